@@ -1,0 +1,1 @@
+"""Checks that migrations, a Debezium connector and warehouse DDL agree."""

@@ -1,0 +1,56 @@
+"""What a Debezium connector makes of a catalog."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cdclint.model.config import Connector, ListEdit
+from cdclint.model.location import Location
+from cdclint.model.message import Stream
+from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
+
+
+@dataclass(frozen=True, slots=True)
+class Era:
+    """A run of Debezium releases that treat the given connectors alike."""
+
+    version: Version
+    """The newest of them."""
+    label: str
+    """Such as `2.0 to 3.1`."""
+
+
+class FaultKind(StrEnum):
+    REFUSED = "refused"
+    """The connector does not start, or fails on a record."""
+    OPTION_IGNORED = "option-ignored"
+    MASK_INEFFECTIVE = "mask-ineffective"
+    TABLE_ENTRY_UNMATCHED = "table-entry-unmatched"
+    COLUMN_ENTRY_UNMATCHED = "column-entry-unmatched"
+
+
+@dataclass(frozen=True, slots=True)
+class ConfigFault:
+    """Something wrong with a source or sink connector's own options."""
+
+    kind: FaultKind
+    connector: Location
+    location: Location
+    message: str
+    fix: str = ""
+    table: str = ""
+    column: str = ""
+    edit: ListEdit | None = None
+    proven: bool = True
+    """False where the outcome depends on something that the files do not state."""
+
+
+@dataclass(frozen=True, slots=True)
+class Capture:
+    connector: Connector
+    topic_prefix: str | None
+    """None while a placeholder hides it."""
+    streams: tuple[Stream, ...]
+    """One for each table in the catalog, captured or not, even if the connector is refused."""
+    faults: tuple[ConfigFault, ...] = ()
+    unknowns: tuple[Unknown, ...] = ()

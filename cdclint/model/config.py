@@ -1,0 +1,60 @@
+"""A connector's options, whatever form they were stored in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from cdclint.model.location import Location
+from cdclint.model.unknown import Unknown
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    value: str = field(repr=False)
+    """With variables filled in. It may be a secret, so quote only the options you model."""
+    location: Location
+    written_key: str
+    """The key as the file spells it, such as `debezium.source.table.include.list`."""
+    unresolved: Unknown | None = None
+    """Set while `value` still holds a placeholder."""
+
+
+@dataclass(frozen=True, slots=True)
+class Connector:
+    """A source or sink connector, under the option names of self-hosted Kafka Connect."""
+
+    name: str
+    location: Location
+    """Its `connector.class` line, or its first. Findings and streams identify it by this."""
+    options: Mapping[str, Option]
+    managed: bool = False
+    """Confluent Cloud runs it, so some defaults differ."""
+
+    @property
+    def class_name(self) -> str:
+        return self.text("connector.class")
+
+    def text(self, key: str, default: str = "") -> str:
+        option = self.options.get(key)
+        return default if option is None else option.value.strip()
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        return {"true": True, "false": False}.get(self.text(key).lower(), default)
+
+    def items(self, key: str) -> list[str]:
+        """The entries of a Kafka Connect list option."""
+        return [entry for part in self.text(key).split(",") if (entry := part.strip())]
+
+    def where(self, key: str) -> Location:
+        option = self.options.get(key)
+        return self.location if option is None else option.location
+
+
+@dataclass(frozen=True, slots=True)
+class ListEdit:
+    """A safe change to a connector's comma-separated list, which `--fix` may make."""
+
+    option: Location
+    written_key: str
+    entry: str
+    replaces: str | None = None
+    """None appends `entry`."""

@@ -1,0 +1,54 @@
+"""What the rules report."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from cdclint.model.config import ListEdit
+from cdclint.model.location import Location
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+    def reaches(self, threshold: "Severity") -> bool:
+        """Whether this is at least as severe as `threshold`."""
+        order = list(Severity)
+        return order.index(self) <= order.index(threshold)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Impact:
+    """A sink table, view or dbt model whose data a finding puts in doubt."""
+
+    table: str
+    columns: tuple[str, ...] | None = None
+    """The columns concerned, or None for all. Empty if it provably reads no broken column."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    rule: str
+    severity: Severity
+    location: Location
+    message: str
+    fix: str = ""
+    table: str = ""
+    """The qualified source table, if the finding is about one."""
+    column: str = ""
+    sink_table: str = ""
+    impacts: tuple[Impact, ...] = ()
+    """Everything downstream of the fault."""
+    connector: Location | None = field(default=None, repr=False)
+    """Internal: set when the finding is about a whole connector."""
+    edits: tuple[ListEdit, ...] = field(default=(), repr=False)
+    """Internal: what `--fix` would change."""
+
+    @property
+    def file(self) -> str:
+        return self.location.file
+
+    @property
+    def line(self) -> int | None:
+        return self.location.line

@@ -1,0 +1,177 @@
+"""What a topic carries: each field with its origin, and each missing column with its cause."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from cdclint.model.catalog import Column, Table
+from cdclint.model.config import ListEdit
+from cdclint.model.location import Location
+from cdclint.model.unknown import Unknown
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Something that changed or removed a table, a field or a kind of record on its way."""
+
+    location: Location
+    name: str
+    """The option, transform or DDL responsible: `column.include.list`, `transform unwrap`."""
+    effect: str
+    """What it does, to follow `name` in a sentence: `does not match it`."""
+    fix: str = ""
+    """For a removal, how to undo it: `add public\\.orders\\.total to column.include.list`."""
+    edit: ListEdit | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.location}) {self.effect}"
+
+
+class Image(StrEnum):
+    """Which state of the row a value comes from."""
+
+    BEFORE = "before"
+    AFTER = "after"
+    KEY = "key"
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    table: str
+    column: Column
+    image: Image
+
+
+class Fill(StrEnum):
+    """What a field holds in one kind of record."""
+
+    REAL = "real"
+    NULL = "null"
+    """Always null. A null struct keeps its fields, so that its shape is still known."""
+    FILLER = "filler"
+    """The replica identity left it out: null, the column's default, `0` or `""`."""
+    PLACEHOLDER = "placeholder"
+    """Real, unless it is a TOASTed value that the update left alone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    """A field that a struct would have had."""
+
+    name: str
+    origin: Origin | None
+    cause: Step
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    """A Kafka Connect type."""
+
+    kind: str
+    """`int8` to `int64`, `float32`, `float64`, `boolean`, `string`, `bytes`, `array`, `map`,
+    `struct`, or `unknown`."""
+    logical: str | None = None
+    """Such as `io.debezium.time.MicroTimestamp`. An envelope's ends in `.Envelope`."""
+    fields: "tuple[Field, ...]" = ()
+    dropped: tuple[Dropped, ...] = ()
+    elements: "tuple[Schema, ...]" = ()
+    """An array's element, or a map's key and value."""
+    scale: int | None = None
+    open: Unknown | None = None
+    """Why this struct may have fields besides `fields`."""
+
+    def field(self, name: str) -> "Field | None":
+        return next((member for member in self.fields if member.name == name), None)
+
+
+UNKNOWN_TYPE = Schema("unknown")
+"""Anything may lie at or below a field of this type."""
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    schema: Schema
+    origin: Origin | None = None
+    """None for metadata, and for `before` and `after` themselves."""
+    optional: bool = True
+    fill: Fill = Fill.REAL
+    constant: str | None = None
+    """Its value in every record of this kind, as text: `op`, `__deleted`, `source.table`."""
+    has_default: bool = False
+    """Its Connect schema has a default, which a converter may write in place of null."""
+    history: tuple[Step, ...] = ()
+    """What renamed, moved, masked or converted it."""
+
+
+class Event(StrEnum):
+    """The kinds of record on a topic."""
+
+    SNAPSHOT = "snapshot"
+    INSERT = "insert"
+    UPDATE = "update"
+    DELETE = "delete"
+    TOMBSTONE = "tombstone"
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A key and a value, each a nameless root field, or None where that side is null."""
+
+    key: Field | None
+    value: Field | None
+
+
+class Format(StrEnum):
+    JSON = "json"
+    """With no schema."""
+    WRAPPED_JSON = "wrapped-json"
+    """With `schema` and `payload`."""
+    AVRO = "avro"
+    PROTOBUF = "protobuf"
+    JSON_SCHEMA = "json-schema"
+    """A schema registry's JSON."""
+    STRING = "string"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Encoding:
+    """How a converter writes one side of a record."""
+
+    format: Format = Format.UNKNOWN
+    location: Location | None = None
+    numeric_decimals: bool = False
+    null_as_default: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Stream:
+    """The records that one source table puts on a topic. Several may share a topic."""
+
+    topic: str
+    """A `*` stands for a part that the data or a placeholder decides."""
+    table: Table
+    connector: Location
+    records: Mapping[Event, Record]
+    """Only the kinds that are sent."""
+    lost: Mapping[Event, Step] = field(default_factory=dict)
+    """What stopped each other kind, or left it with a null value."""
+    excluded: Step | None = None
+    """What keeps the whole table out. `topic` and `records` are what it would have had."""
+    history: tuple[Step, ...] = ()
+    """The routers and transforms that acted on it."""
+    unmodelled: Unknown | None = None
+    """An unmodelled transform or unresolved option: only `dropped` columns are still certain."""
+    topic_unknown: Unknown | None = None
+    """Why the topic's name may not be `topic`."""
+    key_encoding: Encoding = Encoding()
+    value_encoding: Encoding = Encoding()
+    has_schema: bool = True
+    """False once a sink has decoded it without one, which changes what transforms do."""
+
+    @property
+    def typical(self) -> Record | None:
+        """The record whose shape stands for the topic: a streamed one where there is one."""
+        order = (Event.INSERT, Event.UPDATE, Event.SNAPSHOT, Event.DELETE)
+        return next((self.records[event] for event in order if event in self.records), None)

@@ -1,0 +1,82 @@
+"""What to lint and how, once flags and settings files are merged and validated."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from cdclint.model.files import Files
+from cdclint.model.finding import Severity
+from cdclint.model.location import Location
+from cdclint.model.version import Version
+
+
+@dataclass(frozen=True, slots=True)
+class SqlInput:
+    """A `[dialect:]PATH`. The dialect is lower case; the stage that reads it validates it."""
+
+    path: str
+    dialect: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Consumer:
+    """Application code that needs these fields from a topic."""
+
+    name: str
+    topic: str
+    columns: tuple[str, ...]
+    location: Location
+
+
+@dataclass(frozen=True, slots=True)
+class Waiver:
+    """Accepts the findings that match every part it gives."""
+
+    reason: str
+    location: Location
+    rule: str = ""
+    table: str = ""
+    column: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Pipeline:
+    migrations: SqlInput
+    connectors: tuple[str, ...]
+    sinks: tuple[SqlInput, ...] = ()
+    sink_connectors: tuple[str, ...] = ()
+    name: str = ""
+    worker: str | None = None
+    dbt: str | None = None
+    default_schema: str | None = None
+    debezium_version: Version | None = None
+    clickhouse_version: Version | None = None
+    variables: Mapping[str, str] = field(default_factory=dict, repr=False)
+    consumers: tuple[Consumer, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    pipelines: tuple[Pipeline, ...]
+    fail_on: Severity = Severity.ERROR
+    disabled: frozenset[str] = frozenset()
+    severities: Mapping[str, Severity] = field(default_factory=dict)
+    waivers: tuple[Waiver, ...] = ()
+    baseline: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Base:
+    """The same paths as they were at an earlier commit."""
+
+    commit: str
+    files: Files
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    """All that one run needs."""
+
+    settings: Settings
+    files: Files
+    open_base: Callable[[], Base] | None = None
+    """Called only if a diff rule is enabled, so that git is otherwise never consulted."""

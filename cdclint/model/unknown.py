@@ -1,0 +1,21 @@
+"""Unknown as a value."""
+
+from dataclasses import dataclass
+
+from cdclint.model.location import Location
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """Something that the files do not settle.
+
+    Each distinct one becomes one `not-checked` note, and silences only what depends on it.
+    """
+
+    location: Location
+    reason: str
+    """Whole sentences: what could not be known, and what is therefore not checked."""
+    fix: str = ""
+    table: str = ""
+    """The qualified source table concerned, if there is just one."""
+    sink_table: str = ""

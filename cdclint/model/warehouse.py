@@ -1,0 +1,165 @@
+"""The warehouse as its DDL leaves it: tables, and the queries that fill one from another."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cdclint.model.location import Location
+from cdclint.model.unknown import Unknown
+
+
+@dataclass(frozen=True, slots=True)
+class SinkType:
+    sql: str
+    """As it is shown to the user."""
+    name: str
+    """Lower case, in the dialect's own word, without `Nullable` or `LowCardinality`."""
+    arguments: tuple[int, ...] = ()
+    nullable: bool = True
+    members: "tuple[SinkColumn, ...]" = ()
+    """Of a named Tuple, STRUCT or ROW."""
+    element: "SinkType | None" = None
+
+
+class Filling(StrEnum):
+    """Where a column's value comes from."""
+
+    WRITTEN = "written"
+    DEFAULTED = "defaulted"
+    """Written if the row has it, else by its `DEFAULT`."""
+    COMPUTED = "computed"
+    """`ALIAS`, `MATERIALIZED` or generated: never written."""
+    EPHEMERAL = "ephemeral"
+
+
+@dataclass(frozen=True, slots=True)
+class SinkColumn:
+    name: str
+    type: SinkType | None
+    location: Location
+    filling: Filling = Filling.WRITTEN
+
+
+class TableKind(StrEnum):
+    TABLE = "table"
+    QUEUE = "queue"
+    """Keeps no rows: a Kafka-engine or Null table."""
+    VIEW = "view"
+    MODEL = "model"
+    """A dbt model."""
+    CONSUMER = "consumer"
+    """Application code, declared in the settings."""
+
+
+@dataclass(frozen=True, slots=True)
+class Deduplication:
+    """How a table keeps one row for each key, and so holds current state."""
+
+    columns: tuple[str, ...]
+    """The columns that the key, and any partition key that splits it, is made of."""
+    location: Location
+    clause: str
+    """What declares it: `ORDER BY`, `primary.key.fields`."""
+
+
+@dataclass(frozen=True, slots=True)
+class SinkTable:
+    dialect: str
+    name: str
+    """Dotted, with as many qualifiers as the DDL gives, unquoted. Unique in its warehouse."""
+    bare_name: str
+    """The last part, which may itself hold dots."""
+    columns: tuple[SinkColumn, ...]
+    location: Location
+    kind: TableKind = TableKind.TABLE
+    engine: str = ""
+    deduplication: Deduplication | None = None
+    incomplete: Unknown | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Conversion:
+    """A function or cast applied to a value."""
+
+    function: str
+    """Lower case: `cast`, `fromunixtimestamp64micro`, `jsonextractint`, `divide`."""
+    type: SinkType | None = None
+    """The type that it names or is known to give."""
+    arguments: tuple[str, ...] = ()
+    """Its literal arguments."""
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """A value is one of `values`, or with `negated` is not. Other tests are not recorded."""
+
+    path: tuple[str, ...]
+    """In a `Use`, a column of its table and a path below that. In a `Read`, a message path."""
+    values: frozenset[str]
+    negated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """A query's mention of a column, or of a path inside one."""
+
+    table: str
+    column: str
+    path: tuple[str, ...]
+    location: Location
+    conversions: tuple[Conversion, ...] = ()
+    """Innermost first."""
+    when: tuple[Condition, ...] = ()
+    """All must hold for the value to be taken: the query's filters and the branch it is in."""
+    fallback: bool = False
+    """Taken only if another value is absent, like the second argument of `coalesce`."""
+    tested: bool = False
+    """Only compared or branched on, so the output does not carry its value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    name: str
+    location: Location
+    uses: tuple[Use, ...]
+    aliased: bool = True
+    """False for an expression that is named only by its own text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A view, model or forwarding engine that fills `target` from `sources`."""
+
+    name: str
+    location: Location
+    target: str
+    """A `SinkTable.name`. A plain view or a model is its own target."""
+    sources: tuple[str, ...]
+    outputs: tuple[Output, ...]
+    filters: tuple[Use, ...] = ()
+    """What decides which rows there are: WHERE, JOIN, GROUP BY, QUALIFY."""
+    refreshable: bool = False
+    unread: Unknown | None = None
+    """Why it may read or write more than is listed."""
+
+
+@dataclass(frozen=True, slots=True)
+class ViewFault:
+    """A view's output does not reach the column that it is meant for."""
+
+    view: str
+    target: str
+    column: str
+    location: Location
+    message: str
+    fix: str
+    proven: bool = True
+    """False where it depends on a ClickHouse version that was not given."""
+
+
+@dataclass(frozen=True, slots=True)
+class Warehouse:
+    dialect: str
+    tables: tuple[SinkTable, ...]
+    queries: tuple[Query, ...] = ()
+    view_faults: tuple[ViewFault, ...] = ()
+    unknowns: tuple[Unknown, ...] = ()

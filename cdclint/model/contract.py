@@ -1,14 +1,23 @@
 """Each sink read set against the message: what the rules and `trace` work from."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from cdclint.model.capture import Capture, ConfigFault
-from cdclint.model.catalog import Catalog
-from cdclint.model.feed import Feed, Misroute, Read, TypeFault
-from cdclint.model.message import Dropped, Field, Origin
-from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Warehouse
+from cdclint.model.catalog import Column
+from cdclint.model.feed import Destination, Feed, Read, TypeFault
+from cdclint.model.message import Dropped, Event, Field, Origin, Step, Stream
+from cdclint.model.warehouse import Deduplication
+
+Path = tuple[str, ...]
+
+
+def blocker(stream: Stream) -> Step | None:
+    """What keeps all of a table's rows away: a table list, or a transform that filters them."""
+    if stream.excluded is not None or stream.typical is not None:
+        return stream.excluded
+    cause = stream.lost.get(Event.INSERT)
+    return cause if cause is not None and cause.name.startswith("transform") else None
 
 
 class Outcome(StrEnum):
@@ -26,12 +35,16 @@ class Link:
 
     read: Read
     outcome: Outcome
-    path: tuple[str, ...] = ()
+    path: Path = ()
     """Where the message has, or would have had, the field."""
-    field: Field | None = None
     dropped: Dropped | None = None
+    variants: Mapping[Event, Field] = field(default_factory=dict)
+    """The field in each kind of record where neither it nor a struct around it is null."""
+    field: Field | None = None
     misplaced: bool = False
-    """The read looks for it somewhere else than `path`."""
+    """The read looks for it at another depth than `path`."""
+    flattened: bool = False
+    """The read leaves off the `after.` that `Flatten` put in its name."""
     type_fault: TypeFault | None = None
     near_match: str | None = None
     """For an absent field, the name that was probably meant."""
@@ -43,30 +56,84 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
+class Arrival:
+    """A read value reaching a table, in the kinds of record for which the queries take it."""
+
+    link: Link
+    destination: Destination
+    events: frozenset[Event]
+
+    @property
+    def carries_value(self) -> bool:
+        return self.destination.column is not None and not self.destination.tested
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    """A table that keeps the current state of a source table's rows."""
+
+    table: str
+    key: Deduplication
+    arrivals: tuple[Arrival, ...]
+
+    def arrivals_in_key(self) -> Iterator[Arrival]:
+        names = {column.lower() for column in self.key.columns}
+        for arrival in self.arrivals:
+            if arrival.carries_value and (arrival.destination.column or "").lower() in names:
+                yield arrival
+
+
+@dataclass(frozen=True, slots=True)
 class Contract:
     feed: Feed
     links: tuple[Link, ...]
+    arrivals: tuple[Arrival, ...] = ()
+    stores: tuple[Store, ...] = ()
+    unread: tuple[Path, ...] = ()
+    """Fields that have no column, where the sink minds that."""
+
+    @property
+    def source(self) -> str:
+        return self.feed.stream.table.qualified_name
+
+    @property
+    def sink(self) -> str:
+        return self.feed.table.name
+
+    @property
+    def misshapen(self) -> bool:
+        wrong = any(link.misplaced or link.flattened for link in self.links)
+        return wrong or self.feed.shape_fault is not None
+
+    @property
+    def followable(self) -> bool:
+        """Whether rows really flow in a known shape, so that their fate can be judged."""
+        stream = self.feed.stream
+        return blocker(stream) is None and stream.unmodelled is None and not self.misshapen
 
 
 @dataclass(frozen=True, slots=True)
-class Analysis:
-    """One pipeline, worked out for one era of Debezium."""
+class Loss:
+    """A source column that streamed records do not carry."""
 
-    catalog: Catalog
-    captures: tuple[Capture, ...]
-    warehouses: tuple[Warehouse, ...]
+    column: Column
+    cause: Step
+    in_snapshot: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """Which columns of a captured table reach its topic, and who reads them."""
+
+    stream: Stream
+    carried: Mapping[str, Mapping[Event, Field]]
+    """By source column: the field that holds its new value in each kind of record."""
+    losses: tuple[Loss, ...]
     contracts: tuple[Contract, ...]
-    misroutes: tuple[Misroute, ...]
-    faults: tuple[ConfigFault, ...]
-    """Of source and sink connectors."""
-    unknowns: tuple[Unknown, ...]
-    base: "Past | None" = None
+    read: frozenset[str]
 
-
-@dataclass(frozen=True, slots=True)
-class Past:
-    """The source side of a pipeline at the base commit."""
-
-    commit: str
-    catalog: Catalog
-    captures: tuple[Capture, ...]
+    def in_use(self) -> Iterator[tuple[str, Mapping[Event, Field]]]:
+        """The carried columns that a sink reads, or all of them where no sink is known."""
+        for name, fields in self.carried.items():
+            if name in self.read or not self.contracts:
+                yield name, fields

@@ -1,0 +1,1 @@
+"""Sets what each sink reads against what each topic carries."""

@@ -1,0 +1,87 @@
+"""Follows read values into the tables that keep them, for each kind of record."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from cdclint.model.contract import Arrival, Link, Outcome, Path, Store
+from cdclint.model.feed import Feed
+from cdclint.model.message import Event
+from cdclint.model.warehouse import Condition, Deduplication, Warehouse
+
+_ROW_EVENTS = frozenset(Event) - {Event.TOMBSTONE}
+
+
+def follow(links: Sequence[Link]) -> tuple[Arrival, ...]:
+    by_path = {link.read.path: link for link in links}
+    taken: dict[tuple[Condition, ...], frozenset[Event]] = {(): _ROW_EVENTS}
+    arrivals = []
+    for link in links:
+        for destination in link.read.destinations:
+            when = destination.when
+            if when not in taken:
+                taken[when] = frozenset(
+                    event for event in _ROW_EVENTS if _may_hold(when, by_path, event)
+                )
+            arrivals.append(Arrival(link, destination, taken[when]))
+    return tuple(arrivals)
+
+
+def _may_hold(when: Sequence[Condition], links: Mapping[Path, Link], event: Event) -> bool:
+    for condition in when:
+        link = links.get(condition.path)
+        field = link.variants.get(event) if link else None
+        if field is None or field.constant is None:
+            continue
+        if (field.constant in condition.values) == condition.negated:
+            return False
+    return True
+
+
+class Stores:
+    """Finds the tables that keep a feed's rows as current state."""
+
+    def __init__(self, warehouses: Sequence[Warehouse]) -> None:
+        self._keys: dict[str, Deduplication] = {}
+        self._targets: dict[str, list[str]] = {}
+        for warehouse in warehouses:
+            for table in warehouse.tables:
+                if table.deduplication is not None:
+                    self._keys[table.name] = table.deduplication
+            for query in warehouse.queries:
+                # A refresh rewrites its target, so no single change has to find its row there.
+                if not query.refreshable and query.unread is None:
+                    for source in query.sources:
+                        self._targets.setdefault(source, []).append(query.target)
+
+    def of(self, feed: Feed, arrivals: Sequence[Arrival]) -> tuple[Store, ...]:
+        name = feed.table.name
+        keys = [(name, feed.upsert)] if feed.upsert else list(self._first_keyed(name))
+        stores = [
+            Store(table, key, tuple(a for a in arrivals if a.destination.table == table))
+            for table, key in keys
+        ]
+        if self._targets.get(name, [name]) == [store.table for store in stores]:
+            return tuple(stores)
+        return tuple(store for store in stores if store.table == name or _mirrors(feed, store))
+
+    def _first_keyed(self, start: str) -> Iterator[tuple[str, Deduplication]]:
+        queue, seen = [start], {start}
+        for table in queue:
+            if table in self._keys:
+                yield table, self._keys[table]
+                continue
+            for target in self._targets.get(table, ()):
+                if target not in seen:
+                    seen.add(target)
+                    queue.append(target)
+
+
+def _mirrors(feed: Feed, store: Store) -> bool:
+    """Whether it copies rows. A rollup, which merges them on purpose, leaves their key out."""
+    key = feed.stream.table.primary_key
+    return any(
+        arrival.carries_value
+        and arrival.link.outcome is Outcome.FOUND
+        and arrival.link.origin is not None
+        and arrival.link.origin.column.name in key
+        for arrival in store.arrivals
+    )

@@ -1,0 +1,113 @@
+"""Compares a pipeline with itself at the base commit, the sinks being today's in both."""
+
+import re
+from collections.abc import Iterator
+
+from cdclint.model.analysis import Addition, Analysis, Break, Change
+from cdclint.model.catalog import Catalog, Column, Table
+from cdclint.model.contract import Contract, Link, Outcome, blocker
+from cdclint.model.feed import Tie
+from cdclint.model.message import Field, Schema
+
+# Naming a column in an exclusion is a decision. Leaving it off an include list may not be.
+_EXCLUSION = re.compile(r"exclude|blacklist")
+_TIME_UNIT = re.compile(r".*\.(?:(Micro|Nano)?(Timestamp|Time|Duration)|Date)")
+
+
+def additions(now: Analysis, past: Analysis, commit: str) -> Iterator[Addition]:
+    before = {
+        (coverage.stream.connector.file, coverage.stream.table.qualified_name): coverage
+        for coverage in past.coverages
+    }
+    for coverage in now.coverages:
+        old = before.get((coverage.stream.connector.file, coverage.stream.table.qualified_name))
+        if old is None or not coverage.losses:
+            continue
+        known = {column.name for column in old.stream.table.columns}
+        for loss in coverage.losses:
+            decided = _EXCLUSION.search(f"{loss.cause.name} {loss.cause.effect}")
+            if not (decided or loss.in_snapshot or loss.column.name in known):
+                yield Addition(coverage, loss, commit)
+
+
+def breaks(now: Analysis, past: Analysis, commit: str) -> Iterator[Break]:
+    misrouted = {misroute.sink_table for misroute in now.misroutes}
+    fed = {(contract.feed.stream.topic, contract.sink) for contract in now.contracts}
+    current = {(contract.source, contract.sink): contract for contract in now.contracts}
+    for old in past.contracts:
+        if blocker(old.feed.stream) is not None:
+            continue
+        if (new := current.get((old.source, old.sink))) is not None:
+            yield from _column_breaks(old, new, commit)
+        elif old.source not in now.catalog.tables and (
+            old.sink in misrouted or (old.feed.stream.topic, old.sink) not in fed
+        ):
+            yield from _table_break(old, now.catalog, commit)
+
+
+def _table_break(old: Contract, catalog: Catalog, commit: str) -> Iterator[Break]:
+    renamed = next((t for t in catalog.tables.values() if old.source in t.former_names), None)
+    if renamed is not None:
+        yield Break(Change.RENAMED, renamed.location, old, commit, now=renamed.qualified_name)
+    elif old.feed.stream.table.partition_of is None:
+        where = catalog.dropped_tables.get(old.source, old.feed.table.location)
+        yield Break(Change.DROPPED, where, old, commit)
+
+
+def _column_breaks(old: Contract, new: Contract, commit: str) -> Iterator[Break]:
+    table = new.feed.stream.table
+    columns = {column.name: column for column in table.columns}
+    earlier = {link.read.path: link for link in old.links}
+    for link in new.links:
+        was = earlier.get(link.read.path)
+        if was is None or was.field is None or was.origin is None:
+            continue
+        name = was.origin.column.name
+        column = columns.get(name)
+        if column is None and link.outcome is not Outcome.FOUND:
+            yield from _removal(table, name, link, old, commit)
+        elif column is not None and _retyped(was, link, column, new.feed.tie):
+            where = column.retyped_at or column.location
+            sql = column.type.sql if column.type else ""
+            yield Break(Change.RETYPED, where, old, commit, name, sql, link)
+
+
+def _removal(table: Table, name: str, link: Link, old: Contract, commit: str) -> Iterator[Break]:
+    renamed = next((column for column in table.columns if name in column.former_names), None)
+    if renamed is not None:
+        yield Break(Change.RENAMED, renamed.location, old, commit, name, renamed.name, link)
+    elif name in table.dropped_columns or table.incomplete is None:
+        where = table.dropped_columns.get(name, table.location)
+        yield Break(Change.DROPPED, where, old, commit, name, link=link)
+
+
+def _retyped(was: Link, link: Link, column: Column, tie: Tie) -> bool:
+    if was.origin is None or was.origin.column.type == column.type:
+        return False
+    if link.type_fault is not None:
+        return was.type_fault is None or was.type_fault.certainty != link.type_fault.certainty
+    if was.field is None or link.field is None or was.type_fault is not None:
+        return False
+    if _keeps_raw_number(link) and _unit(was.field) != _unit(link.field):
+        return True
+    # A guessed sink has no type rules of its own to ask.
+    return tie is Tie.GUESSED and _family(was.field.schema) != _family(link.field.schema)
+
+
+def _keeps_raw_number(link: Link) -> bool:
+    """Whether an epoch is stored as the number it is, so that a new unit mixes with the old."""
+    declared = link.read.type
+    if declared is None or not re.match(r"u?int|bigint|long|number", declared.name):
+        return False
+    return all(not destination.conversions for destination in link.read.destinations)
+
+
+def _unit(field: Field) -> tuple[str | None, ...] | None:
+    unit = _TIME_UNIT.fullmatch(field.schema.logical or "")
+    return unit.groups() if unit else None
+
+
+def _family(schema: Schema) -> str:
+    if (schema.logical or "").endswith("Decimal") or schema.kind.startswith(("int", "float")):
+        return "number"
+    return schema.kind

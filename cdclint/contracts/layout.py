@@ -1,0 +1,81 @@
+"""A stream's value, indexed by path, with every kind of record laid over the others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from cdclint.model.contract import Path
+from cdclint.model.message import Dropped, Event, Field, Fill, Origin, Stream
+
+# A slot is described by the first record that has it, so streamed records come first.
+_EVENTS = (Event.INSERT, Event.UPDATE, Event.DELETE, Event.SNAPSHOT)
+
+
+@dataclass(slots=True)
+class Slot:
+    """A place in the message, which holds a field or has lost one."""
+
+    path: Path
+    members: "dict[str, Slot]" = field(default_factory=dict)
+    variants: dict[Event, Field] = field(default_factory=dict)
+    dropped: Dropped | None = None
+    field: Field | None = None
+
+    @property
+    def origin(self) -> Origin | None:
+        found = self.field or self.dropped
+        return found.origin if found else None
+
+    @property
+    def opaque(self) -> bool:
+        """Whether the files say nothing about what lies inside it."""
+        if self.field is None:
+            return True
+        schema = self.field.schema
+        return schema.kind != "struct" or (self.field.origin is not None and not self.members)
+
+    @property
+    def open(self) -> bool:
+        return self.field is not None and self.field.schema.open is not None
+
+    def member(self, name: str, ignore_case: bool) -> "Slot | None":
+        exact = self.members.get(name)
+        if exact is not None or not ignore_case:
+            return exact
+        folded = name.lower()
+        return next((slot for key, slot in self.members.items() if key.lower() == folded), None)
+
+    def descendants(self) -> "Iterator[Slot]":
+        for slot in self.members.values():
+            yield slot
+            if slot.members:
+                yield from slot.descendants()
+
+
+def lay_out(stream: Stream) -> Slot:
+    root = Slot(())
+    for event in _EVENTS:
+        record = stream.records.get(event)
+        if record is not None and record.value is not None:
+            _overlay(root, record.value, event, present=True)
+    return root
+
+
+def _overlay(slot: Slot, value: Field, event: Event, present: bool) -> None:
+    if slot.field is None and slot.dropped is None:
+        slot.field = value
+    present = present and value.fill is not Fill.NULL
+    if present:
+        slot.variants[event] = value
+    for member in value.schema.fields:
+        _overlay(_place(slot, member.name), member, event, present)
+    for dropped in value.schema.dropped:
+        lost = _place(slot, dropped.name)
+        if lost.field is None and lost.dropped is None:
+            lost.dropped = dropped
+
+
+def _place(parent: Slot, name: str) -> Slot:
+    slot = parent.members.get(name)
+    if slot is None:
+        slot = parent.members[name] = Slot((*parent.path, name))
+    return slot

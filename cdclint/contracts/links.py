@@ -1,0 +1,169 @@
+"""Resolves each of a feed's reads to the field that it gets."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+
+from cdclint.contracts.layout import Slot
+from cdclint.contracts.shapes import (
+    Shape,
+    bare_name,
+    belongs_to_a_shape,
+    is_flattened,
+    names_an_image,
+)
+from cdclint.model.contract import Link, Outcome, Path
+from cdclint.model.feed import Feed, NameMatch, Read, TypeFault
+from cdclint.model.message import Field
+
+
+def link_reads(feed: Feed, root: Slot) -> tuple[Link, ...]:
+    if root.field is None:
+        return tuple(Link(read, Outcome.UNKNOWN) for read in feed.reads)
+    shape = Shape(root)
+    if feed.stream.unmodelled is not None:
+        return tuple(_behind_unmodelled(read, shape) for read in feed.reads)
+    links = [_in_place(feed, read, root) for read in feed.reads]
+    if all(link.outcome is not Outcome.ABSENT for link in links):
+        return tuple(links)
+    return _reshape(feed, links, shape)
+
+
+def _behind_unmodelled(read: Read, shape: Shape) -> Link:
+    """No transform can bring back a column that never entered the message."""
+    slot = shape.meant_by(read.path)
+    if slot is not None and slot.dropped is not None:
+        return Link(read, Outcome.DROPPED, slot.path, slot.dropped, slot.variants)
+    return Link(read, Outcome.UNKNOWN)
+
+
+def _in_place(feed: Feed, read: Read, root: Slot) -> Link:
+    slot = root
+    for depth, name in enumerate(read.path):
+        if slot.opaque:
+            return _inside(feed, read, slot, depth)
+        member = slot.member(name, _ignores_case(feed, read, depth))
+        if member is None and feed.wrapper_unknown and _is_wrapper(read.path, depth):
+            if name.lower() == "schema":
+                return Link(read, Outcome.UNKNOWN)
+            continue
+        if member is None:
+            return _missing(read, slot, name)
+        slot = member
+    return _link(feed, read, slot)
+
+
+def _ignores_case(feed: Feed, read: Read, depth: int) -> bool:
+    if read.extracted and depth > 0:
+        return False
+    if feed.name_match is NameMatch.TOP_LEVEL_IGNORES_CASE:
+        return depth == 0 and not read.extracted
+    return feed.name_match is NameMatch.IGNORE_CASE
+
+
+def _is_wrapper(path: Path, depth: int) -> bool:
+    return path[depth].lower() in ("payload", "schema") and not bare_name(path[:depth])
+
+
+def _link(feed: Feed, read: Read, slot: Slot) -> Link:
+    if slot.field is None:
+        return Link(read, Outcome.DROPPED, slot.path, slot.dropped, slot.variants)
+    fault = _judge(feed, read, slot.field)
+    return Link(read, Outcome.FOUND, slot.path, None, slot.variants, slot.field, type_fault=fault)
+
+
+def _judge(feed: Feed, read: Read, field: Field) -> TypeFault | None:
+    return None if field.schema.kind == "unknown" else feed.judge(read, field)
+
+
+def _inside(feed: Feed, read: Read, slot: Slot, depth: int) -> Link:
+    """The read goes on into a JSON column or the like, whose keys the data decides."""
+    if slot.field is None:
+        return _link(feed, read, slot)
+    outer = None if read.extracted else _outer_read(feed, read, depth)
+    fault = _judge(feed, outer, slot.field) if outer else None
+    outcome = Outcome.FOUND if slot.path else Outcome.UNKNOWN
+    return Link(read, outcome, slot.path, None, slot.variants, slot.field, type_fault=fault)
+
+
+def _outer_read(feed: Feed, read: Read, depth: int) -> Read | None:
+    """The struct-typed column that `read` is a member of, as a read of its own."""
+    columns, outer = feed.table.columns, None
+    for name in read.path[:depth]:
+        outer = next((column for column in columns if column.name.lower() == name.lower()), None)
+        if outer is None or outer.type is None:
+            return None
+        columns = outer.type.members
+    if outer is None:
+        return None
+    return Read(read.path[:depth], read.table, outer.name, outer.location, outer.type)
+
+
+def _missing(read: Read, parent: Slot, name: str) -> Link:
+    other_case = parent.member(name, ignore_case=True)
+    if other_case is not None and other_case.dropped is not None:
+        return Link(read, Outcome.DROPPED, other_case.path, other_case.dropped)
+    if other_case is not None:
+        return Link(read, Outcome.ABSENT, other_case.path, near_match=other_case.path[-1])
+    if parent.open:
+        return Link(read, Outcome.UNKNOWN, (*parent.path, name))
+    names = [key for key, slot in parent.members.items() if slot.field is not None]
+    near = [key for key in names if key.strip("_") == name.strip("_")]
+    near = near or get_close_matches(name, names, n=1, cutoff=0.8)
+    return Link(read, Outcome.ABSENT, near_match=near[0] if near else None)
+
+
+def _reshape(feed: Feed, links: list[Link], shape: Shape) -> tuple[Link, ...]:
+    """Link the reads that found nothing to what they would find in the shape they expect."""
+    in_place = [link for link in links if link.outcome is not Outcome.ABSENT and _reads_row(link)]
+    filled = {
+        (link.path, destination.table, destination.column)
+        for link in in_place
+        for destination in link.read.destinations
+    }
+    relinked = [
+        _relink(feed, link, shape, bool(in_place), filled)
+        if link.outcome is Outcome.ABSENT and not link.path
+        else link
+        for link in links
+    ]
+    if not any(link.misplaced or link.flattened for link in relinked):
+        return tuple(relinked)
+    return tuple(
+        Link(link.read, Outcome.UNKNOWN)
+        if link.outcome is Outcome.ABSENT and belongs_to_a_shape(link.read.path)
+        else link
+        for link in relinked
+    )
+
+
+def _reads_row(link: Link) -> bool:
+    """Whether it takes source columns, one at a time or as a whole row."""
+    if link.origin is not None or names_an_image(link.path):
+        return True
+    return bool(link.path) and bare_name(link.path) in ("before", "after")
+
+
+def _relink(
+    feed: Feed,
+    link: Link,
+    shape: Shape,
+    others_in_place: bool,
+    filled: set[tuple[Path, str, str | None]],
+) -> Link:
+    read = link.read
+    slot = shape.meant_by(read.path)
+    if slot is None:
+        row = shape.open_row
+        if row is None or others_in_place or read.defaulted or belongs_to_a_shape(read.path):
+            return link
+        return Link(read, Outcome.UNKNOWN, (*row.path, read.path[-1]), misplaced=True)
+    if any((slot.path, to.table, to.column) in filled for to in read.destinations):
+        # A query that tries each shape in turn.
+        return Link(read, Outcome.UNKNOWN)
+    stray = slot.origin is None or read.defaulted or not read.destinations
+    if others_in_place and stray:
+        return replace(link, near_match=".".join(slot.path) or link.near_match)
+    flattened = is_flattened(slot) and not names_an_image(read.path)
+    misplaced = not flattened or len(slot.path) != len(read.path)
+    mended = _link(feed, read, slot) if slot.path else Link(read, Outcome.UNKNOWN)
+    return replace(mended, misplaced=misplaced, flattened=flattened)

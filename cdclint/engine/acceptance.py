@@ -1,0 +1,68 @@
+"""Sets aside the findings that a marker or a waiver accepts."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from cdclint.model.analysis import Marker
+from cdclint.model.finding import Finding
+from cdclint.model.location import Location
+from cdclint.model.report import Acknowledged
+from cdclint.model.settings import Waiver
+from cdclint.rules import ignore_marker
+
+
+def accept(
+    findings: Iterable[Finding],
+    markers: Collection[Marker],
+    waivers: Sequence[Waiver],
+    may_be_idle: Collection[str],
+) -> tuple[list[Finding], list[Acknowledged]]:
+    """The findings that stand, stale markers and waivers among them, and those accepted.
+
+    An exception for a rule in `may_be_idle` is never stale: that rule did not have its full say.
+    """
+    covering: dict[Location, list[Marker]] = defaultdict(list)
+    for marker in markers:
+        if marker.valid:
+            covering[marker.covers].append(marker)
+    standing, accepted = [], []
+    used: set[Marker | Waiver] = set()
+    for finding in findings:
+        exceptions: list[Marker | Waiver] = [
+            *(each for each in covering.get(finding.location, ()) if finding.rule in each.rules),
+            *(waiver for waiver in waivers if _waives(waiver, finding)),
+        ]
+        if exceptions and finding.rule != ignore_marker.RULE.name:
+            used.update(exceptions)
+            by = "waiver" if isinstance(exceptions[0], Waiver) else "cdclint:ignore"
+            accepted.append(Acknowledged(finding=finding, reason=exceptions[0].reason, by=by))
+        else:
+            standing.append(finding)
+    standing += (
+        ignore_marker.stale_marker(marker)
+        for marker in markers
+        if marker.valid and marker not in used and not set(marker.rules) & set(may_be_idle)
+    )
+    standing += (
+        ignore_marker.stale_waiver(waiver)
+        for waiver in waivers
+        if waiver not in used and waiver.rule not in may_be_idle
+    )
+    return standing, accepted
+
+
+def _waives(waiver: Waiver, finding: Finding) -> bool:
+    return (
+        waiver.rule in ("", finding.rule)
+        and (_names(waiver.table, finding.table) or _names(waiver.table, finding.sink_table))
+        and (_names(waiver.column, finding.column) or _names(waiver.column, _full(finding)))
+    )
+
+
+def _full(finding: Finding) -> str:
+    return f"{finding.table}.{finding.column}"
+
+
+def _names(written: str, name: str) -> bool:
+    """Whether `written` is empty, or is `name` with or without its qualifiers."""
+    return not written or f".{name.lower()}".endswith(f".{written.lower()}")

@@ -1,0 +1,51 @@
+"""Extends each finding to everything downstream of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from cdclint.model.analysis import Analysis
+from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.location import Location
+from cdclint.model.warehouse import Query
+
+_Columns = tuple[str, ...] | None
+
+
+class Downstream:
+    def __init__(self, analysis: Analysis) -> None:
+        self._tables = [table.name for each in analysis.warehouses for table in each.tables]
+        self._readers: dict[str, list[Query]] = defaultdict(list)
+        for warehouse in analysis.warehouses:
+            for query in warehouse.queries:
+                for source in query.sources:
+                    self._readers[source].append(query)
+        self._fed_by: dict[Location | str | None, list[str]] = defaultdict(list)
+        for contract in analysis.contracts:
+            feed = contract.feed
+            for feeder in (contract.source, feed.stream.connector, feed.connector):
+                self._fed_by[feeder].append(contract.sink)
+
+    def extend(self, finding: Finding) -> Finding:
+        seeds = finding.impacts or [Impact(table=table) for table in self._fed(finding)]
+        return replace(finding, impacts=self._spread(seeds)) if seeds else finding
+
+    def _fed(self, finding: Finding) -> list[str]:
+        if finding.connector is not None:
+            # A connector too broken to be followed to any table may be meant for them all.
+            unfollowed = self._tables if finding.severity is Severity.ERROR else []
+            return self._fed_by.get(finding.connector, unfollowed)
+        return self._fed_by.get(finding.table, [])
+
+    def _spread(self, seeds: Iterable[Impact]) -> tuple[Impact, ...]:
+        """Seeds that name columns already list every column that those reach."""
+        reached: dict[str, _Columns] = {seed.table: seed.columns for seed in seeds}
+        queue = list(reached)
+        for table in queue:
+            for query in self._readers.get(table, ()):
+                whole = reached[table] is None or (query.unread and reached[table])
+                known = reached.get(query.target, ())
+                if query.target not in reached or (whole and known is not None):
+                    reached[query.target] = None if whole else known
+                    queue.append(query.target)
+        return tuple(Impact(table=table, columns=columns) for table, columns in reached.items())

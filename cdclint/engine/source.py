@@ -1,0 +1,61 @@
+"""The source side of a pipeline: its connectors, its catalog and the topics they make."""
+
+from dataclasses import dataclass, replace
+
+from cdclint.capture import capture, default_database, eras, source_dialect
+from cdclint.engine.connectors import Connectors, read_pipeline_connectors
+from cdclint.model.capture import Capture, Era
+from cdclint.model.catalog import Catalog
+from cdclint.model.errors import InputError
+from cdclint.model.files import Files
+from cdclint.model.settings import Pipeline
+from cdclint.model.version import Version
+from cdclint.sources import read_catalog
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    catalog: Catalog
+    connectors: Connectors
+    eras: tuple[Era, ...]
+
+    def captures(self, debezium: Version) -> tuple[Capture, ...]:
+        worker = self.connectors.worker
+        return tuple(
+            capture(self.catalog, each, worker, debezium) for each in self.connectors.sources
+        )
+
+
+def read_source(pipeline: Pipeline, files: Files) -> Source:
+    connectors = read_pipeline_connectors(pipeline, files)
+    catalog = _catalog(pipeline, files, connectors)
+    return Source(
+        catalog, connectors, eras(connectors.sources, connectors.sinks, pipeline.debezium_version)
+    )
+
+
+def read_source_catalog(pipeline: Pipeline, files: Files) -> Catalog:
+    return _catalog(pipeline, files, read_pipeline_connectors(pipeline, files))
+
+
+def predict(pipeline: Pipeline, files: Files) -> tuple[Capture, ...]:
+    source = read_source(pipeline, files)
+    return source.captures(source.eras[0].version)
+
+
+def _catalog(pipeline: Pipeline, files: Files, connectors: Connectors) -> Catalog:
+    dialects = [(source_dialect(each), each) for each in connectors.sources]
+    migrations = pipeline.migrations
+    if migrations.dialect is None and dialects:
+        migrations = replace(migrations, dialect=dialects[0][0])
+    databases = (default_database(each) for dialect, each in dialects if dialect == "mysql")
+    schema = pipeline.default_schema or next(filter(None, databases), None)
+    catalog = read_catalog(files, migrations, schema)
+    for dialect, connector in dialects:
+        if dialect != catalog.dialect and connector.class_name:
+            raise InputError.at(
+                connector.location,
+                f"this connector reads {dialect}, but {migrations.path} is {catalog.dialect};"
+                " give each database a run or a [[pipeline]] of its own",
+            )
+    return catalog

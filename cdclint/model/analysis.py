@@ -1,0 +1,86 @@
+"""All that the rules are given."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cdclint.model.capture import Capture, ConfigFault
+from cdclint.model.catalog import Catalog
+from cdclint.model.contract import Contract, Coverage, Link, Loss
+from cdclint.model.feed import Misroute
+from cdclint.model.location import Location
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import Warehouse
+
+
+@dataclass(frozen=True, slots=True)
+class Marker:
+    """A `cdclint:ignore` comment."""
+
+    location: Location
+    covers: Location
+    rules: tuple[str, ...]
+    reason: str
+    unknown_rules: tuple[str, ...] = ()
+
+    @property
+    def valid(self) -> bool:
+        return bool(self.rules and self.reason and not self.unknown_rules)
+
+
+@dataclass(frozen=True, slots=True)
+class Addition:
+    """A column that is new since the base, and that the stream leaves out."""
+
+    coverage: Coverage
+    loss: Loss
+    commit: str
+
+
+class Change(StrEnum):
+    DROPPED = "drops"
+    RENAMED = "renames"
+    RETYPED = "retypes"
+
+
+@dataclass(frozen=True, slots=True)
+class Break:
+    """A change since the base to a source table or column that a sink reads."""
+
+    change: Change
+    location: Location
+    contract: Contract
+    """As it stood at the base."""
+    commit: str
+    column: str = ""
+    """Empty when the whole table is concerned."""
+    now: str = ""
+    """The new name or type."""
+    link: Link | None = None
+    """What the read finds today."""
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """One pipeline, worked out for one era of Debezium."""
+
+    catalog: Catalog
+    captures: tuple[Capture, ...]
+    warehouses: tuple[Warehouse, ...]
+    contracts: tuple[Contract, ...]
+    coverages: tuple[Coverage, ...]
+    misroutes: tuple[Misroute, ...]
+    faults: tuple[ConfigFault, ...]
+    """Of source and sink connectors."""
+    unknowns: tuple[Unknown, ...]
+    markers: tuple[Marker, ...] = ()
+    additions: tuple[Addition, ...] = ()
+    breaks: tuple[Break, ...] = ()
+
+    @property
+    def broken_reads(self) -> set[tuple[str, str, tuple[str, ...]]]:
+        """The source table, sink table and path of each read that a `Break` accounts for."""
+        return {
+            (change.contract.source, change.contract.sink, change.link.read.path)
+            for change in self.breaks
+            if change.link
+        }

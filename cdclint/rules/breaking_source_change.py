@@ -1,0 +1,92 @@
+"""This change drops, renames or incompatibly retypes something that a sink reads.
+
+## Symptom
+
+From the moment the migration runs, a warehouse column is empty or wrong, or a table stops
+changing.
+
+## Cause
+
+The sink still reads the old name or type. This rule needs `--base`: it reports reads that worked
+at that commit and do not now. A new type that only some values would break is a warning.
+
+## Example
+
+The sink reads `total`, and the pull request holds:
+
+    ALTER TABLE orders RENAME COLUMN total TO amount;
+
+## Fix
+
+Expand, then contract: add the new column to the source and the sink, move the readers, and drop
+the old column in a later change.
+
+## Repair
+
+Mend the sink, then read the topic again from the time of the migration.
+"""
+
+from collections.abc import Iterator
+
+from cdclint.model.analysis import Analysis, Break, Change
+from cdclint.model.contract import Link
+from cdclint.model.feed import Certainty
+from cdclint.model.finding import Finding, Severity
+from cdclint.rules.rule import Rule
+from cdclint.rules.wording import doubt, emptiness, guess, reader
+
+RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
+
+
+def check(analysis: Analysis) -> Iterator[Finding]:
+    grouped: dict[tuple[str, str, str], list[Break]] = {}
+    for change in analysis.breaks:
+        key = (change.contract.source, change.contract.sink, change.column)
+        grouped.setdefault(key, []).append(change)
+    for changes in grouped.values():
+        change, contract = changes[0], changes[0].contract
+        links = [each.link for each in changes if each.link]
+        subject = ".".join(filter(None, [contract.source, change.column]))
+        severity, outcome, fix = _consequence(change)
+        message = (
+            f"This change {change.change} {subject}{f' to {change.now}' if change.now else ''},"
+            f" which {reader(links[0]) if links else contract.sink} reads as it was at"
+            f" {change.commit[:12]}.\n{outcome}"
+        )
+        yield RULE.about(
+            contract,
+            change.location,
+            message,
+            fix,
+            at_most=severity,
+            column=change.column,
+            links=links,
+        )
+
+
+def _consequence(change: Break) -> tuple[Severity, str, str]:
+    contract, link = change.contract, change.link
+    if link is not None and change.change is Change.RETYPED:
+        return _retyping(change, link)
+    if link is None:
+        outcome = f"Nothing more is sent to {contract.feed.stream.topic}, and the sink goes stale."
+    else:
+        outcome = emptiness(contract, link)
+    sink = link.read.table if link else contract.sink
+    if change.change is Change.RENAMED:
+        fix = f"make the connector capture {change.now} and {sink} read it, then run the migration"
+    else:
+        fix = f"stop reading {change.column or contract.source} in {sink}, then run the migration"
+    return Severity.ERROR, outcome + guess(contract), fix
+
+
+def _retyping(change: Break, link: Link) -> tuple[Severity, str, str]:
+    severity, why = doubt(change.contract)
+    fault = link.type_fault
+    if fault is None:
+        outcome = f"New rows will hold another kind of value than old ones, with no error.{why}"
+        return severity, outcome, "add a column of the new type instead, and move the readers to it"
+    if fault.certainty is not Certainty.PROVEN:
+        severity = Severity.WARNING
+    outcome = f"It now arrives as {fault.wire}: {fault.outcome}.{why}"
+    return severity, outcome, f"before the migration runs, {fault.fix}"

@@ -1,0 +1,55 @@
+"""A NULL is sent as the column's default.
+
+## Symptom
+
+A column that is NULL at the source holds its `DEFAULT` value in the warehouse.
+
+## Cause
+
+Debezium copies a constant default into the Connect schema, and the converter writes that in place
+of null. It depends on the data, so this is only information.
+
+## Example
+
+An explicit NULL in this column arrives as `"standard"`:
+
+    tier text DEFAULT 'standard'
+
+## Fix
+
+Set `value.converter.replace.null.with.default=false` (Kafka 3.5 and later), and the option of the
+same name on the unwrap; or make the column `NOT NULL`.
+
+## Repair
+
+Send the rows that are NULL at the source again with an incremental snapshot.
+"""
+
+from collections.abc import Iterator
+
+from cdclint.model.analysis import Analysis
+from cdclint.model.finding import Finding, Severity
+from cdclint.rules.rule import Rule
+from cdclint.rules.wording import listing
+
+RULE = Rule.of_module(__name__, __doc__, Severity.INFO)
+
+
+def check(analysis: Analysis) -> Iterator[Finding]:
+    for coverage in analysis.coverages:
+        if not coverage.stream.value_encoding.null_as_default:
+            continue
+        table = coverage.stream.table
+        columns = [
+            name
+            for name, fields in coverage.in_use()
+            if any(field.optional and field.has_default for field in fields.values())
+        ]
+        if columns:
+            yield RULE.finding(
+                table.location,
+                f"A NULL in {listing(columns)} of {table.qualified_name} is sent as the column's"
+                " default.",
+                "set value.converter.replace.null.with.default=false",
+                table=table.qualified_name,
+            )

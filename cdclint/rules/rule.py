@@ -1,0 +1,110 @@
+"""A rule's name, severity and text, and the findings made in its name."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from cdclint.model.analysis import Analysis
+from cdclint.model.capture import FaultKind
+from cdclint.model.config import ListEdit
+from cdclint.model.contract import Contract, Link
+from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.location import Location
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    name: str
+    severity: Severity
+    """The most that it is given by default."""
+    summary: str
+    explanation: str
+    """Markdown."""
+
+    @classmethod
+    def of_module(cls, module: str, docstring: str | None, severity: Severity) -> "Rule":
+        summary, _, explanation = (docstring or "").partition("\n\n")
+        name = module.rpartition(".")[2].replace("_", "-")
+        return cls(name, severity, summary, explanation.strip())
+
+    def finding(
+        self,
+        location: Location,
+        message: str,
+        fix: str = "",
+        *,
+        at_most: Severity = Severity.ERROR,
+        table: str = "",
+        column: str = "",
+        sink_table: str = "",
+        impacts: tuple[Impact, ...] = (),
+        connector: Location | None = None,
+        edit: ListEdit | None = None,
+    ) -> Finding:
+        return Finding(
+            rule=self.name,
+            severity=at_most if self.severity.reaches(at_most) else self.severity,
+            location=location,
+            message=message,
+            fix=fix,
+            table=table,
+            column=column,
+            sink_table=sink_table,
+            impacts=impacts,
+            connector=connector,
+            edits=(edit,) if edit else (),
+        )
+
+    def about(
+        self,
+        contract: Contract,
+        location: Location,
+        message: str,
+        fix: str = "",
+        *,
+        at_most: Severity = Severity.ERROR,
+        column: str = "",
+        links: Sequence[Link] = (),
+        edit: ListEdit | None = None,
+    ) -> Finding:
+        """A finding about these reads of a sink table, or with no `links` about all of it."""
+        impacts = tuple(_impacts(contract, links)) if links else (Impact(table=contract.sink),)
+        return self.finding(
+            location,
+            message,
+            fix,
+            at_most=at_most,
+            table=contract.source,
+            column=column,
+            sink_table=contract.sink,
+            impacts=impacts,
+            edit=edit,
+        )
+
+    def relay(self, analysis: Analysis, kind: FaultKind) -> Iterator[Finding]:
+        """Report the connector faults of one kind, which are worded where they are found."""
+        for fault in analysis.faults:
+            if fault.kind is kind:
+                whole = kind is FaultKind.REFUSED or not fault.table
+                yield self.finding(
+                    fault.location,
+                    fault.message,
+                    fault.fix,
+                    at_most=Severity.ERROR if fault.proven else Severity.WARNING,
+                    table=fault.table,
+                    column=fault.column,
+                    connector=fault.connector if whole else None,
+                    edit=fault.edit,
+                )
+
+
+def _impacts(contract: Contract, links: Iterable[Link]) -> Iterator[Impact]:
+    columns: dict[str, dict[str | None, None]] = defaultdict(dict)
+    for link in links:
+        if link.read.table == contract.sink:
+            columns[contract.sink][link.read.column] = None
+        for destination in link.read.destinations:
+            columns[destination.table][destination.column] = None
+    for table, names in columns.items():
+        named = tuple(name for name in names if name is not None)
+        yield Impact(table=table, columns=None if None in names else named)

@@ -1,0 +1,51 @@
+"""`Flatten` sends `after.x`, and the sink names `x`.
+
+## Symptom
+
+Rows arrive, one for each change, with a default in every column.
+
+## Cause
+
+`Flatten` on the envelope does not unwrap it. It joins each column's name to `before` or `after`.
+
+## Example
+
+The only transform is `org.apache.kafka.connect.transforms.Flatten$Value`, and the sink has:
+
+    id Int64, total String
+
+## Fix
+
+Name the columns as they are sent, or put `ExtractNewRecordState` before `Flatten`.
+
+## Repair
+
+Delete the rows of defaults, then read the topic again or take a new snapshot.
+"""
+
+from collections.abc import Iterator
+
+from cdclint.model.analysis import Analysis
+from cdclint.model.finding import Finding, Severity
+from cdclint.rules.rule import Rule
+from cdclint.rules.wording import emptiness, guess, listing
+
+RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
+
+
+def check(analysis: Analysis) -> Iterator[Finding]:
+    for contract in analysis.contracts:
+        links = [link for link in contract.links if link.flattened]
+        if not links:
+            continue
+        sent = listing(link.path[-1] for link in links)
+        message = (
+            f"{contract.sink} reads {listing(link.read.path[-1] for link in links)}, but Flatten"
+            f" sends the columns of {contract.source} as {sent}.\n"
+            f"{emptiness(contract, links[0])}{guess(contract)}"
+        )
+        fix = (
+            f"read {sent} instead, or unwrap the envelope with"
+            " io.debezium.transforms.ExtractNewRecordState before Flatten"
+        )
+        yield RULE.about(contract, contract.feed.table.location, message, fix, links=links)

@@ -1,0 +1,76 @@
+"""A column or a view's conversion corrupts or refuses the value on the wire.
+
+## Symptom
+
+Timestamps land in 1970 or thousands of years ahead, amounts are 0, or the sink stops on a parse
+error.
+
+## Cause
+
+By default Debezium sends a decimal as base64 bytes, a timestamp as epoch microseconds and a date
+as days. A column that looks like the source's type does not read those. A risk that depends on
+the values, such as a narrower integer, is only information.
+
+## Example
+
+The source has `total numeric(10, 2)`, which travels as `"MDk="`, and the Kafka table has:
+
+    total Decimal(10, 2)
+
+## Fix
+
+Follow the finding. For decimals that is `decimal.handling.mode=string`; `double` loses cents.
+
+## Repair
+
+After a change to the sink, read the topic again. After a change to the connector, take a new
+snapshot, since old records keep the old encoding.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from cdclint.model.analysis import Analysis
+from cdclint.model.contract import Contract, Link
+from cdclint.model.feed import Certainty, TypeFault
+from cdclint.model.finding import Finding, Severity
+from cdclint.rules.rule import Rule
+from cdclint.rules.wording import doubt, failure, reader
+
+RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
+
+_SEVERITIES = {
+    Certainty.PROVEN: Severity.ERROR,
+    Certainty.SOME_VERSIONS: Severity.WARNING,
+    Certainty.DEPENDS_ON_DATA: Severity.INFO,
+}
+
+
+def check(analysis: Analysis) -> Iterator[Finding]:
+    broken = analysis.broken_reads
+    for contract in analysis.contracts:
+        # `before.total` and `after.total` go wrong for one reason.
+        faults: dict[str, list[tuple[Link, TypeFault]]] = defaultdict(list)
+        for link in contract.links:
+            if link.type_fault and (contract.source, contract.sink, link.read.path) not in broken:
+                name = link.origin.column.name if link.origin else ".".join(link.path)
+                faults[name].append((link, link.type_fault))
+        for name, found in faults.items():
+            link, fault = min(found, key=lambda pair: list(Certainty).index(pair[1].certainty))
+            yield _finding(contract, name, link, fault, [link for link, _ in found])
+
+
+def _finding(
+    contract: Contract, name: str, link: Link, fault: TypeFault, links: list[Link]
+) -> Finding:
+    source = f"{contract.source}.{name}" if link.origin else f"{name} of {contract.source}"
+    message = f"{reader(link)} gets {source} as {fault.wire}: {fault.outcome}."
+    if fault.loud and contract.feed.skips_errors is not None:
+        message += f"\nThen {failure(contract)}."
+    severity = _SEVERITIES[fault.certainty]
+    ceiling, why = doubt(contract)
+    if severity is not Severity.INFO and ceiling is not Severity.ERROR:
+        severity, message = ceiling, message + why
+    return RULE.about(
+        contract, fault.location, message, fault.fix, at_most=severity, column=name, links=links
+    )

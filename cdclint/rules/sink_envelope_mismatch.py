@@ -1,0 +1,96 @@
+"""The sink expects another shape of message than the topic carries.
+
+## Symptom
+
+Rows arrive, one for each change, with a default in every column.
+
+## Cause
+
+A row can lie at the top of the message, under the envelope's `after`, under the JSON converter's
+`payload`, or under Snowflake's `RECORD_CONTENT`. The transforms and the converter decide which,
+and a sink that looks elsewhere finds nothing.
+
+## Example
+
+No transform unwraps the envelope, so the message is `{"after": {"id": 1}, "op": "c"}`, while the
+Kafka table has:
+
+    id Int64, total String
+
+## Fix
+
+Change one side to the other's shape, as the finding says. Changing the connector changes the
+topic for all of its consumers.
+
+## Repair
+
+Delete the rows of defaults. After a change to the sink, read the topic again; after a change to
+the connector, take a new snapshot.
+"""
+
+from collections.abc import Iterator
+
+from cdclint.model.analysis import Analysis
+from cdclint.model.contract import Contract, Link, Path
+from cdclint.model.finding import Finding, Severity
+from cdclint.rules.rule import Rule
+from cdclint.rules.wording import doubt, emptiness, listing
+
+RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
+
+
+def check(analysis: Analysis) -> Iterator[Finding]:
+    reported: set[str] = set()
+    for contract in analysis.contracts:
+        fault = contract.feed.shape_fault
+        links = [link for link in contract.links if link.misplaced]
+        if contract.sink in reported or not (fault or links):
+            continue
+        reported.add(contract.sink)
+        severity, why = doubt(contract)
+        if fault is not None:
+            message = f"{contract.sink} cannot take the messages of {contract.source}: {fault}."
+            fix, links = fault.fix, []
+        else:
+            example = next((link for link in links if link.origin), links[0])
+            message, fix = _message(contract, links, example), _fix(contract, example)
+        where = contract.feed.table.location
+        if links and all(link.read.extracted for link in links):
+            where = links[0].read.location
+        yield RULE.about(contract, where, message + why, fix, at_most=severity, links=links)
+
+
+def _message(contract: Contract, links: list[Link], example: Link) -> str:
+    via = "" if example.read.table == contract.sink else f" (through {example.read.table})"
+    sent = f"has it at {_spelt(example.path)}" if example.path else "is the row itself"
+    return (
+        f"{contract.sink}{via} expects {_spelt(example.read.path)}, but the message from"
+        f" {contract.source} {sent}.\nThat affects {listing(link.read.column for link in links)}."
+        f" {emptiness(contract, example)}"
+    )
+
+
+def _spelt(path: Path) -> str:
+    """A path in which a dot inside a name differs from a step into a struct."""
+    return ".".join(f'"{name}"' if "." in name else name for name in path)
+
+
+def _fix(contract: Contract, example: Link) -> str:
+    sent = {part.lower() for name in example.path[:-1] for part in name.split(".")}
+    wanted = {part.lower() for name in example.read.path for part in name.split(".")}
+    enveloped = {"before", "after"} & {part.lower() for part in ".".join(example.path).split(".")}
+    remedies = []
+    if "payload" in sent - wanted:
+        remedies.append("set value.converter.schemas.enable=false")
+    if "payload" in wanted - sent:
+        remedies.append("set value.converter.schemas.enable=true")
+    if enveloped and not wanted & {"before", "after"}:
+        remedies.append("add the transform io.debezium.transforms.ExtractNewRecordState")
+    if wanted & {"before", "after"} and not enveloped:
+        remedies.append("remove the transform that unwraps the envelope")
+    options = [f"on the source connector, {' and '.join(remedies)}"] if remedies else []
+    if contract.feed.shape_fix and len(example.path) > len(example.read.path):
+        options.append(contract.feed.shape_fix)
+    elif example.path:
+        options.append(f"read {_spelt(example.path)}, and the other fields likewise")
+    return "; or ".join(options or ["give the table a column for each field of the row"])

@@ -1,0 +1,116 @@
+"""The sink's deduplication key merges distinct source rows, or splits one.
+
+## Symptom
+
+The warehouse has fewer rows than the source, or several versions of one row that never merge.
+
+## Cause
+
+A table that keeps one row for each key needs that key to be a unique key of the source. With less,
+rows overwrite each other. With a column that changes, an update leaves the old row behind; that
+is only information where the column's name suggests that it never changes.
+
+## Example
+
+The source key is `(order_id, line_no)`, and the target says:
+
+    ENGINE = ReplacingMergeTree ORDER BY order_id
+
+## Fix
+
+Key the sink by the source's primary key, with only columns that never change beside it.
+
+## Repair
+
+Merged rows are gone. Create the table anew, and take a new snapshot.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from cdclint.model.analysis import Analysis
+from cdclint.model.contract import Contract, Store
+from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.rules.rule import Rule
+from cdclint.rules.wording import listing
+
+RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
+
+_CHANGING = re.compile(r"updat|modif|chang|delet|last|version|status|state", re.IGNORECASE)
+_SETTLED = re.compile(r"id$|_at$|_on$|creat|date|time|tenant|^ts$|_ts$", re.IGNORECASE)
+
+
+def check(analysis: Analysis) -> Iterator[Finding]:
+    writers: dict[str, dict[str, tuple[Contract, Store]]] = defaultdict(dict)
+    for contract in analysis.contracts:
+        table = contract.feed.stream.table
+        if contract.followable and table.incomplete is None:
+            for store in contract.stores:
+                writers[store.table].setdefault(
+                    table.partition_of or contract.source, (contract, store)
+                )
+    for sources in writers.values():
+        for contract, store in sources.values():
+            yield from _against_source_key(contract, store)
+        if len(sources) > 1 and _made_of_source_columns(store):
+            message = f"{listing(sources)} all write to it, and the key does not tell them apart"
+            outcome = "Rows of different tables that share a key overwrite each other."
+            fix = "add the source table's name to the message and to the key"
+            yield _finding(contract, store, message, outcome, fix)
+
+
+def _source_columns(store: Store) -> list[str]:
+    origins = (arrival.link.origin for arrival in store.arrivals_in_key())
+    return list(dict.fromkeys(origin.column.name for origin in origins if origin))
+
+
+def _made_of_source_columns(store: Store) -> bool:
+    """An offset or a log position in the key makes the table a changelog."""
+    traced = {
+        (a.destination.column or "").lower() for a in store.arrivals_in_key() if a.link.origin
+    }
+    return traced >= {column.lower() for column in store.key.columns}
+
+
+def _against_source_key(contract: Contract, store: Store) -> Iterator[Finding]:
+    table = contract.feed.stream.table
+    keys = [table.primary_key, *(key.columns for key in table.unique_keys if not key.partial)]
+    keys = [key for key in keys if key]
+    if not keys or not _made_of_source_columns(store):
+        return
+    used = _source_columns(store)
+    covered = next((key for key in keys if set(key) <= set(used)), None)
+    if covered is None:
+        missing = listing(column for column in keys[0] if column not in used)
+        message = f"a row of {contract.source} is identified by ({', '.join(keys[0])})"
+        outcome = f"Rows that differ in {missing} are merged into one."
+        yield _finding(contract, store, message, outcome, f"add {missing} to the key")
+    elif extra := [column for column in used if column not in covered]:
+        changing = [name for name in extra if _CHANGING.search(name) or not _SETTLED.search(name)]
+        names = listing(changing or extra)
+        message = f"a row of {contract.source} is identified by ({', '.join(covered)}) alone"
+        outcome = f"An update of {names} leaves the old row beside the new one."
+        severity = Severity.WARNING if changing else Severity.INFO
+        fix = f"take {names} out of the key, unless it never changes"
+        yield _finding(contract, store, message, outcome, fix, severity)
+
+
+def _finding(
+    contract: Contract,
+    store: Store,
+    contrast: str,
+    outcome: str,
+    fix: str,
+    severity: Severity = Severity.WARNING,
+) -> Finding:
+    return RULE.finding(
+        store.key.location,
+        f"{store.table} keeps one row for each ({', '.join(store.key.columns)}), by its"
+        f" {store.key.clause}, but {contrast}.\n{outcome}",
+        fix,
+        at_most=severity,
+        table=contract.source,
+        sink_table=store.table,
+        impacts=(Impact(table=store.table),),
+    )

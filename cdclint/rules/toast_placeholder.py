@@ -1,0 +1,56 @@
+"""An update can send a placeholder in place of a large value.
+
+## Symptom
+
+A long text or JSON column reads `__debezium_unavailable_value` in rows that were updated.
+
+## Cause
+
+Postgres stores values above about 2 kB out of line, and does not log them again when an update
+leaves them alone. It depends on the data, so this is only information.
+
+## Example
+
+`articles.body` holds 50 kB, and the application runs:
+
+    UPDATE articles SET views = views + 1;
+
+## Fix
+
+Log whole rows, at the cost of more WAL, or keep the previous value in the sink whenever the
+placeholder arrives:
+
+    ALTER TABLE articles REPLICA IDENTITY FULL;
+
+## Repair
+
+Find the rows that hold the placeholder, and send them again with an incremental snapshot.
+"""
+
+from collections.abc import Iterator
+
+from cdclint.model.analysis import Analysis
+from cdclint.model.finding import Finding, Severity
+from cdclint.model.message import Event, Fill
+from cdclint.rules.rule import Rule
+from cdclint.rules.wording import listing
+
+RULE = Rule.of_module(__name__, __doc__, Severity.INFO)
+
+
+def check(analysis: Analysis) -> Iterator[Finding]:
+    for coverage in analysis.coverages:
+        table = coverage.stream.table
+        columns = [
+            name
+            for name, fields in coverage.in_use()
+            if Event.UPDATE in fields and fields[Event.UPDATE].fill is Fill.PLACEHOLDER
+        ]
+        if columns:
+            yield RULE.finding(
+                table.location,
+                f"An update of {table.qualified_name} that leaves a large value of"
+                f" {listing(columns)} alone sends a placeholder in its place.",
+                "if the values can pass 2 kB, give the table REPLICA IDENTITY FULL",
+                table=table.qualified_name,
+            )

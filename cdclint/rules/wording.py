@@ -1,0 +1,67 @@
+"""Phrases that several rules' messages share."""
+
+from collections.abc import Iterable
+
+from cdclint.model.contract import Contract, Link
+from cdclint.model.feed import Tie
+from cdclint.model.finding import Severity
+from cdclint.model.message import Format
+from cdclint.model.warehouse import TableKind
+
+_MOST_NAMES = 6
+
+
+def listing(names: Iterable[str]) -> str:
+    """`a`, `a and b`, or `a, b, c and 4 more`."""
+    distinct = list(dict.fromkeys(names))
+    if len(distinct) > _MOST_NAMES:
+        distinct[_MOST_NAMES - 1 :] = [f"{len(distinct) - _MOST_NAMES + 1} more"]
+    return " and ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
+
+
+def reader(link: Link) -> str:
+    return f"{link.read.table}.{link.read.column}"
+
+
+def emptiness(contract: Contract, link: Link) -> str:
+    """What a read that finds no field gives, as a sentence."""
+    feed, read = contract.feed, link.read
+    if feed.table.kind is TableKind.CONSUMER:
+        return "The consumer never gets it."
+    if read.extracted:
+        return "The query gets an empty value on every row, with no error."
+    if read.defaulted:
+        return "Every row gets the column's default, with no error."
+    if feed.requires_fields and read.type is not None and not read.type.nullable:
+        return f"The column needs a value, so {failure(contract)}."
+    return f"Every row gets {feed.absent}, with no error."
+
+
+def failure(contract: Contract) -> str:
+    """What happens when the sink refuses a record, as a clause."""
+    skip = contract.feed.skips_errors
+    if skip is None:
+        return "the sink fails and stops consuming"
+    return f"the record fails, and {skip.name} ({skip.location}) makes that a silently lost row"
+
+
+def guess(contract: Contract) -> str:
+    """A line that admits to a tie by name, where that is all there is."""
+    if contract.feed.tie is Tie.DECLARED:
+        return ""
+    return (
+        f"\nNo sink connector was given, so {contract.sink} is taken to be fed by"
+        f" {contract.source} because of its name."
+    )
+
+
+def doubt(contract: Contract) -> tuple[Severity, str]:
+    """How sure a finding about shape or type can be, and a line that says why not more."""
+    feed = contract.feed
+    if feed.tie is Tie.GUESSED:
+        return Severity.WARNING, f"{guess(contract)} Pass --sink-connector to be sure."
+    if feed.wrapper_unknown or feed.stream.value_encoding.format is Format.UNKNOWN:
+        return Severity.WARNING, (
+            "\nNo file names the value converter. Set value.converter or pass --worker to be sure."
+        )
+    return Severity.ERROR, ""

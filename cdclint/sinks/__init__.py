@@ -1,0 +1,1 @@
+"""Reads warehouse DDL, and follows each stream to the tables that it feeds."""

@@ -1,0 +1,129 @@
+"""What a sink package gives to the stage that delivers streams.
+
+A package exports `open_sink(ddl: Ddl) -> Sink` and has one line in `registry`. The stage does the
+rest: subscription, converters, transforms, finding the table, and saying what misses it.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from cdclint.model.capture import ConfigFault
+from cdclint.model.config import Connector
+from cdclint.model.feed import Feed, Read
+from cdclint.model.files import Files, SourceFile
+from cdclint.model.location import Location
+from cdclint.model.message import Stream
+from cdclint.model.settings import Pipeline
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import SinkTable, Warehouse
+from cdclint.sources.layouts import forward_files
+
+
+@dataclass(frozen=True, slots=True)
+class Ddl:
+    """The `--sink` inputs of one dialect. There are none where only a connector names the sink."""
+
+    dialect: str
+    paths: tuple[str, ...]
+    files: Files
+    pipeline: Pipeline
+
+    def scripts(self) -> tuple[SourceFile, ...]:
+        """Every forward file, once, in the order that it runs."""
+        found = (file for path in self.paths for file in forward_files(self.files, path))
+        return tuple({file.path: file for file in found}.values())
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    """The topics that something consumes. A `*` in a topic stands for a placeholder."""
+
+    location: Location
+    option: str
+    """What the user calls it: `kafka_topic_list`, `topics`."""
+    topics: tuple[str, ...] = ()
+    patterns: tuple[str, ...] = ()
+    """Java regexes that must match the whole topic."""
+    unknown: Unknown | None = None
+    """Why there may be other topics."""
+
+
+@dataclass(frozen=True, slots=True)
+class Subscriber:
+    """A table that consumes Kafka by itself."""
+
+    table: SinkTable
+    subscription: Subscription
+    feed: Callable[[Stream, tuple[Read, ...]], Feed]
+    """Given the stream as it lies on the topic, and the table's reads."""
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """The table that a connector writes a stream to."""
+
+    name: str
+    """Unquoted. A `*` stands for a part that the data or a placeholder decides."""
+    qualifiers: tuple[str, ...]
+    """Outermost first. Only those that the DDL gives too are compared."""
+    location: Location
+    why: str
+    """A clause on what chose it: `topic2TableMap has no entry for it`."""
+
+    def __str__(self) -> str:
+        return ".".join((*self.qualifiers, self.name))
+
+
+@dataclass(frozen=True, slots=True)
+class MapEntry:
+    """A table that the connector's options name, and the topic or route value given for it."""
+
+    key: str
+    table: str
+    """Without qualifiers."""
+    location: Location
+
+
+class Loader(ABC):
+    """A sink connector, as its options make it behave.
+
+    The streams that it is handed are decoded and transformed, and `topic` is the name that its own
+    routers left.
+    """
+
+    ignores_table_case = False
+    creates_tables = False
+    fails_on_missing_table = True
+
+    def __init__(self, connector: Connector) -> None:
+        self.connector = connector
+
+    @abstractmethod
+    def route(self, stream: Stream) -> Sequence[Target] | Unknown:
+        """Where the records go; nowhere if they are dropped."""
+
+    @abstractmethod
+    def route_fix(self, stream: Stream, table: SinkTable) -> str:
+        """How to make the records go to `table`."""
+
+    @abstractmethod
+    def feed(self, stream: Stream, table: SinkTable, reads: tuple[Read, ...]) -> Feed:
+        """How they arrive there. `connector` and `errors.tolerance` are filled in afterwards."""
+
+    def map_entries(self) -> Sequence[MapEntry]:
+        """Also those that the connector misreads, since they show what was meant."""
+        return ()
+
+    def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
+        """What is wrong with its options, alone or for the captured streams that it consumes."""
+        return ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sink:
+    warehouse: Warehouse
+    loader: Callable[[Connector], Loader]
+    subscribers: tuple[Subscriber, ...] = ()
+    guesses: bool = True
+    """Whether, with no connector, a table is taken to be fed by the source table of its name."""

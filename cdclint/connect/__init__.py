@@ -1,0 +1,1 @@
+"""What source and sink connectors share: config forms, Java regexes, transforms, converters."""

@@ -1,0 +1,13 @@
+"""The two ways in which a pattern can be of no use."""
+
+
+class PatternError(Exception):
+    """Its text is a clause that gives the reason: `a group is not closed`."""
+
+
+class PatternRefused(PatternError):
+    """Java would throw."""
+
+
+class PatternUntranslatable(PatternError):
+    """Java may accept it, but cdclint cannot be sure of its meaning."""

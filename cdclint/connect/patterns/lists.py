@@ -1,0 +1,127 @@
+"""Debezium's lists of patterns, matched without trying every entry on every name."""
+
+import re
+import string
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from cdclint.connect.patterns.errors import PatternRefused, PatternUntranslatable
+from cdclint.connect.patterns.pattern import Budget, JavaPattern
+from cdclint.connect.patterns.translation import ANY
+from cdclint.model.location import Location
+
+ENTRY = re.compile(r"(?:[^\\,]++|\\.?)++", re.DOTALL)
+"""One entry of a list, with its padding."""
+
+_LONGEST_NAME = 1000
+_FEW = 8
+"""Up to this many patterns are quicker to try than to look up."""
+
+_JAVA_SPACE = "".join(map(chr, range(33)))
+_PLAIN = re.compile(r"\^?((?:[^\\^$|?*+()\[{\n]++|\\[^A-Za-z0-9\n])*+)\$?")
+_DOT_OR_ESCAPE = re.compile(r"\.|\\(.)")
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+def split_list(text: str) -> list[str]:
+    """Split as Debezium does: at every comma but `\\,`, whatever group or count it lies in."""
+    entries = (entry.strip(_JAVA_SPACE).replace("\\,", ",") for entry in ENTRY.findall(text))
+    return [entry for entry in entries if entry]
+
+
+class PatternList:
+    """Entries that must match all of a name, ignoring the case of ASCII letters.
+
+    An entry in `refused` or `untranslatable`, each of which gives the reason, matches nothing.
+    """
+
+    def __init__(self, entries: Iterable[str], location: Location) -> None:
+        self.entries = tuple(dict.fromkeys(entries))
+        self.refused: dict[str, str] = {}
+        self.untranslatable: dict[str, str] = {}
+        self._exact: dict[str, list[str]] = {}
+        self._dotted = _Trie()
+        self._patterns: dict[str, JavaPattern] = {}
+        budget = Budget()
+        for entry in self.entries:
+            self._add(entry, location, budget)
+        self._by_run, self._unindexed = _index(self._patterns)
+
+    def matching(self, name: str) -> list[str]:
+        """The entries that match `name`."""
+        folded = _fold(name)
+        found = [*self._exact.get(folded, ())]
+        if self._dotted.children:
+            found += (entry for end, entry in self._dotted.walk(folded, 0) if end == len(folded))
+        candidates = dict.fromkeys(self._unindexed)
+        if self._by_run.children:
+            for start in range(len(folded)):
+                candidates.update((entry, None) for _, entry in self._by_run.walk(folded, start))
+        return found + [entry for entry in candidates if self._patterns[entry].matches(name)]
+
+    def matches(self, name: str) -> bool:
+        return bool(self.matching(name))
+
+    def _add(self, entry: str, location: Location, budget: Budget) -> None:
+        if plain := _PLAIN.fullmatch(entry):
+            run = _fold(_DOT_OR_ESCAPE.sub(lambda match: match[1] or ANY, plain[1]))
+            if ANY in run:
+                self._dotted.add(run, entry)
+            else:
+                self._exact.setdefault(run, []).append(entry)
+            return
+        try:
+            self._patterns[entry] = JavaPattern(entry, location, ignore_case=True, budget=budget)
+        except PatternRefused as error:
+            self.refused[entry] = str(error)
+        except PatternUntranslatable as error:
+            self.untranslatable[entry] = str(error)
+
+
+class _Trie:
+    """Runs of characters, in which `ANY` stands for any one."""
+
+    __slots__ = ("children", "entries")
+
+    def __init__(self) -> None:
+        self.children: dict[str, _Trie] = {}
+        self.entries: tuple[str, ...] = ()
+
+    def add(self, run: str, entry: str) -> None:
+        node = self
+        for character in run[:_LONGEST_NAME]:
+            node = node.children.get(character) or node.children.setdefault(character, _Trie())
+        node.entries += (entry,)
+
+    def walk(self, text: str, start: int) -> Iterator[tuple[int, str]]:
+        """Each entry whose run begins at `start`, with the index at which it ends."""
+        pending = [(self, start)]
+        while pending:
+            node, index = pending.pop()
+            for character in text[index:]:
+                index += 1
+                if wild := node.children.get(ANY):
+                    pending.append((wild, index))
+                    yield from ((index, entry) for entry in wild.entries)
+                if (child := node.children.get(character)) is None:
+                    break
+                node = child
+                for entry in node.entries:
+                    yield index, entry
+
+
+def _index(patterns: dict[str, JavaPattern]) -> tuple[_Trie, list[str]]:
+    """File each pattern under the run that the fewest others share."""
+    runs = {entry: [_fold(run) for run in pattern.runs] for entry, pattern in patterns.items()}
+    sharers = Counter(run for own in runs.values() for run in own)
+    trie, unindexed = _Trie(), []
+    for entry, own in runs.items():
+        if own and len(patterns) > _FEW:
+            trie.add(min(own, key=lambda run: (sharers[run], -len(run))), entry)
+        else:
+            unindexed.append(entry)
+    return trie, unindexed
+
+
+def _fold(text: str) -> str:
+    return text.lower() if text.isascii() else text.translate(_ASCII_LOWER)

@@ -1,0 +1,70 @@
+"""Placeholders in config values and DDL: `${NAME}`, `${NAME:-x}` and config providers."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+# One placeholder may lie inside another's fallback, as in ${A:-${B}}.
+_PLACEHOLDER = re.compile(r"\$?\$\{((?:[^${}]|\$(?!\{)|\$\{[^{}]*+\})++)\}")
+_WITH_FALLBACK = re.compile(r"(?:env:)?([\w.-]+?)(?::-|:=)(.*)|(\w+)-(.*)", re.DOTALL)
+_REQUIRED = re.compile(r"(\w+):?\?.*", re.DOTALL)
+_QUARKUS_FALLBACK = re.compile(r"([\w.-]+):(.*)", re.DOTALL)
+
+
+class Expanded(NamedTuple):
+    text: str
+    """Placeholders that nothing fills stay as they were written."""
+    missing: tuple[str, ...]
+    """The names that `--var` would have to give."""
+
+
+def expand(
+    text: str,
+    variables: Mapping[str, str],
+    *,
+    keep: Collection[str] = (),
+    quarkus: bool = False,
+) -> Expanded:
+    """Fill the placeholders in `text`. The environment is never read.
+
+    `${env:NAME}` takes the variable NAME, and any other provider's `${file:/path:key}` takes
+    `file:/path:key` or `key`. Names in `keep` belong to the option's own syntax. With `quarkus`,
+    as in Debezium Server, `${NAME:x}` falls back to `x`.
+    """
+    missing: list[str] = []
+
+    def fill(match: re.Match[str]) -> str:
+        if match[1] in keep:
+            return match[0]
+        name, fallback = _parse(match[1], quarkus)
+        value = variables.get(match[1], variables.get(name))
+        if value or (value is not None and fallback is None):
+            return value
+        if fallback is None:
+            missing.append(name)
+            return match[0]
+        inner = expand(fallback, variables, keep=keep, quarkus=quarkus)
+        missing.extend(inner.missing)
+        return inner.text
+
+    filled = _PLACEHOLDER.sub(fill, text) if "${" in text else text
+    return Expanded(filled, tuple(dict.fromkeys(missing)))
+
+
+def wildcarded(text: str) -> str:
+    """`text` with a `*` for each placeholder left in it."""
+    return _PLACEHOLDER.sub("*", text)
+
+
+def _parse(body: str, quarkus: bool) -> tuple[str, str | None]:
+    """A placeholder's name and fallback."""
+    if match := _WITH_FALLBACK.fullmatch(body):
+        if match[1]:
+            return match[1], match[2]
+        if match[3].isupper():  # ${my-name} is one name, and ${NAME-x} is the shell's fallback.
+            return match[3], match[4]
+    if match := _REQUIRED.fullmatch(body):
+        return match[1], None
+    if quarkus and (match := _QUARKUS_FALLBACK.fullmatch(body)):
+        return match[1], match[2]
+    return body.rpartition(":")[2].strip(), None

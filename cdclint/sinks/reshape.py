@@ -1,0 +1,63 @@
+"""What sinks themselves do to a message, as changes to its stream."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from cdclint.model.message import Event, Field, Fill, Record, Schema, Step, Stream
+
+
+def map_values(stream: Stream, change: Callable[[Event, Field], Field | None]) -> Stream:
+    """Change every value that is not null."""
+    records = {
+        event: record if record.value is None else Record(record.key, change(event, record.value))
+        for event, record in stream.records.items()
+    }
+    return replace(stream, records=records)
+
+
+def is_envelope(stream: Stream) -> bool:
+    """Whether the value's schema is named as Debezium names an envelope."""
+    record = stream.typical
+    logical = record.value.schema.logical if record and record.value else None
+    return logical is not None and logical.endswith(".Envelope")
+
+
+def unwrap(
+    stream: Stream, step: Step, added: Callable[[Event, Field], Iterable[Field]] | None = None
+) -> Stream:
+    """Keep an envelope's `after`, or `before` on a delete, and what `added` makes of the rest."""
+
+    def row(event: Event, envelope: Field) -> Field | None:
+        image = envelope.schema.field("before" if event is Event.DELETE else "after")
+        if image is None or image.fill is Fill.NULL:
+            return None
+        return with_fields(replace(image, name=""), added(event, envelope) if added else ())
+
+    return replace(map_values(stream, row), history=(*stream.history, step))
+
+
+def with_fields(struct: Field, added: Iterable[Field]) -> Field:
+    """Anything but a struct is left as it is."""
+    new = {field.name: field for field in added}
+    if not new or struct.schema.kind != "struct":
+        return struct
+    kept = (field for field in struct.schema.fields if field.name not in new)
+    return replace(struct, schema=replace(struct.schema, fields=(*kept, *new.values())))
+
+
+def struct_of(name: str, fields: Sequence[Field]) -> Field:
+    return Field(name, Schema("struct", fields=tuple(fields)))
+
+
+def renamed(struct: Field, rename: Callable[[str], str], nested: bool = False) -> Field:
+    """Rename a struct's fields, and those that it has lost."""
+    schema = struct.schema
+    if schema.kind != "struct":
+        return struct
+    members = (renamed(each, rename, nested) if nested else each for each in schema.fields)
+    fields = tuple(
+        each if (name := rename(each.name)) == each.name else replace(each, name=name)
+        for each in members
+    )
+    dropped = tuple(replace(each, name=rename(each.name)) for each in schema.dropped)
+    return replace(struct, schema=replace(schema, fields=fields, dropped=dropped))

@@ -1,0 +1,1 @@
+"""Replays a source database's migrations into its catalog."""

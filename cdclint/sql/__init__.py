@@ -1,0 +1,1 @@
+"""Statements and tokens with their lines, shared by sources and sinks."""

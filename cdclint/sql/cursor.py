@@ -1,0 +1,223 @@
+"""A place in a run of tokens, for readers that descend through a statement."""
+
+from bisect import bisect_left
+from collections.abc import Container
+from string import ascii_lowercase, ascii_uppercase
+
+from cdclint.model.location import Location
+from cdclint.sql.statements import Statement
+from cdclint.sql.tokens import Kind, Token, Unreadable, tokenize, unquote
+
+_END = Token(Kind.END, "", "", 0, 0)
+_OPENERS = frozenset("([{")
+_CLOSERS = frozenset(")]}")
+_ASCII_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
+POSTGRES_NAME_BYTES = 63
+
+
+class _Tokenized:
+    """What every cursor over one statement shares."""
+
+    __slots__ = ("breaks", "closers", "keys", "statement", "tokens")
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self.tokens = tokenize(statement.text, statement.dialect)
+        self.keys = [token.key for token in self.tokens]
+        self.breaks: list[int] | None = None
+        self.closers: dict[int, int] = {}
+        opened = []
+        for index, key in enumerate(self.keys):
+            if key in _OPENERS:
+                opened.append(index)
+            elif key in _CLOSERS and opened:
+                self.closers[opened.pop()] = index
+
+    def locate(self, offset: int) -> Location:
+        text, first = self.statement.text, self.statement.location
+        if self.breaks is None:
+            self.breaks, found = [], -1
+            while (found := text.find("\n", found + 1)) >= 0:
+                self.breaks.append(found)
+        return Location(first.file, (first.line or 1) + bisect_left(self.breaks, offset))
+
+
+class Cursor:
+    """Keys are upper-case words and symbols. Methods that must find something raise `Unreadable`.
+
+    `position` may be saved and set again to look ahead.
+    """
+
+    __slots__ = ("_all", "_stop", "position")
+
+    def __init__(self, tokenized: _Tokenized, start: int, stop: int) -> None:
+        self._all = tokenized
+        self._stop = stop
+        self.position = start
+
+    @classmethod
+    def of(cls, statement: Statement) -> "Cursor":
+        tokenized = _Tokenized(statement)
+        return cls(tokenized, 0, len(tokenized.tokens))
+
+    @property
+    def statement(self) -> Statement:
+        return self._all.statement
+
+    @property
+    def done(self) -> bool:
+        return self.position >= self._stop
+
+    @property
+    def token(self) -> Token:
+        """The next token, or one of kind `END`."""
+        return self._all.tokens[self.position] if self.position < self._stop else _END
+
+    @property
+    def tokens(self) -> list[Token]:
+        """All that are left."""
+        return self._all.tokens[self.position : self._stop]
+
+    @property
+    def text(self) -> str:
+        """The SQL that is left, as it was written."""
+        return self._text(self.position, self._stop)
+
+    @property
+    def location(self) -> Location:
+        """The line of the next token, or of the last when none is left."""
+        index = min(self.position, self._stop - 1)
+        return self._all.locate(self._all.tokens[index].start if index >= 0 else 0)
+
+    def text_since(self, position: int) -> str:
+        return self._text(position, self.position)
+
+    def _text(self, start: int, stop: int) -> str:
+        if start >= stop:
+            return ""
+        return self.statement.text[self._all.tokens[start].start : self._all.tokens[stop - 1].end]
+
+    def copy(self) -> "Cursor":
+        return Cursor(self._all, self.position, self._stop)
+
+    def peek(self, ahead: int = 0) -> str:
+        """A coming token's key, or nothing past the end."""
+        index = self.position + ahead
+        return self._all.keys[index] if index < self._stop else ""
+
+    def at(self, *keys: str) -> bool:
+        """Whether these come next, in this order."""
+        start, own = self.position, self._all.keys
+        stop = start + len(keys)
+        return stop <= self._stop and own[start] == keys[0] and tuple(own[start:stop]) == keys
+
+    def accept(self, *keys: str) -> bool:
+        start, own = self.position, self._all.keys
+        stop = start + len(keys)
+        if stop <= self._stop and own[start] == keys[0] and tuple(own[start:stop]) == keys:
+            self.position = stop
+            return True
+        return False
+
+    def accept_any(self, *keys: str) -> str:
+        """Takes the next token if it is one of these, and gives its key or nothing."""
+        key = self.peek()
+        if key not in keys:
+            return ""
+        self.position += 1
+        return key
+
+    def expect(self, *keys: str) -> None:
+        if not self.accept(*keys):
+            raise self.unexpected(" ".join(keys))
+
+    def unexpected(self, wanted: str) -> Unreadable:
+        # A string may be a password.
+        found = {Kind.END: "nothing", Kind.STRING: "a string"}.get(self.token.kind)
+        return Unreadable(f"expected {wanted} and found {found or self.token.text[:40]}")
+
+    def take(self) -> Token:
+        if self.position >= self._stop:
+            raise Unreadable("it ends too soon")
+        self.position += 1
+        return self._all.tokens[self.position - 1]
+
+    def skip(self) -> None:
+        """Passes one token, or a whole bracket."""
+        self.position = self._all.closers.get(self.position, self.position) + 1
+
+    def name(self) -> str:
+        """A name without its quotes. Postgres names are folded and cut as the server does it."""
+        token, dialect = self.token, self._all.statement.dialect
+        quoted = token.kind is Kind.QUOTED or (dialect == "mysql" and token.text[:1] == '"')
+        if not quoted and token.kind is not Kind.WORD:
+            raise self.unexpected("a name")
+        self.position += 1
+        name = unquote(token, dialect) if quoted else token.text
+        if dialect != "postgres":
+            return name
+        if not quoted and "${" not in name:
+            name = name.translate(_ASCII_LOWER)
+        return clip(name, POSTGRES_NAME_BYTES)
+
+    def qualified_name(self) -> tuple[str, ...]:
+        parts = [self.name()]
+        while self.peek() == "." and self.peek(1) != "*":
+            self.position += 1
+            parts.append(self.name())
+        return tuple(parts)
+
+    def names(self) -> tuple[str, ...]:
+        """The name that leads each item of a list in parentheses."""
+        return tuple(item.name() for item in self.group().split())
+
+    def string(self) -> str:
+        if self.token.kind is not Kind.STRING:
+            raise self.unexpected("a string")
+        return unquote(self.take(), self._all.statement.dialect)
+
+    def group(self) -> "Cursor":
+        """Takes the bracket that comes next, and gives what is inside."""
+        if self.peek() not in _OPENERS:
+            raise self.unexpected("(")
+        close = self._all.closers.get(self.position)
+        if close is None:
+            raise Unreadable(f"a {self.peek()} is never closed")
+        inside = Cursor(self._all, self.position + 1, close)
+        self.position = close + 1
+        return inside
+
+    def until(self, keys: Container[str]) -> "Cursor":
+        """Takes all before the first of `keys` that is outside brackets, or all that is left."""
+        start = index = self.position
+        own, closers, stop = self._all.keys, self._all.closers, self._stop
+        while index < stop and own[index] not in keys:
+            index = closers.get(index, index) + 1
+        self.position = index
+        return Cursor(self._all, start, min(index, stop))
+
+    def seek(self, *keys: str) -> bool:
+        """Moves past the next run of `keys` outside brackets; stays put if there is none."""
+        start = self.position
+        while not self.done:
+            self.until(keys[:1])
+            if self.accept(*keys):
+                return True
+            self.position += 1
+        self.position = start
+        return False
+
+    def split(self, separator: str = ",") -> list["Cursor"]:
+        """Takes all that is left, cut at each separator outside brackets, without empty parts."""
+        parts = []
+        while not self.done:
+            part = self.until((separator,))
+            self.accept(separator)
+            if not part.done:
+                parts.append(part)
+        return parts
+
+
+def clip(name: str, size: int) -> str:
+    """The start of `name` that fits in `size` bytes."""
+    return name[:size] if name.isascii() else name.encode()[:size].decode(errors="ignore")

@@ -1,0 +1,164 @@
+"""Cuts a file into statements, as the database's own client would."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from cdclint.model.errors import InputError
+from cdclint.model.files import SourceFile
+from cdclint.model.location import Location
+from cdclint.sql.lexicon import LEXICONS, Lexicon
+
+_FLAGS = re.DOTALL | re.IGNORECASE
+_DELIMITER = re.compile(r"DELIMITER[ \t]+(\S+)[^\n]*", re.IGNORECASE)
+_END_OF_DATA = re.compile(r"\n\\\.[ \t]*(?=\n|\Z)")
+# `begin` and `end` are legal column names, and a CASE expression ends in END too.
+_BEGINS = r"(?<![\w$@.])BEGIN(?=\s+(?!(?:FROM|AS|INT|DATE\w*|TIME\w*)\b)[\w(#/-])(?!\s+END\b)"
+_ENDS = re.compile(r"END(?!\w|\s+(?:IF|LOOP|WHILE|REPEAT|CASE|FOR)\b)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    text: str
+    """From its first token up to its semicolon, with the comments inside it."""
+    location: Location
+    dialect: str
+
+
+def split(file: SourceFile, dialect: str) -> Iterator[Statement]:
+    """Raises `InputError` at a quote, comment or routine that is never closed."""
+    return _Splitter(Statement(file.text, Location(file.path, 1), dialect), False).statements()
+
+
+def split_body(body: Statement) -> Iterator[Statement]:
+    """Cuts procedural code at every semicolon, keeping the lines of the file it lies in."""
+    return _Splitter(body, True).statements()
+
+
+class _Patterns:
+    def __init__(self, lexicon: Lexicon, delimiter: str) -> None:
+        quoted = "|".join((*lexicon.strings, *lexicon.quoted_names))
+        comment = rf"(?:{lexicon.line_comment})[^\n]*+"
+        end = f";|{re.escape(delimiter)}"
+        plain = rf"[^;'\"`$#/\-{re.escape(delimiter[0])}]++"
+        other = rf"(?!{end}|{lexicon.block_comment}|{lexicon.dollar_quote})[^'\"]"
+        unclosed = "(?!`)" if "`" in quoted else ""
+        # Bounded repeats keep the matcher's stack small on a statement of any length.
+        self.gap = re.compile(rf"(?:\s++|{end}|{comment}|{lexicon.filler}){{0,500}}", re.DOTALL)
+        self.run = re.compile(
+            rf"(?:{plain}|{quoted}|(?!{end}){comment}|{unclosed}{other}){{0,500}}", re.DOTALL
+        )
+        self.block_comment = re.compile(lexicon.block_comment)
+        self.dollar_quote = re.compile(lexicon.dollar_quote)
+        self.client_command = re.compile(lexicon.client_command, _FLAGS)
+        self.inline_data = re.compile(lexicon.inline_data, _FLAGS)
+        self.routine = re.compile(lexicon.routine, _FLAGS)
+        self.begins = rf"{quoted}|{comment}|/\*(?!!).*?\*/|({_BEGINS})"
+
+
+@cache
+def _patterns(dialect: str, delimiter: str) -> _Patterns:
+    return _Patterns(LEXICONS[dialect], delimiter)
+
+
+class _Splitter:
+    def __init__(self, script: Statement, procedural: bool) -> None:
+        self._script = script
+        self._text = script.text
+        self._procedural = procedural
+        self._lexicon = LEXICONS[script.dialect]
+        self._delimiter = ";"
+        self._patterns = _patterns(script.dialect, ";")
+        self._line, self._counted = script.location.line or 1, 0
+
+    def statements(self) -> Iterator[Statement]:
+        text, position = self._text, 0
+        while (start := self._skip_gap(position)) < len(text):
+            if self._lexicon.delimiter_command and (change := _DELIMITER.match(text, start)):
+                self._delimiter, position = change[1], change.end()
+                self._patterns = _patterns(self._script.dialect, self._delimiter)
+                continue
+            position = self._statement_end(start)
+            yield Statement(text[start:position].rstrip(), self._at(start), self._script.dialect)
+            if self._patterns.inline_data.match(text, start, position):
+                data = _END_OF_DATA.search(text, position)
+                position = data.end() if data else len(text)
+
+    def _at(self, position: int) -> Location:
+        self._line += self._text.count("\n", self._counted, position)
+        self._counted = position
+        return Location(self._script.location.file, self._line)
+
+    def _unclosed(self, position: int, what: str) -> InputError:
+        return InputError.at(self._at(position), f"the {what} that opens here is never closed")
+
+    def _skip_gap(self, position: int) -> int:
+        while True:
+            gap = self._patterns.gap.match(self._text, position)
+            if gap and gap.end() > position:
+                position = gap.end()
+            elif self._patterns.block_comment.match(self._text, position):
+                position = self._comment_end(position)
+            else:
+                return position
+
+    def _comment_end(self, start: int) -> int:
+        end = self._lexicon.comment_end(self._text, start)
+        if end < 0:
+            raise self._unclosed(start, "comment")
+        return end
+
+    def _statement_end(self, start: int) -> int:
+        if command := self._patterns.client_command.match(self._text, start):
+            return command.end()
+        end = self._next_end(start)
+        if not self._procedural and self._patterns.routine.match(self._text, start, end):
+            return self._routine_end(start, end)
+        return end
+
+    def _at_custom_delimiter(self, position: int) -> bool:
+        return self._delimiter != ";" and self._text.startswith(self._delimiter, position)
+
+    def _next_end(self, position: int) -> int:
+        text, patterns = self._text, self._patterns
+        while position < len(text) and text[position] != ";":
+            run = patterns.run.match(text, position)
+            if run and run.end() > position:
+                position = run.end()
+            elif self._at_custom_delimiter(position):
+                break
+            elif patterns.block_comment.match(text, position):
+                position = self._comment_end(position)
+            elif tag := patterns.dollar_quote.match(text, position):
+                close = text.find(tag[0], tag.end())
+                if close < 0:
+                    raise self._unclosed(position, f"{tag[0]} block")
+                position = close + len(tag[0])
+            else:
+                raise self._unclosed(position, f"{text[position]} quote")
+        return position
+
+    def _routine_end(self, start: int, end: int) -> int:
+        """A block's END always follows a semicolon, which tells it from the END of a CASE."""
+        text, begins = self._text, re.compile(self._patterns.begins, _FLAGS)
+        piece, depth, enclosed = start, 0, self._delimiter == ";"
+        while not self._at_custom_delimiter(end):
+            depth += sum(1 for found in begins.finditer(text, piece, end) if found[1])
+            enclosed = enclosed or depth > 0
+            depth -= bool(_ENDS.match(text, piece, end))
+            if depth <= 0 and (enclosed or end == len(text)):
+                break
+            if end == len(text):
+                raise self._unclosed(start, "routine")
+            if self._at_custom_delimiter(_after_space(text, end + 1)):
+                break
+            piece = self._skip_gap(end)
+            end = self._next_end(piece)
+        return end
+
+
+def _after_space(text: str, position: int) -> int:
+    while position < len(text) and text[position].isspace():
+        position += 1
+    return position

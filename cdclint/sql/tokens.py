@@ -1,0 +1,124 @@
+"""The tokens of one statement."""
+
+import re
+from enum import Enum
+from functools import cache
+
+from cdclint.sql.lexicon import LEXICONS
+
+MAX_TOKENS = 500_000
+
+_ESCAPE = re.compile(r"\\(.)|''|\"\"", re.DOTALL)
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", "b": "\b", "%": "\\%", "_": "\\_"}
+
+
+class Unreadable(Exception):
+    """The SQL is not what its reader expected. The message is a clause, such as `expected (`."""
+
+
+class Kind(Enum):
+    WORD = 1
+    """A keyword or bare name. A `${placeholder}` counts as part of one."""
+    QUOTED = 2
+    STRING = 3
+    NUMBER = 4
+    SYMBOL = 5
+    END = 6
+
+
+class Token:
+    """`key` is what to compare: a word in upper case, or else the text, quotes included."""
+
+    __slots__ = ("end", "key", "kind", "start", "text")
+
+    def __init__(self, kind: Kind, text: str, key: str, start: int, end: int) -> None:
+        self.kind = kind
+        self.text = text
+        self.key = key
+        self.start = start
+        self.end = end
+
+    def __repr__(self) -> str:
+        return f"Token({self.kind.name}, {self.text!r})"
+
+
+def unquote(token: Token, dialect: str) -> str:
+    """What a string or quoted name stands for; the text of any other token."""
+    text = token.text
+    if token.kind is not Kind.STRING and token.kind is not Kind.QUOTED:
+        return text
+    if text[0] == "$":
+        tag = text.index("$", 1) + 1
+        return text[tag:-tag]
+    backslashes = text[0] in "eE" or LEXICONS[dialect].backslash_escapes
+    text = text.lstrip("eE")
+    quote = text[0]
+    width = 3 if dialect == "bigquery" and len(text) >= 6 and text.startswith(quote * 3) else 1
+    inside = text[width:-width]
+    if token.kind is Kind.QUOTED or not backslashes:
+        return inside.replace(quote * 2, quote)
+
+    def meaning(escape: re.Match[str]) -> str:
+        if escape[1] is None:
+            return quote if escape[0][0] == quote else escape[0]
+        return _ESCAPED.get(escape[1], escape[1])
+
+    return _ESCAPE.sub(meaning, inside)
+
+
+_WORD_GROUP, _COMMENT_GROUP, _DOLLAR_GROUP = 5, 3, 4
+_KINDS = {1: Kind.STRING, 2: Kind.NUMBER, 6: Kind.QUOTED, 7: Kind.SYMBOL}
+
+
+@cache
+def _pattern(dialect: str) -> re.Pattern[str]:
+    lexicon = LEXICONS[dialect]
+    prefix = "[eE]?" if dialect == "postgres" else ""
+    letter = r"(?:\w++|\$\{[^{}\n]*+\}|[^\x00-\x7f\s])"
+    return re.compile(
+        rf"\s*+(?:({prefix}(?:{'|'.join(lexicon.strings)}))"
+        r"|((?:\d++\.?\d*+|(?<![\w`\")\]])\.\d++)(?:[eE][-+]?\d++)?(?!\w))"
+        rf"|(?:{lexicon.line_comment})[^\n]*+|{lexicon.filler}"
+        rf"|({lexicon.block_comment})|({lexicon.dollar_quote})"
+        rf"|({letter}(?:{letter}|\$)*)"
+        rf"|({'|'.join(lexicon.quoted_names)})"
+        r"|(::|:=|\|\||=>|->>?|<=|>=|<>|!=|\S)|\Z)",
+        re.DOTALL,
+    )
+
+
+def tokenize(text: str, dialect: str) -> list[Token]:
+    """Comments are left out. Offsets count from the start of `text`."""
+    tokens: list[Token] = []
+    position = 0
+    while position < len(text):
+        position = _scan(text, position, dialect, tokens)
+    return tokens
+
+
+def _scan(text: str, position: int, dialect: str, tokens: list[Token]) -> int:
+    """Reads up to and including the first thing that a regular expression cannot close."""
+    word, append = Kind.WORD, tokens.append
+    for match in _pattern(dialect).finditer(text, position):
+        group = match.lastindex
+        if group is None:
+            continue
+        start, end = match.span(group)
+        found = text[start:end]
+        if len(tokens) >= MAX_TOKENS:
+            raise Unreadable(f"it has more than {MAX_TOKENS:,} tokens")
+        if group == _WORD_GROUP:
+            append(Token(word, found, found.upper(), start, end))
+        elif group == _COMMENT_GROUP:
+            end = LEXICONS[dialect].comment_end(text, start)
+            return len(text) if end < 0 else end
+        elif group == _DOLLAR_GROUP:
+            close = text.find(found, end)
+            if close < 0:
+                raise Unreadable(f"its {found} block is never closed")
+            found = text[start : close + len(found)]
+            append(Token(Kind.STRING, found, found, start, start + len(found)))
+            return start + len(found)
+        else:
+            append(Token(_KINDS[group], found, found, start, end))
+    return len(text)

@@ -1,0 +1,58 @@
+"""Prints what cdclint costs, as ratios measured in one run. Linux only."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.generate import generate
+from benchmarks.processes import Command, Cost, measure
+
+_FLOOR = "import sqlglot, pydantic\nclass Model(pydantic.BaseModel):\n    name: str"
+_TARGETS = (
+    ("usual lint", "imports only", 2.5),
+    ("large lint", "usual lint", 6),
+    ("schema", "squawk", 2),
+)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--history", type=Path, help="Postgres migrations to time against squawk")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        _print(measure(_commands(Path(scratch), options.history), options.rounds))
+
+
+def _commands(scratch: Path, history: Path | None) -> dict[str, Command]:
+    tools = Path(sys.executable).parent
+    cdclint = str(tools / "cdclint")
+    commands = {
+        "--version": Command([cdclint, "--version"], scratch),
+        "imports only": Command([sys.executable, "-c", _FLOOR], scratch),
+    }
+    for name, tables in (("usual lint", 50), ("large lint", 500)):
+        folder = scratch / str(tables)
+        commands[name] = Command([cdclint, *generate(folder, tables), "--fail-on=info"], folder)
+    if history is not None:
+        files = [str(path) for path in sorted(history.resolve().rglob("*.sql"))]
+        commands["schema"] = Command([cdclint, "schema", "--migrations", "."], history)
+        commands["squawk"] = Command([str(tools / "squawk"), *files], history, statuses=(0, 1))
+    return commands
+
+
+def _print(costs: dict[str, Cost]) -> None:
+    print(f"{'':14}{'CPU s':>8}{'wall s':>8}{'peak MB':>9}")
+    for name, cost in costs.items():
+        print(f"{name:14}{cost.cpu_seconds:8.2f}{cost.wall_seconds:8.2f}{cost.peak_megabytes:9.0f}")
+    print()
+    for name, against, target in _TARGETS:
+        if name in costs:
+            cpu = costs[name].cpu_seconds / costs[against].cpu_seconds
+            wall = costs[name].wall_seconds / costs[against].wall_seconds
+            print(f"{name} / {against}: CPU {cpu:.2f}, wall {wall:.2f} (target: at most {target})")
+
+
+if __name__ == "__main__":
+    main()

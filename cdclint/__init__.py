@@ -1,1 +1,23 @@
 """Checks that migrations, a Debezium connector and warehouse DDL agree."""
+
+from cdclint._version import __version__
+from cdclint.api import Project
+from cdclint.model.errors import InputError
+from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.location import Location
+from cdclint.model.report import Acknowledged, Flow, Node, Report, WarehouseTable
+
+__all__ = [
+    "Acknowledged",
+    "Finding",
+    "Flow",
+    "Impact",
+    "InputError",
+    "Location",
+    "Node",
+    "Project",
+    "Report",
+    "Severity",
+    "WarehouseTable",
+    "__version__",
+]

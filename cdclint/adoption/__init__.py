@@ -1,0 +1,1 @@
+"""What brings cdclint into a repository: init, baselines, fixes and bundles."""

@@ -1,0 +1,98 @@
+"""The Python API."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from cdclint.model.report import Report, WarehouseTable
+from cdclint.model.settings import Workspace
+from cdclint.project.options import Options
+from cdclint.project.workspace import open_workspace, require_connectors, require_sinks
+
+_Path = str | os.PathLike[str]
+
+
+def rule_names() -> list[str]:
+    from cdclint.rules import RULES
+
+    return [rule.name for rule in RULES]
+
+
+class Project:
+    """The pipelines of one repository. Each call reads the files anew.
+
+    Arguments are written as on the command line, and paths lead from `directory`. With no
+    migrations, connectors or sinks, the settings file or bundle in or above `directory` is used,
+    and the other arguments override it.
+    """
+
+    def __init__(
+        self,
+        directory: _Path = ".",
+        *,
+        migrations: _Path | None = None,
+        connectors: _Path | Iterable[_Path] = (),
+        sinks: _Path | Iterable[_Path] = (),
+        sink_connectors: _Path | Iterable[_Path] = (),
+        base: str | None = None,
+        fail_on: str | None = None,
+        disable: str | Iterable[str] = (),
+        debezium_version: str | None = None,
+        clickhouse_version: str | None = None,
+        default_schema: str | None = None,
+        worker: _Path | None = None,
+        dbt: _Path | None = None,
+        variables: Mapping[str, str] | None = None,
+        baseline: _Path | None = None,
+    ) -> None:
+        self._directory = Path(directory).absolute()
+        self._options = Options(
+            migrations=_optional(migrations),
+            connectors=_several(connectors),
+            sinks=_several(sinks),
+            sink_connectors=_several(sink_connectors),
+            base=base,
+            fail_on=fail_on,
+            disable=_several(disable),
+            debezium_version=debezium_version,
+            clickhouse_version=clickhouse_version,
+            default_schema=default_schema,
+            worker=_optional(worker),
+            dbt=_optional(dbt),
+            variables=dict(variables or {}),
+            baseline=_optional(baseline),
+        )
+
+    def lint(self) -> Report:
+        """Run every rule. Raises `InputError` if the run cannot be made."""
+        from cdclint.adoption.baseline import lint_past_baseline
+
+        workspace = self._open()
+        require_connectors(workspace)
+        require_sinks(self._options)
+        return lint_past_baseline(workspace)
+
+    def warehouse(self) -> tuple[WarehouseTable, ...]:
+        """The sink tables, from the sink DDL alone. Raises `InputError` if that is unreadable."""
+        from cdclint.engine.outline import warehouse_tables
+
+        return warehouse_tables(self._open())
+
+    def fingerprint(self) -> str:
+        """A digest that changes when any input does, even to or from being unreadable."""
+        from cdclint.project.fingerprint import fingerprint
+
+        return fingerprint(self._open)
+
+    def _open(self) -> Workspace:
+        return open_workspace(self._directory, self._options, rule_names)
+
+
+def _optional(path: _Path | None) -> str | None:
+    return None if path is None else os.fspath(path)
+
+
+def _several(paths: _Path | Iterable[_Path]) -> tuple[str, ...]:
+    if isinstance(paths, str | os.PathLike):
+        return (os.fspath(paths),)
+    return tuple(os.fspath(path) for path in paths)

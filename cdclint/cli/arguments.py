@@ -1,0 +1,129 @@
+"""Reads a command line, by the rules of Go's flag package: one dash will do, and no abbreviation.
+
+argparse takes neither those rules nor a value that starts with a dash, so it only lays out help.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cdclint.cli.flags import CHECK, COMMANDS, Command
+from cdclint.model.errors import InputError
+from cdclint.project.options import Options, one_of, parse_variables, suggestion
+
+_ALWAYS = ("help", "version")
+_TAKES_VALUE = {
+    **{flag.name: bool(flag.value) for each in COMMANDS.values() for flag in each.flags},
+    **dict.fromkeys(_ALWAYS, False),
+    "format": True,
+}
+_SWITCH_VALUES = {"1": "on", "t": "on", "true": "on", "0": "", "f": "", "false": ""}
+
+
+@dataclass(frozen=True, slots=True)
+class Arguments:
+    command: Command
+    values: Mapping[str, list[str]]
+    subject: str | None = None
+    ignored: tuple[str, ...] = ()
+
+    def last(self, flag: str) -> str | None:
+        return self.values[flag][-1] if flag in self.values else None
+
+    def every(self, flag: str) -> tuple[str, ...]:
+        return tuple(self.values.get(flag, ()))
+
+    @property
+    def format(self) -> str:
+        try:
+            return one_of((self.last("format") or "text").lower(), self.command.formats, "a format")
+        except ValueError as error:
+            raise InputError.at("--format", str(error)) from None
+
+    @property
+    def options(self) -> Options:
+        try:
+            variables = parse_variables(self.every("var"))
+        except ValueError as error:
+            raise InputError.at("--var", str(error)) from None
+        return Options(
+            migrations=self.last("migrations"),
+            connectors=self.every("connector"),
+            sinks=self.every("sink"),
+            sink_connectors=self.every("sink-connector"),
+            base=self.last("base"),
+            fail_on=self.last("fail-on"),
+            disable=self.every("disable"),
+            debezium_version=self.last("debezium-version"),
+            clickhouse_version=self.last("clickhouse-version"),
+            default_schema=self.last("default-schema"),
+            worker=self.last("worker"),
+            dbt=self.last("dbt"),
+            variables=variables,
+            baseline=self.last("baseline"),
+            config=self.last("config"),
+            pipeline=self.last("pipeline"),
+        )
+
+
+def parse_arguments(argv: Sequence[str]) -> Arguments:
+    values, words, flag_after_word = _scan(argv)
+    if words[:1] == ["help"]:
+        values["help"], words = ["on"], words[1:]
+    if words and words[0] in COMMANDS:
+        return _for_command(COMMANDS[words[0]], values, words[1:])
+    # The Go tool stops reading at a bare word. To drop a flag in that way could weaken the gate.
+    if words and "migrations" in values and not flag_after_word:
+        return Arguments(CHECK, _for_command(CHECK, values, []).values, ignored=tuple(words))
+    if words:
+        hint = suggestion(words[0], COMMANDS) if not values else "; a flag takes one value"
+        raise InputError(f"'{words[0]}' is not a command{hint}")
+    return _for_command(CHECK, values, [])
+
+
+def _scan(argv: Sequence[str]) -> tuple[dict[str, list[str]], list[str], bool]:
+    values: dict[str, list[str]] = defaultdict(list)
+    words: list[str] = []
+    flag_after_word, rest = False, iter(argv)
+    for argument in rest:
+        if argument == "version" and not words:
+            return {"version": ["on"]}, [], False
+        if argument == "--":
+            words += rest
+        elif argument == "-" or not argument.startswith("-"):
+            words.append(argument)
+        else:
+            name, equals, attached = argument.removeprefix("-").removeprefix("-").partition("=")
+            name = _known("help" if name == "h" else name)
+            given = attached if equals else next(rest, None) if _TAKES_VALUE[name] else "true"
+            values[name].append(_value(name, given))
+            flag_after_word = bool(words)
+    return dict(values), words, flag_after_word
+
+
+def _known(name: str) -> str:
+    if name not in _TAKES_VALUE:
+        flags = [f"--{each}" for each in _TAKES_VALUE]
+        hint = suggestion(f"--{name}", flags) or "; see cdclint --help"
+        raise InputError(f"unknown flag --{name}{hint}")
+    return name
+
+
+def _value(name: str, given: str | None) -> str:
+    if given is None:
+        raise InputError(f"--{name} needs a value")
+    if _TAKES_VALUE[name]:
+        return given
+    if given.lower() not in _SWITCH_VALUES:
+        raise InputError(f"--{name} takes no value")
+    return _SWITCH_VALUES[given.lower()]
+
+
+def _for_command(command: Command, values: dict[str, list[str]], words: list[str]) -> Arguments:
+    taken = {*_ALWAYS, *(flag.name for flag in command.flags)}
+    for name in values:
+        if name not in taken and not (name == "format" and command.formats):
+            raise InputError(f"{command.name} takes no --{name}; see cdclint {command.name} --help")
+    if extra := words[1 if command.subject else 0 :]:
+        raise InputError(f"unexpected '{extra[0]}'; see cdclint {command.name} --help")
+    return Arguments(command, values, words[0] if words else None)

@@ -1,0 +1,41 @@
+"""Standard output and standard error."""
+
+import os
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+from cdclint.model.unknown import Unknown
+from cdclint.output.printable import printable
+
+
+def show(text: str) -> None:
+    _write(sys.stdout, text)
+
+
+def remark(message: str) -> None:
+    _write(sys.stderr, f"cdclint: {printable(message)}\n")
+
+
+def remark_unknowns(unknowns: Iterable[Unknown | None]) -> None:
+    for unknown in dict.fromkeys(filter(None, unknowns)):
+        remark(f"not checked: {unknown.location}: {unknown.reason}")
+
+
+def on_terminal() -> bool:
+    return sys.stdout is not None and sys.stdout.isatty()
+
+
+def wants_colour() -> bool:
+    return on_terminal() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    """A reader that has left, such as `head`, changes neither the run nor its exit code."""
+    if stream is None:
+        return
+    try:
+        stream.write(text)
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

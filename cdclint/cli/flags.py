@@ -1,0 +1,85 @@
+"""The commands and the flags that each takes."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    name: str
+    value: str
+    """What to call its value; empty for a switch."""
+    help: str
+    repeats: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """Run by `run(arguments)` in the module of its name."""
+
+    name: str
+    help: str
+    flags: tuple[Flag, ...] = ()
+    formats: tuple[str, ...] = ()
+    subject: Flag | None = None
+
+
+_SOURCE = (
+    Flag("migrations", "[DIALECT:]PATH", "a folder or file of SQL; - reads standard input"),
+    Flag("connector", "FILE", "a Debezium connector's config", repeats=True),
+    Flag("config", "PATH", "the settings file or bundle (default: the nearest)"),
+    Flag("pipeline", "NAME", "only this [[pipeline]] of the settings"),
+    Flag("default-schema", "NAME", "the schema or database of unqualified tables"),
+    Flag("debezium-version", "VERSION", "such as 3.6"),
+    Flag("worker", "FILE", "the Connect worker's properties, for its converters"),
+    Flag("var", "NAME=VALUE", "fills ${NAME}; the environment is not read", repeats=True),
+)
+_SINK = (
+    Flag("sink", "[DIALECT:]PATH", "a folder or file of warehouse DDL", repeats=True),
+    Flag("sink-connector", "FILE", "a sink connector's config", repeats=True),
+    Flag("clickhouse-version", "VERSION", "such as 26.11"),
+    Flag("dbt", "MANIFEST", "a dbt manifest.json, whose models count as reads"),
+)
+_INPUTS = (*_SOURCE[:2], *_SINK[:2], *_SOURCE[2:], *_SINK[2:])
+_POLICY = (
+    Flag("base", "REF", "the git commit to compare with, for the diff rules"),
+    Flag("fail-on", "LEVEL", "error (default), warning or info"),
+    Flag("disable", "RULE[,RULE]", "rules whose findings are not shown", repeats=True),
+    Flag("baseline", "FILE", "hide the findings that this baseline accepts"),
+)
+_MENDING = (
+    Flag("write-baseline", "FILE", "accept today's findings"),
+    Flag("fix", "", "make the safe edits to connector lists, then check again"),
+    Flag("diff", "", "show those edits and change nothing"),
+)
+
+CHECK = Command(
+    "check",
+    "check that source, connector and sink agree (the default)",
+    (*_INPUTS, *_POLICY, *_MENDING),
+    ("text", "json", "sarif", "github", "markdown"),
+)
+COMMANDS = {
+    command.name: command
+    for command in (
+        CHECK,
+        Command("init", "find this repository's inputs and write cdclint.toml"),
+        Command("schema", "print the tables that the migrations leave", _INPUTS, ("text", "json")),
+        Command("topics", "print the message that each topic carries", _INPUTS, ("text", "json")),
+        Command(
+            "trace",
+            "follow one column between its migration and the warehouse",
+            _INPUTS,
+            subject=Flag("column", "COLUMN", "a source or sink column: public.orders.total"),
+        ),
+        Command(
+            "explain",
+            "describe a rule, or list them all",
+            subject=Flag("rule", "RULE", "such as sink-column-not-captured"),
+        ),
+        Command(
+            "bundle",
+            "pack the inputs, without secrets, for a place that has no repository",
+            (Flag("out", "DIR", "the folder to write"), *_INPUTS, *_POLICY),
+        ),
+    )
+}

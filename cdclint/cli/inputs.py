@@ -1,0 +1,28 @@
+"""The inputs that a command line names or finds."""
+
+from pathlib import Path
+
+from cdclint.api import rule_names
+from cdclint.cli.arguments import Arguments
+from cdclint.model.errors import InputError
+from cdclint.model.settings import Pipeline, Workspace
+from cdclint.project.workspace import open_workspace, require_connectors, require_sinks
+
+
+def open_inputs(arguments: Arguments) -> Workspace:
+    return open_workspace(Path(), arguments.options, rule_names)
+
+
+def open_whole_pipelines(arguments: Arguments) -> Workspace:
+    workspace = open_inputs(arguments)
+    require_connectors(workspace)
+    require_sinks(arguments.options)
+    return workspace
+
+
+def only_pipeline(workspace: Workspace) -> Pipeline:
+    first, *others = workspace.settings.pipelines
+    if others:
+        names = ", ".join(each.name for each in workspace.settings.pipelines)
+        raise InputError(f"the settings have several pipelines; choose with --pipeline: {names}")
+    return first

@@ -1,0 +1,1 @@
+"""Formats in which results are printed."""

@@ -1,0 +1,44 @@
+"""The lines that close a report: its verdict, and what it does not show."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from cdclint.model.finding import Severity
+from cdclint.model.report import Report
+from cdclint.output.printable import one_line
+
+_NOTHING_CHECKED = "nothing was checked against a sink: no sink table is tied to a topic"
+
+
+def closing_lines(report: Report) -> list[str]:
+    return [*_verdict(report), *notes(report)]
+
+
+def _verdict(report: Report) -> Iterator[str]:
+    if report.findings or not report.flows:
+        count = Counter(finding.severity for finding in report.findings)
+        errors, warnings, infos = (count[severity] for severity in Severity)
+        yield f"{errors} error(s), {warnings} warning(s), {infos} info"
+        return
+    hidden = {
+        "of disabled rules": report.disabled,
+        "acknowledged": report.acknowledged,
+        "in the baseline": report.baselined,
+    }
+    if kinds := [kind for kind, present in hidden.items() if present]:
+        yield f"ok: no findings but those {' and those '.join(kinds)}"
+    else:
+        yield "ok: the source, the connector and the sink agree"
+
+
+def notes(report: Report) -> Iterator[str]:
+    if not report.flows and not report.failed:
+        yield _NOTHING_CHECKED
+    for each in report.acknowledged:
+        finding, reason = each.finding, " ".join(each.reason.split())
+        yield one_line(f"acknowledged ({each.by}): {finding.rule} {finding.location}: {reason}")
+    if report.disabled:
+        counts = ", ".join(f"{rule} {count}" for rule, count in report.disabled.items())
+        yield f"not shown (--disable): {counts}"
+    if report.baselined:
+        yield f"not shown (--baseline): {report.baselined}"

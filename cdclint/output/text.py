@@ -1,0 +1,17 @@
+"""The plain layout, for pipes and logs."""
+
+from cdclint.model.finding import Finding
+from cdclint.model.report import Report
+from cdclint.output.printable import one_line, printable
+from cdclint.output.summary import closing_lines
+
+
+def render_text(report: Report) -> str:
+    lines = [*map(_finding, report.findings), *closing_lines(report)]
+    return "\n".join(lines) + "\n"
+
+
+def _finding(finding: Finding) -> str:
+    body = finding.message + (f"\nfix: {finding.fix}" if finding.fix else "")
+    header = one_line(f"{finding.severity} {finding.rule} {finding.location}")
+    return "\n  ".join((header, *printable(body).split("\n")))

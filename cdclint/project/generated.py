@@ -1,0 +1,43 @@
+"""JSON files that cdclint writes and reads back, each marked with its kind and format version."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cdclint.model.errors import InputError
+from cdclint.model.files import SourceFile
+
+
+@dataclass(frozen=True, slots=True)
+class Generated:
+    kind: str
+    version: int
+    command: str
+    """What writes it."""
+
+    def render(self, content: Mapping[str, object]) -> str:
+        document = {"cdclint": self.kind, "version": self.version, **content}
+        return json.dumps(document, indent=2) + "\n"
+
+    def parse(self, file: SourceFile) -> dict[str, object]:
+        try:
+            document = json.loads(file.text)
+        except (ValueError, RecursionError):
+            raise self.damaged(file) from None
+        if not isinstance(document, dict) or document.get("cdclint") != self.kind:
+            raise self.damaged(file)
+        if document.get("version") != self.version:
+            raise InputError.at(
+                file.path,
+                f"this {self.kind} is not in format version {self.version};"
+                f" upgrade cdclint, or write it again with `{self.command}`",
+            )
+        return document
+
+    def marks(self, text: str) -> bool:
+        """Whether the text was written as this kind, even if a merge has since broken it."""
+        return f'"cdclint": "{self.kind}"' in text
+
+    def damaged(self, file: SourceFile) -> InputError:
+        cause = f"this is not a whole cdclint {self.kind}; write it with `{self.command}`"
+        return InputError.at(file.path, cause)

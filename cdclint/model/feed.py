@@ -65,6 +65,10 @@ class TypeFault:
     certainty: Certainty = Certainty.PROVEN
 
 
+def no_type_fault(read: Read, field: Field) -> None:
+    """The judge of a feed whose loader is not known."""
+
+
 class Tie(StrEnum):
     """What says that a table gets a stream."""
 

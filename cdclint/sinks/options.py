@@ -1,7 +1,46 @@
 """Reading and faulting the options of a sink connector."""
 
+from collections.abc import Iterable
+
+from cdclint.connect.variables import wildcarded
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
+from cdclint.model.message import Step
+from cdclint.model.unknown import Unknown
+
+
+def text(connector: Connector, key: str, default: str = "") -> str:
+    """An option's value, with a `*` for each placeholder that nothing filled."""
+    value = connector.text(key, default)
+    return wildcarded(value) if unresolved(connector, [key]) else value
+
+
+def items(connector: Connector, key: str) -> list[str]:
+    return [entry for part in text(connector, key).split(",") if (entry := part.strip())]
+
+
+def unresolved(connector: Connector, keys: Iterable[str]) -> Unknown | None:
+    options = (connector.options.get(key) for key in keys)
+    return next((each.unresolved for each in options if each and each.unresolved), None)
+
+
+def step(connector: Connector, key: str, effect: str, fix: str = "") -> Step:
+    return Step(connector.where(key), key, effect, fix)
+
+
+def tolerance(connector: Connector) -> Step | None:
+    default = "all" if connector.managed else "none"
+    if connector.text("errors.tolerance", default).lower() != "all":
+        return None
+    where = connector.where("errors.tolerance")
+    return Step(where, "errors.tolerance=all", "passes over a record that fails")
+
+
+def reported_tolerance(connector: Connector) -> Step | None:
+    """For a sink that skips through Connect's reporter, which needs somewhere to report to."""
+    queue = connector.text("errors.deadletterqueue.topic.name")
+    reports = connector.managed or queue or connector.flag("errors.log.enable")
+    return tolerance(connector) if reports else None
 
 
 def refused(

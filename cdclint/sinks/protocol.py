@@ -10,13 +10,15 @@ from dataclasses import dataclass
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.feed import Feed, Read
+from cdclint.model.feed import Feed
 from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
-from cdclint.model.message import Stream
+from cdclint.model.message import Step, Stream
 from cdclint.model.settings import Pipeline
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable, Warehouse
+from cdclint.sinks.options import tolerance
+from cdclint.sinks.reads import Lineage
 from cdclint.sources.layouts import forward_files
 
 
@@ -55,8 +57,8 @@ class Subscriber:
 
     table: SinkTable
     subscription: Subscription
-    feed: Callable[[Stream, tuple[Read, ...]], Feed]
-    """Given the stream as it lies on the topic, and the table's reads."""
+    feed: Callable[[Stream, Lineage], Feed]
+    """Given the stream as it lies on the topic."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,8 @@ class Target:
     location: Location
     why: str
     """A clause on what chose it: `topic2TableMap has no entry for it`."""
+    reachable: bool = True
+    """False if no table can be meant. With no `name` either, the records are dropped."""
 
     def __str__(self) -> str:
         return ".".join((*self.qualifiers, self.name))
@@ -95,21 +99,25 @@ class Loader(ABC):
     ignores_table_case = False
     creates_tables = False
     fails_on_missing_table = True
+    routing_options: tuple[str, ...] = ()
+    """While one holds a placeholder, a missed table is not proven."""
+    behaviour_options: tuple[str, ...] = ()
+    """While one holds a placeholder, what arrives is unknown."""
 
     def __init__(self, connector: Connector) -> None:
         self.connector = connector
 
     @abstractmethod
     def route(self, stream: Stream) -> Sequence[Target] | Unknown:
-        """Where the records go; nowhere if they are dropped."""
+        """Where the records go."""
 
     @abstractmethod
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
         """How to make the records go to `table`."""
 
     @abstractmethod
-    def feed(self, stream: Stream, table: SinkTable, reads: tuple[Read, ...]) -> Feed:
-        """How they arrive there. `connector` and `errors.tolerance` are filled in afterwards."""
+    def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
+        """How they arrive there. `connector` and `skips_errors` are filled in afterwards."""
 
     def map_entries(self) -> Sequence[MapEntry]:
         """Also those that the connector misreads, since they show what was meant."""
@@ -118,6 +126,14 @@ class Loader(ABC):
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
         """What is wrong with its options, alone or for the captured streams that it consumes."""
         return ()
+
+    def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
+        """Why its options do not suit a declared table that it writes to."""
+        return ()
+
+    def skips_errors(self) -> Step | None:
+        """The setting by which a record that the warehouse refuses is passed over."""
+        return tolerance(self.connector)
 
 
 @dataclass(frozen=True, slots=True)

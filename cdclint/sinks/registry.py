@@ -1,8 +1,10 @@
 """The sinks that cdclint knows. A package is imported only when a pipeline uses it."""
 
+import re
 from dataclasses import dataclass
 from importlib import import_module
 
+from cdclint.model.config import Connector
 from cdclint.sinks.protocol import Ddl, Sink
 
 DEFAULT_DIALECT = "clickhouse"
@@ -12,29 +14,34 @@ DEFAULT_DIALECT = "clickhouse"
 class Entry:
     package: str
     dialects: tuple[str, ...]
-    connectors: tuple[str, ...]
-    """Class names in lower case, without their package and without `Connector`."""
+    makers: str
+    """A regex for how its connectors' Java packages start. Namesakes behave differently."""
+    classes: str
+    """A regex for their class names, without `SinkConnector`."""
 
     def open(self, ddl: Ddl) -> Sink:
         sink: Sink = import_module(f"cdclint.sinks.{self.package}").open_sink(ddl)
         return sink
 
+    def runs(self, class_name: str) -> bool:
+        """Kafka Connect also takes a class without its package or its `Connector` suffix."""
+        form = rf"(({self.makers})\.[\w.]*)?({self.classes})Sink(Connector)?"
+        return re.fullmatch(form, class_name, re.IGNORECASE) is not None
+
+    def dialect_of(self, connector: Connector) -> str | None:
+        """The one of its dialects that a connector's class or JDBC URL names, if any does."""
+        url = re.match(r"jdbc:(\w+)", connector.text("connection.url"))
+        named = url[1] if url else connector.class_name.removesuffix("Sink")
+        dialect = DIALECT_ALIASES.get(named.lower(), named.lower())
+        return dialect if dialect in self.dialects else None
+
 
 ENTRIES = (
-    Entry("clickhouse", ("clickhouse",), ("clickhousesink",)),
-    Entry("bigquery", ("bigquery",), ("bigquerysink", "bigquerystoragesink")),
-    Entry("snowflake", ("snowflake",), ("snowflakesink", "snowflakestreamingsink")),
-    Entry("iceberg", ("iceberg", "spark", "trino"), ("icebergsink",)),
-    Entry("jdbc", ("postgres", "mysql"), ("jdbcsink", "postgressink", "mysqlsink")),
+    Entry("clickhouse", ("clickhouse",), "com.clickhouse", "ClickHouse"),
+    Entry("bigquery", ("bigquery",), "com.wepay|io.confluent", "BigQuery(Storage)?"),
+    Entry("snowflake", ("snowflake",), "com.snowflake", "Snowflake(Streaming)?"),
+    Entry("iceberg", ("iceberg", "spark", "trino"), "org.apache|io.tabular", "Iceberg"),
+    Entry("jdbc", ("postgres", "mysql"), "io.debezium|io.confluent", "Jdbc|Postgres|MySql"),
 )
 BY_DIALECT = {dialect: entry for entry in ENTRIES for dialect in entry.dialects}
-
-
-def short_class(class_name: str) -> str:
-    """Kafka Connect takes a class with or without its package and its `Connector` suffix."""
-    return class_name.rpartition(".")[2].lower().removesuffix("connector")
-
-
-def entry_for_class(class_name: str) -> Entry | None:
-    name = short_class(class_name)
-    return next((entry for entry in ENTRIES if name in entry.connectors), None)
+DIALECT_ALIASES = {"postgresql": "postgres", "mariadb": "mysql"}

@@ -1,0 +1,1 @@
+"""Follows streams to tables, the same way for every sink, and says what misses its table."""

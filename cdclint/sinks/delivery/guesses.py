@@ -1,0 +1,44 @@
+"""With no sink connector, ties a table to the source table of the same name."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from cdclint.model.feed import Feed, NameMatch, Tie, no_type_fault
+from cdclint.model.message import Stream
+from cdclint.model.warehouse import SinkColumn, SinkTable
+from cdclint.sinks.delivery.tables import Tables, qualifiers
+from cdclint.sinks.reads import Lineage
+
+_LOADERS_COLUMNS: dict[str, tuple[str, ...] | None] = {
+    "record_content": (),
+    "record_metadata": None,
+}
+
+
+def guess_feeds(tables: Tables, lineage: Lineage, streams: Sequence[Stream]) -> Iterator[Feed]:
+    by_name: dict[str, list[Stream]] = defaultdict(list)
+    for stream in streams:
+        by_name[stream.table.name.lower()].append(stream)
+    for table in tables.stored:
+        namesakes = by_name.get(table.bare_name.lower())
+        if namesakes and table.name not in tables.filled:
+            yield Feed(
+                table,
+                max(namesakes, key=lambda stream: _likeness(stream, table)),
+                lineage.reads(table, _path),
+                no_type_fault,
+                Tie.GUESSED,
+                name_match=NameMatch.IGNORE_CASE,
+            )
+
+
+def _path(column: SinkColumn) -> tuple[str, ...] | None:
+    return _LOADERS_COLUMNS.get(column.name.lower(), (column.name,))
+
+
+def _likeness(stream: Stream, table: SinkTable) -> tuple[bool, bool, int]:
+    """Which of several source tables of one name is meant."""
+    same_schema = [name.lower() for name in qualifiers(table)[-1:]] == [stream.table.schema.lower()]
+    names = {column.name.lower() for column in table.columns}
+    shared = sum(column.name.lower() in names for column in stream.table.columns)
+    return same_schema, stream.excluded is None, shared

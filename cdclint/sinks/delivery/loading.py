@@ -1,0 +1,209 @@
+"""Delivers through sink connectors."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from cdclint.model.capture import ConfigFault
+from cdclint.model.config import Connector
+from cdclint.model.feed import Misroute
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import SinkTable
+from cdclint.sinks import options
+from cdclint.sinks.delivery.ledger import Ledger
+from cdclint.sinks.delivery.routing import Route, Router
+from cdclint.sinks.delivery.strays import Diagnosis, diagnose
+from cdclint.sinks.delivery.tables import plain_name, source_names
+from cdclint.sinks.delivery.topics import Subscribed, Topics, is_silent
+from cdclint.sinks.protocol import Subscription, Target
+
+_MOST_TARGETS = 5
+
+
+def subscription_of(connector: Connector) -> Subscription:
+    pattern = connector.text("topics.regex")
+    key = "topics.regex" if pattern and not connector.text("topics") else "topics"
+    # A placeholder's own dots and braces must not be read as part of the pattern.
+    hidden = options.unresolved(connector, ["topics.regex"])
+    return Subscription(
+        connector.where(key),
+        key,
+        tuple(options.items(connector, "topics")),
+        (pattern,) if pattern and not hidden else (),
+        hidden or options.unresolved(connector, ["topics"]),
+    )
+
+
+def subscription_faults(connector: Connector) -> Iterable[ConfigFault]:
+    given = [key for key in ("topics", "topics.regex") if connector.text(key)]
+    if len(given) != 1:
+        has = "both topics and" if given else "neither topics nor"
+        message = f"{connector.name} sets {has} topics.regex, so Kafka Connect refuses it."
+        yield options.refused(connector, "topics", message, "set exactly one of them")
+
+
+@dataclass(slots=True)
+class Load:
+    """One sink connector's share of a delivery."""
+
+    router: Router
+    topics: Topics
+    ledger: Ledger
+    assumed: bool
+    """It names no class, so its behaviour is only taken to be the dialect's usual one."""
+    subscribed: Subscribed = field(default_factory=Subscribed)
+    routes: list[Route] = field(default_factory=list)
+    silent: list[Route] = field(default_factory=list)
+    """Of the tables that would be consumed if they were captured."""
+
+    def feed_declared_tables(self) -> None:
+        connector, loader = self.router.connector, self.router.loader
+        subscription = subscription_of(connector)
+        self.subscribed = found = self.topics.subscribe(subscription)
+        streams = [*found.named, *found.matched]
+        routes, notes = self.router.route([each for each in streams if not each.excluded])
+        self.silent = self.router.route([each for each in streams if each.excluded])[0]
+        self.silent += (route for route in routes if is_silent(route.stream))
+        self.routes = [route for route in routes if not is_silent(route.stream)]
+        self.note([*subscription_faults(connector), *found.unknowns, *notes])
+        unsettled = options.unresolved(connector, loader.behaviour_options)
+        known = [route.stream for route in self.routes if not route.stream.unmodelled]
+        self.note([unsettled] if unsettled else loader.faults(known))
+        self._feed_routes(checks_tables=not unsettled)
+
+    def mend_strays(self) -> None:
+        subscription = subscription_of(self.router.connector)
+        for stray in self.subscribed.strays:
+            self._mend(diagnose(stray, subscription, self.topics))
+
+    def feed_from_silent_streams(self) -> None:
+        """Only where the table, or the topic, was plainly meant for the one that is left out."""
+        mapped = {entry.key for entry in self.router.loader.map_entries()}
+        named = {stream.topic for stream in self.subscribed.named}
+        for route in self.silent:
+            asked_for = route.sent.topic in named and route.stream.topic in mapped
+            for table in route.tables:
+                if asked_for or not self.ledger.gets_rows(table):
+                    self.feed(route, table)
+
+    def note_undeclared_targets(self, mended: set[str]) -> None:
+        """`mended` are the topics that a table which they miss has been given."""
+        named = {stream.topic for stream in self.subscribed.named}
+        flowing = {route.sent.topic for route in self.routes}
+        lost = [route for route in self.routes if not route.tables]
+        for route in self.silent:
+            if not route.tables and route.sent.topic in named - flowing - mended:
+                lost.append(route)
+        targets = []
+        for route in lost:
+            if route.sent.topic in mended:
+                continue
+            if route.doubt and not is_silent(route.stream):
+                self.note([route.doubt])
+            for target in () if route.doubt else route.targets:
+                feed = self.router.feed(route, _stand_in(target, route))
+                if is_silent(route.stream) or feed.shape_fault:
+                    self.ledger.add_feed(feed)
+                else:
+                    targets.append((route, target))
+        self.note(_undeclared(self.router.connector, targets))
+
+    def feed(self, route: Route, table: SinkTable) -> None:
+        self.ledger.add_feed(self.router.feed(route, table))
+
+    def note(self, notes: Iterable[Misroute | ConfigFault | Unknown]) -> None:
+        self.ledger.note(
+            replace(note, proven=False) if self.assumed and isinstance(note, ConfigFault) else note
+            for note in notes
+        )
+
+    def _feed_routes(self, checks_tables: bool) -> None:
+        owners: dict[str, Route] = {}
+        for route in self.routes:
+            owners.update((table.name, route) for table in _own_tables(route))
+        intruders: dict[str, list[Route]] = defaultdict(list)
+        for route in self.routes:
+            own = _own_tables(route)
+            for table in route.tables:
+                if own and table not in own and table.name in owners:
+                    intruders[table.name].append(route)
+                    continue
+                feed = self.router.feed(route, table)
+                self.ledger.add_feed(feed)
+                if checks_tables and not feed.shape_fault and not table.incomplete:
+                    self.note(self.router.loader.table_faults(route.stream, table))
+        for name, routes in intruders.items():
+            self.note([self._intrusion(name, owners[name], routes[0])])
+
+    def _intrusion(self, name: str, owner: Route, intruder: Route) -> Misroute:
+        table = next(each for each in owner.tables if each.name == name)
+        target = next(each for each in intruder.targets if each.name == table.bare_name)
+        return Misroute(
+            target.location,
+            f"{self.router.connector.name} writes the rows of"
+            f" {intruder.sent.table.qualified_name} to {name} as well as to their own table:"
+            f" {target.why}.\nThey are mixed with those of {owner.sent.table.qualified_name},"
+            " with no error.",
+            self.router.loader.route_fix(owner.stream, table),
+            proven=not self.assumed,
+            sink_table=name,
+        )
+
+    def _mend(self, diagnosis: Diagnosis) -> None:
+        """Report a stray topic once, and feed the tables that wait for it."""
+        name = diagnosis.stray.name
+        waiting = {plain_name(name), plain_name(name.rpartition(".")[2])}
+        entries = self.router.loader.map_entries()
+        waiting |= {plain_name(entry.table) for entry in entries if entry.key == name}
+        starved = self._unaccounted(waiting)
+        for route in self.router.route(diagnosis.meant)[0]:
+            for table in route.tables or starved or self._unaccounted(route.names):
+                self.feed(route, table)
+                starved = starved or [table]
+        if not (diagnosis.doubt and diagnosis.subscription.unknown):
+            report = diagnosis.report(self.router.connector.name, _first_name(starved))
+            self.note([report])
+
+    def _unaccounted(self, names: set[str]) -> list[SinkTable]:
+        tables = self.router.tables
+        return [
+            table
+            for name in sorted(names)
+            for table in tables.called(name)
+            if not self.ledger.accounts_for(table) and table.name not in tables.filled
+        ]
+
+
+def _first_name(tables: Sequence[SinkTable]) -> str:
+    return tables[0].name if tables else ""
+
+
+def _own_tables(route: Route) -> list[SinkTable]:
+    names = source_names(route.sent)
+    return [table for table in route.tables if plain_name(table.bare_name) in names]
+
+
+def _stand_in(target: Target, route: Route) -> SinkTable:
+    """A table with no DDL, for the faults that do not depend on its columns."""
+    name = target.name or route.sent.topic
+    return SinkTable("", str(target) or name, name, (), target.location)
+
+
+def _undeclared(connector: Connector, lost: Sequence[tuple[Route, Target]]) -> Iterable[Unknown]:
+    names = list(dict.fromkeys(str(target) for _, target in lost if target.name))
+    if names:
+        more = f" and {len(names) - _MOST_TARGETS} more" if len(names) > _MOST_TARGETS else ""
+        yield Unknown(
+            connector.location,
+            f"{connector.name} writes to {', '.join(names[:_MOST_TARGETS])}{more}, for which no"
+            " DDL was given, so the columns there are not checked.",
+            "pass the DDL with --sink",
+        )
+    for route, target in lost:
+        if not target.name:
+            source = route.sent.table.qualified_name
+            reason = (
+                f"{connector.name} drops the records of {route.sent.topic}: {target.why}."
+                " No declared table is named for them, so they are not checked."
+            )
+            yield Unknown(target.location, reason, table=source)

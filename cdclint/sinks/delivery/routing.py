@@ -1,0 +1,103 @@
+"""Takes the streams that a sink connector consumes to the tables that it writes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from cdclint.connect.converters import decode
+from cdclint.connect.transforms import apply_transforms
+from cdclint.model.capture import ConfigFault
+from cdclint.model.config import Connector
+from cdclint.model.feed import Feed
+from cdclint.model.message import Format, Stream
+from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
+from cdclint.model.warehouse import SinkTable
+from cdclint.sinks import options
+from cdclint.sinks.delivery.tables import Tables, plain_name, source_names
+from cdclint.sinks.protocol import Loader, Target
+from cdclint.sinks.reads import Lineage
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """One stream's way through a sink connector."""
+
+    sent: Stream
+    """As it lies on the topic."""
+    stream: Stream
+    """As the connector's converter and transforms hand it over."""
+    targets: Sequence[Target]
+    tables: Sequence[SinkTable]
+    """The declared ones among the targets."""
+    doubt: Unknown | None
+    """Why it may go elsewhere."""
+
+    @property
+    def names(self) -> set[str]:
+        """What a table meant for it is likely to be called."""
+        topics = (self.sent.topic, self.stream.topic)
+        named = (*topics, *(topic.rpartition(".")[2] for topic in topics))
+        targeted = (target.name for target in self.targets if target.name)
+        return {plain_name(name) for name in (*named, *targeted)} | source_names(self.sent)
+
+
+@dataclass(frozen=True, slots=True)
+class Router:
+    loader: Loader
+    tables: Tables
+    lineage: Lineage
+    worker: Connector | None
+    debezium: Version
+
+    @property
+    def connector(self) -> Connector:
+        return self.loader.connector
+
+    def route(self, streams: Sequence[Stream]) -> tuple[list[Route], list[ConfigFault | Unknown]]:
+        decoded = [decode(stream, self.connector, self.worker) for stream in streams]
+        arriving = [each.streams[0] for each in decoded]
+        transformed = apply_transforms(arriving, self.connector, self.debezium)
+        notes: list[ConfigFault | Unknown] = []
+        for stage in (*decoded, transformed):
+            notes += (*stage.faults, *stage.unknowns)
+        pairs = zip(streams, transformed.streams, strict=True)
+        return [self._route(sent, stream) for sent, stream in pairs], notes
+
+    def feed(self, route: Route, table: SinkTable) -> Feed:
+        feed = self.loader.feed(route.stream, table, self.lineage)
+        unsettled = options.unresolved(self.connector, self.loader.behaviour_options)
+        stream = replace(
+            feed.stream, topic=route.sent.topic, unmodelled=feed.stream.unmodelled or unsettled
+        )
+        return replace(
+            feed,
+            stream=stream,
+            connector=self.connector.location,
+            skips_errors=feed.skips_errors or self.loader.skips_errors(),
+            wrapper_unknown=feed.wrapper_unknown or stream.value_encoding.format is Format.UNKNOWN,
+            shape_fault=None if stream.unmodelled else feed.shape_fault,
+        )
+
+    def _route(self, sent: Stream, stream: Stream) -> Route:
+        targets = self.loader.route(stream)
+        if isinstance(targets, Unknown):
+            return Route(sent, stream, (), (), targets)
+        doubt = options.unresolved(self.connector, self.loader.routing_options)
+        doubt = doubt or stream.topic_unknown
+        tables = []
+        for target in targets:
+            found = self.tables.find(target, self.loader.ignores_table_case)
+            if len(found) == 1:
+                tables += found
+            elif found or "*" in target.name or "*" in stream.topic:
+                doubt = doubt or _ambiguity(self.connector, stream, target)
+        return Route(sent, stream, targets, tables, doubt)
+
+
+def _ambiguity(connector: Connector, stream: Stream, target: Target) -> Unknown:
+    return Unknown(
+        target.location,
+        f"The files do not say which table {connector.name} means by {target}, so what it does"
+        f" with {stream.topic} is not checked.",
+        table=stream.table.qualified_name,
+    )

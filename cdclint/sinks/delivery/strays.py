@@ -1,0 +1,90 @@
+"""What to make of a subscription to a topic that no given connector produces."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cdclint.model.feed import Misroute
+from cdclint.model.message import Stream
+from cdclint.model.unknown import Unknown
+from cdclint.sinks.delivery.topics import Stray, Topics
+from cdclint.sinks.protocol import Subscription
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    stray: Stray
+    subscription: Subscription
+    meant: Sequence[Stream] = ()
+    """What it would get once mended."""
+    proven: bool = False
+    doubt: str = ""
+    """A clause on why the topic may well exist, so that nothing can be said against it."""
+
+    def report(self, reader: str, table: str) -> Misroute | Unknown:
+        """`reader` is the table or connector that subscribes, and `table` what goes empty."""
+        name, where = self.stray.name, self.subscription.location
+        asked = f"topics matching {name}" if self.stray.is_pattern else f"the topic {name}"
+        if self.doubt:
+            reason = f"{reader} reads {asked}, {self.doubt}, so what it gets is not checked."
+            return Unknown(where, reason, sink_table=table)
+        if self.stray.refusal:
+            message = f"{reader} cannot subscribe to {asked}: {self.stray.refusal}."
+        else:
+            message = f"{reader} reads {asked}, which no given connector produces."
+        message += self._hint()
+        outcome = f"Nothing from it reaches {table or 'the warehouse'}"
+        if self.stray.refusal:
+            message += f"\n{outcome}."
+        elif self.proven:
+            message += f"\n{outcome}, with no error."
+        else:
+            message += f"\n{outcome}, unless another producer writes to it."
+        return Misroute(where, message, self._fix(), self.proven, table, topic=name)
+
+    def _hint(self) -> str:
+        if not self.meant:
+            return ""
+        stream = self.meant[0]
+        verb = "would go" if stream.excluded else "goes"
+        return f" {stream.table.qualified_name} {verb} to {stream.topic}."
+
+    def _fix(self) -> str:
+        option, name = self.subscription.option, self.stray.name
+        if self.meant and self.stray.is_pattern:
+            return f"change the pattern in {option} to match {self.meant[0].topic}"
+        if self.meant:
+            return f"change {name} to {self.meant[0].topic} in {option}"
+        if self.proven:
+            return f"in {option}, use a topic that `cdclint topics` lists"
+        return f"correct {option}, or pass the connector that produces it with --connector"
+
+
+def diagnose(stray: Stray, subscription: Subscription, topics: Topics) -> Diagnosis:
+    name = _literal_part(stray.name) if stray.is_pattern else stray.name
+    if stray.refusal:
+        return Diagnosis(stray, subscription, proven=True)
+    namesake = topics.namesake(name)
+    if doubt := _doubt(name, bool(namesake), subscription, topics):
+        return Diagnosis(stray, subscription, doubt=doubt)
+    ours = bool(namesake) or topics.has_prefix(name)
+    meant = topics.nearest(name) if ours else []
+    return Diagnosis(stray, subscription, meant, proven=ours and topics.all_tables_known)
+
+
+def _doubt(name: str, has_namesake: bool, subscription: Subscription, topics: Topics) -> str:
+    if topics.is_side_topic(name):
+        return "which carries no table's rows"
+    if subscription.unknown or "*" in name:
+        return "where a placeholder hides part of the name"
+    if topics.may_be(name):
+        return "and the names of the source's topics are not all known"
+    if not (topics.all_tables_known or has_namesake):
+        return "which may belong to a table that the migrations do not create"
+    return ""
+
+
+def _literal_part(pattern: str) -> str:
+    """A pattern as a topic name, without its anchors, escapes and open end."""
+    plain = re.sub(r"\\\.|\[\.\]", ".", pattern.strip("^$"))
+    return re.sub(r"\(?\.[*+]\)?|[\\()*]", "", plain).strip(".")

@@ -1,0 +1,175 @@
+"""Reads a pipeline's warehouses, and delivers its streams to them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from cdclint.model.capture import Capture
+from cdclint.model.config import Connector
+from cdclint.model.errors import InputError
+from cdclint.model.feed import Delivery
+from cdclint.model.files import Files
+from cdclint.model.settings import Pipeline
+from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
+from cdclint.model.warehouse import SinkTable, Warehouse
+from cdclint.sinks.delivery import consumers
+from cdclint.sinks.delivery.guesses import guess_feeds
+from cdclint.sinks.delivery.ledger import Ledger
+from cdclint.sinks.delivery.loading import Load, subscription_faults, subscription_of
+from cdclint.sinks.delivery.misses import Misses
+from cdclint.sinks.delivery.routing import Router
+from cdclint.sinks.delivery.strays import diagnose
+from cdclint.sinks.delivery.subscribers import feed_subscribers
+from cdclint.sinks.delivery.tables import Tables
+from cdclint.sinks.delivery.topics import Topics
+from cdclint.sinks.protocol import Ddl, Sink
+from cdclint.sinks.reads import Lineage
+from cdclint.sinks.registry import BY_DIALECT, DEFAULT_DIALECT, DIALECT_ALIASES, ENTRIES, Entry
+
+
+@dataclass(frozen=True)
+class _Site:
+    """One dialect's warehouse, with its indexes."""
+
+    entry: Entry
+    sink: Sink
+
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables(self.sink.warehouse)
+
+    @cached_property
+    def lineage(self) -> Lineage:
+        return Lineage(self.sink.warehouse)
+
+
+class Sinks:
+    def __init__(self, files: Files, pipeline: Pipeline, sites: Sequence[_Site]) -> None:
+        self._files = files
+        self._pipeline = pipeline
+        self._sites = sites
+        self._consumers = consumers.as_subscribers(pipeline.consumers)
+        self._programs = Warehouse(consumers.DIALECT, tuple(each.table for each in self._consumers))
+        found = [site.sink.warehouse for site in sites]
+        self.warehouses = (*found, self._programs) if self._consumers else tuple(found)
+
+    def deliver(
+        self,
+        captures: Sequence[Capture],
+        sink_connectors: Sequence[Connector],
+        worker: Connector | None,
+        debezium: Version,
+        all_tables_known: bool = True,
+    ) -> Delivery:
+        topics, ledger = Topics(captures, all_tables_known), Ledger()
+        programs = Tables(self._programs), Lineage(self._programs)
+        feed_subscribers(self._consumers, *programs, topics, ledger)
+        for site in self._sites:
+            feed_subscribers(site.sink.subscribers, site.tables, site.lineage, topics, ledger)
+        loads = []
+        for connector in sink_connectors:
+            if site := self._site_of(connector):
+                loader = site.sink.loader(connector)
+                router = Router(loader, site.tables, site.lineage, worker, debezium)
+                loads.append(Load(router, topics, ledger, assumed=not connector.class_name))
+            else:
+                _note_unmodelled(connector, topics, ledger)
+        _run(loads, ledger)
+        for site in self._sites:
+            loaded = any(load.router.tables is site.tables for load in loads)
+            if site.sink.guesses and not loaded:
+                for feed in guess_feeds(site.tables, site.lineage, topics.streams):
+                    ledger.add_feed(feed)
+            ledger.note([_untied(table, loaded) for table in _unaccounted(site.tables, ledger)])
+        return ledger.delivery()
+
+    def _site_of(self, connector: Connector) -> _Site | None:
+        if not connector.class_name:
+            return self._sites[0] if len(self._sites) == 1 else None
+        entry = next((each for each in ENTRIES if each.runs(connector.class_name)), None)
+        if entry is None:
+            return None
+        dialect = entry.dialect_of(connector)
+        sites = [site for site in self._sites if site.entry is entry]
+        site = next((each for each in sites if each.sink.warehouse.dialect == dialect), None)
+        if site or (sites and dialect is None):
+            return site or sites[0]
+        ddl = Ddl(dialect or entry.dialects[0], (), self._files, self._pipeline)
+        return _Site(entry, entry.open(ddl))
+
+
+def read_sinks(files: Files, pipeline: Pipeline) -> Sinks:
+    paths: dict[str, list[str]] = defaultdict(list)
+    for given in pipeline.sinks:
+        dialect = given.dialect or DEFAULT_DIALECT
+        dialect = DIALECT_ALIASES.get(dialect, dialect)
+        if dialect not in BY_DIALECT:
+            known = ", ".join(sorted(BY_DIALECT))
+            raise InputError.at(given.path, f"unknown sink dialect {dialect!r}; use one of {known}")
+        paths[dialect].append(given.path)
+    sinks = [
+        BY_DIALECT[dialect].open(Ddl(dialect, tuple(found), files, pipeline))
+        for dialect, found in paths.items()
+    ]
+    if pipeline.dbt is not None:
+        sinks = _with_models(sinks, files, pipeline.dbt)
+    sites = [_Site(BY_DIALECT[dialect], sink) for dialect, sink in zip(paths, sinks, strict=False)]
+    return Sinks(files, pipeline, sites)
+
+
+def _with_models(sinks: Sequence[Sink], files: Files, manifest: str) -> list[Sink]:
+    from cdclint.sinks.dbt import add_models
+
+    warehouses = add_models([sink.warehouse for sink in sinks], files.read(manifest))
+    return [replace(sink, warehouse=each) for sink, each in zip(sinks, warehouses, strict=False)]
+
+
+def _run(loads: Sequence[Load], ledger: Ledger) -> None:
+    """Step by step for all connectors, since one may feed the table that another misses."""
+    for load in loads:
+        load.feed_declared_tables()
+    for load in loads:
+        load.mend_strays()
+    for load in loads:
+        load.feed_from_silent_streams()
+    searches = [(load.router.tables, Misses(load)) for load in loads]
+    for explain in (Misses.by_route, Misses.by_map):
+        for tables, misses in searches:
+            for table in _unaccounted(tables, ledger):
+                explain(misses, table)
+    for tables, misses in searches:
+        peers = (load for load in loads if load.router.tables is tables)
+        consumed = {route.sent.topic for load in peers for route in load.routes}
+        for table in _unaccounted(tables, ledger):
+            misses.by_name(table, consumed)
+    for load, (_, misses) in zip(loads, searches, strict=True):
+        load.note_undeclared_targets(misses.mended)
+
+
+def _unaccounted(tables: Tables, ledger: Ledger) -> Iterator[SinkTable]:
+    for table in tables.stored:
+        if table.name not in tables.filled and not ledger.accounts_for(table):
+            yield table
+
+
+def _note_unmodelled(connector: Connector, topics: Topics, ledger: Ledger) -> None:
+    named = f"is a {connector.class_name}, which cdclint does not model"
+    cause = named if connector.class_name else "names no connector.class"
+    reason = f"The sink connector {connector.name} {cause}, so what it writes is not checked."
+    fix = "" if connector.class_name else "set connector.class"
+    ledger.note([Unknown(connector.location, reason, fix), *subscription_faults(connector)])
+    subscription = subscription_of(connector)
+    for stray in topics.subscribe(subscription).strays:
+        ledger.note([diagnose(stray, subscription, topics).report(connector.name, "")])
+
+
+def _untied(table: SinkTable, has_connector: bool) -> Unknown:
+    which = "the sink connector" if not has_connector else "any other sink connector"
+    return Unknown(
+        table.location,
+        f"Nothing ties {table.name} to a topic, and no view fills it, so it is not checked.",
+        f"pass {which} that loads it with --sink-connector",
+        sink_table=table.name,
+    )

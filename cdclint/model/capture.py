@@ -1,11 +1,12 @@
 """What a Debezium connector makes of a catalog."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from cdclint.model.config import Connector, ListEdit
 from cdclint.model.location import Location
-from cdclint.model.message import Stream
+from cdclint.model.message import Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
@@ -27,6 +28,8 @@ class FaultKind(StrEnum):
     MASK_INEFFECTIVE = "mask-ineffective"
     TABLE_ENTRY_UNMATCHED = "table-entry-unmatched"
     COLUMN_ENTRY_UNMATCHED = "column-entry-unmatched"
+    WRITES_REJECTED = "writes-rejected"
+    """A publication's column list lacks part of the replica identity."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,3 +57,7 @@ class Capture:
     """One for each table in the catalog, captured or not, even if the connector is refused."""
     faults: tuple[ConfigFault, ...] = ()
     unknowns: tuple[Unknown, ...] = ()
+    undecided: frozenset[str] = frozenset()
+    """Tables given as captured that a placeholder or an unreadable pattern may keep out."""
+    row_filters: Mapping[str, Step] = field(default_factory=dict)
+    """By table: a publication's filter, under which the data decides whether a change streams."""

@@ -1,0 +1,106 @@
+"""Works out which releases of Debezium a set of configs may be meant for."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from cdclint.capture.classes import DATABASES, source_dialect
+from cdclint.capture.options import Options
+from cdclint.capture.refusals import refuse_for_release
+from cdclint.capture.releases import (
+    FORMER_NAMES,
+    OPTIONS,
+    RELEASES,
+    SUCCESSORS,
+    Span,
+    before,
+    since,
+)
+from cdclint.capture.table_filter import foreign_lists_apply
+from cdclint.model.capture import Era
+from cdclint.model.catalog import Catalog
+from cdclint.model.config import Connector
+from cdclint.model.version import Version
+
+_OLD_DELETE_OPTIONS = before(3, 2)
+
+
+def eras(
+    sources: Sequence[Connector],
+    sinks: Sequence[Connector],
+    stated: Version | None,
+    catalog: Catalog | None = None,
+) -> tuple[Era, ...]:
+    """The runs of releases that treat these files differently, the likeliest first."""
+    if stated is not None:
+        return (Era(stated, str(stated)),)
+    unwraps = [unwrap for connector in (*sources, *sinks) for unwrap in _unwraps(connector)]
+    wanted = {span for source in sources for span in _option_spans(source)}
+    wanted |= {span for unwrap in unwraps for span in _unwrap_spans(unwrap)}
+    changes = wanted | set(_behaviour_spans(sources, unwraps, catalog))
+
+    # Nobody writes an option for a release that lacks it, but an upgrade may remove one.
+    arrival = max((span.first for span in wanted), default=RELEASES[0])
+    candidates = _accepting(sources, arrival)
+    runs = [list(run) for _, run in groupby(candidates, lambda r: [s.covers(r) for s in changes])]
+    runs.sort(key=lambda run: (sum(span.covers(run[-1]) for span in wanted), run[-1]), reverse=True)
+    return tuple(Era(run[-1], _label(run)) for run in runs)
+
+
+def _accepting(sources: Sequence[Connector], arrival: Version) -> list[Version]:
+    """The releases that find the least wrong with the configs, from `arrival` on if any are."""
+    refusals = dict.fromkeys(RELEASES, 0)
+    for source in sources:
+        modes = DATABASES[source_dialect(source)].modes
+        for release in RELEASES:
+            options = Options(source, release, modes)
+            refuse_for_release(options)
+            refusals[release] += len(options.faults)
+    fewest = min(refusals.values())
+    accepting = [release for release in RELEASES if refusals[release] == fewest]
+    return [release for release in accepting if release >= arrival] or accepting
+
+
+def _option_spans(source: Connector) -> Iterator[Span]:
+    for key in source.options.keys() & OPTIONS.keys():
+        superseded = SUCCESSORS.get(key) in source.options
+        repeated = key in FORMER_NAMES and source.text(FORMER_NAMES[key]) == source.text(key)
+        if not (superseded or repeated):
+            yield OPTIONS[key]
+
+
+def _unwraps(connector: Connector) -> Iterator[set[str]]:
+    """The names of the options of each `ExtractNewRecordState`."""
+    for alias in connector.items("transforms"):
+        prefix = f"transforms.{alias}."
+        if connector.text(f"{prefix}type").endswith("ExtractNewRecordState"):
+            yield {key.removeprefix(prefix) for key in connector.options if key.startswith(prefix)}
+
+
+def _unwrap_spans(unwrap: set[str]) -> Iterator[Span]:
+    if "delete.tombstone.handling.mode" in unwrap:
+        yield since(2, 5)
+    elif unwrap & {"delete.handling.mode", "drop.tombstones"}:
+        yield _OLD_DELETE_OPTIONS
+    if "add.fields.prefix" in unwrap:
+        yield since(1, 3)
+
+
+def _behaviour_spans(
+    sources: Sequence[Connector], unwraps: list[set[str]], catalog: Catalog | None
+) -> Iterator[Span]:
+    """Where the same files give other messages, though every release knows their options."""
+    if any("delete.tombstone.handling.mode" not in unwrap for unwrap in unwraps):
+        yield _OLD_DELETE_OPTIONS
+    for source in sources:
+        yield from foreign_lists_apply(source, DATABASES[source_dialect(source)])
+    if catalog is not None:
+        tables = catalog.tables.values()
+        used = {column.type.name for table in tables for column in table.columns if column.type}
+        changed = DATABASES[catalog.dialect].changed_types
+        yield from (Span(changed[name]) for name in used & changed.keys())
+
+
+def _label(run: list[Version]) -> str:
+    if run[-1] == RELEASES[-1]:
+        return f"{run[0]} and later"
+    return str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}"

@@ -1,0 +1,54 @@
+"""Tells from a connector which database it reads."""
+
+import re
+
+from cdclint.capture.database import Database
+from cdclint.capture.mysql import MySql
+from cdclint.capture.postgres import Postgres
+from cdclint.connect.patterns import split_list
+from cdclint.model.config import Connector
+from cdclint.model.errors import InputError
+
+DATABASES: dict[str, type[Database]] = {each.dialect: each for each in (Postgres, MySql)}
+
+_UNSUPPORTED = (
+    "SQL Server", "Oracle", "Db2", "MongoDB", "Cassandra", "Vitess", "Spanner", "Informix",
+    "CockroachDB", "Ingres", "IBM i", "AS400",
+)  # fmt: skip
+_LITERAL = re.compile(r"\^?([\w-]+)\$?")
+_LITERAL_PREFIX = re.compile(r"\^?([\w-]+)(?:\\\.|\[\.\]|\.(?![*+?])|\.\*$)")
+
+
+def source_dialect(connector: Connector) -> str:
+    """`postgres` or `mysql`. Raises InputError for any other source."""
+    name = connector.class_name.lower()
+    for database in DATABASES.values():
+        if any(word in name for word in database.class_words):
+            return database.dialect
+    supported = "cdclint reads Debezium's Postgres, MySQL and MariaDB connectors"
+    for product in _UNSUPPORTED:
+        if product.lower().replace(" ", "") in name:
+            raise InputError.at(connector.location, f"{product} is not supported; {supported}")
+    option = connector.options.get("connector.class")
+    if option is None or option.unresolved is not None:
+        return _dialect_by_options(connector)
+    raise InputError.at(connector.location, f"{connector.class_name} is not supported; {supported}")
+
+
+def _dialect_by_options(connector: Connector) -> str:
+    return MySql.dialect if "database.server.id" in connector.options else Postgres.dialect
+
+
+def default_database(connector: Connector) -> str | None:
+    """The one MySQL database that the lists name, taken for that of unqualified tables."""
+    for key, form in (
+        ("database.include.list", _LITERAL.fullmatch),
+        ("database.whitelist", _LITERAL.fullmatch),
+        ("table.include.list", _LITERAL_PREFIX.match),
+        ("table.whitelist", _LITERAL_PREFIX.match),
+    ):
+        matches = (form(entry) for entry in split_list(connector.text(key)))
+        names = {match[1] if match else None for match in matches}
+        if len(names) == 1 and (name := names.pop()):
+            return name
+    return None

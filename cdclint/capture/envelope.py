@@ -1,0 +1,72 @@
+"""Wraps a row's images in Debezium's envelope."""
+
+from dataclasses import replace
+
+from cdclint.capture.database import Database
+from cdclint.capture.events import OPERATIONS
+from cdclint.capture.releases import ALWAYS, since
+from cdclint.capture.schemas import ENUM, INT64, STRING
+from cdclint.model.catalog import Table
+from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Fill, Schema
+
+_FINER_TIMES = since(2, 6)
+_SOURCE = (
+    ("version", STRING, ALWAYS),
+    ("connector", STRING, ALWAYS),
+    ("name", STRING, ALWAYS),
+    ("ts_ms", INT64, ALWAYS),
+    ("snapshot", ENUM, ALWAYS),
+    ("db", STRING, ALWAYS),
+    ("sequence", STRING, since(1, 5)),
+    ("ts_us", INT64, _FINER_TIMES),
+    ("ts_ns", INT64, _FINER_TIMES),
+)
+_REQUIRED = {"version", "connector", "name", "ts_ms", "db", "schema", "server_id", "file", "pos"}
+_TRANSACTION = Schema(
+    "struct",
+    "event.block",
+    (
+        Field("id", STRING, optional=False),
+        Field("total_order", INT64, optional=False),
+        Field("data_collection_order", INT64, optional=False),
+    ),
+)
+
+
+class Envelopes:
+    def __init__(self, database: Database, prefix: str | None) -> None:
+        options, release = database.options, database.options.release
+        self._database = database
+        self._prefix = prefix
+        own = [(name, Schema(kind), span) for name, kind, span in database.source_fields]
+        self._source = [
+            Field(name, schema, optional=name not in _REQUIRED, has_default=name == "snapshot")
+            for name, schema, span in (*_SOURCE, *own)
+            if span.covers(release)
+        ]
+        maker = options.text("sourceinfo.struct.maker")
+        self._source_is_custom = maker != "" and not (maker or "").startswith("io.debezium.")
+        if self._source_is_custom:
+            options.doubt("sourceinfo.struct.maker", "the fields of source are not checked")
+        times = ("ts_ms", "ts_us", "ts_ns") if _FINER_TIMES.covers(release) else ("ts_ms",)
+        self._times = tuple(Field(name, INT64) for name in times)
+        filled = options.mode("provide.transaction.metadata") != "false"
+        transaction = Field("transaction", _TRANSACTION, fill=Fill.REAL if filled else Fill.NULL)
+        self._transaction = (transaction,) if since(1, 1).covers(release) else ()
+
+    def source(self, table: Table) -> Field:
+        if self._source_is_custom:
+            return Field("source", UNKNOWN_TYPE, optional=False)
+        constants = {"name": self._prefix, "table": table.name}
+        constants |= self._database.source_constants(table)
+        fields = tuple(
+            replace(field, constant=constants[field.name]) if field.name in constants else field
+            for field in self._source
+        )
+        name = f"io.debezium.connector.{constants['connector']}.Source"
+        return Field("source", Schema("struct", name, fields), optional=False)
+
+    def wrap(self, topic: str, event: Event, before: Field, after: Field, source: Field) -> Field:
+        operation = Field("op", STRING, optional=False, constant=OPERATIONS[event])
+        fields = (before, after, source, *self._transaction, operation, *self._times)
+        return Field("", Schema("struct", f"{topic}.Envelope", fields), optional=False)

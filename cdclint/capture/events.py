@@ -1,0 +1,61 @@
+"""The kinds of record that the connector's own options leave out."""
+
+from cdclint.capture.database import CHANGES
+from cdclint.capture.lists.name_list import NameList
+from cdclint.capture.options import Options
+from cdclint.model.catalog import Table
+from cdclint.model.message import Event, Step
+
+OPERATIONS = {Event.SNAPSHOT: "r", Event.INSERT: "c", Event.UPDATE: "u", Event.DELETE: "d"}
+
+_MODE = "snapshot.mode"
+_SKIPPED = "skipped.operations"
+_NO_ROWS = ("never", "no_data", "schema_only", "recovery", "schema_only_recovery")
+
+
+class Events:
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._lost = _skipped(options) | _outside_the_mode(options)
+        if options.mode("tombstones.on.delete") == "false":
+            step = options.step("tombstones.on.delete", "is false", "set it to true")
+            self._lost[Event.TOMBSTONE] = step
+        listed = NameList.of(options, "snapshot.include.collection.list")
+        self._snapshotted = listed if listed and listed.patterns.entries else None
+
+    def lost(self, table: Table) -> dict[Event, Step]:
+        lost, listed = dict(self._lost), self._snapshotted
+        if listed is not None and listed.matches(table.qualified_name) is False:
+            step = self._options.step(listed.key, "does not match it", "add the table to it")
+            lost.setdefault(Event.SNAPSHOT, step)
+        return lost
+
+
+def _skipped(options: Options) -> dict[Event, Step]:
+    text = options.text(_SKIPPED, "none")
+    if text is None or text == "none":
+        return {}
+    codes = {code.strip() for code in text.rstrip(",").split(",")}
+    if not codes <= {*OPERATIONS.values(), "t"}:
+        fix = "list some of c, u, d and t, in lower case, or write none alone"
+        options.refuse(_SKIPPED, f'{_SKIPPED} does not take the value "{text}".', fix)
+        return {}
+    return {
+        event: options.step(_SKIPPED, f"skips every {event}", f"remove {code} from {_SKIPPED}")
+        for event in CHANGES
+        if (code := OPERATIONS[event]) in codes
+    }
+
+
+def _outside_the_mode(options: Options) -> dict[Event, Step]:
+    mode = options.mode(_MODE)
+    snapshots, streams = mode not in _NO_ROWS, mode != "initial_only"
+    if mode == "configuration_based":
+        snapshots = options.text(f"{_MODE}.configuration.based.snapshot.data") not in ("", "false")
+        streams = options.text(f"{_MODE}.configuration.based.start.stream") not in ("", "false")
+    lost, fix = {}, f"set {_MODE} to initial"
+    if not snapshots:
+        lost[Event.SNAPSHOT] = options.step(_MODE, f"is {mode}, which reads no existing rows", fix)
+    if not streams:
+        lost |= dict.fromkeys(CHANGES, options.step(_MODE, f"is {mode}, so nothing streams", fix))
+    return lost

@@ -1,0 +1,120 @@
+"""Finds the values that a mask or an exclusion was meant to hide, and does not."""
+
+from collections.abc import Iterator, Sequence
+
+from cdclint.capture.column_filter import ColumnFilter
+from cdclint.capture.lists.corrections import correct
+from cdclint.capture.lists.name_list import NameList, entry_for
+from cdclint.capture.lists.names import Names
+from cdclint.capture.lists.unmatched import idle_entries
+from cdclint.capture.masks import Mask, Masks
+from cdclint.capture.options import Options
+from cdclint.model.capture import FaultKind
+from cdclint.model.catalog import Catalog, Column, Table
+from cdclint.model.message import Field, Stream
+
+
+class Leaks:
+    """Looks at the records as the transforms leave them, since those may still hide a value."""
+
+    def __init__(
+        self, options: Options, catalog: Catalog, columns: ColumnFilter, masks: Masks, level: str
+    ) -> None:
+        self._options = options
+        self._catalog = catalog
+        self._masks = masks
+        self._level = level
+        self._lists = [mask.names for mask in masks.all if mask.hides]
+        self._lists += [columns.exclude] if columns.exclude else []
+
+    def report(self, streams: Sequence[Stream]) -> None:
+        if not self._lists:
+            return
+        readable: dict[str, tuple[Table, Column]] = {}
+        for stream in streams:
+            if stream.unmodelled is not None:
+                continue
+            table, records = stream.table, stream.records.values()
+            in_value = _readable([record.value for record in records])
+            in_key = _readable([record.key for record in records])
+            for column in table.columns:
+                if column.name in in_value:
+                    readable[f"{table.qualified_name}.{column.name}"] = table, column
+                    self._check_value(table, column)
+                elif column.name in in_key:
+                    self._check_key(table, column)
+        names = Names.of_columns(self._catalog)
+        for listed in self._lists:
+            for name, why, fix in self._missed(listed, names):
+                if name in readable:
+                    self._report(listed, *readable[name], why, fix)
+
+    def _check_value(self, table: Table, column: Column) -> None:
+        aimed = self._masks.aimed_at(table, column)
+        if mask := next((mask for mask in aimed if mask.hides), None):
+            self._report(mask.names, table, column, *self._why_unmasked(mask, aimed[0], column))
+        elif table.partition_of:
+            for listed in self._lists:
+                if listed.matching(f"{table.partition_of}.{column.name}"):
+                    why = f"it names the parent, {table.partition_of}, and not this partition"
+                    entry = entry_for(f"{table.qualified_name}.{column.name}")
+                    self._report(listed, table, column, why, f"add {entry} to {listed.key}")
+
+    def _why_unmasked(self, mask: Mask, first: Mask, column: Column) -> tuple[str, str]:
+        if first is not mask and self._masks.changes(mask, column):
+            why = f"{first.names.key} matches it too, and only that is applied"
+            return why, f"take it out of {first.names.key}"
+        kind = column.type.sql if column.type else "another type"
+        return f"masks change only text, and it is {kind}", "put it in column.exclude.list instead"
+
+    def _check_key(self, table: Table, column: Column) -> None:
+        for listed in self._lists:
+            if listed.matching(f"{table.qualified_name}.{column.name}"):
+                why = "it is part of the record's key, which lists and masks leave alone"
+                fix = "key the table by other columns with message.key.columns"
+                self._report(listed, table, column, why, fix)
+                return
+
+    def _missed(self, listed: NameList, names: Names) -> Iterator[tuple[str, str, str]]:
+        """The columns that entries which match nothing were evidently written for."""
+        idle, where = list(idle_entries(listed, names)), listed.option.location
+        corrections = correct(idle, names.schemas, self._level, where)
+        pasts = names.pasts(idle, where)
+        for entry in idle:
+            if entry in pasts:
+                if name := pasts[entry].successor:
+                    why = f"the entry {entry} has its old name"
+                    yield name, why, f"add {entry_for(name)} to {listed.key}"
+            elif correction := corrections.get(entry):
+                why = f"the entry {entry} matches nothing, as {correction.why}"
+                fix = f"replace the entry with {correction.entry}"
+                yield from ((name, why, fix) for name in correction.names)
+
+    def _report(self, listed: NameList, table: Table, column: Column, why: str, fix: str) -> None:
+        owner = table.qualified_name
+        message = (
+            f"{listed.key} does not hide {owner}.{column.name}: {why}.\n"
+            "The value is streamed, with no error."
+        )
+        kind, where = FaultKind.MASK_INEFFECTIVE, listed.option.location
+        self._options.report(kind, where, message, fix, table=owner, column=column.name)
+
+
+def _readable(roots: list[Field | None]) -> set[str]:
+    """The columns that lie unmasked in or below `roots`."""
+    found = set()
+    pending = [root for root in roots if root is not None]
+    seen = set()
+    while pending:
+        field = pending.pop()
+        if field.origin is not None:
+            if not any(_is_masking(step.name, step.effect) for step in field.history):
+                found.add(field.origin.column.name)
+        elif id(field.schema) not in seen:
+            seen.add(id(field.schema))
+            pending += field.schema.fields
+    return found
+
+
+def _is_masking(name: str, effect: str) -> bool:
+    return name.startswith("column.mask") or effect.startswith("masks")

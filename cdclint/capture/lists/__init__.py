@@ -1,0 +1,1 @@
+"""Debezium's lists of patterns: matching them, and finding the entries that match nothing."""

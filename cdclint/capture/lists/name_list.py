@@ -1,0 +1,73 @@
+"""An option that lists patterns for qualified names."""
+
+import re
+from collections.abc import Iterable
+
+from cdclint.capture.options import Options
+from cdclint.connect.patterns import PatternList, split_list
+from cdclint.model.config import ListEdit, Option
+from cdclint.model.unknown import Unknown
+
+_SPECIAL = re.compile(r"[\\.^$|?*+()\[\]{},]")
+_SPLIT_COUNT = re.compile(r"\{\d+$|\[[^\]]*$|\([^)]*$")
+
+
+def entry_for(name: str) -> str:
+    """The list entry that matches just `name`."""
+    return _SPECIAL.sub(r"\\\g<0>", name)
+
+
+class NameList:
+    """Reports its own broken patterns, and says None where they leave a match open."""
+
+    def __init__(
+        self, options: Options, key: str, option: Option, entries: Iterable[str] | None = None
+    ) -> None:
+        self.key = key
+        self.option = option
+        listed = split_list(option.value) if entries is None else entries
+        self.patterns = PatternList(listed, option.location)
+        self.doubt = self._check(options)
+        self._matching: dict[str, list[str]] = {}
+
+    @classmethod
+    def of(cls, options: Options, name: str) -> "NameList | None":
+        option = options.get(name)
+        return None if option is None else cls(options, options.key(name), option)
+
+    def matching(self, name: str) -> list[str]:
+        if name not in self._matching:
+            self._matching[name] = self.patterns.matching(name)
+        return self._matching[name]
+
+    def matches(self, name: str) -> bool | None:
+        if self.matching(name):
+            return True
+        return False if self.doubt is None else None
+
+    def edit(self, entry: str, replaces: str | None = None) -> ListEdit:
+        return ListEdit(self.option.location, self.option.written_key, entry, replaces)
+
+    def _check(self, options: Options) -> Unknown | None:
+        if self.option.unresolved is not None:
+            return options.note(self.option.unresolved)
+        where, doubt = self.option.location, None
+        for entry, reason in self.patterns.untranslatable.items():
+            text = (
+                f"The entry {entry} of {self.key} cannot be followed: {reason}."
+                " What it may match is not checked."
+            )
+            doubt = options.note(Unknown(where, text, "write it as a plainer pattern"))
+        for entry, reason in self.patterns.refused.items():
+            problem = f"The entry {entry} of {self.key} is not a Java pattern: {reason}."
+            options.refuse_at(where, problem, _mend(entry))
+            return Unknown(where, f"What {self.key} matches is not checked until it is mended.")
+        return doubt
+
+
+def _mend(entry: str) -> str:
+    if _SPLIT_COUNT.search(entry):
+        return "close the bracket; the list is split at every comma, so write one inside it as \\,"
+    if entry.startswith(("*", "?")):
+        return f"entries are regular expressions and not globs: write .{entry.removeprefix('?')}"
+    return "correct the pattern, and put a backslash before a character that is meant literally"

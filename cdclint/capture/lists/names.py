@@ -1,0 +1,95 @@
+"""The names, present and past, that a list's entries can be about."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from cdclint.connect.patterns import PatternList
+from cdclint.model.catalog import Catalog
+from cdclint.model.location import Location
+
+_TABLE_PART = re.compile(r"(.+?)(?:\\\.|\.|\[\.\])(?:\w+|\([\w|?:]+\)|\.[*+])\$?")
+
+
+class Past(NamedTuple):
+    """What became of a name."""
+
+    successor: str | None
+    """None if it was dropped."""
+    location: Location
+
+
+@dataclass(frozen=True, slots=True)
+class Names:
+    catalog: Catalog
+    noun: str
+    """`table` or `column`."""
+    schemas: dict[str, str]
+    """The schema of each qualified name."""
+    past: dict[str, Past]
+
+    @classmethod
+    def of_tables(cls, catalog: Catalog) -> "Names":
+        past = {name: Past(None, where) for name, where in catalog.dropped_tables.items()}
+        for name, table in catalog.tables.items():
+            past |= dict.fromkeys(table.former_names, Past(name, table.location))
+        schemas = {name: table.schema for name, table in catalog.tables.items()}
+        return cls(catalog, "table", schemas, past)
+
+    @classmethod
+    def of_columns(cls, catalog: Catalog) -> "Names":
+        schemas, past = {}, {}
+        for owner, table in catalog.tables.items():
+            for dropped, where in table.dropped_columns.items():
+                past[f"{owner}.{dropped}"] = Past(None, where)
+            for column in table.columns:
+                name = f"{owner}.{column.name}"
+                schemas[name] = table.schema
+                for former in column.former_names:
+                    past[f"{owner}.{former}"] = Past(name, column.location)
+                for former in table.former_names:
+                    past[f"{former}.{column.name}"] = Past(name, table.location)
+        return cls(catalog, "column", schemas, past)
+
+    def pasts(self, entries: Iterable[str], where: Location) -> dict[str, Past]:
+        """For each of `entries` that matches a name that is gone, what became of that."""
+        patterns = PatternList(entries, where)
+        return {
+            entry: past for name, past in self.past.items() for entry in patterns.matching(name)
+        }
+
+    def unknowable(self, entries: list[str], where: Location) -> set[str]:
+        """The entries that may match something that the migrations do not show."""
+        catalog = self.catalog
+        if self.noun == "table":
+            return set(entries) if catalog.may_have_other_tables else set()
+        if not catalog.may_have_other_tables and not any(
+            table.incomplete for table in catalog.tables.values()
+        ):
+            return set()
+        owners = {entry: part[1] for entry in entries if (part := _TABLE_PART.fullmatch(entry))}
+        patterns = PatternList(owners.values(), where)
+        complete: dict[str, bool] = {}
+        for name, table in catalog.tables.items():
+            for owner in patterns.matching(name):
+                complete[owner] = complete.get(owner, True) and table.incomplete is None
+        return {
+            entry
+            for entry in entries
+            if entry not in owners
+            or not complete.get(owners[entry], not catalog.may_have_other_tables)
+        }
+
+    def nearest(self, entry: str) -> str | None:
+        """The name that a plain entry probably misspells."""
+        plain = entry.replace("\\", "").strip("^$")
+        owner, _, last = plain.rpartition(".")
+        if self.noun == "column":
+            table = self.catalog.tables.get(owner)
+            siblings = [column.name for column in table.columns] if table else []
+        else:
+            siblings = [t.name for t in self.catalog.tables.values() if t.schema == owner]
+        near = get_close_matches(last, siblings, 1, 0.75)
+        return f"{owner}.{near[0]}" if near else None

@@ -1,0 +1,93 @@
+"""Reports the entries of an include list that match nothing."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from cdclint.capture.lists.corrections import Correction, correct, has_alternatives
+from cdclint.capture.lists.name_list import NameList, entry_for
+from cdclint.capture.lists.names import Names, Past
+from cdclint.capture.options import Options
+from cdclint.connect.patterns import PatternList
+from cdclint.model.capture import FaultKind
+
+_FINAL_GROUP = re.compile(r"(.*)(?<!\\)\((?:\?:)?(\w+(?:\|\w+)+)\)\$?")
+_SPELLING_HINTS = 50
+"""Each costs a search, and past a few a list is wrong for some other reason."""
+_KINDS = {"table": FaultKind.TABLE_ENTRY_UNMATCHED, "column": FaultKind.COLUMN_ENTRY_UNMATCHED}
+
+
+def idle_entries(listed: NameList, names: Names) -> dict[str, str]:
+    """Each pattern that matches nothing, and the entry that it is, or is an alternative of."""
+    if listed.option.unresolved or listed.patterns.refused:
+        return {}
+    matched: dict[str, list[str]] = defaultdict(list)
+    for name in names.schemas:
+        for entry in listed.matching(name):
+            matched[entry].append(name)
+    idle, doubtful = {}, {}
+    for entry in listed.patterns.entries:
+        if entry in matched:
+            doubtful |= dict.fromkeys(_doubtful_alternatives(entry, matched[entry]), entry)
+        elif entry not in listed.patterns.untranslatable:
+            idle[entry] = entry
+    alternatives = PatternList(doubtful, listed.option.location)
+    for name in {name for entry in set(doubtful.values()) for name in matched[entry]}:
+        for alternative in alternatives.matching(name):
+            doubtful.pop(alternative, None)
+    return idle | doubtful
+
+
+def _doubtful_alternatives(entry: str, matched: list[str]) -> Iterator[str]:
+    """A final group of plain alternatives, spelt out, less those that plainly match."""
+    group = _FINAL_GROUP.fullmatch(entry)
+    if group is not None and not has_alternatives(group[1]):
+        last_parts = {name.rpartition(".")[2].lower() for name in matched}
+        for word in group[2].split("|"):
+            if not (group[1].endswith(".") and word.lower() in last_parts):
+                yield group[1] + word
+
+
+def report_unmatched(options: Options, listed: NameList, names: Names, level: str) -> None:
+    idle, where = idle_entries(listed, names), listed.option.location
+    if not idle:
+        return
+    corrections = correct([p for p in idle if p == idle[p]], names.schemas, level, where)
+    pasts = names.pasts(idle, where)
+    unknowable = names.unknowable(list(idle), where) - corrections.keys() - pasts.keys()
+    for count, (pattern, entry) in enumerate(idle.items()):
+        if pattern in unknowable:
+            continue
+        shown = f"The entry {entry}" if pattern == entry else f"{pattern}, in the entry {entry}"
+        problem = (
+            f"{shown} of {listed.key}{'' if pattern == entry else ','} matches no {names.noun}"
+        )
+        edit = None
+        if pattern in pasts:
+            message, fix = _outdated(problem, pasts[pattern], names)
+        elif correction := corrections.get(pattern):
+            message, fix = _miswritten(problem, correction)
+            edit = listed.edit(correction.entry, entry) if correction.certain else None
+        else:
+            near = names.nearest(pattern) if count < _SPELLING_HINTS else None
+            message = f"{problem}.\nDebezium skips it with no error, and captures nothing for it."
+            fix = f"write {entry_for(near)}, if that was meant" if near else "correct or remove it"
+        subject = pattern.replace("\\", "")
+        table, column = (subject, "") if names.noun == "table" else subject.rpartition(".")[::2]
+        options.report(
+            _KINDS[names.noun], where, message, fix, table=table, column=column, edit=edit
+        )
+
+
+def _outdated(problem: str, past: Past, names: Names) -> tuple[str, str]:
+    if past.successor is None:
+        return f"{problem}: {past.location} drops that {names.noun}.", "remove it"
+    message = f"{problem}: that {names.noun} is now {past.successor}, which it does not capture."
+    return message, f"replace it with {entry_for(past.successor)}"
+
+
+def _miswritten(problem: str, correction: Correction) -> tuple[str, str]:
+    first, *others = correction.names
+    missed = f"{first} and {len(others)} more" if others else first
+    message = f"{problem}: {correction.why}.\nIt misses {missed}, with no error."
+    return message, f"replace it with {correction.entry}"

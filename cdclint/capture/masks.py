@@ -1,0 +1,56 @@
+"""The options that mask, hash or truncate a column's value."""
+
+import re
+from typing import NamedTuple
+
+from cdclint.capture.database import Database
+from cdclint.capture.lists.name_list import NameList
+from cdclint.capture.options import Options
+from cdclint.model.catalog import Column, Table
+from cdclint.model.message import Schema, Step
+
+_KINDS = {
+    "truncates": re.compile(r"(column\.truncate\.to\.\d+\.chars)"),
+    "masks": re.compile(r"(column\.mask\.with\.\d+\.chars)"),
+    "hashes": re.compile(r"(column\.mask\.hash)\..+\.with\.salt\..+"),
+}
+"""In the order that Debezium tries them. The group is what may be shown: a salt is a secret."""
+
+
+class Mask(NamedTuple):
+    verb: str
+    names: NameList
+
+    @property
+    def hides(self) -> bool:
+        return self.verb != "truncates"
+
+
+class Masks:
+    def __init__(self, options: Options, database: Database) -> None:
+        self._database = database
+        self.all = [
+            Mask(verb, NameList(options, match[1], option))
+            for verb, form in _KINDS.items()
+            for key, option in options.connector.options.items()
+            if (match := form.fullmatch(key))
+        ]
+
+    def aimed_at(self, table: Table, column: Column) -> list[Mask]:
+        """Only the first of them is applied."""
+        name = f"{table.qualified_name}.{column.name}"
+        return [mask for mask in self.all if mask.names.matching(name)]
+
+    def applied(self, table: Table, column: Column, schema: Schema) -> Step | None:
+        for mask in self.aimed_at(table, column)[:1]:
+            if self.changes(mask, column) if mask.hides else _can_be_cut(schema):
+                return Step(mask.names.option.location, mask.names.key, f"{mask.verb} its value")
+        return None
+
+    def changes(self, mask: Mask, column: Column) -> bool:
+        """A column of unknown type is given the benefit of the doubt."""
+        return mask.hides and (column.type is None or self._database.is_maskable(column.type))
+
+
+def _can_be_cut(schema: Schema) -> bool:
+    return schema.kind == "string" or (schema.kind == "bytes" and schema.logical is None)

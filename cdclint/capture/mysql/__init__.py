@@ -1,0 +1,78 @@
+"""Debezium's MySQL and MariaDB connectors, whose binlog gives whole rows."""
+
+from collections.abc import Iterable, Mapping
+from typing import ClassVar
+
+from cdclint.capture.database import Database, Selection
+from cdclint.capture.modes import (
+    SHARED_MODES,
+    SNAPSHOT_MODES,
+    TIME_PRECISIONS,
+    Mode,
+    always,
+)
+from cdclint.capture.mysql.types import CHANGED_TYPES, TEXT, MySqlTypes
+from cdclint.capture.options import Options
+from cdclint.capture.releases import ALWAYS, before, since
+from cdclint.model.catalog import Catalog, Column, ColumnType, Table
+from cdclint.model.message import Schema, Step
+
+_SNAPSHOT_MODES = {
+    **SNAPSHOT_MODES,
+    "when_needed": ALWAYS,
+    "never": before(3, 6),
+    **dict.fromkeys(("schema_only", "schema_only_recovery"), before(3, 3)),
+    **dict.fromkeys(("always", "recovery", "custom"), since(2, 6)),
+}
+
+
+class MySql(Database):
+    dialect = "mysql"
+    class_words = ("mysql", "mariadb")
+    level = "database"
+    modes: ClassVar[Mapping[str, Mode]] = SHARED_MODES | {
+        "bigint.unsigned.handling.mode": Mode("long", always("long", "precise")),
+        "snapshot.mode": Mode("initial", _SNAPSHOT_MODES),
+        "time.precision.mode": Mode("adaptive_time_microseconds", TIME_PRECISIONS),
+    }
+    source_fields = (
+        ("table", "string", ALWAYS),
+        ("server_id", "int64", ALWAYS),
+        ("gtid", "string", ALWAYS),
+        ("file", "string", ALWAYS),
+        ("pos", "int64", ALWAYS),
+        ("row", "int32", ALWAYS),
+        ("thread", "int64", ALWAYS),
+        ("query", "string", ALWAYS),
+    )
+    changed_types = CHANGED_TYPES
+
+    def __init__(self, options: Options, catalog: Catalog, selection: Selection) -> None:
+        super().__init__(options, catalog, selection)
+        self._types = MySqlTypes(options)
+        self._name = "mariadb" if "mariadb" in options.connector.class_name.lower() else "mysql"
+
+    @staticmethod
+    def is_built_in(table: Table) -> bool:
+        return table.schema.lower() in ("mysql", "sys", "information_schema", "performance_schema")
+
+    @staticmethod
+    def is_maskable(column_type: ColumnType) -> bool:
+        return column_type.name in (*TEXT, "enum", "set")
+
+    def source_constants(self, table: Table) -> Mapping[str, str | None]:
+        return {"connector": self._name, "db": table.schema}
+
+    def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | Step:
+        return self._types.schema(column_type)
+
+    def has_default(self, column: Column, column_type: ColumnType) -> bool:
+        if column.default is None or column_type.name == "json":
+            return False
+        # CURRENT_TIMESTAMP becomes a default of the epoch. Other expressions become none.
+        clock = column.default.sql.lower().startswith(("current_timestamp", "now(", "localtime"))
+        return column.default.constant or clock
+
+    def stand_in_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
+        required = {column.name for column in table.columns if not column.nullable}
+        return (key.columns for key in table.unique_keys if required.issuperset(key.columns))

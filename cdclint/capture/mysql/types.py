@@ -1,0 +1,66 @@
+"""The Connect type of each MySQL type."""
+
+from cdclint.capture import schemas
+from cdclint.capture.options import Options
+from cdclint.model.catalog import ColumnType
+from cdclint.model.message import UNKNOWN_TYPE, Schema
+from cdclint.model.version import Version
+
+TEXT = ("char", "varchar", "tinytext", "text", "mediumtext", "longtext")
+CHANGED_TYPES = {"float": Version(2, 0)}
+
+_BINARY = ("binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob")
+_SHAPES = (
+    "geometry", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon",
+    "geomcollection", "geometrycollection",
+)  # fmt: skip
+_FIXED = {
+    **dict.fromkeys(TEXT, schemas.STRING),
+    **dict.fromkeys(_SHAPES, schemas.GEOMETRY),
+    "tinyint": schemas.INT16,
+    "smallint": schemas.INT16,
+    "mediumint": schemas.INT32,
+    "int": schemas.INT32,
+    "bigint": schemas.INT64,
+    "double": schemas.FLOAT64,
+    "timestamp": schemas.ZONED_TIMESTAMP,
+    "year": Schema("int32", "io.debezium.time.Year"),
+    "json": schemas.JSON,
+    "enum": schemas.ENUM,
+    "set": Schema("string", "io.debezium.data.EnumSet"),
+    "point": schemas.POINT,
+}
+
+
+class MySqlTypes:
+    def __init__(self, options: Options) -> None:
+        self._modal = modal = schemas.ModalTypes(options)
+        self._single_floats = options.release >= CHANGED_TYPES["float"]
+        self._plain = _FIXED | dict.fromkeys(_BINARY, modal.binary) | {"date": modal.date}
+        if options.release >= Version(3, 0):
+            self._plain["vector"] = schemas.FLOAT_VECTOR
+        bigints = {"long": schemas.INT64, "precise": schemas.precise_decimal(0), None: UNKNOWN_TYPE}
+        self._unsigned = {
+            "smallint": schemas.INT32,
+            "int": schemas.INT64,
+            "bigint": bigints[options.mode("bigint.unsigned.handling.mode")],
+        }
+
+    def schema(self, column_type: ColumnType) -> Schema:
+        name, arguments = column_type.name, column_type.arguments
+        first = arguments[0] if arguments else 0
+        match name:
+            case "decimal":
+                return self._modal.decimal(arguments[1] if len(arguments) > 1 else 0)
+            case "datetime":
+                return self._modal.timestamp(first)
+            case "time":
+                return self._modal.time(first)
+            case "bit":
+                return schemas.BITS if first > 1 else schemas.BOOLEAN
+            case "float":
+                single = self._single_floats and len(arguments) < 2 and first <= 24
+                return schemas.FLOAT32 if single else schemas.FLOAT64
+        if column_type.unsigned and name in self._unsigned:
+            return self._unsigned[name]
+        return self._plain.get(name, UNKNOWN_TYPE)

@@ -1,0 +1,95 @@
+"""A source connector's options, as one release of Debezium reads them."""
+
+from collections.abc import Mapping
+
+from cdclint.capture.modes import Mode
+from cdclint.capture.releases import ALWAYS, FORMER_NAMES, OPTIONS
+from cdclint.model.capture import ConfigFault, FaultKind
+from cdclint.model.config import Connector, ListEdit, Option
+from cdclint.model.location import Location
+from cdclint.model.message import Step
+from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
+
+
+class Options:
+    """Takes today's option names, and gathers the faults and unknowns met on the way."""
+
+    def __init__(self, connector: Connector, release: Version, modes: Mapping[str, Mode]) -> None:
+        self.connector = connector
+        self.release = release
+        self.modes = modes
+        self.faults: list[ConfigFault] = []
+        self.unknowns: dict[Unknown, None] = {}
+
+    def knows(self, key: str) -> bool:
+        return OPTIONS.get(key, ALWAYS).covers(self.release)
+
+    def key(self, name: str) -> str:
+        """The spelling of `name` that is in force, or that this release would want."""
+        former = FORMER_NAMES.get(name)
+        if former is None or not self.knows(former):
+            return name
+        written = self.connector.options
+        only_former = former in written and name not in written
+        return former if only_former or not self.knows(name) else name
+
+    def get(self, name: str) -> Option | None:
+        key = self.key(name)
+        return self.connector.options.get(key) if self.knows(key) else None
+
+    def where(self, name: str) -> Location:
+        key = self.key(name)
+        return self.connector.where(key if key in self.connector.options else name)
+
+    def text(self, name: str, default: str = "") -> str | None:
+        """None while a placeholder hides the value, which is then noted as unknown."""
+        option = self.get(name)
+        if option is None:
+            return default
+        if option.unresolved is not None:
+            self.note(option.unresolved)
+            return None
+        return option.value.strip()
+
+    def mode(self, name: str) -> str | None:
+        """None for a placeholder, and for a value that is refused."""
+        mode = self.modes[self.key(name)]
+        value = (self.text(name, mode.default) or "").lower()
+        return value if value in mode.values and mode.values[value].covers(self.release) else None
+
+    def doubt(self, name: str, what: str) -> Unknown:
+        """Why `what`, which depends on an option that cannot be read, is not known."""
+        option = self.get(name)
+        if option is not None and option.unresolved is not None:
+            return self.note(option.unresolved)
+        reason = f"The value of {self.key(name)} is not one that cdclint can follow, so {what}."
+        return self.note(Unknown(self.where(name), reason))
+
+    def note(self, unknown: Unknown) -> Unknown:
+        self.unknowns[unknown] = None
+        return unknown
+
+    def step(self, name: str, effect: str, fix: str = "", edit: ListEdit | None = None) -> Step:
+        return Step(self.where(name), self.key(name), effect, fix, edit)
+
+    def refuse(self, name: str, problem: str, fix: str) -> None:
+        self.refuse_at(self.where(name), problem, fix)
+
+    def refuse_at(self, where: Location, problem: str, fix: str) -> None:
+        message = f"{problem}\nThe connector does not run, so every topic behind it goes stale."
+        self.report(FaultKind.REFUSED, where, message, fix)
+
+    def report(
+        self,
+        kind: FaultKind,
+        where: Location,
+        message: str,
+        fix: str,
+        *,
+        table: str = "",
+        column: str = "",
+        edit: ListEdit | None = None,
+    ) -> None:
+        connector = self.connector.location
+        self.faults.append(ConfigFault(kind, connector, where, message, fix, table, column, edit))

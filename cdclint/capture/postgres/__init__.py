@@ -1,0 +1,101 @@
+"""Debezium's Postgres connector, whose log gives less than its snapshot does."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import ClassVar
+
+from cdclint.capture.database import Database, Log, Selection
+from cdclint.capture.modes import (
+    OFF,
+    SHARED_MODES,
+    SNAPSHOT_MODES,
+    TIME_PRECISIONS,
+    Mode,
+    always,
+)
+from cdclint.capture.options import Options
+from cdclint.capture.postgres.types import CHANGED_TYPES, PostgresTypes, keeps_default
+from cdclint.capture.postgres.wal import Wal
+from cdclint.capture.releases import ALWAYS, before, since
+from cdclint.model.catalog import Catalog, Column, ColumnType, Table, TypeKind
+from cdclint.model.message import Schema, Step
+
+_SNAPSHOT_MODES = {
+    **SNAPSHOT_MODES,
+    **always("always", "custom"),
+    "exported": before(2, 0),
+    "never": before(3, 3),
+    "when_needed": since(2, 6),
+}
+_PLUGINS = always("pgoutput", "decoderbufs") | {
+    f"wal2json{variant}": before(2, 0) for variant in ("", "_rds", "_streaming", "_rds_streaming")
+}
+_AUTOCREATE_MODES = always("all_tables", "filtered", "disabled") | {"no_tables": since(3, 0)}
+
+
+class Postgres(Database):
+    dialect = "postgres"
+    class_words = ("postgres",)
+    level = "schema"
+    modes: ClassVar[Mapping[str, Mode]] = SHARED_MODES | {
+        "hstore.handling.mode": Mode("json", always("json", "map")),
+        "include.unknown.datatypes": OFF,
+        "interval.handling.mode": Mode("numeric", always("numeric", "string")),
+        "plugin.name": Mode("decoderbufs", _PLUGINS),
+        "publication.autocreate.mode": Mode("all_tables", _AUTOCREATE_MODES),
+        "publish.via.partition.root": OFF,
+        "snapshot.mode": Mode("initial", _SNAPSHOT_MODES),
+        "time.precision.mode": Mode("adaptive", always("adaptive") | TIME_PRECISIONS),
+    }
+    source_fields = (
+        ("schema", "string", ALWAYS),
+        ("table", "string", ALWAYS),
+        ("txId", "int64", ALWAYS),
+        ("lsn", "int64", ALWAYS),
+        ("xmin", "int64", ALWAYS),
+        ("origin", "string", since(3, 5)),
+        ("origin_lsn", "int64", since(3, 5)),
+    )
+    changed_types = CHANGED_TYPES
+
+    def __init__(self, options: Options, catalog: Catalog, selection: Selection) -> None:
+        super().__init__(options, catalog, selection)
+        self._types = PostgresTypes(options)
+        self._wal = Wal(options, catalog, selection)
+        name = options.get("database.dbname")
+        self._name = None if name is None or name.unresolved else name.value
+        _check_slot_name(options)
+
+    @staticmethod
+    def is_built_in(table: Table) -> bool:
+        schema = table.schema.lower()
+        return schema in ("pg_catalog", "information_schema") or table.name == "spatial_ref_sys"
+
+    @staticmethod
+    def is_maskable(column_type: ColumnType) -> bool:
+        text = column_type.name in ("text", "varchar", "bpchar", "char", "name")
+        return not column_type.dimensions and (text or column_type.kind is TypeKind.ENUM)
+
+    def source_constants(self, table: Table) -> Mapping[str, str | None]:
+        return {"connector": "postgresql", "db": self._name, "schema": table.schema}
+
+    def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | Step:
+        captured = table.qualified_name in self.selection.captured
+        return self._types.schema(column, column_type, captured)
+
+    def has_default(self, column: Column, column_type: ColumnType) -> bool:
+        return column.default is not None and keeps_default(column.default, column_type)
+
+    def stand_in_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
+        # The JDBC driver lists indexes by name.
+        return (key.columns for key in sorted(table.unique_keys, key=lambda key: key.name))
+
+    def log(self, table: Table) -> Log:
+        return self._wal.log(table)
+
+
+def _check_slot_name(options: Options) -> None:
+    option = options.get("slot.name")
+    if option and not option.unresolved and not re.fullmatch("[a-z0-9_]{1,63}", option.value):
+        problem = f'slot.name is "{option.value}", which Postgres does not take for a slot.'
+        options.refuse("slot.name", problem, "use up to 63 lower-case letters, digits and _")

@@ -1,0 +1,134 @@
+"""The publication that the connector reads, once it has made or changed it at start."""
+
+from dataclasses import dataclass, replace
+
+from cdclint.capture.database import Selection
+from cdclint.capture.options import Options
+from cdclint.capture.postgres.partitions import Partitions
+from cdclint.capture.postgres.quoting import quoted, quoted_table
+from cdclint.capture.releases import since
+from cdclint.model.capture import FaultKind
+from cdclint.model.catalog import Catalog, Publication, PublishedTable, Table
+from cdclint.model.unknown import Unknown
+
+MODE = "publication.autocreate.mode"
+VIA_ROOT = "publish.via.partition.root"
+
+_REWRITES = since(1, 9)
+_REWRITES_ONLY_IF_NEEDED = since(3, 3)
+
+
+@dataclass(frozen=True, slots=True)
+class InForce:
+    publication: Publication
+    by_connector: bool = False
+    """No migration creates it."""
+    follows_lists: bool = False
+    """It has whatever the table lists let through."""
+
+
+def publication_in_force(
+    options: Options, catalog: Catalog, selection: Selection, partitions: Partitions
+) -> InForce | None:
+    """None if the files do not say what it holds."""
+    name, mode = options.text("publication.name", "dbz_publication"), options.mode(MODE)
+    if name is None and mode in ("all_tables", "filtered") and not catalog.publications:
+        name = "dbz_publication"
+    if name is None or mode is None:
+        return None
+    declared = catalog.publications.get(name)
+    if declared is None:
+        return _made_at_start(options, catalog, selection, name, mode)
+    if declared.incomplete is not None:
+        options.note(declared.incomplete)
+        return None
+    if mode != "filtered" or not _REWRITES.covers(options.release):
+        return InForce(declared)
+    if declared.all_tables:
+        problem = f"{MODE} is filtered, and {declared.location} makes {name} FOR ALL TABLES."
+        options.refuse(MODE, problem, f"set {MODE} to disabled, or list the publication's tables")
+        return InForce(declared)
+    kept = _REWRITES_ONLY_IF_NEEDED.covers(options.release) and not selection.undecided
+    if kept and _tables_of(declared, catalog, partitions) == selection.captured.keys():
+        return InForce(declared, follows_lists=True)
+    _refuse_unpublishable(options, selection)
+    return InForce(replace(declared, schemas=(), tables={}), follows_lists=True)
+
+
+def report_unread_publication(options: Options, catalog: Catalog) -> None:
+    """Only `pgoutput` reads a publication, and it is not the default."""
+    name = options.text("publication.name")
+    if name in catalog.publications and options.get("plugin.name") is None:
+        message = (
+            f"publication.name is ignored: with no plugin.name Debezium uses decoderbufs, which"
+            f" does not read {name}."
+        )
+        where = options.where("publication.name")
+        options.report(FaultKind.OPTION_IGNORED, where, message, "set plugin.name to pgoutput")
+
+
+def _made_at_start(
+    options: Options, catalog: Catalog, selection: Selection, name: str, mode: str
+) -> InForce | None:
+    if name.lower() in catalog.publications:
+        problem = f"publication.name is {name}, and Postgres stores that name as {name.lower()}."
+        options.refuse("publication.name", problem, f"set publication.name to {name.lower()}")
+        return None
+    if mode == "disabled":
+        reason = (
+            f"{MODE} is disabled, and no migration creates the publication {name}. Debezium does"
+            " not start without it, and which tables and columns it has is not checked."
+        )
+        fix = f"create it in a migration: CREATE PUBLICATION {quoted(name)} FOR TABLE ..."
+        options.note(Unknown(options.where(MODE), reason, fix))
+        return None
+    via_root = options.mode(VIA_ROOT)
+    if via_root is None:
+        return None
+    if mode == "filtered":
+        _refuse_unpublishable(options, selection)
+        if not (selection.captured or selection.undecided or catalog.may_have_other_tables):
+            problem = f"{MODE} is filtered, and the table lists leave no table to publish."
+            options.refuse(MODE, problem, "correct the lists")
+    made = Publication(
+        name, options.where(MODE), mode == "all_tables", via_partition_root=via_root == "true"
+    )
+    return InForce(made, by_connector=True, follows_lists=mode == "filtered")
+
+
+def _refuse_unpublishable(options: Options, selection: Selection) -> None:
+    for name, table in selection.captured.items():
+        if table.unlogged:
+            problem = f"{MODE} is filtered, and Postgres cannot publish the unlogged table {name}."
+            fix = f"stop capturing it, or add a migration: ALTER TABLE {quoted_table(table)} SET LOGGED"
+            options.refuse(MODE, problem, fix)
+
+
+def listing(publication: Publication, lineage: list[Table]) -> list[Table]:
+    """Those of a table and its ancestors that the publication names, alone or by schema."""
+    return [
+        table
+        for table in lineage
+        if publication.all_tables
+        or table.schema in publication.schemas
+        or table.qualified_name in publication.tables
+    ]
+
+
+def terms(publication: Publication, table: Table) -> PublishedTable | None:
+    """The column list and row filter under which `table` is published, if any can apply."""
+    if table.schema in publication.schemas:
+        return None
+    return publication.tables.get(table.qualified_name)
+
+
+def _tables_of(publication: Publication, catalog: Catalog, partitions: Partitions) -> set[str]:
+    """As `pg_publication_tables` gives them."""
+    names = set()
+    for table in catalog.tables.values():
+        listed = listing(publication, partitions.lineage(table))
+        if listed and publication.via_partition_root:
+            names.add(listed[-1].qualified_name)
+        elif listed and not table.partitioned and not table.unlogged:
+            names.add(table.qualified_name)
+    return names

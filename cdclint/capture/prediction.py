@@ -1,0 +1,121 @@
+"""Predicts what one connector puts on its topics."""
+
+from dataclasses import replace
+
+from cdclint.capture.classes import DATABASES
+from cdclint.capture.database import Database, Log, Selection
+from cdclint.capture.envelope import Envelopes
+from cdclint.capture.events import Events
+from cdclint.capture.ignored import report_ignored
+from cdclint.capture.leaks import Leaks
+from cdclint.capture.lists.names import Names
+from cdclint.capture.lists.unmatched import report_unmatched
+from cdclint.capture.options import Options
+from cdclint.capture.post_processors import read_post_processors
+from cdclint.capture.records import Records
+from cdclint.capture.refusals import refuse_bad_values, refuse_for_release
+from cdclint.capture.rows import Row, Rows
+from cdclint.capture.table_filter import TableFilter
+from cdclint.capture.topics import Topics
+from cdclint.connect.converters import encoding
+from cdclint.connect.transforms import apply_transforms
+from cdclint.model.capture import Capture
+from cdclint.model.catalog import Catalog, Table
+from cdclint.model.config import Connector
+from cdclint.model.message import Event, Step, Stream
+from cdclint.model.version import Version
+
+
+def capture(
+    catalog: Catalog, connector: Connector, worker: Connector | None, version: Version
+) -> Capture:
+    """A stream for each table, captured or not, after the connector's transforms."""
+    kind = DATABASES[catalog.dialect]
+    options = Options(connector, version, kind.modes)
+    refuse_for_release(options)
+    refuse_bad_values(options)
+    report_ignored(options)
+
+    tables = TableFilter(options, catalog, kind)
+    exclusions = {name: tables.exclusion(table) for name, table in catalog.tables.items()}
+    captured = {
+        name: table
+        for name, table in catalog.tables.items()
+        if exclusions[name] is None and name not in tables.undecided
+    }
+    selection = Selection(captured, frozenset(tables.undecided))
+    streams = _Streams(kind(options, catalog, selection), worker)
+    transformed = apply_transforms(
+        [streams.of(table, exclusions[name]) for name, table in catalog.tables.items()],
+        connector,
+        version,
+    )
+
+    tables.report()
+    _report_columns(options, catalog, streams.rows, kind.level)
+    leaks = Leaks(options, catalog, streams.rows.columns, streams.rows.masks, kind.level)
+    leaks.report([s for s in transformed.streams if s.table.qualified_name in captured])
+    return Capture(
+        connector,
+        streams.topics.prefix,
+        tuple(transformed.streams),
+        tuple(dict.fromkeys([*options.faults, *transformed.faults])),
+        tuple(dict.fromkeys([*options.unknowns, *transformed.unknowns])),
+        selection.undecided,
+        streams.row_filters,
+    )
+
+
+def _report_columns(options: Options, catalog: Catalog, rows: Rows, level: str) -> None:
+    if rows.columns.include is not None:
+        report_unmatched(options, rows.columns.include, Names.of_columns(catalog), level)
+    rows.keys.report()
+
+
+class _Streams:
+    """Makes each table's stream, as it is before the transforms."""
+
+    def __init__(self, database: Database, worker: Connector | None) -> None:
+        options = database.options
+        self._database = database
+        self._key_encoding = encoding(options.connector, worker, "key")
+        self._value_encoding = encoding(options.connector, worker, "value")
+        self._events = Events(options)
+        self._processors = read_post_processors(options)
+        self.rows = Rows(database)
+        self.topics = Topics(options, database.level)
+        self._envelopes = Envelopes(database, self.topics.prefix)
+        self.row_filters: dict[str, Step] = {}
+
+    def of(self, table: Table, excluded: Step | None) -> Stream:
+        row = self.rows.row(table, table.qualified_name in self._database.selection.captured)
+        log, topic = self._log(table, row), self.topics.name(table)
+        lost = {**log.lost, **self._events.lost(table)}
+        if Event.DELETE in lost:
+            lost[Event.TOMBSTONE] = lost[Event.DELETE]
+        if log.row_filter is not None:
+            self.row_filters[table.qualified_name] = log.row_filter
+        records = Records(topic, row, log, self._envelopes, self.topics.key_fields())
+        return Stream(
+            topic,
+            log.table,
+            self._database.options.connector.location,
+            {event: records.record(event) for event in Event if event not in lost},
+            lost,
+            excluded,
+            unmodelled=self._processors.unmodelled,
+            topic_unknown=self.topics.unknown,
+            key_encoding=self._key_encoding,
+            value_encoding=self._value_encoding,
+        )
+
+    def _log(self, table: Table, row: Row) -> Log:
+        log = self._database.log(table)
+        if self._processors.reselects:
+            return replace(log, toastable=frozenset())
+        masked = {
+            column
+            for column in log.toastable & row.fields.keys()
+            if any(step.name.startswith("column.mask.with") for step in row.fields[column].history)
+        }
+        return replace(log, toastable=log.toastable - masked) if masked else log

@@ -1,0 +1,84 @@
+"""Option values that Debezium refuses at start, whatever the database holds."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from cdclint.capture.modes import Mode
+from cdclint.capture.options import Options
+from cdclint.capture.releases import FORMER_NAMES, OPTIONS
+
+_TOPIC_PART = re.compile(r"[A-Za-z0-9._-]+")
+_RENAMED_VALUES = {
+    "never": "no_data",
+    "schema_only": "no_data",
+    "no_data": "schema_only",
+    "schema_only_recovery": "recovery",
+    "exported": "initial",
+    "adaptive": "adaptive_time_microseconds",
+    "wal2json": "pgoutput",
+}
+
+
+def refuse_for_release(options: Options) -> None:
+    """The refusals that tell one release from another."""
+    _require_prefix(options)
+    for name, mode in options.modes.items():
+        value = options.connector.text(name).lower()
+        span = mode.values.get(value)
+        if span is not None and options.knows(name) and not span.covers(options.release):
+            problem = f"{name}={value} {span.lack(options.release)}."
+            options.refuse(name, problem, _choose(options, name, mode, value))
+
+
+def refuse_bad_values(options: Options) -> None:
+    for name, mode in options.modes.items():
+        value = options.text(name, mode.default) if options.key(name) == name else None
+        if value is not None and value.lower() not in mode.values:
+            problem = f'{name} does not take the value "{value}".'
+            options.refuse(name, problem, _choose(options, name, mode, value.lower()))
+    for name in ("topic.prefix", "topic.delimiter"):
+        _check_topic_part(options, name)
+    for level in ("database", "schema", "table", "column"):
+        _check_one_list(options, f"{level}.include.list", f"{level}.exclude.list")
+
+
+def _require_prefix(options: Options) -> None:
+    option = options.get("topic.prefix")
+    if option is not None and option.value.strip():
+        return
+    key = options.key("topic.prefix")
+    other = FORMER_NAMES["topic.prefix"] if key == "topic.prefix" else "topic.prefix"
+    if option is None and other in options.connector.options:
+        problem = f"{key} is required, and {other} {OPTIONS[other].lack(options.release)}."
+        options.refuse(other, problem, f"rename {other} to {key}")
+    else:
+        options.refuse(key, f"{key} is required.", f"set {key} to the first part of the topics")
+
+
+def _choose(options: Options, name: str, mode: Mode, value: str) -> str:
+    accepted = [each for each, span in mode.values.items() if span.covers(options.release)]
+    successor = _RENAMED_VALUES.get(value)
+    meant = [successor] if successor in accepted else get_close_matches(value, accepted, 1, 0.75)
+    return f"set {name} to {meant[0] if meant else _either(accepted)}"
+
+
+def _either(values: Iterable[str]) -> str:
+    *others, last = values
+    return f"{', '.join(others)} or {last}"
+
+
+def _check_topic_part(options: Options, name: str) -> None:
+    option = options.get(name)
+    if option is None or option.unresolved or (name == "topic.prefix" and not option.value.strip()):
+        return
+    if not _TOPIC_PART.fullmatch(option.value):
+        key = options.key(name)
+        problem = f'{key} is "{option.value}", which cannot be part of a topic\'s name.'
+        options.refuse(name, problem, f"use only letters, digits, dots, hyphens and _ in {key}")
+
+
+def _check_one_list(options: Options, include: str, exclude: str) -> None:
+    if options.get(include) is not None and options.get(exclude) is not None:
+        problem = f"{options.key(exclude)} is set beside {options.key(include)}."
+        options.refuse(exclude, problem, "remove one of the two, even if it is empty")

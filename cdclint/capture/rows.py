@@ -1,0 +1,119 @@
+"""Turns a table's columns into the fields of its row and of its key."""
+
+from dataclasses import dataclass, replace
+
+from cdclint.capture.column_filter import ColumnFilter
+from cdclint.capture.custom_converters import CustomConverters
+from cdclint.capture.database import Database
+from cdclint.capture.field_names import FieldNames
+from cdclint.capture.keys import Keys
+from cdclint.capture.masks import Masks
+from cdclint.model.catalog import Column, Table
+from cdclint.model.message import UNKNOWN_TYPE, Dropped, Field, Image, Origin, Schema, Step
+from cdclint.model.unknown import Unknown
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """The fields that a table's options and types give, whatever its log then supplies."""
+
+    fields: dict[str, Field]
+    """By column, as in `after`."""
+    dropped: dict[str, Dropped]
+    """By column, the fields that are left out."""
+    former_names: dict[str, Dropped]
+    """By column, the name that an adjusted field no longer has."""
+    key: dict[str, Field] | None
+    """By column; None if the key is not known."""
+    open: Unknown | None
+
+
+class Rows:
+    def __init__(self, database: Database) -> None:
+        options = database.options
+        self._database = database
+        self._names = FieldNames(options)
+        self._converters = CustomConverters(options)
+        self.columns = ColumnFilter(options)
+        self.keys = Keys(options, database)
+        self.masks = Masks(options, database)
+
+    def row(self, table: Table, captured: bool) -> Row:
+        fields, dropped, former_names, doubt = {}, {}, {}, table.incomplete
+        for column in table.columns:
+            made = self._value_field(table, column)
+            if isinstance(made, Unknown):
+                doubt = doubt or made
+            elif isinstance(made, Dropped):
+                dropped[column.name] = made
+            else:
+                fields[column.name] = made
+                if made.name != column.name:
+                    former_names[column.name] = Dropped(column.name, made.origin, made.history[0])
+        if captured and former_names:
+            self._check_collisions(table, fields)
+        return Row(fields, dropped, former_names, self._key(table, captured), doubt)
+
+    def _value_field(self, table: Table, column: Column) -> Field | Dropped | Unknown:
+        made = self._field(table, column, Image.AFTER)
+        cause = self.columns.exclusion(table, column)
+        if isinstance(made, Unknown):
+            return made
+        if isinstance(cause, Step):
+            if isinstance(made, Dropped):
+                cause = replace(cause, fix=f"{cause.fix}, and {made.cause.fix}", edit=None)
+            return Dropped(made.name, made.origin, cause)
+        if isinstance(made, Dropped):
+            return made
+        if cause is not None:
+            return cause
+        mask = self.masks.applied(table, column, made.schema) if self.masks.all else None
+        return made if mask is None else replace(made, history=(*made.history, mask))
+
+    def _field(self, table: Table, column: Column, image: Image) -> Field | Dropped | Unknown:
+        name = self._names.name(column.name)
+        if isinstance(name, Unknown):
+            return name
+        origin = Origin(table.qualified_name, column, image)
+        schema = self._schema(table, column)
+        if isinstance(schema, Step):
+            return Dropped(name, origin, schema)
+        has_default = column.type is not None and self._database.has_default(column, column.type)
+        return Field(
+            name,
+            schema,
+            origin,
+            optional=column.nullable,
+            has_default=has_default and schema.kind != "struct",
+            history=() if name == column.name else (self._names.renaming(name),),
+        )
+
+    def _schema(self, table: Table, column: Column) -> Schema | Step:
+        if column.type is None:
+            return UNKNOWN_TYPE
+        converted = self._converters.schema(table, column, column.type)
+        return converted or self._database.schema(table, column, column.type)
+
+    def _key(self, table: Table, captured: bool) -> dict[str, Field] | None:
+        names = self.keys.columns(table)
+        if names is None:
+            return None
+        if captured and len(set(names)) < len(names):
+            problem = f"message.key.columns matches a column of {table.qualified_name} twice."
+            self._database.options.refuse("message.key.columns", problem, "name each column once")
+        columns = {column.name: column for column in table.columns}
+        key = {}
+        for name in names:
+            made = self._field(table, columns[name], Image.KEY) if name in columns else None
+            if made is None or isinstance(made, Unknown):
+                return None
+            if isinstance(made, Field):
+                key[name] = made
+        return key
+
+    def _check_collisions(self, table: Table, fields: dict[str, Field]) -> None:
+        owners: dict[str, str] = {}
+        for column, field in fields.items():
+            first = owners.setdefault(field.name, column)
+            if first != column:
+                self._names.refuse_collision(table.qualified_name, first, column, field.name)

@@ -1,0 +1,99 @@
+"""The Connect types that every connector gives to decimals, times and bytes, by mode."""
+
+from cdclint.capture.options import Options
+from cdclint.model.message import UNKNOWN_TYPE, Field, Schema
+
+BOOLEAN = Schema("boolean")
+INT16 = Schema("int16")
+INT32 = Schema("int32")
+INT64 = Schema("int64")
+FLOAT32 = Schema("float32")
+FLOAT64 = Schema("float64")
+STRING = Schema("string")
+BYTES = Schema("bytes")
+
+BITS = Schema("bytes", "io.debezium.data.Bits")
+ENUM = Schema("string", "io.debezium.data.Enum")
+JSON = Schema("string", "io.debezium.data.Json")
+ZONED_TIMESTAMP = Schema("string", "io.debezium.time.ZonedTimestamp")
+FLOAT_VECTOR = Schema("array", "io.debezium.data.FloatVector", elements=(FLOAT32,))
+
+_SRID = Field("srid", INT32)
+GEOMETRY = Schema(
+    "struct", "io.debezium.data.geometry.Geometry", (Field("wkb", BYTES, optional=False), _SRID)
+)
+POINT = Schema(
+    "struct",
+    "io.debezium.data.geometry.Point",
+    (
+        Field("x", FLOAT64, optional=False),
+        Field("y", FLOAT64, optional=False),
+        Field("wkb", BYTES),
+        _SRID,
+    ),
+)
+_VARIABLE_SCALE = Schema(
+    "struct",
+    "io.debezium.data.VariableScaleDecimal",
+    (Field("scale", INT32, optional=False), Field("value", BYTES, optional=False)),
+)
+
+
+def _debezium(kind: str, name: str) -> Schema:
+    return Schema(kind, f"io.debezium.time.{name}")
+
+
+def _connect(kind: str, name: str, scale: int | None = None) -> Schema:
+    return Schema(kind, f"org.apache.kafka.connect.data.{name}", scale=scale)
+
+
+_DATE = _debezium("int32", "Date")
+_MILLI_TIMESTAMP = _debezium("int64", "Timestamp")
+_MICROS = (_DATE, _debezium("int64", "MicroTime"), _debezium("int64", "MicroTimestamp"))
+
+_TEMPORAL: dict[str | None, tuple[Schema, Schema, Schema]] = {
+    "adaptive": _MICROS,
+    "adaptive_time_microseconds": _MICROS,
+    "microseconds": _MICROS,
+    "nanoseconds": (_DATE, _debezium("int64", "NanoTime"), _debezium("int64", "NanoTimestamp")),
+    "connect": (
+        _connect("int32", "Date"),
+        _connect("int32", "Time"),
+        _connect("int64", "Timestamp"),
+    ),
+    "isostring": (
+        _debezium("string", "IsoDate"),
+        _debezium("string", "IsoTime"),
+        _debezium("string", "IsoTimestamp"),
+    ),
+    None: (UNKNOWN_TYPE, UNKNOWN_TYPE, UNKNOWN_TYPE),
+}
+"""By `time.precision.mode`: a date, and a time and a timestamp with six decimal places."""
+
+
+def precise_decimal(scale: int | None) -> Schema:
+    return _VARIABLE_SCALE if scale is None else _connect("bytes", "Decimal", scale)
+
+
+class ModalTypes:
+    """A mode that is hidden or refused makes its types unknown."""
+
+    def __init__(self, options: Options) -> None:
+        self._decimals = options.mode("decimal.handling.mode")
+        self._times = options.mode("time.precision.mode")
+        self.date, self._time, self._timestamp = _TEMPORAL[self._times]
+        binary = options.mode("binary.handling.mode")
+        self.binary = {"bytes": BYTES, None: UNKNOWN_TYPE}.get(binary, STRING)
+
+    def decimal(self, scale: int | None) -> Schema:
+        if self._decimals == "precise":
+            return precise_decimal(scale)
+        return {"string": STRING, "double": FLOAT64, None: UNKNOWN_TYPE}[self._decimals]
+
+    def time(self, places: int) -> Schema:
+        coarse = places <= 3 and self._times == "adaptive"
+        return _debezium("int32", "Time") if coarse else self._time
+
+    def timestamp(self, places: int) -> Schema:
+        coarse = places <= 3 and self._times in ("adaptive", "adaptive_time_microseconds")
+        return _MILLI_TIMESTAMP if coarse else self._timestamp

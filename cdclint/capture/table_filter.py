@@ -1,0 +1,156 @@
+"""Decides which tables the database, schema and table lists let through."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cdclint.capture.database import Database
+from cdclint.capture.lists.name_list import NameList, entry_for
+from cdclint.capture.lists.names import Names
+from cdclint.capture.lists.unmatched import report_unmatched
+from cdclint.capture.options import Options
+from cdclint.capture.releases import Span, since
+from cdclint.model.capture import FaultKind
+from cdclint.model.catalog import Catalog, Table
+from cdclint.model.config import Connector
+from cdclint.model.message import Step
+
+_FOREIGN_LISTS = since(1, 5)
+"""The releases that apply database lists to Postgres, and schema lists to MySQL."""
+_SIGNAL_TABLE_ADDED = since(2, 0)
+_OTHER_LEVEL = {"schema": "database", "database": "schema"}
+
+
+def foreign_lists_apply(connector: Connector, database: type[Database]) -> Iterator[Span]:
+    if any(key.startswith(f"{_OTHER_LEVEL[database.level]}.incl") for key in connector.options):
+        yield _FOREIGN_LISTS
+
+
+class _Gate(NamedTuple):
+    level: str
+    names: NameList
+    includes: bool
+
+
+class TableFilter:
+    def __init__(self, options: Options, catalog: Catalog, database: type[Database]) -> None:
+        self._options = options
+        self._catalog = catalog
+        self._level = database.level
+        self._is_built_in = database.is_built_in
+        self._listed = [g for level in ("database", "schema", "table") for g in self._gate(level)]
+        # Given database and schema lists and no table list, Debezium forgets the first.
+        levels = [gate.level for gate in self._listed]
+        self._gates = self._listed[1:] if levels == ["database", "schema"] else self._listed
+        self._signal_table = self._read_signal_table()
+        self._blocks: dict[str, list[_Gate]] = {}
+        self.undecided: set[str] = set()
+        for name, table in catalog.tables.items():
+            self._blocks[name] = self._blocking(table)
+        self._namesakes = Counter(name.lower() for name in catalog.tables)
+        self._only_schema_blocks: dict[str, int] = defaultdict(int)
+        for name, gates in self._blocks.items():
+            if [gate.level for gate in gates] == [self._level]:
+                self._only_schema_blocks[catalog.tables[name].schema.lower()] += 1
+
+    def exclusion(self, table: Table) -> Step | None:
+        """What keeps `table` out. A second list that does so too is named in the fix."""
+        if self._is_built_in(table) and self._options.mode("table.ignore.builtin") == "true":
+            effect = "leaves out the database's own tables"
+            return self._options.step("table.ignore.builtin", effect, "set it to false")
+        gates = self._blocks[table.qualified_name]
+        if not gates:
+            return None
+        first = gates[0]
+        fix = ", and ".join(self._fix(gate, table) for gate in gates)
+        edit = None
+        if len(gates) == 1 and self._is_safe_to_add(first, table):
+            edit = first.names.edit(entry_for(self._name(first, table)))
+        where = first.names.option.location
+        return Step(where, first.names.key, self._effect(first, table), fix, edit)
+
+    def report(self) -> None:
+        """Entries that match nothing, and lists that belong to the other kind of database."""
+        for gate in self._listed:
+            if gate.level == "table":
+                if gate.includes:
+                    names = Names.of_tables(self._catalog)
+                    report_unmatched(self._options, gate.names, names, self._level)
+            elif gate.level != self._level:
+                self._report_foreign(gate)
+
+    def _gate(self, level: str) -> Iterator[_Gate]:
+        if level == _OTHER_LEVEL[self._level] and not _FOREIGN_LISTS.covers(self._options.release):
+            return
+        for includes, word in ((True, "include"), (False, "exclude")):
+            names = NameList.of(self._options, f"{level}.{word}.list")
+            if names is not None and names.option.value.strip():
+                yield _Gate(level, names, includes)
+                return
+
+    def _read_signal_table(self) -> str | None:
+        option = self._options.get("signal.data.collection")
+        if option is None or not _SIGNAL_TABLE_ADDED.covers(self._options.release):
+            return None
+        parts = option.value.strip().lower().replace('"', "").replace("`", "").split(".")
+        return ".".join(parts[-2:])
+
+    def _blocking(self, table: Table) -> list[_Gate]:
+        if table.qualified_name.lower() == self._signal_table:
+            return []
+        verdicts = [(gate, self._passes(gate, table)) for gate in self._gates]
+        blocking = [gate for gate, passes in verdicts if passes is False]
+        if not blocking and any(passes is None for _, passes in verdicts):
+            self.undecided.add(table.qualified_name)
+        return blocking
+
+    def _passes(self, gate: _Gate, table: Table) -> bool | None:
+        if gate.level == _OTHER_LEVEL[self._level]:
+            return not gate.includes
+        matches = gate.names.matches(self._name(gate, table))
+        return None if matches is None else matches == gate.includes
+
+    def _name(self, gate: _Gate, table: Table) -> str:
+        return table.qualified_name if gate.level == "table" else table.schema
+
+    def _effect(self, gate: _Gate, table: Table) -> str:
+        subject = "it" if gate.level == "table" else f"its {self._level}, {table.schema}"
+        if gate.level == _OTHER_LEVEL[self._level]:
+            return f"matches nothing here, because this connector names tables by {self._level}"
+        if not gate.includes:
+            return f"matches {subject}"
+        former = [name for name in table.former_names if gate.names.matching(name)]
+        return f"has only its old name, {former[-1]}" if former else f"does not match {subject}"
+
+    def _fix(self, gate: _Gate, table: Table) -> str:
+        key, name = gate.names.key, self._name(gate, table)
+        if gate.level == _OTHER_LEVEL[self._level]:
+            return f"remove {key}"
+        if gate.includes:
+            return f"add {entry_for(name)} to {key}"
+        return f"remove or narrow {' and '.join(gate.names.matching(name))} in {key}"
+
+    def _is_safe_to_add(self, gate: _Gate, table: Table) -> bool:
+        """Whether one more entry lets in this table and no other."""
+        if not gate.includes or gate.level == _OTHER_LEVEL[self._level]:
+            return False
+        if gate.level == "table":
+            return self._namesakes[table.qualified_name.lower()] == 1
+        narrowed = any(each.level == "table" and each.includes for each in self._gates)
+        return narrowed and self._only_schema_blocks[table.schema.lower()] == 1
+
+    def _report_foreign(self, gate: _Gate) -> None:
+        key, where = gate.names.key, gate.names.option.location
+        right = self._options.key(f"{self._level}.{'include' if gate.includes else 'exclude'}.list")
+        names_schemas = any(gate.names.matching(t.schema) for t in self._catalog.tables.values())
+        if gate.includes and gate in self._gates:
+            outcome = "it matches nothing, and no table is captured"
+        elif names_schemas and not gate.includes:
+            outcome = f"the {self._level}s that it names are streamed all the same"
+        else:
+            return
+        message = (
+            f"{key} is not for this connector, which names tables by {self._level}: {outcome}."
+        )
+        fix = f"rename {key} to {right}" if names_schemas else f"remove {key}"
+        self._options.report(FaultKind.OPTION_IGNORED, where, message, fix)

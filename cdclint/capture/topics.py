@@ -1,0 +1,104 @@
+"""Names a table's topic, before any transform."""
+
+import re
+
+from cdclint.capture.characters import spelt_out, underscored
+from cdclint.capture.options import Options
+from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
+from cdclint.connect.variables import wildcarded
+from cdclint.model.catalog import Table
+from cdclint.model.message import Field, Schema
+from cdclint.model.unknown import Unknown
+
+_OPTION = "topic.naming.strategy"
+_STRATEGY = re.compile(r"io\.debezium\.schema\.(Default|Schema)(Unicode|Regex|)TopicNamingStrategy")
+_ILLEGAL = re.compile(r"[^A-Za-z0-9._-]")
+_ILLEGAL_OR_UNDERSCORE = re.compile(r"[^A-Za-z0-9.-]")
+_LONGEST = 249
+_UNCHECKED = "the topics' names are not checked"
+
+
+class Topics:
+    def __init__(self, options: Options, level: str) -> None:
+        self._options = options
+        self.unknown: Unknown | None = None
+        self.prefix = options.text("topic.prefix") or None
+        delimiter = options.text("topic.delimiter", ".")
+        self._delimiter = "*" if delimiter is None else delimiter
+        if delimiter is None:
+            self.unknown = options.doubt("topic.delimiter", _UNCHECKED)
+
+        written = options.text(_OPTION)
+        strategy = _STRATEGY.fullmatch(written or "")
+        self._custom = written != "" and strategy is None
+        if self._custom:
+            self.unknown = options.doubt(_OPTION, _UNCHECKED)
+        # Each strategy writes one level of the table's name, and a table has only one of the two.
+        self._qualified = strategy is None or (strategy[1] == "Schema") == (level == "schema")
+        self._flavour = strategy[2] if strategy else ""
+        self._head = self._read_head()
+        self._route = self._read_route() if self._flavour == "Regex" else None
+
+    def name(self, table: Table) -> str:
+        if self._custom:
+            return f"*{self._legal(table.name)}*"
+        parts = [table.schema, table.name] if self._qualified else [table.name]
+        delimiter = "*" if self._delimiter == "*" else self._legal(self._delimiter)
+        topic = delimiter.join([self._head, *map(self._legal, parts)])[:_LONGEST]
+        return self._routed(topic)
+
+    def key_fields(self) -> tuple[Field, ...]:
+        """What a regex strategy adds to every key, to keep merged tables apart."""
+        connector = self._options.connector
+        if self._flavour != "Regex" or not connector.flag("topic.key.enforce.uniqueness", True):
+            return ()
+        name = connector.text("topic.key.field.name", "__dbz__physicalTableIdentifier")
+        return (Field(name, Schema("string"), optional=False),)
+
+    def _read_head(self) -> str:
+        if self.prefix is not None:
+            return self._legal(self.prefix)
+        option = self._options.get("topic.prefix")
+        if option is not None and option.unresolved is not None:
+            self.unknown = option.unresolved
+            head = wildcarded(option.value.strip())
+            return "*".join(map(self._legal, head.split("*"))) if "*" in head else "*"
+        # The connector is refused. Its sinks are checked as if the prefix were mended.
+        connector = self._options.connector
+        meant = connector.text("database.server.name") or connector.text("topic.prefix")
+        return wildcarded(meant) or "*"
+
+    def _legal(self, text: str) -> str:
+        if self._flavour == "Unicode":
+            return _ILLEGAL_OR_UNDERSCORE.sub(spelt_out, text)
+        return _ILLEGAL.sub(underscored, text)
+
+    def _read_route(self) -> tuple[JavaPattern, str] | None:
+        options = self._options
+        regex, replacement = options.text("topic.regex"), options.text("topic.replacement")
+        if regex is None or replacement is None:
+            self.unknown = options.doubt(
+                "topic.replacement" if regex else "topic.regex", _UNCHECKED
+            )
+            return None
+        if not (regex and replacement):
+            problem = f"This {_OPTION} needs topic.regex and topic.replacement."
+            options.refuse(_OPTION, problem, "set them both")
+            return None
+        try:
+            return JavaPattern(regex, options.where("topic.regex")), replacement
+        except PatternRefused as error:
+            options.refuse("topic.regex", f"topic.regex is not a Java pattern: {error}.", "mend it")
+        except PatternUntranslatable:
+            self.unknown = options.doubt("topic.regex", _UNCHECKED)
+        return None
+
+    def _routed(self, topic: str) -> str:
+        if self._route is None or not self._route[0].matches(topic):
+            return topic
+        try:
+            return self._route[0].replace_first(topic, self._route[1]) or topic
+        except PatternRefused as error:
+            problem = f"topic.replacement cannot be applied: {error}."
+            self._options.refuse("topic.replacement", problem, "use only groups of topic.regex")
+            return topic

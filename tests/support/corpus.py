@@ -7,7 +7,7 @@ from pathlib import Path
 CORPUS = Path(__file__).parents[2] / "corpus"
 CASES = sorted(settings.parent for settings in CORPUS.glob("*/cdclint.toml"))
 
-_NOT_INPUTS = shutil.ignore_patterns("base", "repaired", "expected.txt")
+_NOT_INPUTS = shutil.ignore_patterns("base", "repaired", "expected.txt", "removed.txt")
 
 
 def lay_out(case, into, repaired=False):
@@ -19,6 +19,9 @@ def lay_out(case, into, repaired=False):
     shutil.copytree(case, into, dirs_exist_ok=True, ignore=_NOT_INPUTS)
     if repaired:
         shutil.copytree(case / "repaired", into, dirs_exist_ok=True, ignore=_NOT_INPUTS)
+        for listing in case.glob("repaired/removed.txt"):
+            for path in listing.read_text("utf-8").splitlines():
+                (into / path).unlink()
     return arguments
 
 

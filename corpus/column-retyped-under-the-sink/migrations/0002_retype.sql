@@ -1,0 +1,1 @@
+ALTER TABLE orders ALTER COLUMN quantity TYPE numeric(10, 3);

@@ -1,0 +1,1 @@
+ALTER TABLE cdc.orders ADD COLUMN discount INT64;

@@ -1,0 +1,62 @@
+"""The same checks and gates from a `defs.yaml`."""
+
+import dagster as dg
+from pydantic import Field
+
+from cdclint_dagster import private_api
+from cdclint_dagster.definitions import RESOURCE_KEY, extend
+from cdclint_dagster.resource import CdcLintOptions, CdcLintResource
+
+
+class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
+    """Stops each of the project's assets while a sink table that feeds it has a broken contract.
+
+    With no inputs named, they come from the `cdclint.toml`, `pyproject.toml` or bundle in or
+    above `project_dir`.
+    """
+
+    project_dir: str = Field(
+        ".", description="The folder that the other paths start from, from the project's root."
+    )
+    feeds: dict[str, list[str]] = Field(
+        {}, description="For a sink table, the assets it feeds, in place of those named after it."
+    )
+    lineage: bool = Field(True, description="Draw source tables and topics on the asset graph.")
+    sensor: bool = Field(False, description="Run the checks when a contract file changes.")
+
+    def build_defs(self, context: dg.ComponentLoadContext) -> dg.Definitions:
+        cdc = CdcLintResource(
+            project_dir=str(context.project_root / self.project_dir),
+            **{name: getattr(self, name) for name in CdcLintOptions.model_fields},
+        )
+        others = _other_definitions(context)
+        project = private_api.adopt_targets(dg.Definitions.merge(*others))
+        extension = extend(
+            project, cdc, None, self.feeds, None, lineage=self.lineage, sensor=self.sensor
+        )
+        # Those components also hand their definitions to Dagster, so copies would be duplicates.
+        for asset in project.assets or ():
+            if isinstance(asset, dg.AssetsDefinition) and extension.gates(asset):
+                private_api.gate_in_place(asset, extension.contracts.gate)
+        for defs in others:
+            if isinstance(defs.assets, list):
+                defs.assets[:] = map(extension.link, defs.assets)
+        taken = RESOURCE_KEY in (project.resources or {})
+        return extension.added.with_resources({} if taken else {RESOURCE_KEY: cdc})
+
+
+def _other_definitions(context: dg.ComponentLoadContext) -> list[dg.Definitions]:
+    others = private_api.other_components(context)
+    for location, types in others:
+        if any(issubclass(each, CdcLintComponent) for each in types):
+            raise dg.DagsterInvalidDefinitionError(
+                "A project takes one CdcLintComponent. List several pipelines as [[pipeline]] "
+                "tables in cdclint.toml."
+            )
+        # Dagster may already have copied the ops of a component that shares this file.
+        if getattr(location, "file_path", None) == context.path:
+            raise dg.DagsterInvalidDefinitionError(
+                f"CdcLintComponent cannot gate a component in the same file. Move it out of "
+                f"{context.path} into a folder of its own."
+            )
+    return [context.build_defs(location) for location, _ in others]

@@ -1,0 +1,152 @@
+"""Adds the checks, the gates, the nodes and the job to a code location's definitions."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import dagster as dg
+
+from cdclint import InputError, Report
+from cdclint_dagster import private_api
+from cdclint_dagster.checks import JOB_NAME, build_checks, build_job, build_sensor, pipeline_spec
+from cdclint_dagster.contracts import Contracts
+from cdclint_dagster.feeds import Feeds, Overrides, plan_feeds
+from cdclint_dagster.lineage import draw
+from cdclint_dagster.linking import Links
+from cdclint_dagster.matching import Tables
+from cdclint_dagster.resource import CdcLintResource, take_snapshot
+from cdclint_dagster.translator import CdcLintTranslator
+from cdclint_dagster.verdicts import listed
+
+RESOURCE_KEY = "cdc"
+
+
+def with_cdc_contracts(
+    defs: dg.Definitions,
+    cdc: CdcLintResource,
+    *,
+    feeds: Overrides | None = None,
+    translator: CdcLintTranslator | None = None,
+    lineage: bool = True,
+    sensor: bool = False,
+) -> dg.Definitions:
+    """A copy of `defs` in which no asset runs while a sink table that feeds it is broken.
+
+    Call it last, on all of a code location's definitions.
+
+    Args:
+        feeds: For a sink table, the keys of the assets that it feeds, in place of those that are
+            named after it.
+        translator: The same choice as code, and the look of the added nodes.
+        lineage: Whether to draw source tables, topics and sink tables on the asset graph.
+        sensor: Whether to add a sensor that runs the checks when a contract file changes.
+    """
+    defs = private_api.adopt_targets(defs)
+    key = _resource_key(defs, cdc)
+    extension = extend(defs, cdc, key, feeds or {}, translator, lineage=lineage, sensor=sensor)
+    copies = private_api.GatedCopies(extension.contracts.gate, {key})
+    assets = [extension.link(asset) for asset in defs.assets or ()]
+    assets = [copies.of(asset) if extension.gates(asset) else asset for asset in assets]
+    return dg.Definitions.merge(
+        private_api.replaced(defs, assets=assets),
+        extension.added,
+        dg.Definitions(resources={key: cdc}),
+    )
+
+
+def _resource_key(defs: dg.Definitions, cdc: CdcLintResource) -> str:
+    resources = defs.resources or {}
+    key = next((key for key, resource in resources.items() if resource is cdc), RESOURCE_KEY)
+    if resources.get(key, cdc) is not cdc:
+        raise dg.DagsterInvalidDefinitionError(
+            f'Another resource is named "{key}". Add the CdcLintResource that is passed to '
+            "with_cdc_contracts to the definitions' resources, under any free name."
+        )
+    return key
+
+
+@dataclass(frozen=True, slots=True)
+class Extension:
+    """All that is needed beside the gating itself, which a component has to do in place."""
+
+    contracts: Contracts
+    added: dg.Definitions
+    link: Callable[[Any], Any]
+
+    def gates(self, asset: object) -> bool:
+        gated = self.contracts.feeds.gated
+        return isinstance(asset, dg.AssetsDefinition) and any(key in gated for key in asset.keys)
+
+
+def extend(
+    defs: dg.Definitions,
+    cdc: CdcLintResource,
+    resource_key: str | None,
+    overrides: Overrides,
+    translator: CdcLintTranslator | None,
+    *,
+    lineage: bool,
+    sensor: bool,
+) -> Extension:
+    private_api.verify()
+    _refuse_unknowable(defs)
+    translator = translator or CdcLintTranslator()
+    cdc = cdc.process_config_and_initialize()  # Reads any EnvVar.
+    snapshot = take_snapshot(cdc)
+    try:
+        tables = Tables(snapshot.tables)
+    except InputError as error:
+        message = f"cdclint cannot tell which assets to gate: {error}"
+        raise dg.DagsterInvalidDefinitionError(message) from None
+    assets = private_api.resolve_assets([*(defs.assets or ()), *(defs.asset_checks or ())])
+    feeds = plan_feeds(tables, assets, overrides, translator)
+    _refuse_built_jobs(defs, feeds)
+    _report_unfed(feeds)
+    # If the lint cannot run there is nothing to draw, and every gate will say why.
+    report = snapshot.lint() if lineage else None
+    flows = report.flows if isinstance(report, Report) else ()
+    drawing = draw(flows, tables, feeds, assets, translator)
+    links = Links(drawing, assets, defs)
+    contracts = Contracts(feeds, cdc, resource_key)
+    checks = build_checks(contracts)
+    job = build_job(checks)
+    added = dg.Definitions(
+        assets=[pipeline_spec(), *drawing.nodes, *links.stubs()],
+        asset_checks=[checks],
+        jobs=[job],
+        sensors=[build_sensor(job, cdc)] if sensor else [],
+    )
+    return Extension(contracts, added, links.applied_to)
+
+
+def _refuse_unknowable(defs: dg.Definitions) -> None:
+    if any(job.name == JOB_NAME for job in defs.jobs or ()):
+        raise dg.DagsterInvalidDefinitionError(
+            f"These definitions already have {JOB_NAME}. Add the contracts once, and list several "
+            "pipelines as [[pipeline]] tables in cdclint.toml."
+        )
+    for asset in defs.assets or ():
+        if not isinstance(asset, dg.AssetsDefinition | dg.AssetSpec | dg.SourceAsset):
+            raise dg.DagsterInvalidDefinitionError(
+                f"cdclint cannot gate a {type(asset).__name__}, whose assets are not known until "
+                "later. Merge it in after with_cdc_contracts."
+            )
+
+
+def _refuse_built_jobs(defs: dg.Definitions, feeds: Feeds) -> None:
+    for job in private_api.built_jobs(defs):
+        if keys := sorted(private_api.assets_in_job(job) & feeds.gated.keys()):
+            raise dg.DagsterInvalidDefinitionError(
+                f"cdclint cannot gate {listed(keys)} in the job {job.name}, which is already "
+                "resolved. Pass the result of define_asset_job instead."
+            )
+
+
+def _report_unfed(feeds: Feeds) -> None:
+    if feeds.unfed:
+        warnings.warn(
+            f"These sink tables feed no asset, so cdclint blocks nothing for them: "
+            f"{', '.join(feeds.unfed)}. Give each its assets, or an empty list, in `feeds`.",
+            stacklevel=4,
+        )

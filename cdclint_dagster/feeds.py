@@ -1,0 +1,92 @@
+"""Decides, from the sink DDL alone, which assets each table feeds and so which are gated."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import dagster as dg
+
+from cdclint_dagster.matching import Tables, no_such, reach
+from cdclint_dagster.private_api import Asset
+from cdclint_dagster.translator import CdcLintTranslator
+
+Overrides = Mapping[str, Sequence[str | dg.AssetKey]]
+Assets = Mapping[dg.AssetKey, Asset]
+
+
+@dataclass(frozen=True, slots=True)
+class Feeds:
+    named: Mapping[str, Sequence[dg.AssetKey]]
+    """For each table, the assets that are named after it."""
+    fed: Mapping[str, Sequence[dg.AssetKey]]
+    """The same after overrides. An asset here may be external."""
+    gated: Mapping[dg.AssetKey, set[str]]
+    """For each asset to gate, the tables whose findings concern it."""
+    unfed: Sequence[str]
+    """The sink tables that protect no asset, and that no override accounts for."""
+
+
+def plan_feeds(
+    tables: Tables, assets: Assets, overrides: Overrides, translator: CdcLintTranslator
+) -> Feeds:
+    named: dict[str, list[dg.AssetKey]] = {name: [] for name in tables.by_name}
+    for key, asset in assets.items():
+        for name in tables.behind(key, asset.spec.metadata):
+            named[name].append(key)
+    stated = {table: keys for name, keys in overrides.items() for table in tables.spelt(name)}
+    fed = {
+        name: _known(stated.get(name, translator.get_fed_assets(table, named[name])), assets)
+        for name, table in tables.by_name.items()
+    }
+    gated = _gated(tables, assets, fed)
+    covered = {name for names in gated.values() for name in names}
+    return Feeds(named, fed, gated, _unfed(tables, covered | stated.keys()))
+
+
+def _known(keys: Iterable[str | dg.AssetKey], assets: Assets) -> list[dg.AssetKey]:
+    keys = [keys] if isinstance(keys, str | dg.AssetKey) else keys
+    found = [dg.AssetKey.from_user_string(key) if isinstance(key, str) else key for key in keys]
+    for key in found:
+        if key not in assets:
+            raise no_such("asset", key.to_user_string(), (each.to_user_string() for each in assets))
+    return found
+
+
+def _gated(
+    tables: Tables, assets: Assets, fed: Mapping[str, Sequence[dg.AssetKey]]
+) -> dict[dg.AssetKey, set[str]]:
+    def exposed_below(key: dg.AssetKey) -> Iterable[dg.AssetKey]:
+        asset = assets[key]
+        if not asset.materializable:
+            return asset.children
+        # A dbt model may be a view, so a child that is selected alone reads the broken table too.
+        return [child for child in asset.children if assets[child].definition is asset.definition]
+
+    feeders: dict[dg.AssetKey, set[str]] = defaultdict(set)
+    for name, keys in fed.items():
+        # A finding already names each model that it reaches.
+        for key in keys if tables.by_name[name].kind == "model" else reach(keys, exposed_below):
+            if assets[key].materializable:
+                feeders[key].add(name)
+    return {key: tables.with_stores(_last(tables, feeders[key])) for key in sorted(feeders)}
+
+
+def _last(tables: Tables, names: set[str]) -> set[str]:
+    """Leave out what a model reads: its own findings say which of those columns matter."""
+    models = {name for name in names if tables.by_name[name].kind == "model"}
+    return names - (set(reach(models, tables.filled_from)) - models)
+
+
+def _unfed(tables: Tables, covered: set[str]) -> list[str]:
+    protected = set(reach(covered, tables.filled_from))
+    landing = [
+        name
+        for name, table in tables.by_name.items()
+        if table.kind in {"table", "queue"} and not table.filled_from and name not in protected
+    ]
+    stores = [name for name in tables.with_stores(landing) if name not in protected]
+    return sorted(name for name in stores if not _forwards(tables, name))
+
+
+def _forwards(tables: Tables, name: str) -> bool:
+    return tables.by_name[name].kind == "queue" and bool(tables.fills(name))

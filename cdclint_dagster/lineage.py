@@ -1,0 +1,118 @@
+"""Draws source tables, topics and sink tables upstream of the user's assets."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+
+import dagster as dg
+
+from cdclint import Flow, Node
+from cdclint_dagster.feeds import Assets, Feeds
+from cdclint_dagster.matching import Tables, reach
+from cdclint_dagster.translator import CdcLintTranslator
+
+SINK_GROUP = "cdc_sink_tables"
+_SOURCE = "Source table", "cdc_source_tables"
+_TOPIC = "Topic", "cdc_topics"
+_SINK = "Sink table", SINK_GROUP
+
+
+@dataclass(frozen=True, slots=True)
+class Lineage:
+    nodes: Sequence[dg.AssetSpec]
+    parents: Mapping[dg.AssetKey, set[dg.AssetKey]]
+    """For the user's assets, the nodes that lie just above each."""
+    looks: Mapping[dg.AssetKey, dg.AssetSpec]
+    """For an asset that stands for a sink table, the node that the table would have had."""
+
+
+def draw(
+    flows: Sequence[Flow],
+    tables: Tables,
+    feeds: Feeds,
+    assets: Assets,
+    translator: CdcLintTranslator,
+) -> Lineage:
+    """Edges start only at added nodes, so no two of the user's assets become related."""
+    nodes: dict[dg.AssetKey, dg.AssetSpec] = {}
+    parents: dict[dg.AssetKey, set[dg.AssetKey]] = defaultdict(set)
+    looks = {}
+
+    def add(spec: dg.AssetSpec) -> dg.AssetKey:
+        return nodes.setdefault(spec.key, spec).key
+
+    above: dict[str, set[dg.AssetKey]] = defaultdict(set)
+    for flow in flows:
+        topic = add(_spec(flow.topic, *_TOPIC, translator))
+        parents[topic].add(add(_spec(flow.source, *_SOURCE, translator)))
+        above[flow.sink.name].add(topic)
+    sinks = {flow.sink.name: flow.sink for flow in flows}
+
+    def standing_in(name: str) -> list[dg.AssetKey]:
+        return [key for key in feeds.fed.get(name, ()) if key in feeds.named[name]]
+
+    def drawn_below(name: str) -> list[str]:
+        filled = () if standing_in(name) else tables.fills(name)
+        return [each for each in filled if tables.by_name[each].kind != "model"]
+
+    specs = {
+        name: _spec(sinks.get(name) or _node(tables, name), *_SINK, translator)
+        for name in reach(sinks, drawn_below)
+    }
+    for name, spec in specs.items():
+        for filled in drawn_below(name):
+            above[filled].add(spec.key)
+    for name, spec in specs.items():
+        looks.update(dict.fromkeys(standing_in(name), spec))
+        if not standing_in(name):
+            parents[add(spec)] |= above[name]
+        for key in _topmost(feeds.fed.get(name, ()), assets):
+            parents[key] |= above[name] if standing_in(name) else {spec.key}
+    _break_cycles(parents)
+    linked = [
+        spec.merge_attributes(deps=sorted(parents.pop(key, ()))) for key, spec in nodes.items()
+    ]
+    return Lineage(linked, parents, looks)
+
+
+def _node(tables: Tables, name: str) -> Node:
+    table = tables.by_name[name]
+    return Node(name=name, system=table.dialect, columns=table.columns, location=table.location)
+
+
+def _spec(node: Node, role: str, group: str, translator: CdcLintTranslator) -> dg.AssetSpec:
+    # No dagster/table_name: Dagster would attach the user's dependencies of that name to the node.
+    columns = [dg.TableColumn(name, type or "unknown") for name, type in node.columns.items()]
+    default = dg.AssetSpec(
+        ["cdc", node.system, re.sub(r"[^A-Za-z0-9_.-]", "_", node.name)],
+        description=role,
+        group_name=group,
+        kinds={node.system},
+        metadata={
+            "dagster/column_schema": dg.TableSchema(columns),
+            "name": node.name,
+            "defined in": str(node.location),
+        },
+    )
+    return translator.get_asset_spec(node, default)
+
+
+def _topmost(keys: Sequence[dg.AssetKey], assets: Assets) -> list[dg.AssetKey]:
+    """A dbt source and a model far below it may both be named after one table."""
+    if len(keys) < 2:
+        return list(keys)
+    children = [child for key in keys for child in assets[key].children if child != key]
+    below = set(reach(children, lambda key: assets[key].children))
+    return [key for key in keys if key not in below]
+
+
+def _break_cycles(parents: Mapping[dg.AssetKey, set[dg.AssetKey]]) -> None:
+    """Views may fill each other's tables, but Dagster refuses a cycle."""
+    while True:
+        try:
+            return TopologicalSorter(parents).prepare()
+        except CycleError as error:
+            *_, parent, child = error.args[1]
+            parents[child].remove(parent)

@@ -1,0 +1,110 @@
+"""The resource that says where the contract files are and how strict to be."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import dagster as dg
+from pydantic import Field
+
+from cdclint import InputError
+from cdclint_dagster.matching import Tables
+from cdclint_dagster.snapshot import Snapshot, current_snapshot
+from cdclint_dagster.verdicts import Verdicts, failure
+
+
+class CdcLintOptions(dg.Config):
+    """The options that the resource and the component share."""
+
+    migrations: str | None = Field(None, description="The source's migrations: [dialect:]PATH.")
+    connector: str | None = Field(None, description="The Debezium connector's config file.")
+    connectors: list[str] = Field([], description="Further Debezium connectors.")
+    sinks: list[str] = Field([], description="The warehouse's DDL: [dialect:]PATH each.")
+    sink_connectors: list[str] = Field([], description="The sink connectors' config files.")
+    worker: str | None = Field(None, description="The Connect worker's properties file.")
+    dbt: str | None = Field(None, description="A dbt manifest, whose models count as reads.")
+    default_schema: str | None = Field(None, description="The schema of unqualified tables.")
+    debezium_version: str | None = Field(None, description="Such as 3.6.")
+    clickhouse_version: str | None = Field(None, description="Such as 26.11.")
+    variables: dict[str, str] = Field({}, description="Values for ${NAME} in the files.")
+    base: str | None = Field(None, description="The git ref that the diff rules compare with.")
+    baseline: str | None = Field(None, description="A file of accepted findings.")
+    disable: list[str] = Field([], description="Rules to turn off.")
+    fail_on: str | None = Field(None, description="What blocks: error, warning or info.")
+    branch_fail_on: str | None = Field(None, description="fail_on in a branch deployment.")
+    block_by_column: bool = Field(
+        False, description="Build a model or view that provably reads no broken column."
+    )
+
+
+class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions):
+    """Lints a CDC pipeline's files whenever a run needs a verdict.
+
+    With no inputs named, they come from the `cdclint.toml`, `pyproject.toml` or bundle in or
+    above `project_dir`.
+    """
+
+    project_dir: str = Field(".", description="The folder that the other paths start from.")
+
+    def require(
+        self,
+        context: dg.AssetExecutionContext | dg.OpExecutionContext,
+        tables: Sequence[str] = (),
+    ) -> None:
+        """Raise `dagster.Failure` if a sink table that this step reads has a broken contract.
+
+        Without `tables`, those are the tables that its assets, or their dependencies, are named
+        after.
+        """
+        snapshot = take_snapshot(self)
+        specs = context.assets_def.specs if context.has_assets_def else ()
+        selected = [spec for spec in specs if spec.key in context.selected_asset_keys]
+        try:
+            reads = _reads(Tables(snapshot.tables), selected, tables, context.op_def.name)
+        except (InputError, dg.DagsterInvalidDefinitionError) as error:
+            message = f"The CDC contract could not be checked: {error}"
+            raise dg.Failure(message, allow_retries=False) from None
+        verdicts = Verdicts(snapshot.lint(), reads, self.block_by_column)
+        for spec in selected:
+            context.log_event(verdicts.of(spec.key).evaluation())
+        if broken := [verdicts.of(key) for key in reads if verdicts.of(key).broken]:
+            raise failure(broken)
+
+
+def _reads(
+    warehouse: Tables, specs: Sequence[dg.AssetSpec], names: Sequence[str], op_name: str
+) -> dict[dg.AssetKey, set[str]]:
+    if names:
+        named = {table for name in names for table in warehouse.spelt(name)}
+        keys = [spec.key for spec in specs] or [dg.AssetKey(op_name)]
+        return dict.fromkeys(keys, warehouse.with_stores(named))
+    reads = {spec.key: warehouse.with_stores(_near(warehouse, spec)) for spec in specs}
+    if not any(reads.values()):
+        raise dg.DagsterInvalidDefinitionError(
+            f"no sink table is named like {op_name} or its dependencies; pass tables=[...]"
+        )
+    return reads
+
+
+def _near(warehouse: Tables, spec: dg.AssetSpec) -> list[str]:
+    upstream = [
+        table for dep in spec.deps for table in warehouse.behind(dep.asset_key, dep.metadata)
+    ]
+    return [*warehouse.behind(spec.key, spec.metadata), *upstream]
+
+
+def project_arguments(cdc: CdcLintResource) -> dict[str, Any]:
+    own = {"connector", "branch_fail_on", "block_by_column"}
+    arguments = {
+        name: getattr(cdc, name) for name in CdcLintOptions.model_fields if name not in own
+    }
+    arguments["directory"] = cdc.project_dir
+    if cdc.connector:
+        arguments["connectors"] = [cdc.connector, *cdc.connectors]
+    if cdc.branch_fail_on and os.environ.get("DAGSTER_CLOUD_IS_BRANCH_DEPLOYMENT") == "1":
+        arguments["fail_on"] = cdc.branch_fail_on
+    return arguments
+
+
+def take_snapshot(cdc: CdcLintResource) -> Snapshot:
+    return current_snapshot(project_arguments(cdc))

@@ -1,0 +1,8 @@
+telemetry:
+  enabled: false
+nux:
+  enabled: false
+# Starts runs at once, so the UI needs no daemon.
+run_coordinator:
+  module: dagster
+  class: DefaultRunCoordinator

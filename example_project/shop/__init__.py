@@ -1,0 +1,1 @@
+"""A small shop's warehouse assets, behind cdclint's gate."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from cdclint.model.report import Report, WarehouseTable
 from cdclint.model.settings import Workspace
 from cdclint.project.options import Options
-from cdclint.project.workspace import open_workspace, require_connectors, require_sinks
+from cdclint.project.workspace import open_workspace, require_connectors
 
 _Path = str | os.PathLike[str]
 
@@ -69,7 +69,6 @@ class Project:
 
         workspace = self._open()
         require_connectors(workspace)
-        require_sinks(self._options)
         return lint_past_baseline(workspace)
 
     def warehouse(self) -> tuple[WarehouseTable, ...]:

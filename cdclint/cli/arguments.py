@@ -63,6 +63,7 @@ class Arguments:
             baseline=self.last("baseline"),
             config=self.last("config"),
             pipeline=self.last("pipeline"),
+            finds_bundles=self.command.name != "bundle",
         )
 
 

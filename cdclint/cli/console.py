@@ -6,11 +6,16 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from cdclint.model.unknown import Unknown
-from cdclint.output.printable import printable
+from cdclint.output.colour import Style
+from cdclint.output.printable import one_line, printable
 
 
 def show(text: str) -> None:
     _write(sys.stdout, text)
+
+
+def show_lines(lines: Iterable[str]) -> None:
+    show("".join(f"{one_line(line)}\n" for line in lines))
 
 
 def remark(message: str) -> None:
@@ -26,8 +31,9 @@ def on_terminal() -> bool:
     return sys.stdout is not None and sys.stdout.isatty()
 
 
-def wants_colour() -> bool:
-    return on_terminal() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+def paint(text: str, style: Style) -> str:
+    plain = not on_terminal() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return text if plain else f"\x1b[{style}m{text}\x1b[0m"
 
 
 def _write(stream: TextIO | None, text: str) -> None:

@@ -4,19 +4,22 @@ from pathlib import Path
 
 from cdclint.api import rule_names
 from cdclint.cli.arguments import Arguments
+from cdclint.cli.console import remark
 from cdclint.model.errors import InputError
 from cdclint.model.settings import Pipeline, Workspace
-from cdclint.project.workspace import open_workspace, require_connectors, require_sinks
+from cdclint.project.workspace import open_workspace, require_connectors
 
 
 def open_inputs(arguments: Arguments) -> Workspace:
-    return open_workspace(Path(), arguments.options, rule_names)
+    workspace = open_workspace(Path(), arguments.options, rule_names)
+    if workspace.bundle:
+        remark(f"reading the files and the base as they were packed in {workspace.bundle}")
+    return workspace
 
 
 def open_whole_pipelines(arguments: Arguments) -> Workspace:
     workspace = open_inputs(arguments)
     require_connectors(workspace)
-    require_sinks(arguments.options)
     return workspace
 
 

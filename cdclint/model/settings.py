@@ -53,6 +53,11 @@ class Pipeline:
     variables: Mapping[str, str] = field(default_factory=dict, repr=False)
     consumers: tuple[Consumer, ...] = ()
 
+    @property
+    def configs(self) -> tuple[str, ...]:
+        """The files in Kafka Connect's forms, which may hold passwords."""
+        return (*self.connectors, *self.sink_connectors, *filter(None, [self.worker]))
+
 
 @dataclass(frozen=True, slots=True)
 class Settings:
@@ -80,3 +85,5 @@ class Workspace:
     files: Files
     open_base: Callable[[], Base] | None = None
     """Called only if a diff rule is enabled, so that git is otherwise never consulted."""
+    bundle: str | None = None
+    """The path of the bundle that all this was read from, if it was."""

@@ -11,24 +11,22 @@ _NOTHING_CHECKED = "nothing was checked against a sink: no sink table is tied to
 
 
 def closing_lines(report: Report) -> list[str]:
-    return [*_verdict(report), *notes(report)]
+    return [verdict(report), *notes(report)]
 
 
-def _verdict(report: Report) -> Iterator[str]:
+def verdict(report: Report) -> str:
     if report.findings or not report.flows:
         count = Counter(finding.severity for finding in report.findings)
         errors, warnings, infos = (count[severity] for severity in Severity)
-        yield f"{errors} error(s), {warnings} warning(s), {infos} info"
-        return
+        return f"{errors} error(s), {warnings} warning(s), {infos} info"
     hidden = {
         "of disabled rules": report.disabled,
         "acknowledged": report.acknowledged,
         "in the baseline": report.baselined,
     }
     if kinds := [kind for kind, present in hidden.items() if present]:
-        yield f"ok: no findings but those {' and those '.join(kinds)}"
-    else:
-        yield "ok: the source, the connector and the sink agree"
+        return f"ok: no findings but those {' and those '.join(kinds)}"
+    return "ok: the source, the connector and the sink agree"
 
 
 def notes(report: Report) -> Iterator[str]:

@@ -11,7 +11,10 @@ def render_text(report: Report) -> str:
     return "\n".join(lines) + "\n"
 
 
+def body(finding: Finding) -> str:
+    return printable(finding.message + (f"\nfix: {finding.fix}" if finding.fix else ""))
+
+
 def _finding(finding: Finding) -> str:
-    body = finding.message + (f"\nfix: {finding.fix}" if finding.fix else "")
     header = one_line(f"{finding.severity} {finding.rule} {finding.location}")
-    return "\n  ".join((header, *printable(body).split("\n")))
+    return "\n  ".join((header, *body(finding).split("\n")))

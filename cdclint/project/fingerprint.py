@@ -41,7 +41,7 @@ def _inputs(settings: Settings) -> list[str]:
     paths = [settings.baseline]
     for each in settings.pipelines:
         paths += (sql.path for sql in (each.migrations, *each.sinks))
-        paths += (*each.connectors, *each.sink_connectors, each.worker, each.dbt)
+        paths += (*each.configs, each.dbt)
     return [path for path in dict.fromkeys(paths) if path and path != STANDARD_INPUT]
 
 

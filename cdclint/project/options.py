@@ -35,6 +35,7 @@ class Options:
     baseline: str | None = None
     config: str | None = None
     pipeline: str | None = None
+    finds_bundles: bool = True
 
     @property
     def names_inputs(self) -> bool:

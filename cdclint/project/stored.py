@@ -1,6 +1,7 @@
 """Files held in memory, and the way to collect them from a run."""
 
 import posixpath
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cdclint.model.errors import InputError
@@ -46,10 +47,16 @@ class Recorder:
         self.seen = StoredFiles()
 
     def is_file(self, path: str) -> bool:
-        return self._files.is_file(path)
+        if found := self._files.is_file(path):
+            with suppress(InputError):
+                self.read(path)
+        return found
 
     def is_folder(self, path: str) -> bool:
-        return self._files.is_folder(path)
+        if found := self._files.is_folder(path):
+            with suppress(InputError):
+                self.walk(path)
+        return found
 
     def walk(self, folder: str) -> list[str]:
         try:

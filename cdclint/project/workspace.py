@@ -9,7 +9,7 @@ from typing import TypeVar
 from cdclint.model.errors import InputError
 from cdclint.model.settings import Base, Pipeline, Settings, Workspace
 from cdclint.model.version import Version
-from cdclint.project.discovery import BUNDLE_NAME, find_settings, settings_in
+from cdclint.project.discovery import BUNDLE_NAME, SETTINGS_NAMES, find_settings, settings_in
 from cdclint.project.options import (
     Options,
     RuleNames,
@@ -48,12 +48,6 @@ def require_connectors(workspace: Workspace) -> None:
             raise InputError(f"{where}no connector is named; give --connector, or that setting")
 
 
-def require_sinks(options: Options) -> None:
-    """Settings may leave the sinks out, but among flags that is more likely a slip."""
-    if options.names_inputs and not (options.sinks or options.sink_connectors):
-        raise InputError("no sink is named; give --sink, or --sink-connector")
-
-
 def _from_inputs(options: Options) -> Settings:
     if options.config:
         raise InputError("--config: name either a settings file or the inputs, not both")
@@ -71,11 +65,11 @@ def _from_inputs(options: Options) -> Settings:
 
 
 def _from_file(tree: WorkingTree, options: Options, rules: RuleNames) -> Workspace:
-    path = _settings_path(tree, options.config)
+    path = _settings_path(tree, options)
     if Path(path).name == BUNDLE_NAME:
         from cdclint.project.bundle import read_bundle
 
-        bundled = read_bundle(tree.read(path))
+        bundled = replace(read_bundle(tree.read(path)), bundle=path)
         for name in ("worker", "dbt", "baseline"):
             if (named := getattr(options, name)) and not bundled.files.is_file(named):
                 raise InputError.at(path, f"this bundle lacks {named}; bundle with --{name}")
@@ -87,13 +81,14 @@ def _from_file(tree: WorkingTree, options: Options, rules: RuleNames) -> Workspa
     return Workspace(settings, tree, _opener(tree.root, ref))
 
 
-def _settings_path(tree: WorkingTree, config: str | None) -> str:
-    if not config:
-        if (found := find_settings(tree)) is None:
+def _settings_path(tree: WorkingTree, options: Options) -> str:
+    names = (BUNDLE_NAME, *SETTINGS_NAMES) if options.finds_bundles else SETTINGS_NAMES
+    if not options.config:
+        if (found := find_settings(tree, names)) is None:
             raise InputError.at(str(tree.root.absolute()), _NO_SETTINGS)
         return found
-    path = _parsed("config", parse_path, config)
-    if (found := settings_in(tree, path) if tree.is_folder(path) else path) is None:
+    path = _parsed("config", parse_path, options.config)
+    if (found := settings_in(tree, path, names) if tree.is_folder(path) else path) is None:
         raise InputError.at(path, "this folder holds neither settings nor a bundle")
     return found
 

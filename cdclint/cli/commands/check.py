@@ -1,18 +1,66 @@
 """`cdclint check`."""
 
-from cdclint.adoption.baseline import lint_past_baseline
+from dataclasses import replace
+from pathlib import Path
+
+from cdclint.adoption.baseline import lint_past_baseline, write_baseline
 from cdclint.cli.arguments import Arguments
 from cdclint.cli.console import remark, show
 from cdclint.cli.inputs import open_whole_pipelines
-from cdclint.output.json_array import render_json
-from cdclint.output.summary import notes
-from cdclint.output.text import render_text
+from cdclint.cli.reporting import show_report
+from cdclint.engine.lint import lint
+from cdclint.model.errors import InputError
+from cdclint.model.report import Report
+from cdclint.model.settings import Workspace
+from cdclint.project.writing import write_atomically
 
 
 def run(arguments: Arguments) -> int:
-    as_json = arguments.format == "json"
-    report = lint_past_baseline(open_whole_pipelines(arguments))
-    show(render_json(report) if as_json else render_text(report))
-    for note in notes(report) if as_json else ():
-        remark(note)
+    format_name, baseline = arguments.format, arguments.last("write-baseline")
+    if baseline == "":
+        raise InputError("--write-baseline: the path is empty")
+    if arguments.last("diff") and (arguments.last("fix") or baseline or format_name != "text"):
+        raise InputError("--diff only prints a diff; drop --fix, --write-baseline and --format")
+    workspace = open_whole_pipelines(arguments)
+    if arguments.last("diff"):
+        return _show_diff(workspace)
+    if arguments.last("fix"):
+        workspace = _fix(workspace)
+    report = _accept_all(workspace, baseline) if baseline else lint_past_baseline(workspace)
+    show_report(report, format_name, workspace)
     return 1 if report.failed else 0
+
+
+def _show_diff(workspace: Workspace) -> int:
+    from cdclint.adoption.fixes import plan_fixes
+    from cdclint.output.patch import render_patch
+
+    plan = plan_fixes(workspace, Path())
+    for path, text in plan.texts.items():
+        show(render_patch(path, plan.originals[path], text))
+    for line in plan.refusals:
+        remark(line)
+    remark(f"--fix would make {len(plan.done)} edit(s)")
+    return 1 if lint_past_baseline(workspace).failed else 0
+
+
+def _fix(workspace: Workspace) -> Workspace:
+    from cdclint.adoption.fixes import plan_fixes
+
+    plan = plan_fixes(workspace, Path())
+    for path, text in plan.texts.items():
+        write_atomically(Path(), path, text)
+    for line in [*plan.done, *plan.refusals] or ["there is no safe edit to make"]:
+        remark(line)
+    return plan.workspace
+
+
+def _accept_all(workspace: Workspace, path: str) -> Report:
+    report = lint(workspace)
+    write_baseline(report, Path(), path)
+    in_use = workspace.settings.baseline == path
+    use = (
+        "" if in_use else f'; use it with --baseline {path}, or baseline = "{path}" in the settings'
+    )
+    remark(f"wrote {len(report.findings)} finding(s) to {path}{use}")
+    return replace(report, findings=(), baselined=len(report.findings))

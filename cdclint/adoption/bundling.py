@@ -1,0 +1,110 @@
+"""Packs all that a run reads, without secrets, by watching one run."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cdclint.adoption.baseline import lint_past_baseline
+from cdclint.adoption.sql_secrets import scrub_sql, scrub_text
+from cdclint.connect.secrets import redact, redact_variables
+from cdclint.engine.source import read_source_catalog
+from cdclint.model.errors import InputError
+from cdclint.model.files import SourceFile
+from cdclint.model.report import Report
+from cdclint.model.settings import Base, Pipeline, Settings, Workspace
+from cdclint.project.bundle import Bundle
+from cdclint.project.stored import Recorder, StoredFiles
+from cdclint.sinks.registry import DEFAULT_DIALECT, DIALECT_ALIASES
+from cdclint.sources.layouts import History, read_history
+from cdclint.sources.layouts.plan import is_sql
+from cdclint.sql.lexicon import LEXICONS
+
+
+def pack(workspace: Workspace) -> Bundle:
+    """Raises `InputError` rather than give a bundle whose findings would differ."""
+    base = workspace.open_base() if workspace.open_base else None
+    now = Recorder(workspace.files)
+    then = Recorder(base.files if base else StoredFiles())
+    open_base = (lambda: Base(base.commit, then)) if base else None
+    report = lint_past_baseline(Workspace(workspace.settings, now, open_base))
+    settings, dialects = workspace.settings, dict(_dialects(workspace))
+    files, base_files = (_scrubbed(each.seen, settings, dialects) for each in (now, then))
+    texts = [*files.texts.values(), *base_files.texts.values()]
+    pipelines = tuple(_without_secret_variables(p, now.seen, texts) for p in settings.pipelines)
+    commit = base.commit if base else None
+    bundle = Bundle(replace(settings, pipelines=pipelines), files, commit, base_files)
+    _require_same(report, lint_past_baseline(bundle.workspace()))
+    return bundle
+
+
+def _dialects(workspace: Workspace) -> Iterator[tuple[str, str]]:
+    """Each SQL input's path, and how it writes its strings."""
+    for pipeline in workspace.settings.pipelines:
+        yield pipeline.migrations.path, read_source_catalog(pipeline, workspace.files).dialect
+        for sink in pipeline.sinks:
+            dialect = DIALECT_ALIASES.get(sink.dialect or "", sink.dialect)
+            yield sink.path, dialect if dialect and dialect in LEXICONS else DEFAULT_DIALECT
+
+
+def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -> StoredFiles:
+    pipelines = settings.pipelines
+    configs = {posixpath.normpath(path) for each in pipelines for path in each.configs}
+    named = (settings.baseline, *(each.dbt for each in pipelines))
+    documents = {posixpath.normpath(path) for path in named if path}
+    kept = StoredFiles({}, seen.folders, dict(seen.failures))
+    for path, text in sorted(seen.texts.items()):
+        if path in configs:
+            try:
+                kept.texts[path] = redact(SourceFile(path, text)).text
+            except InputError as error:
+                kept.failures[path] = str(error)
+        elif path in documents:
+            kept.texts[path] = scrub_text(text)
+        else:
+            root = _input_of(path, dialects)
+            if path == root or is_sql(path):
+                kept.texts[path] = scrub_sql(text, dialects.get(root, DEFAULT_DIALECT))
+            else:
+                kept.texts[path] = scrub_text(text) if _shapes_history(seen, path, root) else ""
+    return kept
+
+
+def _input_of(path: str, dialects: dict[str, str]) -> str:
+    around = (root for root in dialects if f"{path}/".startswith(f"{root}/"))
+    return max(around, key=len, default=".")
+
+
+def _shapes_history(seen: StoredFiles, path: str, folder: str) -> bool:
+    """Most files beside migrations are read only to rule a tool out, and may hold anything."""
+    return _history(seen, folder) != _history(replace(seen, texts=seen.texts | {path: ""}), folder)
+
+
+def _history(files: StoredFiles, folder: str) -> History | str:
+    try:
+        return read_history(files, folder)
+    except InputError as error:
+        return str(error)
+
+
+def _without_secret_variables(pipeline: Pipeline, seen: StoredFiles, kept: list[str]) -> Pipeline:
+    """A variable that no kept text names any more fed nothing but secrets."""
+    variables = redact_variables(map(seen.read, pipeline.configs), pipeline.variables)
+    used = (
+        name
+        for name in variables
+        if any(name in text or name.replace("_", " ") in text for text in kept)
+    )
+    return replace(pipeline, variables={name: variables[name] for name in used})
+
+
+def _require_same(original: Report, bundled: Report) -> None:
+    before, after = (
+        {(each.location, each.rule, each.severity) for each in report.findings}
+        for report in (original, bundled)
+    )
+    if differences := before ^ after:
+        location, rule, _ = min(differences, key=str)
+        cause = (
+            f"{rule} depends here on something that is taken for a secret, so it cannot be packed"
+        )
+        raise InputError.at(location, cause)

@@ -1,0 +1,37 @@
+"""A workspace's files with some connectors edited."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cdclint.connect.edits import apply_edits
+from cdclint.model.config import ListEdit
+from cdclint.model.files import Files, SourceFile
+from cdclint.project.text import decode
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    files: Files
+    texts: Mapping[str, str]
+    """The files that may be edited, as they would be saved: with their own BOM and line ends."""
+
+    def edited(self, edits: Sequence[ListEdit]) -> "Draft":
+        texts = dict(self.texts)
+        for path, text in self.texts.items():
+            if own := [edit for edit in edits if edit.option.file == path]:
+                texts[path] = apply_edits(path, text, own)
+        return Draft(self.files, texts)
+
+    def is_file(self, path: str) -> bool:
+        return self.files.is_file(path)
+
+    def is_folder(self, path: str) -> bool:
+        return self.files.is_folder(path)
+
+    def walk(self, folder: str) -> list[str]:
+        return self.files.walk(folder)
+
+    def read(self, path: str) -> SourceFile:
+        if path in self.texts:
+            return decode(path, self.texts[path].encode())
+        return self.files.read(path)

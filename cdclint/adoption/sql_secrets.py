@@ -1,0 +1,74 @@
+"""Removes passwords, keys and seed rows from SQL, and keeps every line where it is."""
+
+import re
+from functools import cache
+
+from cdclint.sql.lexicon import LEXICONS
+
+_MASK = "***"
+_PASSWORD = r"passw(?:or)?d|passphrase|pwd|secret"
+_SECRET = (
+    rf"(?:{_PASSWORD}|token|credentials?|key_id|jaas[\w.]*+"
+    r"|(?:secret|access|api|private|public|account|master|encryption|license)[_.-]?key\w*+)"
+)
+_IDENTIFIED = r"identified(?:\s+(?:with|via)\s+\w+)?\s+(?:by|as|using)"
+_BEFORE_SECRET = re.compile(
+    rf"(?:{_SECRET}['\"`]?\s*(?:=>|:?=|\()?|{_IDENTIFIED}|\bpassword\s+for\s[^=]*=)\s*[en]?\Z", re.I
+)
+_LOOK_BACK = 120
+_IN_TEXT = re.compile(
+    r"(://[^\s:/@'\"]*+:)[^\s/'\"\\]+(?=@)"
+    rf"|((?:{_SECRET}\\?['\"]?[ \t]*+(?:=>|[=:])|password[ \t]|{_IDENTIFIED})[ \t]*+"
+    r"(?:\\?['\"]){1,2}+)[^'\"\\\n]+(?=\\?['\"])"
+    rf"|((?:{_PASSWORD})(?:=|:[ \t]++)|[?&](?:token|sig|signature|key)=)[^\s'\"\\;&$*%]+",
+    re.IGNORECASE,
+)
+# ClickHouse's engines and table functions that take credentials by position.
+_REMOTE = (
+    r"(?:Materialized)?(?:PostgreSQL|MySQL)|MongoDB|Redis|remote(?:Secure)?|[JO]DBC|gcs|oss"
+    r"|(?:S3|Azure|DeltaLake|Iceberg|Hudi|DataLake)\w{0,20}"
+)
+
+
+def scrub_text(text: str) -> str:
+    """For text that is not itself SQL: a comment, a connection string, a dbt manifest."""
+    return _IN_TEXT.sub(lambda match: match[match.lastindex or 0] + _MASK, text)
+
+
+def scrub_sql(text: str, dialect: str) -> str:
+    masked_until = ""
+
+    def scrub(match: re.Match[str]) -> str:
+        nonlocal masked_until
+        token, kind = match[0], match.lastgroup
+        if kind in ("rows", "remote"):
+            masked_until = ";" if kind == "rows" else ")"
+        elif token in (";", masked_until):
+            masked_until = ""
+        elif kind == "copy":
+            return match["head"] + "\n" * match["data"].count("\n")
+        elif kind in ("string", "dollar"):
+            start = match.start()
+            if masked_until or _BEFORE_SECRET.search(text, max(start - _LOOK_BACK, 0), start):
+                return f"'{_MASK}" + "\n" * token.count("\n") + "'"
+            if kind == "dollar":
+                return match["tag"] + scrub_sql(match["body"], dialect) + match["tag"]
+        return scrub_text(token) if kind in ("string", "comment") else token
+
+    return _tokens(dialect).sub(scrub, text)
+
+
+@cache
+def _tokens(dialect: str) -> re.Pattern[str]:
+    lexicon = LEXICONS[dialect]
+    alternatives = (
+        rf"(?P<comment>(?:{lexicon.line_comment}|(?<![^\n])\\)[^\n]*+|{lexicon.block_comment}.*?\*/)",
+        rf"(?P<string>{'|'.join(lexicon.strings)})",
+        *lexicon.quoted_names,
+        rf"(?P<dollar>(?P<tag>{lexicon.dollar_quote})(?P<body>.*?)(?P=tag))",
+        r"(?P<copy>(?P<head>\bFROM\s++STDIN\b[^;]*+;)(?P<data>.*?\n)(?=\\\.))",
+        r"(?P<rows>\b(?:INSERT|REPLACE)\s++(?:IGNORE\s++)?INTO\s(?:(?!SELECT\b)[^;'])*?\bVALUES\b)",
+        rf"(?P<remote>\b(?:{_REMOTE})\s*+\()",
+        "[;)]",
+    )
+    return re.compile("|".join(alternatives), re.DOTALL | re.IGNORECASE)

@@ -1,0 +1,127 @@
+"""The ClickHouse Kafka Connect sink, self-hosted or on Confluent Cloud."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from cdclint.model.capture import ConfigFault
+from cdclint.model.config import Connector
+from cdclint.model.feed import Feed, no_type_fault
+from cdclint.model.message import Event, Field, Format, Schema, Stream
+from cdclint.model.warehouse import Filling, SinkColumn, SinkTable
+from cdclint.sinks import options
+from cdclint.sinks.clickhouse.releases import Release
+from cdclint.sinks.clickhouse.settings import is_on, name_match
+from cdclint.sinks.clickhouse.verdicts.fixes import Stage
+from cdclint.sinks.clickhouse.verdicts.json_input import JsonInput
+from cdclint.sinks.clickhouse.verdicts.judge import Judge
+from cdclint.sinks.clickhouse.verdicts.row_binary import BIG_INTEGER, RowBinary
+from cdclint.sinks.protocol import Loader, MapEntry, Target
+from cdclint.sinks.reads import Lineage
+from cdclint.sinks.reshape import is_envelope, unwrap
+
+_MAP = "topic2TableMap"
+_UNWRAPS = "debeziumCDCEnabled"
+
+
+class ClickHouseLoader(Loader):
+    routing_options = (_MAP, "enableDbTopicSplit", "dbTopicSplitChar")
+    behaviour_options = (_UNWRAPS, "bypassRowBinary")
+
+    def __init__(self, connector: Connector, releases: tuple[Release, ...]) -> None:
+        super().__init__(connector)
+        self.fails_on_missing_table = not connector.flag("suppressTableExistenceException")
+        self._releases = releases
+        self._tables = _pairs(options.items(connector, _MAP), "=")
+        self._misspelt = _pairs((e for e in options.items(connector, _MAP) if "=" not in e), ":")
+        self._settings = _pairs(connector.items("clickhouseSettings"), "=")
+
+    def route(self, stream: Stream) -> Sequence[Target]:
+        database, topic = self._split(stream.topic)
+        if topic in self._tables:
+            why = f"{_MAP} says so, and database is {database}"
+        elif topic in self._misspelt:
+            why = f"its entry in {_MAP} has a colon for an equals sign, and is ignored"
+        else:
+            why = f"{_MAP} has no entry for it, so the table is named as the topic"
+        name = self._tables.get(topic, topic)
+        return [Target(name, (database,), self.connector.where(_MAP), why)]
+
+    def route_fix(self, stream: Stream, table: SinkTable) -> str:
+        database, topic = self._split(stream.topic)
+        wanted = table.name.removesuffix(table.bare_name).rstrip(".")
+        fixes = []
+        if self._tables.get(topic, topic) != table.bare_name:
+            fixes.append(f"put {topic}={table.bare_name} in {_MAP}")
+        if wanted not in ("", database) and "*" not in database and "{" not in wanted:
+            fixes.append(f"set database={wanted}")
+        return ", and ".join(fixes)
+
+    def map_entries(self) -> Sequence[MapEntry]:
+        entries, where = {**self._misspelt, **self._tables}, self.connector.where(_MAP)
+        return [MapEntry(key, name.rpartition(".")[2], where) for key, name in entries.items()]
+
+    def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
+        known = (each for each in streams if each.value_encoding.format is not Format.UNKNOWN)
+        if self.connector.flag("auto.evolve") and any(not each.has_schema for each in known):
+            message = (
+                f"{self.connector.name} sets auto.evolve, which fails on the first record because"
+                " the records have no schema."
+            )
+            fix = "remove auto.evolve, or use a converter with schemas on both connectors"
+            yield options.refused(self.connector, "auto.evolve", message, fix)
+
+    def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
+        connector, json = self.connector, JsonInput(self._settings)
+        unwraps = connector.flag(_UNWRAPS) and stream.has_schema and is_envelope(stream)
+        if unwraps:
+            stream = unwrap(stream, options.step(connector, _UNWRAPS, "opens the envelope"), _added)
+        feed = Feed(
+            table,
+            stream,
+            lineage.reads(table, _path),
+            no_type_fault,
+            absent="the type's default",
+            adds_columns=connector.flag("auto.evolve"),
+            shape_fix=_shape_fix(stream),
+        )
+        if stream.has_schema and not connector.flag("bypassRowBinary"):
+            binary = RowBinary(
+                unwraps=unwraps,
+                validates=not (unwraps or connector.flag("bypassSchemaValidation")),
+                json_as_string=is_on(self._settings, "input_format_binary_read_json_as_string"),
+                own_time_formats=bool(connector.text("dateTimeFormats")),
+            )
+            judge = Judge(stream, self._releases, binary.read, Stage.ROW_BINARY, json)
+            return replace(feed, judge=judge, absent="NULL", requires_fields=True)
+        if connector.flag("bypassFieldCleanup"):
+            feed = replace(feed, name_match=name_match(self._settings, self._releases))
+        return replace(feed, judge=Judge(stream, self._releases, json.read, Stage.JSON, json))
+
+    def _split(self, topic: str) -> tuple[str, str]:
+        mark = self.connector.text("dbTopicSplitChar")
+        parts = topic.split(mark) if mark and self.connector.flag("enableDbTopicSplit") else []
+        if len(parts) == 2:
+            return parts[0], parts[1]
+        return options.text(self.connector, "database", "default"), topic
+
+
+def _pairs(entries: Iterable[str], mark: str) -> dict[str, str]:
+    split = (entry.split(mark) for entry in entries)
+    return {parts[0].strip(): parts[1].strip() for parts in split if len(parts) == 2}
+
+
+def _path(column: SinkColumn) -> tuple[str, ...] | None:
+    return None if column.filling in (Filling.COMPUTED, Filling.EPHEMERAL) else (column.name,)
+
+
+def _added(event: Event, _envelope: Field) -> Iterable[Field]:
+    deleted = "1" if event is Event.DELETE else "0"
+    yield Field("_version", Schema("int64", BIG_INTEGER), optional=False)
+    yield Field("is_deleted", Schema("int8"), optional=False, constant=deleted)
+
+
+def _shape_fix(stream: Stream) -> str:
+    if not is_envelope(stream):
+        return ""
+    needs = "" if stream.has_schema else ", which needs converters with schemas"
+    return f"set {_UNWRAPS}=true on the sink connector{needs}"

@@ -1,0 +1,1 @@
+"""ClickHouse DDL, replayed as a history. sqlglot reads only its types and its queries."""

@@ -1,0 +1,80 @@
+"""Column declarations."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from cdclint.model.location import Location
+from cdclint.model.warehouse import Filling, SinkColumn, SinkType
+from cdclint.sinks.clickhouse.ddl.clauses import names_in
+from cdclint.sinks.queries.types import parse_type
+from cdclint.sql.cursor import Cursor
+
+FILLINGS = {
+    "DEFAULT": Filling.DEFAULTED,
+    "MATERIALIZED": Filling.COMPUTED,
+    "ALIAS": Filling.COMPUTED,
+    "EPHEMERAL": Filling.EPHEMERAL,
+}
+_AFTER_EXPRESSION = frozenset(
+    {"COMMENT", "CODEC", "STATISTICS", "TTL", "PRIMARY", "SETTINGS", "AFTER", "FIRST"}
+)
+_AFTER_TYPE = _AFTER_EXPRESSION | {*FILLINGS, "NULL", "NOT", "REMOVE", "MODIFY", "RESET"}
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    column: SinkColumn
+    states_type: bool
+    computed_from: tuple[str, ...]
+
+
+def declares_column(item: Cursor) -> bool:
+    """Whether an item of a column list is one. `index UInt8` is, and an index is not."""
+    first = item.peek()
+    if first == "INDEX":
+        return not item.copy().seek("TYPE")
+    if first == "PROJECTION":
+        return item.peek(2) != "(" or item.peek(3) not in ("SELECT", "WITH")
+    if first == "CONSTRAINT":
+        return item.peek(2) not in ("CHECK", "ASSUME")
+    return not item.at("PRIMARY", "KEY")
+
+
+def column_name(cursor: Cursor) -> str:
+    return ".".join(cursor.qualified_name())
+
+
+def read_declaration(cursor: Cursor) -> Declaration:
+    """Stops before the clauses that say nothing of its values, such as CODEC and AFTER."""
+    location, name = cursor.location, column_name(cursor)
+    cursor.accept("TYPE")
+    written = cursor.until(_AFTER_TYPE)
+    column_type = None if written.done else _read_type(written)
+    cursor.accept("NOT", "NULL")
+    if cursor.accept("NULL") and column_type is not None and not column_type.nullable:
+        column_type = replace(column_type, sql=f"Nullable({column_type.sql})", nullable=True)
+    filling = FILLINGS.get(cursor.accept_any(*FILLINGS), Filling.WRITTEN)
+    inputs: tuple[str, ...] = ()
+    if filling is not Filling.WRITTEN:
+        inputs = _expression_names(cursor)
+    column = SinkColumn(name, column_type, location, filling)
+    return Declaration(column, not written.done, inputs if filling is Filling.COMPUTED else ())
+
+
+def _expression_names(cursor: Cursor) -> tuple[str, ...]:
+    # An expression may begin with a column that is named like a keyword.
+    first = (cursor.name(),) if cursor.peek() in ("COMMENT", "AFTER", "FIRST") else ()
+    return first + names_in(cursor.until(_AFTER_EXPRESSION))
+
+
+def _read_type(written: Cursor) -> SinkType | None:
+    text = written.text
+    if "tuple" in text.lower() or "nested" in text.lower():
+        return parse_type(text, written.location, "clickhouse")
+    return _memberless_type(text)
+
+
+@lru_cache(maxsize=1024)
+def _memberless_type(text: str) -> SinkType | None:
+    """Only members have lines, so one such type serves every column that is declared with it."""
+    return parse_type(text, Location(""), "clickhouse")

@@ -1,0 +1,20 @@
+"""What ClickHouse's tables and views have beyond those of other warehouses."""
+
+from dataclasses import dataclass, field
+
+from cdclint.sinks.clickhouse.ddl.engines import Engine
+from cdclint.sinks.ddl.store import QueryDraft, TableDraft
+
+
+@dataclass
+class Table(TableDraft):
+    storage: Engine = field(default_factory=Engine)
+    computed_from: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each MATERIALIZED or ALIAS column, the names in its expression."""
+
+
+@dataclass
+class MaterializedView(QueryDraft):
+    appends: bool = False
+    checked_against: frozenset[str] | None = None
+    """The target's columns when the view was created; None once MODIFY QUERY has bypassed that."""

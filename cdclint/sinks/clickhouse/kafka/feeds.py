@@ -1,0 +1,120 @@
+"""How a Kafka table takes the messages of a stream."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from cdclint.connect.converters import as_bytes
+from cdclint.model.feed import Feed, no_type_fault
+from cdclint.model.location import Location
+from cdclint.model.message import Format, Step, Stream
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import Filling, SinkColumn, SinkTable
+from cdclint.sinks.clickhouse.ddl.engines import Engine
+from cdclint.sinks.clickhouse.kafka import nesting
+from cdclint.sinks.clickhouse.kafka.formats import Parser, mismatch, parser_of
+from cdclint.sinks.clickhouse.releases import Release
+from cdclint.sinks.clickhouse.settings import is_on, name_match
+from cdclint.sinks.clickhouse.verdicts import avro_input
+from cdclint.sinks.clickhouse.verdicts.fixes import Stage
+from cdclint.sinks.clickhouse.verdicts.json_input import JsonInput
+from cdclint.sinks.clickhouse.verdicts.judge import Judge
+from cdclint.sinks.reads import Lineage
+
+_NESTED = "input_format_import_nested_json"
+_SKIPS_UNKNOWN = "input_format_skip_unknown_fields"
+_SKIPS_BROKEN = "kafka_skip_broken_messages"
+_ERROR_MODE = "kafka_handle_error_mode"
+_VIRTUAL = frozenset(
+    {
+        *("_topic", "_key", "_offset", "_partition", "_timestamp", "_timestamp_ms", "_table"),
+        *("_headers", "_headers.name", "_headers.value", "_raw_message", "_error"),
+    }
+)
+
+
+@dataclass(frozen=True)
+class KafkaTable:
+    table: SinkTable
+    engine: Engine
+    releases: tuple[Release, ...]
+
+    @cached_property
+    def _settings(self) -> dict[str, str]:
+        return {name: setting.value for name, setting in self.engine.settings.items()}
+
+    def feed(self, sent: Stream, lineage: Lineage) -> Feed:
+        stream, format_name = as_bytes(sent), self._settings.get("kafka_format", "")
+        parser = parser_of(format_name)
+        reads = lineage.reads(self.table, partial(self._path, parser, stream))
+        feed = Feed(self.table, stream, reads, no_type_fault, absent="the type's default")
+        if parser is None:
+            unknown = stream.unmodelled or self._unmodelled(format_name)
+            return replace(feed, stream=replace(stream, unmodelled=unknown))
+        feed = replace(feed, skips_errors=self._skips_errors())
+        if wrong := mismatch(parser, stream, self._settings):
+            # Check the columns as if the format were mended, which leaves no wrapper.
+            fault = Step(self._where("kafka_format"), f"kafka_format={format_name}", *wrong)
+            return replace(feed, stream=sent, shape_fault=fault)
+        return self._from_avro(feed) if parser is Parser.AVRO else self._from_json(feed, parser)
+
+    def _from_avro(self, feed: Feed) -> Feed:
+        stream = replace(feed.stream, has_schema=True)
+        judge = Judge(stream, self.releases, avro_input.read, Stage.AVRO, JsonInput({}))
+        lenient = is_on(self._settings, "input_format_avro_allow_missing_fields")
+        return replace(feed, stream=stream, judge=judge, requires_fields=not lenient)
+
+    def _from_json(self, feed: Feed, parser: Parser) -> Feed:
+        stream, json = replace(feed.stream, has_schema=False), JsonInput(self._settings)
+        feed = replace(
+            feed,
+            stream=stream,
+            judge=Judge(stream, self.releases, json.read, Stage.JSON, json),
+            wrapper_unknown=stream.value_encoding.format is Format.UNKNOWN,
+        )
+        if parser is Parser.WHOLE_MESSAGE:
+            return feed
+        feed = replace(feed, name_match=name_match(self._settings, self.releases))
+        if not is_on(self._settings, _SKIPS_UNKNOWN, default=True):
+            strict = self._step(_SKIPS_UNKNOWN, "refuses them", "remove that setting")
+            feed = replace(feed, rejects_extra_fields=strict)
+        if is_on(self._settings, _NESTED):
+            return nesting.with_null_objects(feed, self._where(_NESTED))
+        if any("." in column.name for column in self.table.columns):
+            return replace(feed, shape_fix=nesting.TUPLE_FIX)
+        return feed
+
+    def _path(
+        self, parser: Parser | None, stream: Stream, column: SinkColumn
+    ) -> tuple[str, ...] | None:
+        if column.filling is Filling.COMPUTED or (column.inferred and column.name in _VIRTUAL):
+            return None
+        if parser is Parser.WHOLE_MESSAGE:
+            return ()
+        if parser is Parser.AVRO:
+            return nesting.avro_path(column.name, stream)
+        if is_on(self._settings, _NESTED):
+            return nesting.json_path(column.name, stream)
+        return (column.name,)
+
+    def _skips_errors(self) -> Step | None:
+        if self._settings.get(_ERROR_MODE, "").lower() in ("stream", "dead_letter_queue"):
+            return self._step(_ERROR_MODE, "sets aside a message that cannot be parsed")
+        if is_on(self._settings, _SKIPS_BROKEN):
+            return self._step(_SKIPS_BROKEN, "passes over a message that cannot be parsed")
+        return None
+
+    def _step(self, setting: str, effect: str, fix: str = "") -> Step:
+        return Step(self._where(setting), f"{setting}={self._settings[setting]}", effect, fix)
+
+    def _where(self, name: str) -> Location:
+        setting = self.engine.settings.get(name)
+        return setting.location if setting else self.table.location
+
+    def _unmodelled(self, format_name: str) -> Unknown:
+        why = f"reads the format {format_name}, which cdclint does not model"
+        return Unknown(
+            self._where("kafka_format"),
+            f"{self.table.name} {why if format_name else 'has no kafka_format in these files'},"
+            " so its columns are checked only against what the connector drops.",
+            sink_table=self.table.name,
+        )

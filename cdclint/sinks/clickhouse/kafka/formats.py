@@ -1,0 +1,58 @@
+"""The values of `kafka_format`, and the converters whose bytes each can read."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+
+from cdclint.model.message import Format, Stream
+from cdclint.sinks.clickhouse.settings import is_on
+
+
+class Parser(Enum):
+    JSON = auto()
+    """A column for each key."""
+    WHOLE_MESSAGE = auto()
+    """One column holds all of the text."""
+    AVRO = auto()
+
+
+_PARSERS = {
+    **dict.fromkeys(("jsoneachrow", "jsonlines", "jsonl", "ndjson", "json"), Parser.JSON),
+    **dict.fromkeys(("jsonasstring", "jsonasobject"), Parser.WHOLE_MESSAGE),
+    **dict.fromkeys(("rawblob", "lineasstring"), Parser.WHOLE_MESSAGE),
+    **dict.fromkeys(("avroconfluent", "avro"), Parser.AVRO),
+}
+_SENT = {
+    Format.JSON: "JSON",
+    Format.WRAPPED_JSON: "JSON",
+    Format.AVRO: "Avro",
+    Format.PROTOBUF: "Protobuf",
+    Format.JSON_SCHEMA: "JSON behind a schema registry's header",
+    Format.STRING: "Java's text for a struct",
+}
+_USE_JSON = "write the topic with org.apache.kafka.connect.json.JsonConverter"
+
+
+def parser_of(format_name: str) -> Parser | None:
+    return _PARSERS.get(format_name.lower())
+
+
+def mismatch(parser: Parser, stream: Stream, settings: Mapping[str, str]) -> tuple[str, str] | None:
+    """Why the table's format cannot parse what the converter writes, and the fix."""
+    sent, name = stream.value_encoding.format, settings["kafka_format"].lower()
+    value = stream.typical.value if stream.typical else None
+    is_row = value is not None and value.schema.kind == "struct"
+    if sent is Format.UNKNOWN or stream.unmodelled or not is_row:
+        return None
+    if name in ("rawblob", "lineasstring"):
+        return None
+    if sent is Format.AVRO:
+        readable = name == "avroconfluent"
+        fix = "use kafka_format = 'AvroConfluent', with format_avro_schema_registry_url"
+    elif sent is Format.JSON_SCHEMA:
+        readable = parser is not Parser.AVRO and is_on(settings, "kafka_schema_registry_skip_bytes")
+        fix = f"{_USE_JSON}, or read JSON with kafka_schema_registry_skip_bytes = 5"
+    elif sent in (Format.JSON, Format.WRAPPED_JSON):
+        readable, fix = parser is not Parser.AVRO, "use kafka_format = 'JSONEachRow'"
+    else:
+        readable, fix = False, _USE_JSON
+    return None if readable else (f"cannot parse what the converter writes: {_SENT[sent]}", fix)

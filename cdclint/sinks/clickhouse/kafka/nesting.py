@@ -1,0 +1,64 @@
+"""Columns such as `after.id`, which some formats look for inside an object."""
+
+from dataclasses import replace
+
+from cdclint.model.feed import Feed
+from cdclint.model.location import Location
+from cdclint.model.message import Event, Fill, Schema, Step, Stream
+
+TUPLE_FIX = "declare the object as a named Tuple, such as after Tuple(id Int64, ...)"
+
+
+def json_path(column: str, stream: Stream) -> tuple[str, ...]:
+    """With `input_format_import_nested_json`, which goes down one level only."""
+    outer, _, inner = column.partition(".")
+    if not inner or "." in inner or _has(_root(stream), column):
+        return (column,)
+    return (outer, inner)
+
+
+def avro_path(column: str, stream: Stream) -> tuple[str, ...]:
+    """A nullable record is a union, whose branch is named too: `after.Value.id`."""
+    if _has(_root(stream), column):
+        return (column,)
+    outer, *inner = column.split(".")
+    return (outer, inner[-1]) if inner else (outer,)
+
+
+def with_null_objects(feed: Feed, setting: Location) -> Feed:
+    """The nested import refuses a message in which one of its objects is null."""
+    dotted = {column.name for column in feed.table.columns if "." in column.name}
+    objects = {read.path[0] for read in feed.reads if ".".join(read.path[:2]) in dotted}
+    for event in (Event.INSERT, Event.DELETE):
+        record = feed.stream.records.get(event)
+        fields = record.value.schema.fields if record and record.value else ()
+        null = next(
+            (
+                field.name
+                for field in fields
+                if field.name in objects and field.fill is Fill.NULL and not field.origin
+            ),
+            None,
+        )
+        if null is None or feed.stream.unmodelled:
+            continue
+        effect = f"refuses a message whose {null} is null, as it is in every {event}"
+        if feed.skips_errors:
+            effect += f", and {feed.skips_errors.name} makes that a silent loss"
+        step = Step(setting, "input_format_import_nested_json", effect, TUPLE_FIX)
+        if event is Event.INSERT or not feed.skips_errors:
+            return replace(feed, shape_fault=step)
+        records = dict(feed.stream.records)
+        del records[event]
+        lost = {**feed.stream.lost, event: step}
+        return replace(feed, stream=replace(feed.stream, records=records, lost=lost))
+    return feed
+
+
+def _root(stream: Stream) -> Schema:
+    record = stream.typical
+    return record.value.schema if record and record.value else Schema("struct")
+
+
+def _has(struct: Schema, name: str) -> bool:
+    return struct.field(name) is not None or any(each.name == name for each in struct.dropped)

@@ -1,0 +1,1 @@
+"""What ClickHouse makes of each wire value: in a column, and through the views behind it."""

@@ -1,0 +1,68 @@
+"""A value read by the AvroConfluent format, which converts next to nothing."""
+
+from cdclint.model.warehouse import SinkType
+from cdclint.sinks.clickhouse.releases import Release
+from cdclint.sinks.clickhouse.verdicts import clocks
+from cdclint.sinks.clickhouse.verdicts.casts import held_as
+from cdclint.sinks.clickhouse.verdicts.families import (
+    CONTAINERS,
+    TEMPORAL,
+    Family,
+    family_of,
+    precision_and_scale,
+)
+from cdclint.sinks.clickhouse.verdicts.risks import outgrows
+from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value
+from cdclint.sinks.wire import Wire, is_connect_type
+
+_REFUSED = Harm("is not compatible with that Avro type, so the message is refused", loud=True)
+_TAKE_STRINGS = (Family.STRING, Family.FIXED_STRING, Family.UUID)
+_NOT_FOR_NUMBERS = frozenset({*_TAKE_STRINGS, *CONTAINERS})
+
+
+def read(value: Value, column: SinkType, release: Release) -> Result:
+    family = family_of(column)
+    if family in (Family.OTHER, Family.JSON, Family.TIME):
+        return None
+    if value.wire is Wire.ARRAY:
+        if family is not Family.ARRAY:
+            return None if family in CONTAINERS else _REFUSED
+        if value.element is None or column.element is None:
+            return None
+        element = read(value.element, column.element, release)
+        return element if isinstance(element, Harm) else None
+    if value.wire in (Wire.OBJECT, Wire.VARIABLE_DECIMAL):
+        return None if family in CONTAINERS else _REFUSED
+    if value.wire is Wire.DECIMAL:
+        return _decimal(value, column)
+    if value.in_string:
+        return held_as(value, column) if family in _TAKE_STRINGS else _REFUSED
+    return _number(value, column, release)
+
+
+def _number(value: Value, column: SinkType, release: Release) -> Result:
+    family = family_of(column)
+    if family in _NOT_FOR_NUMBERS:
+        return _REFUSED
+    if family in TEMPORAL:
+        known_date = value.wire is Wire.DAYS and is_connect_type(value.field)
+        return None if known_date and release >= Release.V26_8 else clocks.as_ticks(value, column)
+    if family is Family.DECIMAL and (scale := precision_and_scale(column)[1]):
+        return Harm(f"takes the number for its own digits, making it 10^{scale} times too small")
+    if outgrows(value, column):
+        return Harm("wraps every value around, with no error", fix="use Int64")
+    return held_as(value, column)
+
+
+def _decimal(value: Value, column: SinkType) -> Result:
+    family, source = family_of(column), value.source
+    declared = (source.arguments[0], value.scale) if source and source.arguments else None
+    fix = f"declare it Decimal{declared}, exactly as the source does" if declared else ""
+    if family in (Family.STRING, Family.FIXED_STRING, Family.DATETIME):
+        return None
+    if family is not Family.DECIMAL:
+        return Harm(_REFUSED.effect, loud=True, fix=fix)
+    if declared is None or declared == precision_and_scale(column):
+        return held_as(value, column)
+    effect = "differs from the Avro type in precision or scale, so the message is refused"
+    return Harm(effect, loud=True, fix=fix)

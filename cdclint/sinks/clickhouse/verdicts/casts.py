@@ -1,0 +1,119 @@
+"""What a view's conversions, and the cast into its target, do to a value."""
+
+import math
+import re
+from dataclasses import replace
+
+from cdclint.model.warehouse import Conversion, SinkType
+from cdclint.sinks.clickhouse.releases import Release
+from cdclint.sinks.clickhouse.verdicts import clocks
+from cdclint.sinks.clickhouse.verdicts.families import NUMBERS, TEMPORAL, Family, family_of
+from cdclint.sinks.clickhouse.verdicts.parsing import never_parses
+from cdclint.sinks.clickhouse.verdicts.risks import DECIMALS, outgrows
+from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value
+from cdclint.sinks.wire import EPOCHS, Wire
+
+_FROM_EPOCH = {
+    "fromunixtimestamp": ("fromUnixTimestamp", 0),
+    "from_unixtime": ("FROM_UNIXTIME", 0),
+    "fromunixtimestamp64second": ("fromUnixTimestamp64Second", 0),
+    "fromunixtimestamp64milli": ("fromUnixTimestamp64Milli", 3),
+    "fromunixtimestamp64micro": ("fromUnixTimestamp64Micro", 6),
+    "fromunixtimestamp64nano": ("fromUnixTimestamp64Nano", 9),
+}
+_SCALINGS = {"divide": -1, "intdiv": -1, "multiply": 1}
+_KEEP_THE_VALUE = frozenset({"assumenotnull", "tonullable", "tolowcardinality", "nullif"})
+_ROUNDINGS = frozenset({"floor", "round", "trunc"})
+_CAST = re.compile(
+    r"cast|to(?:u?int\d+|float\d+|decimal\d+|date(?:32|time(?:64)?)?|string|uuid|bool)"
+    r"(?P<lenient>or(?:zero|null|default))?"
+)
+_THROUGH_A_FLOAT = Harm(
+    "gets it from a floating-point number and cuts some amounts by one in the last place",
+    certain=False,
+    fix="keep it as text until it is a Decimal, with decimal.handling.mode=string",
+)
+
+
+def subject(conversion: Conversion) -> str:
+    """What a finding calls the step."""
+    if conversion.function in _FROM_EPOCH:
+        return _FROM_EPOCH[conversion.function][0]
+    return f"the conversion to {conversion.type.sql}" if conversion.type else conversion.function
+
+
+def convert(value: Value, conversion: Conversion, release: Release) -> Result:
+    function = conversion.function
+    if function in _KEEP_THE_VALUE or (function in _ROUNDINGS and value.digits is not None):
+        return value
+    if function in _SCALINGS:
+        return _scaled(value, _SCALINGS[function], conversion.arguments)
+    if function in _FROM_EPOCH:
+        return None if value.in_string else clocks.counted_in(value, _FROM_EPOCH[function][1])
+    if conversion.type is None or not (form := _CAST.fullmatch(function)):
+        return None
+    return cast(value, conversion.type, release, lenient=form["lenient"] is not None)
+
+
+def cast(value: Value, column: SinkType, release: Release, lenient: bool = False) -> Result:
+    """`lenient` is for the functions that end in OrZero, OrNull or OrDefault."""
+    family = family_of(column)
+    if family is Family.ARRAY and value.element and column.element:
+        element = cast(value.element, column.element, release)
+        return element if isinstance(element, Harm) else None
+    if value.in_string:
+        return _from_string(value, column, release, lenient)
+    if family in TEMPORAL:
+        return None if lenient else _as_seconds(value, family)
+    if outgrows(value, column):
+        return Harm("wraps every value around, with no error", fix="use Int64")
+    if family is Family.DECIMAL and value.in_float and _is_exact_at_source(value):
+        return _THROUGH_A_FLOAT
+    return held_as(value, column)
+
+
+def held_as(value: Value, column: SinkType) -> Value | None:
+    """The value once `column` has taken it, if a later step can still misread it."""
+    family = family_of(column)
+    if family is Family.STRING:
+        return replace(value, in_string=True, element=None)
+    if family not in NUMBERS or value.wire is Wire.TEXT:
+        return None
+    return replace(value, in_string=False, in_float=family is Family.FLOAT)
+
+
+def _is_exact_at_source(value: Value) -> bool:
+    source = value.source
+    return value.wire in DECIMALS or (source is not None and source.name in ("numeric", "decimal"))
+
+
+def _from_string(value: Value, column: SinkType, release: Release, lenient: bool) -> Result:
+    best_effort = release >= Release.V26_5 and not lenient
+    flag_as_number = value.is_flag and family_of(column) in NUMBERS
+    if not (flag_as_number or never_parses(value, column, best_effort)):
+        return held_as(value, column)
+    if column.nullable:
+        return Harm("cannot parse that and gives NULL for every row, with no error")
+    if lenient:
+        return Harm("cannot parse that and gives its default for every row, with no error")
+    return Harm("cannot parse that, so the insert fails", loud=True)
+
+
+def _as_seconds(value: Value, family: Family) -> Harm | None:
+    """A cast to Date tells days from seconds by their size."""
+    if family is Family.DATE and value.wire is Wire.DAYS:
+        return None
+    return clocks.counted_in(value, 0)
+
+
+def _scaled(value: Value, direction: int, operands: tuple[str, ...]) -> Value | None:
+    """Follows an epoch through a change of unit by a power of ten."""
+    if value.digits is None or value.wire not in EPOCHS or value.in_string or len(operands) != 1:
+        return None
+    try:
+        power = math.log10(float(operands[0]))
+    except ValueError:
+        return None
+    if not power.is_integer():
+        return None
+    return replace(value, digits=value.digits + direction * int(power))

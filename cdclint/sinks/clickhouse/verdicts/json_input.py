@@ -1,0 +1,126 @@
+"""A JSON value read by an input format such as JSONEachRow, or by a JSONExtract function."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cdclint.model.warehouse import SinkType
+from cdclint.sinks.clickhouse.releases import Release
+from cdclint.sinks.clickhouse.settings import is_on
+from cdclint.sinks.clickhouse.verdicts import clocks
+from cdclint.sinks.clickhouse.verdicts.casts import held_as
+from cdclint.sinks.clickhouse.verdicts.families import CONTAINERS, TEMPORAL, Family, family_of
+from cdclint.sinks.clickhouse.verdicts.parsing import never_parses
+from cdclint.sinks.clickhouse.verdicts.risks import DECIMALS, outgrows
+from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value
+from cdclint.sinks.wire import Wire
+
+_REFUSED = Harm("cannot parse that, so the message is refused", loud=True)
+_OBJECTS = frozenset({Wire.OBJECT, Wire.VARIABLE_DECIMAL})
+_WRAPPED = Harm("wraps every value around, with no error", fix="use Int64")
+
+
+@dataclass(frozen=True, slots=True)
+class JsonInput:
+    settings: Mapping[str, str]
+    """Those of the Kafka table or the connector, which override the release's defaults."""
+
+    def read(self, value: Value, column: SinkType, release: Release) -> Result:
+        family = family_of(column)
+        if family is Family.OTHER:
+            return None
+        if family is Family.ARRAY and value.element and column.element:
+            return _first_harm(self.read(value.element, column.element, release))
+        if _wrong_kind(value, column) or self._unparsable(value, column, release):
+            return _REFUSED
+        if family in TEMPORAL and clocks.counts_time(value):
+            return self._clock(value, column, release)
+        return _WRAPPED if outgrows(value, column) else held_as(value, column)
+
+    def extract(self, value: Value, column: SinkType, release: Release) -> Result:
+        """Extraction never fails: what it cannot read becomes the type's default."""
+        family = family_of(column)
+        empty = Harm(f"gives {_default(column)} for every row, with no error")
+        if family is Family.OTHER or family is Family.TIME:
+            return None
+        if family is Family.ARRAY and value.element and column.element:
+            return _first_harm(self.extract(value.element, column.element, release))
+        if value.is_flag and family not in (Family.STRING, Family.FIXED_STRING, Family.ENUM):
+            return empty
+        if family is Family.INTEGER and value.wire in DECIMALS:
+            return held_as(value, column)
+        unparsable = value.in_string and never_parses(value, column, self._best_effort(release))
+        if unparsable or outgrows(value, column) or _wrong_container(value, column):
+            return empty
+        if family in TEMPORAL and clocks.counts_time(value):
+            return self._extracted_clock(value, column, release, empty)
+        return held_as(value, column)
+
+    def _best_effort(self, release: Release) -> bool:
+        mode = self.settings.get("date_time_input_format")
+        return release >= Release.V26_5 if mode is None else mode.lower() != "basic"
+
+    def _reads_ticks(self, release: Release) -> bool:
+        raw = is_on(self.settings, "input_format_read_datetime_number_as_raw_value")
+        return raw or release < Release.V26_8
+
+    def _unparsable(self, value: Value, column: SinkType, release: Release) -> bool:
+        if value.in_string:
+            return never_parses(value, column, self._best_effort(release))
+        # Java writes even a whole double with a point.
+        has_point = value.wire is Wire.FLOAT or (value.wire is Wire.DECIMAL and bool(value.scale))
+        return has_point and family_of(column) is Family.INTEGER
+
+    def _clock(self, value: Value, column: SinkType, release: Release) -> Harm | None:
+        family = family_of(column)
+        if family is Family.DATE and release < Release.V25_8:
+            return _REFUSED
+        if family is not Family.DATETIME or self._reads_ticks(release):
+            return clocks.as_ticks(value, column)
+        if clocks.overflows_as_seconds(value, column):
+            return Harm("takes the number for seconds and overflows, refusing the message", True)
+        return clocks.counted_in(value, 0)
+
+    def _extracted_clock(
+        self, value: Value, column: SinkType, release: Release, empty: Harm
+    ) -> Harm | None:
+        if family_of(column) is Family.DATE:
+            return empty
+        if release >= Release.V25_8 and self._reads_ticks(release):
+            return clocks.as_ticks(value, column)
+        return clocks.counted_in(value, 0)
+
+
+def _first_harm(element: Result) -> Harm | None:
+    """The elements of an array are not followed past their first step."""
+    return element if isinstance(element, Harm) else None
+
+
+def _wrong_container(value: Value, column: SinkType) -> bool:
+    family = family_of(column)
+    if value.wire is Wire.ARRAY or value.wire in _OBJECTS:
+        return family not in (Family.STRING, Family.FIXED_STRING, *CONTAINERS)
+    return family in CONTAINERS
+
+
+def _wrong_kind(value: Value, column: SinkType) -> bool:
+    """Whether the type's parser wants another kind of JSON token."""
+    family = family_of(column)
+    by_position = family is Family.ARRAY or (family is Family.TUPLE and not column.members)
+    if value.wire in _OBJECTS and by_position:
+        return True
+    if value.wire is Wire.ARRAY and family in CONTAINERS:
+        return not by_position
+    if family is Family.BOOL:
+        return value.wire not in (Wire.BOOLEAN, Wire.INTEGER)
+    if family is Family.UUID and not value.in_string:
+        return True
+    return _wrong_container(value, column)
+
+
+def _default(column: SinkType) -> str:
+    if column.nullable:
+        return "NULL"
+    family = family_of(column)
+    if family in TEMPORAL:
+        return "1970"
+    return "0" if family in (Family.INTEGER, Family.FLOAT, Family.DECIMAL) else "an empty value"

@@ -1,0 +1,32 @@
+"""Which strings ClickHouse can parse as which types."""
+
+from cdclint.model.warehouse import SinkType
+from cdclint.sinks.clickhouse.verdicts.families import (
+    CONTAINERS,
+    NUMBERS,
+    TEMPORAL,
+    Family,
+    family_of,
+)
+from cdclint.sinks.clickhouse.verdicts.risks import DECIMALS
+from cdclint.sinks.clickhouse.verdicts.values import Value
+from cdclint.sinks.wire import Wire
+
+_UUID_LENGTH = 36
+_ISO = frozenset({Wire.ISO_TIMESTAMP, Wire.ISO_DATE, Wire.ISO_TIME})
+_NEVER_PARSE = frozenset({Wire.BASE64_DECIMAL, Wire.UUID, Wire.VARIABLE_DECIMAL, *_ISO})
+_SCALARS = frozenset({*NUMBERS, *TEMPORAL, Family.BOOL, Family.UUID})
+
+
+def never_parses(value: Value, column: SinkType, best_effort: bool) -> bool:
+    """Whether the text of every such value is refused by the type's parser."""
+    family, wire = family_of(column), value.wire
+    if family is Family.FIXED_STRING:
+        return wire is Wire.UUID and (*column.arguments, _UUID_LENGTH)[0] < _UUID_LENGTH
+    if family is Family.DATETIME and wire in _ISO:
+        return not best_effort
+    if family is Family.TIME or (family is Family.UUID and wire is Wire.UUID):
+        return False
+    if family is Family.INTEGER and wire in DECIMALS:
+        return bool(value.scale)
+    return wire in _NEVER_PARSE and family in _SCALARS | CONTAINERS - {Family.JSON}

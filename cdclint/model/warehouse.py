@@ -1,6 +1,7 @@
 """The warehouse as its DDL leaves it: tables, and the queries that fill one from another."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from cdclint.model.location import Location
@@ -37,6 +38,8 @@ class SinkColumn:
     type: SinkType | None
     location: Location
     filling: Filling = Filling.WRITTEN
+    inferred: bool = False
+    """No DDL declares it: a query names it, at `location`."""
 
 
 class TableKind(StrEnum):
@@ -74,6 +77,10 @@ class SinkTable:
     engine: str = ""
     deduplication: Deduplication | None = None
     incomplete: Unknown | None = None
+    properties: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Its options by lower-case name, and `partition by`, `primary key`, `identifier fields`."""
+    computed: "tuple[Output, ...]" = ()
+    """The columns that it works out from its others, each after those that it needs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +93,10 @@ class Conversion:
     """The type that it names or is known to give."""
     arguments: tuple[str, ...] = ()
     """Its literal arguments."""
+    transparent: bool = False
+    """The result is the same value in another form, so a path can go on into it."""
+    extracts: bool = False
+    """It is what digs the value out of JSON, a map or a VARIANT."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +125,8 @@ class Use:
     """Taken only if another value is absent, like the second argument of `coalesce`."""
     tested: bool = False
     """Only compared or branched on, so the output does not carry its value."""
+    starred: bool = False
+    """Passed on by a `*`, so this query would run without the column."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +136,10 @@ class Output:
     uses: tuple[Use, ...]
     aliased: bool = True
     """False for an expression that is named only by its own text."""
+    type: SinkType | None = None
+    """Where it is a column as it stands, or the result of a conversion that names a type."""
+    cases: tuple[tuple[str, tuple[Condition, ...]], ...] = ()
+    """If it is one of a few constants, worked out from one table: each, and what it implies."""
 
 
 @dataclass(frozen=True, slots=True)

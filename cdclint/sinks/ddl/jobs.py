@@ -1,0 +1,46 @@
+"""What fills a table again and again: a MERGE, or an INSERT in a task or procedure."""
+
+from cdclint.sinks.ddl import syntax
+from cdclint.sinks.ddl.store import QueryDraft, Store
+from cdclint.sinks.queries.names import Name
+from cdclint.sql.cursor import Cursor
+
+
+def add_write(store: Store, job: Name | None, cursor: Cursor) -> None:
+    """Read a MERGE or an INSERT, which is named for `job` if it lies in one."""
+    start = cursor.copy()
+    merges = cursor.take().key == "MERGE"
+    overwrites = cursor.accept("OVERWRITE")
+    if cursor.peek() in ("ALL", "FIRST"):
+        raise cursor.unexpected("one table to insert into")
+    cursor.accept("INTO")
+    cursor.accept("TABLE")
+    target = syntax.table_name(cursor)
+    table = store.find(target)
+    columns = tuple(column.name for column in table.columns) if table else ()
+    if not merges and cursor.at("(") and cursor.peek(1) not in ("SELECT", "WITH"):
+        columns = tuple(syntax.name(item) for item in cursor.group().split())
+    if cursor.at("VALUES"):
+        return
+    query = start if merges else cursor
+    name = _free_name(store, job or (*target[:-1], f"{target[-1]} (MERGE)"))
+    select = store.select(query.text, query.location, name, query.statement.dialect)
+    store.add_query(QueryDraft(name, start.location, target, select, overwrites, columns))
+
+
+def drop_job(store: Store, job: Name) -> None:
+    number = 1
+    while store.find_query(name := _numbered(job, number)) is not None:
+        store.drop(name)
+        number += 1
+
+
+def _free_name(store: Store, job: Name) -> Name:
+    number = 1
+    while store.find_query(name := _numbered(job, number)) is not None:
+        number += 1
+    return name
+
+
+def _numbered(job: Name, number: int) -> Name:
+    return job if number == 1 else (*job[:-1], f"{job[-1]} (statement {number})")

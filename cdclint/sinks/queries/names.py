@@ -1,0 +1,32 @@
+"""How each warehouse spells and compares names."""
+
+import re
+from collections.abc import Callable
+
+Name = tuple[str, ...]
+Key = Callable[[str], str]
+
+_LOWER_CASING = frozenset({"postgres", "redshift"})
+_PSEUDO_COLUMN = re.compile(
+    r"_(?!_|cdc$).*|.*\$.*|rowid|rownum|level|sysdate|systimestamp|(current|session)_\w+|ctid|xm(in|ax)",
+    re.IGNORECASE,
+)
+
+
+def fold(name: str, quoted: bool, dialect: str) -> str:
+    """A name as the system stores it."""
+    if "${" in name:
+        return name
+    if dialect == "trino" or (dialect in _LOWER_CASING and not quoted):
+        return name.lower()
+    return name.upper() if dialect == "snowflake" and not quoted else name
+
+
+def name_key(dialect: str) -> Key:
+    """Makes a name comparable: ClickHouse minds letter case, and the others do not."""
+    return str if dialect == "clickhouse" else str.lower
+
+
+def is_pseudo_column(name: str) -> bool:
+    """Whether a name that no DDL declares is likely to be one that the warehouse supplies."""
+    return _PSEUDO_COLUMN.fullmatch(name) is not None

@@ -1,0 +1,143 @@
+"""sqlglot's parser, made to keep calls as they were written and to end on any input."""
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from sqlglot import exp
+from sqlglot.dialects.dialect import Dialect
+from sqlglot.errors import ParseError, TokenError
+from sqlglot.tokenizer_core import Token, TokenType
+
+from cdclint.model.location import Location
+from cdclint.sinks.queries.names import Name, fold
+from cdclint.sql.tokens import Unreadable
+
+# Compiled sqlglot recurses on the C stack, where too much depth kills the process.
+MAX_NESTING = 200
+MAX_JOINS = 500
+# Some nested calls make sqlglot backtrack exponentially, building nodes all the while.
+_NODES_PER_TOKEN = 20
+_SPARE_NODES = 20_000
+
+_TOO_DEEP = "it is nested too deeply"
+_OPENERS = frozenset({TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE})
+_CLOSERS = frozenset({TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE})
+_MARKS = _OPENERS | _CLOSERS | {TokenType.LT, TokenType.GT, TokenType.JOIN}
+_NESTED_TYPES = frozenset({"ARRAY", "STRUCT", "MAP", "RANGE", "TUPLE", "LIST", "OBJECT"})
+_PLACEHOLDER = re.compile(r"\$\{[^{}\n]*\}")
+_DISGUISED = re.compile(r"__var_((?:[0-9a-f]{2})+)__")
+_LOGGER = logging.getLogger("sqlglot")
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    """A syntax tree, and where its text starts."""
+
+    tree: exp.Expr
+    location: Location
+    dialect: str
+    lines: Sequence[int] = ()
+    """For generated text: the line of the file that each of its lines came from."""
+
+    def at(self, node: exp.Expr) -> Location:
+        """The line of `node`, or of the first name or literal inside it."""
+        line = node.meta_get("line")
+        if line is None:
+            line = next(filter(None, (each.meta_get("line") for each in node.dfs())), None)
+        if line is None:
+            return self.location
+        if self.lines:
+            return Location(self.location.file, self.lines[min(line, len(self.lines)) - 1])
+        return Location(self.location.file, (self.location.line or 1) + line - 1)
+
+    def part(self, node: exp.Expr) -> "Parsed":
+        return Parsed(node, self.location, self.dialect, self.lines)
+
+    def name(self, identifier: exp.Expr) -> str:
+        name = identifier.name
+        if "__var_" in name:
+            name = _DISGUISED.sub(
+                lambda found: bytes.fromhex(found[1]).decode(errors="replace"), name
+            )
+        return fold(name, bool(identifier.args.get("quoted")), self.dialect)
+
+    def table_name(self, table: exp.Table) -> Name:
+        return tuple(self.name(part) for part in table.parts)
+
+
+def parse(text: str, location: Location, dialect: str) -> Parsed:
+    """Read the one statement in `text`, which starts at `location`.
+
+    Raises `Unreadable`, whose message quotes none of the text.
+    """
+    reader = _dialect(dialect)
+    # A variable that nothing fills may stand for a name, or for part of one.
+    text = _PLACEHOLDER.sub(lambda found: f"__var_{found[0].encode().hex()}__", text)
+    _LOGGER.addFilter(_silence)
+    try:
+        tokens = reader.tokenize(text)
+        _prepare(tokens)
+        parser = reader.parser(max_nodes=_NODES_PER_TOKEN * len(tokens) + _SPARE_NODES)
+        trees = parser.parse(tokens, text)
+    except ParseError as error:
+        line = (location.line or 1) + (error.errors[0].get("line") or 1) - 1 if error.errors else 0
+        near = f" near line {line}" if line else ""
+        raise Unreadable(f"its syntax{near} is not understood") from error
+    except RecursionError as error:
+        raise Unreadable(_TOO_DEEP) from error
+    except (TokenError, ValueError, TypeError, AttributeError, LookupError) as error:
+        # sqlglot's parser meets some malformed statements with Python's own errors.
+        raise Unreadable("its syntax is not understood") from error
+    finally:
+        _LOGGER.removeFilter(_silence)
+    found = [tree for tree in trees if tree is not None and not isinstance(tree, exp.Semicolon)]
+    if len(found) != 1 or isinstance(found[0], exp.Command):
+        raise Unreadable("its syntax is not understood")
+    return Parsed(found[0], location, dialect)
+
+
+def select_all(table: Name, location: Location, dialect: str) -> Parsed:
+    parts = (exp.to_identifier(part, quoted=True) for part in reversed(table))
+    source = exp.Table(**dict(zip(("this", "db", "catalog"), parts, strict=False)))
+    return Parsed(
+        exp.Select(expressions=[exp.Star()], from_=exp.From(this=source)), location, dialect
+    )
+
+
+@cache
+def _dialect(name: str) -> Dialect:
+    return Dialect.get_or_raise(name)
+
+
+def _silence(_record: logging.LogRecord) -> bool:
+    """sqlglot logs the text of what it cannot read, which may hold a password."""
+    return False
+
+
+def _prepare(tokens: list[Token]) -> None:
+    """Check the limits, and mark each call so that sqlglot neither renames nor reorders it."""
+    depth = angles = joins = subscripts = 0
+    for index, token in enumerate(tokens):
+        kind = token.token_type
+        if kind not in _MARKS:
+            continue
+        if kind in _OPENERS:
+            depth += 1
+            chained = tokens[index - 1].token_type is TokenType.R_BRACKET
+            subscripts = subscripts + 1 if chained else 0
+        elif kind in _CLOSERS:
+            depth -= 1
+            token.comments = [exp.SQLGLOT_ANONYMOUS]
+        elif kind is TokenType.JOIN:
+            joins += 1
+        elif kind is TokenType.LT:
+            angles += tokens[index - 1].text.upper() in _NESTED_TYPES
+        elif angles:
+            angles -= 1
+        if depth + angles + subscripts > MAX_NESTING:
+            raise Unreadable(_TOO_DEEP)
+    if joins > MAX_JOINS:
+        raise Unreadable(f"it has more than {MAX_JOINS} joins")

@@ -1,1 +1,48 @@
 """Replays a source database's migrations into its catalog."""
+
+from collections.abc import Callable, Mapping
+from importlib import import_module
+
+from cdclint.model.catalog import Catalog
+from cdclint.model.errors import InputError
+from cdclint.model.files import Files
+from cdclint.model.settings import SqlInput
+from cdclint.sources.layouts import read_history
+from cdclint.sources.placeholders import filled
+from cdclint.sources.replay import Replay
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.freeze import freeze
+
+# What users may write before the colon, and the package whose `open_database` reads it.
+_PACKAGES = {
+    "postgres": "postgres",
+    "postgresql": "postgres",
+    "mysql": "mysql",
+    "mariadb": "mysql",
+}
+
+
+def read_catalog(
+    files: Files,
+    migrations: SqlInput,
+    default_schema: str | None = None,
+    variables: Mapping[str, str] | None = None,
+) -> Catalog:
+    """`variables` fill the `${NAME}` placeholders that Flyway, Liquibase and goose would."""
+    database = _open_database(migrations, default_schema)
+    history = read_history(files, migrations.path, database.dialect)
+    values = {"flyway:defaultSchema": database.search_path()[0], **(variables or {})}
+    replay = Replay(database)
+    for file in history.files:
+        replay.run_file(filled(file, values))
+    return freeze(database, history)
+
+
+def _open_database(migrations: SqlInput, default_schema: str | None) -> Database:
+    package = _PACKAGES.get(migrations.dialect or "postgres")
+    if package is None:
+        cause = f"{migrations.dialect} is not a source dialect; use {', '.join(_PACKAGES)}"
+        raise InputError.at(migrations.path, cause)
+    module = import_module(f"{__name__}.{package}")
+    open_database: Callable[[str | None], Database] = module.open_database
+    return open_database(default_schema)

@@ -35,6 +35,8 @@ class _Tokenized:
 
     def locate(self, offset: int) -> Location:
         text, first = self.statement.text, self.statement.location
+        if self.statement.built:
+            return first
         if self.breaks is None:
             self.breaks, found = [], -1
             while (found := text.find("\n", found + 1)) >= 0:
@@ -89,8 +91,17 @@ class Cursor:
         index = min(self.position, self._stop - 1)
         return self._all.locate(self._all.tokens[index].start if index >= 0 else 0)
 
+    def as_statement(self) -> Statement:
+        """What is left, as a statement of its own."""
+        whole = self._all.statement
+        return Statement(self.text, self.location, whole.dialect, whole.built)
+
+    def since(self, position: int) -> "Cursor":
+        """What has been taken since `position`."""
+        return Cursor(self._all, position, min(self.position, self._stop))
+
     def text_since(self, position: int) -> str:
-        return self._text(position, self.position)
+        return self._text(position, min(self.position, self._stop))
 
     def _text(self, start: int, stop: int) -> str:
         if start >= stop:
@@ -157,7 +168,7 @@ class Cursor:
         if dialect != "postgres":
             return name
         if not quoted and "${" not in name:
-            name = name.translate(_ASCII_LOWER)
+            name = name.lower() if name.isascii() else name.translate(_ASCII_LOWER)
         return clip(name, POSTGRES_NAME_BYTES)
 
     def qualified_name(self) -> tuple[str, ...]:
@@ -186,6 +197,16 @@ class Cursor:
         inside = Cursor(self._all, self.position + 1, close)
         self.position = close + 1
         return inside
+
+    def rest(self) -> "Cursor":
+        """Takes all that is left."""
+        rest = self.copy()
+        self.position = self._stop
+        return rest
+
+    def has(self, *keys: str) -> bool:
+        """Whether this run of keys is still to come, outside brackets."""
+        return self.copy().seek(*keys)
 
     def until(self, keys: Container[str]) -> "Cursor":
         """Takes all before the first of `keys` that is outside brackets, or all that is left."""

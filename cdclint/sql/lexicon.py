@@ -38,6 +38,8 @@ class Lexicon:
     backslash_escapes: bool = True
     client_command: str = "(?!)"
     """A line between statements that the command-line client keeps to itself."""
+    send_command: str = "(?!)"
+    """A client command that ends the statement before it."""
     inline_data: str = "(?!)"
     r"""A statement that is followed by rows, up to a line holding `\.`."""
     routine: str = "(?!)"
@@ -68,7 +70,8 @@ LEXICONS = {
         dollar_quote=_TAGGED,
         backslash_escapes=False,
         client_command=r"\\[^\n]*",
-        inline_data=r"\\?COPY\b.*\bFROM\s+STDIN\b",
+        send_command=r"\\g",
+        inline_data=r"\\?COPY\b.*\bFROM\s++STDIN\b",
         routine=r"CREATE\s+(?:OR\s+REPLACE\s+)?(?:FUNCTION|PROCEDURE)\b[^$]*\bBEGIN\s+ATOMIC\b",
     ),
     "mysql": Lexicon(

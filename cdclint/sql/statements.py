@@ -24,16 +24,18 @@ class Statement:
     """From its first token up to its semicolon, with the comments inside it."""
     location: Location
     dialect: str
+    built: bool = False
+    """Put together at run time, so that all of it belongs to the line that ran it."""
 
 
 def split(file: SourceFile, dialect: str) -> Iterator[Statement]:
     """Raises `InputError` at a quote, comment or routine that is never closed."""
-    return _Splitter(Statement(file.text, Location(file.path, 1), dialect), False).statements()
+    return _Splitter(Statement(file.text, Location(file.path, 1), dialect)).statements()
 
 
-def split_body(body: Statement) -> Iterator[Statement]:
-    """Cuts procedural code at every semicolon, keeping the lines of the file it lies in."""
-    return _Splitter(body, True).statements()
+def split_built(text: str, location: Location, dialect: str) -> Iterator[Statement]:
+    """Cuts SQL that the statement at `location` put together and ran."""
+    return _Splitter(Statement(text, location, dialect, built=True)).statements()
 
 
 class _Patterns:
@@ -41,8 +43,9 @@ class _Patterns:
         quoted = "|".join((*lexicon.strings, *lexicon.quoted_names))
         comment = rf"(?:{lexicon.line_comment})[^\n]*+"
         end = f";|{re.escape(delimiter)}"
-        plain = rf"[^;'\"`$#/\-{re.escape(delimiter[0])}]++"
-        other = rf"(?!{end}|{lexicon.block_comment}|{lexicon.dollar_quote})[^'\"]"
+        plain = rf"[^;'\"`$#/\\\-{re.escape(delimiter[0])}]++"
+        stops = f"{end}|{lexicon.send_command}|{lexicon.block_comment}|{lexicon.dollar_quote}"
+        other = rf"(?!{stops})[^'\"]"
         unclosed = "(?!`)" if "`" in quoted else ""
         # Bounded repeats keep the matcher's stack small on a statement of any length.
         self.gap = re.compile(rf"(?:\s++|{end}|{comment}|{lexicon.filler}){{0,500}}", re.DOTALL)
@@ -52,6 +55,7 @@ class _Patterns:
         self.block_comment = re.compile(lexicon.block_comment)
         self.dollar_quote = re.compile(lexicon.dollar_quote)
         self.client_command = re.compile(lexicon.client_command, _FLAGS)
+        self.send_command = re.compile(lexicon.send_command)
         self.inline_data = re.compile(lexicon.inline_data, _FLAGS)
         self.routine = re.compile(lexicon.routine, _FLAGS)
         self.begins = rf"{quoted}|{comment}|/\*(?!!).*?\*/|({_BEGINS})"
@@ -63,10 +67,9 @@ def _patterns(dialect: str, delimiter: str) -> _Patterns:
 
 
 class _Splitter:
-    def __init__(self, script: Statement, procedural: bool) -> None:
+    def __init__(self, script: Statement) -> None:
         self._script = script
         self._text = script.text
-        self._procedural = procedural
         self._lexicon = LEXICONS[script.dialect]
         self._delimiter = ";"
         self._patterns = _patterns(script.dialect, ";")
@@ -80,12 +83,15 @@ class _Splitter:
                 self._patterns = _patterns(self._script.dialect, self._delimiter)
                 continue
             position = self._statement_end(start)
-            yield Statement(text[start:position].rstrip(), self._at(start), self._script.dialect)
+            own = text[start:position].rstrip()
+            yield Statement(own, self._at(start), self._script.dialect, self._script.built)
             if self._patterns.inline_data.match(text, start, position):
                 data = _END_OF_DATA.search(text, position)
                 position = data.end() if data else len(text)
 
     def _at(self, position: int) -> Location:
+        if self._script.built:
+            return self._script.location
         self._line += self._text.count("\n", self._counted, position)
         self._counted = position
         return Location(self._script.location.file, self._line)
@@ -113,7 +119,7 @@ class _Splitter:
         if command := self._patterns.client_command.match(self._text, start):
             return command.end()
         end = self._next_end(start)
-        if not self._procedural and self._patterns.routine.match(self._text, start, end):
+        if self._patterns.routine.match(self._text, start, end):
             return self._routine_end(start, end)
         return end
 
@@ -126,7 +132,7 @@ class _Splitter:
             run = patterns.run.match(text, position)
             if run and run.end() > position:
                 position = run.end()
-            elif self._at_custom_delimiter(position):
+            elif self._at_custom_delimiter(position) or patterns.send_command.match(text, position):
                 break
             elif patterns.block_comment.match(text, position):
                 position = self._comment_end(position)

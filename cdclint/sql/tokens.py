@@ -77,12 +77,12 @@ def _pattern(dialect: str) -> re.Pattern[str]:
     letter = r"(?:\w++|\$\{[^{}\n]*+\}|[^\x00-\x7f\s])"
     return re.compile(
         rf"\s*+(?:({prefix}(?:{'|'.join(lexicon.strings)}))"
-        r"|((?:\d++\.?\d*+|(?<![\w`\")\]])\.\d++)(?:[eE][-+]?\d++)?(?!\w))"
+        r"|((?:\d++(?:\.(?!\.)\d*+)?|(?<![\w`\")\].])\.\d++)(?:[eE][-+]?\d++)?(?!\w))"
         rf"|(?:{lexicon.line_comment})[^\n]*+|{lexicon.filler}"
         rf"|({lexicon.block_comment})|({lexicon.dollar_quote})"
         rf"|({letter}(?:{letter}|\$)*)"
         rf"|({'|'.join(lexicon.quoted_names)})"
-        r"|(::|:=|\|\||=>|->>?|<=|>=|<>|!=|\S)|\Z)",
+        r"|(::|:=|\.\.|\|\||=>|->>?|<=|>=|<>|!=|\S)|\Z)",
         re.DOTALL,
     )
 

@@ -1,0 +1,65 @@
+"""PostgreSQL as a source."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from cdclint.model.location import Location
+from cdclint.sources.postgres import drops, indexes, publications, schemas, types
+from cdclint.sources.postgres.alter_table import alter_table
+from cdclint.sources.postgres.create_table import create_table, select_into
+from cdclint.sources.postgres.state import PostgresState
+from cdclint.sources.postgres.type_names import read_type
+from cdclint.sources.selects.outputs import create_view, drop_view
+from cdclint.sources.state.database import Database, Wanted
+from cdclint.sources.state.tables import DraftType, Name
+from cdclint.sources.state.values import UNKNOWN, Row, Value
+from cdclint.sql.cursor import Cursor
+
+_READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {
+    "CREATE TABLE": create_table,
+    "SELECT INTO": select_into,
+    "ALTER TABLE": alter_table,
+    "DROP TABLE": drops.drop_table,
+    "CREATE INDEX": indexes.create_index,
+    "ALTER INDEX": indexes.alter_index,
+    "DROP INDEX": indexes.drop_index,
+    "CREATE VIEW": create_view,
+    "ALTER VIEW": alter_table,
+    "DROP VIEW": drop_view,
+    "CREATE SEQUENCE": drops.create_other_relation,
+    "CREATE FOREIGN": drops.create_other_relation,
+    "CREATE TYPE": types.create_type,
+    "CREATE DOMAIN": types.create_type,
+    "ALTER TYPE": types.alter_type,
+    "ALTER DOMAIN": types.alter_type,
+    "DROP TYPE": types.drop_type,
+    "DROP DOMAIN": types.drop_type,
+    "DROP EXTENSION": types.drop_extension,
+    "CREATE SCHEMA": schemas.create_schema,
+    "ALTER SCHEMA": schemas.alter_schema,
+    "DROP SCHEMA": schemas.drop_schema,
+    "SET": schemas.set_setting,
+    "RESET": schemas.set_setting,
+    "COMMIT": schemas.end_transaction,
+    "CREATE PUBLICATION": publications.create_publication,
+    "ALTER PUBLICATION": publications.alter_publication,
+    "DROP PUBLICATION": publications.drop_publication,
+}
+
+
+class _Postgres(PostgresState):
+    def reader(self, command: str) -> Callable[[Cursor], None] | None:
+        return partial(_READERS[command], self) if command in _READERS else None
+
+    def read_type(self, cursor: Cursor) -> DraftType:
+        return read_type(self, cursor)
+
+    def system_rows(self, view: Name, wanted: Wanted) -> Iterable[Row] | None:
+        return None
+
+    def call_built_in(self, name: str, arguments: list[Value], location: Location) -> Value:
+        return UNKNOWN
+
+
+def open_database(default_schema: str | None) -> Database:
+    return _Postgres(default_schema)

@@ -1,0 +1,180 @@
+"""CREATE TABLE in all its forms, and SELECT INTO."""
+
+from dataclasses import replace
+
+from cdclint.sources.postgres.elements import (
+    is_constraint,
+    read_column,
+    read_constraint,
+    read_options,
+)
+from cdclint.sources.postgres.inheritance import adopt, inherit_column
+from cdclint.sources.postgres.keys import add_key, copied, declare_together
+from cdclint.sources.postgres.state import PostgresState
+from cdclint.sources.selects.clauses import Select, is_query, read_select
+from cdclint.sources.selects.outputs import Columns, query_columns, relation_columns, renamed
+from cdclint.sources.state import doubts
+from cdclint.sources.state.database import TEMPORARY
+from cdclint.sources.state.keys import DeclaredKey
+from cdclint.sources.state.tables import ColumnDraft, Key, TableDraft
+from cdclint.sql.cursor import Cursor
+
+_PERSISTENCE = ("GLOBAL", "LOCAL", "TEMP", "TEMPORARY", "UNLOGGED")
+_STATEMENT_STARTS = ("CREATE", "ALTER", "INSERT")
+
+
+def create_table(database: PostgresState, cursor: Cursor) -> None:
+    cursor.expect("CREATE")
+    table = _new_table(database, cursor)
+    if table is None:
+        return
+    creation = _Creation(database, table)
+    if cursor.has("AS"):
+        with database.reading(table, cursor):
+            names = cursor.names() if cursor.peek() == "(" else ()
+            cursor.seek("AS")
+            creation.take_query(read_select(cursor) if is_query(cursor) else None, names)
+        database.create(table)
+    else:
+        database.create(table)
+        with database.reading(table, cursor):
+            creation.read_definition(cursor)
+
+
+def select_into(database: PostgresState, cursor: Cursor) -> None:
+    select = read_select(cursor)
+    if "INTO" in select.clauses and (table := _new_table(database, select.clauses["INTO"])):
+        _Creation(database, table).take_query(select, ())
+        database.create(table)
+
+
+def _new_table(database: PostgresState, cursor: Cursor) -> TableDraft | None:
+    location, words = cursor.statement.location, set()
+    while word := cursor.accept_any(*_PERSISTENCE):
+        words.add(word)
+    cursor.accept("TABLE")
+    optional = cursor.accept("IF", "NOT", "EXISTS")
+    name = cursor.qualified_name()
+    place = (TEMPORARY, name[-1]) if words & {"TEMP", "TEMPORARY"} else database.home(name)
+    if not database.can_create(place):
+        database.refused |= not optional
+        return None
+    table = database.new_table(place, location)
+    table.unlogged = "UNLOGGED" in words
+    return table
+
+
+class _Creation:
+    def __init__(self, database: PostgresState, table: TableDraft) -> None:
+        self._database = database
+        self._table = table
+        self._declared: list[DeclaredKey] = []
+        self._copied: list[Key] = []
+
+    def take_query(self, select: Select | None, names: tuple[str, ...]) -> None:
+        location = self._table.location
+        columns = select and query_columns(self._database, select, location)
+        for column in self._known(renamed(columns, names)):
+            self._database.add_column(self._table, ColumnDraft(column.name, column.type, location))
+
+    def read_definition(self, cursor: Cursor) -> None:
+        parents: list[TableDraft] = []
+        is_partition = cursor.accept("PARTITION", "OF")
+        is_typed = cursor.accept("OF")
+        if is_partition:
+            parents = self._parents([cursor])
+        elif is_typed:
+            self._take_type(cursor)
+        given = is_partition or is_typed
+        elements = [] if given and cursor.peek() != "(" else cursor.group().split()
+        if cursor.accept("INHERITS"):
+            parents = self._parents(cursor.group().split())
+        self._table.partitioned = cursor.has("PARTITION", "BY")
+        for element in elements:
+            with self._database.reading(self._table, element):
+                self._read_element(element, given)
+        for parent in parents:
+            adopt(self._database, parent, self._table)
+        declare_together(self._database, self._table, self._declared)
+        for key in self._copied:
+            add_key(self._database, self._table, copied(key, self._table))
+        cursor.until(_STATEMENT_STARTS)
+        if not cursor.done:
+            self._database.may_have_other_tables = True
+            raise cursor.unexpected("a semicolon")
+
+    def _known(self, columns: Columns) -> list[ColumnDraft]:
+        if columns is None:
+            self._doubt_source()
+        return columns or []
+
+    def _doubt_source(self) -> None:
+        table = self._table
+        table.incomplete = table.incomplete or doubts.unknown_source(table, table.location)
+
+    def _parents(self, items: list[Cursor]) -> list[TableDraft]:
+        found = [self._database.altered(i.qualified_name(), self._table.location) for i in items]
+        parents = [parent for parent in found if parent and parent is not self._table]
+        if len(parents) < len(found) or any(parent.incomplete for parent in parents):
+            self._doubt_source()
+        for column in [column for parent in parents for column in parent.columns.values()]:
+            if own := self._table.column(column.name):
+                own.nullable &= column.nullable
+            else:
+                inherit_column(self._database, self._table, column)
+        return parents
+
+    def _take_type(self, cursor: Cursor) -> None:
+        draft = self._database.find_type(cursor.qualified_name())
+        if draft is None or not draft.shapes:
+            self._doubt_source()
+            return
+        draft.shapes.append(self._table)
+        for column in draft.shapes[0].columns.values():
+            self._database.add_column(self._table, column.copy(self._table.location))
+
+    def _read_element(self, cursor: Cursor, columns_given: bool) -> None:
+        if is_constraint(cursor):
+            self._declared.append(read_constraint(cursor))
+        elif cursor.accept("LIKE"):
+            self._read_like(cursor)
+        elif columns_given:
+            column = self._database.column(self._table, cursor.name(), cursor.location)
+            cursor.accept("WITH", "OPTIONS")
+            self._declared += read_options(cursor, column) if column else []
+        else:
+            column = self._merged(read_column(self._database, self._table, cursor))
+            self._declared += read_options(cursor, column)
+
+    def _merged(self, column: ColumnDraft) -> ColumnDraft:
+        """A column that a parent has too keeps the parent's place."""
+        inherited = self._table.column(column.name)
+        if inherited is None:
+            self._database.add_column(self._table, column)
+            return column
+        inherited.local, inherited.location = True, column.location
+        inherited.nullable &= column.nullable
+        inherited.default = column.default or inherited.default
+        return inherited
+
+    def _read_like(self, cursor: Cursor) -> None:
+        location, name = cursor.location, cursor.qualified_name()
+        wanted: set[str] = set()
+        while word := cursor.accept_any("INCLUDING", "EXCLUDING"):
+            option = cursor.take().key
+            options = {"DEFAULTS", "GENERATED", "INDEXES"} if option == "ALL" else {option}
+            wanted = wanted | options if word == "INCLUDING" else wanted - options
+        source, draft = self._database.find(name), self._database.find_type(name)
+        source = source or (draft.shapes[0] if draft and draft.shapes else None)
+        if source is None:
+            viewed = self._known(relation_columns(self._database, name))
+            columns = [ColumnDraft(each.name, each.type, location) for each in viewed]
+        else:
+            columns = [column.copy(location) for column in source.columns.values()]
+            self._copied += [key for key in source.keys if key.indexed and "INDEXES" in wanted]
+            if source.incomplete:
+                self._doubt_source()
+        for column in columns:
+            if "GENERATED" not in wanted:
+                column = replace(column, generated=None, computed_from=())
+            self._merged(column if "DEFAULTS" in wanted else replace(column, default=None))

@@ -1,0 +1,140 @@
+"""Reads the columns and constraints that CREATE TABLE and ALTER TABLE declare."""
+
+from cdclint.model.catalog import Default, Generated
+from cdclint.sources.postgres.type_names import SERIALS
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.defaults import read_default
+from cdclint.sources.state.keys import DeclaredKey, names_in
+from cdclint.sources.state.tables import ColumnDraft, KeyKind, TableDraft
+from cdclint.sql.cursor import Cursor
+
+_CONSTRAINTS = frozenset({"CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "FOREIGN", "NOT"})
+_AFTER_DEFAULT = _CONSTRAINTS | {"NULL", "REFERENCES", "GENERATED", "COLLATE", "DEFAULT"}
+# Words that say nothing about a table's shape, and how many tokens or brackets follow each.
+_IGNORED = {
+    "COMPRESSION": 1,
+    "STORAGE": 1,
+    "WITH": 1,
+    "OPTIONS": 1,
+    "MATCH": 1,
+    "NO": 1,
+    "USING": 3,
+    "ENFORCED": 0,
+    "NULL": 0,
+    "DISTINCT": 0,
+    "NULLS": 0,
+}
+
+
+def is_constraint(cursor: Cursor) -> bool:
+    word = cursor.peek()
+    return word in _CONSTRAINTS or (word == "EXCLUDE" and cursor.peek(1) in ("(", "USING"))
+
+
+def read_column(database: Database, table: TableDraft, cursor: Cursor) -> ColumnDraft:
+    """Takes the name and the type, and leaves the options."""
+    location, name = cursor.location, cursor.name()
+    serial = cursor.token.text.strip('"').lower() in SERIALS
+    column = ColumnDraft(name, database.read_type(cursor), location)
+    if serial:
+        column.nullable = False
+        column.default = Default(f"nextval('{table.name}_{name}_seq')", constant=False)
+    return column
+
+
+def read_options(cursor: Cursor, column: ColumnDraft) -> list[DeclaredKey]:
+    keys: list[DeclaredKey] = []
+    while not cursor.done:
+        if cursor.accept("NOT", "NULL"):
+            column.nullable = False
+        elif cursor.accept("DEFAULT"):
+            column.default = read_default(cursor, _AFTER_DEFAULT)
+        elif cursor.accept("GENERATED"):
+            read_generated(cursor, column)
+        elif cursor.peek() in ("CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES"):
+            keys += _column_constraint(cursor, column)
+        elif cursor.accept("DEFERRABLE") or cursor.accept("INITIALLY", "DEFERRED"):
+            for key in keys[-1:]:
+                key.deferrable = True
+        else:
+            _skip_option(cursor)
+    return keys
+
+
+def read_generated(cursor: Cursor, column: ColumnDraft) -> None:
+    cursor.seek("AS")
+    if cursor.accept("IDENTITY"):
+        column.nullable = False
+        if cursor.peek() == "(":
+            cursor.skip()
+        return
+    expression = cursor.group()
+    column.computed_from = names_in(expression)
+    stored = cursor.accept_any("STORED", "VIRTUAL") == "STORED"
+    column.generated = Generated.STORED if stored else Generated.VIRTUAL
+
+
+def _column_constraint(cursor: Cursor, column: ColumnDraft) -> list[DeclaredKey]:
+    location = cursor.location
+    name = cursor.name() if cursor.accept("CONSTRAINT") else ""
+    if cursor.accept("PRIMARY", "KEY"):
+        return [DeclaredKey(KeyKind.PRIMARY, location, name, (column.name,))]
+    if cursor.accept("UNIQUE"):
+        return [DeclaredKey(KeyKind.UNIQUE, location, name, (column.name,))]
+    if cursor.accept("CHECK"):
+        return [DeclaredKey(KeyKind.CHECK, location, name, mentioned=names_in(cursor.group()))]
+    if cursor.accept("REFERENCES"):
+        cursor.qualified_name()
+        if cursor.peek() == "(":
+            cursor.skip()
+        return [DeclaredKey(KeyKind.FOREIGN, location, name, (column.name,))]
+    if not name:
+        raise cursor.unexpected("PRIMARY KEY")
+    return []
+
+
+def _skip_option(cursor: Cursor) -> None:
+    if cursor.accept("COLLATE"):
+        cursor.qualified_name()
+    elif cursor.accept_any("NOT", "INITIALLY"):
+        cursor.take()
+    elif cursor.accept("ON", "DELETE") or cursor.accept("ON", "UPDATE"):
+        cursor.accept_any("SET", "NO")
+        cursor.take()
+        if cursor.peek() == "(":
+            cursor.skip()
+    elif cursor.peek() in _IGNORED:
+        for _ in range(_IGNORED[cursor.peek()] + 1):
+            cursor.skip()
+    else:
+        raise cursor.unexpected("a comma or a constraint")
+
+
+def read_constraint(cursor: Cursor) -> DeclaredKey:
+    """Stops before `USING INDEX name`, which only ALTER TABLE may have."""
+    key = DeclaredKey(KeyKind.INDEX, cursor.location)
+    key.name = cursor.name() if cursor.accept("CONSTRAINT") else ""
+    if cursor.accept("NOT", "NULL"):
+        key.kind, key.columns = KeyKind.NOT_NULL, (cursor.name(),)
+    elif cursor.accept("CHECK"):
+        key.kind, key.mentioned = KeyKind.CHECK, names_in(cursor.group())
+    elif cursor.accept("EXCLUDE"):
+        key.mentioned, key.plain = names_in(cursor), False
+    elif cursor.accept("FOREIGN", "KEY"):
+        key.kind, key.columns = KeyKind.FOREIGN, cursor.names()
+    else:
+        _read_unique(cursor, key)
+    return key
+
+
+def _read_unique(cursor: Cursor, key: DeclaredKey) -> None:
+    key.kind = KeyKind.PRIMARY if cursor.accept("PRIMARY", "KEY") else KeyKind.UNIQUE
+    if key.kind is KeyKind.UNIQUE:
+        cursor.expect("UNIQUE")
+        if cursor.accept("NULLS"):
+            cursor.seek("DISTINCT")
+    if not cursor.at("USING", "INDEX"):
+        key.columns = cursor.names()
+        key.mentioned = cursor.names() if cursor.accept("INCLUDE") else ()
+    deferrable = cursor.has("DEFERRABLE") and not cursor.has("NOT", "DEFERRABLE")
+    key.deferrable = deferrable or cursor.has("INITIALLY", "DEFERRED")

@@ -1,0 +1,67 @@
+"""Column changes that pass from a table to its children and partitions."""
+
+from cdclint.model.location import Location
+from cdclint.sources.postgres.keys import drop_key, serve
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.tables import ColumnDraft, TableDraft
+
+
+def adopt(database: Database, parent: TableDraft, child: TableDraft) -> None:
+    if parent in child.parents or parent in child.family():
+        return
+    parent.children.append(child)
+    child.parents.append(parent)
+    database.touch(child)
+    if parent.partitioned:
+        for column in child.columns.values():
+            column.local = False
+        for key in parent.keys:
+            serve(database, child, key)
+
+
+def release(database: Database, parent: TableDraft, child: TableDraft) -> None:
+    if parent not in child.parents:
+        return
+    parent.children.remove(child)
+    child.parents.remove(parent)
+    database.touch(child)
+    for key in child.keys:
+        key.parent = None
+    for column in child.columns.values():
+        column.local |= not _inherits(child, column.name)
+
+
+def inherit_column(database: Database, child: TableDraft, column: ColumnDraft) -> bool:
+    """False if the child has such a column already."""
+    copy = column.copy(column.location)
+    copy.local = False
+    return database.add_column(child, copy)
+
+
+def pass_down(database: Database, table: TableDraft, column: ColumnDraft) -> None:
+    for child in table.children:
+        if inherit_column(database, child, column):
+            pass_down(database, child, column)
+
+
+def drop_column(
+    database: Database, table: TableDraft, name: str, at: Location, only: bool = False
+) -> None:
+    column = table.column(name)
+    if column is None:
+        return
+    database.drop_column(table, column, at)
+    for key in [key for key in table.keys if column in key.columns or column in key.mentioned]:
+        drop_key(database, table, key)
+    for child in table.children:
+        own = child.column(name)
+        if own and not own.local and not _inherits(child, name):
+            own.local = True
+            if not only:
+                drop_column(database, child, name, at)
+    for computed in [each for each in table.columns.values() if name in each.computed_from]:
+        drop_column(database, table, computed.name, at)
+
+
+def _inherits(table: TableDraft, name: str) -> bool:
+    return any(parent.column(name) for parent in table.parents)

@@ -1,0 +1,104 @@
+"""Adds and drops constraints and indexes, on a table and on its partitions."""
+
+from dataclasses import replace
+from itertools import count
+
+from cdclint.sources.postgres.names import made_up
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.keys import DeclaredKey
+from cdclint.sources.state.tables import Key, KeyKind, TableDraft
+
+_LABELS = {
+    KeyKind.PRIMARY: "pkey",
+    KeyKind.UNIQUE: "key",
+    KeyKind.FOREIGN: "fkey",
+    KeyKind.CHECK: "check",
+    KeyKind.NOT_NULL: "not_null",
+    KeyKind.INDEX: "excl",
+}
+
+
+def declare_together(database: Database, table: TableDraft, keys: list[DeclaredKey]) -> None:
+    """In one CREATE TABLE, keys over the same columns are one key, with the first name given."""
+    merged: dict[object, DeclaredKey] = {}
+    for key in sorted(keys, key=lambda each: each.kind is not KeyKind.PRIMARY):
+        unique = key.kind in (KeyKind.PRIMARY, KeyKind.UNIQUE)
+        alike = (key.columns, key.mentioned, key.deferrable) if unique else id(key)
+        first = merged.setdefault(alike, key)
+        first.name = first.name or key.name
+    for key in merged.values():
+        declare(database, table, key)
+
+
+def declare(database: Database, table: TableDraft, key: DeclaredKey, only: bool = False) -> None:
+    made = key.on(database, table)
+    if made is None or not add_key(database, table, made, only):
+        database.refused = True
+    elif key.kind in (KeyKind.PRIMARY, KeyKind.NOT_NULL):
+        for member in [table] if only else table.family():
+            for column in filter(None, map(member.column, key.columns)):
+                database.set_nullable(member, column, False)
+
+
+def add_key(database: Database, table: TableDraft, key: Key, only: bool = False) -> bool:
+    if table.key(key.name) or (key.kind is KeyKind.PRIMARY and table.primary_key):
+        return False
+    key.name = key.name or _free_name(database, table, key)
+    database.add_key(table, key)
+    if table.partitioned and not only:
+        for partition in table.children:
+            serve(database, partition, key)
+    return True
+
+
+def serve(database: Database, partition: TableDraft, key: Key) -> None:
+    """Gives a partition its parent's key, unless it has one like it."""
+    if not key.indexed:
+        return
+    for own in partition.keys:
+        if own.parent is None and own.constraint >= key.constraint and _alike(own, key):
+            own.parent = key
+            return
+    copy = copied(key, partition)
+    copy.parent = key
+    add_key(database, partition, copy)
+
+
+def copied(key: Key, table: TableDraft) -> Key:
+    columns, mentioned = (
+        list(filter(None, (table.column(each.name) for each in group)))
+        for group in (key.columns, key.mentioned)
+    )
+    return replace(key, name="", columns=columns, mentioned=mentioned, parent=None)
+
+
+def drop_key(database: Database, table: TableDraft, key: Key) -> None:
+    database.drop_key(table, key)
+    if key.kind is KeyKind.NOT_NULL:
+        database.set_nullable(table, key.columns[0], True)
+    for child in table.children:
+        for own in [each for each in child.keys if each.parent is key]:
+            drop_key(database, child, own)
+
+
+def _alike(first: Key, second: Key) -> bool:
+    first_shape, second_shape = (
+        (key.indexed, key.identifies, key.plain, key.partial, [each.name for each in key.columns])
+        for key in (first, second)
+    )
+    return first_shape == second_shape
+
+
+def _free_name(database: Database, table: TableDraft, key: Key) -> str:
+    label = _LABELS[key.kind] if key.constraint else "idx"
+    named_after = key.columns if key.partial else key.columns + key.mentioned
+    names = list(dict.fromkeys(column.name for column in named_after))
+    if key.kind is KeyKind.PRIMARY or (key.kind is KeyKind.CHECK and len(names) > 1):
+        names = []
+    candidates = (made_up(table.name, "_".join(names), f"{label}{n or ''}") for n in count())
+    return next(name for name in candidates if not _taken(database, table, name))
+
+
+def _taken(database: Database, table: TableDraft, name: str) -> bool:
+    owners = database.key_owners(name)
+    return (table.schema, name) in database.tables or any(o.schema == table.schema for o in owners)

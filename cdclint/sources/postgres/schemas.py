@@ -1,0 +1,101 @@
+"""Schemas and the search path."""
+
+from dataclasses import replace
+
+from cdclint.sources.postgres.create_table import create_table
+from cdclint.sources.postgres.drops import drop_with_children
+from cdclint.sources.postgres.indexes import create_index
+from cdclint.sources.postgres.state import PostgresState
+from cdclint.sources.postgres.types import move_type, remove_type
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.tokens import Kind
+
+_NEVER_HOME = ("", "$user", "pg_catalog", "pg_temp")
+
+
+def create_schema(database: PostgresState, cursor: Cursor) -> None:
+    cursor.seek("SCHEMA")
+    cursor.accept("IF", "NOT", "EXISTS")
+    cursor.accept("AUTHORIZATION")
+    name = cursor.name()
+    database.schemas.add(name)
+    earlier, database.local_path = database.local_path, [name, *database.search_path()]
+    try:
+        cursor.until(("CREATE",))
+        while cursor.peek() == "CREATE":
+            start = cursor.position
+            cursor.take()
+            cursor.until(("CREATE", "GRANT"))
+            element = Cursor.of(cursor.since(start).as_statement())
+            if element.has("TABLE"):
+                create_table(database, element)
+            elif element.has("INDEX"):
+                create_index(database, element)
+            cursor.until(("CREATE",))
+    finally:
+        database.local_path = earlier
+
+
+def alter_schema(database: PostgresState, cursor: Cursor) -> None:
+    cursor.seek("SCHEMA")
+    old = cursor.name()
+    if not cursor.accept("RENAME", "TO"):
+        return
+    new = cursor.name()
+    database.schemas = database.schemas - {old} | {new}
+    for table in [each for each in database.tables.values() if each.schema == old]:
+        database.move(table, (new, table.name))
+    for draft in [each for each in database.types.values() if each.schema == old]:
+        move_type(database, draft, (new, draft.name))
+    database.views = {
+        (new if schema == old else schema, name): view
+        for (schema, name), view in database.views.items()
+    }
+    _republish(database, old, (new,))
+
+
+def drop_schema(database: PostgresState, cursor: Cursor) -> None:
+    location, cascade = cursor.location, cursor.has("CASCADE")
+    cursor.seek("SCHEMA")
+    cursor.accept("IF", "EXISTS")
+    for name in [item.name() for item in cursor.split()]:
+        tables = [table for table in database.tables.values() if table.schema == name]
+        if tables and not cascade:
+            database.refused = True
+            continue
+        database.schemas.discard(name)
+        for table in tables:
+            drop_with_children(database, table, location)
+        for draft in [each for each in database.types.values() if each.schema == name]:
+            remove_type(database, draft, location, cascade=True)
+        database.views = {at: view for at, view in database.views.items() if at[0] != name}
+        _republish(database, name, ())
+
+
+def _republish(database: PostgresState, old: str, new: tuple[str, ...]) -> None:
+    for draft in database.publication_drafts.values():
+        if old in draft.settings.schemas:
+            others = (schema for schema in draft.settings.schemas if schema != old)
+            draft.settings = replace(draft.settings, schemas=(*others, *new))
+
+
+def set_setting(database: PostgresState, cursor: Cursor) -> None:
+    """SET and RESET."""
+    cursor.take()
+    local = cursor.accept_any("LOCAL", "SESSION") == "LOCAL"
+    if cursor.accept_any("SEARCH_PATH", '"search_path"', "SCHEMA", "ALL"):
+        cursor.accept_any("TO", "=")
+        items = [] if cursor.peek() == "DEFAULT" else cursor.split()
+        names = [i.string() if i.token.kind is Kind.STRING else i.name() for i in items]
+        set_search_path(database, names, local)
+
+
+def set_search_path(database: PostgresState, names: list[str], local: bool) -> None:
+    """A schema that no migration creates is taken to exist already."""
+    database.local_path = [name for name in names if name not in _NEVER_HOME]
+    if not local:
+        database.session_path, database.local_path = database.local_path, []
+
+
+def end_transaction(database: PostgresState, _: Cursor) -> None:
+    database.end_file()

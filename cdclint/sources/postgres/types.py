@@ -1,0 +1,111 @@
+"""Enums, domains, composites and ranges, and the columns that go when one is dropped."""
+
+from collections.abc import Callable
+
+from cdclint.model.catalog import ColumnType, TypeKind
+from cdclint.model.location import Location
+from cdclint.sources.postgres.alter_table import apply_actions
+from cdclint.sources.postgres.drops import drop_with_children
+from cdclint.sources.postgres.elements import read_column
+from cdclint.sources.postgres.inheritance import drop_column
+from cdclint.sources.postgres.state import PostgresState, TypeDraft, TypeUse
+from cdclint.sources.state.database import Place
+from cdclint.sources.state.tables import DraftType
+from cdclint.sql.cursor import Cursor
+
+_EXTENSION_TYPES = {
+    "postgis": ("geometry", "geography", "box2d", "box3d"),
+    "vector": ("vector", "halfvec", "sparsevec"),
+}
+
+
+def create_type(database: PostgresState, cursor: Cursor) -> None:
+    cursor.take()
+    is_domain = cursor.take().key == "DOMAIN"
+    place = database.home(cursor.qualified_name())
+    draft = TypeDraft(*place, kind=None)
+    has_definition = cursor.accept("AS")
+    if is_domain:
+        draft.base = database.read_type(cursor)
+    elif not has_definition:
+        return
+    elif cursor.accept("ENUM"):
+        draft.kind, draft.members = TypeKind.ENUM, [i.string() for i in cursor.group().split()]
+    elif cursor.accept("RANGE"):
+        draft.kind = TypeKind.RANGE
+    else:
+        shape = database.new_table(place, cursor.location)
+        shape.arrange(read_column(database, shape, item) for item in cursor.group().split())
+        draft.kind, draft.shapes = TypeKind.COMPOSITE, [shape]
+    database.refused |= database.types.setdefault(place, draft) is not draft
+
+
+def alter_type(database: PostgresState, cursor: Cursor) -> None:
+    cursor.position += 2
+    draft = database.find_type(cursor.qualified_name())
+    if draft is None:
+        return
+    if cursor.accept("RENAME", "TO"):
+        move_type(database, draft, (draft.schema, cursor.name()))
+    elif cursor.accept("SET", "SCHEMA"):
+        move_type(database, draft, (cursor.name(), draft.name))
+    elif cursor.accept("ADD", "VALUE"):
+        _add_member(draft.members, cursor)
+    elif cursor.accept("RENAME", "VALUE"):
+        old, _, new = cursor.string(), cursor.take(), cursor.string()
+        draft.members = [new if member == old else member for member in draft.members]
+    elif cursor.peek(1) == "ATTRIBUTE":
+        for shape in draft.shapes:
+            apply_actions(database, shape, cursor.copy(), only=False)
+
+
+def move_type(database: PostgresState, draft: TypeDraft, place: Place) -> None:
+    del database.types[draft.schema, draft.name]
+    draft.schema, draft.name = place
+    database.types[place] = draft
+
+
+def _add_member(members: list[str], cursor: Cursor) -> None:
+    cursor.accept("IF", "NOT", "EXISTS")
+    label, side = cursor.string(), cursor.accept_any("BEFORE", "AFTER")
+    neighbour = cursor.string() if side else None
+    if label not in members:
+        beside = members.index(neighbour) if neighbour in members else len(members)
+        members.insert(beside + (side == "AFTER"), label)
+
+
+def drop_type(database: PostgresState, cursor: Cursor) -> None:
+    location, cascade = cursor.location, cursor.has("CASCADE")
+    cursor.position += 2
+    cursor.accept("IF", "EXISTS")
+    for item in cursor.split():
+        if draft := database.find_type(item.qualified_name()):
+            remove_type(database, draft, location, cascade)
+
+
+def remove_type(database: PostgresState, draft: TypeDraft, at: Location, cascade: bool) -> None:
+    database.types.pop((draft.schema, draft.name), None)
+    if cascade:
+        for table in draft.shapes[1:]:
+            drop_with_children(database, table, at)
+        _drop_users(database, lambda used: isinstance(used, TypeUse) and used.draft is draft, at)
+
+
+def drop_extension(database: PostgresState, cursor: Cursor) -> None:
+    if not cursor.has("CASCADE"):
+        return
+    cursor.position += 2
+    cursor.accept("IF", "EXISTS")
+    extensions = [item.name() for item in cursor.split()]
+    names = {name for each in extensions for name in _EXTENSION_TYPES.get(each, (each,))}
+    _drop_users(
+        database, lambda used: isinstance(used, ColumnType) and used.name in names, cursor.location
+    )
+
+
+def _drop_users(database: PostgresState, goes: Callable[[DraftType], bool], at: Location) -> None:
+    for domain in [each for each in database.types.values() if goes(each.base)]:
+        remove_type(database, domain, at, cascade=True)
+    for table in list(database.tables.values()):
+        for column in [each for each in table.columns.values() if goes(each.type)]:
+            drop_column(database, table, column.name, at)

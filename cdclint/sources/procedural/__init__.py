@@ -1,0 +1,1 @@
+"""Follows DO blocks, routines and prepared strings as far as the files settle them."""

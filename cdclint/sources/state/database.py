@@ -1,0 +1,296 @@
+"""The objects that the statements so far have left, and the edits that all dialects share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import ClassVar
+
+from cdclint.model.catalog import Publication
+from cdclint.model.location import Location
+from cdclint.model.unknown import Unknown
+from cdclint.sources.state import doubts
+from cdclint.sources.state.tables import (
+    ColumnDraft,
+    DraftType,
+    Key,
+    KeyKind,
+    Name,
+    TableDraft,
+    resolved,
+)
+from cdclint.sources.state.values import UNKNOWN, Row, Value, is_known
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.statements import Statement
+from cdclint.sql.tokens import Unreadable
+
+TEMPORARY = "pg_temp"
+"""The schema of temporary tables, which shadow the others and are no part of the catalog."""
+
+Place = tuple[str, str]
+Wanted = Callable[[str], str | None]
+"""The text that a query requires a column to equal, if any, so that few rows need be made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    default: Cursor | None = None
+    type_name: str = ""
+    output: bool = False
+    variadic: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Routine:
+    name: str
+    parameters: tuple[Parameter, ...]
+    body: Statement
+    language: str = "sql"
+
+
+@dataclass(slots=True)
+class View:
+    """Any relation that is not a table. Its columns are worked out only if a table needs them."""
+
+    definition: Statement | None = None
+    columns: list[ColumnDraft] | None = None
+
+
+class Database(ABC):
+    """Adding what exists, or dropping what does not, changes nothing."""
+
+    dialect: ClassVar[str]
+    ignores_case: ClassVar[bool]
+    """In column and key names, and in comparing text."""
+
+    def __init__(self) -> None:
+        self.tables: dict[Place, TableDraft] = {}
+        self.views: dict[Place, View] = {}
+        self.routines: dict[str, list[Routine]] = {}
+        self.dropped_tables: dict[str, Location] = {}
+        self.unknowns: dict[Unknown, None] = {}
+        self.may_have_other_tables = False
+        self.changes = 0
+        self.doubt: Unknown | None = None
+        """Set while statements run that the real run may have passed over."""
+        self.refused = False
+        """Set by a statement that the server would refuse, for an error handler to see."""
+        self._key_owners: dict[str, dict[TableDraft, None]] = {}
+
+    @abstractmethod
+    def reader(self, command: str) -> Callable[[Cursor], None] | None:
+        """What applies a statement such as `CREATE TABLE`, `DROP INDEX` or `USE`."""
+
+    @abstractmethod
+    def search_path(self) -> list[str]:
+        """Where an unqualified name is looked for. New objects go in the first."""
+
+    @abstractmethod
+    def read_type(self, cursor: Cursor) -> DraftType: ...
+
+    @abstractmethod
+    def system_rows(self, view: Name, wanted: Wanted) -> Iterable[Row] | None:
+        """What a view such as `information_schema.columns` holds now, if it is modelled."""
+
+    @abstractmethod
+    def call_built_in(self, name: str, arguments: list[Value], location: Location) -> Value:
+        """A function, or a cast, whose result depends on the database."""
+
+    @abstractmethod
+    def end_file(self) -> None: ...
+
+    def publications(self) -> dict[str, Publication]:
+        return {}
+
+    def home(self, name: Name) -> Place:
+        """Where an object of this name would be created."""
+        return (name[-2] if len(name) > 1 else self.search_path()[0]), name[-1]
+
+    def places(self, name: Name) -> list[Place]:
+        schemas = [name[-2]] if len(name) > 1 else [TEMPORARY, *self.search_path()]
+        return [(schema, name[-1]) for schema in schemas]
+
+    def find(self, name: Name) -> TableDraft | None:
+        return next(filter(None, map(self.tables.get, self.places(name))), None)
+
+    def find_view(self, name: Name) -> Place | None:
+        return next((place for place in self.places(name) if place in self.views), None)
+
+    def tables_named(self, name: str | None) -> list[TableDraft]:
+        """In any schema and any letter case; all of them for None."""
+        wanted = name and name.lower()
+        tables = self.tables.values()
+        return [t for t in tables if (name is None or t.name.lower() == wanted) and is_real(t)]
+
+    def key_owners(self, name: str) -> list[TableDraft]:
+        owners = self._key_owners.get(name.lower(), ())
+        return [table for table in owners if self.holds(table) and table.key(name)]
+
+    def holds(self, table: TableDraft) -> bool:
+        return self.tables.get((table.schema, table.name)) is table
+
+    def new_table(self, place: Place, location: Location) -> TableDraft:
+        return TableDraft(*place, location, self.ignores_case)
+
+    def can_create(self, place: Place) -> bool:
+        return place not in self.tables or self.tables[place].presumed
+
+    def create(self, table: TableDraft) -> None:
+        earlier = self.tables.get((table.schema, table.name))
+        if earlier is not None and earlier.columns and earlier.incomplete is not self.doubt:
+            table.incomplete = table.incomplete or doubts.altered_first(earlier)
+        self.tables[table.schema, table.name] = table
+        self.dropped_tables.pop(table.qualified_name, None)
+        self.touch(table)
+
+    def altered(self, name: Name, location: Location, if_exists: bool = False) -> TableDraft | None:
+        """The table that a statement changes. One that no migration creates is presumed."""
+        table = self.find(name)
+        if table is not None or self.find_view(name):
+            return table
+        table = self.new_table(self.home(name), location)
+        if is_real(table) and (if_exists or table.qualified_name in self.dropped_tables):
+            self.refused |= not if_exists
+            return None
+        table.presumed, table.incomplete = True, doubts.never_created(table)
+        self.tables[table.schema, table.name] = table
+        return table
+
+    def drop(self, table: TableDraft, location: Location) -> None:
+        self.touch(table)
+        if self.doubt is not None:
+            table.presumed = True
+            return
+        self.tables.pop((table.schema, table.name), None)
+        if is_real(table):
+            self.dropped_tables[table.qualified_name] = location
+        for parent in table.parents:
+            parent.children.remove(table)
+        table.parents = []
+
+    def drop_unknown(self, name: Name, location: Location) -> None:
+        """`DROP TABLE` of a name that is not in the catalog, or is only partly known."""
+        if not is_known(".".join(name)):
+            self._cast_doubt(self.home(name), location)
+
+    def move(self, table: TableDraft, place: Place) -> None:
+        if not self.can_create(place):
+            return
+        del self.tables[table.schema, table.name]
+        table.former_names += (table.qualified_name,)
+        table.schema, table.name = place
+        self.tables[place] = table
+        self.dropped_tables.pop(table.qualified_name, None)
+        self.touch(table)
+
+    def touch(self, table: TableDraft, location: Location | None = None) -> None:
+        """Records that the table's shape changed."""
+        self.changes += 1
+        table.incomplete = table.incomplete or self.doubt
+        if table.presumed and not is_known(table.qualified_name):
+            self._cast_doubt((table.schema, table.name), location or table.location)
+
+    def _cast_doubt(self, place: Place, location: Location) -> None:
+        pattern = ".".join(place).replace("[", "[[]").replace(UNKNOWN, "*")
+        for table in self.tables.values():
+            if not table.incomplete and fnmatchcase(table.qualified_name, pattern):
+                table.incomplete = doubts.unknown_target(location)
+
+    def column(self, table: TableDraft, name: str, location: Location) -> ColumnDraft | None:
+        """The column that a statement names. An incomplete table is presumed to have it."""
+        column = table.column(name)
+        if column is None and not is_known(name):
+            table.incomplete = table.incomplete or doubts.unknown_column(table, location)
+        elif column is None and self._may_have(table, name):
+            column = table.columns[table.folded(name)] = ColumnDraft(name, None, location)
+        return column
+
+    def _may_have(self, table: TableDraft, name: str) -> bool:
+        return bool(table.incomplete and not self.doubt and name not in table.dropped_columns)
+
+    def add_column(self, table: TableDraft, column: ColumnDraft) -> bool:
+        if not is_known(column.name):
+            self.column(table, column.name, column.location)
+            return False
+        if table.columns.setdefault(table.folded(column.name), column) is not column:
+            return False
+        table.dropped_columns.pop(column.name, None)
+        self.touch(table, column.location)
+        return True
+
+    def drop_column(self, table: TableDraft, column: ColumnDraft, location: Location) -> None:
+        del table.columns[table.folded(column.name)]
+        table.dropped_columns[column.name] = location
+        self.touch(table, location)
+
+    def set_nullable(self, table: TableDraft, column: ColumnDraft, nullable: bool) -> None:
+        if column.nullable != nullable:
+            column.nullable = nullable
+            self.touch(table)
+
+    def retype(self, table: TableDraft, column: ColumnDraft, new: DraftType, at: Location) -> None:
+        if resolved(new) != resolved(column.type):
+            column.retyped_at = at
+            self.touch(table, at)
+        column.type = new
+
+    def rename_column(
+        self, table: TableDraft, column: ColumnDraft, name: str, at: Location
+    ) -> None:
+        """The caller arranges the table's columns again, once all its renames are made."""
+        if not is_known(name):
+            self.column(table, name, at)
+        elif name != column.name:
+            for other in table.columns.values():
+                if column.name in other.computed_from:
+                    other.computed_from += (name,)
+            column.former_names += (column.name,)
+            column.name, column.location = name, at
+            self.touch(table, at)
+
+    def named_key(self, table: TableDraft, name: str, location: Location) -> Key | None:
+        if not is_known(name):
+            self.touch(table, location)
+            table.incomplete = table.incomplete or doubts.unknown_key(table, location)
+        return table.key(name)
+
+    def add_key(self, table: TableDraft, key: Key) -> None:
+        table.keys.append(key)
+        self.name_key(table, key, key.name)
+        if key.kind is KeyKind.PRIMARY:
+            self.touch(table, key.location)
+            for column in key.columns:
+                column.nullable = False
+
+    def drop_key(self, table: TableDraft, key: Key) -> None:
+        table.keys.remove(key)
+        if key.kind is KeyKind.PRIMARY or key is table.identity_key:
+            self.touch(table)
+
+    def name_key(self, table: TableDraft, key: Key, name: str) -> None:
+        key.name = name
+        self._key_owners.setdefault(name.lower(), {})[table] = None
+
+    def note(self, unknown: Unknown, hides_tables: bool = False) -> None:
+        self.unknowns[unknown] = None
+        self.may_have_other_tables |= hides_tables
+
+    @contextmanager
+    def reading(self, table: TableDraft, clause: Cursor) -> Iterator[None]:
+        """A clause that cannot be read costs the table its completeness, and nothing else."""
+        start = clause.position
+        try:
+            yield
+        except Unreadable as cause:
+            clause.position = start
+            unknown = doubts.unread_clause(table, clause, cause)
+            table.incomplete = table.incomplete or unknown
+            self.touch(table, clause.location)
+            if is_real(table):
+                self.note(unknown)
+
+
+def is_real(table: TableDraft) -> bool:
+    return table.schema != TEMPORARY and UNKNOWN not in table.name and UNKNOWN not in table.schema

@@ -1,0 +1,74 @@
+"""Turns the replayed drafts into the catalog."""
+
+from cdclint.model.catalog import Catalog, Column, ReplicaIdentity, Table, UniqueKey
+from cdclint.sources.layouts import History
+from cdclint.sources.state import doubts
+from cdclint.sources.state.database import TEMPORARY, Database, is_real
+from cdclint.sources.state.tables import ColumnDraft, Key, KeyKind, TableDraft, resolved
+
+
+def freeze(database: Database, history: History) -> Catalog:
+    drafts = database.tables.values()
+    unnamed = [t for t in drafts if not (is_real(t) or t.presumed or t.schema == TEMPORARY)]
+    unknowns = (*history.unknowns, *database.unknowns, *map(doubts.unknown_name, unnamed[:1]))
+    return Catalog(
+        dialect=database.dialect,
+        tables={draft.qualified_name: _table(draft) for draft in drafts if is_real(draft)},
+        publications=database.publications(),
+        migrations=history.migrations,
+        dropped_tables=database.dropped_tables,
+        unknowns=unknowns,
+        may_have_other_tables=database.may_have_other_tables or bool(unnamed or history.unknowns),
+    )
+
+
+def _table(draft: TableDraft) -> Table:
+    primary = draft.primary_key
+    parents = tuple(parent.qualified_name for parent in draft.parents)
+    is_partition = any(parent.partitioned for parent in draft.parents)
+    return Table(
+        schema=draft.schema,
+        name=draft.name,
+        columns=tuple(map(_column, draft.columns.values())),
+        location=draft.location,
+        primary_key=_names(primary) if primary else (),
+        deferrable_key=primary is not None and primary.deferrable,
+        unique_keys=tuple(
+            UniqueKey(key.name, _names(key), key.location, key.partial)
+            for key in draft.keys
+            if key.kind is KeyKind.UNIQUE and key.plain and key.columns
+        ),
+        replica_identity=_identity(draft),
+        partitioned=draft.partitioned,
+        partition_of=parents[0] if is_partition else None,
+        inherits=() if is_partition else parents,
+        unlogged=draft.unlogged,
+        incomplete=draft.incomplete,
+        former_names=draft.former_names,
+        dropped_columns=draft.dropped_columns,
+    )
+
+
+def _column(draft: ColumnDraft) -> Column:
+    return Column(
+        draft.name,
+        resolved(draft.type),
+        draft.nullable,
+        draft.location,
+        draft.default,
+        draft.generated,
+        draft.former_names,
+        draft.retyped_at,
+    )
+
+
+def _identity(draft: TableDraft) -> ReplicaIdentity | None:
+    if draft.identity is None:
+        return None
+    key = draft.identity_key
+    columns = _names(key) if key is not None and key in draft.keys else ()
+    return ReplicaIdentity(draft.identity, draft.identity_at or draft.location, columns)
+
+
+def _names(key: Key) -> tuple[str, ...]:
+    return tuple(column.name for column in key.columns)

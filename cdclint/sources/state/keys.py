@@ -1,0 +1,51 @@
+"""A constraint or index as a statement declares it, before its columns are looked up."""
+
+from dataclasses import dataclass
+
+from cdclint.model.location import Location
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.tables import Key, KeyKind, TableDraft
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.tokens import Kind
+
+
+@dataclass(slots=True)
+class DeclaredKey:
+    kind: KeyKind
+    location: Location
+    name: str = ""
+    columns: tuple[str, ...] = ()
+    mentioned: tuple[str, ...] = ()
+    constraint: bool = True
+    plain: bool = True
+    partial: bool = False
+    deferrable: bool = False
+
+    def on(self, database: Database, table: TableDraft) -> Key | None:
+        """None if the table lacks one of its columns."""
+        found = [database.column(table, name, self.location) for name in self.columns]
+        columns = [column for column in found if column is not None]
+        if len(columns) < len(found):
+            return None
+        return Key(
+            self.name,
+            self.kind,
+            columns,
+            self.location,
+            self.constraint,
+            list(filter(None, map(table.column, self.mentioned))),
+            self.plain,
+            self.partial,
+            self.deferrable,
+        )
+
+
+def names_in(expression: Cursor) -> tuple[str, ...]:
+    """Every word of an expression that could be a column."""
+    cursor, names = expression.copy(), []
+    while not cursor.done:
+        if cursor.token.kind in (Kind.WORD, Kind.QUOTED) and cursor.peek(1) != "(":
+            names.append(cursor.name())
+        elif cursor.take().key == "::" and not cursor.done:
+            cursor.take()
+    return tuple(names)

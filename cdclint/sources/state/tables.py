@@ -1,0 +1,132 @@
+"""A table that statements can still change.
+
+Keys and publications hold the drafts of their columns and tables, so a rename reaches them all.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import Protocol
+
+from cdclint.model.catalog import ColumnType, Default, Generated, Identity
+from cdclint.model.location import Location
+from cdclint.model.unknown import Unknown
+
+Name = tuple[str, ...]
+
+
+class DefinedType(Protocol):
+    """A type that later statements may rename or extend."""
+
+    def resolve(self) -> ColumnType | None: ...
+
+
+DraftType = ColumnType | DefinedType | None
+
+
+def resolved(type_: DraftType) -> ColumnType | None:
+    return type_ if type_ is None or isinstance(type_, ColumnType) else type_.resolve()
+
+
+@dataclass(slots=True, eq=False)
+class ColumnDraft:
+    name: str
+    type: DraftType
+    location: Location
+    nullable: bool = True
+    default: Default | None = None
+    generated: Generated | None = None
+    computed_from: tuple[str, ...] = ()
+    former_names: tuple[str, ...] = ()
+    retyped_at: Location | None = None
+    local: bool = True
+    """False if the table has it only because a parent does."""
+
+    def copy(self, location: Location) -> "ColumnDraft":
+        return replace(self, location=location, former_names=(), retyped_at=None, local=True)
+
+
+class KeyKind(Enum):
+    PRIMARY = "PRIMARY KEY"
+    UNIQUE = "UNIQUE"
+    FOREIGN = "FOREIGN KEY"
+    CHECK = "CHECK"
+    NOT_NULL = "NOT NULL"
+    INDEX = "INDEX"
+
+
+@dataclass(slots=True, eq=False)
+class Key:
+    """A constraint or index. Those that identify no row are kept for guards that ask after them."""
+
+    name: str
+    kind: KeyKind
+    columns: list[ColumnDraft]
+    location: Location
+    constraint: bool = True
+    mentioned: list[ColumnDraft] = field(default_factory=list)
+    """Columns in its expressions, its predicate or its INCLUDE list."""
+    plain: bool = True
+    partial: bool = False
+    deferrable: bool = False
+    parent: "Key | None" = None
+    """The partitioned table's key that this one serves."""
+
+    @property
+    def identifies(self) -> bool:
+        return self.kind in (KeyKind.PRIMARY, KeyKind.UNIQUE)
+
+    @property
+    def indexed(self) -> bool:
+        return self.identifies or self.kind is KeyKind.INDEX
+
+
+@dataclass(slots=True, eq=False)
+class TableDraft:
+    schema: str
+    name: str
+    location: Location
+    ignores_case: bool
+    columns: dict[str, ColumnDraft] = field(default_factory=dict)
+    keys: list[Key] = field(default_factory=list)
+    identity: Identity | None = None
+    identity_key: Key | None = None
+    identity_at: Location | None = None
+    partitioned: bool = False
+    parents: list["TableDraft"] = field(default_factory=list)
+    children: list["TableDraft"] = field(default_factory=list)
+    unlogged: bool = False
+    incomplete: Unknown | None = None
+    presumed: bool = False
+    """No statement that is sure to have run leaves it standing, so a CREATE may replace it."""
+    former_names: tuple[str, ...] = ()
+    dropped_columns: dict[str, Location] = field(default_factory=dict)
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.schema}.{self.name}"
+
+    @property
+    def primary_key(self) -> Key | None:
+        return next((key for key in self.keys if key.kind is KeyKind.PRIMARY), None)
+
+    def folded(self, name: str) -> str:
+        return name.lower() if self.ignores_case else name
+
+    def column(self, name: str) -> ColumnDraft | None:
+        return self.columns.get(name.lower() if self.ignores_case else name)
+
+    def key(self, name: str) -> Key | None:
+        wanted = self.folded(name)
+        return next((key for key in self.keys if self.folded(key.name) == wanted), None)
+
+    def arrange(self, columns: Iterable[ColumnDraft]) -> None:
+        self.columns = {self.folded(column.name): column for column in columns}
+
+    def family(self) -> Iterator["TableDraft"]:
+        """This table and then all that descend from it, each once."""
+        members, seen = [self], {self}
+        for member in members:
+            yield member
+            members += [child for child in member.children if child not in seen]
+            seen.update(member.children)

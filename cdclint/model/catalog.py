@@ -7,6 +7,9 @@ from enum import StrEnum
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 
+UNNAMED_DATABASE = "(default)"
+"""The schema of MySQL tables whose database neither the files nor the settings name."""
+
 
 class TypeKind(StrEnum):
     BUILT_IN = "built-in"

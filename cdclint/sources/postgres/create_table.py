@@ -9,13 +9,13 @@ from cdclint.sources.postgres.elements import (
     read_options,
 )
 from cdclint.sources.postgres.inheritance import adopt, inherit_column
-from cdclint.sources.postgres.keys import add_key, copied, declare_together
+from cdclint.sources.postgres.keys import add_key, declare_together
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.selects.clauses import Select, is_query, read_select
 from cdclint.sources.selects.outputs import Columns, query_columns, relation_columns, renamed
 from cdclint.sources.state import doubts
 from cdclint.sources.state.database import TEMPORARY
-from cdclint.sources.state.keys import DeclaredKey
+from cdclint.sources.state.keys import DeclaredKey, copied
 from cdclint.sources.state.tables import ColumnDraft, Key, TableDraft
 from cdclint.sql.cursor import Cursor
 

@@ -1,11 +1,10 @@
 """Adds and drops constraints and indexes, on a table and on its partitions."""
 
-from dataclasses import replace
 from itertools import count
 
 from cdclint.sources.postgres.names import made_up
 from cdclint.sources.state.database import Database
-from cdclint.sources.state.keys import DeclaredKey
+from cdclint.sources.state.keys import DeclaredKey, copied
 from cdclint.sources.state.tables import Key, KeyKind, TableDraft
 
 _LABELS = {
@@ -62,14 +61,6 @@ def serve(database: Database, partition: TableDraft, key: Key) -> None:
     copy = copied(key, partition)
     copy.parent = key
     add_key(database, partition, copy)
-
-
-def copied(key: Key, table: TableDraft) -> Key:
-    columns, mentioned = (
-        list(filter(None, (table.column(each.name) for each in group)))
-        for group in (key.columns, key.mentioned)
-    )
-    return replace(key, name="", columns=columns, mentioned=mentioned, parent=None)
 
 
 def drop_key(database: Database, table: TableDraft, key: Key) -> None:

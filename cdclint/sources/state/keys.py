@@ -1,6 +1,6 @@
 """A constraint or index as a statement declares it, before its columns are looked up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cdclint.model.location import Location
 from cdclint.sources.state.database import Database
@@ -38,6 +38,14 @@ class DeclaredKey:
             self.partial,
             self.deferrable,
         )
+
+
+def copied(key: Key, table: TableDraft) -> Key:
+    columns, mentioned = (
+        list(filter(None, (table.column(each.name) for each in group)))
+        for group in (key.columns, key.mentioned)
+    )
+    return replace(key, name="", columns=columns, mentioned=mentioned, parent=None)
 
 
 def names_in(expression: Cursor) -> tuple[str, ...]:

@@ -1,0 +1,82 @@
+"""CREATE TABLE in all its forms."""
+
+from dataclasses import replace
+
+from cdclint.sources.mysql.elements import is_key, read_column, read_key, read_options
+from cdclint.sources.mysql.keys import declare
+from cdclint.sources.selects.clauses import is_query, read_select
+from cdclint.sources.selects.outputs import query_columns
+from cdclint.sources.state import doubts
+from cdclint.sources.state.database import TEMPORARY, Database
+from cdclint.sources.state.keys import DeclaredKey, copied
+from cdclint.sources.state.tables import TableDraft
+from cdclint.sql.cursor import Cursor
+
+_STATEMENT_STARTS = ("CREATE", "ALTER", "DROP")
+
+
+def create_table(database: Database, cursor: Cursor) -> None:
+    location, words = cursor.location, cursor.until(("TABLE",))
+    cursor.expect("TABLE")
+    optional = cursor.accept("IF", "NOT", "EXISTS")
+    name = cursor.qualified_name()
+    place = (TEMPORARY, name[-1]) if words.has("TEMPORARY") else database.home(name)
+    if not database.can_create(place) and not words.has("REPLACE"):
+        database.refused |= not optional
+        return
+    table = database.new_table(place, location)
+    with database.reading(table, cursor):
+        if cursor.at("(", "LIKE"):
+            cursor = cursor.group()
+        if cursor.accept("LIKE"):
+            _copy(database, table, database.find(cursor.qualified_name()))
+        else:
+            _read_definition(database, table, cursor)
+    database.create(table)
+
+
+def _copy(database: Database, table: TableDraft, source: TableDraft | None) -> None:
+    if source is None or source.incomplete:
+        table.incomplete = doubts.unknown_source(table, table.location)
+    if source is not None:
+        table.arrange(column.copy(table.location) for column in source.columns.values())
+        for key in source.keys:
+            if key.indexed:
+                database.add_key(table, replace(copied(key, table), name=key.name))
+
+
+def _read_definition(database: Database, table: TableDraft, cursor: Cursor) -> None:
+    keys: list[DeclaredKey] = []
+    has_elements = not is_query(cursor) and (cursor.peek() == "(" or not _query(cursor.copy()))
+    for element in cursor.group().split() if has_elements else ():
+        with database.reading(table, element):
+            if is_key(element):
+                keys.append(read_key(element))
+            elif not element.at("PERIOD", "FOR"):
+                column, own_keys = read_column(element)
+                database.add_column(table, column)
+                keys += own_keys + read_options(element, column)
+    options = cursor.until(_STATEMENT_STARTS)
+    if _query(options):
+        _add_selected(database, table, options)
+    declare(database, table, keys)
+    if not cursor.done:
+        database.may_have_other_tables = True
+        raise cursor.unexpected("a semicolon")
+
+
+def _query(cursor: Cursor) -> bool:
+    """Passes the table's options, and says whether a query comes next."""
+    while not cursor.done and (cursor.at("WITH", "SYSTEM") or not is_query(cursor)):
+        cursor.skip()
+    return not cursor.done
+
+
+def _add_selected(database: Database, table: TableDraft, query: Cursor) -> None:
+    """Columns that are only declared come first. A declaration overrides the query's column."""
+    selected = query_columns(database, read_select(query), table.location)
+    if selected is None:
+        table.incomplete = table.incomplete or doubts.unknown_source(table, table.location)
+    for column in selected or ():
+        declared = table.columns.pop(table.folded(column.name), None)
+        database.add_column(table, declared or replace(column, generated=None))

@@ -1,0 +1,80 @@
+"""Adds and drops constraints and indexes."""
+
+from collections.abc import Container, Iterable
+from dataclasses import replace
+from itertools import count
+
+from cdclint.sources.mysql.elements import read_key_parts
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.keys import DeclaredKey
+from cdclint.sources.state.tables import Key, KeyKind, TableDraft
+from cdclint.sql.cursor import Cursor
+
+INDEXES = (KeyKind.PRIMARY, KeyKind.UNIQUE, KeyKind.INDEX)
+
+
+def find_key(table: TableDraft, name: str, kinds: Container[KeyKind]) -> Key | None:
+    """A foreign key and an index may have one name."""
+    return next((k for k in table.keys if k.kind in kinds and k.name.lower() == name.lower()), None)
+
+
+def declare(database: Database, table: TableDraft, keys: Iterable[DeclaredKey]) -> None:
+    for declared in sorted(keys, key=lambda each: each.kind is KeyKind.FOREIGN):
+        key = declared.on(database, table)
+        if key is None or not _add(database, table, key):
+            database.refused = True
+        elif key.kind is KeyKind.FOREIGN and not _is_indexed(table, key):
+            _add(database, table, replace(key, name=declared.name, kind=KeyKind.INDEX))
+
+
+def _add(database: Database, table: TableDraft, key: Key) -> bool:
+    kinds = INDEXES if key.indexed else (key.kind,)
+    if key.kind is KeyKind.PRIMARY:
+        key.name = "PRIMARY"
+    elif not key.name:
+        key.name = next(name for name in _names(table, key) if not find_key(table, name, kinds))
+    if find_key(table, key.name, kinds):
+        return False
+    key.constraint = key.kind is not KeyKind.INDEX
+    database.add_key(table, key)
+    return True
+
+
+def _names(table: TableDraft, key: Key) -> Iterable[str]:
+    if key.indexed:
+        first = key.columns[0].name if key.columns and key.plain else "functional_index"
+        return (f"{first}_{number}" if number > 1 else first for number in count(1))
+    label = "ibfk" if key.kind is KeyKind.FOREIGN else "chk"
+    return (f"{table.name}_{label}_{number}" for number in count(1))
+
+
+def _is_indexed(table: TableDraft, foreign: Key) -> bool:
+    size = len(foreign.columns)
+    return any(key.indexed and key.columns[:size] == foreign.columns for key in table.keys)
+
+
+def drop_named(database: Database, table: TableDraft, name: str, kinds: Container[KeyKind]) -> bool:
+    key = find_key(table, name, kinds)
+    if key is not None:
+        database.drop_key(table, key)
+    return key is not None
+
+
+def create_index(database: Database, cursor: Cursor) -> None:
+    key = DeclaredKey(KeyKind.UNIQUE if cursor.has("UNIQUE") else KeyKind.INDEX, cursor.location)
+    cursor.seek("INDEX")
+    cursor.accept("IF", "NOT", "EXISTS")
+    key.name = cursor.name()
+    cursor.seek("ON")
+    if table := database.altered(cursor.qualified_name(), key.location):
+        read_key_parts(cursor, key)
+        declare(database, table, [key])
+
+
+def drop_index(database: Database, cursor: Cursor) -> None:
+    cursor.seek("INDEX")
+    cursor.accept("IF", "EXISTS")
+    name = cursor.name()
+    cursor.expect("ON")
+    if table := database.find(cursor.qualified_name()):
+        drop_named(database, table, name, INDEXES)

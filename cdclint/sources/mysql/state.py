@@ -1,0 +1,30 @@
+"""What MySQL holds besides tables: the database in use."""
+
+from cdclint.model.catalog import UNNAMED_DATABASE
+from cdclint.model.location import Location
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.tables import Name, TableDraft
+
+
+class MysqlState(Database):
+    dialect = "mysql"
+    ignores_case = True
+
+    def __init__(self, default_schema: str | None) -> None:
+        super().__init__()
+        self.current = default_schema or UNNAMED_DATABASE
+
+    def search_path(self) -> list[str]:
+        return [self.current]
+
+    def end_file(self) -> None:
+        """USE carries on into the next file."""
+
+    def altered(self, name: Name, location: Location, if_exists: bool = False) -> TableDraft | None:
+        """A name in another case works only on a server that ignores case, so take it for one."""
+        if self.find(name) is None and not if_exists:
+            schema = self.home(name)[0].lower()
+            for table in self.tables_named(name[-1]):
+                if table.schema.lower() == schema:
+                    return table
+        return super().altered(name, location, if_exists)

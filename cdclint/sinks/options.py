@@ -1,11 +1,11 @@
 """Reading and faulting the options of a sink connector."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from cdclint.connect.variables import wildcarded
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
-from cdclint.model.message import Step
+from cdclint.model.message import Step, Stream
 from cdclint.model.unknown import Unknown
 
 
@@ -53,3 +53,15 @@ def refused(
 def ignored(connector: Connector, key: str, message: str, fix: str) -> ConfigFault:
     where = connector.where(key)
     return ConfigFault(FaultKind.OPTION_IGNORED, connector.location, where, message, fix)
+
+
+def keyless(connector: Connector, key: str, streams: Iterable[Stream]) -> Iterator[ConfigFault]:
+    """For an option under which every record needs a key."""
+    for stream in streams:
+        if stream.typical and stream.typical.key is None and not stream.table.incomplete:
+            message = (
+                f"{connector.name} fails on the first record of {stream.table.qualified_name}:"
+                f" {key} needs a record key, and there is none."
+            )
+            fix = "give the table a primary key, or list it in message.key.columns"
+            yield refused(connector, key, message, fix)

@@ -1,9 +1,9 @@
 """What sinks themselves do to a message, as changes to its stream."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
-from cdclint.model.message import Event, Field, Fill, Record, Schema, Step, Stream
+from cdclint.model.message import Dropped, Event, Field, Fill, Record, Schema, Step, Stream
 
 
 def map_values(stream: Stream, change: Callable[[Event, Field], Field | None]) -> Stream:
@@ -61,3 +61,38 @@ def renamed(struct: Field, rename: Callable[[str], str], nested: bool = False) -
     )
     dropped = tuple(replace(each, name=rename(each.name)) for each in schema.dropped)
     return replace(struct, schema=replace(schema, fields=fields, dropped=dropped))
+
+
+def without(struct: Field, drops: Callable[[Field], bool], cause: Step) -> Field:
+    """Remove some of a struct's fields, and remember why."""
+    schema = struct.schema
+    gone = {
+        each.name: Dropped(each.name, each.origin, cause) for each in schema.fields if drops(each)
+    }
+    fields = tuple(each for each in schema.fields if each.name not in gone)
+    dropped = (*schema.dropped, *gone.values())
+    return replace(struct, schema=replace(schema, fields=fields, dropped=dropped))
+
+
+def with_key_fields(stream: Stream, names: Collection[str]) -> Stream:
+    """Add to each value those of the key's fields that it does not have."""
+
+    def merged(event: Event, value: Field) -> Field:
+        key = stream.records[event].key
+        fields = key.schema.fields if key else ()
+        return with_fields(
+            value,
+            (each for each in fields if each.name in names and not value.schema.field(each.name)),
+        )
+
+    return map_values(stream, merged)
+
+
+def value_fields(stream: Stream) -> tuple[Field, ...]:
+    record = stream.typical
+    return record.value.schema.fields if record and record.value else ()
+
+
+def key_names(stream: Stream) -> tuple[str, ...]:
+    record = stream.typical
+    return tuple(each.name for each in record.key.schema.fields) if record and record.key else ()

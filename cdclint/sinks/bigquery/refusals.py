@@ -1,0 +1,54 @@
+"""Options under which the BigQuery connector does not start, or fails on its first record."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from cdclint.model.capture import ConfigFault
+from cdclint.model.config import Connector
+from cdclint.model.message import Stream
+from cdclint.model.warehouse import SinkTable
+from cdclint.sinks import options
+from cdclint.sinks.bigquery.settings import Settings
+
+_DECORATOR = "bigQueryPartitionDecorator"
+_NOT_BY_DAY = re.compile(r"RANGE_BUCKET|,\s*'?(HOUR|MONTH|YEAR)\b", re.IGNORECASE)
+
+
+def of_options(
+    connector: Connector, settings: Settings, streams: Sequence[Stream]
+) -> Iterator[ConfigFault]:
+    if connector.managed:
+        return
+    name = connector.name
+    if connector.text("timestampPartitionFieldName") and _decorates(connector):
+        message = f"{name} does not start: timestampPartitionFieldName excludes {_DECORATOR}."
+        fix = f"set {_DECORATOR}=false"
+        yield options.refused(connector, "timestampPartitionFieldName", message, fix)
+    if not (settings.upserts or settings.deletes):
+        return
+    mode = "upsertEnabled" if settings.upserts else "deleteEnabled"
+    if not connector.text("kafkaKeyFieldName"):
+        message = f"{name} does not start: {mode} needs kafkaKeyFieldName."
+        yield options.refused(connector, mode, message, "set kafkaKeyFieldName to a column's name")
+    if settings.storage_api:
+        message = f"{name} does not start: {mode} does not work with useStorageWriteApi."
+        yield options.refused(connector, mode, message, "set useStorageWriteApi=false")
+    yield from options.keyless(connector, mode, streams)
+
+
+def of_table(connector: Connector, settings: Settings, table: SinkTable) -> Iterator[ConfigFault]:
+    """In the other modes, whether the decorator applies differs from fork to fork."""
+    other_mode = settings.upserts or settings.deletes or settings.storage_api
+    if connector.managed or other_mode or not _decorates(connector):
+        return
+    partitioning = table.properties.get("partition by", "")
+    if not partitioning or _NOT_BY_DAY.search(partitioning):
+        message = (
+            f"{connector.name} fails on its first record for {table.name}: {_DECORATOR} is on"
+            " unless it is set to false, and the table is not partitioned by day."
+        )
+        yield options.refused(connector, _DECORATOR, message, f"set {_DECORATOR}=false")
+
+
+def _decorates(connector: Connector) -> bool:
+    return connector.flag(_DECORATOR, True) and not options.unresolved(connector, [_DECORATOR])

@@ -1,0 +1,17 @@
+"""The connector's dotted paths into a record's value."""
+
+from cdclint.model.message import UNKNOWN_TYPE, Field, Fill, Record
+
+
+def field_at(record: Record | None, path: str) -> Field | None:
+    """None where the connector finds null. What the files do not settle has no `constant`."""
+    field = record.value if record else None
+    for name in path.split("."):
+        if field is None:
+            return None
+        schema = field.schema
+        may_have_it = schema.kind != "struct" or schema.open is not None
+        field = schema.field(name) or (Field(name, UNKNOWN_TYPE) if may_have_it else None)
+        if field is not None and field.fill is Fill.NULL:
+            return None
+    return field

@@ -1,0 +1,20 @@
+"""Postgres and MySQL as sinks, behind Debezium's JDBC connector or Confluent's."""
+
+from cdclint.model.config import Connector
+from cdclint.sinks.jdbc.confluent import ConfluentLoader
+from cdclint.sinks.jdbc.database import read_database
+from cdclint.sinks.jdbc.debezium import DebeziumLoader
+from cdclint.sinks.protocol import Ddl, Loader, Sink
+
+
+def open_sink(ddl: Ddl) -> Sink:
+    database = read_database(ddl)
+
+    def loader(connector: Connector) -> Loader:
+        maker = connector.class_name.partition(".connect")[0]
+        by_debezium = maker == "io.debezium" or (
+            maker != "io.confluent" and "primary.key.mode" in connector.options
+        )
+        return (DebeziumLoader if by_debezium else ConfluentLoader)(connector, database)
+
+    return Sink(database.warehouse, loader)

@@ -1,0 +1,93 @@
+"""Confluent's JDBC sink, which takes flat rows and knows only Kafka Connect's own types."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from cdclint.model.capture import ConfigFault
+from cdclint.model.config import Connector
+from cdclint.model.feed import Feed
+from cdclint.model.message import Field, Stream
+from cdclint.model.warehouse import SinkTable
+from cdclint.sinks import options, reshape
+from cdclint.sinks.jdbc.database import Database
+from cdclint.sinks.jdbc.loader import DELETE, INSERT_MODE, JdbcLoader, Keys
+from cdclint.sinks.protocol import Target
+from cdclint.sinks.reads import Lineage
+from cdclint.sinks.upserts import has_null_values
+from cdclint.sinks.wire import Wire, is_connect_type
+
+_FORMAT = "table.name.format"
+_WHITELIST = "fields.whitelist"
+_TIMESTAMPS = "timestamp.fields.list"
+_URL_DATABASE = re.compile(r"jdbc:postgresql://[^/]*/([\w-]+)(\?.*)?")
+
+
+class ConfluentLoader(JdbcLoader):
+    keys = Keys("pk.mode", "pk.fields", "auto.evolve", "true", ("record_key",))
+    routing_options = (_FORMAT,)
+    behaviour_options = ("pk.mode", "pk.fields", "auto.evolve", _WHITELIST, INSERT_MODE, DELETE)
+
+    def __init__(self, connector: Connector, database: Database) -> None:
+        super().__init__(connector, database)
+        self.creates_tables = connector.flag("auto.create")
+
+    def route(self, stream: Stream) -> Sequence[Target]:
+        connector, is_mysql = self.connector, self.database.is_mysql
+        form = options.text(connector, _FORMAT, "${topic}")
+        name = form.replace("${topic}", stream.topic)
+        if connector.text("quote.sql.identifiers").lower() == "never" and not is_mysql:
+            name = name.lower()
+        parts = [part.strip('"`') for part in name.split(".")]
+        why, reachable = f"{_FORMAT} is {form}", True
+        if len(parts) == 3:
+            url = _URL_DATABASE.fullmatch(connector.text("connection.url"))
+            reachable = "*" in name or not (is_mysql or (url and url[1] != parts[0]))
+            why += f", and its dots make {parts[0]} a database"
+            why += "" if reachable else " that the connection is not to"
+        *qualifiers, table = parts if len(parts) <= 3 else parts[:2]
+        where = connector.where(_FORMAT if _FORMAT in connector.options else "topics")
+        return [Target(table, tuple(qualifiers), where, why, reachable)]
+
+    def route_fix(self, stream: Stream, table: SinkTable) -> str:
+        return f"rename the topic to {table.name} with a RegexRouter, or set {_FORMAT} to that"
+
+    def row(self, stream: Stream) -> Stream:
+        kept = self.connector.items(_WHITELIST)
+        if not kept:
+            return stream
+        kept += self.connector.items(self.keys.key_fields)
+        cause = options.step(
+            self.connector, _WHITELIST, "does not list it", f"add it to {_WHITELIST}"
+        )
+        return reshape.map_values(
+            stream, lambda _, row: reshape.without(row, lambda each: each.name not in kept, cause)
+        )
+
+    def sends(self, field: Field, wire: Wire) -> Wire:
+        converted = is_connect_type(field) and wire is not Wire.DECIMAL
+        return (
+            Wire.UNKNOWN if converted or field.name in self.connector.items(_TIMESTAMPS) else wire
+        )
+
+    def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
+        feed = super().feed(stream, table, lineage)
+        fields = reshape.value_fields(feed.stream)
+        if any(each.schema.kind == "struct" and each.origin is None for each in fields):
+            effect = "has no SQL type for a struct, such as the envelope's after"
+            fix = "add the transform io.debezium.transforms.ExtractNewRecordState"
+            return replace(
+                feed, shape_fault=options.step(self.connector, "connector.class", effect, fix)
+            )
+        return feed
+
+    def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
+        yield from super().faults(streams)
+        rows = (each for each in streams if not reshape.is_envelope(each))
+        if not self.deletes and any(map(has_null_values, rows)):
+            message = (
+                f"{self.connector.name} fails on the first delete at the source: that sends a null"
+                f" value, which it takes only with {DELETE}."
+            )
+            fix = f"set {DELETE}=true and pk.mode=record_key"
+            yield options.refused(self.connector, DELETE, message, fix, proven=False)

@@ -1,0 +1,117 @@
+"""Debezium's JDBC sink, which opens the envelope and knows Debezium's types."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cdclint.model.config import Connector
+from cdclint.model.feed import Feed, NameMatch
+from cdclint.model.message import Event, Field, Stream
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import SinkTable
+from cdclint.sinks import options, reshape
+from cdclint.sinks.jdbc.database import Database
+from cdclint.sinks.jdbc.loader import DELETE, INSERT_MODE, JdbcLoader, Keys
+from cdclint.sinks.protocol import Target
+from cdclint.sinks.reads import Lineage
+from cdclint.sinks.verdicts.harms import COUNTS, ISO
+from cdclint.sinks.wire import Wire
+
+_FORMATS = ("collection.name.format", "table.name.format")
+_TABLE_STRATEGIES = ("collection.naming.strategy", "table.naming.strategy")
+_COLUMN_STRATEGY = "column.naming.strategy"
+_INCLUDE, _EXCLUDE = "field.include.list", "field.exclude.list"
+_QUOTE = "quote.identifiers"
+_SOURCE_FIELD = re.compile(r"\$\{source\.(\w+)\}")
+
+
+class DebeziumLoader(JdbcLoader):
+    keys = Keys(
+        "primary.key.mode",
+        "primary.key.fields",
+        "schema.evolution",
+        "basic",
+        ("record_key", "record_value", "record_header"),
+    )
+    routing_options = _FORMATS
+    behaviour_options = (
+        *(keys.key_mode, keys.key_fields, keys.evolve),
+        *(INSERT_MODE, DELETE, _INCLUDE, _EXCLUDE, _QUOTE),
+    )
+
+    def __init__(self, connector: Connector, database: Database) -> None:
+        super().__init__(connector, database)
+        self.creates_tables = connector.text(self.keys.evolve).lower() == self.keys.evolve_on
+        self._format = next(filter(connector.text, _FORMATS), _FORMATS[0])
+        self._lower_cases = not (connector.flag(_QUOTE) or database.is_mysql)
+
+    def route(self, stream: Stream) -> Sequence[Target] | Unknown:
+        if unknown := self._own_strategy(*_TABLE_STRATEGIES):
+            return unknown
+        connector = self.connector
+        where = connector.where(self._format if self._format in connector.options else "topics")
+        form = options.text(connector, self._format, "${topic}")
+        if _SOURCE_FIELD.search(form) and not reshape.is_envelope(stream):
+            why = f"{self._format} names a source field, which only an envelope has"
+            return stream.unmodelled or [Target("", (), where, why, reachable=False)]
+        sources = (
+            each.schema.fields for each in reshape.value_fields(stream) if each.name == "source"
+        )
+        known = {each.name: each.constant for each in next(sources, ())}
+        name = form.replace("${topic}", stream.topic.replace(".", "_"))
+        name = _SOURCE_FIELD.sub(lambda field: known.get(field[1]) or "*", name)
+        *qualifiers, table = (name.lower() if self._lower_cases else name).split(".")
+        why = f"{self._format} is {form}"
+        why += ", in which the topic's dots become underscores" if "${topic}" in form else ""
+        return [Target(table, tuple(qualifiers), where, why)]
+
+    def route_fix(self, stream: Stream, table: SinkTable) -> str:
+        if table.bare_name == stream.table.name and reshape.is_envelope(stream):
+            prefix = table.name.removesuffix(table.bare_name)
+            return f"set {self._format}={prefix}${{source.table}}"
+        return f"set {self._format}={table.name}, or rename the topic with a RegexRouter"
+
+    def row(self, stream: Stream) -> Stream:
+        if reshape.is_envelope(stream):
+            step = options.step(self.connector, "connector.class", "opens the envelope")
+            # A delete is never written as a row: it removes one, or is passed over.
+            stream = reshape.map_values(
+                reshape.unwrap(stream, step),
+                lambda event, row: None if event is Event.DELETE else row,
+            )
+        key = _EXCLUDE if self.connector.text(_EXCLUDE) else _INCLUDE
+        entries = {entry.removeprefix(f"{stream.topic}:") for entry in self.connector.items(key)}
+        if not entries:
+            return stream
+        excludes = key == _EXCLUDE
+        effect, verb = (
+            ("lists it", "remove it from") if excludes else ("does not list it", "add it to")
+        )
+        cause = options.step(self.connector, key, effect, f"{verb} {key}")
+
+        def drops(field: Field) -> bool:
+            return (field.name in entries) == excludes
+
+        return reshape.map_values(stream, lambda _, row: reshape.without(row, drops, cause))
+
+    def sends(self, field: Field, wire: Wire) -> Wire:
+        return Wire.UNKNOWN if wire in (*COUNTS, *ISO, Wire.VARIABLE_DECIMAL) else wire
+
+    def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
+        stream = replace(
+            stream, unmodelled=stream.unmodelled or self._own_strategy(_COLUMN_STRATEGY)
+        )
+        feed = super().feed(stream, table, lineage)
+        if self.database.is_mysql:
+            return feed
+        row = feed.stream
+        if self._lower_cases:
+            row = reshape.map_values(row, lambda _, value: reshape.renamed(value, str.lower))
+        return replace(feed, stream=row, name_match=NameMatch.EXACT)
+
+    def _own_strategy(self, *keys: str) -> Unknown | None:
+        for key in filter(self.connector.text, keys):
+            if not self.connector.text(key).rpartition(".")[2].startswith("Default"):
+                reason = f"{key} names a class that is not modelled, so its names are not checked."
+                return Unknown(self.connector.where(key), reason)
+        return None

@@ -1,0 +1,62 @@
+"""What Postgres and MySQL make of the parameters that a JDBC sink binds."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from cdclint.model.config import Connector
+from cdclint.model.feed import Certainty
+from cdclint.model.message import Field, Stream
+from cdclint.model.warehouse import SinkType
+from cdclint.sinks import options
+from cdclint.sinks.verdicts.harms import (
+    COUNTS,
+    EVERYWHERE,
+    ISO,
+    SCALARS,
+    Harm,
+    Harms,
+    harms,
+    refusal,
+)
+from cdclint.sinks.verdicts.judge import Judge
+from cdclint.sinks.verdicts.kinds import CLOCKS, NUMBERS, Kind, kind_of
+from cdclint.sinks.wire import Wire
+
+_URL = "connection.url"
+_UNTYPED_STRINGS = "stringtype=unspecified"
+_CONNECT_TIMES = (
+    "set time.precision.mode=connect on the source connector, which keeps milliseconds only"
+)
+_STRINGS = (Wire.TEXT, Wire.DECIMAL_TEXT, *ISO)
+_BOTH: Harms = {**EVERYWHERE, **harms(COUNTS, CLOCKS, refusal(_CONNECT_TIMES))}
+_POSTGRES: Harms = {
+    **_BOTH,
+    **harms([Wire.INTEGER, Wire.FLOAT, Wire.DECIMAL], [*CLOCKS, Kind.BOOLEAN], refusal()),
+    **harms([Wire.BOOLEAN], [*NUMBERS, *CLOCKS], refusal()),
+}
+_MYSQL: Harms = {
+    **_BOTH,
+    (Wire.ISO_TIMESTAMP, Kind.TIMESTAMP): Harm(
+        "refuses the Z at its end", "convert the field with a TimestampConverter", loud=True
+    ),
+}
+_NO_CAST = Harm(
+    "takes no parameter that is bound as a string", f"add {_UNTYPED_STRINGS} to {_URL}", loud=True
+)
+
+
+def judge(
+    stream: Stream, connector: Connector, is_mysql: bool, sends: Callable[[Field, Wire], Wire]
+) -> Judge:
+    url = connector.text(_URL)
+    casts_strings = is_mysql or _UNTYPED_STRINGS in url.lower()
+    url_known = url and not options.unresolved(connector, [_URL])
+    no_cast = _NO_CAST if url_known else replace(_NO_CAST, certainty=Certainty.SOME_VERSIONS)
+    table = _MYSQL if is_mysql else _POSTGRES
+
+    def stores(field: Field, wire: Wire, column: SinkType) -> Harm | None:
+        kind = kind_of(column)
+        uncast = wire in _STRINGS and kind in SCALARS and not casts_strings
+        return table.get((wire, kind)) or (no_cast if uncast else None)
+
+    return Judge(stream, "mysql" if is_mysql else "postgres", stores, sends)

@@ -1,0 +1,46 @@
+"""The `topic:table,topic:table` options of BigQuery's and Snowflake's connectors."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from cdclint.model.capture import ConfigFault
+from cdclint.model.config import Connector
+from cdclint.sinks import options
+
+_ENTRY = re.compile(r'(?:"[^"]*"|[^,])+')
+_TOKEN = r'\s*("[^"]+"|[^:"]*[^:"\s])\s*'
+_PAIR = re.compile(f"{_TOKEN}:{_TOKEN}")
+
+
+class TableMap:
+    def __init__(self, connector: Connector, key: str) -> None:
+        self.connector = connector
+        self.key = key
+        self.location = connector.where(key)
+        self.pairs: list[tuple[str, str]] = []
+        """A table keeps its quotes. An entry written with `=` is here as it was meant."""
+        self._malformed: list[str] = []
+        for entry in _ENTRY.findall(options.text(connector, key)):
+            if not _PAIR.fullmatch(entry):
+                self._malformed.append(entry.strip())
+            if pair := _PAIR.fullmatch(entry) or _PAIR.fullmatch(entry.replace("=", ":")):
+                self.pairs.append((pair[1].strip('"'), pair[2]))
+
+    def faults(self) -> Iterator[ConfigFault]:
+        if options.unresolved(self.connector, [self.key]):
+            return
+        for entry in self._malformed:
+            yield self.refusal(f"{entry!r} is not a topic:table pair", "write it as topic:table")
+        for topic, count in Counter(topic for topic, _ in self.pairs).items():
+            if count > 1:
+                yield self.refusal(f"{topic} is there {count} times", "keep one entry for it")
+
+    def refusal(self, cause: str, fix: str) -> ConfigFault:
+        message = f"{self.connector.name} does not start: in {self.key}, {cause}."
+        return options.refused(self.connector, self.key, message, fix)
+
+    def fix(self, topic: str, table: str) -> str:
+        if any(given == topic for given, _ in self.pairs):
+            return f"change the entry in {self.key} to {topic}:{table}"
+        return f"add {topic}:{table} to {self.key}"

@@ -1,0 +1,9 @@
+"""Snowflake, behind version 3 or 4 of its connector, or Confluent Cloud's."""
+
+from cdclint.sinks.ddl.replay import read_warehouse
+from cdclint.sinks.protocol import Ddl, Sink
+from cdclint.sinks.snowflake.loader import SnowflakeLoader
+
+
+def open_sink(ddl: Ddl) -> Sink:
+    return Sink(read_warehouse(ddl.dialect, ddl.scripts(), ddl.pipeline.variables), SnowflakeLoader)

@@ -1,0 +1,119 @@
+"""The table that Snowflake's connector chooses for a topic."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from cdclint.connect.patterns import JavaPattern, PatternError, PatternRefused
+from cdclint.model.capture import ConfigFault
+from cdclint.model.config import Connector
+from cdclint.model.unknown import Unknown
+from cdclint.sinks import options
+from cdclint.sinks.maps import TableMap
+from cdclint.sinks.protocol import MapEntry, Target
+from cdclint.sinks.snowflake.settings import REPLACEMENT, TABLE_MAP, Settings
+
+_IDENTIFIER = r"[_a-zA-Z][_$a-zA-Z0-9]+"
+_V3_TABLE = re.compile(rf"({_IDENTIFIER}\.){{0,2}}{_IDENTIFIER}")
+_GROUP = re.compile(r"\$[\d{]")
+_PLAIN_TOPIC = re.compile(r"[\w.-]+")
+
+
+def hashed_name(topic: str) -> str:
+    """The topic as an identifier, ended by its Java hash code if it was not one already."""
+    if re.fullmatch(_IDENTIFIER, topic):
+        return topic.upper()
+    code = 0
+    for character in topic:
+        code = (31 * code + ord(character)) % 2**32
+    start = "" if re.match(r"[_a-zA-Z]", topic) else "_"
+    return f"{start}{re.sub(r'[^_$a-zA-Z0-9]', '_', topic)}_{min(code, 2**32 - code)}".upper()
+
+
+class Names:
+    def __init__(self, connector: Connector, settings: Settings) -> None:
+        self._connector = connector
+        self._settings = settings
+        self.map = TableMap(connector, TABLE_MAP)
+        self._expands = settings.v4 and connector.flag(REPLACEMENT)
+        self._exact = {} if self._expands else dict(self.map.pairs)
+        self._compiled: dict[str, JavaPattern] = {}
+
+    def route(self, topic: str) -> Sequence[Target] | Unknown:
+        try:
+            table = self._exact.get(topic) or self._by_pattern(topic)
+        except PatternError as error:
+            reason = f"An entry of {TABLE_MAP} cannot be evaluated, so it is not checked: {error}."
+            return Unknown(self.map.location, reason)
+        if table:
+            return [self._target(self._parts(table), f"{TABLE_MAP} says so")]
+        unmapped = f"{TABLE_MAP} has no entry for it"
+        if not self._settings.hashes_names or "*" in topic:
+            return [self._target([topic], f"{unmapped}, so the table is named after the topic")]
+        name = hashed_name(topic)
+        made = "is named after the topic" if name == topic.upper() else "gets the topic's hash"
+        return [self._target([name], f"{unmapped}, so the table {made}")]
+
+    def entries(self) -> Sequence[MapEntry]:
+        return [
+            MapEntry(topic.replace("\\", ""), self._parts(table)[-1], self.map.location)
+            for topic, table in self.map.pairs
+            if not _GROUP.search(table)
+        ]
+
+    def faults(self) -> Iterator[ConfigFault]:
+        yield from self.map.faults()
+        if options.unresolved(self._connector, [TABLE_MAP]):
+            return
+        for topic, table in self.map.pairs:
+            if not self._settings.v4 and not _V3_TABLE.fullmatch(table):
+                cause = f"{table} is not a plain table name, which version 3 needs"
+                yield self.map.refusal(cause, f"map {topic} to letters, digits, _ and $ only")
+            elif _GROUP.match(table) and not self._expands:
+                message = f"{table} in {TABLE_MAP} is taken as a table's name, as it stands."
+                yield options.ignored(
+                    self._connector, TABLE_MAP, message, f"set {REPLACEMENT}=true"
+                )
+        yield from self._overlaps()
+
+    def _overlaps(self) -> Iterator[ConfigFault]:
+        topics = dict.fromkeys(topic for topic, _ in self.map.pairs)
+        for pattern in (topic for topic in topics if not _PLAIN_TOPIC.fullmatch(topic)):
+            try:
+                others = [
+                    each for each in topics if each != pattern and self._matches(pattern, each)
+                ]
+            except PatternRefused as error:
+                yield self.map.refusal(f"{pattern} is not a Java regex: {error}", "correct it")
+            except PatternError:
+                continue
+            else:
+                if others:
+                    cause = f"{pattern} also matches the entry {others[0]}"
+                    yield self.map.refusal(cause, "make the entries match different topics")
+
+    def _by_pattern(self, topic: str) -> str | None:
+        for pattern, table in self.map.pairs:
+            if self._matches(pattern, topic):
+                return (
+                    self._compiled[pattern].replace_first(topic, table) if self._expands else table
+                )
+        return None
+
+    def _matches(self, pattern: str, topic: str) -> bool:
+        if pattern not in self._compiled:
+            self._compiled[pattern] = JavaPattern(pattern, self.map.location)
+        return self._compiled[pattern].matches(topic)
+
+    def _parts(self, table: str) -> list[str]:
+        return [table.strip('"')] if table.startswith('"') else table.upper().split(".")
+
+    def _target(self, parts: Sequence[str], why: str) -> Target:
+        keys = ("snowflake.database.name", "snowflake.schema.name")
+        given = [_folded(options.text(self._connector, key)) for key in keys]
+        qualifiers = (*given[: max(3 - len(parts), 0)], *parts[:-1])
+        where = self._connector.where(TABLE_MAP if self.map.pairs else "topics")
+        return Target(parts[-1], qualifiers, where, why)
+
+
+def _folded(name: str) -> str:
+    return name.strip('"') if name.startswith('"') else name.upper()

@@ -1,0 +1,73 @@
+"""Options and tables with which Snowflake's connector does not start."""
+
+from collections.abc import Iterator
+
+from cdclint.model.capture import ConfigFault
+from cdclint.model.config import Connector
+from cdclint.model.warehouse import SinkTable
+from cdclint.sinks import options
+from cdclint.sinks.snowflake import settings as keys
+from cdclint.sinks.snowflake.settings import CONTENT, INGESTION, METADATA, SCHEMATIZATION, Settings
+
+_CLASSIC = "snowflake.streaming.validate.compatibility.with.classic"
+_MIGRATION = "snowflake.streaming.classic.offset.migration"
+
+
+def streams_rows(connector: Connector) -> bool:
+    """Whether version 3 uses Snowpipe Streaming, and not files."""
+    return connector.text(INGESTION, "SNOWPIPE").upper() != "SNOWPIPE"
+
+
+def of_options(connector: Connector, settings: Settings) -> Iterator[ConfigFault]:
+    start = f"{connector.name} does not start:"
+    if settings.v4:
+        if lacking := _unlike_version_3(connector, settings):
+            message = f"{start} {_CLASSIC} is on unless it is set to false, and needs {lacking}."
+            yield options.refused(connector, _CLASSIC, message, f"set those, or {_CLASSIC}=false")
+        return
+    if settings.schematizes and not streams_rows(connector):
+        message = f"{start} {SCHEMATIZATION} works only with Snowpipe Streaming."
+        fix = f"set {INGESTION}=SNOWPIPE_STREAMING"
+        yield options.refused(connector, SCHEMATIZATION, message, fix)
+    for side in ("key.converter", "value.converter"):
+        if streams_rows(connector) and connector.text(side).startswith("com.snowflake."):
+            message = f"{start} Snowpipe Streaming does not take Snowflake's own converters."
+            fix = f"set {side} to Kafka's JsonConverter or Confluent's AvroConverter"
+            proven = not options.unresolved(connector, [INGESTION])
+            yield options.refused(connector, side, message, fix, proven)
+
+
+def _unlike_version_3(connector: Connector, settings: Settings) -> str:
+    unsettled = options.unresolved(connector, [_CLASSIC, keys.SANITIZATION])
+    if unsettled or not connector.flag(_CLASSIC, default=True):
+        return ""
+    needs = {
+        f"{keys.VALIDATION}=client_side": settings.validates,
+        f"{keys.NORMALIZATION}=true": settings.upper_cases_fields,
+        f"{keys.SANITIZATION}=true": settings.hashes_names,
+        f"a value for {SCHEMATIZATION}": SCHEMATIZATION in connector.options,
+        f"a value for {_MIGRATION}": _MIGRATION in connector.options,
+    }
+    return ", ".join(need for need, met in needs.items() if not met)
+
+
+def of_table(connector: Connector, settings: Settings, table: SinkTable) -> Iterator[ConfigFault]:
+    if settings.v4 or settings.schematizes or connector.flag("snowflake.streaming.iceberg.enabled"):
+        return
+    types = {column.name: column.type for column in table.columns}
+    needs = [
+        f"{name} to be a VARIANT column"
+        for name in (CONTENT, METADATA)
+        if name not in types or ((found := types[name]) and found.name != "variant")
+    ]
+    needs += (
+        f"{name} to be nullable"
+        for name, found in types.items()
+        if found and not found.nullable and name not in (CONTENT, METADATA)
+    )
+    if needs:
+        message = (
+            f"{connector.name} refuses {table.name} as incompatible: without {SCHEMATIZATION}"
+            f" it needs {' and '.join(needs)}."
+        )
+        yield options.refused(connector, SCHEMATIZATION, message, f"alter {table.name} to suit")

@@ -1,0 +1,1 @@
+"""What becomes of a value in a column or a query, for the sinks whose types are much alike."""

@@ -24,7 +24,7 @@ def open_sink(ddl: Ddl) -> Sink:
     tables, subscribers = [], []
     for table in warehouse.tables:
         draft = drafts.get(table.name)
-        if draft and (key := deduplication(draft, table.columns)):
+        if draft and (key := deduplication(table, draft.storage)):
             table = replace(table, deduplication=key)
         if draft and draft.storage.is_kafka:
             feed = KafkaTable(table, draft.storage, releases).feed

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Filling, SinkColumn
-from cdclint.sinks.clickhouse.ddl.clauses import assignments, table_name
+from cdclint.sinks.clickhouse.ddl.clauses import assignments, final_query, table_name
 from cdclint.sinks.clickhouse.ddl.columns import FILLINGS, column_name, read_declaration
 from cdclint.sinks.clickhouse.ddl.drafts import MaterializedView, Table
 from cdclint.sinks.clickhouse.ddl.engines import read_key
-from cdclint.sinks.clickhouse.ddl.selects import read_select
 from cdclint.sinks.ddl.store import Store, TableDraft
-from cdclint.sinks.queries.parsing import Name
+from cdclint.sinks.queries.names import Name
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Unreadable
 
@@ -70,7 +69,7 @@ def _modify_query(action: Cursor, name: Name, store: Store) -> None:
     if inner is not None and not inner.columns and not isinstance(view.select, Unknown):
         # The inner table keeps the columns that the first query gave it.
         inner.columns = store.columns_of(view.select) or []
-    view.select, view.sources = read_select(action, ".".join(view.name))
+    view.select = store.select(*final_query(action), view.name)
     view.location, view.checked_against = location, None
     view.namespace = store.namespace or view.namespace
 
@@ -79,7 +78,7 @@ def _add(action: Cursor, table: TableDraft, store: Store) -> None:
     declared = read_declaration(action)
     if store.column(table, declared.column.name) is None:
         _place(action, declared.column, table, store)
-        _set_inputs(table, declared.column.name, declared.computed_from)
+        declared.note_expression(table, store)
 
 
 def _modify(action: Cursor, table: TableDraft, store: Store) -> None:
@@ -88,7 +87,7 @@ def _modify(action: Cursor, table: TableDraft, store: Store) -> None:
     column, old = declared.column, store.column(table, declared.column.name)
     removes_filling = action.accept("REMOVE") and action.peek() in FILLINGS
     if column.filling is not Filling.WRITTEN or removes_filling:
-        _set_inputs(table, column.name, declared.computed_from)
+        declared.note_expression(table, store)
     elif old is not None:
         column = replace(column, filling=old.filling)
     if old is not None and not declared.states_type:
@@ -109,21 +108,11 @@ def _rename(action: Cursor, table: TableDraft, store: Store) -> None:
     action.expect("TO")
     new = column_name(action)
     store.rename_column(table, old, new, location)
-    if isinstance(table, Table):
-        table.computed_from = {
-            new if name == old else name: tuple(new if each == old else each for each in inputs)
-            for name, inputs in table.computed_from.items()
-        }
 
 
 def _place(action: Cursor, column: SinkColumn, table: TableDraft, store: Store) -> None:
     after = column_name(action) if action.seek("AFTER") else None
     store.add_column(table, column, after, first=action.has("FIRST"))
-
-
-def _set_inputs(table: TableDraft, name: str, inputs: tuple[str, ...]) -> None:
-    if isinstance(table, Table):
-        table.computed_from[name] = inputs
 
 
 _COLUMN_ACTIONS = {

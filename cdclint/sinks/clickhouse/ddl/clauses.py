@@ -69,3 +69,13 @@ def names_in(expression: Cursor) -> tuple[str, ...]:
 
 def _dotted(cursor: Cursor) -> bool:
     return cursor.peek(1) == "." and cursor.peek(2)[:1].isalpha()
+
+
+def final_query(cursor: Cursor) -> tuple[str, Location]:
+    """Takes the SELECT that ends a statement, without the view's COMMENT."""
+    start, tokens = cursor.position, cursor.tokens
+    commented = len(tokens) > 2 and tokens[-2].key == "COMMENT" and tokens[-1].kind is Kind.STRING
+    cursor.position += len(tokens) - 2 * commented
+    select = cursor.since(start)
+    cursor.rest()
+    return select.text, select.location

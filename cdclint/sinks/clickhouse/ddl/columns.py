@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from cdclint.model.location import Location
 from cdclint.model.warehouse import Filling, SinkColumn, SinkType
-from cdclint.sinks.clickhouse.ddl.clauses import names_in
+from cdclint.sinks.ddl.store import Store, TableDraft
 from cdclint.sinks.queries.types import parse_type
 from cdclint.sql.cursor import Cursor
 
@@ -25,7 +25,12 @@ _AFTER_TYPE = _AFTER_EXPRESSION | {*FILLINGS, "NULL", "NOT", "REMOVE", "MODIFY",
 class Declaration:
     column: SinkColumn
     states_type: bool
-    computed_from: tuple[str, ...]
+    expression: str
+
+    def note_expression(self, table: TableDraft, store: Store) -> None:
+        table.expressions.pop(self.column.name, None)
+        if self.expression:
+            store.compute(table, self.column.name, self.expression, self.column.location)
 
 
 def declares_column(item: Cursor) -> bool:
@@ -54,17 +59,13 @@ def read_declaration(cursor: Cursor) -> Declaration:
     if cursor.accept("NULL") and column_type is not None and not column_type.nullable:
         column_type = replace(column_type, sql=f"Nullable({column_type.sql})", nullable=True)
     filling = FILLINGS.get(cursor.accept_any(*FILLINGS), Filling.WRITTEN)
-    inputs: tuple[str, ...] = ()
-    if filling is not Filling.WRITTEN:
-        inputs = _expression_names(cursor)
+    start = cursor.position
+    if filling in (Filling.DEFAULTED, Filling.COMPUTED):
+        # An expression may begin with a column that is named like a keyword.
+        cursor.accept_any(*_AFTER_EXPRESSION)
+        cursor.until(_AFTER_EXPRESSION)
     column = SinkColumn(name, column_type, location, filling)
-    return Declaration(column, not written.done, inputs if filling is Filling.COMPUTED else ())
-
-
-def _expression_names(cursor: Cursor) -> tuple[str, ...]:
-    # An expression may begin with a column that is named like a keyword.
-    first = (cursor.name(),) if cursor.peek() in ("COMMENT", "AFTER", "FIRST") else ()
-    return first + names_in(cursor.until(_AFTER_EXPRESSION))
+    return Declaration(column, not written.done, cursor.text_since(start))
 
 
 def _read_type(written: Cursor) -> SinkType | None:

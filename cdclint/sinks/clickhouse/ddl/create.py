@@ -4,13 +4,13 @@ from copy import deepcopy
 
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import TableKind
-from cdclint.sinks.clickhouse.ddl.clauses import table_name
+from cdclint.sinks.clickhouse.ddl.clauses import final_query, table_name
 from cdclint.sinks.clickhouse.ddl.columns import declares_column, read_declaration
 from cdclint.sinks.clickhouse.ddl.drafts import MaterializedView, Table
 from cdclint.sinks.clickhouse.ddl.engines import Collections, Key, read_engine, read_key
-from cdclint.sinks.clickhouse.ddl.selects import read_select, starts_select
 from cdclint.sinks.ddl.store import QueryDraft, Store
-from cdclint.sinks.queries.parsing import Name
+from cdclint.sinks.queries.names import Name
+from cdclint.sinks.queries.parsing import Parsed
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Unreadable
 
@@ -68,8 +68,7 @@ class Creation:
         if kind == "DICTIONARY":
             self._columns(table)
             return None
-        select, sources = read_select(self._after_as(), table.full_name)
-        return QueryDraft(table.name, table.location, table.name, select, sources=sources)
+        return QueryDraft(table.name, table.location, table.name, self._select(table))
 
     def _table(self, table: Table) -> None:
         cursor = self._cursor
@@ -77,8 +76,8 @@ class Creation:
         self._engine(table)
         cursor.accept_any("EMPTY", "CLONE")
         if cursor.accept("AS") and not table.columns:
-            if starts_select(cursor):
-                select, _ = read_select(cursor, table.full_name)
+            if cursor.peek() in ("SELECT", "WITH", "("):
+                select = self._store.select(*final_query(cursor), table.name)
                 if not isinstance(select, Unknown):
                     table.columns = self._store.columns_of(select) or []
             else:
@@ -100,7 +99,7 @@ class Creation:
         if model is not None:
             table.columns, table.incomplete = list(model.columns), model.incomplete
         if isinstance(model, Table):
-            table.computed_from = dict(model.computed_from)
+            table.expressions = dict(model.expressions)
             if not table.engine:
                 table.storage, table.engine = deepcopy(model.storage), model.engine
             elif table.engine.lower().endswith("mergetree"):
@@ -117,17 +116,17 @@ class Creation:
         target = table_name(cursor) if cursor.accept("TO") else table.name
         self._columns(table)
         self._engine(table)
-        select, sources = read_select(self._after_as(), table.full_name)
+        select = self._select(table)
         view = MaterializedView(table.name, table.location, target, select, refreshable)
-        view.sources, view.appends = sources, appends
+        view.appends = appends
         if written := table if target == table.name else self._store.find(target):
             view.checked_against = frozenset(column.name for column in written.columns)
         return view
 
-    def _after_as(self) -> Cursor:
+    def _select(self, view: Table) -> Parsed | Unknown:
         if not self._cursor.seek("AS"):
             raise self._cursor.unexpected("AS")
-        return self._cursor
+        return self._store.select(*final_query(self._cursor), view.name)
 
     def _columns(self, table: Table) -> None:
         for item in self._cursor.group().split() if self._cursor.at("(") else ():
@@ -138,7 +137,7 @@ class Creation:
                 declared = read_declaration(item)
                 name = declared.column.name
                 table.columns.append(declared.column)
-                table.computed_from[name] = declared.computed_from
+                declared.note_expression(table, self._store)
                 if item.has("PRIMARY", "KEY"):
                     key = table.storage.keys.get("PRIMARY KEY", Key((), location))
                     table.storage.keys["PRIMARY KEY"] = Key((*key.names, name), key.location)

@@ -9,8 +9,6 @@ from cdclint.sinks.ddl.store import QueryDraft, TableDraft
 @dataclass
 class Table(TableDraft):
     storage: Engine = field(default_factory=Engine)
-    computed_from: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """For each MATERIALIZED or ALIAS column, the names in its expression."""
 
 
 @dataclass

@@ -1,17 +1,16 @@
 """Runs each statement against the store."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
-from cdclint.connect.variables import expand, fill_in_markers
 from cdclint.model.files import SourceFile
 from cdclint.sinks.clickhouse.ddl.alter import alter_table
 from cdclint.sinks.clickhouse.ddl.clauses import Setting, assignments, skip_cluster, table_name
 from cdclint.sinks.clickhouse.ddl.create import Creation
 from cdclint.sinks.clickhouse.ddl.drafts import Table
 from cdclint.sinks.clickhouse.ddl.placeholders import quote_placeholders
+from cdclint.sinks.ddl.replay import filled
 from cdclint.sinks.ddl.store import QueryDraft, Store, TableDraft
-from cdclint.sinks.queries.parsing import Name
+from cdclint.sinks.queries.names import Name
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement, split
 from cdclint.sql.tokens import Unreadable
@@ -29,9 +28,7 @@ _CHANGE_NO_TABLE = frozenset(
 def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> Store:
     history = _History()
     for script in scripts:
-        text = expand(script.text, variables).text
-        text = fill_in_markers(text, variables).text if variables else text
-        for statement in split(replace(script, text=text), "clickhouse"):
+        for statement in split(filled(script, variables), "clickhouse"):
             history.run(quote_placeholders(statement))
         # Each file runs in a session of its own.
         history.store.namespace = ()

@@ -9,6 +9,13 @@ _PLACEHOLDER = re.compile(r"\$?\$\{((?:[^${}]|\$(?!\{)|\$\{[^{}]*+\})++)\}")
 _WITH_FALLBACK = re.compile(r"(?:env:)?([\w.-]+?)(?::-|:=)(.*)|(\w+)-(.*)", re.DOTALL)
 _REQUIRED = re.compile(r"(\w+):?\?.*", re.DOTALL)
 _QUARKUS_FALLBACK = re.compile(r"([\w.-]+):(.*)", re.DOTALL)
+_MARKER = re.compile(
+    r"(?<![\\$])\$([A-Z_][A-Z0-9_]+)\b"
+    r"|(?<!\(\?)(?<!\\k)<([A-Za-z][\w .-]*+)>"
+    r"|\{\{ *+([A-Za-z_][\w.]*+)[^{}]*+\}\}"
+    r"|%([A-Z_][A-Z0-9_]+)%"
+    r"|\A__([A-Z][A-Z0-9_]+)__\Z"
+)
 
 
 class Expanded(NamedTuple):
@@ -51,9 +58,22 @@ def expand(
     return Expanded(filled, tuple(dict.fromkeys(missing)))
 
 
-def wildcarded(text: str) -> str:
-    """`text` with a `*` for each placeholder left in it."""
-    return _PLACEHOLDER.sub("*", text)
+def fill_in_markers(text: str, variables: Mapping[str, str]) -> Expanded:
+    """Fill what scripts and people replace: `$NAME`, `<name>`, `{{ name }}`, `%NAME%`."""
+    missing: list[str] = []
+
+    def fill(match: re.Match[str]) -> str:
+        name = match[match.lastindex or 0].replace(" ", "_")
+        if name not in variables:
+            missing.append(name)
+        return variables.get(name, match[0])
+
+    return Expanded(_MARKER.sub(fill, text), tuple(dict.fromkeys(missing)))
+
+
+def wildcarded(text: str, wildcard: str = "*") -> str:
+    """`text` with a wildcard for each placeholder or marker left in it."""
+    return _MARKER.sub(wildcard, _PLACEHOLDER.sub(wildcard, text))
 
 
 def _parse(body: str, quarkus: bool) -> tuple[str, str | None]:

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 
+AFTER_STATE_ONLY = "after.state.only"
+"""Confluent Cloud's switch for the unwrap, and the alias under which that transform runs."""
+
 
 @dataclass(frozen=True, slots=True)
 class Option:
@@ -28,6 +31,10 @@ class Connector:
     options: Mapping[str, Option]
     managed: bool = False
     """Confluent Cloud runs it, so some defaults differ."""
+    embedded: bool = False
+    """Debezium Server runs it: no worker applies, and the connector cannot see the converters."""
+    strays: Mapping[str, Option] = field(default_factory=dict)
+    """Options that have no effect where they are: beside `config`, or without their prefix."""
 
     @property
     def class_name(self) -> str:
@@ -47,6 +54,17 @@ class Connector:
     def where(self, key: str) -> Location:
         option = self.options.get(key)
         return self.location if option is None else option.location
+
+    def spelt(self, key: str) -> str:
+        """The key under which this file would set an option, for a fix to name."""
+        if not self.embedded:
+            return key
+        if key in self.options:
+            return self.options[key].written_key
+        if key.startswith(("key.converter", "value.converter")):
+            return "debezium.format." + key.replace(".converter", "", 1)
+        shared = key.startswith(("transforms", "predicates"))
+        return ("debezium." if shared else "debezium.source.") + key
 
 
 @dataclass(frozen=True, slots=True)

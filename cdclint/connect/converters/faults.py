@@ -1,0 +1,64 @@
+"""Converter options that are refused, or that have no effect."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from cdclint.connect.converters import classes
+from cdclint.connect.converters.encodings import SIDES, converter_class, owner
+from cdclint.model.capture import ConfigFault, FaultKind
+from cdclint.model.config import Connector
+
+_JSON_OPTIONS = {
+    "schemas.enable": ("true", "false"),
+    "decimal.format": ("base64", "numeric"),
+    "replace.null.with.default": ("true", "false"),
+}
+"""The values that each takes, the default first."""
+
+
+def converter_faults(connector: Connector, worker: Connector | None) -> tuple[ConfigFault, ...]:
+    faults: list[ConfigFault] = []
+    for side in SIDES:
+        config = owner(connector, worker, side)
+        if config is not None and converter_class(connector, worker, side) == classes.JSON:
+            faults += _refused(connector, config, f"{side}.converter.")
+            faults += _ignored(connector, config, f"{side}.converter.")
+    return tuple(faults)
+
+
+def _refused(connector: Connector, config: Connector, prefix: str) -> Iterator[ConfigFault]:
+    for name, values in _JSON_OPTIONS.items():
+        option = config.options.get(prefix + name)
+        if option and not option.unresolved and option.value.strip().lower() not in values:
+            yield ConfigFault(
+                FaultKind.REFUSED,
+                connector.location,
+                option.location,
+                f'{option.written_key} does not take the value "{option.value}".\n'
+                f"{connector.name} does not run.",
+                f"set it to {' or '.join(values)}",
+            )
+
+
+def _ignored(connector: Connector, config: Connector, prefix: str) -> Iterator[ConfigFault]:
+    for key, option in connector.options.items():
+        if not key.startswith(prefix) or option.unresolved:
+            continue
+        meant = get_close_matches(key.removeprefix(prefix).lower(), _JSON_OPTIONS, 1, 0.85)
+        if not meant:
+            continue
+        right = prefix + meant[0]
+        in_force = config.text(right, _JSON_OPTIONS[meant[0]][0]).lower()
+        if option.value.strip().lower() == in_force or "${" in in_force:
+            continue
+        if config is not connector:
+            problem = f"counts only beside {prefix[:-1]}, which this connector does not set"
+            fix = f"add {prefix[:-1]}={classes.JSON} to the connector"
+        elif right not in connector.options:
+            problem, fix = "is not an option", f"rename it to {connector.spelt(right)}"
+        else:
+            continue
+        message = f"{option.written_key} {problem}, and is ignored: {meant[0]} stays {in_force}."
+        yield ConfigFault(
+            FaultKind.OPTION_IGNORED, connector.location, option.location, message, fix
+        )

@@ -1,0 +1,114 @@
+"""JSON with positions, which the standard library does not give, and with bare placeholders."""
+
+import json
+import re
+
+from cdclint.connect.forms.nodes import (
+    Malformed,
+    Member,
+    Members,
+    Node,
+    Scalar,
+    Style,
+    Tree,
+    check_limits,
+)
+
+_SPACE = re.compile(r"[ \t\r\n]*")
+_BARE = re.compile(
+    r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?"
+    r"|\$\{[^{}\n]+\}|\$[A-Z_][A-Z0-9_]*|<[\w -]+>|\{\{[^{}\n]+\}\}"
+)
+_DECODER = json.JSONDecoder()
+
+
+def parse_json(text: str) -> Tree:
+    parser = _Parser(text)
+    root = parser.value(1)
+    if parser.peek():
+        raise parser.mistake("nothing more")
+    return Tree([root], parser.scalars, [])
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.scalars: list[Scalar] = []
+        self._text = text
+        self._index = 0
+        self._line = 1
+        self._values = 0
+
+    def peek(self) -> str:
+        if space := _SPACE.match(self._text, self._index):
+            self._line += space[0].count("\n")
+            self._index = space.end()
+        return self._text[self._index : self._index + 1]
+
+    def value(self, depth: int) -> Node:
+        first = self.peek()
+        self._values += 1
+        check_limits(self._line, depth, self._values)
+        start = self._index
+        if bare := _BARE.match(self._text, start):
+            self._index = bare.end()
+            scalar = Scalar(None if bare[0] == "null" else bare[0], start, bare.end(), Style.PLAIN)
+        elif first == '"':
+            scalar = Scalar(self._string(), start, self._index, Style.DOUBLE_QUOTED)
+        elif self._take("{"):
+            return self._object(depth)
+        elif self._take("["):
+            return self._array(depth)
+        else:
+            raise self.mistake("a value")
+        self.scalars.append(scalar)
+        return scalar
+
+    def mistake(self, expected: str) -> Malformed:
+        cause = f"expected {expected}"
+        if not self.peek():
+            cause = f"the file ends where {expected} should follow"
+        elif self._text.startswith(("//", "/*", "#"), self._index):
+            cause = "JSON has no comments"
+        return Malformed(self._line, f"not valid JSON: {cause}")
+
+    def _object(self, depth: int) -> Members:
+        found = Members(self._line, [])
+        while self._continues("}", bool(found.members)):
+            if self.peek() != '"':
+                raise self.mistake("a key in double quotes")
+            line, key = self._line, self._string()
+            if not self._take(":"):
+                raise self.mistake("a colon")
+            found.members.append(Member(key, line, self.value(depth + 1)))
+        return found
+
+    def _array(self, depth: int) -> list[Node]:
+        found: list[Node] = []
+        while self._continues("]", bool(found)):
+            found.append(self.value(depth + 1))
+        return found
+
+    def _continues(self, closing: str, needs_comma: bool) -> bool:
+        if self._take(closing):
+            return False
+        if needs_comma and not self._take(","):
+            raise self.mistake(f"a comma or {closing}")
+        line = self._line
+        if self.peek() == closing:
+            raise Malformed(line, f"not valid JSON: remove the comma before {closing}")
+        return True
+
+    def _take(self, character: str) -> bool:
+        found = self.peek() == character
+        self._index += found
+        return found
+
+    def _string(self) -> str:
+        try:
+            text, self._index = _DECODER.raw_decode(self._text, self._index)
+        except json.JSONDecodeError as error:
+            cause = "a string is not closed on its line, or holds a tab"
+            if "escape" in error.msg:
+                cause = r"a backslash must be doubled, as in public\\.orders"
+            raise Malformed(self._line, f"not valid JSON: {cause}") from None
+        return str(text)

@@ -1,0 +1,41 @@
+"""Java properties with positions."""
+
+import re
+
+import javaproperties
+
+from cdclint.connect.forms.nodes import (
+    Malformed,
+    Member,
+    Members,
+    Scalar,
+    Style,
+    Tree,
+    check_limits,
+)
+
+_GAP = r"(?:[ \t\f]|\\\r?\n)*+"
+_KEY = re.compile(rf"{_GAP}(?:\\\r?\n[ \t\f]*+|\\.|[^\\=: \t\f\r\n])*+{_GAP}[=:]?{_GAP}")
+
+
+def parse_properties(text: str) -> Tree:
+    root = Members(1, [])
+    tree = Tree([root], [], [])
+    offset, line = 0, 1
+    try:
+        for element in javaproperties.parse(text):
+            end = offset + len(element.source.rstrip("\r\n"))
+            if isinstance(element, javaproperties.KeyValue):
+                key = _KEY.match(text, offset, end)
+                value = Scalar(element.value, key.end() if key else end, end, Style.PROPERTY)
+                tree.scalars.append(value)
+                root.members.append(Member(element.key, line, value))
+            elif isinstance(element, javaproperties.Comment):
+                tree.comments.append((end - len(text[offset:end].lstrip()), end))
+            offset += len(element.source)
+            line += element.source.count("\n")
+            check_limits(line, 1, max(line, len(tree.scalars)))
+    except javaproperties.InvalidUEscapeError:
+        cause = r"not a valid properties file: \u is not followed by four hex digits"
+        raise Malformed(line, cause) from None
+    return tree

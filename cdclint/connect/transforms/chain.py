@@ -1,0 +1,132 @@
+"""A connector's transforms in their order, and what becomes of a message that one rejects."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from cdclint.connect.transforms import filters
+from cdclint.connect.transforms.message import Message, Transform
+from cdclint.connect.transforms.predicates import Predicate, read_predicate
+from cdclint.connect.transforms.registry import KINDS, Kind, kind_of, unmodelled
+from cdclint.connect.transforms.settings import Rejected, Settings, Unsettled
+from cdclint.model.capture import ConfigFault, FaultKind
+from cdclint.model.config import Connector
+from cdclint.model.message import Event, Step
+from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
+
+_FIRST_RECORDS = (Event.SNAPSHOT, Event.INSERT)
+
+
+@dataclass(frozen=True, slots=True)
+class _Link:
+    settings: Settings
+    transform: Transform
+    kind: Kind | None = None
+    """None where `transform` only marks what is unknown."""
+    predicate: Predicate = lambda _: True
+
+
+class Chain:
+    def __init__(self, connector: Connector, version: Version) -> None:
+        self._connector = connector
+        self._version = version
+        self.faults: list[ConfigFault] = []
+        listing = connector.options.get("transforms")
+        if listing is not None and listing.unresolved is not None:
+            settings = Settings(connector, "transform", "", version)
+            self._links = [_Link(settings, unmodelled(settings, listing.unresolved))]
+            return
+        aliases = dict.fromkeys(connector.items("transforms"))
+        self._links = [self._link(alias) for alias in aliases]
+        self.faults += self._unlisted(set(aliases))
+
+    def __bool__(self) -> bool:
+        return bool(self._links)
+
+    def run(self, message: Message) -> Message:
+        for link in self._links:
+            message = self._pass(link, message)
+        return message
+
+    def _link(self, alias: str) -> _Link:
+        settings = Settings(self._connector, "transform", alias, self._version)
+        try:
+            kind, predicate = kind_of(settings), read_predicate(settings)
+            transform = kind.build(settings) if kind else unmodelled(settings)
+        except Unsettled as error:
+            return _Link(settings, unmodelled(settings, error.unknown))
+        except Rejected as error:
+            message = f"The {settings.name} {error.problem}.\n{self._connector.name} does not run."
+            self.faults.append(self._refusal(error, message, proven=True))
+            return _Link(settings, unmodelled(settings, _beyond(settings, error)))
+        self.faults += (*settings.faults, *settings.typos())
+        return _Link(settings, transform, kind, predicate)
+
+    def _unlisted(self, listed: set[str]) -> Iterator[ConfigFault]:
+        connector = self._connector
+        for key in connector.options:
+            alias = key.removeprefix("transforms.").removesuffix(".type")
+            kind = KINDS.get(connector.text(key))
+            if key != f"transforms.{alias}.type" or alias in listed or kind is None:
+                continue
+            if kind.build is not filters.harmless:
+                listing = connector.spelt("transforms")
+                yield Settings(connector, "transform", alias, self._version).ignored(
+                    "type",
+                    f"The transform {alias} is not listed in {listing}, so it never runs.",
+                    f"add {alias} to {listing}, or remove its options",
+                )
+
+    def _pass(self, link: _Link, message: Message) -> Message:
+        routes = link.kind is not None and link.kind.routes
+        if message.blind and not routes and (link.kind is not None or not message.sent):
+            return message
+        applies = link.predicate(message)
+        if isinstance(applies, Unknown):
+            if routes:
+                return message.misrouted(applies)
+            return unmodelled(link.settings, applies)(message)
+        if not applies:
+            return message
+        try:
+            changed = link.transform(message)
+        except Rejected as error:
+            return self._failed(link.settings, message, error)
+        if changed.topic != message.topic:
+            effect = f"routes it to {changed.topic}"
+        elif link.kind and (changed.key is not message.key or changed.value is not message.value):
+            effect = link.kind.effect
+        else:
+            return changed
+        return replace(changed, history=(*changed.history, link.settings.step(effect)))
+
+    def _failed(self, settings: Settings, message: Message, error: Rejected) -> Message:
+        first = message.event in _FIRST_RECORDS
+        if self._tolerates_errors():
+            effect = f"{error.problem}, and errors.tolerance=all skips the record"
+            if message.certain:
+                return message.dropped(Step(error.location, settings.name, effect, error.fix))
+            return message.blinded(_beyond(settings, error))
+        when = "the first record" if first else "the first delete"
+        when = "the first update" if message.event is Event.UPDATE else when
+        text = (
+            f"The {settings.name} {error.problem}.\n"
+            f"{self._connector.name} stops at {when} of {message.subject}."
+        )
+        message = message.faulted(self._refusal(error, text, proven=first))
+        if first:
+            return unmodelled(settings, _beyond(settings, error))(message)
+        return replace(message, certain=False)
+
+    def _tolerates_errors(self) -> bool:
+        connector = self._connector
+        return not connector.embedded and connector.text("errors.tolerance").lower() == "all"
+
+    def _refusal(self, error: Rejected, text: str, proven: bool) -> ConfigFault:
+        where = self._connector.location
+        return ConfigFault(FaultKind.REFUSED, where, error.location, text, error.fix, proven=proven)
+
+
+def _beyond(settings: Settings, error: Rejected) -> Unknown:
+    reason = f"The {settings.name} {error.problem}, so the fields behind it are not checked."
+    return Unknown(error.location, reason, error.fix)

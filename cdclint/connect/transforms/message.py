@@ -1,0 +1,59 @@
+"""One kind of record on its way through a connector's transforms."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from cdclint.model.capture import ConfigFault
+from cdclint.model.message import Event, Field, Step
+from cdclint.model.unknown import Unknown
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    topic: str
+    event: Event
+    key: Field | None
+    value: Field | None
+    subject: str
+    """The source table, or what else the record is about."""
+    schemaless: frozenset[str] = frozenset()
+    """The sides, `key` and `value`, that a sink has decoded without a schema."""
+    sent: bool = True
+    lost: Step | None = None
+    """What dropped it, or left it with a null value."""
+    certain: bool = True
+    """Whether such a record is sure to get this far, so that failing on it is a fault."""
+    blind: bool = False
+    """Its key and value may be anything by now, so only its topic is still followed."""
+    unmodelled: Unknown | None = None
+    topic_unknown: Unknown | None = None
+    defaulted: Step | None = None
+    """What put a column's default in place of its null."""
+    history: tuple[Step, ...] = ()
+    faults: tuple[ConfigFault, ...] = ()
+    unknowns: tuple[Unknown, ...] = ()
+
+    def side(self, side: str) -> Field | None:
+        return self.key if side == "key" else self.value
+
+    def with_side(self, side: str, root: Field | None) -> "Message":
+        return replace(self, key=root) if side == "key" else replace(self, value=root)
+
+    def dropped(self, cause: Step) -> "Message":
+        """A delete that was already emptied keeps that as its cause."""
+        return replace(self, sent=False, blind=True, lost=self.lost or cause)
+
+    def emptied(self, cause: Step) -> "Message":
+        return replace(self, value=None, lost=cause)
+
+    def blinded(self, why: Unknown) -> "Message":
+        return replace(self, blind=True, certain=False, unmodelled=self.unmodelled or why)
+
+    def misrouted(self, why: Unknown) -> "Message":
+        return replace(self, topic_unknown=self.topic_unknown or why)
+
+    def faulted(self, *faults: ConfigFault) -> "Message":
+        return replace(self, faults=self.faults + faults) if faults and self.certain else self
+
+
+Transform = Callable[[Message], Message]

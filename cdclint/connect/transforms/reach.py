@@ -1,0 +1,28 @@
+"""Transforms aimed at a column that is still inside the envelope, where they do nothing."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.structs import UNWRAP_FIRST, column_within
+from cdclint.model.capture import ConfigFault, FaultKind
+from cdclint.model.message import Field
+
+
+def out_of_reach(
+    settings: Settings, key: str, names: Iterable[str], root: Field, hides: bool = False
+) -> Iterator[ConfigFault]:
+    for name in names:
+        column = column_within(root, name)
+        if column is None or column.origin is None:
+            continue
+        table, source = column.origin.table, column.origin.column.name
+        fault = settings.ignored(
+            key,
+            f"The {settings.name} does not {'hide' if hides else 'change'} {table}.{source}: it"
+            " sees only top-level fields, and the column lies inside the envelope.\nThe value is"
+            " sent as it is, with no error.",
+            UNWRAP_FIRST + (", and name the column alone" if name != column.name else ""),
+        )
+        kind = FaultKind.MASK_INEFFECTIVE if hides else fault.kind
+        yield replace(fault, kind=kind, table=table, column=source)

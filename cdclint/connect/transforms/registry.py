@@ -1,0 +1,113 @@
+"""The transforms that cdclint models, by class."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from cdclint.connect.transforms import bundled, filters, routers, structure
+from cdclint.connect.transforms.flatten import flatten
+from cdclint.connect.transforms.message import Message, Transform
+from cdclint.connect.transforms.outbox import event_router
+from cdclint.connect.transforms.replace_field import replace_field
+from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.timestamps import timestamp_converter
+from cdclint.connect.transforms.unwrap import unwrap
+from cdclint.connect.transforms.values import cast, mask_field
+from cdclint.model.unknown import Unknown
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    build: Callable[[Settings], Transform]
+    effect: str = ""
+    """What it does to a stream, for `trace`. A change of topic speaks for itself."""
+    routes: bool = False
+    """It decides the topic from the topic alone, whatever the record holds."""
+
+
+_KAFKA = "org.apache.kafka.connect.transforms."
+_DEBEZIUM = "io.debezium.transforms."
+_HARMLESS = Kind(filters.harmless)
+_UNWRAP = Kind(unwrap, "replaces the envelope with the row")
+_REGEX_ROUTER = Kind(routers.regex_router, routes=True)
+_SIDED = {
+    "Cast": Kind(cast, "casts fields"),
+    "ExtractField": Kind(structure.extract_field, "keeps one field"),
+    "Flatten": Kind(flatten, "flattens nested fields"),
+    "HoistField": Kind(structure.hoist_field, "wraps it in a field"),
+    "InsertField": Kind(structure.insert_field, "adds fields"),
+    "MaskField": Kind(mask_field, "masks fields"),
+    "ReplaceField": Kind(replace_field, "filters and renames fields"),
+    "SetSchemaMetadata": Kind(structure.set_schema_metadata, "renames the schema"),
+    "TimestampConverter": Kind(timestamp_converter, "converts a time"),
+}
+_ICEBERG = {
+    "DebeziumTransform": Kind(bundled.debezium_transform, "keeps the row and adds _cdc"),
+    "KafkaMetadataTransform": Kind(bundled.kafka_metadata, "adds Kafka's metadata"),
+    "CopyValue": Kind(bundled.copy_value, "copies a field"),
+}
+KINDS = {
+    **{f"{_KAFKA}{name}${side}": _SIDED[name] for name in _SIDED for side in ("Key", "Value")},
+    _KAFKA + "DropHeaders": _HARMLESS,
+    _KAFKA + "Filter": Kind(filters.filter_records),
+    _KAFKA + "InsertHeader": _HARMLESS,
+    _KAFKA + "RegexRouter": _REGEX_ROUTER,
+    _KAFKA + "TimestampRouter": Kind(routers.timestamp_router, routes=True),
+    _KAFKA + "ValueToKey": Kind(structure.value_to_key, "takes the key from the value"),
+    _DEBEZIUM + "ByLogicalTableRouter": Kind(routers.logical_table_router, routes=True),
+    _DEBEZIUM + "ContentBasedRouter": Kind(routers.scripted_router, routes=True),
+    _DEBEZIUM + "ExtractChangedRecordState": _HARMLESS,
+    _DEBEZIUM + "ExtractNewRecordState": _UNWRAP,
+    _DEBEZIUM + "Filter": Kind(filters.scripted_filter),
+    _DEBEZIUM + "TimezoneConverter": _HARMLESS,
+    _DEBEZIUM + "UnwrapFromEnvelope": _UNWRAP,
+    _DEBEZIUM + "openlineage.OpenLineage": _HARMLESS,
+    _DEBEZIUM + "outbox.EventRouter": Kind(event_router, "replaces the row with its payload"),
+    _DEBEZIUM + "partitions.PartitionRouting": _HARMLESS,
+    _DEBEZIUM + "tracing.ActivateTracingSpan": _HARMLESS,
+    "io.confluent.connect.cloud.transforms.TopicRegexRouter": _REGEX_ROUTER,
+    "io.confluent.connect.transforms.TombstoneHandler": Kind(filters.tombstone_handler),
+    "com.clickhouse.kafka.connect.transforms.KeyToValue": Kind(
+        bundled.key_to_value, "adds the key"
+    ),
+    **{
+        f"{vendor}.iceberg.connect.transforms.{name}": kind
+        for vendor in ("org.apache", "io.tabular")
+        for name, kind in _ICEBERG.items()
+    },
+}
+_BY_SIMPLE_NAME = {name.rpartition(".")[2]: KINDS[name] for name in reversed(KINDS)}
+_KEEPS_THE_TOPIC = re.compile(r"(?!.*(Topic|Rout)).*\$(Key|Value)")
+
+
+def kind_of(settings: Settings) -> Kind | None:
+    """None for a class that is not modelled."""
+    name = settings.required("type")
+    if kind := KINDS.get(name) or _BY_SIMPLE_NAME.get(name):
+        return kind
+    if name.startswith(_KAFKA) and name.removeprefix(_KAFKA) in _SIDED:
+        fix = f"name {name}$Value, or {name}$Key; in a shell script, quote the $"
+        raise settings.rejected("type", f"names {name}, which is abstract", fix)
+    if name.startswith((_KAFKA, _DEBEZIUM)) and (near := get_close_matches(name, KINDS, 1, 0.96)):
+        raise settings.rejected("type", f"names {name}, which is no class", f"name {near[0]}")
+    return None
+
+
+def unmodelled(settings: Settings, why: Unknown | None = None) -> Transform:
+    option = settings.option("type")
+    name = option.value.strip() if option else ""
+    unknown = why or Unknown(
+        settings.where(),
+        f"The {settings.name} ({name}) is not modelled, so the fields that it adds, renames or"
+        " converts are not checked.",
+    )
+    known = KINDS.get(name)
+    may_route = known.build is event_router or known.routes if known else True
+    keeps_the_topic = not may_route or _KEEPS_THE_TOPIC.fullmatch(name)
+
+    def apply(message: Message) -> Message:
+        message = message.blinded(unknown)
+        return message if keeps_the_topic else message.misrouted(unknown)
+
+    return apply

@@ -1,0 +1,81 @@
+"""Transforms that send a record to another topic."""
+
+from dataclasses import replace
+
+from cdclint.connect.transforms.message import Message, Transform
+from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.structs import STRING, extended, require_struct, required_member
+from cdclint.connect.transforms.topic_pattern import TopicPattern
+from cdclint.connect.transforms.unwrap import is_envelope
+from cdclint.model.message import Field
+from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
+
+
+class Route:
+    """A regex that must match all of a topic, and the replacement of its first match."""
+
+    def __init__(self, pattern: TopicPattern, key: str, default: str | None = None) -> None:
+        self._pattern = pattern
+        self._key = key
+        self._replacement = pattern.template(key, default)
+
+    def __call__(self, message: Message) -> Message:
+        """The same object, where the regex does not match."""
+        matched = self._pattern.matches(message.topic)
+        if isinstance(matched, Unknown):
+            return message.misrouted(matched)
+        if not matched:
+            return message
+        topic = self._pattern.replaced(message.topic, self._key, self._replacement)
+        return replace(
+            message, topic=topic, topic_unknown=message.topic_unknown or self._pattern.doubt
+        )
+
+
+def regex_router(settings: Settings) -> Transform:
+    return Route(TopicPattern(settings, "regex"), "replacement")
+
+
+def logical_table_router(settings: Settings) -> Transform:
+    route = Route(TopicPattern(settings, "topic.regex"), "topic.replacement")
+    for key in ("topic.regex", "topic.replacement"):
+        if (option := settings.option(key)) and not option.value.strip():
+            raise settings.lacking(key)
+    settings.allow("key.field.replacement", "schema.name.adjustment.mode")
+    if settings.text("key.field.regex"):
+        TopicPattern(settings, "key.field.regex")
+        settings.required("key.field.replacement")
+    unique = settings.flag("key.enforce.uniqueness", True) or settings.version < Version(1, 2)
+    name = settings.text("key.field.name", "__dbz__physicalTableIdentifier")
+    added = [Field(name, STRING, optional=False)] if unique else []
+
+    def apply(message: Message) -> Message:
+        routed = route(message)
+        if routed is message or not routed.topic:
+            return message
+        if message.blind:
+            return routed
+        if message.value and is_envelope(message):
+            required_member(settings, "type", message.value, "before")
+        if message.key is None:
+            return routed
+        if "key" in message.schemaless:
+            fix = "use org.apache.kafka.connect.transforms.RegexRouter instead"
+            raise settings.rejected("type", "needs a key with a schema", fix)
+        key = require_struct(settings, message.key, "key")
+        return replace(routed, key=extended(settings, key, added, True))
+
+    return apply
+
+
+def timestamp_router(settings: Settings) -> Transform:
+    settings.allow("timestamp.format")
+    form = settings.text("topic.format", "${topic}-${timestamp}").replace("${timestamp}", "*")
+    return lambda message: replace(message, topic=form.replace("${topic}", message.topic))
+
+
+def scripted_router(settings: Settings) -> Transform:
+    reason = f"The data decides the topic in {settings.name}, so topic names are not checked."
+    unknown = Unknown(settings.where(), reason)
+    return lambda message: message.misrouted(unknown)

@@ -1,0 +1,137 @@
+"""Kafka's transforms that add a field, or move the key or the value up or down a level."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cdclint.connect.transforms.message import Message, Transform
+from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.structs import (
+    INT32,
+    INT64,
+    KEEPS_NULLS,
+    STRING,
+    TIMESTAMP,
+    extended,
+    member,
+    on_struct,
+    require_struct,
+    required_member,
+)
+from cdclint.model.message import UNKNOWN_TYPE, Field, Fill, Schema
+
+_INSERTED = {
+    "topic": STRING,
+    "partition": INT32,
+    "offset": INT64,
+    "timestamp": TIMESTAMP,
+    "static": STRING,
+}
+_PATH_STEP = re.compile(r"`(.*?)`(?=\.|$)|([^.]+)")
+
+
+def insert_field(settings: Settings) -> Transform:
+    names = {part: name for part in _INSERTED if (name := settings.text(f"{part}.field"))}
+    static, side = settings.option("static.value"), settings.side
+    if not names:
+        raise settings.rejected("type", "inserts no field", f"set {settings.spelt('static.field')}")
+    if "static" in names and static is None:
+        raise settings.lacking("static.value")
+    constant = static.value.strip() if static and not static.unresolved else None
+
+    def inserted(message: Message) -> Iterator[Field]:
+        constants = {"static": constant, "topic": None if "*" in message.topic else message.topic}
+        for part, name in names.items():
+            # A source's record has no offset, partition or timestamp until Kafka takes it.
+            null = settings.on_source and part not in constants
+            if null and (part == "offset" or name.endswith("!")):
+                problem = f"asks for the {part}, which a source connector's record lacks"
+                raise settings.rejected(f"{part}.field", problem, "move it to the sink connector")
+            yield Field(
+                name[:-1] if name[-1] in "!?" else name,
+                _INSERTED[part],
+                optional=not name.endswith("!"),
+                fill=Fill.NULL if null else Fill.REAL,
+                constant=constants.get(part),
+                history=(settings.step(f"has no {part} on a source connector"),) if null else (),
+            )
+
+    def change(message: Message, root: Field) -> Message:
+        has_schema = side not in message.schemaless
+        return message.with_side(side, extended(settings, root, inserted(message), has_schema))
+
+    return on_struct(settings, change)
+
+
+def extract_field(settings: Settings) -> Transform:
+    settings.allow(KEEPS_NULLS)
+    side, written = settings.side, settings.required("field")
+    path = [written]
+    if settings.choice("field.syntax.version", ("v1", "v2"), "v1") == "v2":
+        path = [quoted or plain for quoted, plain in _PATH_STEP.findall(written)]
+    fix = "use io.debezium.transforms.ExtractNewRecordState, which can flag a delete, instead"
+    emptied = settings.step(f"keeps only {written}, which is null there", fix, "field")
+
+    def apply(message: Message) -> Message:
+        found = message.side(side)
+        if found is None:
+            return message
+        require_struct(settings, found, side)
+        for name in path:
+            if side not in message.schemaless:
+                found = required_member(settings, "field", found, name)
+            else:
+                found = member(found, name) or Field(name, UNKNOWN_TYPE, fill=Fill.NULL)
+        if found.fill is not Fill.NULL:
+            return message.with_side(side, replace(found, name=""))
+        return message.emptied(emptied) if side == "value" else replace(message, key=None)
+
+    return apply
+
+
+def hoist_field(settings: Settings) -> Transform:
+    side, name = settings.side, settings.required("field")
+
+    def apply(message: Message) -> Message:
+        root = message.side(side) or Field("", UNKNOWN_TYPE, fill=Fill.NULL)
+        struct = Schema("struct", fields=(replace(root, name=name),))
+        return message.with_side(side, Field("", struct, optional=False))
+
+    return apply
+
+
+def value_to_key(settings: Settings) -> Transform:
+    settings.allow(KEEPS_NULLS)
+    settings.required("fields")
+    names = settings.items("fields")
+
+    def apply(message: Message) -> Message:
+        value = require_struct(settings, message.value, "value")
+        has_schema = "value" not in message.schemaless
+        fields = [
+            required_member(settings, "fields", value, name)
+            if has_schema
+            else member(value, name) or Field(name, UNKNOWN_TYPE, fill=Fill.NULL)
+            for name in names
+        ]
+        key = extended(settings, Field("", Schema("struct"), optional=False), fields, has_schema)
+        return replace(
+            message, key=key, schemaless=frozenset(() if has_schema else ("key", "value"))
+        )
+
+    return apply
+
+
+def set_schema_metadata(settings: Settings) -> Transform:
+    side, name = settings.side, settings.text("schema.name")
+
+    def apply(message: Message) -> Message:
+        root = message.side(side)
+        if root is None:
+            return message
+        if side in message.schemaless:
+            raise settings.rejected("type", f"needs a {side} with a schema", "remove it")
+        schema = replace(root.schema, logical=name or root.schema.logical)
+        return message.with_side(side, replace(root, schema=schema))
+
+    return apply

@@ -1,0 +1,164 @@
+"""Debezium's `ExtractNewRecordState`, which replaces the envelope with the row."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from cdclint.connect.transforms.deletes import Deletes, read_deletes
+from cdclint.connect.transforms.message import Message, Transform
+from cdclint.connect.transforms.settings import Settings, Unsettled
+from cdclint.connect.transforms.structs import (
+    KEEPS_NULLS,
+    STRING,
+    copying,
+    extended,
+    member,
+    required_member,
+)
+from cdclint.model.capture import ConfigFault
+from cdclint.model.message import Field, Fill
+from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
+
+_ADD = "add.fields"
+_ADD_SOURCE = "add.source.fields"
+_ROUTE = "route.by.field"
+_DROP_HEADER = "drop.fields.header.name"
+_SKIPS_UNKNOWN_NAMES = Version(2, 3)
+_HOMES = {
+    **dict.fromkeys(("op", "ts_ms", "ts_us", "ts_ns"), ""),
+    **dict.fromkeys(("id", "total_order", "data_collection_order"), "transaction"),
+}
+"""The struct that a bare name in `add.fields` stands in, where that is not `source`."""
+_FLAGS = {
+    deleted: Field("__deleted", STRING, constant=str(deleted).lower()) for deleted in (False, True)
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Addition:
+    struct: str
+    field: str
+    name: str
+
+
+def unwrap(settings: Settings) -> Transform:
+    return _Unwrap(settings).apply
+
+
+def is_envelope(message: Message) -> bool:
+    """Debezium's transforms go by the schema's name alone."""
+    name = message.value.schema.logical if message.value else None
+    return "value" not in message.schemaless and (name or "").endswith(".Envelope")
+
+
+class _Unwrap:
+    def __init__(self, settings: Settings) -> None:
+        settings.allow("add.headers", "add.headers.prefix", "operation.header", KEEPS_NULLS)
+        settings.allow("drop.fields.from.key", "drop.fields.keep.schema.compatible")
+        if settings.text(_DROP_HEADER):
+            reason = f"A header decides which fields {settings.name} drops, so none is checked."
+            raise Unsettled(Unknown(settings.where(_DROP_HEADER), reason))
+        self._settings = settings
+        self._deletes = read_deletes(settings)
+        self._additions = list(_additions(settings))
+        self._route = _since(settings, _ROUTE, Version(1, 1))
+        self._copies = copying(settings)
+
+    def apply(self, message: Message) -> Message:
+        settings, deletes, envelope = self._settings, self._deletes, message.value
+        if envelope is None:
+            return message if deletes.keeps_tombstones else message.dropped(deletes.tombstone_step)
+        if not is_envelope(message):
+            return message.faulted(*self._idle(message, envelope))
+        row = required_member(settings, "type", envelope, "after")
+        deleted = row.fill is Fill.NULL
+        if deleted:
+            row = required_member(settings, "type", envelope, "before")
+            if deletes.outcome is Deletes.DROPPED:
+                return message.dropped(deletes.step)
+        if self._route:
+            self._check_route(row)
+            message = replace(message, topic="*")
+        if deleted and deletes.outcome is Deletes.EMPTIED:
+            return message.emptied(deletes.step)
+        flagged = deletes.outcome is Deletes.FLAGGED
+        added = [_FLAGS[deleted]] if flagged else []
+        for addition in self._additions:
+            if field := self._added(addition, envelope):
+                added.append(field)
+            elif addition.struct not in ("before", "after"):
+                message = message.faulted(self._skipped(addition))
+        message = replace(message, value=extended(settings, replace(row, name=""), added, True))
+        return self._copies(message) if flagged else message
+
+    def _added(self, addition: _Addition, envelope: Field) -> Field | None:
+        settings, home = self._settings, envelope
+        if addition.struct:
+            home = required_member(settings, _ADD, envelope, addition.struct)
+        if settings.version < _SKIPS_UNKNOWN_NAMES:
+            found: Field | None = required_member(settings, _ADD, home, addition.field)
+        else:
+            found = member(home, addition.field) or member(envelope, addition.field)
+        if found is None:
+            return None
+        if found.schema.kind in ("struct", "array", "map"):
+            problem = f"cannot copy {addition.field}, which is of type {found.schema.kind}"
+            raise settings.rejected(_ADD, problem, f"name only plain fields in {_ADD}")
+        return replace(found, name=addition.name, optional=True, has_default=False)
+
+    def _skipped(self, addition: _Addition) -> ConfigFault:
+        entry = f"{addition.struct}.{addition.field}".lstrip(".")
+        return self._settings.ignored(
+            _ADD,
+            f"{self._settings.spelt(_ADD)} asks for {entry}, which this connector's envelope does"
+            f" not have. It is skipped with no error, so no message has {addition.name}.",
+            "correct the entry, or remove it; cdclint topics lists the fields of source",
+        )
+
+    def _check_route(self, row: Field) -> None:
+        kind = required_member(self._settings, _ROUTE, row, self._route).schema.kind
+        if kind not in ("string", "unknown"):
+            problem = f"needs text in {self._route}, which is of type {kind}"
+            raise self._settings.rejected(_ROUTE, problem, "route by a text column")
+
+    def _idle(self, message: Message, value: Field) -> Iterator[ConfigFault]:
+        payload = value.schema.field("payload") or value
+        if "value" in message.schemaless and (payload.schema.logical or "").endswith(".Envelope"):
+            yield self._settings.ignored(
+                "type",
+                f"The {self._settings.name} knows an envelope by its schema, and this connector"
+                " reads values without one. Each envelope passes unopened, with no error.",
+                "move the transform to the source connector, or write and read values with schemas",
+            )
+
+
+def _since(settings: Settings, key: str, arrival: Version, default: str = "") -> str:
+    value = settings.text(key, default)
+    if settings.version >= arrival or value == default:
+        return value
+    message = f"{settings.spelt(key)} arrived in Debezium {arrival}, and is ignored with no error."
+    settings.faults.append(settings.ignored(key, message, f"upgrade to Debezium {arrival}"))
+    return default
+
+
+def _additions(settings: Settings) -> Iterator[_Addition]:
+    prefix = _since(settings, "add.fields.prefix", Version(1, 3), "__")
+    for entry in filter(None, map(str.strip, _since(settings, _ADD, Version(1, 1)).split(","))):
+        path, *alias = entry.rstrip(":").split(":")
+        if len(alias) > 1:
+            problem = f"cannot read {entry} in {_ADD}"
+            raise settings.rejected(_ADD, problem, "write each entry as field or field:name")
+        first, *rest = path.rstrip(".").split(".")
+        struct, field = (first, rest[0]) if rest else (_HOMES.get(first, "source"), first)
+        name = alias[0] if alias else f"{struct}_{field}" if rest else field
+        yield _Addition(struct, field, prefix + name)
+    former = settings.items(_ADD_SOURCE)
+    if settings.version < Version(1, 2):
+        yield from (_Addition("source", field, f"__{field}") for field in former)
+    elif former and not settings.text(_ADD):
+        message = (
+            f"{settings.spelt(_ADD_SOURCE)} was removed in Debezium 1.2, and is ignored with no"
+            " error: its fields are not added."
+        )
+        fix = f"rename it to {settings.spelt(_ADD)}"
+        settings.faults.append(settings.ignored(_ADD_SOURCE, message, fix))

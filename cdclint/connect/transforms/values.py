@@ -1,0 +1,114 @@
+"""Kafka's transforms that change the values of top-level fields."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from cdclint.connect.transforms.message import Message, Transform
+from cdclint.connect.transforms.reach import out_of_reach
+from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.structs import holding, on_struct, require_struct, traced
+from cdclint.model.message import Field, Fill, Schema
+
+Convert = Callable[[Message, Field], Field]
+
+_NUMBERS = ("int8", "int16", "int32", "int64", "float32", "float64")
+_CASTS = (*_NUMBERS, "boolean", "string")
+_CONNECT = "org.apache.kafka.connect.data."
+
+
+def on_fields(
+    settings: Settings, key: str, names: Collection[str], convert: Convert, hides: bool = False
+) -> Transform:
+    """Convert the named fields, or the whole key or value where none is named."""
+    side = settings.side
+
+    def whole(message: Message) -> Message:
+        root = message.side(side)
+        return message if root is None else message.with_side(side, convert(message, root))
+
+    def named(message: Message, root: Field) -> Message:
+        if any(each.name in names for each in root.schema.fields):
+            fields = (convert(message, f) if f.name in names else f for f in root.schema.fields)
+            message = message.with_side(side, holding(root, fields))
+        return message.faulted(*out_of_reach(settings, key, names, root, hides))
+
+    return on_struct(settings, named) if names else whole
+
+
+def mask_field(settings: Settings) -> Transform:
+    settings.required("fields")
+    side, replacement = settings.side, settings.option("replacement")
+    step = settings.step("masks it", key="fields")
+
+    def convert(message: Message, field: Field) -> Field:
+        kind = _runtime_kind(field.schema, side in message.schemaless)
+        unmaskable = (
+            "struct",
+            "bytes",
+            *(("boolean", "array", "map", "date") if replacement else ()),
+        )
+        if kind in unmaskable and field.fill is not Fill.NULL:
+            problem = f"cannot mask {field.name}, which is of type {kind}"
+            raise settings.rejected(
+                "fields", problem, "exclude the field with ReplaceField instead"
+            )
+        if kind in (*_NUMBERS, "decimal") and replacement and not replacement.unresolved:
+            _check_number(settings, field, kind, replacement.value.strip())
+        return replace(field, constant=None, history=traced(field, step))
+
+    masks = on_fields(settings, "fields", settings.items("fields"), convert, hides=True)
+
+    def apply(message: Message) -> Message:
+        require_struct(settings, message.side(side), side)
+        return masks(message)
+
+    return apply
+
+
+def cast(settings: Settings) -> Transform:
+    targets = _read_spec(settings)
+    side = settings.side
+
+    def convert(message: Message, field: Field) -> Field:
+        target = targets.get(field.name) or targets[""]
+        kind = _runtime_kind(field.schema, side in message.schemaless)
+        refused = kind in ("struct", "array", "map") or (kind == "bytes" and target != "string")
+        if refused and field.fill is not Fill.NULL:
+            problem = f"cannot cast {field.name or f'the {side}'} from {kind} to {target}"
+            raise settings.rejected("spec", problem, "take it out of spec")
+        constant = field.constant if target in ("string", "boolean") else None
+        step = settings.step(f"casts it to {target}", key="spec")
+        return replace(field, schema=Schema(target), constant=constant, history=traced(field, step))
+
+    return on_fields(settings, "spec", targets.keys() - {""}, convert)
+
+
+def _read_spec(settings: Settings) -> dict[str, str]:
+    """The type for each field; that for the whole key or value is under an empty name."""
+    settings.required("spec")
+    entries, targets = settings.items("spec"), {}
+    for entry in entries:
+        name, _, target = entry.rpartition(":")
+        if target.strip().lower() not in _CASTS or ":" in name or (len(entries) > 1 and not name):
+            fix = f"write each entry as field:type, with one of {', '.join(_CASTS)}"
+            raise settings.rejected("spec", f"cannot read {entry} in spec", fix)
+        targets[name.strip()] = target.strip().lower()
+    return targets
+
+
+def _runtime_kind(schema: Schema, schemaless: bool) -> str:
+    """Connect's own logical types are other Java classes, and JSON has text in place of bytes."""
+    if schemaless:
+        return "string" if schema.kind == "bytes" else schema.kind
+    if schema.logical and schema.logical.startswith(_CONNECT):
+        return "decimal" if schema.logical.endswith("Decimal") else "date"
+    return schema.kind
+
+
+def _check_number(settings: Settings, field: Field, kind: str, replacement: str) -> None:
+    try:
+        (int if kind.startswith("int") else float)(replacement)
+    except ValueError:
+        problem = f"cannot put its replacement in {field.name}, which is of type {kind}"
+        fix = "mask the numbers in a transform of their own"
+        raise settings.rejected("replacement", problem, fix) from None

@@ -12,9 +12,11 @@ Exit 0: nothing at or above --fail-on. 1: something is. 2: the run could not be 
 
 def usage(command: Command) -> str:
     main, subject = command is CHECK, command.subject
-    words = ("cdclint", "[COMMAND]" if main else command.name, subject and subject.value)
+    words = ["cdclint", "[COMMAND]" if main else command.name]
+    words += [subject.value] if subject else []
+    words += ["[OPTIONS]"] if command.flags else []
     parser = ArgumentParser(
-        usage=" ".join(filter(None, (*words, command.flags and "[OPTIONS]"))),
+        usage=" ".join(words),
         description=_overview() if main else f"{command.help[0].upper()}{command.help[1:]}.",
         epilog=_CLOSE if main else None,
         formatter_class=lambda prog: RawDescriptionHelpFormatter(prog, max_help_position=34),

@@ -16,7 +16,8 @@ def run(arguments: Arguments) -> int:
 
         catalog = read_source_catalog(pipeline, workspace.files)
     else:
-        catalog = read_catalog(workspace.files, pipeline.migrations, pipeline.default_schema)
+        schema, variables = pipeline.default_schema, pipeline.variables
+        catalog = read_catalog(workspace.files, pipeline.migrations, schema, variables)
     show(render(catalog))
     remark_unknowns(catalog.unknowns)
     return 0

@@ -1,0 +1,177 @@
+"""Puts the files that were found together as pipelines, and says why the others are left."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cdclint.adoption.init.configs import find_configs
+from cdclint.adoption.init.pairing import Pair, is_for_a_sink, pair
+from cdclint.adoption.init.reach import Reach, nearness
+from cdclint.adoption.init.scripts import OTHER, WAREHOUSES, Script, find_scripts
+from cdclint.adoption.init.survey import Survey, is_for_tests
+from cdclint.adoption.init.versions import find_tags
+from cdclint.engine.analysis import analyse
+from cdclint.model.errors import InputError
+from cdclint.model.location import Location
+from cdclint.model.settings import Pipeline, SqlInput
+from cdclint.model.version import Version
+
+_NO_MIGRATIONS = (
+    "no SQL was found for the tables that it captures;"
+    " save a `pg_dump --schema-only` or `mysqldump --no-data` in the repository"
+)
+_DBT = "to check its models too, run `dbt compile` and set dbt to its target/manifest.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    pipelines: list[Pipeline]
+    origins: dict[Version, Location]
+    """Where each version was read."""
+    left: dict[str, str]
+    """By path, the reason."""
+
+
+def choose(root: Path) -> Choice:
+    return _Chooser(Survey(root)).choose()
+
+
+class _Chooser:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._configs = find_configs(survey)
+        self._scripts = find_scripts(survey)
+        self._tags = find_tags(survey)
+        self._reach = Reach(survey, self._configs.sources)
+        self._origins: dict[Version, Location] = {}
+
+    def choose(self) -> Choice:
+        groups = self._pairs()
+        pipelines = [self._pipeline(pairs, only=len(groups) == 1) for pairs in groups]
+        reasons = dict(self._reasons()) | self._survey.left
+        for each in pipelines:
+            for path in (*each.configs, *(sql.path for sql in (each.migrations, *each.sinks))):
+                reasons.pop(path, None)
+        return Choice(_named(pipelines), self._origins, dict(sorted(reasons.items())))
+
+    def _pairs(self) -> list[list[Pair]]:
+        """By their migrations."""
+        sources = self._configs.sources
+        paths = [path for path in sources if not is_for_tests(path)] or sources
+        groups: dict[str, list[Pair]] = defaultdict(list)
+        for path in sorted(paths, key=lambda each: (len(each), each)):
+            near = [each for each in self._scripts if self._reach.includes(path, each.path)]
+            found = pair(path, sources[path][0], near, self._survey)
+            if found is None:
+                self._survey.left[path] = _NO_MIGRATIONS
+            elif twin := next(filter(found.repeats, groups[found.migrations.path]), None):
+                self._survey.left[path] = f"it looks like an alternative to {twin.connector}"
+            else:
+                groups[found.migrations.path].append(found)
+        return [groups[path] for path in sorted(groups)]
+
+    def _pipeline(self, pairs: Sequence[Pair], only: bool) -> Pipeline:
+        first = pairs[0].connector
+        words = {stream.table.name.lower() for each in pairs for stream in each.streams}
+        words |= {f"{c.topic_prefix}.".lower() for each in pairs for c in each.captures}
+
+        def belongs(path: str, text: str) -> bool:
+            near = any(self._reach.includes(each.connector, path) for each in pairs)
+            related = only or any(word in text.lower().replace("\\", "") for word in words)
+            return near and related and is_for_tests(path) <= is_for_tests(first)
+
+        pipeline = Pipeline(
+            SqlInput(pairs[0].migrations.path), tuple(sorted(each.connector for each in pairs))
+        )
+        urls: list[str] = []
+        for path, connectors in self._configs.sinks.items():
+            if belongs(path, self._survey.files.read(path).text):
+                loaders = (*pipeline.sink_connectors, path)
+                pipeline = self._tried(pipeline, replace(pipeline, sink_connectors=loaders), path)
+                urls += (each.text("connection.url") for each in connectors)
+        for script in self._scripts:
+            dialect = _sink_dialect(script, urls)
+            if dialect and script != pairs[0].migrations and belongs(script.path, script.text):
+                sinks = (*pipeline.sinks, SqlInput(script.path, dialect))
+                pipeline = self._tried(pipeline, replace(pipeline, sinks=sinks), script.path)
+        workers = [path for path in self._configs.workers if self._reach.includes(first, path)]
+        to_clickhouse = any(sink.dialect == "clickhouse" for sink in pipeline.sinks)
+        return replace(
+            pipeline,
+            worker=workers[0] if len(workers) == 1 else None,
+            debezium_version=self._version("debezium", first),
+            clickhouse_version=self._version("clickhouse", first) if to_clickhouse else None,
+        )
+
+    def _tried(self, pipeline: Pipeline, extended: Pipeline, path: str) -> Pipeline:
+        """The settings must run, so a file that stops them is left out."""
+        try:
+            analyse(extended, self._survey.files)
+        except InputError as error:
+            self._survey.refuse(path, error)
+            return pipeline
+        return extended
+
+    def _version(self, product: str, connector: str) -> Version | None:
+        tags = [
+            (nearness(location.file, connector), version, location)
+            for version, location in self._tags[product]
+            if self._reach.includes(connector, location.file) or "/" not in location.file
+        ]
+        best = max((near for near, _, _ in tags), default=0)
+        nearest = {version: location for near, version, location in tags[::-1] if near == best}
+        if len(nearest) == 1:
+            self._origins |= nearest
+            return next(iter(nearest))
+        for version, location in nearest.items():
+            reason = f"version {version} is one of several; set {product}-version"
+            self._survey.left[str(location)] = reason
+        return None
+
+    def _reasons(self) -> Iterator[tuple[str, str]]:
+        """For every file that was found, in case it is not taken."""
+        for path in self._configs.sources:
+            yield path, "it seems to be for tests"
+        for path in self._configs.sinks:
+            yield path, "this sink connector goes with no connector that was chosen"
+        for path in self._configs.workers:
+            yield path, "if this is the connector's worker, set worker to it"
+        for script in self._scripts:
+            yield script.path, _why_left(script)
+        for path in self._survey.paths:
+            if posixpath.basename(path) == "dbt_project.yml":
+                yield path, _DBT
+
+
+def _sink_dialect(script: Script, urls: Sequence[str]) -> str | None:
+    """A relational database is a sink only by its folder's name, and behind a JDBC connector."""
+    if script.dialect in WAREHOUSES:
+        return script.dialect
+    written = (name for name in ("postgres", "mysql") for url in urls if f"jdbc:{name}" in url)
+    fitting = (name for name in written if script.dialect in (None, name))
+    return next(fitting, None) if is_for_a_sink(script) else None
+
+
+def _why_left(script: Script) -> str:
+    if script.dialect == OTHER:
+        return "this SQL is for a system that cdclint does not read"
+    if is_for_tests(script.path):
+        return "it seems to be for tests"
+    if script.dialect in WAREHOUSES:
+        return f"this {script.dialect} DDL goes with no connector that was chosen"
+    return "no connector fits this SQL best; if it is a warehouse's, add it to sink"
+
+
+def _named(pipelines: list[Pipeline]) -> list[Pipeline]:
+    """Each after its first connector's file, or its path where those are alike."""
+    if len(pipelines) == 1:
+        return pipelines
+    paths = [posixpath.splitext(each.connectors[0])[0] for each in pipelines]
+    names = [posixpath.basename(path) for path in paths]
+    if len(set(names)) < len(names):
+        names = (
+            [each.connectors[0] for each in pipelines] if len(set(paths)) < len(paths) else paths
+        )
+    return [replace(each, name=name) for each, name in zip(pipelines, names, strict=True)]

@@ -1,0 +1,79 @@
+"""Pairs each source connector with the migrations that its lists fit best."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from cdclint.adoption.init.reach import nearness
+from cdclint.adoption.init.scripts import Script
+from cdclint.adoption.init.survey import Survey, is_for_tests
+from cdclint.capture import source_dialect
+from cdclint.engine.source import predict
+from cdclint.model.capture import Capture, FaultKind
+from cdclint.model.config import Connector
+from cdclint.model.errors import InputError
+from cdclint.model.message import Stream
+from cdclint.model.settings import Pipeline, SqlInput
+
+_FOR_A_SINK = re.compile(
+    r"(?<![a-z])(?:sink|target|dest(?:ination)?|warehouse|dwh|replica)(?![a-z])"
+)
+_DEBEZIUMS_OWN = re.compile("debezium|dbz|heartbeat|signal")
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    connector: str
+    migrations: Script
+    captures: tuple[Capture, ...]
+
+    @property
+    def streams(self) -> list[Stream]:
+        return [each for one in self.captures for each in one.streams if not each.excluded]
+
+    def repeats(self, other: "Pair") -> bool:
+        """Whether the two could not be deployed together."""
+        names, others = ({each.connector.name for each in p.captures} for p in (self, other))
+        return bool(names & others or _sent(self) & _sent(other))
+
+
+def is_for_a_sink(script: Script) -> bool:
+    return _FOR_A_SINK.search(script.path.lower()) is not None
+
+
+def pair(path: str, connector: Connector, scripts: Sequence[Script], survey: Survey) -> Pair | None:
+    dialects = (None, source_dialect(connector))
+    found = list(_pairs(path, [each for each in scripts if each.dialect in dialects], survey))
+    # A broken list matches no table anywhere, and is then judged against the only candidate.
+    fitting = [each for each in found if each.streams] or (found if len(found) == 1 else [])
+    return max(fitting, key=_fit, default=None)
+
+
+def _pairs(path: str, scripts: Sequence[Script], survey: Survey) -> Iterator[Pair]:
+    for script in scripts:
+        try:
+            captures = predict(Pipeline(SqlInput(script.path), (path,)), survey.files)
+        except InputError as error:
+            survey.refuse(script.path, error)
+        else:
+            if any(each.streams for each in captures):
+                yield Pair(path, script, captures)
+
+
+def _fit(candidate: Pair) -> tuple[int, ...]:
+    script, tables = candidate.migrations, (each.table for each in candidate.streams)
+    whole = [t for t in tables if not (t.incomplete or _DEBEZIUMS_OWN.search(t.qualified_name))]
+    faults = (fault.kind for each in candidate.captures for fault in each.faults)
+    return (
+        not is_for_tests(script.path),
+        not is_for_a_sink(script),
+        bool(whole),
+        -sum(kind is FaultKind.TABLE_ENTRY_UNMATCHED for kind in faults),
+        nearness(script.path, candidate.connector),
+        "migrat" in script.path.lower(),
+        len(whole),
+    )
+
+
+def _sent(candidate: Pair) -> set[tuple[str, str]]:
+    return {(each.topic, each.table.qualified_name) for each in candidate.streams}

@@ -1,0 +1,37 @@
+"""Which files may belong with a connector, in a repository that may hold many projects."""
+
+import posixpath
+import re
+from collections.abc import Collection
+
+from cdclint.adoption.init.survey import Survey
+
+_COMPOSE = re.compile(r"(?:^|/)(?:docker-)?compose[\w.-]*\.ya?ml$")
+
+
+def nearness(path: str, other: str) -> int:
+    """How many folders two paths start with in common."""
+    common = posixpath.commonpath([path, other])
+    return len(common.split("/")) if common else 0
+
+
+class Reach:
+    def __init__(self, survey: Survey, connectors: Collection[str]) -> None:
+        self._connectors = connectors
+        self._projects = {posixpath.dirname(path) for path in survey.paths if _COMPOSE.search(path)}
+
+    def includes(self, connector: str, path: str) -> bool:
+        """A file belongs to the connectors that are nearest to it, and to no other project."""
+        own = nearness(path, connector)
+        if own < self._project_depth(connector):
+            return False
+        return all(nearness(path, other) <= own for other in self._connectors)
+
+    def _project_depth(self, connector: str) -> int:
+        """Of the folder with its own compose file, where other connectors lie outside that."""
+        folders = connector.split("/")[:-1]
+        for depth in range(1, len(folders) + 1):
+            outside = any(nearness(connector, other) < depth for other in self._connectors)
+            if outside and "/".join(folders[:depth]) in self._projects:
+                return depth
+        return 0

@@ -1,0 +1,103 @@
+"""Finds the folders and files of SQL, and tells their dialect from their words."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cdclint.adoption.init.survey import Survey
+from cdclint.model.errors import InputError
+from cdclint.project.text import SIZE_LIMIT
+from cdclint.sources.layouts import read_history
+from cdclint.sources.layouts.plan import numbered_step
+
+WAREHOUSES = ("clickhouse", "snowflake", "bigquery", "iceberg")
+OTHER = "other"
+
+# The first that matches decides.
+_MARKS = {
+    "clickhouse": r"ENGINE\s*=?\s*(?:\w*MergeTree|Kafka|Null|Distributed)\b|\bNullable\("
+    r"|\bLowCardinality\(|\bMATERIALIZED\s+VIEW\s[^;(]*\bTO\s",
+    "iceberg": r"\bUSING\s+iceberg\b|'table_type'\s*=\s*'iceberg'",
+    OTHER: r"^GO\s*$|\bIDENTITY\s*\(\d+\s*,|\bVARCHAR2\b|\bsp_cdc_"
+    r"|'connector'\s*=|\bkafka_topic\s*=",
+    "snowflake": r"\bRECORD_(?:CONTENT|METADATA)\b|\w[\"\s]+VARIANT\s*[,)]|\bTIMESTAMP_[NL]TZ\b",
+    "bigquery": r"\b(?:INT64|FLOAT64|BIGNUMERIC)\b|\bSTRUCT<",
+    "mysql": r"\bAUTO_INCREMENT\b|\bENGINE\s*=\s*InnoDB|\b(?:TINYINT|LONGTEXT|UNSIGNED)\b"
+    r"|TABLE\s+`",
+    "postgres": r"\b(?:(?:BIG)?SERIAL|JSONB|TIMESTAMPTZ|BYTEA|PUBLICATION|REPLICA\s+IDENTITY)\b",
+}
+_DDL = re.compile(r"\b(?:CREATE|ALTER)\s+(?:\w+\s+){0,4}?(?:TABLE|VIEW|PUBLICATION)\b", re.I)
+_COMMENT = re.compile(r"--[^\n]*|/\*.*?\*/", re.DOTALL)
+_OWN_FOLDER = ("migration.sql", "up.sql", "down.sql")
+_MIGRATION_FOLDER = re.compile(r"(?:.*/)?(?:migrations?|migrate|versions|changelogs?)(?=/)", re.I)
+_SAMPLE = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """A folder or file that could be given as migrations or as a sink."""
+
+    path: str
+    dialect: str | None
+    """None where no word of it is particular to one database."""
+    text: str
+
+
+def find_scripts(survey: Survey) -> list[Script]:
+    folders: dict[str, list[Script]] = defaultdict(list)
+    for path, text in survey.matching(r"\.(?:sql|ddl|pgsql|psql)$", SIZE_LIMIT):
+        code = _COMMENT.sub("", text[:_SAMPLE])
+        if _DDL.search(code):
+            folders[_folder_of(path)].append(Script(path, _dialect(path, code), code))
+    _note_foreign_migrations(survey, set(folders))
+    return [script for folder, files in folders.items() for script in _grouped(folder, files)]
+
+
+def _folder_of(path: str) -> str:
+    """Some layouts have a folder for each migration, release or year."""
+    folder, name = posixpath.split(path)
+    parent, own = posixpath.split(folder)
+    in_series = numbered_step(own).version and _MIGRATION_FOLDER.match(folder)
+    return (parent if in_series or name.lower() in _OWN_FOLDER else folder) or "."
+
+
+def _dialect(path: str, code: str) -> str | None:
+    marked = (name for name, mark in _MARKS.items() if re.search(mark, code, re.I | re.M))
+    named = (name for name in (*WAREHOUSES, "mysql", "postgres") if name in path.lower())
+    found = next(marked, None)
+    # These types are ClickHouse's too, and a repository may be named after its warehouse.
+    if found == "bigquery" and re.search(r"\b(?:Int64|Float64)\b", code):
+        return "clickhouse"
+    if found is None and re.search(r"\bCREATE\s+TABLE\b[^;]*\bPRIMARY\s+KEY\b", code, re.I):
+        return None
+    return found or next(named, None)
+
+
+def _grouped(folder: str, files: list[Script]) -> Iterator[Script]:
+    """The folder, if it holds one database's SQL, and otherwise each file."""
+    dialects = {each.dialect for each in files} - {None}
+    numbered = all(numbered_step(each.path.removeprefix(f"{folder}/")).version for each in files)
+    warehouse = not dialects.isdisjoint(WAREHOUSES)
+    plain_tables = any(
+        each.dialect is None and "PRIMARY KEY" in each.text.upper() for each in files
+    )
+    if numbered and not warehouse and OTHER not in dialects and len(dialects) > 1:
+        dialects = set()
+    if len(dialects) > 1 or (warehouse and plain_tables) or (folder == "." and not numbered):
+        yield from files
+    elif len(files) == 1 and not numbered and not _MIGRATION_FOLDER.match(files[0].path):
+        yield files[0]
+    else:
+        yield Script(folder, next(iter(dialects), None), "\n".join(each.text for each in files))
+
+
+def _note_foreign_migrations(survey: Survey, with_sql: set[str]) -> None:
+    folders = {match[0] for path in survey.paths if (match := _MIGRATION_FOLDER.match(path))}
+    for folder in sorted(folders - with_sql):
+        try:
+            read_history(survey.files, folder)
+        except InputError as error:
+            if "reads only SQL" in str(error):
+                survey.refuse(folder, error)

@@ -1,0 +1,49 @@
+"""Writes pipelines as the text of a settings file."""
+
+import json
+from collections.abc import Iterator, Mapping
+
+from cdclint.model.location import Location
+from cdclint.model.settings import Pipeline
+from cdclint.model.version import Version
+
+_WIDTH = 100
+
+
+def settings_text(pipelines: list[Pipeline], origins: Mapping[Version, Location]) -> str:
+    return "\n\n".join("\n".join(_lines(each, origins)) for each in pipelines) + "\n"
+
+
+def _lines(pipeline: Pipeline, origins: Mapping[Version, Location]) -> Iterator[str]:
+    if pipeline.name:
+        yield from ("[[pipeline]]", f"name = {_string(pipeline.name)}")
+    yield f"migrations = {_string(pipeline.migrations.path)}"
+    sinks = [f"{sink.dialect}:{sink.path}" for sink in pipeline.sinks]
+    yield _list("connector", list(pipeline.connectors))
+    yield _list("sink", sinks) if sinks else '# sink = ["clickhouse:PATH"]  # none was found'
+    if pipeline.sink_connectors:
+        yield _list("sink-connector", list(pipeline.sink_connectors))
+    if pipeline.worker:
+        yield f"worker = {_string(pipeline.worker)}"
+    yield _version("debezium", pipeline.debezium_version, origins)
+    if any(sink.dialect == "clickhouse" for sink in pipeline.sinks):
+        yield _version("clickhouse", pipeline.clickhouse_version, origins)
+
+
+def _version(product: str, version: Version | None, origins: Mapping[Version, Location]) -> str:
+    if version is None:
+        return (
+            f'# {product}-version = "X.Y"  # no image tag settles it; state it for surer findings'
+        )
+    return f'{product}-version = "{version}"  # from {_string(str(origins[version]))[1:-1]}'
+
+
+def _list(key: str, paths: list[str]) -> str:
+    line = f"{key} = [{', '.join(map(_string, paths))}]"
+    if len(line) <= _WIDTH or len(paths) == 1:
+        return line
+    return "\n".join((f"{key} = [", *(f"    {_string(path)}," for path in paths), "]"))
+
+
+def _string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,62 @@
+"""The files of a repository, and what was left out of the settings."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from cdclint.model.errors import InputError
+from cdclint.project.tree import FILE_COUNT_LIMIT, WorkingTree, is_searched
+
+_GENERATED = frozenset({"vendor", "site-packages", "dbt_packages"})
+# A folder of this name beside one of these files holds a build's copies of the sources.
+_BUILT = {
+    "target": ("pom.xml", "dbt_project.yml", "Cargo.toml"),
+    "build": ("build.gradle", "build.gradle.kts", "package.json", "pyproject.toml"),
+    "dist": ("package.json",),
+}
+_FOR_TESTS = re.compile(r"(?:^|[/_.-])(?:tests?|testdata|fixtures?|e2e|mocks?)(?:[/_.-]|$)", re.I)
+
+
+class Survey:
+    def __init__(self, root: Path) -> None:
+        self.files = WorkingTree(root)
+        self.paths = sorted(_walk(root))
+        self.left: dict[str, str] = {}
+        """By path, why it is not in the settings."""
+
+    def matching(self, pattern: str, largest: int) -> Iterator[tuple[str, str]]:
+        """The path and text of each readable file whose name matches."""
+        for path in self.paths:
+            place = self.files.root / path
+            if re.search(pattern, posixpath.basename(path), re.I) and place.is_file():
+                try:
+                    if place.stat().st_size <= largest:
+                        yield path, self.files.read(path).text
+                except InputError as error:
+                    if path.lower().endswith(".sql"):
+                        self.refuse(path, error)
+
+    def refuse(self, path: str, error: InputError) -> None:
+        self.left[path] = str(error).removeprefix(f"{path}: ")
+
+
+def _walk(root: Path) -> Iterator[str]:
+    count = 0
+    for folder, below, names in os.walk(root):
+        below[:] = [name for name in below if _is_own(name, names) and "pyvenv.cfg" not in names]
+        count += len(names)
+        if count > FILE_COUNT_LIMIT:
+            raise InputError(f"this folder has over {FILE_COUNT_LIMIT:,} files; go further down")
+        relative = Path(folder).relative_to(root)
+        yield from ((relative / name).as_posix() for name in names)
+
+
+def _is_own(folder: str, beside: list[str]) -> bool:
+    built = any(name in beside for name in _BUILT.get(folder, ()))
+    return is_searched(folder) and folder not in _GENERATED and not built
+
+
+def is_for_tests(path: str) -> bool:
+    return _FOR_TESTS.search(path) is not None

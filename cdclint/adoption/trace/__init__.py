@@ -1,0 +1,89 @@
+"""Follows one column from its migration to the warehouse, or back."""
+
+from collections.abc import Iterator
+
+from cdclint.adoption.trace.sink_side import ways_into_sinks, ways_without_source
+from cdclint.adoption.trace.source_side import Stages, source_hop
+from cdclint.engine.analysis import analyse_era
+from cdclint.engine.source import read_source
+from cdclint.model.catalog import Column, Table
+from cdclint.model.errors import InputError
+from cdclint.model.feed import Read
+from cdclint.model.files import Files
+from cdclint.model.hop import Hop, Way
+from cdclint.model.settings import Pipeline, Workspace
+from cdclint.project.options import suggestion
+from cdclint.sinks import read_sinks
+
+
+def trace(workspace: Workspace, written: str) -> list[Way]:
+    """A whole name wins over the end of one, and then a source column over a sink column."""
+    tracers = [_Tracer(pipeline, workspace.files) for pipeline in workspace.settings.pipelines]
+    wanted = written.strip().lower().translate(str.maketrans("", "", '"`'))
+    sources = [name for each in tracers for name in each.sources]
+    sinks = [name for each in tracers for name in each.sinks]
+    for matches in (wanted.__eq__, lambda name: name.endswith(f".{wanted}")):
+        for names, follow in ((sources, _Tracer.forward), (sinks, _Tracer.backward)):
+            if found := [name for name in dict.fromkeys(names) if matches(name.lower())]:
+                return [way for name in found for each in tracers for way in follow(each, name)]
+    depth = wanted.count(".") + 1
+    endings = {".".join(name.split(".")[-depth:]): None for name in (*sources, *sinks)}
+    hint = suggestion(written, endings)
+    raise InputError(f"no source or sink table has a column {written}{hint}")
+
+
+class _Tracer:
+    def __init__(self, pipeline: Pipeline, files: Files) -> None:
+        source = read_source(pipeline, files)
+        self._analysis = analyse_era(source, read_sinks(files, pipeline), source.eras[0].version)
+        self._stages = [Stages(source, connector) for connector in source.connectors.sources]
+        self.sources: dict[str, tuple[Table, Column]] = {
+            f"{name}.{column.name}": (table, column)
+            for name, table in source.catalog.tables.items()
+            for column in table.columns
+        }
+        self.sinks: dict[str, Hop | None] = {
+            f"{read.table}.{read.column}": None
+            for contract in self._analysis.contracts
+            for read in contract.feed.reads
+        }
+        for table in (each for house in self._analysis.warehouses for each in house.tables):
+            for column in table.columns:
+                name, sql = f"{table.name}.{column.name}", column.type.sql if column.type else ""
+                note = "no field of any topic is known to reach it"
+                self.sinks[name] = Hop("sink", name, column.location, type=sql, note=note)
+
+    def forward(self, name: str) -> Iterator[Way]:
+        if name not in self.sources:
+            return
+        table, column = self.sources[name]
+        ways = []
+        for stages in self._stages:
+            stream, way = stages.way(table, column)
+            ends = ways_into_sinks(self._analysis, stream, column, any(hop.lost for hop in way))
+            ways += [(stream.excluded is None or bool(ends), way + end) for end in ends or [()]]
+        # Of several connectors, those that have nothing to do with the table are not drawn.
+        concerned = [way for matters, way in ways if matters] or [way for _, way in ways]
+        yield from ((source_hop(table, column), *way) for way in concerned)
+
+    def backward(self, name: str) -> Iterator[Way]:
+        origins = {
+            f"{contract.source}.{link.origin.column.name}": None
+            for contract in self._analysis.contracts
+            for link in contract.links
+            if link.origin and name in _columns_reached(link.read)
+        }
+        ways = [way for origin in origins for way in self.forward(origin)]
+        found = [
+            way[index::-1]
+            for way in (*ways, *ways_without_source(self._analysis))
+            for index, hop in enumerate(way)
+            if hop.stage == "sink" and hop.name == name
+        ]
+        if not found and (alone := self.sinks.get(name)):
+            found = [(alone,)]
+        yield from found
+
+
+def _columns_reached(read: Read) -> list[str]:
+    return [f"{read.table}.{read.column}", *(f"{to.table}.{to.column}" for to in read.destinations)]

@@ -1,0 +1,110 @@
+"""A column's hops from its table, through a connector's lists and transforms, to its topic."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from cdclint.adoption.trace.places import Place, locate
+from cdclint.capture import capture
+from cdclint.engine.source import Source
+from cdclint.model.catalog import Column, Table
+from cdclint.model.config import Connector
+from cdclint.model.contract import blocker
+from cdclint.model.hop import Hop, Way
+from cdclint.model.message import Event, Step, Stream
+
+_LISTS = tuple(
+    f"{level}.{kind}"
+    for level in ("database", "schema", "table", "column")
+    for kind in ("include.list", "whitelist", "exclude.list", "blacklist")
+)
+
+
+def source_hop(table: Table, column: Column) -> Hop:
+    sql = column.type.sql if column.type else "unknown type"
+    name = f"{table.qualified_name}.{column.name}"
+    return Hop("source", name, column.location, type=sql + ("" if column.nullable else " not null"))
+
+
+class Stages:
+    """A connector's streams before its transforms and after each, to show the type at each step."""
+
+    def __init__(self, source: Source, connector: Connector) -> None:
+        self._source = source
+        self._connector = connector
+        self._aliases = connector.items("transforms")
+
+    @cached_property
+    def _streams(self) -> list[dict[str, Stream]]:
+        source, version = self._source, self._source.eras[0].version
+        captures = (
+            capture(source.catalog, self._cut(count), source.connectors.worker, version)
+            for count in range(len(self._aliases) + 1)
+        )
+        return [{s.table.qualified_name: s for s in each.streams} for each in captures]
+
+    def _cut(self, count: int) -> Connector:
+        options = dict(self._connector.options)
+        if count < len(self._aliases):
+            kept = ",".join(self._aliases[:count])
+            options["transforms"] = replace(options["transforms"], value=kept)
+        return replace(self._connector, options=options)
+
+    def way(self, table: Table, column: Column) -> tuple[Stream, Way]:
+        streams = [each[table.qualified_name] for each in self._streams]
+        places = [locate(stream, column) for stream in streams]
+        cause = _loss(streams[0], places[0])
+        hops = [*self._lists(cause, source_hop(table, column))]
+        if cause is not None:
+            stage = "list" if cause.name in _LISTS else "connector"
+            hops.append(_lost(stage, cause.name, cause))
+        else:
+            connector = self._connector
+            notes = _effects(places[0].history + streams[0].history)
+            hops.append(places[0].hop("connector", connector.name, connector.location, notes))
+        for index, alias in enumerate(self._aliases, 1):
+            if cause is not None:
+                break
+            stream, place, name = streams[index], places[index], self._transform_name(alias)
+            if cause := _loss(stream, place):
+                hops.append(_lost("transform", name, cause))
+                continue
+            earlier = {*places[index - 1].history, *streams[index - 1].history}
+            steps = tuple(step for step in place.history + stream.history if step not in earlier)
+            unmodelled = stream.unmodelled and not streams[index - 1].unmodelled
+            note = "not checked from here on" if unmodelled else _effects(steps)
+            where = self._connector.where(f"transforms.{alias}.type")
+            hops.append(place.hop("transform", name, where, note))
+        return streams[-1], (*hops, self._topic(streams[-1], places[-1], cause))
+
+    def _lists(self, cause: Step | None, source: Hop) -> Iterator[Hop]:
+        for key in _LISTS:
+            if cause is not None and cause.name == key:
+                return
+            if self._connector.text(key):
+                option = self._connector.options[key]
+                note = "not checked: it holds a placeholder" if option.unresolved else "passes"
+                yield Hop("list", key, option.location, type=source.type, note=note)
+
+    def _transform_name(self, alias: str) -> str:
+        kind = self._connector.text(f"transforms.{alias}.type").rpartition(".")[2]
+        return f"{alias} ({kind})" if kind else alias
+
+    def _topic(self, stream: Stream, place: Place, cause: Step | None) -> Hop:
+        prefix = self._connector.where("topic.prefix")
+        if cause is not None:
+            return Hop("topic", stream.topic, prefix, note="does not stream it")
+        return place.hop("topic", stream.topic, prefix, "")
+
+
+def _loss(stream: Stream, place: Place) -> Step | None:
+    """What keeps streamed records from carrying the column's value, if anything does."""
+    return blocker(stream) or place.cause or stream.lost.get(Event.INSERT)
+
+
+def _lost(stage: str, name: str, cause: Step) -> Hop:
+    return Hop(stage, name, cause.location, note=cause.effect, lost=True, fix=cause.fix)
+
+
+def _effects(steps: tuple[Step, ...]) -> str:
+    return "; ".join(dict.fromkeys(step.effect for step in steps))

@@ -76,6 +76,16 @@ def wildcarded(text: str, wildcard: str = "*") -> str:
     return _MARKER.sub(wildcard, _PLACEHOLDER.sub(wildcard, text))
 
 
+def names_in(text: str) -> set[str]:
+    """Every name by which a variable could fill something in `text`."""
+    names = set(fill_in_markers(text, {}).missing)
+    for match in _PLACEHOLDER.finditer(text):
+        for quarkus in (False, True):
+            name, fallback = _parse(match[1], quarkus)
+            names |= {match[1], name, *names_in(fallback or "")}
+    return names
+
+
 def _parse(body: str, quarkus: bool) -> tuple[str, str | None]:
     """A placeholder's name and fallback."""
     if match := _WITH_FALLBACK.fullmatch(body):

@@ -10,6 +10,7 @@ from cdclint.connect.forms.nodes import (
     Node,
     Scalar,
     Style,
+    Syntax,
     Tree,
     check_limits,
 )
@@ -27,7 +28,7 @@ def parse_json(text: str) -> Tree:
     root = parser.value(1)
     if parser.peek():
         raise parser.mistake("nothing more")
-    return Tree([root], parser.scalars, [])
+    return Tree(Syntax.JSON, [root], parser.scalars, [])
 
 
 class _Parser:
@@ -76,10 +77,10 @@ class _Parser:
         while self._continues("}", bool(found.members)):
             if self.peek() != '"':
                 raise self.mistake("a key in double quotes")
-            line, key = self._line, self._string()
+            line, start, key = self._line, self._index, self._string()
             if not self._take(":"):
                 raise self.mistake("a colon")
-            found.members.append(Member(key, line, self.value(depth + 1)))
+            found.members.append(Member(key, line, self.value(depth + 1), start))
         return found
 
     def _array(self, depth: int) -> list[Node]:

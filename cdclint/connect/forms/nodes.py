@@ -33,6 +33,8 @@ class Member:
     key: str
     line: int
     value: "Node"
+    start: int
+    """The offset of its key in the file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +59,15 @@ class Members:
 Node = Scalar | Members | list["Node"]
 
 
+class Syntax(Enum):
+    JSON = auto()
+    YAML = auto()
+    PROPERTIES = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Tree:
+    syntax: Syntax
     documents: list[Node]
     scalars: list[Scalar]
     """Every value, once, in the file's order."""

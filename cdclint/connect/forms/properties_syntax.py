@@ -10,6 +10,7 @@ from cdclint.connect.forms.nodes import (
     Members,
     Scalar,
     Style,
+    Syntax,
     Tree,
     check_limits,
 )
@@ -20,18 +21,19 @@ _KEY = re.compile(rf"{_GAP}(?:\\\r?\n[ \t\f]*+|\\.|[^\\=: \t\f\r\n])*+{_GAP}[=:]
 
 def parse_properties(text: str) -> Tree:
     root = Members(1, [])
-    tree = Tree([root], [], [])
+    tree = Tree(Syntax.PROPERTIES, [root], [], [])
     offset, line = 0, 1
     try:
         for element in javaproperties.parse(text):
             end = offset + len(element.source.rstrip("\r\n"))
+            start = end - len(text[offset:end].lstrip(" \t\f"))
             if isinstance(element, javaproperties.KeyValue):
                 key = _KEY.match(text, offset, end)
                 value = Scalar(element.value, key.end() if key else end, end, Style.PROPERTY)
                 tree.scalars.append(value)
-                root.members.append(Member(element.key, line, value))
+                root.members.append(Member(element.key, line, value, start))
             elif isinstance(element, javaproperties.Comment):
-                tree.comments.append((end - len(text[offset:end].lstrip()), end))
+                tree.comments.append((start, end))
             offset += len(element.source)
             line += element.source.count("\n")
             check_limits(line, 1, max(line, len(tree.scalars)))

@@ -12,6 +12,7 @@ from cdclint.connect.forms.nodes import (
     Node,
     Scalar,
     Style,
+    Syntax,
     Tree,
     check_limits,
 )
@@ -44,7 +45,7 @@ class _Builder:
     def __init__(self, text: str) -> None:
         self._text = text
         self._events = yaml.parse(text, yaml.SafeLoader)
-        self._tree = Tree([], [], [])
+        self._tree = Tree(Syntax.YAML, [], [], [])
         self._anchors: dict[str, tuple[Node, int]] = {}
         self._values = 0
         self._read_to = 0
@@ -91,7 +92,7 @@ class _Builder:
                 raise Malformed(_line(event), "not valid YAML: a key is not plain text")
             value = self._node(cast(yaml.NodeEvent, next(self._events)), depth + 1)
             if key.text != "<<":
-                own.append(Member(key.text or "", _line(event), value))
+                own.append(Member(key.text or "", _line(event), value, key.start))
                 continue
             for source in reversed(value) if isinstance(value, list) else [value]:
                 merged += source.members if isinstance(source, Members) else []

@@ -1,0 +1,162 @@
+"""Changes a connector's lists in its file, and leaves every other byte as it was."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from cdclint.connect.forms.layouts import declarations
+from cdclint.connect.forms.nodes import Member, Scalar, Style, Syntax
+from cdclint.connect.forms.syntax import parse
+from cdclint.connect.forms.writing import Splice, escaped, quoted, spliced
+from cdclint.connect.patterns import split_list
+from cdclint.model.config import ListEdit
+from cdclint.model.errors import InputError
+
+_BOM = "\ufeff"
+_LINE_END = re.compile(r"\r\n?|\n|\Z")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+_BARE_COMMA = re.compile(r"(?<!\\),")
+_ESCAPED_PADDING = r"\s|\\\r?\n|\\[nrt ]"
+_PIECE = {
+    True: re.compile(rf"(?:{_ESCAPED_PADDING})*+((?:(?:{_ESCAPED_PADDING})*+(?:\\.|\S))*+)", re.S),
+    False: re.compile(r"\s*+((?:\s*+\S)*+)"),
+}
+"""What lies between two commas, with the entry as a group; by whether backslashes escape."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """An option, or the one beside which it is to be made."""
+
+    syntax: Syntax
+    member: Member
+    value: Scalar
+    connector: int
+    exists: bool
+
+
+def apply_edits(path: str, text: str, edits: Iterable[ListEdit]) -> str:
+    """`text` is as it was saved. An option that the connector lacks is made after the given line.
+
+    An edit is left out unless the file then reads back as it should: so is one to an entry that
+    a variable holds, or to a YAML value that an alias shares.
+    """
+    body = text.removeprefix(_BOM)
+    by_option: dict[tuple[int, str], list[ListEdit]] = defaultdict(list)
+    for edit in dict.fromkeys(edits):
+        by_option[edit.option.line or 0, edit.written_key].append(edit)
+    # From the bottom up, so that a new line moves no option that is still to be changed.
+    for (line, key), own in sorted(by_option.items(), reverse=True):
+        if place := _find(path, body, line, key):
+            body = _edited(path, body, place, key, own)
+    return _BOM + body if text.startswith(_BOM) else body
+
+
+def _connectors(path: str, text: str) -> tuple[Syntax, list[list[Member]]]:
+    tree = parse(path, _LONE_RETURN.sub("\n", text))
+    return tree.syntax, [each.members for each in declarations(tree)]
+
+
+def _find(path: str, text: str, line: int, key: str) -> _Place | None:
+    syntax, connectors = _connectors(path, text)
+    owners = [n for n, members in enumerate(connectors) if any(m.line == line for m in members)]
+    if len(owners) != 1:
+        return None
+    members = connectors[owners[0]]
+    named = [member for member in members if member.key == key]
+    member = (named or [member for member in members if member.line == line])[-1]
+    if not isinstance(member.value, Scalar) or member.value.start < member.start:
+        return None
+    return _Place(syntax, member, member.value, owners[0], bool(named))
+
+
+def _edited(path: str, text: str, place: _Place, key: str, edits: list[ListEdit]) -> str:
+    before = _lists(path, text)
+    entries = before[place.connector].get(key, [])
+    changes = {e.replaces: e.entry for e in edits if e.replaces and e.replaces in entries}
+    entries = [changes.get(entry, entry) for entry in entries]
+    present = set(entries)
+    added = [e.entry for e in edits if e.replaces is None and e.entry not in present]
+    if not (changes or added):
+        return text
+    before[place.connector][key] = entries + added
+    whole = ",".join(map(_listed, entries + added))
+    if place.exists:
+        attempts = _changes(text, place, changes, added, whole)
+    else:
+        attempts = _insertions(text, place, key, whole)
+    for splices in attempts:
+        try:
+            if _lists(path, candidate := spliced(text, splices)) == before:
+                return candidate
+        except InputError:
+            continue
+    return text
+
+
+def _lists(path: str, text: str) -> list[dict[str, list[str]]]:
+    return [
+        {m.key: split_list(m.value.text or "") for m in members if isinstance(m.value, Scalar)}
+        for members in _connectors(path, text)[1]
+    ]
+
+
+def _listed(entry: str) -> str:
+    return _BARE_COMMA.sub(r"\\,", entry)
+
+
+def _changes(
+    text: str, place: _Place, changes: dict[str, str], added: list[str], whole: str
+) -> Iterator[list[Splice]]:
+    value, style = place.value, place.value.style
+    pieces = list(_pieces(text, value))
+    splices = [
+        Splice(*piece.span(1), escaped(_listed(changes[entry]), style))
+        for piece, entry in zip(pieces, map(str.strip, (value.text or "").split(",")), strict=False)
+        if entry in changes
+    ]
+    filled = [piece for piece in pieces if piece[1]]
+    separator = text[filled[-2].end(1) : filled[-1].start(1)] if len(filled) > 1 else ","
+    separator = separator if separator.count(",") == 1 else ","
+    tail = "".join(separator + escaped(_listed(entry), style) for entry in added)
+    end = (filled or pieces)[-1].end(1)
+    yield [*splices, Splice(end, end, tail if filled else tail[1:])]
+    if place.syntax is Syntax.YAML and style is Style.PLAIN:  # Some entries need quotes.
+        yield [Splice(value.start, value.end, quoted(whole, Style.SINGLE_QUOTED))]
+
+
+def _pieces(text: str, value: Scalar) -> Iterator[re.Match[str]]:
+    start, end = value.start, value.end
+    if value.style in (Style.DOUBLE_QUOTED, Style.SINGLE_QUOTED):
+        start, end = start + 1, end - 1
+    elif value.style is Style.BLOCK:
+        start = _end_of_line(text, start).end()
+    form = _PIECE[value.style in (Style.DOUBLE_QUOTED, Style.PROPERTY)]
+    for part in text[start:end].split(","):
+        if piece := form.match(text, start, start + len(part)):
+            yield piece
+        start += len(part) + 1
+
+
+def _insertions(text: str, place: _Place, key: str, whole: str) -> Iterator[list[Splice]]:
+    member, value = place.member, place.value
+    line_start = max(text.rfind("\n", 0, member.start), text.rfind("\r", 0, member.start)) + 1
+    lead = text[line_start : member.start]
+    new_line = (_end_of_line(text, 0)[0] or "\n") + re.sub(r"\S", " ", lead)
+    head = text[member.start : value.start].replace(member.key, key, 1).split("#")[0]
+    if "\n" in head or "\r" in head:
+        head = head.rstrip(" \t\r\n\\") + " "
+    style = value.style
+    if style in (Style.PLAIN, Style.BLOCK):
+        style = Style.SINGLE_QUOTED if place.syntax is Syntax.YAML else Style.DOUBLE_QUOTED
+    option = head + quoted(whole, style)
+    if place.syntax is not Syntax.JSON:
+        end = _end_of_line(text, len(text[: value.end].rstrip("\r\n"))).start()
+        yield [Splice(end, end, new_line + option)]
+    if place.syntax is not Syntax.PROPERTIES:
+        yield [Splice(value.end, value.end, "," + (" " if lead.strip() else new_line) + option)]
+
+
+def _end_of_line(text: str, start: int) -> re.Match[str]:
+    return next(_LINE_END.finditer(text, start))

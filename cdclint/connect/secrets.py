@@ -1,0 +1,114 @@
+"""Takes passwords and keys out of a config file, and keeps all that a lint reads in its place."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from cdclint.connect.forms.layouts import declarations
+from cdclint.connect.forms.nodes import Member, Members, Node, Scalar, Style, Tree
+from cdclint.connect.forms.syntax import parse
+from cdclint.connect.forms.writing import Splice, quoted, spliced
+from cdclint.connect.variables import names_in
+from cdclint.model.files import SourceFile
+
+REMOVED = "removed"
+
+_SECRET_NAME = re.compile(
+    r"pass|pwd|secret|token|credential|jaas|private|auth|user.?info|connection.?string|license"
+    r"|cert|signature|keyfile|keytab|webhook|header|(?<![a-z])(sas|dsn|salt|pem)(?![a-z])"
+    r"|(api|access|account|shared|ssl|store|encryption|client|sse|kms).?key|key(.?(id|json))?$",
+    re.IGNORECASE,
+)
+_HARMLESS_NAME = re.compile(
+    r"iceberg\.table\..*|.*\.(type|class|mode|list|selector|converter|drop\.fields\.header\.name)"
+    r"|.*(\.event|\.format|\.from)\.key|.*\.add\.headers(\.prefix)?|.*column\.mask\..*"
+)
+_ALIAS = re.compile(r"((?:^|\.)(?:transforms|predicates)\.)[^.]+")
+_SALT = re.compile(r"\.with\.salt\.(.+)")
+_INLINE_SECRET = re.compile(
+    r"(://[^/@:\s]*+:)\S*(?=@)"
+    r"|(jdbc:oracle:\w++:[^/@\s]++/)\S*(?=@)"
+    r"|((?:password|passwd|pwd|secret|token|(?:api|access|account|private)_?key|sig)\s*+=\s*+)"
+    r"""(?:"[^"]*"|'[^']*'|\{[^}]*\}|[^&;\s]*)""",
+    re.IGNORECASE,
+)
+
+
+def redact(file: SourceFile) -> SourceFile:
+    """Comments go too, and so does every value that is not part of a connector."""
+    tree = parse(file.path, file.text)
+    kept = _kept(tree)
+    splices = [Splice(start, end, "#") for start, end in tree.comments]
+    for scalar in tree.scalars:
+        if scalar.text and (text := kept.get(scalar.start, REMOVED)) != scalar.text:
+            style = Style.PROPERTY if scalar.style is Style.PROPERTY else Style.DOUBLE_QUOTED
+            lines = "\n" * file.text.count("\n", scalar.start, scalar.end)
+            splices.append(Splice(scalar.start, scalar.end, quoted(text, style) + lines))
+    splices += _salts(file.text, tree)
+    return SourceFile(file.path, spliced(file.text, splices))
+
+
+def redact_variables(files: Iterable[SourceFile], variables: Mapping[str, str]) -> dict[str, str]:
+    """Without those that fill only secrets, or that are named like one and fill no option."""
+    used: set[str] = set()
+    needed: set[str] = set()
+    for file in files:
+        tree = parse(file.path, file.text)
+        used.update(*(names_in(scalar.text or "") for scalar in tree.scalars))
+        needed.update(*map(names_in, _kept(tree).values()))
+    return {
+        name: _without_inline_secrets(value)
+        for name, value in variables.items()
+        if name in needed or not (name in used or _SECRET_NAME.search(name))
+    }
+
+
+def _kept(tree: Tree) -> dict[int, str]:
+    """The text to keep for each value that is no secret, by the value's offset."""
+    members = [each for each in _members(tree.documents) if each.key in ("kind", "apiVersion")]
+    for each in declarations(tree):
+        members += (*each.members, *each.outside, *filter(None, [each.name]))
+    values = [(each.key, each.value) for each in members if isinstance(each.value, Scalar)]
+    secret = [value for key, value in values if _is_secret(key, value.text or "")]
+    # Debezium Server fills a placeholder from another key of the same file.
+    referred = {name for value in secret for name in names_in(value.text or "")}
+    secret += (
+        value for key, value in values if key in referred and not key.startswith("debezium.")
+    )
+    hidden = {value.start for value in secret}
+    return {
+        value.start: _without_inline_secrets(value.text)
+        for _, value in values
+        if value.text and value.start not in hidden
+    }
+
+
+def _is_secret(key: str, value: str) -> bool:
+    if value.strip().lower() in ("true", "false") or _HARMLESS_NAME.fullmatch(key):
+        return False
+    return _SECRET_NAME.search(_ALIAS.sub(r"\1", key)) is not None
+
+
+def _without_inline_secrets(text: str) -> str:
+    return _INLINE_SECRET.sub(lambda match: match[match.lastindex or 0] + REMOVED, text)
+
+
+def _salts(text: str, tree: Tree) -> set[Splice]:
+    """A hash mask has its salt in its name, and two masks must keep different names."""
+    splices = set()
+    for member in _members(tree.documents):
+        if salt := _SALT.search(member.key):
+            start = text.find(salt[0], member.start, member.start + 2 * len(member.key))
+            if start >= 0:
+                new = f".with.salt.{REMOVED}{member.start}"
+                splices.add(Splice(start, start + len(salt[0]), new))
+    return splices
+
+
+def _members(node: Node) -> Iterator[Member]:
+    if isinstance(node, list):
+        for item in node:
+            yield from _members(item)
+    elif isinstance(node, Members):
+        for member in node.members:
+            yield member
+            yield from _members(member.value)

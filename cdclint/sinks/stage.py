@@ -109,20 +109,32 @@ def read_sinks(files: Files, pipeline: Pipeline) -> Sinks:
             known = ", ".join(sorted(BY_DIALECT))
             raise InputError.at(given.path, f"unknown sink dialect {dialect!r}; use one of {known}")
         paths[dialect].append(given.path)
+    if pipeline.dbt is not None and not paths:
+        paths[_dialect_of_models(files, pipeline.dbt)] = []
     sinks = [
         BY_DIALECT[dialect].open(Ddl(dialect, tuple(found), files, pipeline))
         for dialect, found in paths.items()
     ]
     if pipeline.dbt is not None:
-        sinks = _with_models(sinks, files, pipeline.dbt)
+        sinks = _with_models(sinks, files, pipeline.dbt, bool(pipeline.sink_connectors))
     sites = [_Site(BY_DIALECT[dialect], sink) for dialect, sink in zip(paths, sinks, strict=False)]
     return Sinks(files, pipeline, sites)
 
 
-def _with_models(sinks: Sequence[Sink], files: Files, manifest: str) -> list[Sink]:
+def _dialect_of_models(files: Files, manifest: str) -> str:
+    from cdclint.sinks.dbt import dialect_of
+
+    dialect = dialect_of(files.read(manifest))
+    if dialect not in BY_DIALECT:
+        cause = f"no known sink loads {dialect!r}; pass the DDL of the sink tables with --sink"
+        raise InputError.at(manifest, cause)
+    return dialect
+
+
+def _with_models(sinks: Sequence[Sink], files: Files, manifest: str, loaded: bool) -> list[Sink]:
     from cdclint.sinks.dbt import add_models
 
-    warehouses = add_models([sink.warehouse for sink in sinks], files.read(manifest))
+    warehouses = add_models([sink.warehouse for sink in sinks], files.read(manifest), loaded)
     return [replace(sink, warehouse=each) for sink, each in zip(sinks, warehouses, strict=False)]
 
 

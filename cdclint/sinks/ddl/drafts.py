@@ -1,14 +1,14 @@
 """The tables and queries that a replay edits, and the look-up of their names."""
 
 from collections import defaultdict
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Deduplication, Output, SinkColumn, SinkTable, TableKind
-from cdclint.sinks.queries.names import Name
+from cdclint.sinks.queries.names import Name, lowered
 from cdclint.sinks.queries.parsing import Parsed
 
 _Draft = TypeVar("_Draft")
@@ -86,6 +86,15 @@ class QueryDraft:
     """Where its unqualified tables lie."""
     sources: tuple[Name, ...] = ()
     """Tables that it is known to read, even if `select` cannot be read."""
+    tables: Mapping[Name, Name] | None = None
+    """If given, the only tables that matter, by the lower-case names that `select` has for them."""
+    gap: Unknown | None = None
+    """Why it may read more than `select` does."""
+
+    def resolve(self, name: Name) -> Name | None:
+        if self.tables is None:
+            return qualified(name, self.namespace)
+        return self.tables.get(lowered(name))
 
 
 class Names(MutableMapping[Name, _Draft]):

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Output, Query, SinkColumn, Use, Warehouse
+from cdclint.model.warehouse import Output, Query, SinkColumn, Warehouse
 from cdclint.sinks.ddl.drafts import Names, QueryDraft, TableDraft, Unparsed, qualified
 from cdclint.sinks.queries.names import Name, is_pseudo_column, name_key
 from cdclint.sinks.queries.ordering import postorder
 from cdclint.sinks.queries.parsing import Parsed
-from cdclint.sinks.queries.reading import Reading, read_computed, read_query, tables_in
+from cdclint.sinks.queries.reading import Reading, keeping, read_computed, read_query, tables_in
 from cdclint.sinks.queries.relations import Source
 
 
@@ -62,7 +62,7 @@ class Linker:
     def _needs(self, draft: QueryDraft) -> Iterator[Name]:
         """The queries that give columns to the tables that `draft` reads."""
         for name, _ in tables_in(draft.select) if isinstance(draft.select, Parsed) else ():
-            table = self._tables.find(qualified(name, draft.namespace))
+            table = self._tables.find(draft.resolve(name) or ())
             query = self._queries.get(table.name) if table else None
             if query is not None and self._defines(query):
                 yield query.name
@@ -83,11 +83,13 @@ class Linker:
         self._readings[draft.name] = Reading(query, reading.relation)
 
     def _reading(self, draft: QueryDraft, target: str) -> Reading:
-        def find(name: Name, at: Location) -> Source:
-            return self._source(self._table(qualified(name, draft.namespace), at))
+        def find(name: Name, at: Location) -> Source | None:
+            resolved = draft.resolve(name)
+            return self._source(self._table(resolved, at)) if resolved else None
 
         heading = Query(".".join(draft.name), draft.location, target, (), (), (), draft.refreshable)
         if isinstance(draft.select, Parsed):
+            heading = replace(heading, unread=draft.gap)
             reading = read_query(heading, draft.select, find, draft.columns)
         else:
             why = draft.select
@@ -96,10 +98,16 @@ class Linker:
             unread = Unknown(why.location, why.reason, why.fix, sink_table=why.sink_table or target)
             known = tuple(table.full_name for table in tables if table)
             reading = Reading(replace(heading, sources=known, unread=unread))
-        listed = (find(name, draft.location).name for name in draft.sources)
+        listed = (
+            self._table(qualified(n, draft.namespace), draft.location).full_name
+            for n in draft.sources
+        )
         sources = dict.fromkeys([*reading.query.sources, *listed])
         query = replace(reading.query, sources=tuple(name for name in sources if name != target))
-        return Reading(_without(query, target) if target in sources else query, reading.relation)
+        if target in sources:
+            # An incremental query reads its own target, which brings nothing new into it.
+            query = keeping(query, lambda use: use.table != target)
+        return Reading(query, reading.relation)
 
     def _source(self, table: TableDraft) -> Source:
         name = table.full_name
@@ -174,13 +182,3 @@ def _mentions(query: Query) -> Iterator[tuple[str, str, Location]]:
     for output in query.outputs:
         if output.aliased:
             yield query.target, output.name, output.location
-
-
-def _without(query: Query, table: str) -> Query:
-    """An incremental query reads its own target, which brings nothing new into it."""
-
-    def others(uses: Iterable[Use]) -> tuple[Use, ...]:
-        return tuple(use for use in uses if use.table != table)
-
-    outputs = tuple(replace(output, uses=others(output.uses)) for output in query.outputs)
-    return replace(query, outputs=outputs, filters=others(query.filters))

@@ -43,7 +43,9 @@ class Graph:
         """Those that queries name and its DDL lacks, as when the connector adds columns itself."""
         found: dict[str, SinkColumn] = {}
         for edge in self.edges_from(table.name) if table.kind is TableKind.TABLE else ():
-            for use in (*(use for each in edge.outputs for use in each.uses), *edge.filters):
+            uses = (*(use for each in edge.outputs for use in each.uses), *edge.filters)
+            # In a query that is not read in full, such a name may be defined in the rest.
+            for use in () if edge.query.unread else uses:
                 if not self.column(table.name, use.column) and not is_pseudo_column(use.column):
                     column = SinkColumn(use.column, None, use.location, inferred=True)
                     found.setdefault(self.key(use.column), column)

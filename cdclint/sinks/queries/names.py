@@ -22,6 +22,10 @@ def fold(name: str, quoted: bool, dialect: str) -> str:
     return name.upper() if dialect == "snowflake" and not quoted else name
 
 
+def lowered(name: Name) -> Name:
+    return tuple(part.lower() for part in name)
+
+
 def name_key(dialect: str) -> Key:
     """Makes a name comparable: ClickHouse minds letter case, and the others do not."""
     return str if dialect == "clickhouse" else str.lower

@@ -41,6 +41,7 @@ class Parsed:
     dialect: str
     lines: Sequence[int] = ()
     """For generated text: the line of the file that each of its lines came from."""
+    has_variables: bool = False
 
     def at(self, node: exp.Expr) -> Location:
         """The line of `node`, or of the first name or literal inside it."""
@@ -53,16 +54,8 @@ class Parsed:
             return Location(self.location.file, self.lines[min(line, len(self.lines)) - 1])
         return Location(self.location.file, (self.location.line or 1) + line - 1)
 
-    def part(self, node: exp.Expr) -> "Parsed":
-        return Parsed(node, self.location, self.dialect, self.lines)
-
     def name(self, identifier: exp.Expr) -> str:
-        name = identifier.name
-        if "__var_" in name:
-            name = _DISGUISED.sub(
-                lambda found: bytes.fromhex(found[1]).decode(errors="replace"), name
-            )
-        return fold(name, bool(identifier.args.get("quoted")), self.dialect)
+        return fold(undisguised(identifier.name), bool(identifier.args.get("quoted")), self.dialect)
 
     def table_name(self, table: exp.Table) -> Name:
         return tuple(self.name(part) for part in table.parts)
@@ -75,7 +68,7 @@ def parse(text: str, location: Location, dialect: str) -> Parsed:
     """
     reader = _dialect(dialect)
     # A variable that nothing fills may stand for a name, or for part of one.
-    text = _PLACEHOLDER.sub(lambda found: f"__var_{found[0].encode().hex()}__", text)
+    text, variables = _PLACEHOLDER.subn(lambda found: f"__var_{found[0].encode().hex()}__", text)
     _LOGGER.addFilter(_silence)
     try:
         tokens = reader.tokenize(text)
@@ -96,7 +89,14 @@ def parse(text: str, location: Location, dialect: str) -> Parsed:
     found = [tree for tree in trees if tree is not None and not isinstance(tree, exp.Semicolon)]
     if len(found) != 1 or isinstance(found[0], exp.Command):
         raise Unreadable("its syntax is not understood")
-    return Parsed(found[0], location, dialect)
+    return Parsed(found[0], location, dialect, has_variables=variables > 0)
+
+
+def undisguised(name: str) -> str:
+    """With each variable that `parse` hid from sqlglot as it was written."""
+    if "__var_" not in name:
+        return name
+    return _DISGUISED.sub(lambda found: bytes.fromhex(found[1]).decode(errors="replace"), name)
 
 
 def select_all(table: Name, location: Location, dialect: str) -> Parsed:

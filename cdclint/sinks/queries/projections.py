@@ -9,7 +9,7 @@ from sqlglot.errors import ErrorLevel
 from cdclint.model.location import Location
 from cdclint.sinks.queries.aliases import Aliases
 from cdclint.sinks.queries.expressions import Evaluator
-from cdclint.sinks.queries.relations import Named, Relation
+from cdclint.sinks.queries.relations import Named, Relation, opaque
 from cdclint.sinks.queries.values import NOTHING, Value, member
 
 
@@ -27,7 +27,7 @@ class Projection:
         for node in select.expressions:
             if isinstance(node, exp.Columns | exp.Apply):
                 self._scope.doubts.reasons.append("it picks its columns with COLUMNS or APPLY")
-                self._open.append(self._blind(NOTHING))
+                self._open.append(opaque(self._scope.key, NOTHING))
             elif (star := _star_of(node)) is not None:
                 self._outputs += self._modified(self._expanded(node, star), star)
             else:
@@ -71,10 +71,20 @@ class Projection:
         if len(parts) == 1 or not self._scope.aliases_first:
             return Named(parts[-1], at, value)
         # ClickHouse drops only a table's name: a tuple's member is still called `after.id`.
-        skipped = next((count for count, _ in self._scope.qualified(parts)), 0)
+        skipped, owner = next(self._scope.qualified(parts), (0, None))
         known = self._scope.known(parts, at)
         is_member = (known[1] if known else skipped + 1) < len(parts)
-        return Named(".".join(parts[skipped:]), at, value, aliased=not is_member)
+        name = ".".join(parts[skipped:])
+        if owner is not None and self._keeps_qualifier(owner, name, at):
+            return Named(".".join(parts), at, value, aliased=False)
+        return Named(name, at, value, aliased=not is_member)
+
+    def _keeps_qualifier(self, owner: Relation, name: str, at: Location) -> bool:
+        """ClickHouse keeps it where joined tables share the name, except in the first of two."""
+        relations = self._scope.relations
+        if len(relations) <= 2 and relations[:1] == [owner]:
+            return False
+        return any(each is not owner and each.get(name, at) is not None for each in relations)
 
     def _expanded(self, node: exp.Expr, star: exp.Star) -> list[Named]:
         at = self._parsed.at(star)
@@ -118,12 +128,7 @@ class Projection:
 
     def _members_by_use(self, value: Value) -> Relation:
         self._scope.doubts.reasons.append("a * expands a struct whose members are not known")
-        return self._blind(value)
-
-    def _blind(self, value: Value) -> Relation:
-        relation = Relation(self._scope.key)
-        relation.rest = value
-        return relation
+        return opaque(self._scope.key, value)
 
     def _modified(self, outputs: list[Named], star: exp.Star) -> list[Named]:
         """Apply EXCEPT, REPLACE, RENAME and ILIKE."""

@@ -10,9 +10,9 @@ from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Output, Query, Use
 from cdclint.sinks.queries.facts import conditions_on
-from cdclint.sinks.queries.names import Name
+from cdclint.sinks.queries.names import Name, lowered
 from cdclint.sinks.queries.ordering import postorder
-from cdclint.sinks.queries.parsing import Parsed
+from cdclint.sinks.queries.parsing import Parsed, undisguised
 from cdclint.sinks.queries.relations import Named, Relation, Source, TableRelation
 from cdclint.sinks.queries.selects import Context, SelectReader, table_name
 from cdclint.sinks.queries.writes import read_merge
@@ -28,7 +28,7 @@ class Reading:
 def read_query(
     heading: Query,
     parsed: Parsed,
-    find_table: Callable[[Name, Location], Source],
+    find_table: Callable[[Name, Location], Source | None],
     columns: Sequence[str] = (),
 ) -> Reading:
     """Fill in the sources, outputs and filters of `heading` from a SELECT or a MERGE.
@@ -37,9 +37,10 @@ def read_query(
     """
     sources: dict[str, None] = {}
 
-    def find(name: Name, node: exp.Table) -> Source:
+    def find(name: Name, node: exp.Table) -> Source | None:
         source = find_table(name, parsed.at(node))
-        sources[source.name] = None
+        if source is not None:
+            sources[source.name] = None
         return source
 
     reader = SelectReader(parsed, find)
@@ -57,8 +58,11 @@ def read_query(
         sources=tuple(sources),
         outputs=outputs,
         filters=(*relation.filters, *_idle(reader.doubts.guessed, outputs, relation.filters)),
-        unread=_unread(heading, reasons[0]) if reasons else None,
+        unread=heading.unread or (_unread(heading, reasons[0]) if reasons else None),
     )
+    if parsed.has_variables and (certain := keeping(query, _is_spelt_out)) != query:
+        unread = query.unread or _unread(heading, "a variable stands for a name in it")
+        query = replace(certain, unread=unread)
     return Reading(query, relation if relation.open else None)
 
 
@@ -68,14 +72,12 @@ def read_computed(table: Source, expressions: Mapping[str, Parsed]) -> tuple[Out
     for column in table.columns:
         if (parsed := expressions.get(column.name)) is None:
             continue
-        reader = SelectReader(parsed, lambda _name, _node: Source("", ()))
+        reader = SelectReader(parsed, lambda _name, _node: None)
         evaluator = reader.evaluator(Context())
         evaluator.scope.add("", TableRelation(reader.key, table))
         with suppress(RecursionError):
             value = evaluator.value(parsed.tree)
-            own = tuple(use for use in value.uses if use.table == table.name)
-            named = Named(column.name, column.location, replace(value, uses=own))
-            outputs[column.name] = as_output(named)
+            outputs[column.name] = as_output(Named(column.name, column.location, value))
 
     def needs(name: str) -> list[str]:
         return [use.column for use in outputs[name].uses if use.column in outputs]
@@ -88,11 +90,16 @@ def tables_in(parsed: Parsed) -> list[tuple[Name, exp.Table]]:
     nodes = list(parsed.tree.find_all(exp.Table, exp.CTE))
     ctes = {(node.alias.lower(),) for node in nodes if isinstance(node, exp.CTE)}
     named = ((table_name(node, parsed), node) for node in nodes if isinstance(node, exp.Table))
-    return [
-        (name, node)
-        for name, node in named
-        if name and tuple(part.lower() for part in name) not in ctes
-    ]
+    return [(name, node) for name, node in named if name and lowered(name) not in ctes]
+
+
+def keeping(query: Query, wanted: Callable[[Use], bool]) -> Query:
+    outputs = (replace(each, uses=tuple(filter(wanted, each.uses))) for each in query.outputs)
+    return replace(query, outputs=tuple(outputs), filters=tuple(filter(wanted, query.filters)))
+
+
+def _is_spelt_out(use: Use) -> bool:
+    return not any("${" in undisguised(name) for name in (use.column, *use.path))
 
 
 def as_output(named: Named) -> Output:

@@ -146,6 +146,13 @@ class TableRelation(Relation):
         ]
 
 
+def opaque(key: Key, value: Value) -> Relation:
+    """A relation in which every name holds `value`."""
+    relation = Relation(key)
+    relation.rest = value
+    return relation
+
+
 def union(branches: Sequence[Relation], by_name: bool) -> Relation:
     first = branches[0]
     if by_name or any(branch.open for branch in branches):

@@ -12,7 +12,7 @@ from cdclint.sinks.queries.facts import NO_FACTS, Facts, both
 from cdclint.sinks.queries.names import Name, name_key
 from cdclint.sinks.queries.parsing import Parsed
 from cdclint.sinks.queries.projections import Projection
-from cdclint.sinks.queries.relations import Named, Relation, Source, TableRelation, union
+from cdclint.sinks.queries.relations import Named, Relation, Source, TableRelation, opaque, union
 from cdclint.sinks.queries.scopes import Doubts, Scope
 from cdclint.sinks.queries.values import (
     ELEMENT,
@@ -24,7 +24,8 @@ from cdclint.sinks.queries.values import (
     truth,
 )
 
-FindTable = Callable[[Name, exp.Table], Source]
+FindTable = Callable[[Name, exp.Table], Source | None]
+"""Gives None for a table that nothing checked feeds."""
 
 _ROW_FILTERS = ("prewhere", "where", "qualify")
 _OTHER_CLAUSES = ("group", "having", "distinct", "windows")
@@ -166,8 +167,12 @@ class SelectReader:
             return self._renamed(self.query(inner, lateral), node)
         if isinstance(node, exp.Table) and (name := table_name(node, self.parsed)):
             cte = context.ctes.get(self.key(name[0])) if len(name) == 1 else None
-            return self._renamed(cte or TableRelation(self.key, self._find_table(name, node)), node)
+            return self._renamed(cte or self._table(name, node), node)
         return self._table_function(node, evaluator, context)
+
+    def _table(self, name: Name, node: exp.Table) -> Relation:
+        source = self._find_table(name, node)
+        return TableRelation(self.key, source) if source else opaque(self.key, NOTHING)
 
     def _table_function(self, node: exp.Expr, evaluator: Evaluator, context: Context) -> Relation:
         """UNNEST, FLATTEN, VALUES and the like: every column comes from the arguments."""

@@ -1,43 +1,62 @@
 """The `converters` option, whose classes take over the typing of some columns."""
 
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from cdclint.capture import schemas
 from cdclint.capture.lists.name_list import NameList
 from cdclint.capture.options import Options
-from cdclint.capture.schemas import BOOLEAN
 from cdclint.model.catalog import Column, ColumnType, Table
 from cdclint.model.message import UNKNOWN_TYPE, Schema
 from cdclint.model.unknown import Unknown
 
-_TINYINT_CONVERTERS = tuple(
-    f"io.debezium.connector.{package}.converters.TinyIntOneToBooleanConverter"
-    for package in ("binlog", "mysql")
-)
+_BUNDLED = re.compile(r"io\.debezium\.connector\.(?:binlog|mysql)\.converters\.(\w+)")
 
 
-class _TinyIntToBoolean:
-    def __init__(self, options: Options, alias: str) -> None:
-        self._any_length = not options.connector.flag(f"{alias}.length.checker", True)
-        selector = NameList.of(options, f"{alias}.selector")
-        self._selector = selector if selector and selector.patterns.entries else None
+class _Retyping(NamedTuple):
+    schema: Schema
+    selector: NameList | None
+    """None takes every column."""
+    accepts: Callable[[ColumnType], bool] = lambda _: True
 
-    def schema(self, name: str, column_type: ColumnType) -> Schema | None:
+
+def _tinyint_to_boolean(options: Options, alias: str) -> Iterator[_Retyping]:
+    any_length = not options.connector.flag(f"{alias}.length.checker", True)
+
+    def accepts(column_type: ColumnType) -> bool:
         # MySQL 8 forgets the length of an unsigned tinyint, so the snapshot never sees it.
         length_one = column_type.arguments == (1,) and not column_type.unsigned
-        if column_type.name != "tinyint" or not (length_one or self._any_length):
-            return None
-        selected = True if self._selector is None else self._selector.matches(name)
-        return {True: BOOLEAN, False: None, None: UNKNOWN_TYPE}[selected]
+        return column_type.name == "tinyint" and (length_one or any_length)
+
+    yield _Retyping(schemas.BOOLEAN, NameList.in_use(options, f"{alias}.selector"), accepts)
+
+
+def _for_the_jdbc_sink(options: Options, alias: str) -> Iterator[_Retyping]:
+    doubles = options.connector.flag(f"{alias}.treat.real.as.double", True)
+    real = schemas.FLOAT64 if doubles else schemas.FLOAT32
+    for name, schema in (("boolean", schemas.INT16), ("real", real), ("string", schemas.STRING)):
+        if selector := NameList.in_use(options, f"{alias}.selector.{name}"):
+            yield _Retyping(schema, selector)
+
+
+_MODELLED = {
+    "TinyIntOneToBooleanConverter": _tinyint_to_boolean,
+    "JdbcSinkDataTypesConverter": _for_the_jdbc_sink,
+}
 
 
 class CustomConverters:
     def __init__(self, options: Options) -> None:
         aliases = options.text("converters")
         self._unmodelled = aliases is None
-        self._modelled = []
+        self._retypings: list[_Retyping] = []
         for alias in options.connector.items("converters") if aliases else ():
             key = f"{alias}.type"
             class_name = options.text(key)
-            if class_name in _TINYINT_CONVERTERS:
-                self._modelled.append(_TinyIntToBoolean(options, alias))
+            bundled = _BUNDLED.fullmatch(class_name or "")
+            if bundled and bundled[1] in _MODELLED:
+                self._retypings += _MODELLED[bundled[1]](options, alias)
             elif class_name == "":
                 problem = f"converters lists {alias}, and {key} is not set."
                 options.refuse("converters", problem, f"set {key}, or remove {alias} from the list")
@@ -53,7 +72,8 @@ class CustomConverters:
         """None where the connector's own type stands."""
         if self._unmodelled:
             return UNKNOWN_TYPE
-        for converter in self._modelled:
-            if schema := converter.schema(f"{table.qualified_name}.{column.name}", column_type):
-                return schema
+        for schema, selector, accepts in self._retypings:
+            selected = selector is None or selector.matches(f"{table.qualified_name}.{column.name}")
+            if selected is not False and accepts(column_type):
+                return schema if selected else UNKNOWN_TYPE
         return None

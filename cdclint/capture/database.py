@@ -40,7 +40,7 @@ class Log:
     filler: Step | None = None
     """Why the other columns of a deleted row are fillers."""
     toastable: frozenset[str] = frozenset()
-    row_filter: Step | None = None
+    row_filtered: bool = False
 
 
 class Database(ABC):
@@ -52,6 +52,8 @@ class Database(ABC):
     level: ClassVar[str]
     """What holds its tables: `schema` or `database`."""
     modes: ClassVar[Mapping[str, Mode]]
+    choices: ClassVar[Mapping[str, Sequence[str]]]
+    """The values that any release takes for its other options, which change no message."""
     source_fields: ClassVar[Sequence[tuple[str, str, Span]]]
     """The name and kind of each member that it adds to the envelope's `source`."""
     changed_types: ClassVar[Mapping[str, Version]]

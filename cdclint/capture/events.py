@@ -20,8 +20,7 @@ class Events:
         if options.mode("tombstones.on.delete") == "false":
             step = options.step("tombstones.on.delete", "is false", "set it to true")
             self._lost[Event.TOMBSTONE] = step
-        listed = NameList.of(options, "snapshot.include.collection.list")
-        self._snapshotted = listed if listed and listed.patterns.entries else None
+        self._snapshotted = NameList.in_use(options, "snapshot.include.collection.list")
 
     def lost(self, table: Table) -> dict[Event, Step]:
         lost, listed = dict(self._lost), self._snapshotted

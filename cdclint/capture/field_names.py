@@ -37,7 +37,7 @@ class FieldNames:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._cause, mode = _OPTION, options.mode(_OPTION)
-        if mode in ("none", "false"):
+        if mode in ("none", "false") and not options.connector.embedded:
             for side in ("key", "value"):
                 # Debezium sees only the connector's own converters, and not the worker's.
                 if converter_class(options.connector, None, side) in _AVRO_CONVERTERS:

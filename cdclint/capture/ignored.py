@@ -27,7 +27,7 @@ _OTHER_NAMES = {
 _LOOKALIKES = frozenset({"converter", "database.history"})
 _HARMLESS = frozenset({"signal.data.collection", "provide.transaction.metadata", "plugin.name"})
 _MASK = re.compile(
-    r"column\.(mask\.with\.\d+\.chars|truncate\.to\.\d+\.chars|mask\.hash\..+\.with\.salt\..+)"
+    r"column\.(mask\.with\.\d+\.chars|truncate\.to\.\d+\.chars|mask\.hash\.(v2\.)?[^.]+\.with\.salt\..+)"
 )
 
 

@@ -12,9 +12,11 @@ from cdclint.model.message import Schema, Step
 _KINDS = {
     "truncates": re.compile(r"(column\.truncate\.to\.\d+\.chars)"),
     "masks": re.compile(r"(column\.mask\.with\.\d+\.chars)"),
-    "hashes": re.compile(r"(column\.mask\.hash)\..+\.with\.salt\..+"),
+    "hashes": re.compile(r"(column\.mask\.hash)\.(?:v2\.)?[^.]+\.with\.salt\..+"),
 }
 """In the order that Debezium tries them. The group is what may be shown: a salt is a secret."""
+_HASH = re.compile(r"column\.mask\.hash\.(?:v2\.)?([\w/-]+)\.with\.salt\..+")
+_DIGEST = re.compile(r"MD[25]|SHA(-?1|(3-|-)?(224|256|384|512)|-?512/(224|256))?", re.IGNORECASE)
 
 
 class Mask(NamedTuple):
@@ -35,6 +37,10 @@ class Masks:
             for key, option in options.connector.options.items()
             if (match := form.fullmatch(key))
         ]
+        for key in options.connector.options:
+            if (match := _HASH.fullmatch(key)) and not _DIGEST.fullmatch(match[1]):
+                problem = f"column.mask.hash names {match[1]}, which is not one of Java's digests."
+                options.refuse_at(options.connector.where(key), problem, "use SHA-256")
 
     def aimed_at(self, table: Table, column: Column) -> list[Mask]:
         """Only the first of them is applied."""

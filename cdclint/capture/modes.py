@@ -18,9 +18,11 @@ def always(*values: str) -> dict[str, Span]:
 ON = Mode("true", always("true", "false"))
 OFF = Mode("false", ON.values)
 
-TIME_PRECISIONS = always("adaptive_time_microseconds", "connect") | dict.fromkeys(
-    ("isostring", "microseconds", "nanoseconds"), since(3, 1)
-)
+TIME_PRECISIONS = {
+    **always("adaptive_time_microseconds", "connect"),
+    **dict.fromkeys(("isostring", "microseconds", "nanoseconds"), since(3, 1)),
+    "structured": since(3, 7),
+}
 SNAPSHOT_MODES = always("initial", "initial_only") | dict.fromkeys(
     ("no_data", "configuration_based"), since(2, 6)
 )

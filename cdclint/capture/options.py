@@ -52,6 +52,11 @@ class Options:
             return None
         return option.value.strip()
 
+    def stated(self, name: str) -> str | None:
+        """The value as it is written. None if it is not set, or a placeholder hides it."""
+        option = self.get(name)
+        return None if option is None or option.unresolved else option.value
+
     def mode(self, name: str) -> str | None:
         """None for a placeholder, and for a value that is refused."""
         mode = self.modes[self.key(name)]
@@ -73,12 +78,12 @@ class Options:
     def step(self, name: str, effect: str, fix: str = "", edit: ListEdit | None = None) -> Step:
         return Step(self.where(name), self.key(name), effect, fix, edit)
 
-    def refuse(self, name: str, problem: str, fix: str) -> None:
-        self.refuse_at(self.where(name), problem, fix)
+    def refuse(self, name: str, problem: str, fix: str, *, proven: bool = True) -> None:
+        self.refuse_at(self.where(name), problem, fix, proven=proven)
 
-    def refuse_at(self, where: Location, problem: str, fix: str) -> None:
+    def refuse_at(self, where: Location, problem: str, fix: str, *, proven: bool = True) -> None:
         message = f"{problem}\nThe connector does not run, so every topic behind it goes stale."
-        self.report(FaultKind.REFUSED, where, message, fix)
+        self.report(FaultKind.REFUSED, where, message, fix, proven=proven)
 
     def report(
         self,
@@ -90,6 +95,8 @@ class Options:
         table: str = "",
         column: str = "",
         edit: ListEdit | None = None,
+        proven: bool = True,
     ) -> None:
         connector = self.connector.location
-        self.faults.append(ConfigFault(kind, connector, where, message, fix, table, column, edit))
+        fault = ConfigFault(kind, connector, where, message, fix, table, column, edit, proven)
+        self.faults.append(fault)

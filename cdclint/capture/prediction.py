@@ -11,13 +11,14 @@ from cdclint.capture.leaks import Leaks
 from cdclint.capture.lists.names import Names
 from cdclint.capture.lists.unmatched import report_unmatched
 from cdclint.capture.options import Options
-from cdclint.capture.post_processors import read_post_processors
+from cdclint.capture.post_processors import PostProcessors
 from cdclint.capture.records import Records
 from cdclint.capture.refusals import refuse_bad_values, refuse_for_release
 from cdclint.capture.rows import Row, Rows
 from cdclint.capture.table_filter import TableFilter
 from cdclint.capture.topics import Topics
-from cdclint.connect.converters import encoding
+from cdclint.capture.tuning import refuse_bad_tuning
+from cdclint.connect.converters import converter_faults, encoding
 from cdclint.connect.transforms import apply_transforms
 from cdclint.model.capture import Capture
 from cdclint.model.catalog import Catalog, Table
@@ -33,7 +34,8 @@ def capture(
     kind = DATABASES[catalog.dialect]
     options = Options(connector, version, kind.modes)
     refuse_for_release(options)
-    refuse_bad_values(options)
+    refuse_bad_values(options, kind.level)
+    refuse_bad_tuning(options, kind.choices)
     report_ignored(options)
 
     tables = TableFilter(options, catalog, kind)
@@ -49,20 +51,21 @@ def capture(
         [streams.of(table, exclusions[name]) for name, table in catalog.tables.items()],
         connector,
         version,
+        selection.undecided,
     )
 
     tables.report()
     _report_columns(options, catalog, streams.rows, kind.level)
     leaks = Leaks(options, catalog, streams.rows.columns, streams.rows.masks, kind.level)
     leaks.report([s for s in transformed.streams if s.table.qualified_name in captured])
+    faults = [*options.faults, *transformed.faults, *converter_faults(connector, worker)]
     return Capture(
         connector,
         streams.topics.prefix,
         tuple(transformed.streams),
-        tuple(dict.fromkeys([*options.faults, *transformed.faults])),
+        tuple(dict.fromkeys(faults)),
         tuple(dict.fromkeys([*options.unknowns, *transformed.unknowns])),
-        selection.undecided,
-        streams.row_filters,
+        frozenset(streams.row_filtered),
     )
 
 
@@ -81,11 +84,11 @@ class _Streams:
         self._key_encoding = encoding(options.connector, worker, "key")
         self._value_encoding = encoding(options.connector, worker, "value")
         self._events = Events(options)
-        self._processors = read_post_processors(options)
+        self._processors = PostProcessors(options)
         self.rows = Rows(database)
         self.topics = Topics(options, database.level)
         self._envelopes = Envelopes(database, self.topics.prefix)
-        self.row_filters: dict[str, Step] = {}
+        self.row_filtered: set[str] = set()
 
     def of(self, table: Table, excluded: Step | None) -> Stream:
         row = self.rows.row(table, table.qualified_name in self._database.selection.captured)
@@ -93,8 +96,8 @@ class _Streams:
         lost = {**log.lost, **self._events.lost(table)}
         if Event.DELETE in lost:
             lost[Event.TOMBSTONE] = lost[Event.DELETE]
-        if log.row_filter is not None:
-            self.row_filters[table.qualified_name] = log.row_filter
+        if log.row_filtered:
+            self.row_filtered.add(table.qualified_name)
         records = Records(topic, row, log, self._envelopes, self.topics.key_fields())
         return Stream(
             topic,
@@ -111,11 +114,10 @@ class _Streams:
 
     def _log(self, table: Table, row: Row) -> Log:
         log = self._database.log(table)
-        if self._processors.reselects:
-            return replace(log, toastable=frozenset())
-        masked = {
+        replaced = {
             column
             for column in log.toastable & row.fields.keys()
-            if any(step.name.startswith("column.mask.with") for step in row.fields[column].history)
+            if self._processors.reselects(table.qualified_name, column)
+            or any(step.name.startswith("column.mask.with") for step in row.fields[column].history)
         }
-        return replace(log, toastable=log.toastable - masked) if masked else log
+        return replace(log, toastable=log.toastable - replaced) if replaced else log

@@ -137,9 +137,9 @@ class Records:
         if self._row.key is None:
             return Field("", UNKNOWN_TYPE)
         if event is Event.SNAPSHOT:
-            # The snapshot selects only the columns of the value.
+            # The snapshot selects only the columns of the value, unless there are none.
             causes = {column: dropped.cause for column, dropped in self._row.dropped.items()}
-            image = self._key.filled(Fill.FILLER, causes)
+            image = self._key.filled(Fill.FILLER, causes if self._row.fields else {})
         else:
             image = self._key.streamed(self._log)
         if event is Event.DELETE:

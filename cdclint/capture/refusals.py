@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from cdclint.capture.modes import Mode
 from cdclint.capture.options import Options
-from cdclint.capture.releases import FORMER_NAMES, OPTIONS
+from cdclint.capture.releases import FORMER_NAMES, OPTIONS, RELEASES
 
 _TOPIC_PART = re.compile(r"[A-Za-z0-9._-]+")
 _RENAMED_VALUES = {
@@ -31,16 +31,20 @@ def refuse_for_release(options: Options) -> None:
             options.refuse(name, problem, _choose(options, name, mode, value))
 
 
-def refuse_bad_values(options: Options) -> None:
+def refuse_bad_values(options: Options, level: str) -> None:
+    # A release that came after these tables may know more values.
+    proven = options.release <= RELEASES[-1]
     for name, mode in options.modes.items():
         value = options.text(name, mode.default) if options.key(name) == name else None
         if value is not None and value.lower() not in mode.values:
             problem = f'{name} does not take the value "{value}".'
-            options.refuse(name, problem, _choose(options, name, mode, value.lower()))
+            fix = _choose(options, name, mode, value.lower())
+            options.refuse(name, problem, fix, proven=proven)
     for name in ("topic.prefix", "topic.delimiter"):
         _check_topic_part(options, name)
-    for level in ("database", "schema", "table", "column"):
-        _check_one_list(options, f"{level}.include.list", f"{level}.exclude.list")
+    for each in (level, "table", "column"):
+        _check_one_list(options, f"{each}.include.list", f"{each}.exclude.list")
+    _check_custom_snapshot(options)
 
 
 def _require_prefix(options: Options) -> None:
@@ -69,13 +73,20 @@ def _either(values: Iterable[str]) -> str:
 
 
 def _check_topic_part(options: Options, name: str) -> None:
-    option = options.get(name)
-    if option is None or option.unresolved or (name == "topic.prefix" and not option.value.strip()):
+    value = options.stated(name)
+    if value is None or (name == "topic.prefix" and not value.strip()):
         return
-    if not _TOPIC_PART.fullmatch(option.value):
+    if not _TOPIC_PART.fullmatch(value):
         key = options.key(name)
-        problem = f'{key} is "{option.value}", which cannot be part of a topic\'s name.'
+        problem = f'{key} is "{value}", which cannot be part of a topic\'s name.'
         options.refuse(name, problem, f"use only letters, digits, dots, hyphens and _ in {key}")
+
+
+def _check_custom_snapshot(options: Options) -> None:
+    key = "snapshot.mode.custom.name"
+    if options.mode("snapshot.mode") == "custom" and options.knows(key) and not options.get(key):
+        problem = f"snapshot.mode is custom, and {key} is not set."
+        options.refuse("snapshot.mode", problem, f"set {key} to the snapshotter's name")
 
 
 def _check_one_list(options: Options, include: str, exclude: str) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cdclint.model.version import Version
 
-_LAST_MINOR = {1: 9, 2: 7, 3: 6}
+_LAST_MINOR = {1: 9, 2: 7, 3: 7}
 RELEASES = tuple(
     Version(major, minor) for major, last in _LAST_MINOR.items() for minor in range(last + 1)
 )
@@ -76,12 +76,13 @@ OPTIONS = {
     "skipped.operations": since(1, 1),
     "snapshot.include.collection.list": since(1, 4),
     "snapshot.mode": ALWAYS,
+    "snapshot.mode.custom.name": since(2, 6),
     "sourceinfo.struct.maker": since(2, 3),
     "time.precision.mode": ALWAYS,
     "tombstones.on.delete": ALWAYS,
     "topic.delimiter": since(2, 0),
     "topic.naming.strategy": since(2, 0),
     "topic.prefix": since(2, 0),
-    "unavailable.value.placeholder": since(1, 8),
+    "unavailable.value.placeholder": since(1, 7),
 }
 """The options that decide what is streamed."""

@@ -15,6 +15,7 @@ BYTES = Schema("bytes")
 BITS = Schema("bytes", "io.debezium.data.Bits")
 ENUM = Schema("string", "io.debezium.data.Enum")
 JSON = Schema("string", "io.debezium.data.Json")
+UUID = Schema("string", "io.debezium.data.Uuid")
 ZONED_TIMESTAMP = Schema("string", "io.debezium.time.ZonedTimestamp")
 FLOAT_VECTOR = Schema("array", "io.debezium.data.FloatVector", elements=(FLOAT32,))
 
@@ -66,7 +67,6 @@ _TEMPORAL: dict[str | None, tuple[Schema, Schema, Schema]] = {
         _debezium("string", "IsoTime"),
         _debezium("string", "IsoTimestamp"),
     ),
-    None: (UNKNOWN_TYPE, UNKNOWN_TYPE, UNKNOWN_TYPE),
 }
 """By `time.precision.mode`: a date, and a time and a timestamp with six decimal places."""
 
@@ -81,7 +81,10 @@ class ModalTypes:
     def __init__(self, options: Options) -> None:
         self._decimals = options.mode("decimal.handling.mode")
         self._times = options.mode("time.precision.mode")
-        self.date, self._time, self._timestamp = _TEMPORAL[self._times]
+        if self._times == "structured":
+            options.doubt("time.precision.mode", "the types of dates and times are not checked")
+        unknown = (UNKNOWN_TYPE,) * 3
+        self.date, self._time, self._timestamp = _TEMPORAL.get(self._times, unknown)
         binary = options.mode("binary.handling.mode")
         self.binary = {"bytes": BYTES, None: UNKNOWN_TYPE}.get(binary, STRING)
 
@@ -89,6 +92,10 @@ class ModalTypes:
         if self._decimals == "precise":
             return precise_decimal(scale)
         return {"string": STRING, "double": FLOAT64, None: UNKNOWN_TYPE}[self._decimals]
+
+    def unless_structured(self, schema: Schema) -> Schema:
+        """For the times that no other `time.precision.mode` changes."""
+        return UNKNOWN_TYPE if self._times == "structured" else schema
 
     def time(self, places: int) -> Schema:
         coarse = places <= 3 and self._times == "adaptive"

@@ -10,6 +10,7 @@ from cdclint.capture.lists.names import Names
 from cdclint.capture.lists.unmatched import report_unmatched
 from cdclint.capture.options import Options
 from cdclint.capture.releases import Span, since
+from cdclint.connect.patterns import split_list
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.config import Connector
@@ -18,6 +19,7 @@ from cdclint.model.message import Step
 _FOREIGN_LISTS = since(1, 5)
 """The releases that apply database lists to Postgres, and schema lists to MySQL."""
 _SIGNAL_TABLE_ADDED = since(2, 0)
+_ONE_SIGNAL_TABLE = since(3, 4)
 _OTHER_LEVEL = {"schema": "database", "database": "schema"}
 
 
@@ -83,8 +85,7 @@ class TableFilter:
         if level == _OTHER_LEVEL[self._level] and not _FOREIGN_LISTS.covers(self._options.release):
             return
         for includes, word in ((True, "include"), (False, "exclude")):
-            names = NameList.of(self._options, f"{level}.{word}.list")
-            if names is not None and names.option.value.strip():
+            if names := NameList.in_use(self._options, f"{level}.{word}.list"):
                 yield _Gate(level, names, includes)
                 return
 
@@ -92,6 +93,9 @@ class TableFilter:
         option = self._options.get("signal.data.collection")
         if option is None or not _SIGNAL_TABLE_ADDED.covers(self._options.release):
             return None
+        if _ONE_SIGNAL_TABLE.covers(self._options.release) and len(split_list(option.value)) > 1:
+            problem = "signal.data.collection names more than one table."
+            self._options.refuse("signal.data.collection", problem, "name one")
         parts = option.value.strip().lower().replace('"', "").replace("`", "").split(".")
         return ".".join(parts[-2:])
 

@@ -33,6 +33,9 @@ class Topics:
         self._custom = written != "" and strategy is None
         if self._custom:
             self.unknown = options.doubt(_OPTION, _UNCHECKED)
+            if (written or "").startswith("io.debezium.schema."):
+                problem = f"{written} is not one of Debezium's naming strategies."
+                options.refuse(_OPTION, problem, f"remove {_OPTION}, or correct the class's name")
         # Each strategy writes one level of the table's name, and a table has only one of the two.
         self._qualified = strategy is None or (strategy[1] == "Schema") == (level == "schema")
         self._flavour = strategy[2] if strategy else ""

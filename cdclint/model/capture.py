@@ -1,12 +1,11 @@
 """What a Debezium connector makes of a catalog."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from cdclint.model.config import Connector, ListEdit
 from cdclint.model.location import Location
-from cdclint.model.message import Step, Stream
+from cdclint.model.message import Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
@@ -57,7 +56,5 @@ class Capture:
     """One for each table in the catalog, captured or not, even if the connector is refused."""
     faults: tuple[ConfigFault, ...] = ()
     unknowns: tuple[Unknown, ...] = ()
-    undecided: frozenset[str] = frozenset()
-    """Tables given as captured that a placeholder or an unreadable pattern may keep out."""
-    row_filters: Mapping[str, Step] = field(default_factory=dict)
-    """By table: a publication's filter, under which the data decides whether a change streams."""
+    row_filtered: frozenset[str] = frozenset()
+    """Tables whose rows get only a snapshot unless they pass a publication's `WHERE`."""

@@ -15,6 +15,8 @@ Shape = str | dict[str, "Shape"] | None
 class _Topic:
     tables: list[str]
     streams: bool
+    """Whether the changes to its rows reach it, whatever the rows hold."""
+    row_filter: bool
     key: Shape
     value: Shape
 
@@ -33,6 +35,7 @@ def refusal(captures: Sequence[Capture]) -> str | None:
 def topics_json(captures: Sequence[Capture]) -> str:
     topics = {
         name: {"tables": t.tables, "streams": t.streams, "key": t.key, "value": t.value}
+        | ({"row_filter": True} if t.row_filter else {})
         for name, t in _topics(captures).items()
     }
     refused = refusal(captures)
@@ -42,7 +45,8 @@ def topics_json(captures: Sequence[Capture]) -> str:
 def topics_text(captures: Sequence[Capture]) -> str:
     topics, lines = _topics(captures), []
     for name, topic in topics.items():
-        only = "" if topic.streams else " (snapshot only)"
+        rows = ", for rows outside the publication's WHERE" if topic.row_filter else ""
+        only = "" if topic.streams else f" (snapshot only{rows})"
         lines.append(f"{name}  from {', '.join(topic.tables)}{only}")
         lines += (*_lines("key", topic.key, 1), *_lines("value", topic.value, 1), "")
     lines.append(f"{len(topics)} topic(s)")
@@ -66,15 +70,18 @@ def _topics(captures: Sequence[Capture]) -> dict[str, _Topic]:
         for stream in capture.streams:
             if stream.excluded is None and stream.typical is not None:
                 sharing[stream.topic].append(stream)
-    return {name: _topic(streams) for name, streams in sorted(sharing.items())}
+    filtered = {table for capture in captures for table in capture.row_filtered}
+    return {name: _topic(streams, filtered) for name, streams in sorted(sharing.items())}
 
 
-def _topic(streams: Sequence[Stream]) -> _Topic:
+def _topic(streams: Sequence[Stream], filtered: set[str]) -> _Topic:
     live = [each for each in streams if each.records.keys() - {Event.SNAPSHOT}]
     records = [record for each in live or streams if (record := each.typical)]
+    row_filter = any(each.table.qualified_name in filtered for each in live)
     return _Topic(
         tables=list(dict.fromkeys(each.table.qualified_name for each in streams)),
-        streams=bool(live),
+        streams=bool(live) and not row_filter,
+        row_filter=row_filter,
         key=_union([_shape(record.key) for record in records]),
         value=_union([_shape(record.value) for record in records]),
     )

@@ -35,6 +35,12 @@ class NameList:
         option = options.get(name)
         return None if option is None else cls(options, options.key(name), option)
 
+    @classmethod
+    def in_use(cls, options: Options, name: str) -> "NameList | None":
+        """For the options that Debezium takes as unset when they are blank."""
+        names = cls.of(options, name)
+        return names if names and names.option.value.strip() else None
+
     def matching(self, name: str) -> list[str]:
         if name not in self._matching:
             self._matching[name] = self.patterns.matching(name)

@@ -25,7 +25,8 @@ def idle_entries(listed: NameList, names: Names) -> dict[str, str]:
     for name in names.schemas:
         for entry in listed.matching(name):
             matched[entry].append(name)
-    idle, doubtful = {}, {}
+    idle: dict[str, str] = {}
+    doubtful: dict[str, str] = {}
     for entry in listed.patterns.entries:
         if entry in matched:
             doubtful |= dict.fromkeys(_doubtful_alternatives(entry, matched[entry]), entry)

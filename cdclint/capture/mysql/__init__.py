@@ -1,6 +1,6 @@
 """Debezium's MySQL and MariaDB connectors, whose binlog gives whole rows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from cdclint.capture.database import Database, Selection
@@ -14,6 +14,7 @@ from cdclint.capture.modes import (
 from cdclint.capture.mysql.types import CHANGED_TYPES, TEXT, MySqlTypes
 from cdclint.capture.options import Options
 from cdclint.capture.releases import ALWAYS, before, since
+from cdclint.capture.tuning import BOOLEAN, FAILURE_MODES, whole_number
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table
 from cdclint.model.message import Schema, Step
 
@@ -24,6 +25,11 @@ _SNAPSHOT_MODES = {
     **dict.fromkeys(("schema_only", "schema_only_recovery"), before(3, 3)),
     **dict.fromkeys(("always", "recovery", "custom"), since(2, 6)),
 }
+_LOCKING_MODES = (
+    "minimal", "extended", "none", "custom", "minimal_percona", "minimal_at_least_once",
+    "minimal_percona_no_table_locks",
+)  # fmt: skip
+_ONE_TASK = since(1, 5)
 
 
 class MySql(Database):
@@ -34,6 +40,12 @@ class MySql(Database):
         "bigint.unsigned.handling.mode": Mode("long", always("long", "precise")),
         "snapshot.mode": Mode("initial", _SNAPSHOT_MODES),
         "time.precision.mode": Mode("adaptive_time_microseconds", TIME_PRECISIONS),
+    }
+    choices: ClassVar[Mapping[str, Sequence[str]]] = {
+        "include.query": BOOLEAN,
+        "include.schema.changes": BOOLEAN,
+        "inconsistent.schema.handling.mode": FAILURE_MODES,
+        "snapshot.locking.mode": _LOCKING_MODES,
     }
     source_fields = (
         ("table", "string", ALWAYS),
@@ -49,8 +61,12 @@ class MySql(Database):
 
     def __init__(self, options: Options, catalog: Catalog, selection: Selection) -> None:
         super().__init__(options, catalog, selection)
-        self._types = MySqlTypes(options)
         self._name = "mariadb" if "mariadb" in options.connector.class_name.lower() else "mysql"
+        self._types = MySqlTypes(options, self._name == "mariadb")
+        tasks = whole_number(options.stated("tasks.max")) or 1
+        if tasks > 1 and _ONE_TASK.covers(options.release):
+            problem = f"tasks.max is {tasks}, and this connector takes only one task."
+            options.refuse("tasks.max", problem, "set tasks.max to 1")
 
     @staticmethod
     def is_built_in(table: Table) -> bool:

@@ -23,7 +23,6 @@ _FIXED = {
     "int": schemas.INT32,
     "bigint": schemas.INT64,
     "double": schemas.FLOAT64,
-    "timestamp": schemas.ZONED_TIMESTAMP,
     "year": Schema("int32", "io.debezium.time.Year"),
     "json": schemas.JSON,
     "enum": schemas.ENUM,
@@ -33,10 +32,16 @@ _FIXED = {
 
 
 class MySqlTypes:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, mariadb: bool) -> None:
         self._modal = modal = schemas.ModalTypes(options)
         self._single_floats = options.release >= CHANGED_TYPES["float"]
         self._plain = _FIXED | dict.fromkeys(_BINARY, modal.binary) | {"date": modal.date}
+        self._plain["timestamp"] = modal.unless_structured(schemas.ZONED_TIMESTAMP)
+        if mariadb:
+            # The server declares a JSON column as longtext, and the snapshot reads that.
+            self._plain["json"] = schemas.STRING
+        if mariadb and options.release >= Version(3, 1):
+            self._plain["uuid"] = schemas.UUID
         if options.release >= Version(3, 0):
             self._plain["vector"] = schemas.FLOAT_VECTOR
         bigints = {"long": schemas.INT64, "precise": schemas.precise_decimal(0), None: UNKNOWN_TYPE}

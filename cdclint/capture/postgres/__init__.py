@@ -1,7 +1,7 @@
 """Debezium's Postgres connector, whose log gives less than its snapshot does."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from cdclint.capture.database import Database, Log, Selection
@@ -17,6 +17,7 @@ from cdclint.capture.options import Options
 from cdclint.capture.postgres.types import CHANGED_TYPES, PostgresTypes, keeps_default
 from cdclint.capture.postgres.wal import Wal
 from cdclint.capture.releases import ALWAYS, before, since
+from cdclint.capture.tuning import BOOLEAN
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table, TypeKind
 from cdclint.model.message import Schema, Step
 
@@ -31,6 +32,7 @@ _PLUGINS = always("pgoutput", "decoderbufs") | {
     f"wal2json{variant}": before(2, 0) for variant in ("", "_rds", "_streaming", "_rds_streaming")
 }
 _AUTOCREATE_MODES = always("all_tables", "filtered", "disabled") | {"no_tables": since(3, 0)}
+_READS_ENUM_LABELS = since(1, 2)
 
 
 class Postgres(Database):
@@ -47,6 +49,7 @@ class Postgres(Database):
         "snapshot.mode": Mode("initial", _SNAPSHOT_MODES),
         "time.precision.mode": Mode("adaptive", always("adaptive") | TIME_PRECISIONS),
     }
+    choices: ClassVar[Mapping[str, Sequence[str]]] = {"slot.drop.on.stop": BOOLEAN}
     source_fields = (
         ("schema", "string", ALWAYS),
         ("table", "string", ALWAYS),
@@ -62,9 +65,8 @@ class Postgres(Database):
         super().__init__(options, catalog, selection)
         self._types = PostgresTypes(options)
         self._wal = Wal(options, catalog, selection)
-        name = options.get("database.dbname")
-        self._name = None if name is None or name.unresolved else name.value
         _check_slot_name(options)
+        _check_enum_domains(options, catalog)
 
     @staticmethod
     def is_built_in(table: Table) -> bool:
@@ -77,7 +79,8 @@ class Postgres(Database):
         return not column_type.dimensions and (text or column_type.kind is TypeKind.ENUM)
 
     def source_constants(self, table: Table) -> Mapping[str, str | None]:
-        return {"connector": "postgresql", "db": self._name, "schema": table.schema}
+        name = self.options.stated("database.dbname")
+        return {"connector": "postgresql", "db": name, "schema": table.schema}
 
     def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | Step:
         captured = table.qualified_name in self.selection.captured
@@ -95,7 +98,25 @@ class Postgres(Database):
 
 
 def _check_slot_name(options: Options) -> None:
-    option = options.get("slot.name")
-    if option and not option.unresolved and not re.fullmatch("[a-z0-9_]{1,63}", option.value):
-        problem = f'slot.name is "{option.value}", which Postgres does not take for a slot.'
+    name = options.stated("slot.name")
+    if name is not None and not re.fullmatch("[a-z0-9_]{1,63}", name):
+        problem = f'slot.name is "{name}", which Postgres does not take for a slot.'
         options.refuse("slot.name", problem, "use up to 63 lower-case letters, digits and _")
+
+
+def _check_enum_domains(options: Options, catalog: Catalog) -> None:
+    """Debezium takes such a domain for an enum, and fails to find its labels as it starts."""
+    columns = (column for table in catalog.tables.values() for column in table.columns)
+    for column in columns if _READS_ENUM_LABELS.covers(options.release) else ():
+        if (kind := column.type) and kind.domain and kind.kind is TypeKind.ENUM and _is_bare(kind):
+            problem = (
+                f"{kind.domain} is a domain over an enum, which Debezium cannot load even if no"
+                " captured table uses it."
+            )
+            fix = f"give {column.name} the type {kind.name}, and drop the domain"
+            options.refuse_at(column.retyped_at or column.location, problem, fix)
+
+
+def _is_bare(column_type: ColumnType) -> bool:
+    """Whether the domain is over the element, and not over an array of it."""
+    return column_type.array_of_domain or not column_type.dimensions

@@ -24,7 +24,7 @@ class Identities:
                 problem = f'"{text}" in {_OPTION} is not a table and an identity.'
                 fix = "write it as schema.table:FULL, or with DEFAULT, NOTHING or INDEX name"
                 options.refuse(_OPTION, problem, fix)
-        self._names = option and NameList(options, _OPTION, option, self._clauses)
+        self._names = NameList(options, _OPTION, option, self._clauses) if option else None
         # The value is accepted in any case, and then fails to parse for every table.
         self._misspelt = [
             clause[2]

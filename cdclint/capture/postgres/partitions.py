@@ -16,8 +16,8 @@ class Partitions:
     def lineage(self, table: Table) -> list[Table]:
         """The table, its parent, and so on up to the root."""
         line = {table.qualified_name: table}
-        while table.partition_of in self._tables and table.partition_of not in line:
-            table = self._tables[table.partition_of]
+        while (parent := table.partition_of or "") in self._tables and parent not in line:
+            table = self._tables[parent]
             line[table.qualified_name] = table
         return list(line.values())
 

@@ -1,5 +1,6 @@
 """The publication that the connector reads, once it has made or changed it at start."""
 
+import re
 from dataclasses import dataclass, replace
 
 from cdclint.capture.database import Selection
@@ -36,7 +37,10 @@ def publication_in_force(
         name = "dbz_publication"
     if name is None or mode is None:
         return None
-    declared = catalog.publications.get(name)
+    if name != name.lower() and name.isascii():
+        problem = f"publication.name is {name}, and Postgres reads that as {name.lower()}."
+        options.refuse("publication.name", problem, "give the publication a lower-case name")
+    declared = catalog.publications.get(name) or catalog.publications.get(name.lower())
     if declared is None:
         return _made_at_start(options, catalog, selection, name, mode)
     if declared.incomplete is not None:
@@ -70,10 +74,6 @@ def report_unread_publication(options: Options, catalog: Catalog) -> None:
 def _made_at_start(
     options: Options, catalog: Catalog, selection: Selection, name: str, mode: str
 ) -> InForce | None:
-    if name.lower() in catalog.publications:
-        problem = f"publication.name is {name}, and Postgres stores that name as {name.lower()}."
-        options.refuse("publication.name", problem, f"set publication.name to {name.lower()}")
-        return None
     if mode == "disabled":
         reason = (
             f"{MODE} is disabled, and no migration creates the publication {name}. Debezium does"
@@ -82,6 +82,13 @@ def _made_at_start(
         fix = f"create it in a migration: CREATE PUBLICATION {quoted(name)} FOR TABLE ..."
         options.note(Unknown(options.where(MODE), reason, fix))
         return None
+    if not re.fullmatch(r"[^\W\d][\w$]*", name):
+        problem = (
+            f"No migration creates the publication {name}, and Debezium cannot: it writes the"
+            " name without quotes."
+        )
+        fix = "use only lower-case letters, digits and _ in publication.name"
+        options.refuse("publication.name", problem, fix, proven=False)
     via_root = options.mode(VIA_ROOT)
     if via_root is None:
         return None
@@ -100,8 +107,8 @@ def _refuse_unpublishable(options: Options, selection: Selection) -> None:
     for name, table in selection.captured.items():
         if table.unlogged:
             problem = f"{MODE} is filtered, and Postgres cannot publish the unlogged table {name}."
-            fix = f"stop capturing it, or add a migration: ALTER TABLE {quoted_table(table)} SET LOGGED"
-            options.refuse(MODE, problem, fix)
+            alter = f"ALTER TABLE {quoted_table(table)} SET LOGGED"
+            options.refuse(MODE, problem, f"stop capturing it, or add a migration: {alter}")
 
 
 def listing(publication: Publication, lineage: list[Table]) -> list[Table]:

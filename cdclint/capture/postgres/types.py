@@ -35,11 +35,9 @@ _FIXED = {
     "oid": schemas.INT64,
     "float4": schemas.FLOAT32,
     "float8": schemas.FLOAT64,
-    "timestamptz": schemas.ZONED_TIMESTAMP,
-    "timetz": Schema("string", "io.debezium.time.ZonedTime"),
     "json": schemas.JSON,
     "jsonb": schemas.JSON,
-    "uuid": Schema("string", "io.debezium.data.Uuid"),
+    "uuid": schemas.UUID,
     "xml": Schema("string", "io.debezium.data.Xml"),
     "ltree": Schema("string", "io.debezium.data.Ltree"),
     "tsvector": Schema("string", "io.debezium.data.Tsvector"),
@@ -96,7 +94,9 @@ class PostgresTypes:
             "bytea": modal.binary,
             "date": modal.date,
             "money": modal.decimal(int(digits)) if re.fullmatch("[0-9]", digits) else UNKNOWN_TYPE,
-            "interval": _INTERVALS[options.mode("interval.handling.mode")],
+            "timestamptz": modal.unless_structured(schemas.ZONED_TIMESTAMP),
+            "timetz": modal.unless_structured(Schema("string", "io.debezium.time.ZonedTime")),
+            "interval": modal.unless_structured(_INTERVALS[options.mode("interval.handling.mode")]),
             "hstore": _HSTORES[options.mode("hstore.handling.mode")],
         }
         self._noted: set[str] = set()

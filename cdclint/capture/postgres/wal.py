@@ -46,10 +46,12 @@ class Wal:
         self._plugin = "pgoutput" if options.connector.managed else options.mode("plugin.name")
         self._publication: Publication | None = None
         self._routes: Routes | None = None
+        self._publishes_others = False
         if self._plugin != "pgoutput":
             report_unread_publication(options, catalog)
         elif in_force := publication_in_force(options, catalog, selection, partitions):
             self._publication = in_force.publication
+            self._publishes_others = not in_force.follows_lists
             self._routes = Routes(options, in_force, selection, partitions)
 
     def log(self, declared: Table) -> Log:
@@ -60,10 +62,10 @@ class Wal:
         log = self._by_identity(table)
         if self._plugin == "pgoutput":
             log = replace(log, unsent=self._generated(table), nulled=self._nulled(table))
-            if captured:
-                self._refuse_case_twins(table)
         if self._publication is not None:
             log = self._by_publication(log, self._publication, captured)
+        if self._plugin == "pgoutput" and (captured or self._publishes_others):
+            self._refuse_case_twins(log)
         return log
 
     def _blocker(self, table: Table) -> Step | None:
@@ -108,7 +110,7 @@ class Wal:
                 column.location,
                 "GENERATED ALWAYS",
                 "makes it a column that Postgres does not publish",
-                f"compute {column.name} in the sink, or make it a plain column that a trigger fills",
+                f"compute {column.name} in the sink, or fill a plain column with a trigger",
             )
             for column in table.columns
             if column.generated is Generated.VIRTUAL or (column.generated and not stored_too)
@@ -124,14 +126,15 @@ class Wal:
             for column in named
         }
 
-    def _refuse_case_twins(self, table: Table) -> None:
-        name, count = max(
-            Counter(column.name.lower() for column in table.columns).items(),
-            key=lambda item: item[1],
-            default=("", 0),
-        )
-        if count > 1 and _CASE_TWINS_REFUSED.covers(self._options.release):
-            problem = f"{table.qualified_name} has columns named {name} that differ only by case."
+    def _refuse_case_twins(self, log: Log) -> None:
+        table = log.table
+        names = Counter(c.name.lower() for c in table.columns if c.name not in log.unsent)
+        twins = [name for name, count in names.items() if count > 1]
+        if twins and _CASE_TWINS_REFUSED.covers(self._options.release):
+            problem = (
+                f"{table.qualified_name} is published, and has columns named {twins[0]} that"
+                " differ only by case."
+            )
             self._options.refuse_at(table.location, problem, "rename one of them")
 
     def _by_publication(self, log: Log, publication: Publication, captured: bool) -> Log:
@@ -183,8 +186,7 @@ class Wal:
                 " while the snapshot has them all. Which rows go stale is not checked."
             )
             self._options.note(Unknown(listed.location, reason, table=table))
-        step = Step(listed.location, f"publication {name}", "streams only the rows that pass")
-        return replace(log, row_filter=step)
+        return replace(log, row_filtered=True)
 
 
 def _republish(publication: str, table: Table, columns: list[str]) -> str:

@@ -1,0 +1,66 @@
+"""Options that leave the messages alone, and stop the connector if their value is wrong."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from cdclint.capture.lists.name_list import NameList
+from cdclint.capture.options import Options
+
+BOOLEAN = ("true", "false")
+FAILURE_MODES = ("fail", "warn", "skip", "ignore")
+
+_BATCH, _QUEUE = "max.batch.size", "max.queue.size"
+_SIZES = {_BATCH: 2048, _QUEUE: 8192}
+_LEAST = dict.fromkeys((*_SIZES, "poll.interval.ms", "snapshot.max.threads"), 1) | dict.fromkeys(
+    (
+        "heartbeat.interval.ms",
+        "incremental.snapshot.chunk.size",
+        "max.queue.size.in.bytes",
+        "query.fetch.size",
+        "snapshot.delay.ms",
+        "snapshot.fetch.size",
+    ),
+    0,
+)
+_CHOICES = {
+    "event.processing.failure.handling.mode": FAILURE_MODES,
+    "schema.name.adjustment.mode": ("none", "avro", "avro_unicode"),
+    "skip.messages.without.change": BOOLEAN,
+}
+_PATTERN_LISTS = ("column.propagate.source.type", "datatype.propagate.source.type")
+
+
+def refuse_bad_tuning(options: Options, choices: Mapping[str, Sequence[str]]) -> None:
+    """A placeholder here hides nothing about the messages, so it gets no note."""
+    if options.connector.managed:
+        return
+    for name, values in (_CHOICES | dict(choices)).items():
+        value = options.stated(name)
+        if value is not None and value.strip().lower() not in values:
+            problem = f'{name} does not take the value "{value}".'
+            options.refuse(name, problem, f"set {name} to one of {', '.join(values)}")
+    for name, least in _LEAST.items():
+        value = options.stated(name)
+        if value is not None and ((number := whole_number(value)) is None or number < least):
+            fix = f"set {name} to a whole number, {least} or more, with no unit or space"
+            options.refuse(name, f'{name} does not take the value "{value}".', fix)
+    for name in _PATTERN_LISTS:
+        if options.stated(name) is not None:
+            NameList.of(options, name)
+    _check_queue(options)
+
+
+def whole_number(text: str | None) -> int | None:
+    """As Java parses one, which allows no padding."""
+    return int(text) if text and re.fullmatch(r"[+-]?[0-9]{1,19}", text) else None
+
+
+def _check_queue(options: Options) -> None:
+    batch, queue = (
+        default if options.get(name) is None else whole_number(options.stated(name))
+        for name, default in _SIZES.items()
+    )
+    if batch is not None and queue is not None and 0 < queue <= batch:
+        problem = f"{_QUEUE} is {queue}, and must be larger than {_BATCH}, which is {batch}."
+        written = _BATCH if options.get(_QUEUE) is None else _QUEUE
+        options.refuse(written, problem, f"set {_QUEUE} to {batch * 4}")

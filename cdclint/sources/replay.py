@@ -1,29 +1,154 @@
 """Hands each statement to what reads it, and reports those that nothing can."""
 
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
+from cdclint.model.location import Location
 from cdclint.sources.commands import command_of, might_shape_tables
+from cdclint.sources.procedural import routines, steps
+from cdclint.sources.procedural.calls import MOST_NESTED_CALLS, Calls
+from cdclint.sources.procedural.flow import Flow, Jump
+from cdclint.sources.procedural.queries import answers
+from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope
+from cdclint.sources.selects.clauses import read_select
 from cdclint.sources.state import doubts
 from cdclint.sources.state.database import Database
+from cdclint.sources.state.values import UNKNOWN, Value
 from cdclint.sql.cursor import Cursor
-from cdclint.sql.statements import Statement, split
+from cdclint.sql.statements import Statement, split, split_built
 from cdclint.sql.tokens import Unreadable
+
+MOST_STEPS = 50_000
+_ROW_CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE")
+_INCLUDES = ("\\I", "\\IR", "\\INCLUDE", "\\INCLUDE_RELATIVE", "\\GEXEC", "SOURCE")
+_DEFINITIONS: dict[str, Callable[[Database, Cursor], None]] = {
+    "CREATE FUNCTION": routines.create_routine,
+    "CREATE PROCEDURE": routines.create_routine,
+    "DROP FUNCTION": routines.drop_routine,
+    "DROP PROCEDURE": routines.drop_routine,
+    "DROP ROUTINE": routines.drop_routine,
+}
+
+
+class _TooLong(Exception):
+    pass
 
 
 class Replay:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database = database
+        self.session: dict[str, Value] = {}
+        self.assigned_at: dict[str, Location] = {}
+        self.origin = Location("")
+        self._calls = Calls(self, self._execute)
+        self._steps = steps.STEPS | {
+            "DO": self._calls.do,
+            "CALL": self._calls.call,
+            "BEGIN": self._calls.begin,
+        }
+        self._flow = Flow(Scope(self, {}), self._execute)
+        self._allowance = self._left = MOST_STEPS
 
     def run_file(self, file: SourceFile) -> None:
-        for statement in split(file, self._database.dialect):
-            self.run(statement)
-        self._database.end_file()
+        for statement in split(file, self.database.dialect):
+            self.origin, self._left = statement.location, self._allowance
+            try:
+                with suppress(Jump):
+                    self._run(statement)
+            except _TooLong:
+                self._allowance //= 2  # So that many endless loops take no longer than two.
+                self._give_up(statement, "This runs for more steps than cdclint follows")
+            except RecursionError:
+                what = f"This nests too deeply, as in more than {MOST_NESTED_CALLS} calls"
+                self._give_up(statement, what)
+        self.database.end_file()
 
-    def run(self, statement: Statement) -> None:
+    def _give_up(self, statement: Statement, what: str) -> None:
+        if routines.might_shape(self.database, statement.text):
+            code = routines.reachable_code(self.database, statement.text)
+            self.database.lose(doubts.not_followed(statement.location, what), "\n".join(code))
+
+    def _run(self, statement: Statement) -> None:
+        """Tokenizes only what could matter, so that seed rows cost next to nothing."""
         command = command_of(statement.text)
         try:
-            if reader := self._database.reader(command):
-                reader(Cursor.of(statement))
+            if self._matters(command, statement.text):
+                self._dispatch(command, Cursor.of(statement), self._flow)
+            elif command in _INCLUDES:
+                what = "This runs SQL from elsewhere"
+                self.database.note(doubts.not_followed(statement.location, what), True)
             elif might_shape_tables(command, statement.text):
                 raise Unreadable("it is not a statement that cdclint knows")
         except Unreadable as cause:
-            self._database.note(doubts.unread_statement(statement, cause), hides_tables=True)
+            self._unread(statement, command, cause)
+
+    def _matters(self, command: str, text: str) -> bool:
+        if command in ("SELECT", "WITH", "DO"):
+            assigns = command != "DO" and (":=" in text or "INTO" in text.upper())
+            return assigns or routines.might_shape(self.database, text)
+        is_step = command in self._steps and command not in _ROW_CHANGES
+        return is_step or command in _DEFINITIONS or self.database.reader(command) is not None
+
+    def _dispatch(self, command: str, cursor: Cursor, flow: Flow) -> None:
+        if command in _DEFINITIONS:
+            _DEFINITIONS[command](self.database, cursor.copy())
+        if reader := self.database.reader(command):
+            reader(cursor)
+        elif command in self._steps:
+            self._steps[command](cursor, flow)
+
+    def _execute(self, cursor: Cursor, flow: Flow) -> None:
+        """One plain statement of a routine."""
+        statement = cursor.as_statement()
+        command = command_of(statement.text)
+        try:
+            if flow.language == "plpgsql" and steps.is_assignment(cursor):
+                steps.assign(cursor, flow)
+            elif command in self._steps:
+                self._dispatch(command, cursor, flow)
+            else:
+                self._run(statement)
+        except Unreadable as cause:
+            self._unread(statement, command, cause)
+
+    def _unread(self, statement: Statement, command: str, cause: Unreadable) -> None:
+        harmless = command in self._steps and not routines.might_shape(
+            self.database, statement.text
+        )
+        if not harmless:
+            self.database.lose(doubts.unread_statement(statement, cause), statement.text)
+
+    def run_built(self, text: str, location: Location) -> None:
+        """What a helper routine builds belongs to the line that called it."""
+        location = self.origin if self._calls.depth else location
+        try:
+            statements = list(split_built(text, location, self.database.dialect))
+        except InputError:
+            return self.database.lose(doubts.built_at_run_time(location), text)
+        for statement in statements:
+            self.spend(len(statement.text) // 100)
+            if statement.text.startswith(UNKNOWN):
+                self.database.note(doubts.built_at_run_time(location), hides_tables=True)
+            else:
+                self._run(statement)
+        return None
+
+    def spend(self, extra: int = 0) -> None:
+        self._left -= 1 + extra
+        if self._left < 0:
+            raise _TooLong
+
+    def query(self, cursor: Cursor, scope: Scope) -> list[Answer]:
+        try:
+            return answers(read_select(cursor.copy()), scope)
+        except Unreadable as cause:
+            self._unread(cursor.as_statement(), "SELECT", cause)
+            return ANY_ROWS
+
+    def call(self, name: str, arguments: list[Value], named: Mapping[str, Value]) -> Value:
+        routine = routines.chosen(self.database.routines.get(name, []), len(arguments), named)
+        if routine is None:
+            return self.database.call_built_in(name, arguments, self.origin)
+        return self._calls.invoke(routine, arguments, named)[steps.RESULT]

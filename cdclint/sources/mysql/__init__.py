@@ -8,6 +8,7 @@ from cdclint.sources.mysql import keys, relations
 from cdclint.sources.mysql.alter_table import alter_table
 from cdclint.sources.mysql.create_table import create_table
 from cdclint.sources.mysql.state import MysqlState
+from cdclint.sources.mysql.system_views import system_rows
 from cdclint.sources.mysql.type_names import read_type
 from cdclint.sources.selects.outputs import create_view, drop_view
 from cdclint.sources.state.database import Database, Wanted
@@ -43,10 +44,10 @@ class _Mysql(MysqlState):
         return read_type(cursor)
 
     def system_rows(self, view: Name, wanted: Wanted) -> Iterable[Row] | None:
-        return None
+        return system_rows(self, view, wanted)
 
     def call_built_in(self, name: str, arguments: list[Value], location: Location) -> Value:
-        return UNKNOWN
+        return self.current if name in ("database", "schema") else UNKNOWN
 
 
 def open_database(default_schema: str | None) -> Database:

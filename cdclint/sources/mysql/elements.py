@@ -55,6 +55,7 @@ def read_key(cursor: Cursor) -> DeclaredKey:
         own = cursor.name()
         key.name = (name or own) if key.kind is KeyKind.FOREIGN else own
     read_key_parts(cursor, key)
+    key.references = cursor.qualified_name() if cursor.accept("REFERENCES") else ()
     return key
 
 

@@ -4,15 +4,24 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from cdclint.model.location import Location
-from cdclint.sources.postgres import drops, indexes, publications, schemas, types
+from cdclint.sources.postgres import (
+    built_ins,
+    drops,
+    indexes,
+    publications,
+    schemas,
+    transactions,
+    types,
+)
 from cdclint.sources.postgres.alter_table import alter_table
 from cdclint.sources.postgres.create_table import create_table, select_into
 from cdclint.sources.postgres.state import PostgresState
+from cdclint.sources.postgres.system_views import system_rows
 from cdclint.sources.postgres.type_names import read_type
 from cdclint.sources.selects.outputs import create_view, drop_view
 from cdclint.sources.state.database import Database, Wanted
 from cdclint.sources.state.tables import DraftType, Name
-from cdclint.sources.state.values import UNKNOWN, Row, Value
+from cdclint.sources.state.values import Row, Value
 from cdclint.sql.cursor import Cursor
 
 _READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {
@@ -40,7 +49,9 @@ _READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {
     "DROP SCHEMA": schemas.drop_schema,
     "SET": schemas.set_setting,
     "RESET": schemas.set_setting,
-    "COMMIT": schemas.end_transaction,
+    **dict.fromkeys(("BEGIN", "START", "SAVEPOINT"), transactions.begin),
+    **dict.fromkeys(("COMMIT", "END"), transactions.commit),
+    **dict.fromkeys(("ROLLBACK", "ABORT"), transactions.roll_back),
     "CREATE PUBLICATION": publications.create_publication,
     "ALTER PUBLICATION": publications.alter_publication,
     "DROP PUBLICATION": publications.drop_publication,
@@ -48,6 +59,8 @@ _READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {
 
 
 class _Postgres(PostgresState):
+    shaping_functions = built_ins.SHAPING
+
     def reader(self, command: str) -> Callable[[Cursor], None] | None:
         return partial(_READERS[command], self) if command in _READERS else None
 
@@ -55,10 +68,10 @@ class _Postgres(PostgresState):
         return read_type(self, cursor)
 
     def system_rows(self, view: Name, wanted: Wanted) -> Iterable[Row] | None:
-        return None
+        return system_rows(self, view, wanted)
 
     def call_built_in(self, name: str, arguments: list[Value], location: Location) -> Value:
-        return UNKNOWN
+        return built_ins.call(self, name, arguments, location)
 
 
 def open_database(default_schema: str | None) -> Database:

@@ -73,7 +73,7 @@ class _Creation:
 
     def take_query(self, select: Select | None, names: tuple[str, ...]) -> None:
         location = self._table.location
-        columns = select and query_columns(self._database, select, location)
+        columns = query_columns(self._database, select, location) if select else None
         for column in self._known(renamed(columns, names)):
             self._database.add_column(self._table, ColumnDraft(column.name, column.type, location))
 

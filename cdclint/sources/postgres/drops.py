@@ -27,6 +27,8 @@ def drop_with_children(database: Database, table: TableDraft, location: Location
 def create_other_relation(database: Database, cursor: Cursor) -> None:
     """A sequence or foreign table, which ALTER TABLE may name."""
     cursor.until(("SEQUENCE", "TABLE"))
-    if cursor.accept_any("SEQUENCE", "TABLE"):
+    if word := cursor.accept_any("SEQUENCE", "TABLE"):
         cursor.accept("IF", "NOT", "EXISTS")
-        database.views[database.home(cursor.qualified_name())] = View()
+        database.views[database.home(cursor.qualified_name())] = View(
+            kind="S" if word == "SEQUENCE" else "f"
+        )

@@ -84,10 +84,10 @@ def _column_constraint(cursor: Cursor, column: ColumnDraft) -> list[DeclaredKey]
     if cursor.accept("CHECK"):
         return [DeclaredKey(KeyKind.CHECK, location, name, mentioned=names_in(cursor.group()))]
     if cursor.accept("REFERENCES"):
-        cursor.qualified_name()
+        target = cursor.qualified_name()
         if cursor.peek() == "(":
             cursor.skip()
-        return [DeclaredKey(KeyKind.FOREIGN, location, name, (column.name,))]
+        return [DeclaredKey(KeyKind.FOREIGN, location, name, (column.name,), references=target)]
     if not name:
         raise cursor.unexpected("PRIMARY KEY")
     return []
@@ -122,6 +122,7 @@ def read_constraint(cursor: Cursor) -> DeclaredKey:
         key.mentioned, key.plain = names_in(cursor), False
     elif cursor.accept("FOREIGN", "KEY"):
         key.kind, key.columns = KeyKind.FOREIGN, cursor.names()
+        key.references = cursor.qualified_name() if cursor.accept("REFERENCES") else ()
     else:
         _read_unique(cursor, key)
     return key

@@ -1,14 +1,6 @@
-"""How Postgres spells names, and makes them up for constraints and indexes."""
-
-import re
+"""How Postgres makes up names for constraints and indexes."""
 
 from cdclint.sql.cursor import POSTGRES_NAME_BYTES, clip
-
-_BARE = re.compile(r"[a-z_][a-z0-9_]*")
-
-
-def quoted(name: str) -> str:
-    return name if _BARE.fullmatch(name) else '"' + name.replace('"', '""') + '"'
 
 
 def made_up(table: str, columns: str, label: str) -> str:

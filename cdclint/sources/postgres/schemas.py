@@ -95,7 +95,3 @@ def set_search_path(database: PostgresState, names: list[str], local: bool) -> N
     database.local_path = [name for name in names if name not in _NEVER_HOME]
     if not local:
         database.session_path, database.local_path = database.local_path, []
-
-
-def end_transaction(database: PostgresState, _: Cursor) -> None:
-    database.end_file()

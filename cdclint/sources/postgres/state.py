@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from cdclint.model.catalog import ColumnType, Identity, Publication, PublishedTable, TypeKind
 from cdclint.model.location import Location
-from cdclint.sources.postgres.names import quoted
 from cdclint.sources.state.database import Database, Place, is_real
 from cdclint.sources.state.tables import ColumnDraft, DraftType, Name, TableDraft, resolved
+from cdclint.sources.state.values import quoted
 
 
 @dataclass(slots=True, eq=False)
@@ -66,6 +66,8 @@ class PostgresState(Database):
         self._default_path = list(dict.fromkeys((default_schema or "public", "public")))
         self.session_path: list[str] = []
         self.local_path: list[str] = []
+        self.undo_marks: list[int] = []
+        """How many changes had been made at BEGIN, and at each SAVEPOINT."""
         self.schemas = set(self._default_path)
         self.types: dict[Place, TypeDraft] = {}
         self.publication_drafts: dict[str, PublicationDraft] = {}
@@ -74,7 +76,7 @@ class PostgresState(Database):
         return self.local_path or self.session_path or self._default_path
 
     def end_file(self) -> None:
-        self.local_path = []
+        self.local_path, self.undo_marks = [], []
 
     def new_table(self, place: Place, location: Location) -> TableDraft:
         return TableDraft(*place, location, self.ignores_case, identity=Identity.DEFAULT)

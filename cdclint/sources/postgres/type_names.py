@@ -45,8 +45,30 @@ _PRINTED = {
     "timestamptz": "timestamp{} with time zone",
 }
 # These come before the search path, so a type or table of the same name does not hide them.
-_CORE = {*_PRINTED, *_ALIASES, "text", "date", "uuid", "json", "jsonb", "numeric", "bytea", "name"}
-_CORE |= {"point", "line", "path", "box", "circle", "polygon", "money", "inet", "xml", "interval"}
+CORE_TYPES = {
+    *_PRINTED,
+    *_ALIASES,
+    "text",
+    "date",
+    "uuid",
+    "json",
+    "jsonb",
+    "numeric",
+    "bytea",
+    "name",
+}
+CORE_TYPES |= {
+    "point",
+    "line",
+    "path",
+    "box",
+    "circle",
+    "polygon",
+    "money",
+    "inet",
+    "xml",
+    "interval",
+}
 _INTERVAL_FIELDS = ("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND", "TO")
 _FLOAT4_BITS = 24
 _MOST_DIGITS = 6
@@ -59,7 +81,7 @@ def read_type(database: PostgresState, cursor: Cursor) -> DraftType:
     modifiers, dimensions = _modifiers(cursor), _dimensions(cursor)
     if not is_known(name[-1]):
         return None
-    if name[-1] not in _CORE or name[-2:-1] not in ((), ("pg_catalog",)):
+    if name[-1] not in CORE_TYPES or name[-2:-1] not in ((), ("pg_catalog",)):
         if draft := database.find_type(name):
             return TypeUse(draft, dimensions)
         if _is_row_type(database, name):

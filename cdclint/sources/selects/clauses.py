@@ -44,8 +44,8 @@ class Select:
     clauses: dict[str, Cursor] = field(default_factory=dict)
     """INTO, WHERE, ORDER and the like, by their first word."""
     common: dict[str, Source] = field(default_factory=dict)
-    compound: bool = False
-    """A set operator follows. Only the first query names the columns."""
+    following: Cursor | None = None
+    """A set operator and the query after it. Only the first query names the columns."""
 
 
 def is_query(cursor: Cursor) -> bool:
@@ -71,7 +71,8 @@ def read_select(cursor: Cursor) -> Select:
         select.clauses[word] = _clause(cursor)
     if "FROM" in select.clauses and not select.sources:
         select.sources = _sources(select.clauses["FROM"].copy())
-    select.compound |= word in _SET_OPERATORS
+    if word in _SET_OPERATORS:
+        select.following = cursor.rest()
     select.common = common | select.common
     return select
 

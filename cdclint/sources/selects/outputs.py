@@ -38,10 +38,11 @@ def renamed(columns: Columns, names: tuple[str, ...]) -> Columns:
 
 
 def create_view(database: Database, cursor: Cursor) -> None:
+    kind = "m" if cursor.peek(1) == "MATERIALIZED" else "v"
     cursor.seek("VIEW")
     cursor.accept("IF", "NOT", "EXISTS")
     place = database.home(cursor.qualified_name())
-    view = View(cursor.as_statement())
+    view = View(cursor.as_statement(), kind=kind)
     if _STAR.search(cursor.text):  # A star stands for the columns that there are now.
         _view_columns(database, view)
     database.views[place] = view
@@ -95,7 +96,7 @@ class _Outputs:
             if found is None:
                 return None
             columns += found
-        return [replace(column, type=None) for column in columns] if select.compound else columns
+        return [replace(column, type=None) for column in columns] if select.following else columns
 
     def _joined(self, sources: list[Source]) -> tuple[dict[str, Columns], Columns]:
         """Each source's columns by its alias, and what a bare `*` gives."""

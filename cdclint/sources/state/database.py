@@ -1,5 +1,6 @@
 """The objects that the statements so far have left, and the edits that all dialects share."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -28,6 +29,8 @@ from cdclint.sql.tokens import Unreadable
 TEMPORARY = "pg_temp"
 """The schema of temporary tables, which shadow the others and are no part of the catalog."""
 
+_ALTERED = re.compile(r"\bTABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?([\w.\"`]+)", re.IGNORECASE)
+
 Place = tuple[str, str]
 Wanted = Callable[[str], str | None]
 """The text that a query requires a column to equal, if any, so that few rows need be made."""
@@ -46,8 +49,8 @@ class Parameter:
 class Routine:
     name: str
     parameters: tuple[Parameter, ...]
-    body: Statement
-    language: str = "sql"
+    definition: Cursor
+    """All that follows the parameters."""
 
 
 @dataclass(slots=True)
@@ -56,6 +59,8 @@ class View:
 
     definition: Statement | None = None
     columns: list[ColumnDraft] | None = None
+    kind: str = "v"
+    """As `pg_class.relkind`."""
 
 
 class Database(ABC):
@@ -64,6 +69,8 @@ class Database(ABC):
     dialect: ClassVar[str]
     ignores_case: ClassVar[bool]
     """In column and key names, and in comparing text."""
+    shaping_functions: ClassVar[tuple[str, ...]] = ()
+    """The built-in functions that change tables."""
 
     def __init__(self) -> None:
         self.tables: dict[Place, TableDraft] = {}
@@ -72,7 +79,7 @@ class Database(ABC):
         self.dropped_tables: dict[str, Location] = {}
         self.unknowns: dict[Unknown, None] = {}
         self.may_have_other_tables = False
-        self.changes = 0
+        self.changed: list[TableDraft] = []
         self.doubt: Unknown | None = None
         """Set while statements run that the real run may have passed over."""
         self.refused = False
@@ -187,7 +194,7 @@ class Database(ABC):
 
     def touch(self, table: TableDraft, location: Location | None = None) -> None:
         """Records that the table's shape changed."""
-        self.changes += 1
+        self.changed.append(table)
         table.incomplete = table.incomplete or self.doubt
         if table.presumed and not is_known(table.qualified_name):
             self._cast_doubt((table.schema, table.name), location or table.location)
@@ -276,6 +283,26 @@ class Database(ABC):
     def note(self, unknown: Unknown, hides_tables: bool = False) -> None:
         self.unknowns[unknown] = None
         self.may_have_other_tables |= hides_tables
+
+    def lose(self, unknown: Unknown, sql: str) -> None:
+        """For SQL that could not be followed: any table that it alters may have changed."""
+        self.note(unknown, hides_tables=True)
+        for written in _ALTERED.findall(sql):
+            for table in self.tables_named(written.rpartition(".")[2].strip('"`')):
+                table.incomplete = table.incomplete or unknown
+
+    def doubt_changes(self, since: int, unknown: Unknown) -> None:
+        for table in self.changed[since:]:
+            table.incomplete, table.presumed = table.incomplete or unknown, True
+
+    @contextmanager
+    def doubting(self, undecided: bool, location: Location) -> Iterator[None]:
+        earlier = self.doubt
+        self.doubt = earlier or (doubts.undecided(location) if undecided else None)
+        try:
+            yield
+        finally:
+            self.doubt = earlier
 
     @contextmanager
     def reading(self, table: TableDraft, clause: Cursor) -> Iterator[None]:

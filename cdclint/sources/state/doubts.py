@@ -92,5 +92,9 @@ def undecided(location: Location) -> Unknown:
     return Unknown(location, f"{reason} {_REST}", _DUMP)
 
 
+def rolled_back(location: Location) -> Unknown:
+    return Unknown(location, f"This undoes earlier changes to tables. {_REST}", _DUMP)
+
+
 def not_followed(location: Location, what: str) -> Unknown:
     return Unknown(location, f"{what}, so what it does to tables is not checked.", _DUMP)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from cdclint.model.location import Location
 from cdclint.sources.state.database import Database
-from cdclint.sources.state.tables import Key, KeyKind, TableDraft
+from cdclint.sources.state.tables import Key, KeyKind, Name, TableDraft
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind
 
@@ -20,6 +20,7 @@ class DeclaredKey:
     plain: bool = True
     partial: bool = False
     deferrable: bool = False
+    references: Name = ()
 
     def on(self, database: Database, table: TableDraft) -> Key | None:
         """None if the table lacks one of its columns."""
@@ -37,6 +38,7 @@ class DeclaredKey:
             self.plain,
             self.partial,
             self.deferrable,
+            database.find(self.references) if self.references else None,
         )
 
 

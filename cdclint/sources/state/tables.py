@@ -69,6 +69,7 @@ class Key:
     plain: bool = True
     partial: bool = False
     deferrable: bool = False
+    references: "TableDraft | None" = None
     parent: "Key | None" = None
     """The partitioned table's key that this one serves."""
 

@@ -4,13 +4,18 @@ What the files do not settle is `UNKNOWN`, a character that no SQL holds. It sur
 to other text, so `'events_' || today` is a name of which the start is known.
 """
 
+import re
 from collections.abc import Mapping
 from typing import TypeAlias
 
 UNKNOWN = "\ufdd0"
+_INTEGER = re.compile(r"-?[0-9]{1,18}")
+_ARRAY = re.compile(rf"\{{[^{{}}{UNKNOWN}]*\}}")
+_BARE = re.compile(rf"[a-z_{UNKNOWN}][a-z0-9_{UNKNOWN}]*")
 
 Value: TypeAlias = "str | int | bool | list[Value] | Row | None"
 Row: TypeAlias = Mapping[str, Value]
+"""A column that it lacks is unknown. One that has the key `UNKNOWN` may not exist."""
 
 
 class Either(str):
@@ -50,6 +55,24 @@ def as_text(value: Value) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     return str(value) if isinstance(value, str | int) else "" if value is None else UNKNOWN
+
+
+def as_number(value: Value) -> int | None:
+    if isinstance(value, str) and _INTEGER.fullmatch(value):
+        return int(value)
+    return value if isinstance(value, int) else None
+
+
+def as_list(value: Value) -> list[Value] | None:
+    """An array, or the simple literal of one, such as `{a,b}`."""
+    if isinstance(value, str) and _ARRAY.fullmatch(value):
+        return [item.strip().strip('"') for item in value[1:-1].split(",") if item.strip()]
+    return value if isinstance(value, list) else [] if value is None else None
+
+
+def quoted(name: str) -> str:
+    """As Postgres quotes a name, though not a keyword."""
+    return name if _BARE.fullmatch(name) else '"' + name.replace('"', '""') + '"'
 
 
 def shown(name: str) -> str:

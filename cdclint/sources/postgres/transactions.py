@@ -1,0 +1,21 @@
+"""Transactions. Postgres can roll DDL back; the replay can only doubt it."""
+
+from cdclint.sources.postgres.state import PostgresState
+from cdclint.sources.state import doubts
+from cdclint.sql.cursor import Cursor
+
+
+def begin(database: PostgresState, _: Cursor) -> None:
+    database.undo_marks.append(len(database.changed))
+
+
+def commit(database: PostgresState, _: Cursor) -> None:
+    database.end_file()
+
+
+def roll_back(database: PostgresState, cursor: Cursor) -> None:
+    marks, partial = database.undo_marks, cursor.has("TO")
+    if marks:
+        database.doubt_changes(marks[-1 if partial else 0], doubts.rolled_back(cursor.location))
+    if not partial:
+        database.end_file()

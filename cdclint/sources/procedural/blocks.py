@@ -1,0 +1,155 @@
+"""Cuts the body of a routine into blocks, branches and loops. PL/pgSQL and MySQL differ little."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from cdclint.sql.cursor import Cursor
+
+Node: TypeAlias = "Cursor | Block | Choice | Loop"
+"""A cursor is one plain statement."""
+
+
+@dataclass(slots=True)
+class Handler:
+    conditions: Cursor
+    body: list[Node]
+    continues: bool = False
+    undoes: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    label: str
+    declarations: list[Cursor] = field(default_factory=list)
+    body: list[Node] = field(default_factory=list)
+    handlers: list[Handler] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Choice:
+    """IF or CASE."""
+
+    subject: Cursor | None
+    branches: list[tuple[Cursor, list[Node]]] = field(default_factory=list)
+    otherwise: list[Node] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Loop:
+    label: str
+    header: Cursor
+    """Such as `WHILE x` or `FOR r IN ...`; empty for a bare loop."""
+    body: list[Node]
+    until: Cursor | None
+
+
+def read_nodes(cursor: Cursor, enders: Container[str] = ()) -> list[Node]:
+    nodes = []
+    while not cursor.done and cursor.peek() not in enders:
+        if not cursor.accept(";"):
+            nodes.append(_node(cursor))
+    return nodes
+
+
+def until_outside_case(cursor: Cursor, *keys: str) -> Cursor:
+    """Takes all before the first of `keys` that is in no bracket and no CASE expression."""
+    start, depth = cursor.position, 0
+    while True:
+        cursor.until(("CASE", "END", *keys))
+        if cursor.done or (depth == 0 and cursor.peek() in keys):
+            return cursor.since(start)
+        depth += {"CASE": 1, "END": -1}.get(cursor.take().key, 0)
+
+
+def _node(cursor: Cursor) -> Node:
+    label = _label(cursor)
+    word = cursor.peek()
+    if word in ("DECLARE", "BEGIN"):
+        return _block(cursor, label)
+    if word in ("IF", "CASE"):
+        return _choice(cursor)
+    if word in ("LOOP", "WHILE", "FOR", "FOREACH", "REPEAT"):
+        return _loop(cursor, label)
+    return cursor.until((";",))
+
+
+def _label(cursor: Cursor) -> str:
+    if cursor.accept("<", "<"):
+        label = cursor.name().lower()
+        cursor.expect(">", ">")
+        return label
+    if cursor.peek(1) != ":":
+        return ""
+    label = cursor.name().lower()
+    cursor.take()
+    return label
+
+
+def _block(cursor: Cursor, label: str) -> Block:
+    block = Block(label)
+    while not cursor.accept("BEGIN"):
+        if not cursor.accept("DECLARE"):
+            block.declarations.append(cursor.until((";",)))
+            cursor.expect(";")
+    cursor.accept("NOT")
+    cursor.accept("ATOMIC")
+    while cursor.peek() == "DECLARE" and cursor.statement.dialect == "mysql":
+        _mysql_declaration(cursor, block)
+    block.body = read_nodes(cursor, ("END", "EXCEPTION"))
+    cursor.accept("EXCEPTION")
+    while cursor.accept("WHEN"):
+        conditions = cursor.until(("THEN",))
+        cursor.expect("THEN")
+        block.handlers.append(Handler(conditions, read_nodes(cursor, ("WHEN", "END")), undoes=True))
+    _end(cursor)
+    return block
+
+
+def _mysql_declaration(cursor: Cursor, block: Block) -> None:
+    cursor.expect("DECLARE")
+    if cursor.peek(1) == "HANDLER":
+        continues = cursor.take().key == "CONTINUE"
+        cursor.expect("HANDLER", "FOR")
+        start = cursor.position
+        while cursor.position == start or cursor.accept(","):
+            cursor.accept_any("SQLSTATE", "NOT")
+            cursor.accept("VALUE")
+            cursor.take()
+        block.handlers.append(Handler(cursor.since(start), [_node(cursor)], continues))
+    else:
+        block.declarations.append(cursor.until((";",)))
+    cursor.expect(";")
+
+
+def _choice(cursor: Cursor) -> Choice:
+    is_case = cursor.take().key == "CASE"
+    subject = until_outside_case(cursor, "WHEN") if is_case else None
+    choice = Choice(None if subject is None or subject.done else subject)
+    if is_case:
+        cursor.expect("WHEN")
+    more = True
+    while more:
+        condition = until_outside_case(cursor, "THEN")
+        cursor.expect("THEN")
+        body = read_nodes(cursor, ("ELSIF", "ELSEIF", "WHEN", "ELSE", "END"))
+        choice.branches.append((condition, body))
+        more = bool(cursor.accept_any("ELSIF", "ELSEIF", "WHEN"))
+    if cursor.accept("ELSE"):
+        choice.otherwise = read_nodes(cursor, ("END",))
+    _end(cursor)
+    return choice
+
+
+def _loop(cursor: Cursor, label: str) -> Loop:
+    header = cursor.until(("LOOP", "DO", "REPEAT"))
+    cursor.take()
+    body = read_nodes(cursor, ("END", "UNTIL"))
+    until = until_outside_case(cursor, "END") if cursor.accept("UNTIL") else None
+    _end(cursor)
+    return Loop(label, header, body, until)
+
+
+def _end(cursor: Cursor) -> None:
+    cursor.expect("END")
+    cursor.until((";",))

@@ -1,0 +1,94 @@
+"""Runs DO blocks and the routines that migrations define."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from cdclint.sources.procedural.blocks import read_nodes
+from cdclint.sources.procedural.expressions import evaluate
+from cdclint.sources.procedural.flow import Flow, Jump
+from cdclint.sources.procedural.operands import Operands
+from cdclint.sources.procedural.routines import body_of, chosen, code_in, language_in, might_shape
+from cdclint.sources.procedural.scope import Runtime, Scope, variable_name
+from cdclint.sources.procedural.steps import RESULT
+from cdclint.sources.state import doubts
+from cdclint.sources.state.database import Routine
+from cdclint.sources.state.values import UNKNOWN, Value
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.tokens import Kind, Unreadable
+
+MOST_NESTED_CALLS = 16
+
+
+class Calls:
+    def __init__(self, runtime: Runtime, execute: Callable[[Cursor, Flow], None]) -> None:
+        self._runtime = runtime
+        self._database = runtime.database
+        self._execute = execute
+        self.depth = 0
+
+    def do(self, cursor: Cursor, _: Flow) -> None:
+        """MySQL's DO takes expressions, which cannot run DDL."""
+        language = language_in(cursor, "plpgsql")
+        cursor.position += 3 if cursor.peek(1) == "LANGUAGE" else 1
+        if cursor.token.kind is Kind.STRING:
+            self._run(Cursor.of(code_in(cursor)), language, {})
+
+    def begin(self, cursor: Cursor, _: Flow) -> None:
+        if cursor.at("BEGIN", "NOT", "ATOMIC"):
+            self._run(cursor, "sql", {})
+
+    def call(self, cursor: Cursor, flow: Flow) -> None:
+        cursor.take()
+        name = cursor.qualified_name()[-1].lower()
+        inside = cursor.group() if cursor.peek() == "(" else cursor.rest()
+        arguments, named = Operands(flow.scope, evaluate).arguments(inside.copy())
+        routine = chosen(self._database.routines.get(name, []), len(arguments), named)
+        if routine is None:
+            what = f"No migration defines the procedure {name}"
+            return self._database.note(doubts.not_followed(cursor.location, what), True)
+        variables = self.invoke(routine, arguments, named)
+        for parameter, argument in zip(routine.parameters, inside.split(), strict=False):
+            if parameter.output and argument.peek() != "NULL":
+                flow.scope.assign(variable_name(argument), variables.get(parameter.name))
+        return None
+
+    def invoke(
+        self, routine: Routine, arguments: list[Value], named: Mapping[str, Value]
+    ) -> dict[str, Value]:
+        """Gives the routine's variables as it left them."""
+        if self.depth >= MOST_NESTED_CALLS:
+            raise RecursionError
+        scope = Scope(self._runtime, {RESULT: UNKNOWN})
+        for index, parameter in enumerate(routine.parameters):
+            if parameter.variadic:
+                value: Value = arguments[index:]
+            elif index < len(arguments) or parameter.name in named:
+                value = arguments[index] if index < len(arguments) else named[parameter.name]
+            else:
+                value = evaluate(parameter.default, scope) if parameter.default else None
+            if parameter.type_name == "regclass":
+                value = self._runtime.call("regclass", [value], {})
+            scope.variables[parameter.name] = scope.variables[f"${index + 1}"] = value
+        self.depth += 1
+        try:
+            self._run(*body_of(routine), scope.variables)
+        finally:
+            self.depth -= 1
+        return scope.variables
+
+    def _run(self, code: Cursor, language: str, variables: dict[str, Value]) -> None:
+        whole = code.copy()
+        try:
+            if language not in ("sql", "plpgsql"):
+                raise Unreadable(f"it is written in {language}")
+            if code.accept("#"):  # Such as #variable_conflict use_column.
+                code.position += 2
+            nodes = read_nodes(code)
+        except Unreadable as cause:
+            if might_shape(self._database, whole.text):
+                self._database.lose(
+                    doubts.unread_statement(whole.as_statement(), cause), whole.text
+                )
+            return
+        with suppress(Jump):
+            Flow(Scope(self._runtime, variables), self._execute, language).run(nodes)

@@ -1,0 +1,148 @@
+"""Works out an expression as it reads it."""
+
+from cdclint.sources.procedural import functions
+from cdclint.sources.procedural.operands import Operands
+from cdclint.sources.procedural.operators import (
+    COMPARISONS,
+    all_of,
+    any_of,
+    arithmetic,
+    compare,
+    like,
+    negation,
+)
+from cdclint.sources.procedural.scope import Scope
+from cdclint.sources.selects.clauses import is_query
+from cdclint.sources.state.values import UNKNOWN, Value, as_list, is_known, truth
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.tokens import Unreadable
+
+
+def evaluate(expression: Cursor, scope: Scope) -> Value:
+    """`UNKNOWN` for whatever is not modelled. The cursor does not move."""
+    scope.runtime.spend()
+    cursor = expression.copy()
+    try:
+        if is_query(cursor) and cursor.peek() != "(":
+            return Operands(scope, evaluate).scalar(cursor)
+        value = _Evaluation(cursor, scope).disjunction()
+    except Unreadable:
+        return UNKNOWN
+    return value if cursor.done else UNKNOWN
+
+
+class _Evaluation:
+    def __init__(self, cursor: Cursor, scope: Scope) -> None:
+        self._cursor = cursor
+        self._scope = scope
+        self._operands = Operands(scope, evaluate)
+        self._ignore_case = scope.runtime.database.ignores_case
+
+    def disjunction(self) -> Value:
+        values = [self._conjunction()]
+        while self._cursor.accept("OR"):
+            values.append(self._conjunction())
+        return any_of(values) if len(values) > 1 else values[0]
+
+    def _conjunction(self) -> Value:
+        values = [self._condition()]
+        while self._cursor.accept("AND"):
+            values.append(self._condition())
+        return all_of(values) if len(values) > 1 else values[0]
+
+    def _condition(self) -> Value:
+        cursor = self._cursor
+        if cursor.accept_any("NOT", "!"):
+            return negation(self._condition())
+        value = self._comparison(self._sum())
+        while cursor.accept("IS"):
+            negated = cursor.accept("NOT")
+            value = negation(self._is(value)) if negated else self._is(value)
+        if not cursor.done and cursor.peek() not in ("AND", "OR"):
+            cursor.until(("AND", "OR"))  # An operator that is not modelled spoils only this part.
+            return UNKNOWN
+        return value
+
+    def _is(self, value: Value) -> Value:
+        if self._cursor.accept("DISTINCT", "FROM"):
+            other = self._sum()
+            if is_known(value) and is_known(other) and None in (value, other):
+                return value is not other
+            return UNKNOWN if None in (value, other) else self._compare("<>", value, other)
+        word = self._cursor.take().key
+        if not is_known(value):
+            return UNKNOWN
+        if word in ("TRUE", "FALSE"):
+            return value is not None and truth(value) == (word == "TRUE")
+        return value is None
+
+    def _comparison(self, left: Value) -> Value:
+        cursor = self._cursor
+        if cursor.peek() in COMPARISONS:
+            symbol = cursor.take().key
+            if word := cursor.accept_any("ANY", "SOME", "ALL"):
+                results = [self._compare(symbol, left, item) for item in self._list(array=True)]
+                return all_of(results) if word == "ALL" else any_of(results)
+            return self._compare(symbol, left, self._sum())
+        if cursor.peek() == "NOT" and cursor.peek(1) in ("IN", "LIKE", "ILIKE", "BETWEEN"):
+            cursor.take()
+            return negation(self._comparison(left))
+        if cursor.accept("IN"):
+            return any_of([self._compare("=", left, item) for item in self._list(array=False)])
+        if word := cursor.accept_any("LIKE", "ILIKE"):
+            return like(left, self._sum(), self._ignore_case or word == "ILIKE")
+        if cursor.accept("BETWEEN"):
+            low, _, high = self._sum(), cursor.take(), self._sum()
+            return all_of([self._compare(">=", left, low), self._compare("<=", left, high)])
+        return left
+
+    def _compare(self, symbol: str, left: Value, right: Value) -> Value:
+        return compare(symbol, left, right, self._ignore_case)
+
+    def _list(self, array: bool) -> list[Value]:
+        inside = self._cursor.group()
+        if is_query(inside):
+            return self._operands.column(inside)
+        values = [evaluate(item, self._scope) for item in inside.split()]
+        items = as_list(values[0]) if array and values else values
+        return [UNKNOWN] if items is None else items
+
+    def _sum(self) -> Value:
+        value = self._term()
+        while self._cursor.accept("||"):
+            value = functions.apply("||", [value, self._term()])
+        return value
+
+    def _term(self) -> Value:
+        value = self._product()
+        while symbol := self._cursor.accept_any("+", "-"):
+            value = arithmetic(symbol, value, self._product())
+        return value
+
+    def _product(self) -> Value:
+        value = self._factor()
+        while symbol := self._cursor.accept_any("*", "/", "%"):
+            value = arithmetic(symbol, value, self._factor())
+        return value
+
+    def _factor(self) -> Value:
+        cursor = self._cursor
+        if cursor.accept("-"):
+            return arithmetic("-", 0, self._factor())
+        value = self._operands.take(cursor)
+        while True:
+            if cursor.accept("::"):
+                value = self._operands.cast(value, cursor)
+            elif cursor.peek() == "[":
+                value = _element(value, evaluate(cursor.group(), self._scope))
+            elif cursor.accept("COLLATE"):
+                cursor.qualified_name()
+            else:
+                return value
+
+
+def _element(array: Value, index: Value) -> Value:
+    items = as_list(array)
+    if items is None or not isinstance(index, int):
+        return UNKNOWN
+    return items[index - 1] if 0 < index <= len(items) else None

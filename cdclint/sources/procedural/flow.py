@@ -1,0 +1,222 @@
+"""Runs blocks, branches and loops.
+
+A branch that the files do not settle is run in doubt, which makes each table that it changes
+incomplete.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeAlias
+
+from cdclint.model.location import Location
+from cdclint.sources.procedural.blocks import Block, Choice, Handler, Loop, Node
+from cdclint.sources.procedural.expressions import evaluate
+from cdclint.sources.procedural.operands import Operands
+from cdclint.sources.procedural.scope import Answer, Scope, variable_name
+from cdclint.sources.procedural.turns import turns
+from cdclint.sources.state import doubts
+from cdclint.sources.state.values import either, truth
+from cdclint.sql.cursor import Cursor
+
+_NOT_FOUND = ("FOUND", "'02000'", "1329")
+# The second turn sees what the first may have changed.
+_TURNS_IN_DOUBT = 2
+
+
+class Jump(Exception):
+    """RETURN, EXIT or CONTINUE, to a label, to the nearest loop, or out of the routine."""
+
+    def __init__(self, kind: str, label: str = "") -> None:
+        self.kind = kind
+        self.label = label
+
+    def reaches(self, node: Block | Loop) -> bool:
+        own = self.label == node.label if self.label else isinstance(node, Loop)
+        return own and self.kind != "RETURN"
+
+
+class _Caught(Exception):
+    def __init__(self, block: Block, handler: Handler) -> None:
+        self.block = block
+        self.handler = handler
+
+
+Action: TypeAlias = Callable[[], None]
+
+
+@dataclass(slots=True)
+class Flow:
+    """One call of a routine, or one DO block."""
+
+    scope: Scope
+    execute: Callable[[Cursor, "Flow"], None]
+    language: str = "sql"
+    cursors: dict[str, Cursor] = field(default_factory=dict)
+    fetching: dict[str, list[Answer]] = field(default_factory=dict)
+    _blocks: list[Block] = field(default_factory=list)
+    _possible_jumps: list[tuple[Jump, Location]] = field(default_factory=list)
+    """All that runs before one of these lands is in doubt."""
+
+    @property
+    def may_have_returned(self) -> bool:
+        return bool(self._possible_jumps)
+
+    def run(self, nodes: list[Node]) -> None:
+        runtime = self.scope.runtime
+        for node in nodes:
+            runtime.spend()
+            since = self._possible_jumps[0][1] if self._possible_jumps else runtime.origin
+            with runtime.database.doubting(bool(self._possible_jumps), since):
+                self._run_one(node)
+
+    def _run_one(self, node: Node) -> None:
+        if isinstance(node, Block):
+            self._block(node)
+        elif isinstance(node, Choice):
+            self._choice(node)
+        elif isinstance(node, Loop):
+            self._loop(node)
+        else:
+            database = self.scope.runtime.database
+            database.refused = False
+            self.execute(node.copy(), self)
+            if database.refused:
+                self.handle(not_found=False)
+
+    def one_of(self, actions: list[Action], location: Location) -> None:
+        """Runs each from the same variables, and keeps what they agree on."""
+        if len(actions) == 1:
+            return actions[0]()
+        stores = (self.scope.variables, self.scope.runtime.session)
+        before, outcomes = [dict(store) for store in stores], []
+        for action in actions:
+            for store, saved in zip(stores, before, strict=True):
+                store.clear()
+                store.update(saved)
+            earlier = len(self._possible_jumps)
+            with self.scope.runtime.database.doubting(True, location):
+                try:
+                    action()
+                except Jump as jump:
+                    self._possible_jumps.insert(earlier, (jump, location))
+            outcomes.append([dict(store) for store in stores])
+        for outcome in outcomes[:-1]:
+            for store, other in zip(stores, outcome, strict=True):
+                store.update(
+                    {name: either(store.get(name), other.get(name)) for name in store | other}
+                )
+        return None
+
+    def perhaps(self, action: Action, sure: bool | None, location: Location) -> None:
+        """Runs the action if `sure`, and in doubt if that is None."""
+        if sure is not False:
+            self.one_of([action] if sure else [action, lambda: None], location)
+
+    def handle(self, not_found: bool) -> None:
+        """With no handler the migration would have failed, so the refusal is our own mistake."""
+        database = self.scope.runtime.database
+        for block in reversed(self._blocks):
+            for handler in block.handlers:
+                if any(handler.conditions.has(word) for word in _NOT_FOUND) == not_found:
+                    database.refused = False
+                    if handler.continues:
+                        return self._run_handler(block, handler)
+                    if database.doubt is None:
+                        raise _Caught(block, handler)
+        return None
+
+    def _run_handler(self, block: Block, handler: Handler) -> None:
+        blocks = self._blocks
+        self._blocks = blocks[: blocks.index(block)] if block in blocks else blocks
+        try:
+            self.run(handler.body)
+        finally:
+            self._blocks = blocks
+
+    def _block(self, block: Block) -> None:
+        database = self.scope.runtime.database
+        for declaration in block.declarations:
+            self._declare(declaration.copy())
+        mark = len(database.changed)
+        self._blocks.append(block)
+        try:
+            self.run(block.body)
+        except Jump as jump:
+            if not jump.reaches(block):
+                raise
+        except _Caught as caught:
+            if caught.block is not block:
+                raise
+            if caught.handler.undoes:
+                database.doubt_changes(mark, doubts.rolled_back(caught.handler.conditions.location))
+            self._run_handler(block, caught.handler)
+        finally:
+            self._blocks.pop()
+            self._land(block)
+
+    def _land(self, node: Block | Loop) -> None:
+        self._possible_jumps = [each for each in self._possible_jumps if not each[0].reaches(node)]
+
+    def _declare(self, cursor: Cursor) -> None:
+        names = [variable_name(cursor)]
+        while cursor.accept(","):
+            names.append(variable_name(cursor))
+        if cursor.has("CURSOR"):
+            cursor.until(("FOR", "IS"))
+            cursor.take()
+            self.cursors[names[0]] = cursor
+            return
+        if not cursor.accept("ALIAS", "FOR"):
+            cursor.until((":=", "=", "DEFAULT"))
+            cursor.accept_any(":=", "=", "DEFAULT")
+        value = None if cursor.done else evaluate(cursor, self.scope)
+        self.scope.variables.update(dict.fromkeys(names, value))
+
+    def _choice(self, choice: Choice) -> None:
+        operands = Operands(self.scope, evaluate)
+        possible: list[Action] = []
+        for condition, body in choice.branches:
+            holds = operands.holds(choice.subject, condition)
+            if holds is not False:
+                possible.append(partial(self.run, body))
+            if holds:
+                break
+        else:
+            possible.append(partial(self.run, choice.otherwise))
+        self.one_of(possible, choice.branches[0][0].location)
+
+    def _loop(self, loop: Loop) -> None:
+        doubtful_turns, endless = 0, loop.header.peek() not in ("FOR", "FOREACH")
+        try:
+            for sure in turns(loop.header.copy(), self.scope, self.cursors):
+                self.scope.runtime.spend()
+                self.perhaps(partial(self._turn, loop), sure, loop.header.location)
+                doubtful_turns += sure is None or bool(self._possible_jumps)
+                if sure is False or (endless and doubtful_turns >= _TURNS_IN_DOUBT):
+                    break
+        except Jump as jump:
+            if not jump.reaches(loop):
+                raise
+        finally:
+            self._land(loop)
+
+    def _turn(self, loop: Loop) -> None:
+        try:
+            self.run(loop.body)
+        except Jump as jump:
+            if not (jump.kind == "CONTINUE" and jump.reaches(loop)):
+                raise
+        self._possible_jumps = [
+            (jump, where)
+            for jump, where in self._possible_jumps
+            if not (jump.kind == "CONTINUE" and jump.reaches(loop))
+        ]
+        if loop.until is not None:
+            self.jump(Jump("EXIT"), truth(evaluate(loop.until, self.scope)), loop.until.location)
+
+    def jump(self, jump: Jump, sure: bool | None, location: Location) -> None:
+        if sure:
+            raise jump
+        if sure is None:
+            self._possible_jumps.append((jump, location))

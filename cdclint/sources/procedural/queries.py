@@ -1,0 +1,179 @@
+"""Answers a SELECT over the system views and literal lists. Users' own rows are never known."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cdclint.sources.procedural.aggregates import has_aggregate
+from cdclint.sources.procedural.expressions import evaluate
+from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope
+from cdclint.sources.selects.clauses import Item, Select, Source, read_select
+from cdclint.sources.state.values import UNKNOWN, Row, Value, as_list, as_text, is_known, truth
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.tokens import Kind
+
+_Rows = list[tuple[Scope, bool]]
+_LONGEST_SERIES = 10_000
+
+
+def answers(select: Select, scope: Scope) -> list[Answer]:
+    for name, source in select.common.items():
+        found = _renamed(answers(source.query, scope), source) if source.query else ANY_ROWS
+        scope = replace(scope, common={**scope.common, name.lower(): found})
+    result = _own_answers(select, replace(scope, group=None))
+    following = select.following and select.following.copy()
+    if following is None:
+        return result
+    if not following.accept("UNION"):
+        return [Answer(answer.row, sure=False) for answer in result]
+    repeats = following.accept_any("ALL", "DISTINCT") == "ALL"
+    names = Source(column_names=tuple(result[0].row) if result else ())
+    result += _renamed(answers(read_select(following), scope), names)
+    return result if repeats else _distinct(result)
+
+
+def _own_answers(select: Select, scope: Scope) -> list[Answer]:
+    if select.values:
+        return [
+            Answer({f"column{n}": evaluate(each, scope) for n, each in enumerate(row, 1)})
+            for row in select.values
+        ]
+    rows: _Rows = [(scope, True)]
+    for source in select.sources:
+        rows = [row for left in rows for row in _joined(left, source, select.clauses.get("WHERE"))]
+    rows = _filtered(rows, select.clauses.get("WHERE"))
+    if "GROUP" in select.clauses or any(has_aggregate(item.expression) for item in select.items):
+        rows = _filtered(_grouped(rows, select, scope), select.clauses.get("HAVING"))
+    result = [answer for row in rows for answer in _projected(select.items, *row)]
+    return _limited(_distinct(result) if select.distinct else result, select, scope)
+
+
+def _filtered(rows: _Rows, condition: Cursor | None) -> _Rows:
+    if condition is None:
+        return rows
+    judged = [(row, sure, truth(evaluate(condition, row))) for row, sure in rows]
+    return [(row, sure and bool(holds)) for row, sure, holds in judged if holds is not False]
+
+
+def _joined(left: tuple[Scope, bool], source: Source, where: Cursor | None) -> _Rows:
+    scope, sure = left
+    alias, outer = source.alias.lower(), "LEFT" in source.join
+    found = _source_answers(source, scope, [source.on] if outer else [source.on, where])
+    exact = not source.join & {"RIGHT", "FULL", "NATURAL"}
+    rows: _Rows = []
+    for answer in _renamed(found, source):
+        scope.runtime.spend()
+        if all(answer.row.get(name.lower()) == scope.look_up((name,)) for name in source.using):
+            rows.append((scope.with_row(alias, answer.row), sure and answer.sure and exact))
+    rows = _filtered(rows, source.on)
+    if outer and not any(certain for _, certain in rows):
+        nulls: Row = dict.fromkeys(found[0].row) if found else {}
+        rows.append((scope.with_row(alias, nulls), sure and not rows))
+    return rows
+
+
+def _source_answers(source: Source, scope: Scope, conditions: list[Cursor | None]) -> list[Answer]:
+    if source.query is not None:
+        return answers(source.query, scope)
+    if source.arguments is not None:
+        values = _set_of(source.name[-1].lower(), source.arguments.copy(), scope)
+        return ANY_ROWS if values is None else [Answer({source.alias.lower(): v}) for v in values]
+    name = tuple(part.lower() for part in source.name)
+    if name == ("dual",):
+        return [Answer({})]
+    if len(name) == 1 and name[0] in scope.common:
+        return scope.common[name[0]]
+    equalities = [pair for each in conditions if each for pair in _equalities(each.copy())]
+
+    def wanted(column: str) -> str | None:
+        own = (column, f"{source.alias.lower()}.{column}")
+        values = (evaluate(other, scope) for side, other in equalities if side.text.lower() in own)
+        return next((v for v in values if isinstance(v, str) and is_known(v)), None)
+
+    rows = scope.runtime.database.system_rows(name, wanted) if name else None
+    return ANY_ROWS if rows is None else [Answer(row, UNKNOWN not in row) for row in rows]
+
+
+def _equalities(condition: Cursor) -> Iterator[tuple[Cursor, Cursor]]:
+    """Each `a = b` that all rows must meet, both ways round."""
+    for part in [] if condition.has("OR") else condition.split("AND"):
+        if part.peek() == "(" and not part.has("="):
+            yield from _equalities(part.group()) if not part.has("IS") else ()
+        elif len(sides := part.split("=")) == 2:
+            yield from ((sides[0], sides[1]), (sides[1], sides[0]))
+
+
+def _set_of(function: str, inside: Cursor, scope: Scope) -> list[Value] | None:
+    """The rows of a function in FROM."""
+    arguments = [evaluate(part, scope) for part in inside.split()]
+    if function == "unnest" and len(arguments) == 1:
+        return as_list(arguments[0])
+    if function == "generate_series":
+        numbers = [value for value in arguments if isinstance(value, int)]
+        if len(numbers) == len(arguments) > 1 and (step := (*numbers, 1)[2]) > 0:
+            series = range(numbers[0], numbers[1] + 1, step)[: _LONGEST_SERIES + 1]
+            return list(series) if len(series) <= _LONGEST_SERIES else None
+        return None
+    scope.runtime.call(function, arguments, {})
+    return None
+
+
+def _renamed(found: list[Answer], source: Source) -> list[Answer]:
+    names = [name.lower() for name in source.column_names]
+    if not names:
+        return found
+    return [
+        Answer(dict(zip([*names, *list(row)[len(names) :]], row.values(), strict=False)), sure)
+        for row, sure in found
+    ]
+
+
+def _grouped(rows: _Rows, select: Select, scope: Scope) -> _Rows:
+    if "GROUP" not in select.clauses:
+        return [(replace(scope, group=rows), True)]
+    clause = select.clauses["GROUP"].copy()
+    clause.accept("BY")
+    keys = clause.split()
+    groups: dict[str, _Rows] = {}
+    for row in rows:
+        groups.setdefault(repr([evaluate(key, row[0]) for key in keys]), []).append(row)
+    by_position = any(key.token.kind is Kind.NUMBER for key in keys)
+    return [
+        (replace(group[0][0], group=group), not by_position and any(sure for _, sure in group))
+        for group in groups.values()
+    ]
+
+
+def _projected(items: list[Item], scope: Scope, sure: bool) -> list[Answer]:
+    if len(items) == 1 and items[0].expression.peek() in ("UNNEST", "GENERATE_SERIES"):
+        call = items[0].expression.copy()
+        function = call.name().lower()
+        values = _set_of(function, call.group(), scope)
+        name = (items[0].alias or function).lower()
+        return [Answer({name: v}, sure) for v in values] if values is not None else ANY_ROWS
+    row: dict[str, Value] = {}
+    with scope.runtime.database.doubting(not sure, scope.runtime.origin):
+        for item in items:
+            last = item.expression.copy().split(".")[-1:] or [item.expression]
+            if last[0].text == "*":
+                row |= {name: v for each in scope.rows.values() for name, v in each.items()}
+            else:
+                name = (item.alias or last[0].token.text.strip('"`')).lower()
+                row[name if name not in row else f"{len(row)}"] = evaluate(item.expression, scope)
+    return [Answer(row, sure)]
+
+
+def _distinct(found: list[Answer]) -> list[Answer]:
+    return list({repr(answer): answer for answer in found}.values())
+
+
+def _limited(found: list[Answer], select: Select, scope: Scope) -> list[Answer]:
+    """Rows stay in the order of their making, so after ORDER BY none is sure to be kept."""
+    if "LIMIT" not in select.clauses:
+        return found
+    limit = as_text(evaluate(select.clauses["LIMIT"], scope))
+    if limit.isdecimal() and "OFFSET" not in select.clauses:
+        if len(found) <= int(limit):
+            return found
+        if "ORDER" not in select.clauses and all(answer.sure for answer in found):
+            return found[: int(limit)]
+    return [Answer(answer.row, sure=False) for answer in found]

@@ -1,0 +1,115 @@
+"""Keeps functions and procedures. Defining one changes nothing; only a call does."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from cdclint.sources.state.database import Database, Parameter, Routine
+from cdclint.sources.state.values import Value
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.statements import Statement
+from cdclint.sql.tokens import Kind
+
+_DDL = re.compile(
+    r"\b(?:(?:CREATE|ALTER|DROP|RENAME)\s|EXECUTE\b|PREPARE\b|search_path\b)", re.IGNORECASE
+)
+_CALLED = re.compile(r"\bCALL\s+(?:\S+\.)?[`\"]?(\w+)|\b(\w++)[`\"]?\s*+\(", re.IGNORECASE)
+_BODY_STARTS = frozenset(
+    """BEGIN RETURN SELECT IF CASE WHILE LOOP REPEAT CALL CREATE ALTER DROP RENAME INSERT UPDATE
+    DELETE""".split()  # noqa: SIM905
+)
+_TWO_WORD_TYPES = ("PRECISION", "VARYING", "WITH", "WITHOUT", "(", "[", ".", "%", "")
+
+
+def reachable_code(database: Database, text: str) -> Iterator[str]:
+    """This code, and the definition of every routine that it may come to call."""
+    pending, seen = [text], set[str]()
+    while pending:
+        code = pending.pop()
+        yield code
+        called = {(call or function).lower() for call, function in _CALLED.findall(code)} - seen
+        seen |= called
+        for name in called:
+            pending += (routine.definition.text for routine in database.routines.get(name, ()))
+
+
+def might_shape(database: Database, text: str) -> bool:
+    return any(
+        _DDL.search(code) or any(name in code.lower() for name in database.shaping_functions)
+        for code in reachable_code(database, text)
+    )
+
+
+def code_in(cursor: Cursor) -> Statement:
+    """Takes a string that holds code, which keeps its own lines."""
+    location, whole = cursor.location, cursor.statement
+    return Statement(cursor.string(), location, whole.dialect, whole.built)
+
+
+def language_in(cursor: Cursor, default: str) -> str:
+    cursor = cursor.copy()
+    return cursor.take().text.strip("'\"").lower() if cursor.seek("LANGUAGE") else default
+
+
+def create_routine(database: Database, cursor: Cursor) -> None:
+    replaces = cursor.at("CREATE", "OR")
+    cursor.until(("FUNCTION", "PROCEDURE"))
+    cursor.take()
+    optional = cursor.accept("IF", "NOT", "EXISTS")
+    name = cursor.qualified_name()[-1].lower()
+    if cursor.peek() != "(":
+        return
+    parameters = tuple(map(_parameter, cursor.group().split()))
+    routine = Routine(name, parameters, cursor.rest())
+    others = database.routines.get(name, [])
+    kept = [other for other in others if _signature(other) != _signature(routine)]
+    if not (optional and others and not replaces):
+        database.routines[name] = [routine, *kept]
+
+
+def drop_routine(database: Database, cursor: Cursor) -> None:
+    cursor.position += 2
+    cursor.accept("IF", "EXISTS")
+    for item in cursor.split():
+        name = item.qualified_name()[-1].lower()
+        routines = database.routines.pop(name, [])
+        if len(routines) > 1 and item.peek() == "(":
+            count = len(item.group().split())
+            database.routines[name] = [r for r in routines if len(_signature(r)) != count]
+
+
+def body_of(routine: Routine) -> tuple[Cursor, str]:
+    """Its code and its language."""
+    cursor = routine.definition.copy()
+    language = language_in(cursor, "sql")
+    while not cursor.done and cursor.peek() not in _BODY_STARTS and cursor.peek(1) != ":":
+        if cursor.accept("AS") and cursor.token.kind is Kind.STRING:
+            return Cursor.of(code_in(cursor)), language
+        if cursor.peek() == "SET" and cursor.statement.dialect == "mysql":
+            break
+        cursor.position += cursor.at("CHARACTER", "SET")
+        cursor.skip()
+    return cursor, language
+
+
+def chosen(routines: list[Routine], count: int, named: Mapping[str, Value]) -> Routine | None:
+    """Of the routines with one name, the latest that takes these arguments."""
+    for routine in routines:
+        parameters = routine.parameters
+        given = [each for each in parameters[count:] if each.name in named]
+        missing = [each for each in parameters[count:] if not (each.default or each.output)]
+        fits = count <= len(parameters) or any(each.variadic for each in parameters)
+        if fits and len(given) == len(named) and all(each in given for each in missing):
+            return routine
+    return None
+
+
+def _signature(routine: Routine) -> list[str]:
+    return [parameter.type_name for parameter in routine.parameters]
+
+
+def _parameter(cursor: Cursor) -> Parameter:
+    mode = cursor.accept_any("IN", "OUT", "INOUT", "VARIADIC")
+    declaration = cursor.until(("DEFAULT", "="))
+    name = "" if declaration.peek(1) in _TWO_WORD_TYPES else declaration.name().lower()
+    default = cursor if cursor.accept_any("DEFAULT", "=") else None
+    return Parameter(name, default, declaration.text.lower(), "OUT" in mode, mode == "VARIADIC")

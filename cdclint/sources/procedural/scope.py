@@ -1,0 +1,90 @@
+"""What an expression can see, and what it needs from the code that runs it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Protocol
+
+from cdclint.model.location import Location
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.tables import Name
+from cdclint.sources.state.values import UNKNOWN, Row, Value
+from cdclint.sql.cursor import Cursor
+
+
+class Answer(NamedTuple):
+    """A row of a query."""
+
+    row: Row
+    sure: bool = True
+    """If not, the query may give it any number of times, or never."""
+
+
+ANY_ROWS = [Answer({}, sure=False)]
+
+
+class Runtime(Protocol):
+    database: Database
+    session: dict[str, Value]
+    """MySQL's @variables."""
+    origin: Location
+    """The statement of the migration that is running."""
+    assigned_at: dict[str, Location]
+
+    def run_built(self, text: str, location: Location) -> None: ...
+
+    def spend(self) -> None:
+        """Counts one step, and ends the statement when it has taken too many."""
+
+    def query(self, cursor: Cursor, scope: "Scope") -> list[Answer]: ...
+
+    def call(self, name: str, arguments: list[Value], named: Mapping[str, Value]) -> Value: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Names are in lower case."""
+
+    runtime: Runtime
+    variables: dict[str, Value]
+    rows: Mapping[str, Row] = field(default_factory=dict)
+    """The current row of each source, by its alias."""
+    common: Mapping[str, list[Answer]] = field(default_factory=dict)
+    group: "list[tuple[Scope, bool]] | None" = None
+    """The rows that an aggregate reads, and whether each is sure."""
+
+    def with_row(self, alias: str, row: Row) -> "Scope":
+        outer = {name: each for name, each in self.rows.items() if name != alias}
+        return replace(self, rows={**outer, alias: row})
+
+    def look_up(self, name: Name) -> Value:
+        last = name[-1].lower()
+        if len(name) > 1:
+            owner = name[-2].lower()
+            holder = self.rows[owner] if owner in self.rows else self.variables.get(f"{owner}.")
+            if isinstance(holder, Mapping):
+                return holder.get(last, UNKNOWN)
+            # A parameter may be qualified by its routine's name.
+            return self.variables.get(last, UNKNOWN) if owner not in self.variables else UNKNOWN
+        if last in self.variables:
+            return self.variables[last]
+        return next((row[last] for row in reversed([*self.rows.values()]) if last in row), UNKNOWN)
+
+    def assign(self, name: str, value: Value) -> None:
+        (self.runtime.session if name.startswith("@") else self.variables)[name] = value
+
+    def assign_row(self, names: list[str], row: Row) -> None:
+        """One name may be a record or a scalar, so it gets both: `name.` holds the fields."""
+        values = [*row.values(), *[UNKNOWN] * len(names)]
+        for name, value in zip(names, values, strict=False):
+            self.assign(name, value)
+        if len(names) == 1:
+            self.variables[f"{names[0]}."] = row
+
+
+def variable_name(cursor: Cursor) -> str:
+    """Takes `name`, `@name` or `record.field`."""
+    prefix = ""
+    while cursor.accept("@"):
+        prefix += "@"
+    quoted = cursor.token.text[:1] == "'"
+    return prefix + (cursor.string() if quoted else ".".join(cursor.qualified_name())).lower()

@@ -1,0 +1,184 @@
+"""The plain statements of procedural SQL: assignments, jumps, cursors and built SQL."""
+
+from collections.abc import Callable
+from functools import partial
+
+from cdclint.sources.procedural.expressions import evaluate
+from cdclint.sources.procedural.flow import Flow, Jump
+from cdclint.sources.procedural.operands import first_row
+from cdclint.sources.procedural.scope import ANY_ROWS, Answer, variable_name
+from cdclint.sources.procedural.turns import built_query
+from cdclint.sources.selects.clauses import read_select
+from cdclint.sources.state.values import UNKNOWN, Either, Value, as_text, either, truth
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.statements import Statement
+
+RESULT = "return"
+"""The variable that holds what a function gives back."""
+
+
+def is_assignment(cursor: Cursor) -> bool:
+    return cursor.peek(3 if cursor.peek(1) == "." else 1) in (":=", "=", "[")
+
+
+def assign(cursor: Cursor, flow: Flow) -> None:
+    name = variable_name(cursor)
+    whole = cursor.accept_any(":=", "=")
+    flow.scope.assign(name, evaluate(cursor, flow.scope) if whole else UNKNOWN)
+    flow.scope.runtime.assigned_at[name] = cursor.location
+
+
+def _set(cursor: Cursor, flow: Flow) -> None:
+    cursor.take()
+    for part in cursor.split():
+        if part.peek() == "@" or is_assignment(part):
+            assign(part, flow)
+
+
+def _select(cursor: Cursor, flow: Flow) -> None:
+    select, scope = read_select(cursor.copy()), flow.scope
+    into = select.clauses.get("INTO")
+    creator = scope.runtime.database.reader("SELECT INTO")
+    if into and creator and flow.language == "sql":
+        return creator(cursor)
+    if into and not select.items:  # PL/pgSQL allows SELECT INTO a, b x, y FROM t.
+        return _take(ANY_ROWS, into, flow)
+    found = scope.runtime.query(cursor, scope)
+    if into:
+        _take(found, into, flow)
+    elif flow.language == "sql":
+        row = first_row(found)
+        scope.variables[RESULT] = None if row is None else next(iter(row.values()), UNKNOWN)
+    return None
+
+
+def _perform(cursor: Cursor, flow: Flow) -> None:
+    cursor.take()
+    whole = cursor.statement
+    query = Statement(f"SELECT {cursor.text}", cursor.location, whole.dialect, whole.built)
+    _set_found(flow.scope.runtime.query(Cursor.of(query), flow.scope), flow)
+
+
+def _set_found(found: list[Answer], flow: Flow) -> bool | None:
+    any_row = True if any(answer.sure for answer in found) else None if found else False
+    flow.scope.variables["found"] = UNKNOWN if any_row is None else any_row
+    return any_row
+
+
+def _take(found: list[Answer], into: Cursor, flow: Flow) -> None:
+    into.accept("STRICT")
+    names, row = [variable_name(part) for part in into.split()], first_row(found)
+    any_row = _set_found(found, flow)
+    if row is not None:
+        flow.scope.assign_row(names, row)
+    elif flow.language == "plpgsql":  # MySQL leaves them as they were.
+        flow.scope.assign_row(names, dict.fromkeys(names))
+    missing = None if any_row is None else not any_row
+    flow.perhaps(partial(flow.handle, not_found=True), missing, into.location)
+
+
+def _open(cursor: Cursor, flow: Flow) -> None:
+    cursor.take()
+    name = variable_name(cursor)
+    query = cursor if cursor.seek("FOR") else flow.cursors.get(name)
+    flow.fetching[name] = flow.scope.runtime.query(query, flow.scope) if query else ANY_ROWS
+
+
+def _fetch(cursor: Cursor, flow: Flow) -> None:
+    name = cursor.until(("INTO",)).tokens[-1].text.strip('`"').lower()
+    left = flow.fetching.get(name, ANY_ROWS)
+    if all(answer.sure for answer in left):
+        left, flow.fetching[name] = left[:1], left[1:]
+    else:
+        left = [Answer(answer.row, sure=False) for answer in left]
+    cursor.accept("INTO")
+    _take(left, cursor, flow)
+
+
+def _return(cursor: Cursor, flow: Flow) -> None:
+    cursor.take()
+    variables = flow.scope.variables
+    more = cursor.accept_any("NEXT", "QUERY")
+    if not cursor.done:
+        value = evaluate(cursor, flow.scope)
+        value = either(variables.get(RESULT), value) if flow.may_have_returned else value
+        variables[RESULT] = UNKNOWN if more else value
+    if not more:
+        raise Jump("RETURN")
+
+
+def _jump(cursor: Cursor, flow: Flow) -> None:
+    kind = "EXIT" if cursor.take().key in ("EXIT", "LEAVE") else "CONTINUE"
+    label = "" if cursor.peek() in ("", "WHEN") else cursor.name().lower()
+    sure = truth(evaluate(cursor, flow.scope)) if cursor.accept("WHEN") else True
+    flow.jump(Jump(kind, label), sure, cursor.location)
+
+
+def _raise(cursor: Cursor, flow: Flow) -> None:
+    is_error = cursor.peek(1) not in ("NOTICE", "WARNING", "INFO", "LOG", "DEBUG")
+    flow.scope.runtime.database.refused = is_error
+
+
+def _diagnostics(cursor: Cursor, flow: Flow) -> None:
+    cursor.seek("DIAGNOSTICS")
+    if cursor.accept("CONDITION"):
+        cursor.take()
+    for part in cursor.split():
+        flow.scope.assign(variable_name(part), UNKNOWN)
+
+
+def _change_rows(cursor: Cursor, flow: Flow) -> None:
+    flow.scope.variables["found"] = UNKNOWN
+    if cursor.seek("RETURNING") and cursor.seek("INTO"):
+        _take(ANY_ROWS, cursor, flow)
+
+
+def _with(cursor: Cursor, flow: Flow) -> None:
+    main = cursor.copy()
+    main.until(("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE"))
+    (_select if main.peek() == "SELECT" else _change_rows)(cursor, flow)
+
+
+def _prepare(cursor: Cursor, flow: Flow) -> None:
+    cursor.take()
+    name, runtime = variable_name(cursor), flow.scope.runtime
+    if cursor.accept("FROM"):
+        key = f"@prepared {name}"  # No @variable has a space, and branches merge these as well.
+        runtime.session[key] = evaluate(cursor, flow.scope)
+        runtime.assigned_at[key] = runtime.assigned_at.get(cursor.text.lower(), cursor.location)
+
+
+def _execute(cursor: Cursor, flow: Flow) -> None:
+    cursor.take()
+    scope, location = flow.scope, cursor.location
+    if flow.language == "plpgsql" and cursor.has("INTO"):
+        found = built_query(cursor, scope)
+        cursor.seek("INTO")
+        return _take(found, cursor.until(("USING",)), flow)
+    if flow.language == "plpgsql" or cursor.accept("IMMEDIATE"):
+        text: Value = evaluate(cursor.until(("USING",)), scope)
+    else:
+        key = f"@prepared {variable_name(cursor)}"
+        text, location = (
+            scope.runtime.session.get(key),
+            scope.runtime.assigned_at.get(key, location),
+        )
+    texts = (*text.options, "") if isinstance(text, Either) else (as_text(text),)
+    return flow.one_of([partial(scope.runtime.run_built, t, location) for t in texts], location)
+
+
+STEPS: dict[str, Callable[[Cursor, Flow], None]] = {
+    "SET": _set,
+    "SELECT": _select,
+    "PERFORM": _perform,
+    "OPEN": _open,
+    "FETCH": _fetch,
+    "RETURN": _return,
+    "GET": _diagnostics,
+    "PREPARE": _prepare,
+    "EXECUTE": _execute,
+    "WITH": _with,
+    **dict.fromkeys(("EXIT", "LEAVE", "CONTINUE", "ITERATE"), _jump),
+    **dict.fromkeys(("RAISE", "SIGNAL", "RESIGNAL"), _raise),
+    **dict.fromkeys(("INSERT", "UPDATE", "DELETE", "MERGE"), _change_rows),
+}

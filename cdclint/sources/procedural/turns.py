@@ -1,0 +1,68 @@
+"""What a loop runs over."""
+
+from collections.abc import Iterator, Mapping
+from itertools import repeat
+
+from cdclint.sources.procedural.expressions import evaluate
+from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope, variable_name
+from cdclint.sources.selects.clauses import is_query
+from cdclint.sources.state.values import Value, as_list, as_text, truth
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.statements import Statement
+
+
+def turns(header: Cursor, scope: Scope, cursors: Mapping[str, Cursor]) -> Iterator[bool | None]:
+    """Sets the loop's variables for each turn, and says whether that turn is taken."""
+    if header.done:
+        yield from repeat(True)
+    if header.take().key == "WHILE":
+        while True:
+            yield truth(evaluate(header, scope))
+    names = [variable_name(part) for part in header.until(("IN", "SLICE")).split()]
+    sliced = header.peek() == "SLICE"
+    header.seek("IN")
+    for row, sure in _range(header, scope, cursors, sliced):
+        scope.assign_row(names, row)
+        yield sure or None
+
+
+def built_query(cursor: Cursor, scope: Scope) -> list[Answer]:
+    """The rows of `EXECUTE text [USING values]`."""
+    text = as_text(evaluate(cursor.until(("INTO", "USING")), scope))
+    query = Cursor.of(Statement(text, cursor.location, cursor.statement.dialect, built=True))
+    return scope.runtime.query(query.until((";",)), Scope(scope.runtime, bound(cursor, scope)))
+
+
+def bound(cursor: Cursor, scope: Scope) -> dict[str, Value]:
+    """The `$1` and so on that a USING clause gives."""
+    cursor = cursor.copy()
+    parts = cursor.until(("INTO",)).split() if cursor.seek("USING") else []
+    return {f"${number}": evaluate(part, scope) for number, part in enumerate(parts, 1)}
+
+
+def _range(
+    cursor: Cursor, scope: Scope, cursors: Mapping[str, Cursor], sliced: bool
+) -> Iterator[Answer]:
+    if cursor.accept("ARRAY"):
+        items = as_list(evaluate(cursor, scope))
+        if items is None:
+            return iter(ANY_ROWS)
+        rows = (item if isinstance(item, list) and not sliced else [item] for item in items)
+        return (Answer({"": value}) for row in rows for value in row)
+    if cursor.has(".."):
+        return _numbers(cursor, scope)
+    if cursor.accept("EXECUTE"):
+        return iter(built_query(cursor, scope))
+    query = cursor if is_query(cursor) else cursors.get(cursor.token.text.lower())
+    return iter(scope.runtime.query(query, scope) if query else ANY_ROWS)
+
+
+def _numbers(cursor: Cursor, scope: Scope) -> Iterator[Answer]:
+    sign = -1 if cursor.accept("REVERSE") else 1
+    first = evaluate(cursor.until(("..",)), scope)
+    cursor.take()
+    last = evaluate(cursor.until(("BY",)), scope)
+    step = evaluate(cursor, scope) if cursor.accept("BY") else 1
+    if isinstance(first, int) and isinstance(last, int) and isinstance(step, int) and step > 0:
+        return (Answer({"": number}) for number in range(first, last + sign, step * sign))
+    return iter(ANY_ROWS)

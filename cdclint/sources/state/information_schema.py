@@ -1,0 +1,81 @@
+"""The views of `information_schema` that all dialects share, for guards that ask after objects."""
+
+from collections.abc import Callable, Iterator
+
+from cdclint.model.catalog import ColumnType
+from cdclint.sources.state.database import Database, Wanted
+from cdclint.sources.state.tables import Key, TableDraft, resolved
+from cdclint.sources.state.values import UNKNOWN, Row, Value
+
+TypeColumns = Callable[[ColumnType], Row]
+PERHAPS: Row = {UNKNOWN: None}
+
+
+def standard_rows(
+    database: Database, view: str, wanted: Wanted, describe: TypeColumns
+) -> Iterator[Row] | None:
+    if view == "tables":
+        return _tables(database, wanted("table_name"))
+    if view == "columns":
+        return rows_of(database, wanted("table_name"), lambda table: _columns(table, describe))
+    if view == "table_constraints":
+        return rows_of(database, wanted("table_name"), _constraints)
+    if view == "key_column_usage":
+        return rows_of(database, wanted("table_name"), _key_columns)
+    return None
+
+
+def rows_of(
+    database: Database, name: str | None, rows: Callable[[TableDraft], Iterator[Row]]
+) -> Iterator[Row]:
+    """An incomplete table may have one row more, of which only the table is known."""
+    for table in database.tables_named(name):
+        own: Row = {
+            "table_schema": table.schema,
+            "constraint_schema": table.schema,
+            "table_name": table.name,
+        }
+        yield from ({**own, **row} for row in rows(table))
+        if table.incomplete:
+            yield {**own, **PERHAPS}
+
+
+def _tables(database: Database, name: str | None) -> Iterator[Row]:
+    for table in database.tables_named(name):
+        row: Row = {"table_schema": table.schema, "table_name": table.name}
+        yield {**row, "table_type": "BASE TABLE", **(PERHAPS if table.presumed else {})}
+    for (schema, view_name), view in database.views.items():
+        if view.kind == "v":
+            yield {"table_schema": schema, "table_name": view_name, "table_type": "VIEW"}
+
+
+def _columns(table: TableDraft, describe: TypeColumns) -> Iterator[Row]:
+    for position, column in enumerate(table.columns.values(), 1):
+        type_ = resolved(column.type)
+        row: dict[str, Value] = {
+            "column_name": column.name,
+            "ordinal_position": position,
+            "is_nullable": "YES" if column.nullable else "NO",
+            "column_default": UNKNOWN if column.default else None,
+        }
+        if type_ is not None:
+            row |= describe(type_)
+            if type_.arguments and "char" in type_.name:
+                row["character_maximum_length"] = type_.arguments[0]
+        yield row
+
+
+def _constraint(key: Key) -> Row:
+    return {"constraint_name": key.name, "constraint_type": key.kind.value}
+
+
+def _constraints(table: TableDraft) -> Iterator[Row]:
+    return (_constraint(key) for key in table.keys if key.constraint)
+
+
+def _key_columns(table: TableDraft) -> Iterator[Row]:
+    for key in table.keys:
+        target = key.references.name if key.references else None if key.identifies else UNKNOWN
+        for position, column in enumerate(key.columns if key.constraint else (), 1):
+            own: Row = {"column_name": column.name, "ordinal_position": position}
+            yield {**_constraint(key), **own, "referenced_table_name": target}

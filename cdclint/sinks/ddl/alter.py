@@ -18,14 +18,13 @@ _OTHER_THINGS = frozenset(
         *(("SEARCH", "OPTIMIZATION"), ("DATA", "METRIC"), ("ALL", "ROW"), ("STORAGE", "LIFECYCLE")),
     }
 )
-_OTHER_KINDS = frozenset({"CONSTRAINT", "BRANCH", "TAG"})
 _HARMLESS = frozenset(
     {
         *("CLUSTER", "RECLUSTER", "SUSPEND", "RESUME", "REFRESH", "CONVERT", "WRITE", "CREATE"),
         *("EXECUTE", "RECOVER", "REPLACE", "PARTITION"),
     }
 )
-_VERBS = _HARMLESS | {"ADD", "DROP", "RENAME", "ALTER", "MODIFY", "CHANGE", "SET", "UNSET"}
+_VERBS = frozenset({"ADD", "DROP", "RENAME", "ALTER", "MODIFY", "CHANGE", "SET", "UNSET"})
 
 
 def alter_table(store: Store, name: Name, at: Location, cursor: Cursor) -> None:
@@ -51,10 +50,13 @@ def _rename_table(store: Store, old: Name, new: Name, at: Location) -> None:
 
 def _run_actions(alteration: "_Alteration", cursor: Cursor) -> None:
     """An action with no verb of its own has that of the one before, as in `DROP a, b`."""
-    verb = ""
+    verb, skips = "", False
     for action in syntax.items(cursor):
-        has_verb = action.peek() in _VERBS and (action.peek(1) not in ("", "=") or not verb)
-        verb = action.take().key if has_verb else verb
+        if action.peek() in _VERBS and (not verb or action.peek(1) not in ("", "=")):
+            verb = action.take().key
+            skips = _is_about_something_else(action)
+        elif skips:
+            continue
         alteration.run(verb, action)
 
 
@@ -75,7 +77,7 @@ class _Alteration:
             columns.add_constraint(self._table, action)
         elif verb == "DROP" and action.at("PRIMARY", "KEY"):
             self._table.properties.pop("primary key", None)
-        elif verb not in _HARMLESS and not _is_about_something_else(action):
+        elif not _is_about_something_else(action):
             self._change_columns(verb, action)
 
     def _set(self, sets: bool, action: Cursor) -> None:
@@ -148,9 +150,9 @@ class _Alteration:
 
 def _is_about_something_else(action: Cursor) -> bool:
     first, second = action.peek(), action.peek(1)
-    if first == "TAG" and action.statement.dialect == "snowflake":
-        return False
-    return (first, second) in _OTHER_THINGS or (first in _OTHER_KINDS and bool(second))
+    if first in ("BRANCH", "TAG"):
+        return action.statement.dialect == "spark"
+    return first == "CONSTRAINT" or (first, second) in _OTHER_THINGS
 
 
 def _column_items(action: Cursor) -> list[Cursor]:

@@ -10,6 +10,7 @@ from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.queries import functions, paths
 from cdclint.sinks.queries.extractors import Call, along, subscript
 from cdclint.sinks.queries.facts import NO_FACTS
+from cdclint.sinks.queries.limits import Depth
 from cdclint.sinks.queries.parsing import Parsed
 from cdclint.sinks.queries.relations import Named, Relation
 from cdclint.sinks.queries.scopes import Scope
@@ -33,7 +34,6 @@ _OPERATORS: dict[type[exp.Expr], str] = {
     exp.Mul: "multiply",
     exp.Div: "divide",
     exp.Mod: "modulo",
-    exp.Neg: "negate",
     exp.DPipe: "concat",
 }
 _JSON_OPERATORS: dict[type[exp.Expr], str] = {
@@ -56,18 +56,20 @@ _NULL_TESTS |= {"isnotnull": False, "notempty": False, "jsonhas": False, "json_e
 
 class Evaluator:
     def __init__(
-        self, parsed: Parsed, scope: Scope, subquery: Callable[[exp.Expr], Relation]
+        self, parsed: Parsed, scope: Scope, subquery: Callable[[exp.Expr], Relation], depth: Depth
     ) -> None:
         self.parsed = parsed
         self.scope = scope
         self._subquery = subquery
+        self._depth = depth
 
     def value(self, node: exp.Expr | None) -> Value:
         if node is None:
             return NOTHING
-        handler = _HANDLERS.get(type(node))
-        if handler is not None:
-            return handler(self, node)
+        with self._depth:
+            return _HANDLERS.get(type(node), Evaluator._other)(self, node)
+
+    def _other(self, node: exp.Expr) -> Value:
         if isinstance(node, exp.Query):
             return self._query(node)
         if isinstance(node, exp.Anonymous | exp.AnonymousAggFunc):
@@ -75,7 +77,21 @@ class Evaluator:
         operands = [self.value(child) for child in node.iter_expressions()]
         if isinstance(node, exp.Predicate):
             return predicate(operands, NO_FACTS, NO_FACTS)
-        return self._apply(_OPERATORS.get(type(node), node.key), operands, node)
+        return self._apply(node.key, operands, node)
+
+    def _arithmetic(self, node: exp.Expr) -> Value:
+        """A long run of operators is a deep tree, so its left side is walked in a loop."""
+        run = []
+        while type(node) in _OPERATORS:
+            run.append(node)
+            node = node.this
+        value = self.value(node)
+        for step in reversed(run):
+            operands = [value, self.value(step.expression)]
+            value = functions.apply(
+                Call(_OPERATORS[type(step)], operands, self.parsed.location, self.parsed.dialect)
+            )
+        return value
 
     def parts(self, node: exp.Expr) -> list[str]:
         """The names in `a.b.c`. Only a column's own name is folded: a JSON key keeps its case."""
@@ -89,6 +105,12 @@ class Evaluator:
 
     def _apply(self, name: str, operands: list[Value], node: exp.Expr) -> Value:
         return functions.apply(Call(name, operands, self.parsed.at(node), self.parsed.dialect))
+
+    def _negative(self, node: exp.Neg) -> Value:
+        value = self.value(node.this)
+        if value.constant is not None:
+            return literal(f"-{value.constant}")
+        return self._apply("negate", [value], node)
 
     def _column(self, node: exp.Column) -> Value:
         if isinstance(node.this, exp.Star):
@@ -244,6 +266,7 @@ _HANDLERS: dict[type[exp.Expr], Callable[[Evaluator, Any], Value]] = {
     exp.Anonymous: Evaluator._call,
     exp.Alias: Evaluator._alias,
     exp.Bracket: Evaluator._bracket,
+    exp.Neg: Evaluator._negative,
     exp.Case: Evaluator._case,
     exp.If: Evaluator._if,
     exp.In: Evaluator._in,
@@ -261,6 +284,7 @@ _HANDLERS: dict[type[exp.Expr], Callable[[Evaluator, Any], Value]] = {
     exp.Distinct: _all,
     **dict.fromkeys((exp.Dot, exp.NestedJSONSelect), Evaluator._dot),
     **dict.fromkeys((exp.Cast, exp.TryCast, exp.JSONCast, exp.CastToStrType), Evaluator._cast),
+    **dict.fromkeys(_OPERATORS, Evaluator._arithmetic),
     **dict.fromkeys(_JSON_OPERATORS, Evaluator._json_operator),
     **dict.fromkeys(
         (exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.Is), Evaluator._equality
@@ -270,7 +294,9 @@ _HANDLERS: dict[type[exp.Expr], Callable[[Evaluator, Any], Value]] = {
         (exp.Window, exp.Filter, exp.Order, exp.Limit, exp.WithinGroup, exp.HavingMax),
         Evaluator._qualified,
     ),
-    **dict.fromkeys((exp.Paren, exp.Lambda, exp.IgnoreNulls, exp.RespectNulls), _inner),
+    **dict.fromkeys(
+        (exp.Paren, exp.Lambda, exp.Ordered, exp.IgnoreNulls, exp.RespectNulls), _inner
+    ),
     **dict.fromkeys(
         (exp.Identifier, exp.Var, exp.Star, exp.DataType, exp.Placeholder), lambda _, _node: NOTHING
     ),

@@ -9,24 +9,17 @@ from functools import cache
 from sqlglot import exp
 from sqlglot.dialects.dialect import Dialect
 from sqlglot.errors import ParseError, TokenError
-from sqlglot.tokenizer_core import Token, TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from cdclint.model.location import Location
+from cdclint.sinks.queries.limits import TOO_DEEP, check_depth
 from cdclint.sinks.queries.names import Name, fold
 from cdclint.sql.tokens import Unreadable
 
-# Compiled sqlglot recurses on the C stack, where too much depth kills the process.
-MAX_NESTING = 200
-MAX_JOINS = 500
 # Some nested calls make sqlglot backtrack exponentially, building nodes all the while.
 _NODES_PER_TOKEN = 20
 _SPARE_NODES = 20_000
 
-_TOO_DEEP = "it is nested too deeply"
-_OPENERS = frozenset({TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE})
-_CLOSERS = frozenset({TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE})
-_MARKS = _OPENERS | _CLOSERS | {TokenType.LT, TokenType.GT, TokenType.JOIN}
-_NESTED_TYPES = frozenset({"ARRAY", "STRUCT", "MAP", "RANGE", "TUPLE", "LIST", "OBJECT"})
 _PLACEHOLDER = re.compile(r"\$\{[^{}\n]*\}")
 _DISGUISED = re.compile(r"__var_((?:[0-9a-f]{2})+)__")
 _LOGGER = logging.getLogger("sqlglot")
@@ -72,7 +65,11 @@ def parse(text: str, location: Location, dialect: str) -> Parsed:
     _LOGGER.addFilter(_silence)
     try:
         tokens = reader.tokenize(text)
-        _prepare(tokens)
+        check_depth(tokens)
+        for token in tokens:
+            # The mark by which sqlglot neither renames a call nor reorders its arguments.
+            if token.token_type is TokenType.R_PAREN:
+                token.comments = [exp.SQLGLOT_ANONYMOUS]
         parser = reader.parser(max_nodes=_NODES_PER_TOKEN * len(tokens) + _SPARE_NODES)
         trees = parser.parse(tokens, text)
     except ParseError as error:
@@ -80,7 +77,7 @@ def parse(text: str, location: Location, dialect: str) -> Parsed:
         near = f" near line {line}" if line else ""
         raise Unreadable(f"its syntax{near} is not understood") from error
     except RecursionError as error:
-        raise Unreadable(_TOO_DEEP) from error
+        raise Unreadable(TOO_DEEP) from error
     except (TokenError, ValueError, TypeError, AttributeError, LookupError) as error:
         # sqlglot's parser meets some malformed statements with Python's own errors.
         raise Unreadable("its syntax is not understood") from error
@@ -115,29 +112,3 @@ def _dialect(name: str) -> Dialect:
 def _silence(_record: logging.LogRecord) -> bool:
     """sqlglot logs the text of what it cannot read, which may hold a password."""
     return False
-
-
-def _prepare(tokens: list[Token]) -> None:
-    """Check the limits, and mark each call so that sqlglot neither renames nor reorders it."""
-    depth = angles = joins = subscripts = 0
-    for index, token in enumerate(tokens):
-        kind = token.token_type
-        if kind not in _MARKS:
-            continue
-        if kind in _OPENERS:
-            depth += 1
-            chained = tokens[index - 1].token_type is TokenType.R_BRACKET
-            subscripts = subscripts + 1 if chained else 0
-        elif kind in _CLOSERS:
-            depth -= 1
-            token.comments = [exp.SQLGLOT_ANONYMOUS]
-        elif kind is TokenType.JOIN:
-            joins += 1
-        elif kind is TokenType.LT:
-            angles += tokens[index - 1].text.upper() in _NESTED_TYPES
-        elif angles:
-            angles -= 1
-        if depth + angles + subscripts > MAX_NESTING:
-            raise Unreadable(_TOO_DEEP)
-    if joins > MAX_JOINS:
-        raise Unreadable(f"it has more than {MAX_JOINS} joins")

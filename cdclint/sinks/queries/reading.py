@@ -10,12 +10,14 @@ from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Output, Query, Use
 from cdclint.sinks.queries.facts import conditions_on
+from cdclint.sinks.queries.limits import TOO_DEEP
 from cdclint.sinks.queries.names import Name, lowered
 from cdclint.sinks.queries.ordering import postorder
 from cdclint.sinks.queries.parsing import Parsed, undisguised
 from cdclint.sinks.queries.relations import Named, Relation, Source, TableRelation
 from cdclint.sinks.queries.selects import Context, SelectReader, table_name
 from cdclint.sinks.queries.writes import read_merge
+from cdclint.sql.tokens import Unreadable
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +48,10 @@ def read_query(
     reader = SelectReader(parsed, find)
     try:
         relation = _relation(reader, columns)
-    except RecursionError:
+    except (Unreadable, RecursionError):
         for name, node in tables_in(parsed):
             find(name, node)
-        unread = _unread(heading, "it is nested too deeply")
+        unread = _unread(heading, TOO_DEEP)
         return Reading(replace(heading, sources=tuple(sources), unread=unread))
     outputs = tuple(map(as_output, relation.outputs))
     reasons = reader.doubts.reasons
@@ -75,7 +77,7 @@ def read_computed(table: Source, expressions: Mapping[str, Parsed]) -> tuple[Out
         reader = SelectReader(parsed, lambda _name, _node: None)
         evaluator = reader.evaluator(Context())
         evaluator.scope.add("", TableRelation(reader.key, table))
-        with suppress(RecursionError):
+        with suppress(Unreadable, RecursionError):
             value = evaluator.value(parsed.tree)
             outputs[column.name] = as_output(Named(column.name, column.location, value))
 

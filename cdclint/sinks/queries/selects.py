@@ -9,6 +9,7 @@ from sqlglot import exp
 from cdclint.sinks.queries.aliases import Aliases
 from cdclint.sinks.queries.expressions import Evaluator
 from cdclint.sinks.queries.facts import NO_FACTS, Facts, both
+from cdclint.sinks.queries.limits import Depth
 from cdclint.sinks.queries.names import Name, name_key
 from cdclint.sinks.queries.parsing import Parsed
 from cdclint.sinks.queries.projections import Projection
@@ -49,9 +50,13 @@ class SelectReader:
         self.key = name_key(parsed.dialect)
         self.doubts = Doubts()
         self._find_table = find_table
+        self._depth = Depth()
 
     def query(self, node: exp.Expr, context: Context) -> Relation:
-        context = self.with_ctes(node, context)
+        with self._depth:
+            return self._query(node, self.with_ctes(node, context))
+
+    def _query(self, node: exp.Expr, context: Context) -> Relation:
         if isinstance(node, exp.Select):
             return self._select(node, context)
         if isinstance(node, exp.SetOperation):
@@ -66,7 +71,7 @@ class SelectReader:
         scope = Scope(self.key, self.doubts, context.outer)
         scope.aliases_first = self.parsed.dialect == "clickhouse"
         inner = Context(context.ctes, context.expressions, scope)
-        return Evaluator(self.parsed, scope, lambda node: self.query(node, inner))
+        return Evaluator(self.parsed, scope, lambda node: self.query(node, inner), self._depth)
 
     def with_ctes(self, node: exp.Expr, context: Context) -> Context:
         clause = node.args.get("with_")

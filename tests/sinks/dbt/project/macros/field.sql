@@ -1,0 +1,1 @@
+{% macro field(name) %}record_content ->> '$.after.{{ name }}'{% endmacro %}

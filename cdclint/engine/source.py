@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from cdclint.capture import capture, default_database, eras, source_dialect
 from cdclint.engine.connectors import Connectors, read_pipeline_connectors
 from cdclint.model.capture import Capture, Era
-from cdclint.model.catalog import Catalog
+from cdclint.model.catalog import UNNAMED_DATABASE, Catalog
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
 from cdclint.model.settings import Pipeline
@@ -29,9 +29,9 @@ class Source:
 def read_source(pipeline: Pipeline, files: Files) -> Source:
     connectors = read_pipeline_connectors(pipeline, files)
     catalog = _catalog(pipeline, files, connectors)
-    return Source(
-        catalog, connectors, eras(connectors.sources, connectors.sinks, pipeline.debezium_version)
-    )
+    _require_named_databases(catalog)
+    stated = pipeline.debezium_version
+    return Source(catalog, connectors, eras(connectors.sources, connectors.sinks, stated, catalog))
 
 
 def read_source_catalog(pipeline: Pipeline, files: Files) -> Catalog:
@@ -50,7 +50,7 @@ def _catalog(pipeline: Pipeline, files: Files, connectors: Connectors) -> Catalo
         migrations = replace(migrations, dialect=dialects[0][0])
     databases = (default_database(each) for dialect, each in dialects if dialect == "mysql")
     schema = pipeline.default_schema or next(filter(None, databases), None)
-    catalog = read_catalog(files, migrations, schema)
+    catalog = read_catalog(files, migrations, schema, pipeline.variables)
     for dialect, connector in dialects:
         if dialect != catalog.dialect and connector.class_name:
             raise InputError.at(
@@ -59,3 +59,14 @@ def _catalog(pipeline: Pipeline, files: Files, connectors: Connectors) -> Catalo
                 " give each database a run or a [[pipeline]] of its own",
             )
     return catalog
+
+
+def _require_named_databases(catalog: Catalog) -> None:
+    """A topic's name and every list entry hold the database's."""
+    for table in catalog.tables.values():
+        if table.schema == UNNAMED_DATABASE:
+            raise InputError.at(
+                table.location,
+                f"nothing says which MySQL database {table.name} is in;"
+                " name it with --default-schema, USE or database.include.list",
+            )

@@ -49,7 +49,11 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         if _loss(contract, store) is None
     }
     for contract in analysis.contracts:
-        if not contract.followable or Event.INSERT not in contract.feed.stream.records:
+        stream = contract.feed.stream
+        if not contract.followable or Event.INSERT not in stream.records:
+            continue
+        if (cause := stream.lost.get(Event.DELETE)) and cause.name == "replica identity":
+            # Postgres refuses the delete itself, which `replica-identity` reports.
             continue
         for store in contract.stores:
             if (contract.source, store.table) in handled or not (loss := _loss(contract, store)):

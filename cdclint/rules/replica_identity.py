@@ -29,10 +29,11 @@ Old values that were never logged cannot be recovered. Rebuild the sink table fr
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
+from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Identity, Table
 from cdclint.model.contract import Arrival, Contract, Link, Outcome
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.message import Event, Fill, Image
+from cdclint.model.message import Event, Fill, Image, Stream
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import guess, listing
 
@@ -40,6 +41,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
+    yield from RULE.relay(analysis, FaultKind.WRITES_REJECTED)
     for coverage in analysis.coverages:
         stream, table = coverage.stream, coverage.stream.table
         identity = table.replica_identity
@@ -52,7 +54,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                 f"{table.qualified_name} {lack}.\nOnce it is published, Postgres rejects the"
                 " application's UPDATE and DELETE statements on it."
             )
-            fix = _full(table) if table.primary_key else f"add a primary key, or {_full(table)}"
+            fix = _full(stream) if table.primary_key else f"add a primary key, or {_full(stream)}"
             yield RULE.finding(identity.location, message, fix, table=table.qualified_name)
         elif identity.mode is not Identity.FULL:
             for contract in coverage.contracts:
@@ -74,9 +76,9 @@ def _lack_of_identity(table: Table) -> str | None:
     return None if table.primary_key else "has no primary key and no other replica identity"
 
 
-def _full(table: Table) -> str:
-    identity = table.replica_identity
-    if identity is not None and not identity.location.file.lower().endswith((".sql", "-", ">")):
+def _full(stream: Stream) -> str:
+    table, identity = stream.table, stream.table.replica_identity
+    if identity is not None and identity.location.file == stream.connector.file:
         return f"make replica.identity.autoset.values give {table.qualified_name} FULL"
     name = ".".join(part if part.islower() else f'"{part}"' for part in (table.schema, table.name))
     return f"add a migration: ALTER TABLE {name} REPLICA IDENTITY FULL"
@@ -106,7 +108,8 @@ def _unsupplied(contract: Contract) -> Iterator[Finding]:
     else:
         return
     where = table.replica_identity.location if table.replica_identity else table.location
-    yield RULE.about(contract, where, problem + guess(contract), _full(table), links=links)
+    fix = _full(contract.feed.stream)
+    yield RULE.about(contract, where, problem + guess(contract), fix, links=links)
 
 
 def _old_values_read_on_update(contract: Contract) -> list[Link]:

@@ -22,7 +22,7 @@ from cdclint.sinks.delivery.misses import Misses
 from cdclint.sinks.delivery.routing import Router
 from cdclint.sinks.delivery.strays import diagnose
 from cdclint.sinks.delivery.subscribers import feed_subscribers
-from cdclint.sinks.delivery.tables import Tables
+from cdclint.sinks.delivery.tables import Tables, is_declared
 from cdclint.sinks.delivery.topics import Topics
 from cdclint.sinks.protocol import Ddl, Sink
 from cdclint.sinks.reads import Lineage
@@ -82,7 +82,9 @@ class Sinks:
             if site.sink.guesses and not loaded:
                 for feed in guess_feeds(site.tables, site.lineage, topics.streams):
                     ledger.add_feed(feed)
-            ledger.note([_untied(table, loaded) for table in _unaccounted(site.tables, ledger)])
+            # Most of a dbt project's sources have nothing to do with CDC.
+            untied = [each for each in _unaccounted(site.tables, ledger) if is_declared(each)]
+            ledger.note(_untied(table, loaded) for table in untied)
         return ledger.delivery()
 
     def _site_of(self, connector: Connector) -> _Site | None:

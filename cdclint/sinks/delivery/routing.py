@@ -7,13 +7,13 @@ from cdclint.connect.converters import decode
 from cdclint.connect.transforms import apply_transforms
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.feed import Feed
+from cdclint.model.feed import Feed, NameMatch
 from cdclint.model.message import Format, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
-from cdclint.sinks.delivery.tables import Tables, plain_name, source_names
+from cdclint.sinks.delivery.tables import Tables, is_declared, plain_name, source_names
 from cdclint.sinks.protocol import Loader, Target
 from cdclint.sinks.reads import Lineage
 
@@ -73,6 +73,8 @@ class Router:
             feed,
             stream=stream,
             connector=self.connector.location,
+            # A query may spell a column in any case.
+            name_match=feed.name_match if is_declared(table) else NameMatch.IGNORE_CASE,
             skips_errors=feed.skips_errors or self.loader.skips_errors(),
             wrapper_unknown=feed.wrapper_unknown or stream.value_encoding.format is Format.UNKNOWN,
             shape_fault=None if stream.unmodelled else feed.shape_fault,

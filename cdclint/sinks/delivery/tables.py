@@ -21,6 +21,11 @@ def qualifiers(table: SinkTable) -> list[str]:
     return prefix.split(".") if prefix else []
 
 
+def is_declared(table: SinkTable) -> bool:
+    """False for a table that only a query or a dbt source names."""
+    return not table.incomplete or not all(column.inferred for column in table.columns)
+
+
 def source_names(stream: Stream) -> set[str]:
     return {plain_name(stream.table.name), plain_name(stream.table.qualified_name)}
 

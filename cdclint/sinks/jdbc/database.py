@@ -3,14 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from cdclint.model.catalog import Column, Table
+from cdclint.model.catalog import UNNAMED_DATABASE, Column, Table
 from cdclint.model.settings import SqlInput
 from cdclint.model.warehouse import Filling, SinkColumn, SinkTable, SinkType, Warehouse
 from cdclint.sinks.protocol import Ddl
 from cdclint.sources import read_catalog
-
-_CONNECTIONS_DATABASE = "(default)"
-"""Stands for the MySQL database that only the connection names."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +22,12 @@ class Database:
 
 
 def read_database(ddl: Ddl) -> Database:
-    schema = _CONNECTIONS_DATABASE if ddl.dialect == "mysql" else None
-    catalogs = [read_catalog(ddl.files, SqlInput(path, ddl.dialect), schema) for path in ddl.paths]
+    catalogs = [
+        read_catalog(ddl.files, SqlInput(path, ddl.dialect), variables=ddl.pipeline.variables)
+        for path in ddl.paths
+    ]
     tables = {
-        name.removeprefix(f"{_CONNECTIONS_DATABASE}."): table
+        name.removeprefix(f"{UNNAMED_DATABASE}."): table
         for catalog in catalogs
         for name, table in catalog.tables.items()
     }

@@ -8,7 +8,7 @@ from cdclint.sql.lexicon import LEXICONS
 _MASK = "***"
 _PASSWORD = r"passw(?:or)?d|passphrase|pwd|secret"
 _SECRET = (
-    rf"(?:{_PASSWORD}|token|credentials?|key_id|jaas[\w.]*+"
+    rf"(?:(?:{_PASSWORD})(?:_hash)?|token|credentials?|key_id|jaas[\w.]*+"
     r"|(?:secret|access|api|private|public|account|master|encryption|license)[_.-]?key\w*+)"
 )
 _IDENTIFIED = r"identified(?:\s+(?:with|via)\s+\w+)?\s+(?:by|as|using)"

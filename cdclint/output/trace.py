@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from cdclint.model.hop import Hop, Way
+from cdclint.model.message import Schema
 from cdclint.output.colour import Paint, Style
 from cdclint.output.printable import one_line
-from cdclint.output.topics import type_name
 
 
 def render_trace(ways: Sequence[Way], paint: Paint) -> str:
@@ -37,7 +37,7 @@ def _onward(ways: Sequence[Way], indent: str, paint: Paint) -> Iterator[str]:
 
 
 def _hop(hop: Hop, lead: str, below: str, rests: Sequence[Way], paint: Paint) -> Iterator[str]:
-    kind = hop.type if isinstance(hop.type, str) else type_name(hop.type)
+    kind = hop.type if isinstance(hop.type, str) else _wire_type(hop.type)
     holds = one_line(": ".join(filter(None, (hop.field, kind))))
     name, where = one_line(hop.name), one_line(str(hop.location))
     parts = (f"{hop.stage} {paint(name, Style.BOLD)}", holds, paint(where, Style.DIM))
@@ -47,3 +47,9 @@ def _hop(hop: Hop, lead: str, below: str, rests: Sequence[Way], paint: Paint) ->
         yield margin + (paint("LOST: ", Style.RED) if hop.lost else "") + one_line(hop.note)
     if hop.fix:
         yield f"{margin}{paint('fix:', Style.GREEN)} {one_line(hop.fix)}"
+
+
+def _wire_type(schema: Schema) -> str:
+    elements = f"<{', '.join(map(_wire_type, schema.elements))}>" if schema.elements else ""
+    logical = f" ({schema.logical.rpartition('.')[2]})" if schema.logical else ""
+    return schema.kind + elements + logical

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -28,8 +28,8 @@ _DBT = "to check its models too, run `dbt compile` and set dbt to its target/man
 @dataclass(frozen=True, slots=True)
 class Choice:
     pipelines: list[Pipeline]
-    origins: dict[Version, Location]
-    """Where each version was read."""
+    origins: dict[tuple[str, str], Location]
+    """Where each version was read, by its pipeline's first connector and its product."""
     left: dict[str, str]
     """By path, the reason."""
 
@@ -45,12 +45,11 @@ class _Chooser:
         self._scripts = find_scripts(survey)
         self._tags = find_tags(survey)
         self._reach = Reach(survey, self._configs.sources)
-        self._origins: dict[Version, Location] = {}
+        self._origins: dict[tuple[str, str], Location] = {}
 
     def choose(self) -> Choice:
-        groups = self._pairs()
-        pipelines = [self._pipeline(pairs, only=len(groups) == 1) for pairs in groups]
-        reasons = dict(self._reasons()) | self._survey.left
+        pipelines = [self._pipeline(pairs) for pairs in self._pairs()]
+        reasons = (dict(self._reasons()) if pipelines else {}) | self._survey.left
         for each in pipelines:
             for path in (*each.configs, *(sql.path for sql in (each.migrations, *each.sinks))):
                 reasons.pop(path, None)
@@ -72,38 +71,53 @@ class _Chooser:
                 groups[found.migrations.path].append(found)
         return [groups[path] for path in sorted(groups)]
 
-    def _pipeline(self, pairs: Sequence[Pair], only: bool) -> Pipeline:
-        first = pairs[0].connector
-        words = {stream.table.name.lower() for each in pairs for stream in each.streams}
-        words |= {f"{c.topic_prefix}.".lower() for each in pairs for c in each.captures}
-
-        def belongs(path: str, text: str) -> bool:
-            near = any(self._reach.includes(each.connector, path) for each in pairs)
-            related = only or any(word in text.lower().replace("\\", "") for word in words)
-            return near and related and is_for_tests(path) <= is_for_tests(first)
-
-        pipeline = Pipeline(
-            SqlInput(pairs[0].migrations.path), tuple(sorted(each.connector for each in pairs))
-        )
-        urls: list[str] = []
-        for path, connectors in self._configs.sinks.items():
-            if belongs(path, self._survey.files.read(path).text):
-                loaders = (*pipeline.sink_connectors, path)
-                pipeline = self._tried(pipeline, replace(pipeline, sink_connectors=loaders), path)
-                urls += (each.text("connection.url") for each in connectors)
-        for script in self._scripts:
-            dialect = _sink_dialect(script, urls)
-            if dialect and script != pairs[0].migrations and belongs(script.path, script.text):
-                sinks = (*pipeline.sinks, SqlInput(script.path, dialect))
-                pipeline = self._tried(pipeline, replace(pipeline, sinks=sinks), script.path)
-        workers = [path for path in self._configs.workers if self._reach.includes(first, path)]
+    def _pipeline(self, pairs: Sequence[Pair]) -> Pipeline:
+        first, connectors = pairs[0].connector, tuple(sorted(each.connector for each in pairs))
+        pipeline = Pipeline(SqlInput(pairs[0].migrations.path), connectors)
+        pipeline = self._with_sinks(self._with_sink_connectors(pipeline, pairs), pairs)
+        workers = [path for path in self._configs.workers if self._reach.describes(first, path)]
         to_clickhouse = any(sink.dialect == "clickhouse" for sink in pipeline.sinks)
         return replace(
             pipeline,
             worker=workers[0] if len(workers) == 1 else None,
-            debezium_version=self._version("debezium", first),
-            clickhouse_version=self._version("clickhouse", first) if to_clickhouse else None,
+            debezium_version=self._version("debezium", pipeline),
+            clickhouse_version=self._version("clickhouse", pipeline) if to_clickhouse else None,
         )
+
+    def _with_sink_connectors(self, pipeline: Pipeline, pairs: Sequence[Pair]) -> Pipeline:
+        texts = {path: self._survey.files.read(path).text for path in self._configs.sinks}
+        for path in self._related(pairs, texts):
+            extended = replace(pipeline, sink_connectors=(*pipeline.sink_connectors, path))
+            pipeline = self._tried(pipeline, extended, path)
+        return pipeline
+
+    def _with_sinks(self, pipeline: Pipeline, pairs: Sequence[Pair]) -> Pipeline:
+        loaders = (each for path in pipeline.sink_connectors for each in self._configs.sinks[path])
+        urls = [each.text("connection.url") for each in loaders]
+        scripts = {
+            each.path: replace(each, dialect=dialect)
+            for each in self._scripts
+            if (dialect := _sink_dialect(each, urls)) and each.path != pipeline.migrations.path
+        }
+        for path in self._related(pairs, {path: each.text for path, each in scripts.items()}):
+            script, taken = scripts[path], (scripts[each.path] for each in pipeline.sinks)
+            if twin := next(filter(script.repeats, taken), None):
+                self._survey.left[path] = f"it looks like an alternative to {twin.path}"
+                continue
+            extended = replace(pipeline, sinks=(*pipeline.sinks, SqlInput(path, script.dialect)))
+            pipeline = self._tried(pipeline, extended, path)
+        return pipeline
+
+    def _related(self, pairs: Sequence[Pair], texts: Mapping[str, str]) -> list[str]:
+        """The files that name one of the pipeline's tables or topics, or else the only one."""
+        near = [
+            path
+            for path in texts
+            if any(self._reach.includes(each.connector, path) for each in pairs)
+            and (is_for_tests(pairs[0].connector) or not is_for_tests(path))
+        ]
+        related = [path for path in near if any(p.is_named_in(texts[path]) for p in pairs)]
+        return related or (near if len(near) == len(self._configs.sources) == 1 else [])
 
     def _tried(self, pipeline: Pipeline, extended: Pipeline, path: str) -> Pipeline:
         """The settings must run, so a file that stops them is left out."""
@@ -114,17 +128,18 @@ class _Chooser:
             return pipeline
         return extended
 
-    def _version(self, product: str, connector: str) -> Version | None:
+    def _version(self, product: str, pipeline: Pipeline) -> Version | None:
+        connector = pipeline.connectors[0]
         tags = [
             (nearness(location.file, connector), version, location)
             for version, location in self._tags[product]
-            if self._reach.includes(connector, location.file) or "/" not in location.file
+            if self._reach.describes(connector, location.file)
         ]
         best = max((near for near, _, _ in tags), default=0)
         nearest = {version: location for near, version, location in tags[::-1] if near == best}
         if len(nearest) == 1:
-            self._origins |= nearest
-            return next(iter(nearest))
+            version, self._origins[connector, product] = nearest.popitem()
+            return version
         for version, location in nearest.items():
             reason = f"version {version} is one of several; set {product}-version"
             self._survey.left[str(location)] = reason
@@ -160,8 +175,8 @@ def _why_left(script: Script) -> str:
     if is_for_tests(script.path):
         return "it seems to be for tests"
     if script.dialect in WAREHOUSES:
-        return f"this {script.dialect} DDL goes with no connector that was chosen"
-    return "no connector fits this SQL best; if it is a warehouse's, add it to sink"
+        return f"this {script.dialect} DDL names no table or topic of a connector that was chosen"
+    return "no connector was paired with this SQL; if it is a warehouse's, add it to sink"
 
 
 def _named(pipelines: list[Pipeline]) -> list[Pipeline]:

@@ -16,7 +16,7 @@ _CONFIG_NAME = r"\.(?:json|ya?ml|properties|conf|config|env)(?:\.(?!md$)\w+)?$"
 _SCRIPT_NAME = r"\.(?:sh|bash|ps1|http|tf|py|js|ts|go)$|^Makefile$"
 _CONNECTOR = re.compile(r"connector\.class|kind:\s*[\"']?KafkaConnector|topic2TableMap|\"topics\"")
 _SOURCE_CLASS = re.compile(r"io\.debezium\.connector\.\w+\.\w+Connector|CdcSource")
-_CONVERTER = re.compile(r"value\.converter|CONNECT_VALUE_CONVERTER")
+_WORKER = re.compile(r"bootstrap\.servers|CONNECT_VALUE_CONVERTER|kind:\s*KafkaConnect\b")
 _LARGEST = 1_000_000
 
 
@@ -36,7 +36,7 @@ def find_configs(survey: Survey) -> Configs:
             except InputError as error:
                 if "connector.class" in text or "KafkaConnector" in text:
                     survey.refuse(path, error)
-        if _CONVERTER.search(text) and "connector.class" not in text:
+        if _WORKER.search(text) and "connector.class" not in text:
             with suppress(InputError):
                 read_worker(SourceFile(path, text), {})
                 configs.workers.append(path)

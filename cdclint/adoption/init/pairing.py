@@ -31,6 +31,13 @@ class Pair:
     def streams(self) -> list[Stream]:
         return [each for one in self.captures for each in one.streams if not each.excluded]
 
+    def is_named_in(self, text: str) -> bool:
+        """As a topic's prefix, or a table's name that may be part of one such as `kafka_orders`."""
+        tables = "|".join(re.escape(each.table.name) for each in self.streams)
+        prefixes = [re.escape(f"{each.topic_prefix}.") for each in self.captures]
+        names = "|".join([*prefixes, f"(?:{tables})(?![a-z0-9])"] if tables else prefixes)
+        return bool(re.search(f"(?<![a-z0-9])(?:{names})", text.replace("\\", ""), re.IGNORECASE))
+
     def repeats(self, other: "Pair") -> bool:
         """Whether the two could not be deployed together."""
         names, others = ({each.connector.name for each in p.captures} for p in (self, other))
@@ -44,8 +51,7 @@ def is_for_a_sink(script: Script) -> bool:
 def pair(path: str, connector: Connector, scripts: Sequence[Script], survey: Survey) -> Pair | None:
     dialects = (None, source_dialect(connector))
     found = list(_pairs(path, [each for each in scripts if each.dialect in dialects], survey))
-    # A broken list matches no table anywhere, and is then judged against the only candidate.
-    fitting = [each for each in found if each.streams] or (found if len(found) == 1 else [])
+    fitting = [each for each in found if each.streams] or list(filter(_was_meant, found))
     return max(fitting, key=_fit, default=None)
 
 
@@ -58,6 +64,16 @@ def _pairs(path: str, scripts: Sequence[Script], survey: Survey) -> Iterator[Pai
         else:
             if any(each.streams for each in captures):
                 yield Pair(path, script, captures)
+
+
+def _was_meant(candidate: Pair) -> bool:
+    """Whether a list that matches nothing at least spells the name of one of these tables."""
+    return any(
+        stream.table.name.lower() in re.split(r"\W+", each.connector.text(key).lower())
+        for each in candidate.captures
+        for stream in each.streams
+        for key in ("table.include.list", "table.whitelist")
+    )
 
 
 def _fit(candidate: Pair) -> tuple[int, ...]:

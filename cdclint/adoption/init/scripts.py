@@ -29,6 +29,7 @@ _MARKS = {
     "postgres": r"\b(?:(?:BIG)?SERIAL|JSONB|TIMESTAMPTZ|BYTEA|PUBLICATION|REPLICA\s+IDENTITY)\b",
 }
 _DDL = re.compile(r"\b(?:CREATE|ALTER)\s+(?:\w+\s+){0,4}?(?:TABLE|VIEW|PUBLICATION)\b", re.I)
+_CREATED = re.compile(r"\bCREATE\s+TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?([\w.`\"]+)", re.I)
 _COMMENT = re.compile(r"--[^\n]*|/\*.*?\*/", re.DOTALL)
 _OWN_FOLDER = ("migration.sql", "up.sql", "down.sql")
 _MIGRATION_FOLDER = re.compile(r"(?:.*/)?(?:migrations?|migrate|versions|changelogs?)(?=/)", re.I)
@@ -43,6 +44,13 @@ class Script:
     dialect: str | None
     """None where no word of it is particular to one database."""
     text: str
+
+    def repeats(self, other: "Script") -> bool:
+        """Whether both create one table in one kind of database."""
+        created = set(_CREATED.findall(self.text))
+        return self.dialect == other.dialect and not created.isdisjoint(
+            _CREATED.findall(other.text)
+        )
 
 
 def find_scripts(survey: Survey) -> list[Script]:

@@ -7,14 +7,17 @@ from cdclint.model.location import Location
 from cdclint.model.settings import Pipeline
 from cdclint.model.version import Version
 
+_Origins = Mapping[tuple[str, str], Location]
+
 _WIDTH = 100
 
 
-def settings_text(pipelines: list[Pipeline], origins: Mapping[Version, Location]) -> str:
+def settings_text(pipelines: list[Pipeline], origins: _Origins) -> str:
     return "\n\n".join("\n".join(_lines(each, origins)) for each in pipelines) + "\n"
 
 
-def _lines(pipeline: Pipeline, origins: Mapping[Version, Location]) -> Iterator[str]:
+def _lines(pipeline: Pipeline, origins: _Origins) -> Iterator[str]:
+    first = pipeline.connectors[0]
     if pipeline.name:
         yield from ("[[pipeline]]", f"name = {_string(pipeline.name)}")
     yield f"migrations = {_string(pipeline.migrations.path)}"
@@ -25,17 +28,19 @@ def _lines(pipeline: Pipeline, origins: Mapping[Version, Location]) -> Iterator[
         yield _list("sink-connector", list(pipeline.sink_connectors))
     if pipeline.worker:
         yield f"worker = {_string(pipeline.worker)}"
-    yield _version("debezium", pipeline.debezium_version, origins)
+    yield _version("debezium", pipeline.debezium_version, origins.get((first, "debezium")))
     if any(sink.dialect == "clickhouse" for sink in pipeline.sinks):
-        yield _version("clickhouse", pipeline.clickhouse_version, origins)
+        yield _version(
+            "clickhouse", pipeline.clickhouse_version, origins.get((first, "clickhouse"))
+        )
 
 
-def _version(product: str, version: Version | None, origins: Mapping[Version, Location]) -> str:
+def _version(product: str, version: Version | None, origin: Location | None) -> str:
     if version is None:
         return (
             f'# {product}-version = "X.Y"  # no image tag settles it; state it for surer findings'
         )
-    return f'{product}-version = "{version}"  # from {_string(str(origins[version]))[1:-1]}'
+    return f'{product}-version = "{version}"  # from {_string(str(origin))[1:-1]}'
 
 
 def _list(key: str, paths: list[str]) -> str:

@@ -39,7 +39,7 @@ class Survey:
                         self.refuse(path, error)
 
     def refuse(self, path: str, error: InputError) -> None:
-        self.left[path] = str(error).removeprefix(f"{path}: ")
+        self.left[path] = re.sub(rf"^{re.escape(path)}(?::\d+)?: ", "", str(error))
 
 
 def _walk(root: Path) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Follows one column from its migration to the warehouse, or back."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from cdclint.adoption.trace.sink_side import ways_into_sinks, ways_without_source
 from cdclint.adoption.trace.source_side import Stages, source_hop
@@ -26,10 +27,17 @@ def trace(workspace: Workspace, written: str) -> list[Way]:
         for names, follow in ((sources, _Tracer.forward), (sinks, _Tracer.backward)):
             if found := [name for name in dict.fromkeys(names) if matches(name.lower())]:
                 return [way for name in found for each in tracers for way in follow(each, name)]
-    depth = wanted.count(".") + 1
-    endings = {".".join(name.split(".")[-depth:]): None for name in (*sources, *sinks)}
-    hint = suggestion(written, endings)
+    hint = _hint(wanted, [*sources, *sinks])
     raise InputError(f"no source or sink table has a column {written}{hint}")
+
+
+def _hint(wanted: str, names: list[str]) -> str:
+    """The table's name must not make every one of its columns look near."""
+    *qualifiers, column = wanted.split(".")
+    split = [name.lower().split(".") for name in names]
+    near = get_close_matches(column, {parts[-1] for parts in split})
+    endings = [".".join(parts[-len(qualifiers) - 1 :]) for parts in split if parts[-1] in near]
+    return suggestion(wanted, dict.fromkeys(endings)) or "; `cdclint schema` lists the source's"
 
 
 class _Tracer:

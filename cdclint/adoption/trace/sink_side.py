@@ -13,15 +13,15 @@ from cdclint.model.message import Field, Step, Stream
 
 def ways_into_sinks(analysis: Analysis, sent: Stream, column: Column, lost: bool) -> list[Way]:
     """`lost` says that the value was gone before it reached the topic."""
-    return [
-        (*_sink_transforms(link, sent), *way)
-        for contract in analysis.contracts
-        if contract.source == sent.table.qualified_name
-        and contract.feed.stream.connector == sent.connector
-        for link in contract.links
-        if _reads(link, column)
-        for way in _ways(contract, link, lost)
-    ]
+    ways = []
+    for contract in analysis.contracts:
+        feeder = contract.source, contract.feed.stream.connector
+        if feeder == (sent.table.qualified_name, sent.connector):
+            for link in (each for each in contract.links if _reads(each, column)):
+                steps = tuple(_sink_transforms(link, sent))
+                gone = lost or any(hop.lost for hop in steps)
+                ways += [steps + way for way in _ways(contract, link, gone)]
+    return ways
 
 
 def ways_without_source(analysis: Analysis) -> Iterator[Way]:
@@ -92,10 +92,13 @@ def _ways(contract: Contract, link: Link, lost: bool) -> list[Way]:
 
 def _judged(hop: Hop, contract: Contract, link: Link, lost: bool) -> Hop:
     feed, wanted = contract.feed, ".".join(link.read.path)
-    if lost or link.outcome is Outcome.DROPPED:
+    if lost:
         return replace(hop, note=f"gets {feed.absent}")
     if step := feed.shape_fault or blocker(feed.stream):
         return replace(hop, note=str(step), lost=True, fix=step.fix)
+    if link.dropped:
+        cause = link.dropped.cause
+        return replace(hop, note=f"looks for {wanted}, but {cause}", lost=True, fix=cause.fix)
     if link.misplaced or link.flattened:
         return replace(hop, note=f"looks for {wanted}, not {'.'.join(link.path)}", lost=True)
     if link.outcome is Outcome.ABSENT:

@@ -83,7 +83,7 @@ class Stages:
                 return
             if self._connector.text(key):
                 option = self._connector.options[key]
-                note = "not checked: it holds a placeholder" if option.unresolved else "passes"
+                note = "not checked: it holds a placeholder" if option.unresolved else ""
                 yield Hop("list", key, option.location, type=source.type, note=note)
 
     def _transform_name(self, alias: str) -> str:

@@ -1,0 +1,103 @@
+import shutil
+
+import pytest
+
+from cdclint import Project
+from cdclint.adoption.sql_secrets import scrub_sql
+from tests.command_line.shop import ERROR, PASSWORD
+
+BUNDLE = "../out/cdclint-bundle.json"
+
+
+def test_gives_the_same_findings_with_the_repository_gone(shop, monkeypatch):
+    commit = shop.add_undecided_column()
+    shop.connector({"column.include.list": r"public\.orders\.(id|note)"})
+    shop.append("cdclint.toml", '[[waiver]]\ntable = "gone"\nreason = "stale"\n')
+    original = shop.run("--base", "main")
+    assert shop.run("bundle", "--base", "main", "--out", "../out").status == 0
+    monkeypatch.chdir(shop.root.parent / "out")
+    shutil.rmtree(shop.root)
+    assert shop.run()[:2] == original[:2]
+    assert all(rule in original.out for rule in (ERROR, "schema-before-connector", "ignore-marker"))
+    assert Project().lint().base == commit
+
+
+def test_holds_no_secret_from_any_file_or_variable(shop):
+    shop.append("db/001_orders.sql", f"CREATE ROLE debezium LOGIN PASSWORD '{PASSWORD}';\n")
+    shop.write("db/deploy.yaml", f"anything: {PASSWORD}\n")
+    shop.write("worker.properties", f"value.converter=x\nssl.key.password={PASSWORD}\n")
+    shop.commit()
+    shop.connector({"database.password": "${A}", "topic.prefix": "${B}"})
+    variables = ("--var", f"A={PASSWORD}", "--var", "B=shop", "--var", f"UNUSED={PASSWORD}")
+    shop.run("bundle", "--base=HEAD", "--out=../out", "--worker=worker.properties", *variables)
+    assert PASSWORD not in shop.read(BUNDLE)
+    assert shop.run("--config", "../out").out.startswith("ok: ")
+
+
+def test_keeps_the_index_that_orders_migrations(shop):
+    shop.write("db/000_later.sql", "ALTER TABLE orders DROP quantity;")
+    entries = '{"idx": 0, "tag": "001_orders"}, {"idx": 1, "tag": "000_later"}'
+    shop.write("db/meta/_journal.json", f'{{"entries": [{entries}]}}')
+    shop.run("bundle", "--out", "../out")
+    assert shop.rules("--config", "../out") == shop.rules() == ["sink-column-unknown"]
+
+
+def test_bundling_again_reads_the_files_and_not_the_old_bundle(broken):
+    broken.run("bundle", "--out", ".")
+    broken.connector({})
+    stale = broken.run()
+    assert (stale.status, "cdclint-bundle.json" in stale.err) == (1, True)
+    broken.run("--fix").assert_refused("bundle cannot be edited")
+    broken.run("bundle", "--out", ".")
+    assert broken.run().status == 0
+
+
+def test_nothing_is_written_for_a_run_that_cannot_be_made(shop):
+    shop.run("bundle").assert_refused("--out")
+    shop.write("connector.json", "{")
+    shop.run("bundle", "--out", "../out").assert_refused("connector.json")
+    assert not (shop.root / BUNDLE).exists()
+
+
+def test_a_damaged_bundle_is_named(shop):
+    shop.run("bundle", "--out", "../out")
+    shop.write(BUNDLE, shop.read(BUNDLE).replace('"pipelines"', '"other"'))
+    shop.run("--config", "../out").assert_refused("cdclint-bundle.json", "cdclint bundle")
+
+
+@pytest.mark.parametrize(
+    ("dialect", "sql"),
+    [
+        ("postgres", "ALTER USER a WITH ENCRYPTED PASSWORD E'SECRET'"),
+        ("postgres", "CREATE ROLE a PASSWORD $$SECRET$$"),
+        ("postgres", "DO $$ BEGIN EXECUTE 'CREATE ROLE a PASSWORD ''SECRET'''; END $$"),
+        ("postgres", "CREATE SUBSCRIPTION s CONNECTION 'host=h password=SECRET' PUBLICATION p"),
+        ("postgres", "CREATE USER MAPPING FOR a SERVER s OPTIONS (user 'a', password 'SECRET')"),
+        ("postgres", "INSERT INTO users VALUES ('C:\\', now(), 'SECRET\n')"),
+        ("postgres", "UPDATE users SET password_hash = 'SECRET'"),
+        ("postgres", "COPY users FROM stdin;\n1\tit's\tSECRET\n\\.\n"),
+        ("postgres", "-- psql postgres://a:SECRET@host/db"),
+        ("postgres", "-- CREATE ROLE a PASSWORD 'SECRET';"),
+        ("postgres", "\\set password 'SECRET'"),
+        ("mysql", "CREATE USER 'a'@'%' IDENTIFIED WITH mysql_native_password BY \"SECRET\""),
+        ("mysql", "SET PASSWORD FOR 'a'@'%' = 'SECRET'"),
+        ("clickhouse", "ENGINE = Kafka SETTINGS kafka_sasl_password =\n'SECRET'"),
+        ("clickhouse", "ENGINE = PostgreSQL('h:5432', 'db', 't', 'user', 'SECRET')"),
+        ("clickhouse", "SELECT * FROM s3('https://b/x', 'id', 'SECRET')"),
+        ("clickhouse", "SOURCE(MYSQL(USER 'a' PASSWORD 'SECRET'))"),
+        ("snowflake", "CREATE STAGE s CREDENTIALS = (AWS_KEY_ID='SECRET' AWS_SECRET_KEY='SECRET')"),
+        ("spark", "TBLPROPERTIES ('s3.secret-access-key' = 'SECRET')"),
+    ],
+)
+def test_sql_loses_its_secrets_and_keeps_its_lines(dialect, sql):
+    after = ";\nCREATE TABLE t (password text DEFAULT 'kept');"
+    scrubbed = scrub_sql(sql + after, dialect)
+    assert "SECRET'" not in scrubbed
+    assert scrubbed.count("SECRET") == sql.count("SECRET_KEY")
+    assert scrubbed.count("\n") == sql.count("\n") + 1
+    assert scrubbed.endswith(after[1:])
+
+
+def test_sql_keeps_what_only_sounds_secret():
+    sql = "CREATE TYPE k AS ENUM ('password', 'token', 'x'); SELECT j ->> 'secret', 'y' FROM t"
+    assert scrub_sql(sql, "postgres") == sql

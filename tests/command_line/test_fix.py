@@ -1,0 +1,123 @@
+"""`--fix` and `--diff`."""
+
+import json
+import stat
+
+import pytest
+
+from tests.command_line.shop import ERROR, FLAGS, OPTIONS, PASSWORD, queue
+
+LISTED = OPTIONS | {"column.include.list": r"public\.orders\.id"}
+CUSTOMERS = "CREATE TABLE customers (id bigint PRIMARY KEY, age int NOT NULL, pin int NOT NULL);"
+
+
+def as_properties(options):
+    lines = (f"{key} = {value}".replace("\\", "\\\\") for key, value in options.items())
+    return "# The shop.\n" + "\n".join(lines) + "\n"
+
+
+def as_strimzi(options):
+    head = "apiVersion: kafka.strimzi.io/v1\nkind: KafkaConnector\nspec:\n  config:  # The shop.\n"
+    return head + "".join(f"    {key}: '{value}'\n" for key, value in options.items())
+
+
+FORMS = {
+    "c.json": lambda options: json.dumps(options, indent="\t"),
+    "c.properties": as_properties,
+    "c.yaml": as_strimzi,
+}
+
+
+def streamed(shop, topic, *arguments):
+    return list(shop.findings("topics", *arguments)["topics"][f"shop.public.{topic}"]["value"])
+
+
+@pytest.fixture
+def with_customers(shop):
+    shop.write("db/002_customers.sql", CUSTOMERS)
+    shop.write("warehouse/002_customers.sql", queue("customers", "id", "age"))
+    return shop
+
+
+@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize(("start", "end"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_adds_a_column_that_a_sink_reads_and_changes_nothing_else(shop, name, start, end):
+    shop.write(name, start + FORMS[name](LISTED).replace("\n", end))
+    (shop.root / name).chmod(0o640)
+    outcome = shop.run("--fix", "--migrations", "db", "--connector", name, "--sink", "warehouse")
+    mended = LISTED | {"column.include.list": r"public\.orders\.id,public\.orders\.quantity"}
+    assert outcome.status == 0
+    assert shop.read(name) == start + FORMS[name](mended).replace("\n", end)
+    assert stat.S_IMODE((shop.root / name).stat().st_mode) == 0o640
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_adds_a_table_without_the_columns_that_nothing_reads(with_customers, name):
+    with_customers.write(name, FORMS[name](OPTIONS))
+    flags = ("--migrations", "db", "--connector", name, "--sink", "warehouse")
+    assert with_customers.run("--fix", *flags).status == 0
+    assert streamed(with_customers, "customers", *flags) == ["id", "age"]
+    assert streamed(with_customers, "orders", *flags) == ["id", "quantity", "note"]
+
+
+def test_adds_a_table_and_then_its_columns(with_customers):
+    with_customers.connector({"column.include.list": r"public\.orders\..*"})
+    assert with_customers.run("--fix").status == 0
+    assert streamed(with_customers, "customers") == ["id", "age"]
+
+
+def test_leaves_a_table_whose_unread_columns_cannot_be_kept_out(with_customers):
+    with_customers.connector({"column.include.list": r"public\.\w+\.(id|age|pin|quantity)"})
+    before = with_customers.read("connector.json")
+    outcome = with_customers.run("--fix")
+    assert (outcome.status, with_customers.read("connector.json")) == (1, before)
+    assert "exposes public.customers.pin" in outcome.err
+
+
+def test_never_undoes_an_exclusion(shop):
+    shop.connector({"column.exclude.list": r"public\.orders\.quantity"})
+    before = shop.read("connector.json")
+    assert shop.rules("--fix") == [ERROR]
+    assert shop.read("connector.json") == before
+
+
+@pytest.mark.parametrize("entry", ["orders", "public.ord*"])
+def test_corrects_an_entry_in_place_of_adding_one(shop, entry):
+    shop.write("warehouse/001_orders.sql", queue("orders", "id", "quantity", "note"))
+    shop.connector({"table.include.list": entry})
+    assert shop.findings("--fix") == []
+    assert "," not in shop.config()["table.include.list"]
+
+
+def test_makes_the_safe_edit_beside_one_that_would_expose_a_column(shop):
+    shop.connector({"column.include.list": r"public\.orders\.id,orders\.note,orders\.quantity"})
+    outcome = shop.run("--fix")
+    assert streamed(shop, "orders") == ["id", "quantity"]
+    assert "exposes public.orders.note" in outcome.err
+
+
+def test_an_entry_from_a_variable_is_left(shop):
+    shop.connector({"column.include.list": r"public\.orders\.(id|quantity),${MORE}"})
+    before = shop.read("connector.json")
+    outcome = shop.run("--fix", "--var", "MORE=orders.id")
+    assert shop.read("connector.json") == before
+    assert "left for you" in outcome.err
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_diff_changes_nothing_and_git_applies_it(broken, end):
+    broken.write("connector.json", before := broken.read("connector.json").replace("\n", end))
+    outcome = broken.run("--diff")
+    assert (outcome.status, broken.read("connector.json")) == (1, before)
+    broken.write("fix.patch", outcome.out)
+    broken.git("apply", "fix.patch")
+    assert broken.run().status == 0
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_diff_shows_no_password(shop, indent):
+    options = {**LISTED, "database.sslpassword": PASSWORD}
+    shop.write("connector.json", json.dumps(options, indent=indent))
+    out = shop.run("--diff", *FLAGS).out
+    assert "quantity" in out
+    assert PASSWORD not in out

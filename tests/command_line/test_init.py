@@ -1,0 +1,119 @@
+import json
+import tomllib
+
+import pytest
+
+from tests.command_line.shop import MIGRATION, WAREHOUSE
+
+COMPOSE = """\
+services:
+  connect:
+    # image: quay.io/debezium/connect:1.9
+    image: quay.io/debezium/connect:${DEBEZIUM_VERSION:-2.7}
+  postgres:
+    image: quay.io/debezium/postgres:16.1
+  clickhouse:
+    image: clickhouse/clickhouse-server:25.10.2-alpine
+"""
+
+
+@pytest.fixture
+def repository(empty):
+    empty.write("app/migrations/001_orders.sql", MIGRATION)
+    empty.write("analytics/001_orders.sql", WAREHOUSE)
+    empty.connector({}, "infra/source.json")
+    return empty
+
+
+def initialised(shop):
+    outcome = shop.run("init")
+    assert outcome.status == 0
+    return tomllib.loads(shop.read("cdclint.toml")), outcome.out
+
+
+def test_writes_settings_that_run(repository):
+    repository.write("compose.yaml", COMPOSE)
+    settings, out = initialised(repository)
+    assert settings == {
+        "migrations": "app/migrations",
+        "connector": ["infra/source.json"],
+        "sink": ["clickhouse:analytics"],
+        "debezium-version": "2.7",
+        "clickhouse-version": "25.10",
+    }
+    assert "from compose.yaml:4" in out
+    assert repository.run().out.startswith("ok: ")
+
+
+def test_says_what_it_left_and_why(repository):
+    repository.connector({}, "infra/source.local.json")
+    repository.connector(
+        {"connector.class": "io.debezium.connector.oracle.OracleConnector"}, "o.json"
+    )
+    repository.write("tests/fixtures/schema.sql", MIGRATION)
+    repository.write("node_modules/x/schema.sql", MIGRATION)
+    repository.write("infra/signal.sql", "CREATE TABLE debezium_signal (id text PRIMARY KEY);")
+    repository.write("old/all.sql", WAREHOUSE)
+    settings, out = initialised(repository)
+    assert (settings["migrations"], settings["connector"]) == (
+        "app/migrations",
+        ["infra/source.json"],
+    )
+    assert "alternative to infra/source.json\n  infra/source.local.json" in out
+    assert "alternative to analytics\n  old/all.sql" in out
+    assert "Oracle is not supported" in out
+    assert "for tests\n  tests/fixtures/schema.sql" in out
+    assert "node_modules" not in out
+
+
+def test_versions_that_disagree_are_not_guessed(repository):
+    repository.write("compose.yaml", COMPOSE)
+    repository.write("Dockerfile", "FROM debezium/connect:3.0.0.Final\n")
+    settings, out = initialised(repository)
+    assert "debezium-version" not in settings
+    assert "set debezium-version" in out
+
+
+def test_a_broken_list_still_finds_its_migrations(repository):
+    repository.connector({"table.include.list": "orders"}, "infra/source.json")
+    assert initialised(repository)[0]["migrations"] == "app/migrations"
+
+
+def test_each_service_becomes_a_pipeline(empty):
+    for name in ("billing", "shop"):
+        empty.write(f"{name}/prisma/migrations/20240101000000_a/migration.sql", MIGRATION)
+        empty.write(f"{name}/clickhouse.sql", WAREHOUSE.replace("'shop.", f"'{name}."))
+        empty.connector({"topic.prefix": name}, f"{name}/connector.json", name)
+    pipelines = initialised(empty)[0]["pipeline"]
+    assert [(each["migrations"], each["sink"]) for each in pipelines] == [
+        ("billing/prisma/migrations", ["clickhouse:billing/clickhouse.sql"]),
+        ("shop/prisma/migrations", ["clickhouse:shop/clickhouse.sql"]),
+    ]
+    assert empty.run().status == 0
+
+
+def test_tells_source_from_warehouse_in_one_folder(empty):
+    empty.write("sql/a.sql", MIGRATION)
+    empty.write(
+        "sql/b.sql", "CREATE TABLE orders (RECORD_METADATA VARIANT, RECORD_CONTENT VARIANT);"
+    )
+    loader = {"connector.class": "com.snowflake.kafka.connector.SnowflakeSinkConnector"}
+    empty.write("load.json", json.dumps(loader | {"topics": "shop.public.orders"}))
+    empty.connector({})
+    settings = initialised(empty)[0]
+    assert (settings["migrations"], settings["sink"]) == ("sql/a.sql", ["snowflake:sql/b.sql"])
+    assert settings["sink-connector"] == ["load.json"]
+
+
+@pytest.mark.parametrize("name", ["cdclint.toml", "pyproject.toml"])
+def test_overwrites_nothing(repository, name):
+    repository.write(name, "[tool.cdclint]\n")
+    repository.run("init").assert_refused(name, "overwrites nothing")
+    assert repository.read(name) == "[tool.cdclint]\n"
+
+
+def test_with_only_orm_migrations_it_says_how_to_get_sql(empty):
+    empty.connector({})
+    empty.write("alembic/versions/1_orders.py", "from alembic import op\n")
+    empty.run("init").assert_refused("alembic upgrade head --sql", "nothing was written")
+    assert not (empty.root / "cdclint.toml").exists()

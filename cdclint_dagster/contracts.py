@@ -22,7 +22,7 @@ class Contracts:
         """Log the check of each asset, and return the verdicts of the broken ones."""
         verdicts = [self._verdicts(context).of(key) for key in keys]
         for verdict in verdicts:
-            context.log_event(verdict.evaluation())
+            verdict.log(context)
         return [verdict for verdict in verdicts if verdict.broken]
 
     def gate(self, context: dg.OpExecutionContext) -> dg.Failure | None:

@@ -43,8 +43,13 @@ def with_cdc_contracts(
         sensor: Whether to add a sensor that runs the checks when a contract file changes.
     """
     defs = private_api.adopt_targets(defs)
-    key = _resource_key(defs, cdc)
+    key = next((key for key, each in (defs.resources or {}).items() if each is cdc), RESOURCE_KEY)
     extension = extend(defs, cdc, key, feeds or {}, translator, lineage=lineage, sensor=sensor)
+    if (defs.resources or {}).get(key, cdc) is not cdc:
+        raise dg.DagsterInvalidDefinitionError(
+            f'Another resource is named "{key}". Add the CdcLintResource that is passed to '
+            "with_cdc_contracts to the definitions' resources, under any free name."
+        )
     copies = private_api.GatedCopies(extension.contracts.gate, {key})
     assets = [extension.link(asset) for asset in defs.assets or ()]
     assets = [copies.of(asset) if extension.gates(asset) else asset for asset in assets]
@@ -53,17 +58,6 @@ def with_cdc_contracts(
         extension.added,
         dg.Definitions(resources={key: cdc}),
     )
-
-
-def _resource_key(defs: dg.Definitions, cdc: CdcLintResource) -> str:
-    resources = defs.resources or {}
-    key = next((key for key, resource in resources.items() if resource is cdc), RESOURCE_KEY)
-    if resources.get(key, cdc) is not cdc:
-        raise dg.DagsterInvalidDefinitionError(
-            f'Another resource is named "{key}". Add the CdcLintResource that is passed to '
-            "with_cdc_contracts to the definitions' resources, under any free name."
-        )
-    return key
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,7 +66,7 @@ class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions
             raise dg.Failure(message, allow_retries=False) from None
         verdicts = Verdicts(snapshot.lint(), reads, self.block_by_column)
         for spec in selected:
-            context.log_event(verdicts.of(spec.key).evaluation())
+            verdicts.of(spec.key).log(context)
         if broken := [verdicts.of(key) for key in reads if verdicts.of(key).broken]:
             raise failure(broken)
 

@@ -50,10 +50,10 @@ class Verdict:
     remarks: Sequence[str]
     metadata: Mapping[str, int | str | dg.MarkdownMetadataValue]
 
-    def evaluation(self) -> dg.AssetCheckEvaluation:
+    def log(self, context: dg.AssetExecutionContext | dg.OpExecutionContext) -> None:
         amber = self.warned and not self.broken
         parts = [f"**{self.headline}**", _fenced(self.details), *self.remarks]
-        return dg.AssetCheckEvaluation(
+        evaluation = dg.AssetCheckEvaluation(
             asset_key=self.key,
             check_name=CHECK_NAME,
             passed=not (self.broken or self.warned),
@@ -62,6 +62,8 @@ class Verdict:
             metadata=self.metadata,
             blocking=self.key != PIPELINE_KEY,
         )
+        # A yielded result would fail the step that all the checks share.
+        context.log_event(evaluation)  # type: ignore[arg-type]
 
 
 class Verdicts:

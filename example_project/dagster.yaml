@@ -4,5 +4,5 @@ nux:
   enabled: false
 # Starts runs at once, so the UI needs no daemon.
 run_coordinator:
-  module: dagster
+  module: dagster.core.run_coordinator
   class: DefaultRunCoordinator

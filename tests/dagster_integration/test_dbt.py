@@ -1,0 +1,88 @@
+"""A broken source stops the models that it feeds, and the rest of the dbt step builds."""
+
+import dagster as dg
+import pytest
+
+from tests.dagster_integration.dbt_project import MODELS, new_warehouse, write_project
+from tests.dagster_integration.shop import check_of, checked_keys, failures, materialize
+
+HEALTHY = {"stg_customers", "ages"}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dbt")
+    write_project(folder)
+    return folder
+
+
+@pytest.fixture
+def built(project, shop, monkeypatch):
+    return new_warehouse(shop, monkeypatch)
+
+
+@pytest.fixture
+def gated(project, shop, built):
+    from dagster_dbt import DbtCliResource, dbt_assets
+
+    @dbt_assets(manifest=project / "target/manifest.json")
+    def models(context: dg.AssetExecutionContext, dbt: DbtCliResource):
+        yield from dbt.cli(["build"], context=context).stream()
+
+    def gate(**options):
+        resources = {"dbt": DbtCliResource(project_dir=project)}
+        return shop.gated(models, cdc=shop.resource(**options), resources=resources)
+
+    return gate
+
+
+@pytest.fixture
+def manifest(project):
+    return str(project / "target/manifest.json")
+
+
+def test_checks_land_on_the_keys_that_dagster_dbt_uses(gated, manifest):
+    assert checked_keys(gated()) == checked_keys(gated(dbt=manifest)) == {*MODELS}
+
+
+def test_a_broken_source_blocks_its_models_and_their_children(gated, built, shop, instance):
+    defs = gated()
+
+    result = materialize(defs, instance)
+
+    assert built() == HEALTHY
+    events = result.get_asset_materialization_events()
+    assert {each.asset_key.to_user_string() for each in events} == HEALTHY
+    assert "Blocked: order_ids, revenue, stg_orders." in failures(result)["models"]
+    assert "holds back: order_ids, revenue, stg_orders" in check_of(instance, "revenue").description
+    tested = {each.check_name for each in result.get_asset_check_evaluations()}
+    assert tested - {"cdc_contract"} == {"unique_stg_customers_id"}
+
+    shop.mend()
+
+    assert materialize(defs, instance).success
+    assert built() == {*MODELS}
+
+
+def test_a_child_model_selected_alone_is_blocked(gated, built, instance):
+    assert "Blocked: revenue." in failures(materialize(gated(), instance, "revenue"))["models"]
+    assert built() == set()
+
+
+def test_blocking_by_column_builds_a_model_that_reads_no_broken_column(
+    gated, built, manifest, instance
+):
+    materialize(gated(dbt=manifest, block_by_column=True), instance)
+
+    assert built() == {*HEALTHY, "order_ids"}
+    assert check_of(instance, "order_ids").passed
+    assert "holds back: revenue, stg_orders" in check_of(instance, "stg_orders").description
+
+
+@pytest.mark.parametrize("option", ["dbt", "block_by_column"])
+def test_blocking_by_column_needs_both_the_option_and_the_manifest(
+    gated, manifest, instance, option
+):
+    defs = gated(**{option: manifest if option == "dbt" else True})
+
+    assert "Blocked: order_ids." in failures(materialize(defs, instance, "order_ids"))["models"]

@@ -94,10 +94,8 @@ def _behaviour_spans(
     for source in sources:
         yield from foreign_lists_apply(source, DATABASES[source_dialect(source)])
     if catalog is not None:
-        tables = catalog.tables.values()
-        used = {column.type.name for table in tables for column in table.columns if column.type}
-        changed = DATABASES[catalog.dialect].changed_types
-        yield from (Span(changed[name]) for name in used & changed.keys())
+        for table in catalog.tables.values():
+            yield from DATABASES[catalog.dialect].changes(table)
 
 
 def _label(run: list[Version]) -> str:

@@ -4,6 +4,7 @@ import re
 
 from cdclint.capture.database import Database
 from cdclint.capture.mysql import MySql
+from cdclint.capture.options import Options
 from cdclint.capture.postgres import Postgres
 from cdclint.connect.patterns import split_list
 from cdclint.model.config import Connector
@@ -13,7 +14,7 @@ DATABASES: dict[str, type[Database]] = {each.dialect: each for each in (Postgres
 
 _UNSUPPORTED = (
     "SQL Server", "Oracle", "Db2", "MongoDB", "Cassandra", "Vitess", "Spanner", "Informix",
-    "CockroachDB", "Ingres", "IBM i", "AS400",
+    "CockroachDB", "Ingres", "IBM i", "AS400", "YugabyteDB",
 )  # fmt: skip
 _LITERAL = re.compile(r"\^?([\w-]+)\$?")
 _LITERAL_PREFIX = re.compile(r"\^?([\w-]+)(?:\\\.|\[\.\]|\.(?![*+?])|\.\*$)")
@@ -22,17 +23,28 @@ _LITERAL_PREFIX = re.compile(r"\^?([\w-]+)(?:\\\.|\[\.\]|\.(?![*+?])|\.\*$)")
 def source_dialect(connector: Connector) -> str:
     """`postgres` or `mysql`. Raises InputError for any other source."""
     name = connector.class_name.lower()
-    for database in DATABASES.values():
-        if any(word in name for word in database.class_words):
-            return database.dialect
     supported = "cdclint reads Debezium's Postgres, MySQL and MariaDB connectors"
     for product in _UNSUPPORTED:
         if product.lower().replace(" ", "") in name:
             raise InputError.at(connector.location, f"{product} is not supported; {supported}")
+    # Confluent Cloud's `PostgresSource` polls with JDBC, unlike its `PostgresCdcSource`.
+    for database in () if re.fullmatch(r"(postgres|mysql)source", name) else DATABASES.values():
+        if any(word in name for word in database.classes):
+            return database.dialect
     option = connector.options.get("connector.class")
     if option is None or option.unresolved is not None:
         return _dialect_by_options(connector)
     raise InputError.at(connector.location, f"{connector.class_name} is not supported; {supported}")
+
+
+def refuse_misspelt_class(options: Options, database: type[Database]) -> None:
+    written = options.connector.class_name
+    # Confluent's own builds lie under `v2`.
+    if re.fullmatch(r"io\.debezium\.connector\.(?!v2\.)[\w.]+", written):
+        for word, right in database.classes.items():
+            if word in written.lower() and written not in database.classes.values():
+                problem = f"Debezium has no class {written}."
+                options.refuse("connector.class", problem, f"set connector.class to {right}")
 
 
 def _dialect_by_options(connector: Connector) -> str:

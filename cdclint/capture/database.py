@@ -10,7 +10,6 @@ from cdclint.capture.options import Options
 from cdclint.capture.releases import Span
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table
 from cdclint.model.message import Event, Schema, Step
-from cdclint.model.version import Version
 
 CHANGES = (Event.INSERT, Event.UPDATE, Event.DELETE)
 
@@ -47,8 +46,8 @@ class Database(ABC):
     """One kind of connector, set to work on a catalog."""
 
     dialect: ClassVar[str]
-    class_words: ClassVar[tuple[str, ...]]
-    """What a `connector.class` for it contains, in lower case."""
+    classes: ClassVar[Mapping[str, str]]
+    """Debezium's connector classes, by the word that any spelling of one contains."""
     level: ClassVar[str]
     """What holds its tables: `schema` or `database`."""
     modes: ClassVar[Mapping[str, Mode]]
@@ -56,13 +55,16 @@ class Database(ABC):
     """The values that any release takes for its other options, which change no message."""
     source_fields: ClassVar[Sequence[tuple[str, str, Span]]]
     """The name and kind of each member that it adds to the envelope's `source`."""
-    changed_types: ClassVar[Mapping[str, Version]]
-    """The release from which each of these types is sent as it is today."""
 
     def __init__(self, options: Options, catalog: Catalog, selection: Selection) -> None:
         self.options = options
         self.catalog = catalog
         self.selection = selection
+
+    @staticmethod
+    @abstractmethod
+    def changes(table: Table) -> Iterable[Span]:
+        """The releases from which something in `table` is treated as it is today."""
 
     @staticmethod
     @abstractmethod

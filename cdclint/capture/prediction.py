@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cdclint.capture.classes import DATABASES
+from cdclint.capture.classes import DATABASES, refuse_misspelt_class
 from cdclint.capture.database import Database, Log, Selection
 from cdclint.capture.envelope import Envelopes
 from cdclint.capture.events import Events
@@ -17,7 +17,7 @@ from cdclint.capture.refusals import refuse_bad_values, refuse_for_release
 from cdclint.capture.rows import Row, Rows
 from cdclint.capture.table_filter import TableFilter
 from cdclint.capture.topics import Topics
-from cdclint.capture.tuning import refuse_bad_tuning
+from cdclint.capture.tuning import refuse_bad_tuning, refuse_past_guardrail
 from cdclint.connect.converters import converter_faults, encoding
 from cdclint.connect.transforms import apply_transforms
 from cdclint.model.capture import Capture
@@ -33,6 +33,7 @@ def capture(
     """A stream for each table, captured or not, after the connector's transforms."""
     kind = DATABASES[catalog.dialect]
     options = Options(connector, version, kind.modes)
+    refuse_misspelt_class(options, kind)
     refuse_for_release(options)
     refuse_bad_values(options, kind.level)
     refuse_bad_tuning(options, kind.choices)
@@ -45,6 +46,7 @@ def capture(
         for name, table in catalog.tables.items()
         if exclusions[name] is None and name not in tables.undecided
     }
+    refuse_past_guardrail(options, len(captured))
     selection = Selection(captured, frozenset(tables.undecided))
     streams = _Streams(kind(options, catalog, selection), worker)
     transformed = apply_transforms(
@@ -114,10 +116,12 @@ class _Streams:
 
     def _log(self, table: Table, row: Row) -> Log:
         log = self._database.log(table)
+        # A mask or a second read of the row replaces what the log failed to give.
         replaced = {
             column
-            for column in log.toastable & row.fields.keys()
+            for column in (log.toastable | log.nulled.keys()) & row.fields.keys()
             if self._processors.reselects(table.qualified_name, column)
             or any(step.name.startswith("column.mask.with") for step in row.fields[column].history)
         }
-        return replace(log, toastable=log.toastable - replaced) if replaced else log
+        nulled = {column: step for column, step in log.nulled.items() if column not in replaced}
+        return replace(log, toastable=log.toastable - replaced, nulled=nulled)

@@ -87,7 +87,11 @@ class Records:
         names = {field.name for field in row.fields.values()}
         former = (each for each in row.former_names.values() if each.name not in names)
         self._after = _Image(row.fields, (*row.dropped.values(), *former))
-        self._key = _Image(row.key or {})
+        key = row.key or {}
+        self._key = _Image(
+            {column: each for column, each in key.items() if isinstance(each, Field)},
+            tuple(each for each in key.values() if isinstance(each, Dropped)),
+        )
 
     def record(self, event: Event) -> Record:
         if event is Event.TOMBSTONE:
@@ -146,7 +150,7 @@ class Records:
             image = image.deleted(self._log)
         fields = (*image.fields.values(), *self._key_extras)
         schema = Schema("struct", f"{self._topic}.Key", fields, image.dropped)
-        return Field("", schema, optional=False) if fields else None
+        return Field("", schema, optional=False) if fields or self._key.dropped else None
 
     def _struct(self, image: _Image) -> Schema:
         if image not in self._structs:

@@ -10,13 +10,13 @@ from cdclint.capture.releases import FORMER_NAMES, OPTIONS, RELEASES
 
 _TOPIC_PART = re.compile(r"[A-Za-z0-9._-]+")
 _RENAMED_VALUES = {
-    "never": "no_data",
-    "schema_only": "no_data",
-    "no_data": "schema_only",
-    "schema_only_recovery": "recovery",
-    "exported": "initial",
-    "adaptive": "adaptive_time_microseconds",
-    "wal2json": "pgoutput",
+    "never": ("no_data",),
+    "schema_only": ("no_data", "never"),
+    "no_data": ("schema_only", "never"),
+    "schema_only_recovery": ("recovery",),
+    "exported": ("initial",),
+    "adaptive": ("adaptive_time_microseconds",),
+    "wal2json": ("pgoutput",),
 }
 
 
@@ -62,8 +62,8 @@ def _require_prefix(options: Options) -> None:
 
 def _choose(options: Options, name: str, mode: Mode, value: str) -> str:
     accepted = [each for each, span in mode.values.items() if span.covers(options.release)]
-    successor = _RENAMED_VALUES.get(value)
-    meant = [successor] if successor in accepted else get_close_matches(value, accepted, 1, 0.75)
+    renamed = [each for each in _RENAMED_VALUES.get(value, ()) if each in accepted]
+    meant = renamed or get_close_matches(value, accepted, 1, 0.75)
     return f"set {name} to {meant[0] if meant else _either(accepted)}"
 
 

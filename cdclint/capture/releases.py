@@ -60,6 +60,7 @@ OPTIONS = {
     "converters": since(1, 1),
     "decimal.handling.mode": ALWAYS,
     "field.name.adjustment.mode": since(2, 2),
+    "guardrail.collections.max": since(3, 3),
     "hstore.handling.mode": ALWAYS,
     "include.unknown.datatypes": ALWAYS,
     "interval.handling.mode": ALWAYS,

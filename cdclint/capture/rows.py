@@ -23,7 +23,7 @@ class Row:
     """By column, the fields that are left out."""
     former_names: dict[str, Dropped]
     """By column, the name that an adjusted field no longer has."""
-    key: dict[str, Field] | None
+    key: dict[str, Field | Dropped] | None
     """By column; None if the key is not known."""
     open: Unknown | None
 
@@ -94,7 +94,7 @@ class Rows:
         converted = self._converters.schema(table, column, column.type)
         return converted or self._database.schema(table, column, column.type)
 
-    def _key(self, table: Table, captured: bool) -> dict[str, Field] | None:
+    def _key(self, table: Table, captured: bool) -> dict[str, Field | Dropped] | None:
         names = self.keys.columns(table)
         if names is None:
             return None
@@ -107,8 +107,7 @@ class Rows:
             made = self._field(table, columns[name], Image.KEY) if name in columns else None
             if made is None or isinstance(made, Unknown):
                 return None
-            if isinstance(made, Field):
-                key[name] = made
+            key[name] = made
         return key
 
     def _check_collisions(self, table: Table, fields: dict[str, Field]) -> None:

@@ -50,7 +50,8 @@ def _connect(kind: str, name: str, scale: int | None = None) -> Schema:
 
 _DATE = _debezium("int32", "Date")
 _MILLI_TIMESTAMP = _debezium("int64", "Timestamp")
-_MICROS = (_DATE, _debezium("int64", "MicroTime"), _debezium("int64", "MicroTimestamp"))
+MICRO_TIME = _debezium("int64", "MicroTime")
+_MICROS = (_DATE, MICRO_TIME, _debezium("int64", "MicroTimestamp"))
 
 _TEMPORAL: dict[str | None, tuple[Schema, Schema, Schema]] = {
     "adaptive": _MICROS,

@@ -9,6 +9,7 @@ from cdclint.capture.options import Options
 BOOLEAN = ("true", "false")
 FAILURE_MODES = ("fail", "warn", "skip", "ignore")
 
+_GUARDRAIL = "guardrail.collections.max"
 _BATCH, _QUEUE = "max.batch.size", "max.queue.size"
 _SIZES = {_BATCH: 2048, _QUEUE: 8192}
 _LEAST = dict.fromkeys((*_SIZES, "poll.interval.ms", "snapshot.max.threads"), 1) | dict.fromkeys(
@@ -48,6 +49,14 @@ def refuse_bad_tuning(options: Options, choices: Mapping[str, Sequence[str]]) ->
         if options.stated(name) is not None:
             NameList.of(options, name)
     _check_queue(options)
+
+
+def refuse_past_guardrail(options: Options, tables: int) -> None:
+    limit = whole_number(options.stated(_GUARDRAIL)) or 0
+    action = options.stated("guardrail.collections.limit.action") or ""
+    if 0 < limit < tables and action.strip().lower() == "fail":
+        problem = f"{_GUARDRAIL} is {limit}, and the lists let {tables} tables through."
+        options.refuse(_GUARDRAIL, problem, f"raise {_GUARDRAIL}, or narrow the lists")
 
 
 def whole_number(text: str | None) -> int | None:

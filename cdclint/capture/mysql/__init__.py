@@ -13,7 +13,7 @@ from cdclint.capture.modes import (
 )
 from cdclint.capture.mysql.types import CHANGED_TYPES, TEXT, MySqlTypes
 from cdclint.capture.options import Options
-from cdclint.capture.releases import ALWAYS, before, since
+from cdclint.capture.releases import ALWAYS, Span, before, since
 from cdclint.capture.tuning import BOOLEAN, FAILURE_MODES, whole_number
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table
 from cdclint.model.message import Schema, Step
@@ -34,7 +34,10 @@ _ONE_TASK = since(1, 5)
 
 class MySql(Database):
     dialect = "mysql"
-    class_words = ("mysql", "mariadb")
+    classes: ClassVar[Mapping[str, str]] = {
+        "mysql": "io.debezium.connector.mysql.MySqlConnector",
+        "mariadb": "io.debezium.connector.mariadb.MariaDbConnector",
+    }
     level = "database"
     modes: ClassVar[Mapping[str, Mode]] = SHARED_MODES | {
         "bigint.unsigned.handling.mode": Mode("long", always("long", "precise")),
@@ -57,7 +60,6 @@ class MySql(Database):
         ("thread", "int64", ALWAYS),
         ("query", "string", ALWAYS),
     )
-    changed_types = CHANGED_TYPES
 
     def __init__(self, options: Options, catalog: Catalog, selection: Selection) -> None:
         super().__init__(options, catalog, selection)
@@ -67,6 +69,11 @@ class MySql(Database):
         if tasks > 1 and _ONE_TASK.covers(options.release):
             problem = f"tasks.max is {tasks}, and this connector takes only one task."
             options.refuse("tasks.max", problem, "set tasks.max to 1")
+
+    @staticmethod
+    def changes(table: Table) -> Iterable[Span]:
+        used = {column.type.name for column in table.columns if column.type}
+        return (CHANGED_TYPES[name] for name in used & CHANGED_TYPES.keys())
 
     @staticmethod
     def is_built_in(table: Table) -> bool:
@@ -85,9 +92,11 @@ class MySql(Database):
     def has_default(self, column: Column, column_type: ColumnType) -> bool:
         if column.default is None or column_type.name == "json":
             return False
-        # CURRENT_TIMESTAMP becomes a default of the epoch. Other expressions become none.
-        clock = column.default.sql.lower().startswith(("current_timestamp", "now(", "localtime"))
-        return column.default.constant or clock
+        sql = column.default.sql.lower()
+        if sql.startswith(("current_timestamp", "now(", "localtime")):
+            # It becomes the epoch, which in a timestamp that may be null stands for null.
+            return column_type.name == "datetime" or not column.nullable
+        return column.default.constant and not sql.startswith("(")
 
     def stand_in_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
         required = {column.name for column in table.columns if not column.nullable}

@@ -2,12 +2,12 @@
 
 from cdclint.capture import schemas
 from cdclint.capture.options import Options
+from cdclint.capture.releases import since
 from cdclint.model.catalog import ColumnType
 from cdclint.model.message import UNKNOWN_TYPE, Schema
-from cdclint.model.version import Version
 
 TEXT = ("char", "varchar", "tinytext", "text", "mediumtext", "longtext")
-CHANGED_TYPES = {"float": Version(2, 0)}
+CHANGED_TYPES = {"float": since(2, 0), "vector": since(3, 0), "uuid": since(3, 1)}
 
 _BINARY = ("binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob")
 _SHAPES = (
@@ -34,15 +34,16 @@ _FIXED = {
 class MySqlTypes:
     def __init__(self, options: Options, mariadb: bool) -> None:
         self._modal = modal = schemas.ModalTypes(options)
-        self._single_floats = options.release >= CHANGED_TYPES["float"]
+        current = {name for name, span in CHANGED_TYPES.items() if span.covers(options.release)}
+        self._single_floats = "float" in current
         self._plain = _FIXED | dict.fromkeys(_BINARY, modal.binary) | {"date": modal.date}
         self._plain["timestamp"] = modal.unless_structured(schemas.ZONED_TIMESTAMP)
         if mariadb:
             # The server declares a JSON column as longtext, and the snapshot reads that.
             self._plain["json"] = schemas.STRING
-        if mariadb and options.release >= Version(3, 1):
+        if mariadb and "uuid" in current:
             self._plain["uuid"] = schemas.UUID
-        if options.release >= Version(3, 0):
+        if "vector" in current:
             self._plain["vector"] = schemas.FLOAT_VECTOR
         bigints = {"long": schemas.INT64, "precise": schemas.precise_decimal(0), None: UNKNOWN_TYPE}
         self._unsigned = {

@@ -14,9 +14,10 @@ from cdclint.capture.modes import (
     always,
 )
 from cdclint.capture.options import Options
-from cdclint.capture.postgres.types import CHANGED_TYPES, PostgresTypes, keeps_default
+from cdclint.capture.postgres.names import name_changes
+from cdclint.capture.postgres.types import PostgresTypes, keeps_default, type_changes
 from cdclint.capture.postgres.wal import Wal
-from cdclint.capture.releases import ALWAYS, before, since
+from cdclint.capture.releases import ALWAYS, Span, before, since
 from cdclint.capture.tuning import BOOLEAN
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table, TypeKind
 from cdclint.model.message import Schema, Step
@@ -32,12 +33,15 @@ _PLUGINS = always("pgoutput", "decoderbufs") | {
     f"wal2json{variant}": before(2, 0) for variant in ("", "_rds", "_streaming", "_rds_streaming")
 }
 _AUTOCREATE_MODES = always("all_tables", "filtered", "disabled") | {"no_tables": since(3, 0)}
+_COPIES_DEFAULTS = since(1, 6)
 _READS_ENUM_LABELS = since(1, 2)
 
 
 class Postgres(Database):
     dialect = "postgres"
-    class_words = ("postgres",)
+    classes: ClassVar[Mapping[str, str]] = {
+        "postgres": "io.debezium.connector.postgresql.PostgresConnector"
+    }
     level = "schema"
     modes: ClassVar[Mapping[str, Mode]] = SHARED_MODES | {
         "hstore.handling.mode": Mode("json", always("json", "map")),
@@ -59,7 +63,6 @@ class Postgres(Database):
         ("origin", "string", since(3, 5)),
         ("origin_lsn", "int64", since(3, 5)),
     )
-    changed_types = CHANGED_TYPES
 
     def __init__(self, options: Options, catalog: Catalog, selection: Selection) -> None:
         super().__init__(options, catalog, selection)
@@ -67,6 +70,11 @@ class Postgres(Database):
         self._wal = Wal(options, catalog, selection)
         _check_slot_name(options)
         _check_enum_domains(options, catalog)
+
+    @staticmethod
+    def changes(table: Table) -> Iterable[Span]:
+        yield from (type_changes(column.type) for column in table.columns if column.type)
+        yield from name_changes(table)
 
     @staticmethod
     def is_built_in(table: Table) -> bool:
@@ -87,7 +95,9 @@ class Postgres(Database):
         return self._types.schema(column, column_type, captured)
 
     def has_default(self, column: Column, column_type: ColumnType) -> bool:
-        return column.default is not None and keeps_default(column.default, column_type)
+        if column.default is None or not _COPIES_DEFAULTS.covers(self.options.release):
+            return False
+        return keeps_default(column.default, column_type)
 
     def stand_in_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
         # The JDBC driver lists indexes by name.

@@ -4,16 +4,18 @@ import re
 from dataclasses import replace
 
 from cdclint.capture.lists.name_list import NameList
+from cdclint.capture.lists.names import Names
+from cdclint.capture.lists.unmatched import idle_entries
 from cdclint.capture.options import Options
 from cdclint.model.capture import FaultKind
-from cdclint.model.catalog import Identity, ReplicaIdentity, Table
+from cdclint.model.catalog import Catalog, Identity, ReplicaIdentity, Table
 
 _OPTION = "replica.identity.autoset.values"
 _CLAUSE = re.compile(r"\s*([^\s:]+):(DEFAULT|FULL|NOTHING|INDEX (.\w*))\s*", re.IGNORECASE)
 
 
 class Identities:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, catalog: Catalog) -> None:
         self._options = options
         self._clauses: dict[str, list[re.Match[str]]] = {}
         option = options.get(_OPTION)
@@ -35,6 +37,9 @@ class Identities:
         if self._misspelt:
             why = f"{self._misspelt[0]} is not in upper case"
             self._ignore("any table", why, "write DEFAULT, FULL, NOTHING and INDEX in upper case")
+        if self._names is not None and not catalog.may_have_other_tables:
+            for entry in idle_entries(self._names, Names.of_tables(catalog)):
+                self._ignore(entry, "no table has that name", "write it as schema.table")
 
     def in_force(self, table: Table, captured: bool) -> Table:
         """A table whose identity cannot be known is given none."""
@@ -72,7 +77,7 @@ class Identities:
     def _ignore(self, subject: str, why: str, fix: str, table: str = "") -> None:
         message = (
             f"{_OPTION} does not set the identity of {subject}: {why}.\n"
-            "Debezium logs that and goes on with the identity that the table had."
+            "Debezium goes on with the identity that the table had."
         )
         where = self._options.where(_OPTION)
         self._options.report(FaultKind.OPTION_IGNORED, where, message, fix, table=table)

@@ -5,18 +5,20 @@ from dataclasses import replace
 
 from cdclint.capture import schemas
 from cdclint.capture.options import Options
+from cdclint.capture.releases import ALWAYS, Span, since
 from cdclint.model.catalog import Column, ColumnType, Default, TypeKind
 from cdclint.model.message import UNKNOWN_TYPE, Field, Schema, Step
 from cdclint.model.unknown import Unknown
-from cdclint.model.version import Version
 
-CHANGED_TYPES = {
-    "isbn": Version(2, 3),
-    "vector": Version(3, 0),
-    "halfvec": Version(3, 0),
-    "sparsevec": Version(3, 0),
-    "tsvector": Version(3, 3),
+_ARRIVALS = {
+    **{f"{name}[]": since(1, 2) for name in ("json", "jsonb", "timestamp", "timestamptz")},
+    "oid[]": since(1, 5),
+    "bytea[]": since(2, 2),
+    "isbn": since(2, 3),
+    **dict.fromkeys(("vector", "halfvec", "sparsevec"), since(3, 0)),
+    "tsvector": since(3, 3),
 }
+_TIME_ARRAYS_BY_MODE = since(3, 1)
 
 _TEXT = (
     "text", "varchar", "bpchar", "char", "name", "citext", "isbn", "inet", "cidr", "macaddr",
@@ -41,6 +43,8 @@ _FIXED = {
     "xml": Schema("string", "io.debezium.data.Xml"),
     "ltree": Schema("string", "io.debezium.data.Ltree"),
     "tsvector": Schema("string", "io.debezium.data.Tsvector"),
+    "int2vector": Schema("array", elements=(schemas.INT16,)),
+    "oidvector": Schema("array", elements=(schemas.INT64,)),
     "point": schemas.POINT,
     "geometry": schemas.GEOMETRY,
     "geography": replace(schemas.GEOMETRY, logical="io.debezium.data.geometry.Geography"),
@@ -74,13 +78,34 @@ _WITH_DEFAULTS = (
 _OPTION = "include.unknown.datatypes"
 
 
+def type_changes(column_type: ColumnType) -> Span:
+    """The releases that send it as today's do."""
+    if column_type.dimensions and column_type.name == "time":
+        return _TIME_ARRAYS_BY_MODE
+    return _arrival(column_type)
+
+
+def _arrival(column_type: ColumnType) -> Span:
+    if column_type.kind is not TypeKind.BUILT_IN:
+        return ALWAYS
+    element = _ARRIVALS.get(column_type.name, ALWAYS)
+    return _ARRIVALS.get(f"{column_type.name}[]", element) if column_type.dimensions else element
+
+
 def keeps_default(default: Default, column_type: ColumnType) -> bool:
     """A call such as `now()` is kept too, as a zero, an empty string or the epoch."""
     if column_type.dimensions or column_type.domain or default.sql.lower().startswith("null"):
         return False
     if column_type.kind is TypeKind.ENUM:
         return default.constant
-    return column_type.name in _WITH_DEFAULTS
+    arithmetic = not default.constant and re.match(r"\(*-?[0-9]", default.sql)
+    return column_type.name in _WITH_DEFAULTS and not arithmetic
+
+
+def _is_unsupported(column_type: ColumnType) -> bool:
+    if column_type.array_of_domain or column_type.kind in (TypeKind.COMPOSITE, TypeKind.RANGE):
+        return True
+    return column_type.kind is TypeKind.BUILT_IN and bool(_UNSUPPORTED.fullmatch(column_type.name))
 
 
 class PostgresTypes:
@@ -88,7 +113,6 @@ class PostgresTypes:
         self._options = options
         self._modal = modal = schemas.ModalTypes(options)
         self._sends_unknown = options.mode(_OPTION)
-        self._too_new = {name for name, first in CHANGED_TYPES.items() if options.release < first}
         digits = options.text("money.fraction.digits", "2") or ""
         self._plain = _FIXED | {
             "bytea": modal.binary,
@@ -103,9 +127,11 @@ class PostgresTypes:
 
     def schema(self, column: Column, column_type: ColumnType, captured: bool) -> Schema | Step:
         name, is_array = column_type.name, column_type.dimensions > 0
-        if is_array and name in _NEVER_IN_ARRAYS and not column_type.array_of_domain:
+        arrived = _arrival(column_type).covers(self._options.release)
+        unfinished = name in _NEVER_IN_ARRAYS or (f"{name}[]" in _ARRIVALS and not arrived)
+        if is_array and unfinished and not column_type.array_of_domain:
             return self._left_out(column, column_type, f"make {column.name} text[] or jsonb")
-        if self._is_unsupported(column_type):
+        if not arrived or _is_unsupported(column_type):
             return self._unsupported(column, column_type)
         element = self._element(column_type)
         if element is None:
@@ -114,14 +140,6 @@ class PostgresTypes:
             return UNKNOWN_TYPE
         # Debezium takes an array of bits for one value.
         return Schema("array", elements=(element,)) if is_array and name != "bit" else element
-
-    def _is_unsupported(self, column_type: ColumnType) -> bool:
-        if column_type.array_of_domain or column_type.kind in (TypeKind.COMPOSITE, TypeKind.RANGE):
-            return True
-        name = column_type.name
-        if column_type.kind is TypeKind.ENUM or (name in self._plain and name not in self._too_new):
-            return False
-        return name in self._too_new or _UNSUPPORTED.fullmatch(name) is not None
 
     def _element(self, column_type: ColumnType) -> Schema | None:
         if column_type.kind is TypeKind.ENUM:
@@ -132,6 +150,8 @@ class PostgresTypes:
                 return self._modal.decimal((*arguments, 0)[1] if arguments else None)
             case "timestamp":
                 return self._modal.timestamp(arguments[0] if arguments else 6)
+            case "time" if not type_changes(column_type).covers(self._options.release):
+                return schemas.MICRO_TIME
             case "time":
                 return self._modal.time(arguments[0] if arguments else 6)
             case "bit":
@@ -151,8 +171,8 @@ class PostgresTypes:
 
     def _left_out(self, column: Column, column_type: ColumnType, fix: str) -> Step:
         effect = "is one that Debezium leaves out"
-        if column_type.name in self._too_new:
-            effect += f" before {CHANGED_TYPES[column_type.name]}"
+        if not (arrival := _arrival(column_type)).covers(self._options.release):
+            effect += f" before {arrival.first}"
         where = column.retyped_at or column.location
         return Step(where, f"its type {column_type.sql}", effect, fix)
 

@@ -1,11 +1,11 @@
 """What logical decoding gives Debezium of each table."""
 
-from collections import Counter
 from dataclasses import replace
 
 from cdclint.capture.database import CHANGES, Log, Selection
 from cdclint.capture.options import Options
 from cdclint.capture.postgres.identity import Identities, logged_columns
+from cdclint.capture.postgres.names import garbled, refuse_case_twins
 from cdclint.capture.postgres.partitions import Partitions
 from cdclint.capture.postgres.publication import (
     publication_in_force,
@@ -14,7 +14,6 @@ from cdclint.capture.postgres.publication import (
 )
 from cdclint.capture.postgres.quoting import quoted, quoted_table
 from cdclint.capture.postgres.routes import Routes, under_partitions, unlogged
-from cdclint.capture.releases import since
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import (
     Catalog,
@@ -34,14 +33,13 @@ _TOASTABLE = (
 )  # fmt: skip
 _SHORT_TEXT = 500
 """So many characters, of up to four bytes each, stay under the 2 kB at which TOAST begins."""
-_CASE_TWINS_REFUSED = since(3, 4)
 
 
 class Wal:
     def __init__(self, options: Options, catalog: Catalog, selection: Selection) -> None:
         self._options = options
         self._captured = selection.captured
-        self._identities = Identities(options)
+        self._identities = Identities(options, catalog)
         self._partitions = partitions = Partitions(catalog)
         self._plugin = "pgoutput" if options.connector.managed else options.mode("plugin.name")
         self._publication: Publication | None = None
@@ -60,13 +58,14 @@ class Wal:
         if blocker := self._blocker(declared):
             return Log(table, dict.fromkeys(CHANGES, blocker))
         log = self._by_identity(table)
-        if self._plugin == "pgoutput":
-            log = replace(log, unsent=self._generated(table), nulled=self._nulled(table))
+        if self._plugin != "pgoutput":
+            return log
+        log = replace(log, unsent=self._generated(table), nulled=self._nulled(table))
         if self._publication is not None:
             log = self._by_publication(log, self._publication, captured)
-        if self._plugin == "pgoutput" and (captured or self._publishes_others):
-            self._refuse_case_twins(log)
-        return log
+        if captured or self._publishes_others:
+            refuse_case_twins(self._options, log, captured)
+        return garbled(self._options, log)
 
     def _blocker(self, table: Table) -> Step | None:
         if table.unlogged:
@@ -125,17 +124,6 @@ class Wal:
             column.name: Step(column.location, "its type name", "is streamed as null", fix)
             for column in named
         }
-
-    def _refuse_case_twins(self, log: Log) -> None:
-        table = log.table
-        names = Counter(c.name.lower() for c in table.columns if c.name not in log.unsent)
-        twins = [name for name, count in names.items() if count > 1]
-        if twins and _CASE_TWINS_REFUSED.covers(self._options.release):
-            problem = (
-                f"{table.qualified_name} is published, and has columns named {twins[0]} that"
-                " differ only by case."
-            )
-            self._options.refuse_at(table.location, problem, "rename one of them")
 
     def _by_publication(self, log: Log, publication: Publication, captured: bool) -> Log:
         name, lost = quoted(publication.name), dict(log.lost)

@@ -1,0 +1,55 @@
+"""The names that Debezium cannot take from `pgoutput`, though its snapshot can."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cdclint.capture.database import CHANGES, Log
+from cdclint.capture.options import Options
+from cdclint.capture.releases import Span, since
+from cdclint.model.catalog import Table
+from cdclint.model.message import Step
+
+_DECODES_UTF8 = since(3, 4)
+_CHECKS_EVERY_TABLE = since(3, 4)
+
+
+def name_changes(table: Table) -> Iterator[Span]:
+    names = [column.name for column in table.columns]
+    if not "".join([table.qualified_name, *names]).isascii():
+        yield _DECODES_UTF8
+    if _case_twin(names):
+        yield _CHECKS_EVERY_TABLE
+
+
+def garbled(options: Options, log: Log) -> Log:
+    """Older releases read each byte of a name as a character."""
+    if _DECODES_UTF8.covers(options.release):
+        return log
+    table = log.table
+    effect = f"is not ASCII, so Debezium garbles it when streaming before {_DECODES_UTF8.first}"
+    fix = f"upgrade to Debezium {_DECODES_UTF8.first} or later, or rename it"
+    if not table.qualified_name.isascii():
+        return Log(table, dict.fromkeys(CHANGES, Step(table.location, "its name", effect, fix)))
+    unsent = {
+        column.name: Step(column.location, "its name", effect, fix)
+        for column in table.columns
+        if not column.name.isascii()
+    }
+    return replace(log, unsent={**unsent, **log.unsent}) if unsent else log
+
+
+def refuse_case_twins(options: Options, log: Log, captured: bool) -> None:
+    """For a table that is published."""
+    table = log.table
+    twin = _case_twin([column.name for column in table.columns if column.name not in log.unsent])
+    if twin and (captured or _CHECKS_EVERY_TABLE.covers(options.release)):
+        problem = (
+            f"{table.qualified_name} is published, and has columns named {twin} that differ only"
+            " by case."
+        )
+        options.refuse_at(table.location, problem, "rename one of them")
+
+
+def _case_twin(names: list[str]) -> str | None:
+    return next((name for name, count in Counter(map(str.lower, names)).items() if count > 1), None)

@@ -71,7 +71,7 @@ runs:
           package="git+$ACTION_URL@$INPUT_VERSION"
         fi
         venv=$(mktemp -d "${RUNNER_TEMP:-/tmp}/cdclint.XXXXXX")
-        "${PYTHON:-python3}" -m venv "$venv"
+        "${PYTHON:-python3}" -I -m venv "$venv"
         PATH="$(cd "$venv" && pwd)/$([[ -d $venv/Scripts ]] && echo Scripts || echo bin):$PATH"
         pip install --quiet --disable-pip-version-check "$package"
         cd -- "${INPUT_WORKING_DIRECTORY:-.}"

@@ -23,7 +23,7 @@ DIFF_RULE = "schema-before-connector"
 # Stands in for `python -m venv`: its pip notes what it is asked for, and its cdclint is this one.
 PYTHON = f"""\
 #!/bin/sh
-mkdir -p "$3/bin" && cd "$3/bin"
+mkdir -p "$4/bin" && cd "$4/bin"
 echo 'for last; do :; done; echo "$last" > "$RUNNER_TEMP/installed"; exit ${{PIP_STATUS:-0}}' > pip
 echo 'exec "{sys.executable}" -m cdclint "$@"' > cdclint
 chmod +x pip cdclint

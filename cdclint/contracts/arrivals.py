@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from cdclint.contracts.deletes import lost_delete
 from cdclint.model.contract import Arrival, Link, Outcome, Path, Store
 from cdclint.model.feed import Feed
 from cdclint.model.message import Event
@@ -55,10 +56,10 @@ class Stores:
     def of(self, feed: Feed, arrivals: Sequence[Arrival]) -> tuple[Store, ...]:
         name = feed.table.name
         keys = [(name, feed.upsert)] if feed.upsert else list(self._first_keyed(name))
-        stores = [
-            Store(table, key, tuple(a for a in arrivals if a.destination.table == table))
-            for table, key in keys
-        ]
+        stores = []
+        for table, key in keys:
+            arriving = tuple(each for each in arrivals if each.destination.table == table)
+            stores.append(Store(table, key, arriving, lost_delete(feed, key, arriving)))
         if self._targets.get(name, [name]) == [store.table for store in stores]:
             return tuple(stores)
         return tuple(store for store in stores if store.table == name or _mirrors(feed, store))

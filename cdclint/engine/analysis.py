@@ -24,7 +24,10 @@ def analyse(pipeline: Pipeline, files: Files) -> Analysis:
 def analyse_era(source: Source, sinks: Sinks, debezium: Version) -> Analysis:
     captures = source.captures(debezium)
     connectors = source.connectors
-    delivery = sinks.deliver(captures, connectors.sinks, connectors.worker, debezium)
+    all_tables_known = not source.catalog.may_have_other_tables
+    delivery = sinks.deliver(
+        captures, connectors.sinks, connectors.worker, debezium, all_tables_known
+    )
     contracts = bind(delivery.feeds, sinks.warehouses)
     unknowns = [
         *source.catalog.unknowns,

@@ -1,6 +1,6 @@
 """Each sink read set against the message: what the rules and `trace` work from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -68,6 +68,33 @@ class Arrival:
         return self.destination.column is not None and not self.destination.tested
 
 
+def key_of_source_columns(key: Deduplication, arrivals: Iterable[Arrival]) -> bool:
+    """False where an offset or a log position in the key makes the table a changelog."""
+    traced = {
+        (arrival.destination.column or "").lower()
+        for arrival in arrivals
+        if arrival.carries_value and arrival.link.origin
+    }
+    return traced >= {column.lower() for column in key.columns}
+
+
+class Obstacle(StrEnum):
+    """Why a delete does nothing to a table."""
+
+    NOT_SENT = "not-sent"
+    FILTERED = "filtered"
+    KEY_EMPTY = "key-empty"
+    UNFLAGGED = "unflagged"
+    VERSION_EMPTY = "version-empty"
+
+
+@dataclass(frozen=True, slots=True)
+class LostDelete:
+    obstacle: Obstacle
+    link: Link | None = None
+    """The read that a delete leaves empty."""
+
+
 @dataclass(frozen=True, slots=True)
 class Store:
     """A table that keeps the current state of a source table's rows."""
@@ -75,6 +102,7 @@ class Store:
     table: str
     key: Deduplication
     arrivals: tuple[Arrival, ...]
+    lost_delete: LostDelete | None
 
     def arrivals_in_key(self) -> Iterator[Arrival]:
         names = {column.lower() for column in self.key.columns}

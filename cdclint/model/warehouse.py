@@ -62,6 +62,8 @@ class Deduplication:
     location: Location
     clause: str
     """What declares it: `ORDER BY`, `primary.key.fields`."""
+    version: str = ""
+    """The column whose highest value wins, if it is not simply the last row."""
 
 
 @dataclass(frozen=True, slots=True)

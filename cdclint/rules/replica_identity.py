@@ -117,16 +117,18 @@ def _old_values_read_on_update(contract: Contract) -> list[Link]:
         return []
     if not contract.arrivals:
         return [link for link in contract.links if _lacks_old_value(link)]
-    taken = [a for a in contract.arrivals if Event.UPDATE in a.events and a.carries_value]
+    taken = [arrival for arrival in contract.arrivals if Event.UPDATE in arrival.events]
     # Where a test that cannot be followed picks `before` or `after`, trust it to pick well.
     branching = {_column(a) for a in contract.arrivals if a.destination.tested}
-    either = {_column(a) for a in taken if a.link.origin and a.link.origin.image is Image.AFTER}
+    either = {_column(a) for a in taken if a.carries_value and _is_new_value(a.link)}
     key = contract.feed.stream.table.primary_key
     return [
         arrival.link
         for arrival in taken
         if _lacks_old_value(arrival.link)
         and not arrival.destination.fallback
+        # A test of the old key only asks whether there is an old row.
+        and (arrival.carries_value or _source_column(arrival.link) not in key)
         and not (
             _column(arrival) in either
             and (_column(arrival) in branching or _source_column(arrival.link) in key)
@@ -140,6 +142,10 @@ def _column(arrival: Arrival) -> tuple[str, str | None]:
 
 def _source_column(link: Link) -> str:
     return link.origin.column.name if link.origin else ""
+
+
+def _is_new_value(link: Link) -> bool:
+    return link.origin is not None and link.origin.image is Image.AFTER
 
 
 def _lacks_old_value(link: Link) -> bool:

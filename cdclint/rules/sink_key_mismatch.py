@@ -30,7 +30,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.contract import Contract, Store
+from cdclint.model.contract import Contract, Store, key_of_source_columns
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import listing
@@ -53,7 +53,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
     for sources in writers.values():
         for contract, store in sources.values():
             yield from _against_source_key(contract, store)
-        if len(sources) > 1 and _made_of_source_columns(store):
+        if len(sources) > 1 and key_of_source_columns(store.key, store.arrivals):
             message = f"{listing(sources)} all write to it, and the key does not tell them apart"
             outcome = "Rows of different tables that share a key overwrite each other."
             fix = "add the source table's name to the message and to the key"
@@ -65,19 +65,11 @@ def _source_columns(store: Store) -> list[str]:
     return list(dict.fromkeys(origin.column.name for origin in origins if origin))
 
 
-def _made_of_source_columns(store: Store) -> bool:
-    """An offset or a log position in the key makes the table a changelog."""
-    traced = {
-        (a.destination.column or "").lower() for a in store.arrivals_in_key() if a.link.origin
-    }
-    return traced >= {column.lower() for column in store.key.columns}
-
-
 def _against_source_key(contract: Contract, store: Store) -> Iterator[Finding]:
     table = contract.feed.stream.table
     keys = [table.primary_key, *(key.columns for key in table.unique_keys if not key.partial)]
     keys = [key for key in keys if key]
-    if not keys or not _made_of_source_columns(store):
+    if not keys or not key_of_source_columns(store.key, store.arrivals):
         return
     used = _source_columns(store)
     covered = next((key for key in keys if set(key) <= set(used)), None)

@@ -28,6 +28,8 @@ def emptiness(contract: Contract, link: Link) -> str:
     feed, read = contract.feed, link.read
     if feed.table.kind is TableKind.CONSUMER:
         return "The consumer never gets it."
+    if (link.misplaced or link.flattened) and contract.unread:
+        return f"The fields that it does send have no column, so {failure(contract)}."
     if read.extracted:
         return "The query gets an empty value on every row, with no error."
     if read.defaulted:

@@ -48,7 +48,13 @@ def breaks(now: Analysis, past: Analysis, commit: str) -> Iterator[Break]:
 def _table_break(old: Contract, catalog: Catalog, commit: str) -> Iterator[Break]:
     renamed = next((t for t in catalog.tables.values() if old.source in t.former_names), None)
     if renamed is not None:
-        yield Break(Change.RENAMED, renamed.location, old, commit, now=renamed.qualified_name)
+        yield Break(
+            Change.RENAMED,
+            renamed.renamed_at or renamed.location,
+            old,
+            commit,
+            now=renamed.qualified_name,
+        )
     elif old.feed.stream.table.partition_of is None:
         where = catalog.dropped_tables.get(old.source, old.feed.table.location)
         yield Break(Change.DROPPED, where, old, commit)

@@ -77,6 +77,10 @@ class UniqueKey:
     columns: tuple[str, ...]
     location: Location
     partial: bool = False
+    included: tuple[str, ...] = ()
+    """The INCLUDE list of Postgres."""
+    prefixed: bool = False
+    """MySQL indexes only the start of some column."""
 
 
 class Identity(StrEnum):
@@ -116,6 +120,7 @@ class Table:
     former_names: tuple[str, ...] = ()
     """Qualified."""
     dropped_columns: Mapping[str, Location] = field(default_factory=dict)
+    renamed_at: Location | None = None
 
     @property
     def qualified_name(self) -> str:

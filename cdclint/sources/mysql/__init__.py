@@ -10,7 +10,7 @@ from cdclint.sources.mysql.create_table import create_table
 from cdclint.sources.mysql.state import MysqlState
 from cdclint.sources.mysql.system_views import system_rows
 from cdclint.sources.mysql.type_names import read_type
-from cdclint.sources.selects.outputs import create_view, drop_view
+from cdclint.sources.selects.views import create_view, drop_view
 from cdclint.sources.state.database import Database, Wanted
 from cdclint.sources.state.tables import DraftType, Name
 from cdclint.sources.state.values import UNKNOWN, Row, Value

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from cdclint.model.location import Location
 from cdclint.sources.mysql.elements import is_key, read_column, read_key, read_options
 from cdclint.sources.mysql.keys import INDEXES, declare, drop_named, find_key
 from cdclint.sources.state.database import Database, Place
@@ -62,7 +63,7 @@ class _Alteration:
         self._keys: list[DeclaredKey] = []
         self._placings: list[_Placing] = []
         self._renames: list[tuple[ColumnDraft, str, Cursor]] = []
-        self._destination: Place | None = None
+        self._destination: tuple[Place, Location] | None = None
 
     def apply(self, cursor: Cursor) -> None:
         word = cursor.peek()
@@ -154,7 +155,7 @@ class _Alteration:
                 self._database.name_key(self._table, key, cursor.name())
         else:
             cursor.accept_any("TO", "AS", "=")
-            self._destination = self._database.home(cursor.qualified_name())
+            self._destination = self._database.home(cursor.qualified_name()), cursor.location
 
     def finish(self) -> None:
         self._rename_columns()
@@ -163,7 +164,7 @@ class _Alteration:
         self._shorten_keys()
         declare(self._database, self._table, self._keys)
         if self._destination:
-            self._database.move(self._table, self._destination)
+            self._database.move(self._table, *self._destination)
 
     def _rename_columns(self) -> None:
         table, renamed = self._table, [column for column, _, _ in self._renames]

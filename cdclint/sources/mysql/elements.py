@@ -66,6 +66,7 @@ def read_key_parts(cursor: Cursor, key: DeclaredKey) -> None:
             key.plain, key.mentioned = False, key.mentioned + names_in(part)
         else:
             key.columns += (part.name(),)
+            key.prefixed |= part.peek() == "("
 
 
 def read_column(cursor: Cursor) -> tuple[ColumnDraft, list[DeclaredKey]]:

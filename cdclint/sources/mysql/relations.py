@@ -26,7 +26,7 @@ def rename_table(database: MysqlState, cursor: Cursor) -> None:
         item.expect("TO")
         new = database.home(item.qualified_name())
         if table := database.altered(old, location, optional):
-            database.move(table, new)
+            database.move(table, new, location)
         elif view := database.find_view(old):
             database.views[new] = database.views.pop(view)
 

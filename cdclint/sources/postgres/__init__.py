@@ -18,7 +18,7 @@ from cdclint.sources.postgres.create_table import create_table, select_into
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.postgres.system_views import system_rows
 from cdclint.sources.postgres.type_names import read_type
-from cdclint.sources.selects.outputs import create_view, drop_view
+from cdclint.sources.selects.views import create_view, drop_view
 from cdclint.sources.state.database import Database, Wanted
 from cdclint.sources.state.tables import DraftType, Name
 from cdclint.sources.state.values import Row, Value

@@ -166,7 +166,7 @@ class _Alteration:
 
     def rename(self, cursor: Cursor) -> None:
         if cursor.accept("TO"):
-            self._database.move(self._table, (self._table.schema, cursor.name()))
+            self._database.move(self._table, (self._table.schema, cursor.name()), cursor.location)
         elif cursor.accept("CONSTRAINT"):
             key = self._table.key(cursor.name())
             cursor.expect("TO")
@@ -189,7 +189,7 @@ class _Alteration:
 
     def set(self, cursor: Cursor) -> None:
         if cursor.accept("SCHEMA"):
-            self._database.move(self._table, (cursor.name(), self._table.name))
+            self._database.move(self._table, (cursor.name(), self._table.name), cursor.location)
         elif word := cursor.accept_any("LOGGED", "UNLOGGED"):
             self._table.unlogged = word == "UNLOGGED"
             self._database.touch(self._table)

@@ -136,6 +136,6 @@ def _read_unique(cursor: Cursor, key: DeclaredKey) -> None:
             cursor.seek("DISTINCT")
     if not cursor.at("USING", "INDEX"):
         key.columns = cursor.names()
-        key.mentioned = cursor.names() if cursor.accept("INCLUDE") else ()
+        key.included = cursor.names() if cursor.accept("INCLUDE") else ()
     deferrable = cursor.has("DEFERRABLE") and not cursor.has("NOT", "DEFERRABLE")
     key.deferrable = deferrable or cursor.has("INITIALLY", "DEFERRED")

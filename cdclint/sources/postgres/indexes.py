@@ -37,7 +37,7 @@ def create_index(database: Database, cursor: Cursor) -> None:
             key.plain, key.mentioned = False, key.mentioned + names_in(part)
         else:
             key.columns += (part.name(),)
-    key.mentioned += cursor.names() if cursor.accept("INCLUDE") else ()
+    key.included = cursor.names() if cursor.accept("INCLUDE") else ()
     key.partial = cursor.seek("WHERE")
     key.mentioned += names_in(cursor) if key.partial else ()
     declare(database, table, key, only)

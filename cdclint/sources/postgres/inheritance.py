@@ -51,7 +51,7 @@ def drop_column(
     if column is None:
         return
     database.drop_column(table, column, at)
-    for key in [key for key in table.keys if column in key.columns or column in key.mentioned]:
+    for key in [key for key in table.keys if column in key.columns + key.mentioned + key.included]:
         drop_key(database, table, key)
     for child in table.children:
         own = child.column(name)

@@ -22,7 +22,7 @@ def declare_together(database: Database, table: TableDraft, keys: list[DeclaredK
     merged: dict[object, DeclaredKey] = {}
     for key in sorted(keys, key=lambda each: each.kind is not KeyKind.PRIMARY):
         unique = key.kind in (KeyKind.PRIMARY, KeyKind.UNIQUE)
-        alike = (key.columns, key.mentioned, key.deferrable) if unique else id(key)
+        alike = (key.columns, key.included, key.deferrable) if unique else id(key)
         first = merged.setdefault(alike, key)
         first.name = first.name or key.name
     for key in merged.values():
@@ -82,7 +82,7 @@ def _alike(first: Key, second: Key) -> bool:
 
 def _free_name(database: Database, table: TableDraft, key: Key) -> str:
     label = _LABELS[key.kind] if key.constraint else "idx"
-    named_after = key.columns if key.partial else key.columns + key.mentioned
+    named_after = key.columns + key.included + ([] if key.partial else key.mentioned)
     names = list(dict.fromkeys(column.name for column in named_after))
     if key.kind is KeyKind.PRIMARY or (key.kind is KeyKind.CHECK and len(names) > 1):
         names = []

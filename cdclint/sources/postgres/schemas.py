@@ -44,7 +44,7 @@ def alter_schema(database: PostgresState, cursor: Cursor) -> None:
     new = cursor.name()
     database.schemas = database.schemas - {old} | {new}
     for table in [each for each in database.tables.values() if each.schema == old]:
-        database.move(table, (new, table.name))
+        database.move(table, (new, table.name), cursor.location)
     for draft in [each for each in database.types.values() if each.schema == old]:
         move_type(database, draft, (new, draft.name))
     database.views = {

@@ -4,7 +4,15 @@ import operator
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
-from cdclint.sources.state.values import UNKNOWN, Value, as_number, as_text, is_known, truth
+from cdclint.sources.state.values import (
+    UNKNOWN,
+    Value,
+    as_number,
+    as_text,
+    could_be,
+    is_known,
+    truth,
+)
 
 COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "=": operator.eq,
@@ -47,13 +55,16 @@ def all_of(values: Iterable[Value]) -> Value:
 def compare(symbol: str, left: Value, right: Value, ignore_case: bool) -> Value:
     if left is None or right is None:
         return None
+    if ignore_case and isinstance(left, str) and isinstance(right, str):
+        left, right = left.lower(), right.lower()
     if not (is_known(left) and is_known(right)):
-        return UNKNOWN
+        known, other = (left, right) if is_known(left) else (right, left)
+        differs = is_known(as_text(known)) and not could_be(as_text(other), as_text(known))
+        return symbol != "=" if differs and symbol in ("=", "<>", "!=") else UNKNOWN
     if isinstance(left, list) and isinstance(right, list) and symbol == "=":
         pairs = zip(left, right, strict=False)
         return len(left) == len(right) and all_of(compare("=", *p, ignore_case) for p in pairs)
     if isinstance(left, str) and isinstance(right, str):
-        left, right = (left.lower(), right.lower()) if ignore_case else (left, right)
         return COMPARISONS[symbol]((left > right) - (left < right), 0)
     if isinstance(left, bool) or isinstance(right, bool):
         return COMPARISONS[symbol](bool(truth(left)), bool(truth(right)))

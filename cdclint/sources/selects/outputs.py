@@ -1,21 +1,31 @@
 """The columns of a query, for `CREATE TABLE ... AS` and the views that it may read."""
 
-import re
 from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.sources.selects.clauses import Item, Select, Source, is_query, read_select
 from cdclint.sources.state.database import Database, View
-from cdclint.sources.state.tables import ColumnDraft, Name, resolved
+from cdclint.sources.state.tables import ColumnDraft, DraftType, Name, resolved
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Kind, Unreadable
 
 Columns = list[ColumnDraft] | None
 """None where the files do not give them all."""
 
-_STAR = re.compile(r"\*\s*(?:,|FROM\b)", re.IGNORECASE)
 _UNNAMED = "?column?"
 _LITERALS = ("NULL", "TRUE", "FALSE")
+_COMPARISONS = frozenset({"=", "<", ">", "<=", ">=", "<>", "!=", "IS"})
+
+
+class _Null:
+    """The type of a bare NULL, which takes that of whatever it is united with."""
+
+    def resolve(self) -> None:
+        return None
+
+
+_ANY_TYPE = _Null()
 
 
 def query_columns(database: Database, select: Select, location: Location) -> Columns:
@@ -27,7 +37,7 @@ def relation_columns(database: Database, name: Name) -> Columns:
     if table := database.find(name):
         return None if table.presumed else list(table.columns.values())
     place = database.find_view(name)
-    return _view_columns(database, database.views[place]) if place else None
+    return view_columns(database, database.views[place]) if place else None
 
 
 def renamed(columns: Columns, names: tuple[str, ...]) -> Columns:
@@ -37,26 +47,7 @@ def renamed(columns: Columns, names: tuple[str, ...]) -> Columns:
     return given + columns[len(names) :]
 
 
-def create_view(database: Database, cursor: Cursor) -> None:
-    kind = "m" if cursor.peek(1) == "MATERIALIZED" else "v"
-    cursor.seek("VIEW")
-    cursor.accept("IF", "NOT", "EXISTS")
-    place = database.home(cursor.qualified_name())
-    view = View(cursor.as_statement(), kind=kind)
-    if _STAR.search(cursor.text):  # A star stands for the columns that there are now.
-        _view_columns(database, view)
-    database.views[place] = view
-
-
-def drop_view(database: Database, cursor: Cursor) -> None:
-    cursor.seek("VIEW")
-    cursor.accept("IF", "EXISTS")
-    for item in cursor.split():
-        if place := database.find_view(item.qualified_name()):
-            del database.views[place]
-
-
-def _view_columns(database: Database, view: View) -> Columns:
+def view_columns(database: Database, view: View) -> Columns:
     definition, view.definition = view.definition, None
     if definition is not None:
         try:
@@ -96,7 +87,24 @@ class _Outputs:
             if found is None:
                 return None
             columns += found
-        return [replace(column, type=None) for column in columns] if select.following else columns
+        return self._united(columns, select.following.copy()) if select.following else columns
+
+    def _united(self, columns: list[ColumnDraft], following: Cursor) -> Columns:
+        """A type is kept where the queries on both sides of a set operator agree on it."""
+        following.take()
+        following.accept_any("ALL", "DISTINCT")
+        others = self.of(read_select(following)) or []
+        if len(others) != len(columns):
+            return [self._untyped(column.name) for column in columns]
+        return [
+            ColumnDraft(
+                own.name,
+                _common(own.type, other.type),
+                own.location,
+                own.nullable or other.nullable,
+            )
+            for own, other in zip(columns, others, strict=True)
+        ]
 
     def _joined(self, sources: list[Source]) -> tuple[dict[str, Columns], Columns]:
         """Each source's columns by its alias, and what a bare `*` gives."""
@@ -138,7 +146,9 @@ class _Outputs:
         column = self._operand(cursor, tables)
         while cursor.accept("::"):
             column = self._cast(column, cursor)
-        return column if cursor.done else self._untyped(_UNNAMED)
+        if cursor.done:
+            return column
+        return self._typed(_UNNAMED, "boolean" if cursor.peek() in _COMPARISONS else "")
 
     def _operand(self, cursor: Cursor, tables: dict[str, Columns]) -> ColumnDraft:
         word, kind = cursor.peek(), cursor.token.kind
@@ -158,13 +168,33 @@ class _Outputs:
             return self._untyped(self._named("case"))
         if kind not in (Kind.WORD, Kind.QUOTED) or word in _LITERALS:
             cursor.skip()
-            return ColumnDraft(_UNNAMED, None, self._location, nullable=word == "NULL")
+            if word == "NULL":
+                return ColumnDraft(_UNNAMED, _ANY_TYPE, self._location)
+            literal = (
+                "boolean"
+                if word in _LITERALS
+                else "int"
+                if word.isdecimal() and len(word) < 10
+                else ""
+            )
+            return replace(self._typed(_UNNAMED, literal), nullable=False)
         name = cursor.qualified_name()
         if cursor.peek() in ("(", "["):
-            cursor.until(("::", "+", "-", "*", "/", "||", "=", "<", ">", "IS", "->", "->>"))
-            never_null = name[-1].lower() == "count"
-            return ColumnDraft(self._named(name[-1]), None, self._location, not never_null)
+            inside = cursor.group()
+            cursor.until(_COMPARISONS | {"::", "+", "-", "*", "/", "||", "->", "->>"})
+            return self._call(name[-1], inside, tables)
         return self._reference(name, tables)
+
+    def _call(self, function: str, inside: Cursor, tables: dict[str, Columns]) -> ColumnDraft:
+        name = self._named(function)
+        if function.lower() == "count":
+            return replace(self._typed(name, "bigint"), nullable=False)
+        if function.lower() not in ("max", "min"):
+            return self._untyped(name)
+        type_ = resolved(self._expression(inside, tables).type)
+        # Postgres takes the greatest of a varchar or a domain as its plain type.
+        plain = type_ and not (type_.arguments or type_.domain or type_.name == "varchar")
+        return ColumnDraft(name, type_ if plain else None, self._location)
 
     def _reference(self, name: Name, tables: dict[str, Columns]) -> ColumnDraft:
         fold = str.lower if self._database.ignores_case else str
@@ -185,8 +215,23 @@ class _Outputs:
     def _named(self, name: str) -> str:
         return _UNNAMED if self._names_by_text else name
 
+    def _typed(self, name: str, sql: str) -> ColumnDraft:
+        """MySQL gives its own widths to what a query computes."""
+        if not sql or (self._names_by_text and sql != "bigint"):
+            return self._untyped(name)
+        cursor = Cursor.of(Statement(sql, self._location, self._database.dialect))
+        return ColumnDraft(name, self._database.read_type(cursor), self._location)
+
     def _untyped(self, name: str) -> ColumnDraft:
         return ColumnDraft(name, None, self._location)
+
+
+def _common(first: DraftType, second: DraftType) -> DraftType:
+    if first is _ANY_TYPE or second is _ANY_TYPE:
+        type_ = second if first is _ANY_TYPE else first
+        known = resolved(type_)
+        return None if known and (known.arguments or known.domain) else type_
+    return first if resolved(first) == resolved(second) else None
 
 
 def _join(left: list[ColumnDraft], right: list[ColumnDraft], source: Source) -> list[ColumnDraft]:

@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from typing import ClassVar
 
 from cdclint.model.catalog import Publication
@@ -21,7 +20,7 @@ from cdclint.sources.state.tables import (
     TableDraft,
     resolved,
 )
-from cdclint.sources.state.values import UNKNOWN, Row, Value, is_known
+from cdclint.sources.state.values import UNKNOWN, Row, Value, could_be, is_known
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
@@ -182,12 +181,14 @@ class Database(ABC):
         if not is_known(".".join(name)):
             self._cast_doubt(self.home(name), location)
 
-    def move(self, table: TableDraft, place: Place) -> None:
+    def move(self, table: TableDraft, place: Place, location: Location) -> None:
         if not self.can_create(place):
+            self.refused = True
             return
         del self.tables[table.schema, table.name]
         table.former_names += (table.qualified_name,)
         table.schema, table.name = place
+        table.renamed_at = location
         self.tables[place] = table
         self.dropped_tables.pop(table.qualified_name, None)
         self.touch(table)
@@ -200,9 +201,8 @@ class Database(ABC):
             self._cast_doubt((table.schema, table.name), location or table.location)
 
     def _cast_doubt(self, place: Place, location: Location) -> None:
-        pattern = ".".join(place).replace("[", "[[]").replace(UNKNOWN, "*")
         for table in self.tables.values():
-            if not table.incomplete and fnmatchcase(table.qualified_name, pattern):
+            if not table.incomplete and could_be(".".join(place), table.qualified_name):
                 table.incomplete = doubts.unknown_target(location)
 
     def column(self, table: TableDraft, name: str, location: Location) -> ColumnDraft | None:

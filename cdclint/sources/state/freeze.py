@@ -4,7 +4,7 @@ from cdclint.model.catalog import Catalog, Column, ReplicaIdentity, Table, Uniqu
 from cdclint.sources.layouts import History
 from cdclint.sources.state import doubts
 from cdclint.sources.state.database import TEMPORARY, Database, is_real
-from cdclint.sources.state.tables import ColumnDraft, Key, KeyKind, TableDraft, resolved
+from cdclint.sources.state.tables import ColumnDraft, KeyKind, TableDraft, resolved
 
 
 def freeze(database: Database, history: History) -> Catalog:
@@ -31,10 +31,17 @@ def _table(draft: TableDraft) -> Table:
         name=draft.name,
         columns=tuple(map(_column, draft.columns.values())),
         location=draft.location,
-        primary_key=_names(primary) if primary else (),
+        primary_key=_names(primary.columns) if primary else (),
         deferrable_key=primary is not None and primary.deferrable,
         unique_keys=tuple(
-            UniqueKey(key.name, _names(key), key.location, key.partial)
+            UniqueKey(
+                key.name,
+                _names(key.columns),
+                key.location,
+                key.partial,
+                _names(key.included),
+                key.prefixed,
+            )
             for key in draft.keys
             if key.kind is KeyKind.UNIQUE and key.plain and key.columns
         ),
@@ -46,6 +53,7 @@ def _table(draft: TableDraft) -> Table:
         incomplete=draft.incomplete,
         former_names=draft.former_names,
         dropped_columns=draft.dropped_columns,
+        renamed_at=draft.renamed_at,
     )
 
 
@@ -66,9 +74,9 @@ def _identity(draft: TableDraft) -> ReplicaIdentity | None:
     if draft.identity is None:
         return None
     key = draft.identity_key
-    columns = _names(key) if key is not None and key in draft.keys else ()
+    columns = _names(key.columns) if key is not None and key in draft.keys else ()
     return ReplicaIdentity(draft.identity, draft.identity_at or draft.location, columns)
 
 
-def _names(key: Key) -> tuple[str, ...]:
-    return tuple(column.name for column in key.columns)
+def _names(columns: list[ColumnDraft]) -> tuple[str, ...]:
+    return tuple(column.name for column in columns)

@@ -16,6 +16,8 @@ class DeclaredKey:
     name: str = ""
     columns: tuple[str, ...] = ()
     mentioned: tuple[str, ...] = ()
+    included: tuple[str, ...] = ()
+    prefixed: bool = False
     constraint: bool = True
     plain: bool = True
     partial: bool = False
@@ -35,6 +37,8 @@ class DeclaredKey:
             self.location,
             self.constraint,
             list(filter(None, map(table.column, self.mentioned))),
+            list(filter(None, map(table.column, self.included))),
+            self.prefixed,
             self.plain,
             self.partial,
             self.deferrable,
@@ -43,11 +47,13 @@ class DeclaredKey:
 
 
 def copied(key: Key, table: TableDraft) -> Key:
-    columns, mentioned = (
+    columns, mentioned, included = (
         list(filter(None, (table.column(each.name) for each in group)))
-        for group in (key.columns, key.mentioned)
+        for group in (key.columns, key.mentioned, key.included)
     )
-    return replace(key, name="", columns=columns, mentioned=mentioned, parent=None)
+    return replace(
+        key, name="", columns=columns, mentioned=mentioned, included=included, parent=None
+    )
 
 
 def names_in(expression: Cursor) -> tuple[str, ...]:

@@ -65,7 +65,9 @@ class Key:
     location: Location
     constraint: bool = True
     mentioned: list[ColumnDraft] = field(default_factory=list)
-    """Columns in its expressions, its predicate or its INCLUDE list."""
+    """Columns in its expressions or its predicate."""
+    included: list[ColumnDraft] = field(default_factory=list)
+    prefixed: bool = False
     plain: bool = True
     partial: bool = False
     deferrable: bool = False
@@ -101,6 +103,7 @@ class TableDraft:
     presumed: bool = False
     """No statement that is sure to have run leaves it standing, so a CREATE may replace it."""
     former_names: tuple[str, ...] = ()
+    renamed_at: Location | None = None
     dropped_columns: dict[str, Location] = field(default_factory=dict)
 
     @property

@@ -6,6 +6,7 @@ to other text, so `'events_' || today` is a name of which the start is known.
 
 import re
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from typing import TypeAlias
 
 UNKNOWN = "\ufdd0"
@@ -25,7 +26,7 @@ class Either(str):
 
 
 def either(first: Value, second: Value) -> Value:
-    if first == second and is_known(first):
+    if first is second or (first == second and first != UNKNOWN):
         return first
     options: list[str] = []
     for value in (first, second):
@@ -40,6 +41,11 @@ def either(first: Value, second: Value) -> Value:
 
 def is_known(value: Value) -> bool:
     return not (isinstance(value, str) and UNKNOWN in value)
+
+
+def could_be(partly_known: str, text: str) -> bool:
+    pattern = re.sub(r"[*?\[]", r"[\g<0>]", partly_known).replace(UNKNOWN, "*")
+    return fnmatchcase(text, pattern)
 
 
 def truth(value: Value) -> bool | None:

@@ -97,7 +97,8 @@ class _Alteration:
             "ADD": self._add,
             "DROP": self._drop,
             "RENAME": self._rename,
-            **dict.fromkeys(("ALTER", "MODIFY", "CHANGE"), self._modify),
+            "CHANGE": self._change,
+            **dict.fromkeys(("ALTER", "MODIFY"), self._modify),
         }
         if verb not in changes:
             raise action.unexpected("an action such as ADD COLUMN")
@@ -137,9 +138,20 @@ class _Alteration:
 
     def _rename(self, path: Name, item: Cursor) -> None:
         item.expect("TO")
+        self._give_name(path, item)
+
+    def _change(self, path: Name, item: Cursor) -> None:
+        """Hive's and Athena's `CHANGE old new type`, or Spark's other word for ALTER."""
+        if item.peek() not in ("TYPE", "SET", "DROP", "COMMENT", "FIRST", "AFTER"):
+            path = self._give_name(path, item)
+        self._modify(path, item)
+
+    def _give_name(self, path: Name, item: Cursor) -> Name:
         owner, at = self._owner(path), item.location
-        self._store.rename_column(owner, path[-1], syntax.column_path(item)[-1], at)
+        name = syntax.column_path(item)[-1]
+        self._store.rename_column(owner, path[-1], name, at)
         self._write_back(path, owner)
+        return (*path[:-1], name)
 
     def _modify(self, path: Name, item: Cursor) -> None:
         owner = self._owner(path)

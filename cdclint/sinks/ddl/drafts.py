@@ -29,6 +29,7 @@ class TableDraft:
     """By column: what works it out from the other columns."""
     computed: tuple[Output, ...] = ()
     """Those expressions, once they are read."""
+    temporary: bool = False
 
     @property
     def full_name(self) -> str:

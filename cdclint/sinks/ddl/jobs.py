@@ -1,4 +1,4 @@
-"""What fills a table again and again: a MERGE, or an INSERT in a task or procedure."""
+"""What fills a table again and again: a MERGE, or an INSERT or UPDATE in a task or procedure."""
 
 from cdclint.sinks.ddl import syntax
 from cdclint.sinks.ddl.store import QueryDraft, Store
@@ -7,9 +7,9 @@ from cdclint.sql.cursor import Cursor
 
 
 def add_write(store: Store, job: Name | None, cursor: Cursor) -> None:
-    """Read a MERGE or an INSERT, which is named for `job` if it lies in one."""
+    """Read a statement, which is named for `job` if it lies in one."""
     start = cursor.copy()
-    merges = cursor.take().key == "MERGE"
+    inserts = cursor.take().key == "INSERT"
     overwrites = cursor.accept("OVERWRITE")
     if cursor.peek() in ("ALL", "FIRST"):
         raise cursor.unexpected("one table to insert into")
@@ -18,11 +18,13 @@ def add_write(store: Store, job: Name | None, cursor: Cursor) -> None:
     target = syntax.table_name(cursor)
     table = store.find(target)
     columns = tuple(column.name for column in table.columns) if table else ()
-    if not merges and cursor.at("(") and cursor.peek(1) not in ("SELECT", "WITH"):
+    if inserts and cursor.at("(") and cursor.peek(1) not in ("SELECT", "WITH"):
         columns = tuple(syntax.name(item) for item in cursor.group().split())
-    if cursor.at("VALUES"):
+    mentioned = syntax.mentioned_tables(cursor.as_statement())
+    if all(name[-1] == target[-1] for name in mentioned):
+        # It only tidies the table, which something else still fills.
         return
-    query = start if merges else cursor
+    query = cursor if inserts else start
     name = _free_name(store, job or (*target[:-1], f"{target[-1]} (MERGE)"))
     select = store.select(query.text, query.location, name, query.statement.dialect)
     store.add_query(QueryDraft(name, start.location, target, select, overwrites, columns))

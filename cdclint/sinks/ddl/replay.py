@@ -10,7 +10,7 @@ from cdclint.sinks.ddl.script import Script
 from cdclint.sinks.ddl.store import Store
 from cdclint.sql.statements import split
 
-_TEMPLATED = re.compile(r"\{\{ *(\w+) *\}\}|<% *([\w.]+) *%>")
+_TEMPLATED = re.compile(r"\{\{ *([\w.]+) *\}\}|<% *([\w.]+) *%>")
 _REMARKS = re.compile(r"--[^\n]*|'[^'\n]*'")
 _SPARK = re.compile(r"`|\busing\s+iceberg\b|\btblproperties\b|\bstruct\s*<|\bstring\b", re.I)
 _TRINO = re.compile(r'"|\bwith\s*\(|\brow\s*\(|\bvarchar\b(?!\s*\()|\btime\s+zone\b', re.I)

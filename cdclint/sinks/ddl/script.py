@@ -14,10 +14,10 @@ from cdclint.sql.statements import Statement, split
 from cdclint.sql.tokens import Kind, Unreadable
 
 _HARMLESS = re.compile(
-    r"""[!(]|(GRANT|REVOKE|DENY|COMMENT|SELECT|WITH|UPDATE|DELETE|TRUNCATE|COPY|LOAD|EXPORT|PUT|GET
+    r"""[!(]|\w+\s*:=|(GRANT|REVOKE|DENY|COMMENT|SELECT|WITH|DELETE|TRUNCATE|COPY|LOAD|EXPORT|PUT|GET
     |LIST|LS|REMOVE|SHOW|DESC|DESCRIBE|EXPLAIN|SET|UNSET|RESET|DECLARE|LET|RETURN|RAISE|ASSERT|CALL
     |START|COMMIT|ROLLBACK|ANALYZE|REFRESH|OPTIMIZE|VACUUM|MSCK|CACHE|UNCACHE|ADD|LEAVE|BREAK
-    |CONTINUE|ITERATE|EXECUTE\s+(TASK|ALERT))\b""",
+    |OPEN|FETCH|CLOSE|NULL|UNTIL|CONTINUE|ITERATE|EXECUTE\s+(TASK|ALERT))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _MODIFIERS = frozenset(
@@ -31,6 +31,7 @@ _TEMPORARY = frozenset({"TEMP", "TEMPORARY", "VOLATILE"})
 _NAMESPACES = ("DATABASE", "CATALOG", "SCHEMA", "NAMESPACE")
 _KINDS = ("TABLE", "VIEW", "STREAM", "TASK", "PROCEDURE", "PIPE", *_NAMESPACES)
 _BLOCKS = ("IF", "ELSEIF", "ELSE", "WHILE", "FOR", "LOOP", "REPEAT", "CASE", "WHEN", "EXCEPTION")
+_ONE_OFFS = ("INSERT", "UPDATE")
 _MOST_NESTING = 8
 
 
@@ -44,7 +45,6 @@ class Script:
         self._declares = False
         """Among the variables that a DECLARE lists before its BEGIN."""
         self._subject: Name | None = None
-        self._temporary: list[Name] = []
 
     def run(self, statements: Iterable[Statement]) -> None:
         for statement in statements:
@@ -53,7 +53,7 @@ class Script:
                 self._job = self._own_job
             if self._store.dialect == "snowflake" and word.startswith(("DECLARE", "BEGIN")):
                 self._declares = word == "DECLARE"
-            one_off = self._job is None and word.startswith("INSERT")
+            one_off = self._job is None and word.startswith(_ONE_OFFS)
             if one_off or self._declares or _HARMLESS.match(statement.text):
                 continue
             self._subject = None
@@ -62,13 +62,11 @@ class Script:
             except Unreadable as error:
                 reason = f"This statement is not checked, because it could not be read: {error}."
                 self._store.unreadable(statement.location, reason, self._subject)
-        for name in self._temporary:
-            self._store.drop_unless_read(name)
 
     def _statement(self, cursor: Cursor) -> None:
         self._enter_blocks(cursor)
         at, verb = cursor.location, cursor.peek()
-        if verb == "MERGE" or (verb == "INSERT" and self._job):
+        if verb == "MERGE" or (verb in _ONE_OFFS and self._job):
             jobs.add_write(self._store, self._job, cursor)
         elif cursor.accept("END"):
             self._depth -= cursor.peek() not in _BLOCKS
@@ -78,7 +76,7 @@ class Script:
             self._definition(verb, at, cursor)
         elif cursor.accept("EXECUTE", "IMMEDIATE"):
             self._quoted(self._job, cursor)
-        elif not (cursor.done or verb == "INSERT" or _HARMLESS.match(cursor.text)):
+        elif not (cursor.done or verb in _ONE_OFFS or _HARMLESS.match(cursor.text)):
             raise cursor.unexpected("a statement such as CREATE or ALTER")
 
     def _enter_blocks(self, cursor: Cursor) -> None:
@@ -122,9 +120,12 @@ class Script:
         self._subject = name if kind == "TABLE" else None
         if verb in ("CREATE", "REPLACE"):
             self._create(kind, words, name, at, cursor)
+        elif self._job is not None:
+            # A procedure tidies up after itself, and may never be called.
+            return
         elif verb == "ALTER":
             self._alter(kind, words, name, at, cursor)
-        elif self._job is None:
+        else:
             self._drop(verb, kind, name)
 
     def _create(self, kind: str, words: set[str], name: Name, at: Location, cursor: Cursor) -> None:
@@ -149,7 +150,7 @@ class Script:
             recurs = "REPLACE" in words or self._job is not None
             create.create_table(store, name, at, cursor, recurs)
         if words & _TEMPORARY and kind in ("TABLE", "VIEW"):
-            self._temporary.append(store.qualify(name))
+            store.tables[store.qualify(name)].temporary = True
 
     def _alter(self, kind: str, words: set[str], name: Name, at: Location, cursor: Cursor) -> None:
         store = self._store

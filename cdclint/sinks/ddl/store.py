@@ -97,15 +97,6 @@ class Store:
         if self.holds(name):
             self.drop(name)
 
-    def drop_unless_read(self, name: Name) -> None:
-        """A temporary table ends with its script, but may be a step in what that script fills."""
-        selects = (each.select for each in self.queries.values())
-        named = (
-            used for each in selects if isinstance(each, Parsed) for used, _ in tables_in(each)
-        )
-        if all(used[-1].lower() != name[-1].lower() for used in named):
-            self.drop(name)
-
     def drop_namespace(self, namespace: Name) -> None:
         prefix = ".".join(("", *namespace, "")).lower()
         for name in [*self.tables, *self.queries]:
@@ -187,6 +178,7 @@ class Store:
 
     def warehouse(self) -> Warehouse:
         """Read every query against the tables as they are left, and freeze the result."""
+        self._drop_temporaries()
         linked = Linker(self.dialect, self.tables, self.queries).link()
         earlier = self._earlier
         unread = (query.unread for query in linked.queries if query.unread)
@@ -196,6 +188,16 @@ class Store:
             queries=(*earlier.queries, *linked.queries),
             unknowns=tuple(dict.fromkeys((*earlier.unknowns, *self.unknowns, *unread))),
         )
+
+    def _drop_temporaries(self) -> None:
+        """Each ended with its script, but one that is read is a step in what that script fills."""
+        temporaries = [table.name for table in self.tables.values() if table.temporary]
+        selects = (query.select for query in self.queries.values() if temporaries)
+        named = (tables_in(select) for select in selects if isinstance(select, Parsed))
+        read = {name[-1].lower() for tables in named for name, _ in tables}
+        for name in temporaries:
+            if name[-1].lower() not in read:
+                self.drop(name)
 
     def _index(self, table: TableDraft, name: str) -> int | None:
         names = [column.name for column in table.columns]

@@ -64,7 +64,8 @@ class Evaluator:
         self._depth = depth
 
     def value(self, node: exp.Expr | None) -> Value:
-        if node is None:
+        # sqlglot gives False for some clauses that are absent.
+        if not node:
             return NOTHING
         with self._depth:
             return _HANDLERS.get(type(node), Evaluator._other)(self, node)

@@ -21,6 +21,20 @@ class Demand:
     """False while it goes by its path, because no output has taken its value yet."""
     destinations: list[Destination] = field(default_factory=list)
 
+    def finished(self) -> Read:
+        read, found = self.read, self.destinations
+        ends = tuple(dict.fromkeys(found) if len(found) > 1 else found)
+        return Read(
+            read.path,
+            read.table,
+            read.column,
+            read.location,
+            read.type,
+            read.extracted,
+            read.defaulted,
+            ends,
+        )
+
 
 @dataclass(slots=True)
 class Flow:
@@ -63,7 +77,7 @@ class Demands:
 
     def reads(self) -> tuple[Read, ...]:
         return tuple(
-            replace(demand.read, destinations=tuple(dict.fromkeys(demand.destinations)))
+            demand.finished()
             for demand in (*self._declared, *self._dug.values())
             # No message lacks its own root.
             if demand.read.path

@@ -16,7 +16,7 @@ from cdclint.sinks.queries.ordering import postorder
 from cdclint.sinks.queries.parsing import Parsed, undisguised
 from cdclint.sinks.queries.relations import Named, Relation, Source, TableRelation
 from cdclint.sinks.queries.selects import Context, SelectReader, table_name
-from cdclint.sinks.queries.writes import read_merge
+from cdclint.sinks.queries.writes import read_merge, read_update
 from cdclint.sql.tokens import Unreadable
 
 
@@ -33,7 +33,7 @@ def read_query(
     find_table: Callable[[Name, Location], Source | None],
     columns: Sequence[str] = (),
 ) -> Reading:
-    """Fill in the sources, outputs and filters of `heading` from a SELECT or a MERGE.
+    """Fill in the sources, outputs and filters of `heading` from a SELECT, MERGE or UPDATE.
 
     `columns` name the outputs by position.
     """
@@ -119,6 +119,8 @@ def _relation(reader: SelectReader, columns: Sequence[str]) -> Relation:
     tree = reader.parsed.tree
     if isinstance(tree, exp.Merge):
         return read_merge(reader, tree, columns)
+    if isinstance(tree, exp.Update):
+        return read_update(reader, tree)
     relation = reader.query(tree, Context())
     if columns and relation.open:
         reader.doubts.reasons.append("a * of unknown width fills its columns by position")

@@ -89,18 +89,20 @@ class SelectReader:
         return context
 
     def _set_operation(self, node: exp.SetOperation, context: Context) -> Relation:
-        operands, by_name = [], False
+        operands, by_name, compares = [], False, False
         left: exp.Expr = node
         while isinstance(left, exp.SetOperation):
             operands.append((left.expression, isinstance(left, exp.Except)))
             by_name = by_name or bool(left.args.get("by_name"))
+            compares = compares or bool(left.args.get("distinct"))
             left = left.this
         branches = [self.query(left, context)]
         removers: list[Relation] = []
         for operand, removes in reversed(operands):
             (removers if removes else branches).append(self.query(operand, context))
         result = union(branches, by_name)
-        removed = (tests(each.value for each in remover.outputs) for remover in removers)
+        compared = [*removers, result] if compares else removers
+        removed = (tests(each.value for each in relation.outputs) for relation in compared)
         result.filters = gather([result.filters, *removed, *(each.filters for each in removers)])
         return result
 
@@ -121,6 +123,7 @@ class SelectReader:
             deciders.append(evaluator.value(clause.this))
             facts = both(facts, truth(deciders[-1])[0])
         deciders += map(evaluator.value, _other_deciders(node))
+        deciders += (each.value for each in _grouping_outputs(node, result))
         return finished(result, scope, deciders, facts)
 
     def join(self, node: exp.Expr, evaluator: Evaluator, context: Context) -> list[Value]:
@@ -229,6 +232,15 @@ def finished(result: Relation, scope: Scope, deciders: list[Value], facts: Facts
     result.tables = frozenset(seen)
     result.filters = gather([*(each.filters for each in scope.relations), tests(deciders)])
     return result.where(facts)
+
+
+def _grouping_outputs(node: exp.Select, result: Relation) -> list[Named]:
+    """The outputs that DISTINCT, GROUP BY ALL or GROUP BY 1 compare without naming them."""
+    distinct, group = node.args.get("distinct"), node.args.get("group")
+    if (distinct and not distinct.args.get("on")) or (group and group.args.get("all")):
+        return result.outputs
+    places = {each.name for each in group.expressions if each.is_int} if group else ()
+    return [each for place, each in enumerate(result.outputs, start=1) if str(place) in places]
 
 
 def _other_deciders(node: exp.Select) -> Iterator[exp.Expr]:

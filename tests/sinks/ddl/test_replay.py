@@ -120,6 +120,12 @@ HISTORIES = {
         "alter table c.t drop columns (b); alter table c.t create branch x",
         {"c.t": "z a y"},
     ),
+    "Hive's CHANGE": (
+        "spark",
+        "create table t (a int, b int); alter table t change column a c bigint;"
+        "alter table t change b type bigint",
+        {"t": "c b"},
+    ),
     "replace columns": (
         "spark",
         "create table t (a int) using iceberg; alter table t replace columns (b int, c int)",
@@ -295,6 +301,14 @@ MERGE = "merge into t using s on t.id = s.raw:id when matched then update set n 
 JOBS = {
     "a task": (f"create task j schedule = '1 minute' as {INSERT}", {"id>ID"}),
     "a merge on its own": (MERGE, {"id?", "n>N"}),
+    "a merge of whole rows": (
+        "merge into t using (select raw:n n from s) on false when not matched then insert row",
+        {"n>N"},
+    ),
+    "an update in a task": (
+        "create task j as update t set t.n = raw:n from s where id = raw:id",
+        {"id?", "n>N"},
+    ),
     "a one-off insert": (INSERT, set()),
     "a task with a block": (
         f"create task j as declare a int; b int; begin {INSERT}; {MERGE}; end;"
@@ -334,6 +348,13 @@ def test_what_fills_a_table_again_and_again_reads(sql, expected):
     built = warehouse("snowflake", SOURCE + sql)
     assert arrivals(reads(built), "t") == expected
     assert built.unknowns == ()
+
+
+def test_a_task_that_only_tidies_a_table_does_not_fill_it():
+    built = warehouse(
+        "snowflake", SOURCE + "create task j as insert overwrite into s select distinct * from s"
+    )
+    assert built.queries == ()
 
 
 def test_views_are_read_against_the_tables_that_the_history_leaves():

@@ -55,6 +55,9 @@ CASES = {
             "after.id>i before.id>j k>k"
         ),
         "select a from r union all select a from s": "a>a",
+        "select a from (select distinct a, b from s)": "a>a a? b?",
+        "select n from (select a, count(b) n from s group by 1)": "b>n a?",
+        "select 1 x from (select a from r intersect distinct select a from s)": "a?",
         "select a from r except distinct select a from s": "a?",
         "select (select max(a) from s where s.b = r.c) m from r": "a>m b?m",
         "select e.k from s, unnest(l) e": "l>k l?",

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
@@ -26,9 +27,17 @@ class TableMap:
                 self._malformed.append(entry.strip())
             if pair := _PAIR.fullmatch(entry) or _PAIR.fullmatch(entry.replace("=", ":")):
                 self.pairs.append((pair[1].strip('"'), pair[2]))
+        self._exact = dict(self.pairs)
+        self.unresolved = options.unresolved(connector, [key])
+
+    def table_for(self, topic: str) -> str | None:
+        """The table of the entry that is this topic, or may be once its placeholder is filled."""
+        if topic in self._exact or not self.unresolved:
+            return self._exact.get(topic)
+        return next((table for key, table in self.pairs if fnmatchcase(topic, key)), None)
 
     def faults(self) -> Iterator[ConfigFault]:
-        if options.unresolved(self.connector, [self.key]):
+        if self.unresolved:
             return
         for entry in self._malformed:
             yield self.refusal(f"{entry!r} is not a topic:table pair", "write it as topic:table")

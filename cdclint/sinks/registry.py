@@ -28,12 +28,13 @@ class Entry:
         form = rf"(({self.makers})\.[\w.]*)?({self.classes})Sink(Connector)?"
         return re.fullmatch(form, class_name, re.IGNORECASE) is not None
 
-    def dialect_of(self, connector: Connector) -> str | None:
-        """The one of its dialects that a connector's class or JDBC URL names, if any does."""
-        url = re.match(r"jdbc:(\w+)", connector.text("connection.url"))
-        named = url[1] if url else connector.class_name.removesuffix("Sink")
-        dialect = DIALECT_ALIASES.get(named.lower(), named.lower())
-        return dialect if dialect in self.dialects else None
+
+def dialect_named_by(connector: Connector) -> str | None:
+    """The database that a JDBC URL, or the class of a managed JDBC sink, names."""
+    url = re.match(r"jdbc:(\w+)", connector.text("connection.url"))
+    managed = re.fullmatch(r"(Postgres|MySql)Sink", connector.class_name)
+    named = match[1].lower() if (match := url or managed) else None
+    return DIALECT_ALIASES.get(named, named) if named else None
 
 
 ENTRIES = (

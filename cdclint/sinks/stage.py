@@ -26,7 +26,14 @@ from cdclint.sinks.delivery.tables import Tables, is_declared
 from cdclint.sinks.delivery.topics import Topics
 from cdclint.sinks.protocol import Ddl, Sink
 from cdclint.sinks.reads import Lineage
-from cdclint.sinks.registry import BY_DIALECT, DEFAULT_DIALECT, DIALECT_ALIASES, ENTRIES, Entry
+from cdclint.sinks.registry import (
+    BY_DIALECT,
+    DEFAULT_DIALECT,
+    DIALECT_ALIASES,
+    ENTRIES,
+    Entry,
+    dialect_named_by,
+)
 
 
 @dataclass(frozen=True)
@@ -70,9 +77,9 @@ class Sinks:
             feed_subscribers(site.sink.subscribers, site.tables, site.lineage, topics, ledger)
         loads = []
         for connector in sink_connectors:
-            if site := self._site_of(connector):
-                loader = site.sink.loader(connector)
-                router = Router(loader, site.tables, site.lineage, worker, debezium)
+            if target := self._site_of(connector):
+                loader = target.sink.loader(connector)
+                router = Router(loader, target.tables, target.lineage, worker, debezium)
                 loads.append(Load(router, topics, ledger, assumed=not connector.class_name))
             else:
                 _note_unmodelled(connector, topics, ledger)
@@ -91,9 +98,9 @@ class Sinks:
         if not connector.class_name:
             return self._sites[0] if len(self._sites) == 1 else None
         entry = next((each for each in ENTRIES if each.runs(connector.class_name)), None)
-        if entry is None:
+        dialect = dialect_named_by(connector)
+        if entry is None or (dialect and dialect not in entry.dialects):
             return None
-        dialect = entry.dialect_of(connector)
         sites = [site for site in self._sites if site.entry is entry]
         site = next((each for each in sites if each.sink.warehouse.dialect == dialect), None)
         if site or (sites and dialect is None):
@@ -169,7 +176,8 @@ def _unaccounted(tables: Tables, ledger: Ledger) -> Iterator[SinkTable]:
 
 
 def _note_unmodelled(connector: Connector, topics: Topics, ledger: Ledger) -> None:
-    named = f"is a {connector.class_name}, which cdclint does not model"
+    into = f" into {dialect}" if (dialect := dialect_named_by(connector)) else ""
+    named = f"is a {connector.class_name}{into}, which cdclint does not model"
     cause = named if connector.class_name else "names no connector.class"
     reason = f"The sink connector {connector.name} {cause}, so what it writes is not checked."
     fix = "" if connector.class_name else "set connector.class"

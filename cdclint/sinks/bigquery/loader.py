@@ -32,7 +32,6 @@ class BigQueryLoader(Loader):
         self._settings = settings_of(connector)
         self._keys = keys = self._settings.keys
         self._map = TableMap(connector, keys.table_map)
-        self._tables = dict(self._map.pairs)
         self.creates_tables = self._settings.creates
         self.routing_options = (keys.table_map, keys.sanitize_topics)
         self.behaviour_options = (
@@ -43,10 +42,10 @@ class BigQueryLoader(Loader):
     def route(self, stream: Stream) -> Sequence[Target]:
         connector, keys, name = self.connector, self._keys, stream.topic
         dataset = options.text(connector, keys.dataset)
-        where = connector.where(keys.table_map if self._tables else "topics")
-        if name in self._tables:
-            name, why = self._tables[name], f"{keys.table_map} says so"
-        elif self._tables:
+        where = connector.where(keys.table_map if self._map.pairs else "topics")
+        if mapped := self._map.table_for(name):
+            name, why = mapped, f"{keys.table_map} says so"
+        elif self._map.pairs:
             why = f"{keys.table_map} has no entry for it, and any map turns sanitising off"
         else:
             if name.count(":") == 1:
@@ -60,7 +59,7 @@ class BigQueryLoader(Loader):
         target, keys = self.route(stream)[0], self._keys
         if target.name == table.bare_name:
             return f"set {keys.dataset} to the dataset of {table.name}"
-        if not self._tables and sanitised(target.name) == table.bare_name:
+        if not self._map.pairs and sanitised(target.name) == table.bare_name:
             return f"set {keys.sanitize_topics}=true"
         return self._map.fix(stream.topic, table.bare_name)
 

@@ -1,6 +1,5 @@
 """Delivers through sink connectors."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -11,9 +10,10 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.delivery.ledger import Ledger
+from cdclint.sinks.delivery.mixing import find_mixings
 from cdclint.sinks.delivery.routing import Route, Router
 from cdclint.sinks.delivery.strays import Diagnosis, diagnose
-from cdclint.sinks.delivery.tables import plain_name, source_names
+from cdclint.sinks.delivery.tables import plain_name
 from cdclint.sinks.delivery.topics import Subscribed, Topics, is_silent
 from cdclint.sinks.protocol import Subscription, Target
 
@@ -101,7 +101,7 @@ class Load:
             if route.doubt and not is_silent(route.stream):
                 self.note([route.doubt])
             for target in () if route.doubt else route.targets:
-                feed = self.router.feed(route, _stand_in(target, route))
+                feed = self.router.feed(route, route.table_for(target))
                 if is_silent(route.stream) or feed.shape_fault:
                     self.ledger.add_feed(feed)
                 else:
@@ -118,36 +118,19 @@ class Load:
         )
 
     def _feed_routes(self, checks_tables: bool) -> None:
-        owners: dict[str, Route] = {}
-        for route in self.routes:
-            owners.update((table.name, route) for table in _own_tables(route))
-        intruders: dict[str, list[Route]] = defaultdict(list)
-        for route in self.routes:
-            own = _own_tables(route)
-            for table in route.tables:
-                if own and table not in own and table.name in owners:
-                    intruders[table.name].append(route)
-                    continue
-                feed = self.router.feed(route, table)
-                self.ledger.add_feed(feed)
-                if checks_tables and not feed.shape_fault and not table.incomplete:
-                    self.note(self.router.loader.table_faults(route.stream, table))
-        for name, routes in intruders.items():
-            self.note([self._intrusion(name, owners[name], routes[0])])
-
-    def _intrusion(self, name: str, owner: Route, intruder: Route) -> Misroute:
-        table = next(each for each in owner.tables if each.name == name)
-        target = next(each for each in intruder.targets if each.name == table.bare_name)
-        return Misroute(
-            target.location,
-            f"{self.router.connector.name} writes the rows of"
-            f" {intruder.sent.table.qualified_name} to {name} as well as to their own table:"
-            f" {target.why}.\nThey are mixed with those of {owner.sent.table.qualified_name},"
-            " with no error.",
-            self.router.loader.route_fix(owner.stream, table),
-            proven=not self.assumed,
-            sink_table=name,
+        loader = self.router.loader
+        mixings = list(find_mixings(self.routes))
+        self.note(
+            {str(each.target): each.report(loader, not self.assumed) for each in mixings}.values()
         )
+        intruding = {(id(each.intruder), each.table.name) for each in mixings}
+        for route in self.routes:
+            for table in route.tables:
+                if (id(route), table.name) not in intruding:
+                    feed = self.router.feed(route, table)
+                    self.ledger.add_feed(feed)
+                    if checks_tables and not feed.shape_fault and not table.incomplete:
+                        self.note(loader.table_faults(route.stream, table))
 
     def _mend(self, diagnosis: Diagnosis) -> None:
         """Report a stray topic once, and feed the tables that wait for it."""
@@ -176,17 +159,6 @@ class Load:
 
 def _first_name(tables: Sequence[SinkTable]) -> str:
     return tables[0].name if tables else ""
-
-
-def _own_tables(route: Route) -> list[SinkTable]:
-    names = source_names(route.sent)
-    return [table for table in route.tables if plain_name(table.bare_name) in names]
-
-
-def _stand_in(target: Target, route: Route) -> SinkTable:
-    """A table with no DDL, for the faults that do not depend on its columns."""
-    name = target.name or route.sent.topic
-    return SinkTable("", str(target) or name, name, (), target.location)
 
 
 def _undeclared(connector: Connector, lost: Sequence[tuple[Route, Target]]) -> Iterable[Unknown]:

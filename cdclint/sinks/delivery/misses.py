@@ -11,7 +11,7 @@ from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.delivery.loading import Load, subscription_of
 from cdclint.sinks.delivery.routing import Route
-from cdclint.sinks.delivery.tables import plain_name, source_names
+from cdclint.sinks.delivery.tables import is_declared, lies_with, plain_name, source_names
 from cdclint.sinks.delivery.topics import is_silent
 from cdclint.sinks.protocol import MapEntry
 
@@ -32,6 +32,9 @@ class Misses:
             self._by_topic[route.sent.topic].append(route)
             for name in () if route.tables else route.names:
                 self._lost[name].append(route)
+        for table in (table for route in load.routes for table in route.tables):
+            # The entry has found its table, so a namesake in another schema is not meant.
+            self._entries.pop(plain_name(table.bare_name), None)
         self._unconsumed: dict[str, Stream] = {}
         for stream in load.topics.streams:
             if stream.topic not in self._by_topic and not is_silent(stream):
@@ -73,6 +76,8 @@ class Misses:
         if route.doubt is not None:
             self._unsettled(table, route.doubt)
             return
+        if self._is_later_layer(table, route):
+            return
         for each in routes:
             if each.sent.topic == route.sent.topic:
                 self._load.feed(each, table)
@@ -94,6 +99,18 @@ class Misses:
                 topic=route.sent.topic,
             ),
         )
+
+    def _is_later_layer(self, table: SinkTable, route: Route) -> bool:
+        """Whether it looks like a table that a job fills from the one the connector creates."""
+        target = route.targets[0]
+        elsewhere = not lies_with(table, target)
+        if not is_declared(table):
+            return elsewhere
+        if not (self._loader.creates_tables and target.name):
+            return False
+        if self._load.router.feed(route, table).shape_fault:
+            return elsewhere or plain_name(target.name) in self._entries
+        return elsewhere and plain_name(target.name) != plain_name(table.bare_name)
 
     def _outcome(self, table: SinkTable, route: Route) -> str:
         target = route.targets[0]

@@ -40,6 +40,12 @@ class Route:
         targeted = (target.name for target in self.targets if target.name)
         return {plain_name(name) for name in (*named, *targeted)} | source_names(self.sent)
 
+    def table_for(self, target: Target) -> SinkTable:
+        """With no DDL, a stand-in for the faults that do not depend on its columns."""
+        name = target.name or self.sent.topic
+        declared = (each for each in self.tables if each.bare_name.lower() == name.lower())
+        return next(declared, SinkTable("", str(target) or name, name, (), target.location))
+
 
 @dataclass(frozen=True, slots=True)
 class Router:

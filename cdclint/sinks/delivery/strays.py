@@ -69,6 +69,8 @@ def diagnose(stray: Stray, subscription: Subscription, topics: Topics) -> Diagno
         return Diagnosis(stray, subscription, doubt=doubt)
     ours = bool(namesake) or topics.has_prefix(name)
     meant = topics.nearest(name) if ours else []
+    # Connectors on several databases may share one prefix.
+    ours = bool(meant) or (ours and not topics.names_another_schema(name))
     return Diagnosis(stray, subscription, meant, proven=ours and topics.all_tables_known)
 
 

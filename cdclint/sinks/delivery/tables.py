@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 
 from cdclint.model.message import Stream
 from cdclint.model.warehouse import SinkTable, TableKind, Warehouse
@@ -53,16 +54,14 @@ class Tables:
         found = [
             table
             for table in tables
-            if fits(fold(target.name), fold(table.bare_name))
-            and all(
-                _may_be_same(fold(wanted), fold(given))
-                for wanted, given in zip(
-                    reversed(target.qualifiers), reversed(qualifiers(table)), strict=False
-                )
-            )
+            if fits(fold(target.name), fold(table.bare_name)) and lies_with(table, target, fold)
         ]
         return [table for table in found if table.name == str(target)] or found
 
 
-def _may_be_same(wanted: str, given: str) -> bool:
-    return not wanted or fits(wanted, given) or "{" in given
+def lies_with(table: SinkTable, target: Target, fold: Callable[[str], str] = str.lower) -> bool:
+    """Whether the qualifiers that both give can be the same."""
+    pairs = zip(reversed(target.qualifiers), reversed(qualifiers(table)), strict=False)
+    return all(
+        not wanted or "{" in given or fits(fold(wanted), fold(given)) for wanted, given in pairs
+    )

@@ -116,6 +116,11 @@ class Topics:
     def has_prefix(self, topic: str) -> bool:
         return any(re.match(rf"{re.escape(each)}([\W_]|$)", topic) for each in self.prefixes)
 
+    def names_another_schema(self, topic: str) -> bool:
+        """Whether it is `prefix.schema.table` with a schema that the migrations do not have."""
+        prefix, _, schema = topic.rpartition(".")[0].rpartition(".")
+        return prefix in self.prefixes and all(each.table.schema != schema for each in self.streams)
+
     def namesake(self, topic: str) -> list[Stream]:
         """The topic of the source table whose name ends `topic`."""
         return self._closest(topic, self._by_table.get(_last_part(topic), ()))

@@ -11,11 +11,12 @@ from cdclint.model.message import Field, Stream
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.database import Database
-from cdclint.sinks.jdbc.loader import DELETE, INSERT_MODE, JdbcLoader, Keys
+from cdclint.sinks.jdbc.loader import DELETE, INSERT_MODE, JdbcLoader, Spelling
+from cdclint.sinks.jdbc.types import URL
 from cdclint.sinks.protocol import Target
 from cdclint.sinks.reads import Lineage
 from cdclint.sinks.upserts import has_null_values
-from cdclint.sinks.wire import Wire, is_connect_type
+from cdclint.sinks.wire import is_connect_type
 
 _FORMAT = "table.name.format"
 _WHITELIST = "fields.whitelist"
@@ -24,7 +25,7 @@ _URL_DATABASE = re.compile(r"jdbc:postgresql://[^/]*/([\w-]+)(\?.*)?")
 
 
 class ConfluentLoader(JdbcLoader):
-    keys = Keys("pk.mode", "pk.fields", "auto.evolve", "true", ("record_key",))
+    spelling = Spelling("pk.mode", "pk.fields", "auto.evolve", "true", ("record_key",))
     routing_options = (_FORMAT,)
     behaviour_options = ("pk.mode", "pk.fields", "auto.evolve", _WHITELIST, INSERT_MODE, DELETE)
 
@@ -41,13 +42,11 @@ class ConfluentLoader(JdbcLoader):
         parts = [part.strip('"`') for part in name.split(".")]
         why, reachable = f"{_FORMAT} is {form}", True
         if len(parts) == 3:
-            url = _URL_DATABASE.fullmatch(connector.text("connection.url"))
+            url = _URL_DATABASE.fullmatch(connector.text(URL))
             reachable = "*" in name or not (is_mysql or (url and url[1] != parts[0]))
             why += f", and its dots make {parts[0]} a database"
             why += "" if reachable else " that the connection is not to"
-        *qualifiers, table = parts if len(parts) <= 3 else parts[:2]
-        where = connector.where(_FORMAT if _FORMAT in connector.options else "topics")
-        return [Target(table, tuple(qualifiers), where, why, reachable)]
+        return [self.target(parts if len(parts) <= 3 else parts[:2], _FORMAT, why, reachable)]
 
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
         return f"rename the topic to {table.name} with a RegexRouter, or set {_FORMAT} to that"
@@ -56,7 +55,7 @@ class ConfluentLoader(JdbcLoader):
         kept = self.connector.items(_WHITELIST)
         if not kept:
             return stream
-        kept += self.connector.items(self.keys.key_fields)
+        kept += self.connector.items(self.spelling.key_fields)
         cause = options.step(
             self.connector, _WHITELIST, "does not list it", f"add it to {_WHITELIST}"
         )
@@ -64,11 +63,8 @@ class ConfluentLoader(JdbcLoader):
             stream, lambda _, row: reshape.without(row, lambda each: each.name not in kept, cause)
         )
 
-    def sends(self, field: Field, wire: Wire) -> Wire:
-        converted = is_connect_type(field) and wire is not Wire.DECIMAL
-        return (
-            Wire.UNKNOWN if converted or field.name in self.connector.items(_TIMESTAMPS) else wire
-        )
+    def understands(self, field: Field) -> bool:
+        return is_connect_type(field) or field.name in self.connector.items(_TIMESTAMPS)
 
     def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
         feed = super().feed(stream, table, lineage)

@@ -11,11 +11,10 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.database import Database
-from cdclint.sinks.jdbc.loader import DELETE, INSERT_MODE, JdbcLoader, Keys
+from cdclint.sinks.jdbc.loader import DELETE, INSERT_MODE, JdbcLoader, Spelling
 from cdclint.sinks.protocol import Target
 from cdclint.sinks.reads import Lineage
-from cdclint.sinks.verdicts.harms import COUNTS, ISO
-from cdclint.sinks.wire import Wire
+from cdclint.sinks.upserts import has_null_values
 
 _FORMATS = ("collection.name.format", "table.name.format")
 _TABLE_STRATEGIES = ("collection.naming.strategy", "table.naming.strategy")
@@ -26,7 +25,7 @@ _SOURCE_FIELD = re.compile(r"\$\{source\.(\w+)\}")
 
 
 class DebeziumLoader(JdbcLoader):
-    keys = Keys(
+    spelling = Spelling(
         "primary.key.mode",
         "primary.key.fields",
         "schema.evolution",
@@ -35,13 +34,13 @@ class DebeziumLoader(JdbcLoader):
     )
     routing_options = _FORMATS
     behaviour_options = (
-        *(keys.key_mode, keys.key_fields, keys.evolve),
+        *(spelling.key_mode, spelling.key_fields, spelling.evolve),
         *(INSERT_MODE, DELETE, _INCLUDE, _EXCLUDE, _QUOTE),
     )
 
     def __init__(self, connector: Connector, database: Database) -> None:
         super().__init__(connector, database)
-        self.creates_tables = connector.text(self.keys.evolve).lower() == self.keys.evolve_on
+        self.creates_tables = self.evolves
         self._format = next(filter(connector.text, _FORMATS), _FORMATS[0])
         self._lower_cases = not (connector.flag(_QUOTE) or database.is_mysql)
 
@@ -49,21 +48,20 @@ class DebeziumLoader(JdbcLoader):
         if unknown := self._own_strategy(*_TABLE_STRATEGIES):
             return unknown
         connector = self.connector
-        where = connector.where(self._format if self._format in connector.options else "topics")
         form = options.text(connector, self._format, "${topic}")
         if _SOURCE_FIELD.search(form) and not reshape.is_envelope(stream):
             why = f"{self._format} names a source field, which only an envelope has"
-            return stream.unmodelled or [Target("", (), where, why, reachable=False)]
+            return stream.unmodelled or [self.target([""], self._format, why, reachable=False)]
         sources = (
             each.schema.fields for each in reshape.value_fields(stream) if each.name == "source"
         )
         known = {each.name: each.constant for each in next(sources, ())}
         name = form.replace("${topic}", stream.topic.replace(".", "_"))
         name = _SOURCE_FIELD.sub(lambda field: known.get(field[1]) or "*", name)
-        *qualifiers, table = (name.lower() if self._lower_cases else name).split(".")
+        parts = (name.lower() if self._lower_cases else name).split(".")
         why = f"{self._format} is {form}"
         why += ", in which the topic's dots become underscores" if "${topic}" in form else ""
-        return [Target(table, tuple(qualifiers), where, why)]
+        return [self.target(parts, self._format, why)]
 
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
         if table.bare_name == stream.table.name and reshape.is_envelope(stream):
@@ -79,23 +77,27 @@ class DebeziumLoader(JdbcLoader):
                 reshape.unwrap(stream, step),
                 lambda event, row: None if event is Event.DELETE else row,
             )
+        if has_null_values(stream) and not self.deletes:
+            passed_over = options.step(self.connector, DELETE, "is off, so the connector skips it")
+            stream = replace(stream, lost={Event.DELETE: passed_over, **stream.lost})
         key = _EXCLUDE if self.connector.text(_EXCLUDE) else _INCLUDE
         entries = {entry.removeprefix(f"{stream.topic}:") for entry in self.connector.items(key)}
         if not entries:
             return stream
         excludes = key == _EXCLUDE
+        key_fields = self.connector.items(self.spelling.key_fields)
         effect, verb = (
             ("lists it", "remove it from") if excludes else ("does not list it", "add it to")
         )
         cause = options.step(self.connector, key, effect, f"{verb} {key}")
 
         def drops(field: Field) -> bool:
-            return (field.name in entries) == excludes
+            return (field.name in entries) == excludes and field.name not in key_fields
 
         return reshape.map_values(stream, lambda _, row: reshape.without(row, drops, cause))
 
-    def sends(self, field: Field, wire: Wire) -> Wire:
-        return Wire.UNKNOWN if wire in (*COUNTS, *ISO, Wire.VARIABLE_DECIMAL) else wire
+    def understands(self, field: Field) -> bool:
+        return True
 
     def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
         stream = replace(

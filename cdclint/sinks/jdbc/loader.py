@@ -1,5 +1,6 @@
-"""What the two JDBC connectors share: a row's key, its fields, and how it is written."""
+"""What the two JDBC connectors share: how a row is inserted, updated and deleted."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,24 +8,24 @@ from dataclasses import dataclass, replace
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.feed import Feed, NameMatch
-from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Format, Step, Stream
+from cdclint.model.message import Event, Field, Format, Step, Stream
 from cdclint.model.warehouse import Deduplication, SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.database import Database
-from cdclint.sinks.jdbc.types import judge
-from cdclint.sinks.protocol import Loader
+from cdclint.sinks.jdbc.keys import RowKey, failure
+from cdclint.sinks.jdbc.types import URL, judge
+from cdclint.sinks.protocol import Loader, Target
 from cdclint.sinks.reads import Lineage
 from cdclint.sinks.upserts import upserting
-from cdclint.sinks.wire import Wire
 
 INSERT_MODE = "insert.mode"
 DELETE = "delete.enabled"
-_KAFKA_KEY = ("__connect_topic", "__connect_partition", "__connect_offset")
+_SCHEMA_IN_URL = {"postgres": r"currentSchema=(\w+)", "mysql": r"//[^/]*/(\w+)"}
 
 
 @dataclass(frozen=True, slots=True)
-class Keys:
-    """A connector's names for the options that both have."""
+class Spelling:
+    """A connector's words for the options that both have."""
 
     key_mode: str
     key_fields: str
@@ -34,162 +35,131 @@ class Keys:
 
 
 class JdbcLoader(Loader):
-    keys: Keys
+    spelling: Spelling
 
     def __init__(self, connector: Connector, database: Database) -> None:
         super().__init__(connector)
+        words = self.spelling
         self.database = database
         self.ignores_table_case = database.is_mysql
-        self.key_mode = connector.text(self.keys.key_mode, "none").lower()
         self.deletes = connector.flag(DELETE)
+        self.evolves = connector.text(words.evolve).lower() == words.evolve_on
+        self._key = RowKey(connector, words.key_mode, words.key_fields)
         self._mode = connector.text(INSERT_MODE, "insert").lower()
-        self._evolves = connector.text(self.keys.evolve).lower() == self.keys.evolve_on
+        self._by_record_key = f"{words.key_mode}=record_key"
 
     @abstractmethod
     def row(self, stream: Stream) -> Stream:
         """The values as rows, with only the fields that the connector's own lists keep."""
 
     @abstractmethod
-    def sends(self, field: Field, wire: Wire) -> Wire:
-        """What it binds. `Wire.UNKNOWN` stands for a proper SQL date, time or number."""
+    def understands(self, field: Field) -> bool:
+        """Whether it binds the field's logical type as an SQL date, time or number."""
+
+    def target(self, parts: Sequence[str], key: str, why: str, reachable: bool = True) -> Target:
+        """An unqualified name means the connection's own schema, if the DDL has it there."""
+        *qualifiers, name = parts
+        url = re.search(_SCHEMA_IN_URL[self.database.warehouse.dialect], self.connector.text(URL))
+        schema = url[1] if url else "public"
+        if not qualifiers and f"{schema}.{name}" in self.database.unique_keys:
+            qualifiers = [schema]
+        where = self.connector.where(key if key in self.connector.options else "topics")
+        return Target(name, tuple(qualifiers), where, why, reachable)
 
     def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
-        row = self._keyed(self.row(stream))
+        row = self._key.added_to(self.row(stream))
         feed = Feed(
             table,
-            row,
+            _without_addable_fields(row, table) if self.evolves else row,
             lineage.reads(table, lambda column: (column.name,)),
-            judge(row, self.connector, self.database.is_mysql, self.sends),
+            judge(row, self.connector, self.database.is_mysql, self.understands),
             name_match=NameMatch.IGNORE_CASE,
             requires_fields=True,
             rejects_extra_fields=self._strictness(),
         )
-        if self._evolves:
-            feed = replace(feed, stream=_without_addable_fields(row, table))
-        if self._mode == "insert" or not (key := self._row_key(row, table)):
+        if self._mode == "insert" or not (key := self._deduplication(row, table)):
             return feed
-        switch = f"{DELETE}=true"
-        if self.key_mode not in self.keys.deleting_key_modes:
-            switch += f" and {self.keys.key_mode}=record_key"
-        return upserting(feed, key, self.deletes, switch)
+        # A tombstone has no value to take a key from.
+        opens = len(self.spelling.deleting_key_modes) > 1 and reshape.is_envelope(stream)
+        if self._key.mode == "record_key" or opens:
+            return upserting(feed, key, self.deletes, f"{DELETE}=true")
+        return upserting(feed, key, False, f"{DELETE}=true and {self._by_record_key}")
 
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
-        mode = self.keys.key_mode
-        if self.deletes and self.key_mode not in self.keys.deleting_key_modes:
-            cause = f"{DELETE} needs a {mode} of {' or '.join(self.keys.deleting_key_modes)}"
-            yield self.failure(DELETE, cause, f"set {mode}=record_key")
-        elif self._mode == "upsert" and self.key_mode == "none":
-            yield self.failure(INSERT_MODE, f"an upsert needs {mode}", f"set {mode}=record_key")
-        if self.key_mode == "record_key":
-            yield from options.keyless(self.connector, mode, streams)
-        for stream in streams:
-            yield from self._unusable(stream)
+        words, fix = self.spelling, f"set {self._by_record_key}"
+        if self.deletes and self._key.mode not in words.deleting_key_modes:
+            cause = f"{DELETE} needs a {words.key_mode} of {' or '.join(words.deleting_key_modes)}"
+            yield failure(self.connector, DELETE, cause, fix)
+        elif self._mode == "upsert" and self._key.mode == "none":
+            yield failure(self.connector, INSERT_MODE, f"an upsert needs {words.key_mode}", fix)
+        yield from self._key.faults([self.row(stream) for stream in streams])
+        yield from self._schemaless(streams)
 
     def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
-        unique = self.database.unique_keys.get(table.name, [])
-        row = self._keyed(self.row(stream))
-        key = {name.lower() for name in self._key_fields(row)}
+        unique = [_folded(key) for key in self.database.unique_keys.get(table.name, ())]
+        row = self.row(stream)
+        key = () if self._key.absent(row) else self._key.columns(row)
         if self._mode == "upsert" and key and not self.database.is_mysql:
-            if key not in [{name.lower() for name in each} for each in unique]:
-                columns = ", ".join(self._key_fields(row))
+            if _folded(key) not in unique:
+                columns = ", ".join(key)
                 cause = f"an upsert needs a unique key on ({columns}), which {table.name} lacks"
-                yield self.failure(self.keys.key_mode, cause, f"add PRIMARY KEY ({columns}) to it")
+                fix = f"add PRIMARY KEY ({columns}) to it"
+                yield failure(self.connector, self.spelling.key_mode, cause, fix)
         elif self._mode == "insert" and Event.UPDATE in stream.records:
-            carried = {each.name for each in reshape.value_fields(row) if each.origin}
-            if set(stream.table.primary_key) in [
-                set(each) for each in unique if set(each) <= carried
-            ]:
+            carried = _folded(each.name for each in reshape.value_fields(row) if each.origin)
+            source_key = _folded(stream.table.primary_key)
+            if source_key in unique and source_key <= carried:
                 message = (
                     f"{self.connector.name} only inserts, so the first update of"
                     f" {stream.table.qualified_name} breaks the unique key of {table.name}."
                 )
-                fix = f"set {INSERT_MODE}=upsert and {self.keys.key_mode}=record_key"
+                fix = f"set {INSERT_MODE}=upsert and {self._by_record_key}"
                 yield options.refused(self.connector, INSERT_MODE, message, fix, proven=False)
 
     def skips_errors(self) -> Step | None:
         return options.reported_tolerance(self.connector)
 
-    def failure(self, key: str, cause: str, fix: str) -> ConfigFault:
-        message = f"{self.connector.name} cannot write a record: {cause}."
-        return options.refused(self.connector, key, message, fix)
+    def _schemaless(self, streams: Sequence[Stream]) -> Iterator[ConfigFault]:
+        formats = {("value", stream.value_encoding.format) for stream in streams}
+        if self._key.mode == "record_key":
+            formats |= {("key", stream.key_encoding.format) for stream in streams}
+        sides = [side for side in ("value", "key") if (side, Format.JSON) in formats]
+        if sides:
+            switches = [f"{side}.converter.schemas.enable" for side in sides]
+            cause = f"it needs the schema of the {' and the '.join(sides)}, which plain JSON lacks"
+            fix = f"set {' and '.join(switches)} to true on both connectors, or use Avro"
+            yield failure(self.connector, switches[0], cause, fix)
 
-    def _unusable(self, stream: Stream) -> Iterator[ConfigFault]:
-        sides = {"value": stream.value_encoding}
-        if self.key_mode == "record_key":
-            sides["key"] = stream.key_encoding
-        for side, encoding in sides.items():
-            if encoding.format is Format.JSON:
-                cause = f"it needs each {side}'s schema, which plain JSON does not carry"
-                fix = f"set {side}.converter.schemas.enable=true on both connectors, or use Avro"
-                yield self.failure(f"{side}.converter.schemas.enable", cause, fix)
-        record = self.row(stream).typical
-        side = self.key_mode.removeprefix("record_")
-        struct = {"key": record.key, "value": record.value}.get(side) if record else None
-        if (
-            struct
-            and struct.schema.fields
-            and not struct.schema.open
-            and not stream.table.incomplete
-        ):
-            wanted = self.connector.items(self.keys.key_fields)
-            if absent := [name for name in wanted if not struct.schema.field(name)]:
-                cause = f"the {side} on {stream.topic} has no field {absent[0]}"
-                yield self.failure(self.keys.key_fields, cause, f"correct {self.keys.key_fields}")
-
-    def _key_fields(self, row: Stream) -> tuple[str, ...]:
-        defaults = {
-            "kafka": _KAFKA_KEY,
-            "record_key": reshape.key_names(row),
-            "record_value": tuple(each.name for each in reshape.value_fields(row)),
-        }
-        given = () if self.key_mode == "none" else self.connector.items(self.keys.key_fields)
-        return tuple(given) or defaults.get(self.key_mode, ())
-
-    def _keyed(self, row: Stream) -> Stream:
-        """With a column for each part of the key, wherever that comes from."""
-        names = self._key_fields(row)
-        if self.key_mode == "record_value" or (
-            self.key_mode == "record_key" and reshape.key_names(row)
-        ):
-            return reshape.with_key_fields(row, names)
-        return reshape.map_values(
-            row,
-            lambda _, value: reshape.with_fields(
-                value, (Field(name, UNKNOWN_TYPE) for name in names if not value.schema.field(name))
-            ),
-        )
-
-    def _row_key(self, row: Stream, table: SinkTable) -> Deduplication | None:
+    def _deduplication(self, row: Stream, table: SinkTable) -> Deduplication | None:
+        if not (self.database.is_mysql and self._mode == "upsert"):
+            return self._key.deduplication(row)
+        # ON DUPLICATE KEY UPDATE goes by the table's own key.
         unique = self.database.unique_keys.get(table.name)
-        if self.database.is_mysql and self._mode == "upsert":
-            # ON DUPLICATE KEY UPDATE goes by the table's own key.
-            return Deduplication(unique[0], table.location, "primary key") if unique else None
-        given = self.keys.key_fields in self.connector.options
-        option = self.keys.key_fields if given else self.keys.key_mode
-        names = () if self.key_mode == "kafka" else self._key_fields(row)
-        return Deduplication(names, self.connector.where(option), option) if names else None
+        return Deduplication(unique[0], table.location, "primary key") if unique else None
 
     def _strictness(self) -> Step:
-        keys = self.keys
-        if self._evolves:
+        words = self.spelling
+        if self.evolves:
             effect = "adds a column only for a field that is optional or has a default"
-            return options.step(self.connector, keys.evolve, effect)
-        fix = f"set {keys.evolve}={keys.evolve_on}"
-        return options.step(self.connector, keys.evolve, "is off", fix)
+            return options.step(self.connector, words.evolve, effect)
+        fix = f"set {words.evolve}={words.evolve_on}"
+        return options.step(self.connector, words.evolve, "is off", fix)
+
+
+def _folded(names: Iterable[str]) -> set[str]:
+    return {name.lower() for name in names}
 
 
 def _without_addable_fields(row: Stream, table: SinkTable) -> Stream:
     """Leave out the fields that the connector will make columns for."""
-    names = {column.name.lower() for column in table.columns}
+    columns = _folded(column.name for column in table.columns)
+
+    def stays(field: Field) -> bool:
+        addable = (field.optional or field.has_default) and not field.schema.fields
+        return field.name.lower() in columns or not addable
 
     def kept(event: Event, value: Field) -> Field:
-        fields = tuple(
-            each
-            for each in value.schema.fields
-            if each.name.lower() in names
-            or each.schema.fields
-            or not (each.optional or each.has_default)
-        )
+        fields = tuple(filter(stays, value.schema.fields))
         return replace(value, schema=replace(value.schema, fields=fields))
 
     return reshape.map_values(row, kept)

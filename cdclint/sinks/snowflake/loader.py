@@ -17,6 +17,7 @@ from cdclint.sinks.snowflake import settings as keys
 from cdclint.sinks.snowflake.names import Names
 from cdclint.sinks.snowflake.settings import CONTENT, METADATA, SCHEMATIZATION
 from cdclint.sinks.snowflake.types import judge
+from cdclint.sinks.upserts import has_null_values
 
 
 class SnowflakeLoader(Loader):
@@ -59,7 +60,9 @@ class SnowflakeLoader(Loader):
         yield from refusals.of_options(self.connector, self._settings)
 
     def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
-        return refusals.of_table(self.connector, self._settings, table)
+        yield from refusals.of_table(self.connector, self._settings, table)
+        if self._settings.schematizes and has_null_values(stream) and not _evolves(table):
+            yield from refusals.of_null_values(self.connector, table)
 
     def _in_columns(self, feed: Feed) -> Feed:
         settings, table, stream = self._settings, feed.table, feed.stream
@@ -74,7 +77,7 @@ class SnowflakeLoader(Loader):
             "is not set on the table",
             "set ENABLE_SCHEMA_EVOLUTION = TRUE on it",
         )
-        evolves = table.properties.get("enable_schema_evolution", "").lower() == "true"
+        evolves = _evolves(table)
         return replace(
             feed,
             stream=stream,
@@ -97,11 +100,16 @@ class SnowflakeLoader(Loader):
         if names and CONTENT not in names and not table.incomplete and not self._settings.v4:
             effect = f"is off, so each record goes whole into {CONTENT}, which the table lacks"
             fault = options.step(self.connector, SCHEMATIZATION, effect, fix)
+        fix = fix if names - {CONTENT, METADATA} else ""
         return replace(feed, stream=stream, requires_fields=True, shape_fix=fix, shape_fault=fault)
 
 
 def _path(column: SinkColumn) -> tuple[str, ...] | None:
     return None if column.name == METADATA else (column.name,)
+
+
+def _evolves(table: SinkTable) -> bool:
+    return table.properties.get("enable_schema_evolution", "").lower() == "true"
 
 
 def _has_own_pipe(table: SinkTable) -> bool:

@@ -35,12 +35,14 @@ class Names:
         self._settings = settings
         self.map = TableMap(connector, TABLE_MAP)
         self._expands = settings.v4 and connector.flag(REPLACEMENT)
-        self._exact = {} if self._expands else dict(self.map.pairs)
         self._compiled: dict[str, JavaPattern] = {}
 
     def route(self, topic: str) -> Sequence[Target] | Unknown:
+        table = None if self._expands else self.map.table_for(topic)
+        if self.map.unresolved and not table:
+            return self.map.unresolved
         try:
-            table = self._exact.get(topic) or self._by_pattern(topic)
+            table = table or self._by_pattern(topic)
         except PatternError as error:
             reason = f"An entry of {TABLE_MAP} cannot be evaluated, so it is not checked: {error}."
             return Unknown(self.map.location, reason)
@@ -62,7 +64,7 @@ class Names:
 
     def faults(self) -> Iterator[ConfigFault]:
         yield from self.map.faults()
-        if options.unresolved(self._connector, [TABLE_MAP]):
+        if self.map.unresolved:
             return
         for topic, table in self.map.pairs:
             if not self._settings.v4 and not _V3_TABLE.fullmatch(table):

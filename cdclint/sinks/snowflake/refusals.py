@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.warehouse import SinkTable
+from cdclint.model.warehouse import Filling, SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.snowflake import settings as keys
 from cdclint.sinks.snowflake.settings import CONTENT, INGESTION, METADATA, SCHEMATIZATION, Settings
 
 _CLASSIC = "snowflake.streaming.validate.compatibility.with.classic"
+_NULL_VALUES = "behavior.on.null.values"
 _MIGRATION = "snowflake.streaming.classic.offset.migration"
 
 
@@ -71,3 +72,20 @@ def of_table(connector: Connector, settings: Settings, table: SinkTable) -> Iter
             f" it needs {' and '.join(needs)}."
         )
         yield options.refused(connector, SCHEMATIZATION, message, f"alter {table.name} to suit")
+
+
+def of_null_values(connector: Connector, table: SinkTable) -> Iterator[ConfigFault]:
+    """A null value is written as a row with only its metadata."""
+    required = [
+        column.name
+        for column in table.columns
+        if column.type and not column.type.nullable
+        if column.filling is Filling.WRITTEN and column.name != METADATA
+    ]
+    if required and connector.text(_NULL_VALUES, "default").lower() == "default":
+        message = (
+            f"{connector.name} writes a delete's null value as an empty row, which {table.name}"
+            f" refuses because {required[0]} is NOT NULL."
+        )
+        fix = f"set {_NULL_VALUES}=ignore"
+        yield options.refused(connector, _NULL_VALUES, message, fix, proven=False)

@@ -22,6 +22,7 @@ MAPPING = "error topic-table-mapping: "
 INVALID = "error connector-invalid: "
 REJECTED = "error sink-field-rejected: "
 TYPE = "error sink-column-type: "
+BY_VALUE = {"primary.key.mode": "record_value", "primary.key.fields": "id"}
 FULL = "ALTER TABLE orders REPLICA IDENTITY FULL;"
 
 
@@ -93,13 +94,20 @@ def enveloped(name, ddl, sink=(), *expected, columns="qty int", source=(), **mor
             {"insert.mode": None},
             "warning connector-invalid: first update",
         ),
+        enveloped(
+            "own schema",
+            f"CREATE SCHEMA a; {table('n int', 'a.orders')} {table()}",
+            {},
+            "info not-checked: a.orders",
+        ),
+        enveloped("key from the value", table(), BY_VALUE),
+        Case("a tombstone has no value", table(), BY_VALUE, ["warning deletes-lost: =record_key"]),
         enveloped("changelog", table(key=""), {"insert.mode": None}),
         enveloped(
             "plain json",
             table(),
             {},
-            f"{INVALID}value's schema",
-            f"{INVALID}key's schema",
+            f"{INVALID}the value and the key",
             converters=PLAIN,
         ),
         enveloped(
@@ -140,11 +148,14 @@ def test_debeziums_sink(case, tmp_path):
             ["warning connector-invalid: null value", "warning deletes-lost: delete.enabled"],
         ),
         Case(
-            "deletes by value", table(), {"pk.mode": "record_value", "pk.fields": "id"}, [INVALID]
+            "deletes by value",
+            table(),
+            {"pk.mode": "record_value", "pk.fields": "id"},
+            [INVALID, "warning deletes-lost: "],
         ),
         Case(
             "kafka key",
-            "CREATE TABLE orders (id bigint, qty int, t text, p int, o bigint, PRIMARY KEY (t, p, o));",
+            table("qty int, t text, p int, o bigint, PRIMARY KEY (t, p, o)", key=""),
             {"pk.mode": "kafka", "pk.fields": "t,p,o", "delete.enabled": None},
             source={DELETES: "drop"},
         ),

@@ -125,6 +125,14 @@ def test_the_name_of_an_unmapped_topic(topic, name):
             COLUMNS,
             columns="qty int, n int",
         ),
+        Case(
+            "tombstone", table("qty INT NOT NULL"), COLUMNS, ["warning connector-invalid: =ignore"]
+        ),
+        Case(
+            "tombstone ignored",
+            table("qty INT NOT NULL"),
+            {**COLUMNS, "behavior.on.null.values": "IGNORE"},
+        ),
         Case("v4 skips extra", table(), V4, columns="qty int, n int"),
         Case(
             "quoted lower case",

@@ -1,0 +1,48 @@
+"""Finds records that are written to another source table's table as well as to their own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from cdclint.model.feed import Misroute
+from cdclint.model.warehouse import SinkTable
+from cdclint.sinks.delivery.routing import Route
+from cdclint.sinks.delivery.tables import plain_name
+from cdclint.sinks.protocol import Loader, Target
+
+
+@dataclass(frozen=True, slots=True)
+class Mixing:
+    target: Target
+    owner: Route
+    intruder: Route
+
+    @property
+    def table(self) -> SinkTable:
+        return self.intruder.table_for(self.target)
+
+    def report(self, loader: Loader, proven: bool) -> Misroute:
+        table = self.table
+        return Misroute(
+            self.target.location,
+            f"{loader.connector.name} writes the rows of {self.intruder.sent.table.qualified_name}"
+            f" to {table.name} as well as to their own table: {self.target.why}.\n"
+            f"They are mixed with those of {self.owner.sent.table.qualified_name}, with no error.",
+            loader.route_fix(self.owner.stream, table),
+            proven,
+            table.name,
+        )
+
+
+def find_mixings(routes: Sequence[Route]) -> Iterator[Mixing]:
+    owned = [(route, _own_targets(route)) for route in routes if not route.doubt]
+    owners = {name: route for route, names in owned for name in names}
+    for route, names in owned:
+        for target in route.targets if names else ():
+            if str(target) not in names and str(target) in owners:
+                yield Mixing(target, owners[str(target)], route)
+
+
+def _own_targets(route: Route) -> set[str]:
+    """Those named after its source table, with or without a prefix or suffix."""
+    word = f"_{plain_name(route.sent.table.name)}_"
+    return {str(target) for target in route.targets if word in f"_{plain_name(target.name)}_"}

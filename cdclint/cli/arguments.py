@@ -77,9 +77,14 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
     if words and "migrations" in values and not flag_after_word:
         return Arguments(CHECK, _for_command(CHECK, values, []).values, ignored=tuple(words))
     if words:
-        hint = suggestion(words[0], COMMANDS) if not values else "; a flag takes one value"
-        raise InputError(f"'{words[0]}' is not a command{hint}")
+        raise InputError(f"'{words[0]}' is not a command{_instead_of(words[0], bool(values))}")
     return _for_command(CHECK, values, [])
+
+
+def _instead_of(word: str, among_flags: bool) -> str:
+    if word in _TAKES_VALUE:
+        return f"; did you mean --{word}?"
+    return "; a flag takes one value" if among_flags else suggestion(word, COMMANDS)
 
 
 def _scan(argv: Sequence[str]) -> tuple[dict[str, list[str]], list[str], bool]:
@@ -104,8 +109,7 @@ def _scan(argv: Sequence[str]) -> tuple[dict[str, list[str]], list[str], bool]:
 
 def _known(name: str) -> str:
     if name not in _TAKES_VALUE:
-        flags = [f"--{each}" for each in _TAKES_VALUE]
-        hint = suggestion(f"--{name}", flags) or "; see cdclint --help"
+        hint = suggestion(name, _TAKES_VALUE, prefix="--") or "; see cdclint --help"
         raise InputError(f"unknown flag --{name}{hint}")
     return name
 

@@ -83,10 +83,10 @@ def one_of(text: str, choices: Collection[str], what: str) -> str:
     return text
 
 
-def suggestion(text: str, choices: Collection[str]) -> str:
+def suggestion(text: str, choices: Collection[str], prefix: str = "") -> str:
     """A clause to end a message with: the nearest choice, or all of them if they are few."""
     from difflib import get_close_matches
 
     if near := get_close_matches(text, choices, n=1):
-        return f"; did you mean {near[0]}?"
+        return f"; did you mean {prefix}{near[0]}?"
     return f"; use one of {', '.join(choices)}" if 0 < len(choices) <= 8 else ""

@@ -26,6 +26,14 @@ def test_from_a_subfolder_of_a_monorepo(shop, monkeypatch):
     assert [each["file"] for each in shop.findings("--base", "HEAD")] == ["../db/002_coupon.sql"]
 
 
+def test_in_a_linked_worktree(shop, monkeypatch):
+    shop.add_undecided_column()
+    shop.commit()
+    shop.git("worktree", "add", "-q", "../linked")
+    monkeypatch.chdir(shop.root.parent / "linked")
+    assert shop.rules("--base", "HEAD~1") == [RULE]
+
+
 def test_migrations_behind_a_link(shop):
     (shop.root / "db").rename(shop.root / "real")
     (shop.root / "db").symlink_to("real")

@@ -60,6 +60,25 @@ def test_adds_a_table_without_the_columns_that_nothing_reads(with_customers, nam
     assert streamed(with_customers, "orders", *flags) == ["id", "quantity", "note"]
 
 
+def test_keeps_what_is_read_by_name_behind_an_unknown_transform(with_customers):
+    with_customers.connector({"transforms": "unwrap,own", "transforms.own.type": "com.example.Own"})
+    assert with_customers.run("--fix").status == 0
+    assert with_customers.config()["column.exclude.list"] == r"public\.customers\.pin"
+
+
+@pytest.mark.parametrize("ddl", [[], ["--sink", "snowflake:raw.sql"]])
+def test_a_sink_that_keeps_whole_messages_reads_every_column(with_customers, ddl):
+    with_customers.write("raw.sql", "CREATE TABLE customers (RECORD_CONTENT VARIANT);")
+    loader = {
+        "connector.class": "com.snowflake.kafka.connector.SnowflakeSinkConnector",
+        "topics": "shop.public.customers",
+        "snowflake.topic2table.map": "shop.public.customers:customers",
+    }
+    with_customers.write("load.json", json.dumps(loader))
+    with_customers.run("--fix", *FLAGS[:4], *ddl, "--sink-connector", "load.json")
+    assert streamed(with_customers, "customers") == ["id", "age", "pin"]
+
+
 def test_adds_a_table_and_then_its_columns(with_customers):
     with_customers.connector({"column.include.list": r"public\.orders\..*"})
     assert with_customers.run("--fix").status == 0

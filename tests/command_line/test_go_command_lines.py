@@ -46,6 +46,8 @@ def test_version_needs_no_other_flag(empty, word):
         (["--sink", "redshift:warehouse"], ["redshift"]),
         (["--migrations", "oracle:db"], ["oracle"]),
         (["--var", "NAME"], ["NAME=VALUE"]),
+        (["--sinc", "x"], ["did you mean --sink?"]),
+        (["fix", "--base=x"], ["did you mean --fix?"]),
         (["--base"], ["--base needs a value"]),
         (["stray", "--fail-on", "info"], ["'stray'"]),
     ],

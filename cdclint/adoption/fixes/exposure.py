@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from cdclint.engine.analysis import analyse
+from cdclint.model.analysis import Analysis
 from cdclint.model.config import Connector, ListEdit
-from cdclint.model.contract import Contract
+from cdclint.model.contract import Contract, Outcome
 from cdclint.model.files import Files
-from cdclint.model.settings import Pipeline, Settings
+from cdclint.model.settings import Settings
 
 _EXCLUDE_KEYS = ("column.exclude.list", "column.blacklist")
 _INCLUDE_KEYS = ("column.include.list", "column.whitelist")
@@ -29,12 +30,26 @@ class Sent:
         return f"{self.table}.{self.column}"
 
 
-def unread_columns(settings: Settings, files: Files) -> list[Sent]:
-    return [each for pipeline in settings.pipelines for each in _unread(pipeline, files)]
+class Exposure:
+    """Compares edited files with those that it was made from."""
+
+    def __init__(self, settings: Settings, files: Files) -> None:
+        self._pipelines = settings.pipelines
+        analyses = [analyse(pipeline, files) for pipeline in self._pipelines]
+        self._sent_already = {sent for each in analyses for sent in _unread(each)}
+        # A target with no DDL has a contract only for as long as its table is left out.
+        self._taken_whole = {c.source for each in analyses for c in each.contracts if not c.links}
+
+    def added_by(self, files: Files) -> list[Sent]:
+        return [
+            sent
+            for pipeline in self._pipelines
+            for sent in _unread(analyse(pipeline, files))
+            if sent not in self._sent_already and sent.table not in self._taken_whole
+        ]
 
 
-def _unread(pipeline: Pipeline, files: Files) -> Iterator[Sent]:
-    analysis = analyse(pipeline, files)
+def _unread(analysis: Analysis) -> Iterator[Sent]:
     connectors = {each.connector.location: each.connector for each in analysis.captures}
     for coverage in analysis.coverages:
         stream, is_read = coverage.stream, bool(coverage.contracts)
@@ -42,14 +57,24 @@ def _unread(pipeline: Pipeline, files: Files) -> Iterator[Sent]:
             continue
         # A record's key carries these, whatever the lists say.
         needed = coverage.read | set(stream.table.primary_key if is_read else ())
+        # Behind an unmodelled transform, only its name ties a read to a column.
+        unknown = {name.lower() for each in coverage.contracts for name in _unresolved(each)}
         for column in coverage.carried:
-            if column not in needed:
+            if column not in needed and column.lower() not in unknown:
                 table, connector = stream.table.qualified_name, connectors[stream.connector]
                 yield Sent(stream.topic, table, column, connector, is_read)
 
 
 def _takes_whole_rows(contract: Contract) -> bool:
-    return not any(link.origin for link in contract.links)
+    """Whether it keeps the message in a column that no query opens."""
+    by_column = any(link.origin for link in contract.links)
+    return not by_column and any(link.field and link.field.schema.fields for link in contract.links)
+
+
+def _unresolved(contract: Contract) -> Iterator[str]:
+    for link in contract.links:
+        if link.outcome is Outcome.UNKNOWN:
+            yield from link.read.path[-1:]
 
 
 def exclusions(exposed: list[Sent]) -> Iterator[ListEdit]:

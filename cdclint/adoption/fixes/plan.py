@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cdclint.adoption.baseline import lint_past_baseline
 from cdclint.adoption.fixes.draft import Draft
-from cdclint.adoption.fixes.exposure import Sent, exclusions, unread_columns
+from cdclint.adoption.fixes.exposure import Exposure, Sent, exclusions
 from cdclint.model.config import ListEdit
 from cdclint.model.errors import InputError
 from cdclint.model.settings import Workspace
@@ -51,8 +51,7 @@ def _offered(workspace: Workspace) -> list[ListEdit]:
 
 class _Planner:
     def __init__(self, workspace: Workspace, draft: Draft) -> None:
-        self._settings = workspace.settings
-        self._sent_already = set(unread_columns(self._settings, draft))
+        self._exposure = Exposure(workspace.settings, draft)
         self._tried: set[tuple[str, str]] = set()
         self.draft = draft
         self.done: list[str] = []
@@ -67,8 +66,11 @@ class _Planner:
             if safe := self._safe([edit for edit in group if self._applies(edit)]):
                 self.draft, shields, _ = self._trial(safe)
                 self._tried.update(map(_identity, safe))
-                self.done += (f"{edit.option}: {_describe(edit)}" for edit in safe)
-                self.done += (f"{e.option}: {_describe(e)}, as nothing reads it" for e in shields)
+                self.done += (f"{edit.option}: done: {_describe(edit)}" for edit in safe)
+                self.done += (
+                    f"{edit.option}: done: {_describe(edit)}, as nothing reads it"
+                    for edit in shields
+                )
                 return True
         return False
 
@@ -91,15 +93,11 @@ class _Planner:
 
     def _trial(self, edits: list[ListEdit]) -> tuple[Draft, list[ListEdit], list[Sent]]:
         draft = self.draft.edited(edits)
-        exposed = self._exposed(draft)
+        exposed = self._exposure.added_by(draft)
         if shields := list(exclusions(exposed)):
             draft = draft.edited(shields)
-            exposed = self._exposed(draft)
+            exposed = self._exposure.added_by(draft)
         return draft, shields, exposed
-
-    def _exposed(self, draft: Draft) -> list[Sent]:
-        unread = unread_columns(self._settings, draft)
-        return [each for each in unread if each not in self._sent_already]
 
     def _refuse(self, edit: ListEdit, reason: str) -> None:
         self.refusals.append(f"{edit.option}: left for you: {_describe(edit)}; {reason}")

@@ -22,7 +22,7 @@ _MARKS = {
     "iceberg": r"\bUSING\s+iceberg\b|'table_type'\s*=\s*'iceberg'",
     OTHER: r"^GO\s*$|\bIDENTITY\s*\(\d+\s*,|\bVARCHAR2\b|\bsp_cdc_"
     r"|'connector'\s*=|\bkafka_topic\s*=",
-    "snowflake": r"\bRECORD_(?:CONTENT|METADATA)\b|\w[\"\s]+VARIANT\s*[,)]|\bTIMESTAMP_[NL]TZ\b"
+    "snowflake": r"\bRECORD_(?:CONTENT|METADATA)\b|\w[\"\s]+VARIANT\s*[,)]|\bTIMESTAMP_[NL]?TZ\b"
     r"|\w[\"\s]+NUMBER\s*\(\d",
     "bigquery": r"\b(?:INT64|FLOAT64|BIGNUMERIC)\b|\bSTRUCT<",
     "mysql": r"\bAUTO_INCREMENT\b|\bENGINE\s*=\s*InnoDB|\b(?:TINYINT|LONGTEXT|UNSIGNED)\b"

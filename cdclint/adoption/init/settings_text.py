@@ -10,10 +10,12 @@ from cdclint.model.version import Version
 _Origins = Mapping[tuple[str, str], Location]
 
 _WIDTH = 100
+_BASELINE = '# baseline = "cdclint-baseline.json"  # once --write-baseline has written it'
 
 
 def settings_text(pipelines: list[Pipeline], origins: _Origins) -> str:
-    return "\n\n".join("\n".join(_lines(each, origins)) for each in pipelines) + "\n"
+    tables = ("\n".join(_lines(each, origins)) for each in pipelines)
+    return "\n\n".join((_BASELINE, *tables)) + "\n"
 
 
 def _lines(pipeline: Pipeline, origins: _Origins) -> Iterator[str]:

@@ -16,7 +16,7 @@ _MOST_PATHS = 8
 _NEXT = (
     "Next, run `cdclint`. To deal with what it finds:",
     "  cdclint --fix                                   makes the safe edits",
-    "  cdclint --write-baseline cdclint-baseline.json  accepts the rest for now",
+    "  cdclint --write-baseline cdclint-baseline.json  accepts the rest, once baseline is set",
 )
 
 

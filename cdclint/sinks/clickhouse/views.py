@@ -1,7 +1,8 @@
 """Finds the outputs of materialized views that do not reach their column."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -23,13 +24,21 @@ def view_faults(
 ) -> Iterator[ViewFault]:
     tables = {table.name: table for table in warehouse.tables}
     queries = {query.name: query for query in warehouse.queries}
+    writers: dict[str, list[Query]] = defaultdict(list)
+    for query in warehouse.queries:
+        writers[query.target].append(query)
     for view in views:
         query = queries[".".join(view.name)]
-        if query.unread is None:
-            check = _Check(view, query, tables[query.target], version)
-            yield from check.missing_inputs(tables)
-            if check.target.incomplete is None and view.checked_against != frozenset():
-                yield from check.outputs()
+        if query.unread is not None:
+            continue
+        check = _Check(view, query, tables[query.target], version)
+        sources = [tables[name] for name in query.sources]
+        faults = list(check.missing_inputs(sources[0])) if len(sources) == 1 else []
+        if check.target.incomplete is None and view.checked_against != frozenset():
+            faults += check.outputs()
+            if not faults and sources and writers[query.target][0] is query:
+                faults += check.forgotten(sources[0], writers[query.target])
+        yield from faults
 
 
 @dataclass(frozen=True)
@@ -58,10 +67,9 @@ class _Check:
         given = {output.name for output in self.query.outputs}
         return [name for name in self._stored if name not in given]
 
-    def missing_inputs(self, tables: Mapping[str, SinkTable]) -> Iterator[ViewFault]:
+    def missing_inputs(self, source: SinkTable) -> Iterator[ViewFault]:
         """Columns that the view's one source lacks, as after a Kafka table is created again."""
-        source = tables[self.query.sources[0]] if len(self.query.sources) == 1 else None
-        if source is None or source.incomplete or any(each.inferred for each in source.columns):
+        if source.incomplete or any(each.inferred for each in source.columns):
             return
         seen = {column.name for column in source.columns}
         uses = (use for output in self.query.outputs for use in output.uses)
@@ -77,6 +85,21 @@ class _Check:
             )
             fix = f"add {name} to {source.name}, or take it out of the view"
             yield self._fault(name, use.location, message, fix, proven=name in self._fillings)
+
+    def forgotten(self, source: SinkTable, writers: list[Query]) -> Iterator[ViewFault]:
+        """Columns that both tables have, and that no view carries from one to the other."""
+        if self.query.refreshable or any(writer.unread for writer in writers):
+            return
+        written = {output.name for writer in writers for output in writer.outputs}
+        for name in (column.name for column in source.columns):
+            if self._fillings.get(name) is Filling.WRITTEN and name not in written:
+                message = (
+                    f"{self.query.name} leaves out {name}, which both {source.name} and"
+                    f" {self.target.name} have.\n{self.target.name}.{name} gets its type's default"
+                    " on every row, with no error."
+                )
+                fix = f"select {name} in the view, or give the column a DEFAULT if that is meant"
+                yield self._fault(name, self.query.location, message, fix, proven=False)
 
     def outputs(self) -> list[ViewFault]:
         releases = candidates(self.version)

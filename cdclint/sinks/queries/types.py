@@ -109,6 +109,8 @@ def _outline(node: exp.DataType, dialect: str) -> SinkType:
 
 def _spelling(node: exp.DataType, dialect: str) -> str:
     sql = node.sql(dialect, comments=False, unsupported_level=ErrorLevel.IGNORE)
+    if dialect == "clickhouse" and "'" not in sql:
+        return re.sub(r"\bDATE\b", "Date", sql)
     if dialect != "snowflake":
         return sql
     return _WORD.sub(lambda word: _SNOWFLAKE_WORDS.get(word[0], word[0]), sql, count=1)

@@ -42,6 +42,8 @@ class Engine:
     missing_collection: str = ""
     """A named collection that it uses and no statement creates."""
     forwards_to: tuple[str, ...] = ()
+    named_arguments: tuple[str, ...] = ()
+    """Those that are not strings, such as a ReplacingMergeTree's version column."""
 
     @property
     def is_kafka(self) -> bool:
@@ -80,6 +82,7 @@ def _body(cursor: Cursor) -> Cursor:
 
 
 def _read_arguments(arguments: list[Cursor], engine: Engine, collections: Collections) -> None:
+    engine.named_arguments = tuple(name for each in arguments for name in names_in(each))
     first = _FORWARDS_AT.get(engine.name.lower())
     if first is not None and len(arguments) > first + 1:
         database, table = (constant(argument) for argument in arguments[first : first + 2])

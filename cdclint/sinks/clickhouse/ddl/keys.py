@@ -18,9 +18,10 @@ def deduplication(table: SinkTable, engine: Engine) -> Deduplication | None:
     key, partition = engine.keys[clause], engine.keys.get("PARTITION BY")
     sorting = _stored(table, key.names)
     splitting = _stored(table, partition.names) if partition else ()
-    if extra := [name for name in splitting if name not in sorting]:
-        return Deduplication((*sorting, *extra), key.location, f"{clause} and PARTITION BY")
-    return Deduplication(sorting, key.location, clause)
+    extra = tuple(name for name in splitting if name not in sorting)
+    clause += " and PARTITION BY" if extra else ""
+    versions = _stored(table, engine.named_arguments[:1]) if "Replacing" in engine.name else ()
+    return Deduplication(sorting + extra, key.location, clause, *versions[:1])
 
 
 def _stored(table: SinkTable, names: tuple[str, ...]) -> tuple[str, ...]:

@@ -10,10 +10,12 @@ from cdclint.sql.statements import Statement
 _LEXICON = LEXICONS["clickhouse"]
 _HOLE = r"\$\{[^{}`\n]*+\}|\{\{[^{}`\n]*+\}\}|\{ *+[A-Za-z_][\w.]*+(?: *+:[^{}`\n]*+)?\}"
 _HOLE += r"|\$[A-Z_][A-Z0-9_]++(?!\$)"
-_LEFT_ALONE = "|".join(
+QUOTED_OR_COMMENT = "|".join(
     (*_LEXICON.strings, *_LEXICON.quoted_names, rf"(?:{_LEXICON.line_comment})[^\n]*+|/\*.*?\*/")
 )
-_BARE = re.compile(rf"{_LEFT_ALONE}|\b(\w++(?:(?:{_HOLE})\w*+)++)|((?:(?:{_HOLE})\w*+)++)", re.S)
+_BARE = re.compile(
+    rf"{QUOTED_OR_COMMENT}|\b(\w++(?:(?:{_HOLE})\w*+)++)|((?:(?:{_HOLE})\w*+)++)", re.S
+)
 _QUOTED = re.compile(rf"`(?:{_HOLE})`")
 
 

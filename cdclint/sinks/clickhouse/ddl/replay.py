@@ -1,13 +1,16 @@
 """Runs each statement against the store."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from cdclint.model.files import SourceFile
+from cdclint.model.location import Location
 from cdclint.sinks.clickhouse.ddl.alter import alter_table
 from cdclint.sinks.clickhouse.ddl.clauses import Setting, assignments, skip_cluster, table_name
 from cdclint.sinks.clickhouse.ddl.create import Creation
 from cdclint.sinks.clickhouse.ddl.drafts import Table
-from cdclint.sinks.clickhouse.ddl.placeholders import quote_placeholders
+from cdclint.sinks.clickhouse.ddl.placeholders import QUOTED_OR_COMMENT, quote_placeholders
 from cdclint.sinks.ddl.replay import filled
 from cdclint.sinks.ddl.store import QueryDraft, Store, TableDraft
 from cdclint.sinks.queries.names import Name
@@ -16,6 +19,11 @@ from cdclint.sql.statements import Statement, split
 from cdclint.sql.tokens import Unreadable
 
 _OBJECTS = ("TABLE", "VIEW", "DICTIONARY")
+_NEXT_STATEMENT = re.compile(
+    rf"{QUOTED_OR_COMMENT}|\n[ \t]*+((?:CREATE|DROP|ALTER)\s++(?:OR\s++REPLACE\s++)?"
+    r"(?:TABLE|VIEW|MATERIALIZED\s++VIEW|DATABASE)\s++(?!ON\b|,))",
+    re.IGNORECASE | re.DOTALL,
+)
 _CHANGE_NO_TABLE = frozenset(
     {
         *("SELECT", "WITH", "(", "INSERT", "UPDATE", "DELETE", "TRUNCATE", "OPTIMIZE", "SYSTEM"),
@@ -29,7 +37,8 @@ def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> Store
     history = _History()
     for script in scripts:
         for statement in split(filled(script, variables), "clickhouse"):
-            history.run(quote_placeholders(statement))
+            for part in _unjoined(quote_placeholders(statement)):
+                history.run(part)
         # Each file runs in a session of its own.
         history.store.namespace = ()
     _join_forwarding_tables(history.store)
@@ -120,6 +129,18 @@ class _History:
     def _in_database(self, database: str) -> list[Name]:
         names = dict.fromkeys([*self.store.tables, *self.store.queries])
         return [name for name in names if name[:-1] == (database,)]
+
+
+def _unjoined(statement: Statement) -> Iterator[Statement]:
+    """A script that is run piece by piece in an editor often lacks its semicolons."""
+    text, start, line = statement.text, 0, statement.location.line or 1
+    cuts = (found.start(1) for found in _NEXT_STATEMENT.finditer(text) if found[1])
+    for cut in (*cuts, len(text)):
+        yield replace(
+            statement, text=text[start:cut], location=Location(statement.location.file, line)
+        )
+        line += text.count("\n", start, cut)
+        start = cut
 
 
 def _defines(attach: Cursor) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from cdclint.connect.converters import as_bytes
 from cdclint.model.feed import Feed, no_type_fault
 from cdclint.model.location import Location
-from cdclint.model.message import Format, Step, Stream
+from cdclint.model.message import Event, Fill, Format, Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Filling, SinkColumn, SinkTable
 from cdclint.sinks.clickhouse.ddl.engines import Engine
@@ -61,17 +61,22 @@ class KafkaTable:
         stream = replace(feed.stream, has_schema=True)
         judge = Judge(stream, self.releases, avro_input.read, Stage.AVRO, JsonInput({}))
         lenient = is_on(self._settings, "input_format_avro_allow_missing_fields")
-        return replace(feed, stream=stream, judge=judge, requires_fields=not lenient)
+        fault = None if stream.unmodelled else nesting.avro_fault(self.table, stream)
+        return replace(
+            feed, stream=stream, judge=judge, requires_fields=not lenient, shape_fault=fault
+        )
 
     def _from_json(self, feed: Feed, parser: Parser) -> Feed:
         stream, json = replace(feed.stream, has_schema=False), JsonInput(self._settings)
+        if feed.skips_errors is None and parser is not Parser.TEXT:
+            stream = _with_null_refused(stream)
         feed = replace(
             feed,
             stream=stream,
             judge=Judge(stream, self.releases, json.read, Stage.JSON, json),
             wrapper_unknown=stream.value_encoding.format is Format.UNKNOWN,
         )
-        if parser is Parser.WHOLE_MESSAGE:
+        if parser in (Parser.JSON_TEXT, Parser.TEXT):
             return feed
         feed = replace(feed, name_match=name_match(self._settings, self.releases))
         if not is_on(self._settings, _SKIPS_UNKNOWN, default=True):
@@ -88,7 +93,7 @@ class KafkaTable:
     ) -> tuple[str, ...] | None:
         if column.filling is Filling.COMPUTED or (column.inferred and column.name in _VIRTUAL):
             return None
-        if parser is Parser.WHOLE_MESSAGE:
+        if parser in (Parser.JSON_TEXT, Parser.TEXT):
             return ()
         if parser is Parser.AVRO:
             return nesting.avro_path(column.name, stream)
@@ -118,3 +123,13 @@ class KafkaTable:
             " so its columns are checked only against what the connector drops.",
             sink_table=self.table.name,
         )
+
+
+def _with_null_refused(stream: Stream) -> Stream:
+    """A null value that keeps its schema is no tombstone: the converter writes the text `null`."""
+    delete, cause = stream.records.get(Event.DELETE), stream.lost.get(Event.DELETE)
+    is_null = delete is not None and delete.value is not None and delete.value.fill is Fill.NULL
+    if cause is None or not is_null or stream.value_encoding.format is not Format.JSON:
+        return stream
+    effect = f"{cause.effect}, which the Kafka table refuses, and then stops consuming"
+    return replace(stream, lost={**stream.lost, Event.DELETE: replace(cause, effect=effect)})

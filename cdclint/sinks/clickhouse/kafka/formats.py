@@ -10,15 +10,17 @@ from cdclint.sinks.clickhouse.settings import is_on
 class Parser(Enum):
     JSON = auto()
     """A column for each key."""
-    WHOLE_MESSAGE = auto()
-    """One column holds all of the text."""
+    JSON_TEXT = auto()
+    """One column holds the whole JSON object."""
+    TEXT = auto()
+    """One column holds the message, whatever it is."""
     AVRO = auto()
 
 
 _PARSERS = {
     **dict.fromkeys(("jsoneachrow", "jsonlines", "jsonl", "ndjson", "json"), Parser.JSON),
-    **dict.fromkeys(("jsonasstring", "jsonasobject"), Parser.WHOLE_MESSAGE),
-    **dict.fromkeys(("rawblob", "lineasstring"), Parser.WHOLE_MESSAGE),
+    **dict.fromkeys(("jsonasstring", "jsonasobject"), Parser.JSON_TEXT),
+    **dict.fromkeys(("rawblob", "lineasstring"), Parser.TEXT),
     **dict.fromkeys(("avroconfluent", "avro"), Parser.AVRO),
 }
 _SENT = {
@@ -41,9 +43,7 @@ def mismatch(parser: Parser, stream: Stream, settings: Mapping[str, str]) -> tup
     sent, name = stream.value_encoding.format, settings["kafka_format"].lower()
     value = stream.typical.value if stream.typical else None
     is_row = value is not None and value.schema.kind == "struct"
-    if sent is Format.UNKNOWN or stream.unmodelled or not is_row:
-        return None
-    if name in ("rawblob", "lineasstring"):
+    if sent is Format.UNKNOWN or stream.unmodelled or not is_row or parser is Parser.TEXT:
         return None
     if sent is Format.AVRO:
         readable = name == "avroconfluent"

@@ -5,7 +5,9 @@ from dataclasses import replace
 from cdclint.model.feed import Feed
 from cdclint.model.location import Location
 from cdclint.model.message import Event, Fill, Schema, Step, Stream
+from cdclint.model.warehouse import SinkTable
 
+_BRANCH = "Value"
 TUPLE_FIX = "declare the object as a named Tuple, such as after Tuple(id Int64, ...)"
 
 
@@ -22,7 +24,26 @@ def avro_path(column: str, stream: Stream) -> tuple[str, ...]:
     if _has(_root(stream), column):
         return (column,)
     outer, *inner = column.split(".")
-    return (outer, inner[-1]) if inner else (outer,)
+    return (outer, *(inner[1:] if inner[:1] == [_BRANCH] else inner))
+
+
+def avro_fault(table: SinkTable, stream: Stream) -> Step | None:
+    """Avro has no lenient way into a record."""
+    for column in table.columns:
+        outer, *inner = avro_path(column.name, stream)
+        record = _root(stream).field(outer)
+        if record is None or outer not in ("before", "after") or record.schema.open:
+            continue
+        if inner and not column.name.startswith(f"{outer}.{_BRANCH}."):
+            fix = f"name it {outer}.{_BRANCH}.{inner[0]}, and the other columns likewise"
+            return Step(column.location, column.name, "is not found in the Avro schema", fix)
+        members = {member.name for member in column.type.members} if column.type else set()
+        left_out = [field.name for field in record.schema.fields if field.name not in members]
+        if members and left_out and not inner:
+            effect = f"lacks {', '.join(left_out)}, and a Tuple must have all of an Avro record"
+            fix = f"add them to the Tuple, or use columns such as `{outer}.{_BRANCH}.id`"
+            return Step(column.location, column.name, effect, fix)
+    return None
 
 
 def with_null_objects(feed: Feed, setting: Location) -> Feed:

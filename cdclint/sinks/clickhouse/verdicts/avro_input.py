@@ -11,11 +11,13 @@ from cdclint.sinks.clickhouse.verdicts.families import (
     family_of,
     precision_and_scale,
 )
+from cdclint.sinks.clickhouse.verdicts.parsing import never_parses
 from cdclint.sinks.clickhouse.verdicts.risks import outgrows
-from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value
+from cdclint.sinks.clickhouse.verdicts.values import OBJECTS, Harm, Result, Value
 from cdclint.sinks.wire import Wire, is_connect_type
 
 _REFUSED = Harm("is not compatible with that Avro type, so the message is refused", loud=True)
+_DIGITS_IN_64_BITS = 18
 _TAKE_STRINGS = (Family.STRING, Family.FIXED_STRING, Family.UUID)
 _NOT_FOR_NUMBERS = frozenset({*_TAKE_STRINGS, *CONTAINERS})
 
@@ -31,12 +33,13 @@ def read(value: Value, column: SinkType, release: Release) -> Result:
             return None
         element = read(value.element, column.element, release)
         return element if isinstance(element, Harm) else None
-    if value.wire in (Wire.OBJECT, Wire.VARIABLE_DECIMAL):
+    if value.wire in OBJECTS:
         return None if family in CONTAINERS else _REFUSED
     if value.wire is Wire.DECIMAL:
         return _decimal(value, column)
     if value.in_string:
-        return held_as(value, column) if family in _TAKE_STRINGS else _REFUSED
+        takes_it = family in _TAKE_STRINGS and not never_parses(value, column, best_effort=False)
+        return held_as(value, column) if takes_it else _REFUSED
     return _number(value, column, release)
 
 
@@ -48,7 +51,9 @@ def _number(value: Value, column: SinkType, release: Release) -> Result:
         known_date = value.wire is Wire.DAYS and is_connect_type(value.field)
         return None if known_date and release >= Release.V26_8 else clocks.as_ticks(value, column)
     if family is Family.DECIMAL and (scale := precision_and_scale(column)[1]):
-        return Harm(f"takes the number for its own digits, making it 10^{scale} times too small")
+        if precision_and_scale(column)[0] > _DIGITS_IN_64_BITS:
+            return _REFUSED
+        return Harm(f"makes every number 10^{scale} times too small, with no error")
     if outgrows(value, column):
         return Harm("wraps every value around, with no error", fix="use Int64")
     return held_as(value, column)
@@ -58,8 +63,8 @@ def _decimal(value: Value, column: SinkType) -> Result:
     family, source = family_of(column), value.source
     declared = (source.arguments[0], value.scale) if source and source.arguments else None
     fix = f"declare it Decimal{declared}, exactly as the source does" if declared else ""
-    if family in (Family.STRING, Family.FIXED_STRING, Family.DATETIME):
-        return None
+    if family in (Family.STRING, Family.FIXED_STRING):
+        return Harm("keeps the raw bytes, which are no number until decoded", False, False, fix)
     if family is not Family.DECIMAL:
         return Harm(_REFUSED.effect, loud=True, fix=fix)
     if declared is None or declared == precision_and_scale(column):

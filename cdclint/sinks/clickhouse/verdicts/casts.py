@@ -7,11 +7,18 @@ from dataclasses import replace
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.clickhouse.releases import Release
 from cdclint.sinks.clickhouse.verdicts import clocks
-from cdclint.sinks.clickhouse.verdicts.families import NUMBERS, TEMPORAL, Family, family_of
-from cdclint.sinks.clickhouse.verdicts.parsing import never_parses
+from cdclint.sinks.clickhouse.verdicts.families import (
+    CONTAINERS,
+    NUMBERS,
+    TEMPORAL,
+    Family,
+    family_of,
+    tick_digits,
+)
+from cdclint.sinks.clickhouse.verdicts.parsing import never_parses, parses_by_best_effort
 from cdclint.sinks.clickhouse.verdicts.risks import DECIMALS, outgrows
-from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value
-from cdclint.sinks.wire import EPOCHS, Wire
+from cdclint.sinks.clickhouse.verdicts.values import DAY_DIGITS, Harm, Result, Value
+from cdclint.sinks.wire import EPOCHS, TIMES, Wire
 
 _FROM_EPOCH = {
     "fromunixtimestamp": ("fromUnixTimestamp", 0),
@@ -28,6 +35,7 @@ _CAST = re.compile(
     r"cast|to(?:u?int\d+|float\d+|decimal\d+|date(?:32|time(?:64)?)?|string|uuid|bool)"
     r"(?P<lenient>or(?:zero|null|default))?"
 )
+_BEST_EFFORT = re.compile(r"parsedatetime(?:32|64)?besteffort(?:us)?(?:or(null|zero))?")
 _THROUGH_A_FLOAT = Harm(
     "gets it from a floating-point number and cuts some amounts by one in the last place",
     certain=False,
@@ -39,6 +47,8 @@ def subject(conversion: Conversion) -> str:
     """What a finding calls the step."""
     if conversion.function in _FROM_EPOCH:
         return _FROM_EPOCH[conversion.function][0]
+    if _BEST_EFFORT.fullmatch(conversion.function):
+        return "the best-effort parser"
     return f"the conversion to {conversion.type.sql}" if conversion.type else conversion.function
 
 
@@ -50,6 +60,9 @@ def convert(value: Value, conversion: Conversion, release: Release) -> Result:
         return _scaled(value, _SCALINGS[function], conversion.arguments)
     if function in _FROM_EPOCH:
         return None if value.in_string else clocks.counted_in(value, _FROM_EPOCH[function][1])
+    if parser := _BEST_EFFORT.fullmatch(function):
+        parsed = not value.in_string or parses_by_best_effort(value, release)
+        return None if parsed else _unparsed(parser[1] == "null", lenient=bool(parser[1]))
     if conversion.type is None or not (form := _CAST.fullmatch(function)):
         return None
     return cast(value, conversion.type, release, lenient=form["lenient"] is not None)
@@ -64,7 +77,9 @@ def cast(value: Value, column: SinkType, release: Release, lenient: bool = False
     if value.in_string:
         return _from_string(value, column, release, lenient)
     if family in TEMPORAL:
-        return None if lenient else _as_seconds(value, family)
+        return None if lenient else _as_seconds(value, column)
+    if value.is_scalar and (family is Family.UUID or family in CONTAINERS):
+        return Harm("is not possible, so the insert fails", loud=True)
     if outgrows(value, column):
         return Harm("wraps every value around, with no error", fix="use Int64")
     if family is Family.DECIMAL and value.in_float and _is_exact_at_source(value):
@@ -88,32 +103,37 @@ def _is_exact_at_source(value: Value) -> bool:
 
 
 def _from_string(value: Value, column: SinkType, release: Release, lenient: bool) -> Result:
-    best_effort = release >= Release.V26_5 and not lenient
-    flag_as_number = value.is_flag and family_of(column) in NUMBERS
-    if not (flag_as_number or never_parses(value, column, best_effort)):
-        return held_as(value, column)
-    if column.nullable:
-        return Harm("cannot parse that and gives NULL for every row, with no error")
-    if lenient:
-        return Harm("cannot parse that and gives its default for every row, with no error")
+    family, best_effort = family_of(column), release >= Release.V26_5 and not lenient
+    if family is Family.DATETIME and clocks.counts_time(value) and not best_effort:
+        # Only a number too long to be seconds is a DateTime64's ticks.
+        return clocks.counted_in(value, tick_digits(column) if value.wire in EPOCHS else 0)
+    is_word = value.is_flag or value.wire is Wire.BOOLEAN
+    if (is_word and family in NUMBERS) or never_parses(value, column, best_effort):
+        return _unparsed(column.nullable, lenient)
+    return held_as(value, column)
+
+
+def _unparsed(nullable: bool, lenient: bool) -> Harm:
+    if nullable or lenient:
+        gives = "NULL" if nullable else "its default"
+        return Harm(f"cannot parse that and gives {gives} for every row, with no error")
     return Harm("cannot parse that, so the insert fails", loud=True)
 
 
-def _as_seconds(value: Value, family: Family) -> Harm | None:
+def _as_seconds(value: Value, column: SinkType) -> Harm | None:
     """A cast to Date tells days from seconds by their size."""
-    if family is Family.DATE and value.wire is Wire.DAYS:
+    if family_of(column) is Family.DATE and clocks.counts_in(value, DAY_DIGITS):
         return None
+    if tick_digits(column) == 9 and value.wire in EPOCHS and (value.digits or 0) > 1:
+        return clocks.OVERFLOWS
     return clocks.counted_in(value, 0)
 
 
 def _scaled(value: Value, direction: int, operands: tuple[str, ...]) -> Value | None:
-    """Follows an epoch through a change of unit by a power of ten."""
-    if value.digits is None or value.wire not in EPOCHS or value.in_string or len(operands) != 1:
+    """Follows a count of time through a change of unit."""
+    if value.digits is None or value.wire in TIMES or value.in_string or len(operands) != 1:
         return None
     try:
-        power = math.log10(float(operands[0]))
+        return replace(value, digits=value.digits + direction * math.log10(float(operands[0])))
     except ValueError:
         return None
-    if not power.is_integer():
-        return None
-    return replace(value, digits=value.digits + direction * int(power))

@@ -1,40 +1,39 @@
 """Counts of time read as dates and times."""
 
+from math import isclose
+
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.clickhouse.verdicts.families import Family, family_of, tick_digits
-from cdclint.sinks.clickhouse.verdicts.values import Harm, Value
-from cdclint.sinks.wire import EPOCHS, Wire
+from cdclint.sinks.clickhouse.verdicts.values import DAY_DIGITS, Harm, Value
+from cdclint.sinks.wire import EPOCHS, TIMES
 
-_UNITS = {0: "seconds", 3: "milliseconds", 6: "microseconds", 9: "nanoseconds"}
+_UNITS = {DAY_DIGITS: "days", 0: "seconds", 3: "milliseconds", 6: "microseconds", 9: "nanoseconds"}
 # An Int64 holds today's epoch seconds followed by at most this many more digits.
 _SPARE_DIGITS = 9
+OVERFLOWS = Harm("takes the number for seconds, so every time is wrong or overflows")
 
 
 def counts_time(value: Value) -> bool:
-    return value.wire is Wire.DAYS or value.digits is not None
+    return value.digits is not None
 
 
-def counted_in(value: Value, digits: int) -> Harm | None:
+def counts_in(value: Value, digits: float) -> bool:
+    return value.digits is not None and isclose(value.digits, digits, abs_tol=1e-6)
+
+
+def counted_in(value: Value, digits: float) -> Harm | None:
     """The number is taken to count in that many decimal places of a second."""
-    if not counts_time(value) or value.digits == digits:
+    if value.digits is None or counts_in(value, digits):
         return None
     unit = _UNITS.get(digits, f"ticks of 10^-{digits} seconds")
-    early = value.digits is None or value.digits < digits
-    where = "lands in 1970" if early and value.wire in (Wire.DAYS, *EPOCHS) else "is wrong"
+    where = "lands in 1970" if value.digits < digits - 1 and value.wire not in TIMES else "is wrong"
     return Harm(f"takes the number for {unit}, so every time {where}, with no error")
-
-
-def counted_in_days(value: Value) -> Harm | None:
-    if value.digits is None:
-        return None
-    return Harm("takes the number for days, so every date is wrong, with no error")
 
 
 def as_ticks(value: Value, column: SinkType) -> Harm | None:
     """The number is stored as it is."""
-    if family_of(column) is Family.DATE:
-        return counted_in_days(value)
-    return counted_in(value, tick_digits(column))
+    is_date = family_of(column) is Family.DATE
+    return counted_in(value, DAY_DIGITS if is_date else tick_digits(column))
 
 
 def overflows_as_seconds(value: Value, column: SinkType) -> bool:

@@ -2,6 +2,8 @@
 
 from enum import Enum, auto
 
+from cdclint.model.warehouse import SinkType
+from cdclint.sinks.clickhouse.verdicts.families import Family, family_of
 from cdclint.sinks.clickhouse.verdicts.values import Value
 from cdclint.sinks.wire import EPOCHS, Wire, source_type
 
@@ -31,11 +33,13 @@ _TYPES = {
 }
 
 
-def fix_for(value: Value, stage: Stage) -> str:
+def fix_for(value: Value, stage: Stage, failed: SinkType | None) -> str:
+    """`failed` is the type that it went wrong in."""
     if value.element is not None:
-        return f"use an Array, and for each element: {fix_for(value.element, stage)}"
+        each = fix_for(value.element, stage, failed.element if failed else None)
+        return f"use an Array, and for each element: {each}"
     if value.wire in (Wire.BASE64_DECIMAL, Wire.VARIABLE_DECIMAL):
-        return _for_encoded_decimal(value, stage)
+        return _for_encoded_decimal(value, stage, failed)
     if value.wire in EPOCHS:
         unit, digits = _FROM_EPOCH[value.wire]
         if stage in (Stage.AVRO, Stage.ROW_BINARY):
@@ -49,6 +53,8 @@ def fix_for(value: Value, stage: Stage) -> str:
         return _through_a_view(*_CONVERTED[value.wire])
     if value.wire in (Wire.DECIMAL, Wire.DECIMAL_TEXT):
         return _for_decimal(value, stage)
+    if value.wire is Wire.BOOLEAN and stage is Stage.VIEW:
+        return "read it as Bool, or extract it with JSONExtractBool"
     if value.is_flag:
         return _through_a_view("String", "x = 'true'")
     return f"read it as {_TYPES.get(value.field.schema.kind, 'String')}"
@@ -58,17 +64,27 @@ def _through_a_view(read_as: str, expression: str) -> str:
     return f"read it as {read_as}, and convert that in a view with {expression}"
 
 
-def _for_encoded_decimal(value: Value, stage: Stage) -> str:
+def _for_encoded_decimal(value: Value, stage: Stage, failed: SinkType | None) -> str:
     if source_type(value.field) == "bigint":
         return "set bigint.unsigned.handling.mode=long on the source connector"
     fix = "set decimal.handling.mode=string on the source connector"
     if stage in (Stage.AVRO, Stage.ROW_BINARY):
-        return f"{fix}, {_through_a_view('String', 'toDecimal128(x, scale)')}"
-    return fix
+        return f"{fix}, {_through_a_view('String', f'toDecimal128(x, {_scale(value)})')}"
+    if failed is None or family_of(failed) in (Family.DECIMAL, Family.STRING):
+        return fix
+    return f"{fix}, and read it as {_decimal_type(value)}"
 
 
 def _for_decimal(value: Value, stage: Stage) -> str:
-    scale = "scale" if value.scale is None else value.scale
-    if value.wire is Wire.DECIMAL_TEXT and stage is Stage.AVRO:
-        return _through_a_view("String", f"toDecimal128(x, {scale})")
-    return f"declare it Decimal(38, {scale})"
+    if value.wire is Wire.DECIMAL_TEXT and stage in (Stage.AVRO, Stage.ROW_BINARY):
+        return _through_a_view("String", f"toDecimal128(x, {_scale(value)})")
+    return f"read it as {_decimal_type(value)}"
+
+
+def _decimal_type(value: Value) -> str:
+    digits = value.source.arguments[0] if value.source and value.source.arguments else 38
+    return f"Decimal({digits}, {_scale(value)})"
+
+
+def _scale(value: Value) -> int | str:
+    return "scale" if value.scale is None else value.scale

@@ -8,14 +8,19 @@ from cdclint.sinks.clickhouse.releases import Release
 from cdclint.sinks.clickhouse.settings import is_on
 from cdclint.sinks.clickhouse.verdicts import clocks
 from cdclint.sinks.clickhouse.verdicts.casts import held_as
-from cdclint.sinks.clickhouse.verdicts.families import CONTAINERS, TEMPORAL, Family, family_of
+from cdclint.sinks.clickhouse.verdicts.families import (
+    CONTAINERS,
+    NUMBERS,
+    TEMPORAL,
+    Family,
+    family_of,
+)
 from cdclint.sinks.clickhouse.verdicts.parsing import never_parses
 from cdclint.sinks.clickhouse.verdicts.risks import DECIMALS, outgrows
-from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value
+from cdclint.sinks.clickhouse.verdicts.values import OBJECTS, Harm, Result, Value
 from cdclint.sinks.wire import Wire
 
 _REFUSED = Harm("cannot parse that, so the message is refused", loud=True)
-_OBJECTS = frozenset({Wire.OBJECT, Wire.VARIABLE_DECIMAL})
 _WRAPPED = Harm("wraps every value around, with no error", fix="use Int64")
 
 
@@ -32,19 +37,21 @@ class JsonInput:
             return _first_harm(self.read(value.element, column.element, release))
         if _wrong_kind(value, column) or self._unparsable(value, column, release):
             return _REFUSED
+        if family is Family.DATE and value.is_scalar and release < Release.V25_8:
+            return _REFUSED
         if family in TEMPORAL and clocks.counts_time(value):
             return self._clock(value, column, release)
         return _WRAPPED if outgrows(value, column) else held_as(value, column)
 
-    def extract(self, value: Value, column: SinkType, release: Release) -> Result:
+    def extract(self, function: str, value: Value, column: SinkType, release: Release) -> Result:
         """Extraction never fails: what it cannot read becomes the type's default."""
         family = family_of(column)
         empty = Harm(f"gives {_default(column)} for every row, with no error")
         if family is Family.OTHER or family is Family.TIME:
             return None
         if family is Family.ARRAY and value.element and column.element:
-            return _first_harm(self.extract(value.element, column.element, release))
-        if value.is_flag and family not in (Family.STRING, Family.FIXED_STRING, Family.ENUM):
+            return _first_harm(self.extract(function, value.element, column.element, release))
+        if _not_extracted(function, value, family):
             return empty
         if family is Family.INTEGER and value.wire in DECIMALS:
             return held_as(value, column)
@@ -68,13 +75,12 @@ class JsonInput:
             return never_parses(value, column, self._best_effort(release))
         # Java writes even a whole double with a point.
         has_point = value.wire is Wire.FLOAT or (value.wire is Wire.DECIMAL and bool(value.scale))
-        return has_point and family_of(column) is Family.INTEGER
+        if value.wire is Wire.BOOLEAN:
+            return family_of(column) in (Family.DECIMAL, Family.DATETIME)
+        return has_point and family_of(column) in (Family.INTEGER, Family.DATE)
 
     def _clock(self, value: Value, column: SinkType, release: Release) -> Harm | None:
-        family = family_of(column)
-        if family is Family.DATE and release < Release.V25_8:
-            return _REFUSED
-        if family is not Family.DATETIME or self._reads_ticks(release):
+        if family_of(column) is not Family.DATETIME or self._reads_ticks(release):
             return clocks.as_ticks(value, column)
         if clocks.overflows_as_seconds(value, column):
             return Harm("takes the number for seconds and overflows, refusing the message", True)
@@ -87,7 +93,22 @@ class JsonInput:
             return empty
         if release >= Release.V25_8 and self._reads_ticks(release):
             return clocks.as_ticks(value, column)
+        if clocks.overflows_as_seconds(value, column):
+            return clocks.OVERFLOWS
         return clocks.counted_in(value, 0)
+
+
+def _not_extracted(function: str, value: Value, family: Family) -> bool:
+    if value.is_flag:
+        return family not in (Family.STRING, Family.FIXED_STRING, Family.ENUM)
+    if value.wire is Wire.BOOLEAN and family in NUMBERS:
+        # Only JSONExtract, which is given a type, turns true into 1.
+        return function != "jsonextract" or family is Family.DECIMAL
+    if value.wire is Wire.ARRAY:
+        return family is Family.MAP
+    if value.wire in OBJECTS:
+        return family is Family.ARRAY
+    return family is Family.UUID and not value.in_string
 
 
 def _first_harm(element: Result) -> Harm | None:
@@ -97,7 +118,7 @@ def _first_harm(element: Result) -> Harm | None:
 
 def _wrong_container(value: Value, column: SinkType) -> bool:
     family = family_of(column)
-    if value.wire is Wire.ARRAY or value.wire in _OBJECTS:
+    if value.wire is Wire.ARRAY or value.wire in OBJECTS:
         return family not in (Family.STRING, Family.FIXED_STRING, *CONTAINERS)
     return family in CONTAINERS
 
@@ -106,7 +127,7 @@ def _wrong_kind(value: Value, column: SinkType) -> bool:
     """Whether the type's parser wants another kind of JSON token."""
     family = family_of(column)
     by_position = family is Family.ARRAY or (family is Family.TUPLE and not column.members)
-    if value.wire in _OBJECTS and by_position:
+    if value.wire in OBJECTS and by_position:
         return True
     if value.wire is Wire.ARRAY and family in CONTAINERS:
         return not by_position
@@ -123,4 +144,4 @@ def _default(column: SinkType) -> str:
     family = family_of(column)
     if family in TEMPORAL:
         return "1970"
-    return "0" if family in (Family.INTEGER, Family.FLOAT, Family.DECIMAL) else "an empty value"
+    return "0" if family in NUMBERS else "an empty value"

@@ -1,5 +1,6 @@
 """Follows one field from its first column through every view, on each candidate release."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,20 +13,18 @@ from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.clickhouse.releases import Release, span
 from cdclint.sinks.clickhouse.verdicts import casts
 from cdclint.sinks.clickhouse.verdicts.clocks import counts_time
-from cdclint.sinks.clickhouse.verdicts.families import Family, family_of
+from cdclint.sinks.clickhouse.verdicts.families import TEMPORAL, Family, family_of
 from cdclint.sinks.clickhouse.verdicts.fixes import Stage, fix_for
 from cdclint.sinks.clickhouse.verdicts.json_input import JsonInput
 from cdclint.sinks.clickhouse.verdicts.risks import risk
+from cdclint.sinks.clickhouse.verdicts.row_binary import null_fault
 from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value, value_of
 from cdclint.sinks.wire import Wire
 
 Reader = Callable[[Value, SinkType, Release], Result]
 
 _ISO = (Wire.ISO_TIMESTAMP, Wire.ISO_DATE, Wire.ISO_TIME)
-_EXTRACTORS = ("jsonextract", "json_value", "simplejsonextract", "visitparamextract")
-_MODELLED_EXTRACTORS = frozenset(
-    {"json_value", *(f"jsonextract{kind}" for kind in ("", "int", "uint", "float", "string"))}
-)
+_EXTRACTOR = re.compile(r"json_value|jsonextract(u?int|float|string|bool)?")
 _KEPT_ENCODED = Harm(
     "keeps the encoded text, which is no number until it is decoded", certain=False
 )
@@ -68,42 +67,48 @@ class Judge:
             return None
         routes = self._routes(read, read.type)
         innermost = value.element or value
-        timeless = not counts_time(innermost) and innermost.wire not in _ISO
-        releases = self.releases[-1:] if timeless else self.releases
+        timed = counts_time(innermost) or innermost.wire in _ISO
+        # Only dates and times are read differently from one release to the next.
+        releases = (
+            self.releases if timed or family_of(read.type) in TEMPORAL else self.releases[-1:]
+        )
         verdicts = {release: _worst(value, routes, release) for release in releases}
-        return _fault(value, verdicts)
+        fault = _fault(value, verdicts)
+        if fault is None and self.stage is Stage.ROW_BINARY and not read.extracted:
+            return null_fault(read, value)
+        return fault
 
     def _routes(self, read: Read, parsed_as: SinkType) -> list[list[list[_Step]]]:
         """For each column that the value reaches, the steps of each way there."""
-        if read.extracted:
-            subject = f"extracting it as {parsed_as.sql}"
-            first = _typed(self.json.extract, subject, parsed_as, read.location, Stage.VIEW)
-        else:
-            first = _typed(self.reader, parsed_as.sql, parsed_as, read.location, self.stage)
+        parsing = _typed(self.reader, parsed_as.sql, parsed_as, read.location, self.stage)
         ways: dict[tuple[str, str | None], list[list[_Step]]] = defaultdict(list)
         for destination in read.destinations:
-            applied = destination.conversions
-            conversions = _after_extraction(applied) if read.extracted else applied
-            if conversions is not None and (read.extracted or not destination.tested):
-                steps = [first, *_view_steps(read, destination, conversions)]
-                ways[destination.table, None if destination.tested else destination.column].append(
-                    steps
-                )
-        return list(ways.values()) or ([] if read.extracted else [[[first]]])
+            first, conversions = parsing, destination.conversions
+            if read.extracted:
+                at = _last_extractor(conversions)
+                if at is None:
+                    continue
+                extract = partial(self.json.extract, conversions[at].function)
+                subject = f"extracting it as {parsed_as.sql}"
+                first = _typed(extract, subject, parsed_as, read.location, Stage.VIEW)
+                conversions = conversions[at + 1 :]
+            elif destination.tested:
+                continue
+            column = None if destination.tested else destination.column
+            ways[destination.table, column].append(
+                [first, *_view_steps(read, destination, conversions)]
+            )
+        return list(ways.values()) or ([] if read.extracted else [[[parsing]]])
 
 
 def _typed(reader: Reader, subject: str, column: SinkType, at: Location, stage: Stage) -> _Step:
     return _Step(lambda value, release: reader(value, column, release), subject, column, at, stage)
 
 
-def _after_extraction(conversions: Sequence[Conversion]) -> tuple[Conversion, ...] | None:
-    """None where the extractor is one whose behaviour is not modelled."""
-    found = [i for i, each in enumerate(conversions) if each.function.startswith(_EXTRACTORS)]
-    if not found:
-        return None
-    function = conversions[found[-1]].function
-    known = function in _MODELLED_EXTRACTORS or function == "jsonextractbool"
-    return tuple(conversions[found[-1] + 1 :]) if known else None
+def _last_extractor(conversions: Sequence[Conversion]) -> int | None:
+    """None where it is one whose behaviour is not modelled."""
+    found = [index for index, each in enumerate(conversions) if each.extracts]
+    return found[-1] if found and _EXTRACTOR.fullmatch(conversions[found[-1]].function) else None
 
 
 def _view_steps(
@@ -112,7 +117,8 @@ def _view_steps(
     at = destination.location
     for conversion in conversions:
         apply = partial(_convert, conversion)
-        yield _Step(apply, casts.subject(conversion), conversion.type, at, Stage.VIEW)
+        gives = None if conversion.extracts else conversion.type
+        yield _Step(apply, casts.subject(conversion), gives, at, Stage.VIEW)
     lands = destination.table != read.table or read.extracted
     if destination.type is not None and lands and not destination.tested:
         subject = f"the cast to {destination.type.sql} for {destination.table}.{destination.column}"
@@ -130,8 +136,11 @@ def _walk(value: Value, steps: Sequence[_Step], release: Release) -> _Verdict | 
         result = step.apply(value, release)
         if isinstance(result, Harm):
             return _Verdict(result, step) if result.certain or not first_risk else first_risk
-        takes_it = step.type is not None and (result is not None or step is steps[0])
-        if first_risk is None and step.type and takes_it and (found := risk(value, step.type)):
+        # A view that converts text means to, so only an Enum's labels are held against it.
+        weighed = step.type and (
+            step is steps[0] or value.wire is not Wire.TEXT or family_of(step.type) is Family.ENUM
+        )
+        if first_risk is None and step.type and weighed and (found := risk(value, step.type)):
             first_risk = _Verdict(found, step)
         if result is None:
             return first_risk
@@ -160,7 +169,8 @@ def _fault(value: Value, verdicts: dict[Release, _Verdict | None]) -> TypeFault 
     if not found:
         return None
     newest = [*(certain or found).values()][-1]
-    outcome, fix = newest.outcome, newest.harm.fix or fix_for(value, newest.step.stage)
+    outcome, fix = newest.outcome, newest.harm.fix
+    fix = fix or fix_for(value, newest.step.stage, newest.step.type)
     alike = [release for release, verdict in certain.items() if verdict.outcome == outcome]
     if certain and len(alike) < len(verdicts):
         outcome = f"on {span(alike)}, {outcome}"
@@ -172,4 +182,6 @@ def _fault(value: Value, verdicts: dict[Release, _Verdict | None]) -> TypeFault 
         if len(verdicts) == len(Release):
             fix += "; or pass --clickhouse-version if yours is another"
     wire = f"an array of {value.element.wire}" if value.element else str(value.wire)
-    return TypeFault(newest.step.location, wire, outcome, fix, newest.harm.loud, certainty)
+    # What skips a message that cannot be parsed does not skip one that a view fails on.
+    skippable = newest.harm.loud and newest.step.stage is not Stage.VIEW
+    return TypeFault(newest.step.location, wire, outcome, fix, skippable, certainty)

@@ -1,6 +1,7 @@
 """Which strings ClickHouse can parse as which types."""
 
 from cdclint.model.warehouse import SinkType
+from cdclint.sinks.clickhouse.releases import Release
 from cdclint.sinks.clickhouse.verdicts.families import (
     CONTAINERS,
     NUMBERS,
@@ -10,7 +11,7 @@ from cdclint.sinks.clickhouse.verdicts.families import (
 )
 from cdclint.sinks.clickhouse.verdicts.risks import DECIMALS
 from cdclint.sinks.clickhouse.verdicts.values import Value
-from cdclint.sinks.wire import Wire
+from cdclint.sinks.wire import EPOCHS, Wire
 
 _UUID_LENGTH = 36
 _ISO = frozenset({Wire.ISO_TIMESTAMP, Wire.ISO_DATE, Wire.ISO_TIME})
@@ -25,8 +26,21 @@ def never_parses(value: Value, column: SinkType, best_effort: bool) -> bool:
         return wire is Wire.UUID and (*column.arguments, _UUID_LENGTH)[0] < _UUID_LENGTH
     if family is Family.DATETIME and wire in _ISO:
         return not best_effort
+    if family is Family.DATETIME and wire is Wire.DAYS:
+        return best_effort
+    if family is Family.DATE and wire in (Wire.DAYS, *EPOCHS):
+        return True
     if family is Family.TIME or (family is Family.UUID and wire is Wire.UUID):
         return False
     if family is Family.INTEGER and wire in DECIMALS:
         return bool(value.scale)
+    if wire in (Wire.INTEGER, Wire.DAYS, *EPOCHS, *DECIMALS):
+        return family is Family.UUID or family in CONTAINERS
     return wire in _NEVER_PARSE and family in _SCALARS | CONTAINERS - {Family.JSON}
+
+
+def parses_by_best_effort(value: Value, release: Release) -> bool:
+    """Whether `parseDateTimeBestEffort` and its kin may read the text."""
+    if value.wire in (Wire.MICROS, Wire.NANOS):
+        return release >= Release.V26_5
+    return value.wire not in (Wire.DAYS, Wire.BASE64_DECIMAL, Wire.UUID)

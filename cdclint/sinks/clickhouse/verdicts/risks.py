@@ -5,6 +5,7 @@ import re
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.clickhouse.verdicts.families import (
     NUMBERS,
+    TEMPORAL,
     Family,
     bits_of,
     family_of,
@@ -31,22 +32,31 @@ def risk(value: Value, column: SinkType) -> Harm | None:
         return _enum(value, column)
     if value.wire is Wire.DAYS and column.name == "date" and _LONG_AGO.search(value.field.name):
         return _some("cannot hold a date before 1970", "use Date32")
+    if value.in_string and _may_not_parse(value, family):
+        return _some("cannot read text that is not written as that type", "read it as String")
     if family not in NUMBERS:
         return None
     if value.wire is Wire.INTEGER:
         return _integer(value, column)
     if value.wire in DECIMALS or value.wire is Wire.FLOAT:
         return _fraction(value, column)
-    if value.wire is Wire.TEXT and not value.is_flag and not value.field.history:
-        return _some("cannot read text that is not a number", "read it as String")
     return None
+
+
+def _may_not_parse(value: Value, family: Family) -> bool:
+    if value.wire is Wire.TEXT:
+        return family in NUMBERS and not value.is_flag and not value.field.history
+    if value.wire is Wire.JSON_TEXT:
+        return family in NUMBERS | TEMPORAL | {Family.UUID, Family.ARRAY, Family.MAP}
+    return value.wire is Wire.DECIMAL_TEXT and family in TEMPORAL
 
 
 def outgrows(value: Value, column: SinkType) -> bool:
     """Whether no present-day epoch in the value's unit fits in this integer type."""
     if family_of(column) is not Family.INTEGER or value.wire not in EPOCHS:
         return False
-    return bits_of(column) < (64 if (value.digits or 0) > 0 else 32)
+    digits = value.digits or 0
+    return digits > -1 and bits_of(column) < (64 if digits > 1 else 32)
 
 
 def _some(effect: str, fix: str) -> Harm:

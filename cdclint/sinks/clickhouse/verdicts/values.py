@@ -1,5 +1,6 @@
 """A value on its way through ClickHouse, and the ways in which it can come to harm."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,10 @@ from cdclint.model.catalog import ColumnType
 from cdclint.model.message import Field, Stream
 from cdclint.sinks.wire import Wire, source_type, wire_of
 
+OBJECTS = frozenset({Wire.OBJECT, Wire.VARIABLE_DECIMAL})
+DAY_DIGITS = -math.log10(86400)
 _DIGITS = {
+    Wire.DAYS: DAY_DIGITS,
     Wire.MILLIS: 3,
     Wire.MICROS: 6,
     Wire.NANOS: 9,
@@ -32,7 +36,7 @@ class Value:
     """What it was on the topic."""
     field: Field
     in_string: bool = False
-    digits: int | None = None
+    digits: float | None = None
     """For a count of time, the decimal places of a second that it counts in: 3 is milliseconds."""
     in_float: bool = False
     element: "Value | None" = None
@@ -47,6 +51,11 @@ class Value:
     def is_flag(self) -> bool:
         """The strings `true` and `false`, as in `__deleted`."""
         return self.wire is Wire.TEXT and self.field.constant in ("true", "false")
+
+    @property
+    def is_scalar(self) -> bool:
+        """A number or a boolean."""
+        return not self.in_string and self.wire not in (Wire.ARRAY, *OBJECTS)
 
     @property
     def scale(self) -> int | None:

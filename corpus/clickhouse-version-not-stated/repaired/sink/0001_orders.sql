@@ -1,0 +1,21 @@
+CREATE TABLE kafka_orders (
+    id Int64,
+    quantity Int32,
+    placed_at Int64,
+    __deleted String
+) ENGINE = Kafka('kafka:9092', 'shop.public.orders', 'warehouse', 'JSONEachRow');
+
+CREATE TABLE orders (
+    id Int64,
+    quantity Int32,
+    placed_at DateTime64(6, 'UTC'),
+    is_deleted UInt8
+) ENGINE = ReplacingMergeTree ORDER BY id;
+
+CREATE MATERIALIZED VIEW orders_mv TO orders AS
+SELECT
+    id,
+    quantity,
+    fromUnixTimestamp64Micro(placed_at, 'UTC') AS placed_at,
+    __deleted = 'true' AS is_deleted
+FROM kafka_orders;

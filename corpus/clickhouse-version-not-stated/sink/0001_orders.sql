@@ -1,0 +1,21 @@
+CREATE TABLE kafka_orders (
+    id Int64,
+    quantity Int32,
+    placed_at DateTime64(6, 'UTC'),
+    __deleted String
+) ENGINE = Kafka('kafka:9092', 'shop.public.orders', 'warehouse', 'JSONEachRow');
+
+CREATE TABLE orders (
+    id Int64,
+    quantity Int32,
+    placed_at DateTime64(6, 'UTC'),
+    is_deleted UInt8
+) ENGINE = ReplacingMergeTree ORDER BY id;
+
+CREATE MATERIALIZED VIEW orders_mv TO orders AS
+SELECT
+    id,
+    quantity,
+    placed_at,
+    __deleted = 'true' AS is_deleted
+FROM kafka_orders;

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from cdclint.contracts.deletes import lost_delete
+from cdclint.contracts.latest import latest_stores
 from cdclint.model.contract import Arrival, Link, Outcome, Path, Store
-from cdclint.model.feed import Feed
+from cdclint.model.feed import Destination, Feed
 from cdclint.model.message import Event
 from cdclint.model.warehouse import Condition, Deduplication, Warehouse
 
@@ -22,8 +23,20 @@ def follow(links: Sequence[Link]) -> tuple[Arrival, ...]:
                 taken[when] = frozenset(
                     event for event in _ROW_EVENTS if _may_hold(when, by_path, event)
                 )
-            arrivals.append(Arrival(link, destination, taken[when]))
+            stuck = _stuck_at(destination, by_path) if destination.cases else None
+            arrivals.append(Arrival(link, destination, taken[when], stuck))
     return tuple(arrivals)
+
+
+def _stuck_at(destination: Destination, links: Mapping[Path, Link]) -> str | None:
+    possible = {
+        text
+        for text, when in destination.cases
+        if _may_hold(when, links, Event.INSERT) or _may_hold(when, links, Event.DELETE)
+    }
+    # NULL is not among the cases, so a lone constant may well be set against it.
+    chooses = len({text for text, _ in destination.cases}) > 1
+    return possible.pop() if chooses and len(possible) == 1 else None
 
 
 def _may_hold(when: Sequence[Condition], links: Mapping[Path, Link], event: Event) -> bool:
@@ -62,7 +75,8 @@ class Stores:
             stores.append(Store(table, key, arriving, lost_delete(feed, key, arriving)))
         if self._targets.get(name, [name]) == [store.table for store in stores]:
             return tuple(stores)
-        return tuple(store for store in stores if store.table == name or _mirrors(feed, store))
+        mirrors = (store for store in stores if store.table == name or _mirrors(feed, store))
+        return tuple(mirrors) or latest_stores(feed, arrivals)
 
     def _first_keyed(self, start: str) -> Iterator[tuple[str, Deduplication]]:
         queue, seen = [start], {start}

@@ -41,7 +41,9 @@ def lost_delete(feed: Feed, key: Deduplication, arrivals: Sequence[Arrival]) -> 
         if link := _emptied(inputs[column.lower()], fillers=False):
             return LostDelete(Obstacle.KEY_EMPTY, link)
     if not _flags(inputs):
-        return LostDelete(Obstacle.UNFLAGGED)
+        stuck = (each.link for each in arrivals if each.stuck_at and _signals(each.link, False))
+        link = next(stuck, None)
+        return LostDelete(Obstacle.FLAG_STUCK if link else Obstacle.UNFLAGGED, link)
     if link := _emptied(inputs[key.version.lower()], fillers=True):
         return LostDelete(Obstacle.VERSION_EMPTY, link)
     return None
@@ -68,7 +70,7 @@ def _flags(inputs: _Inputs) -> bool:
                 return True
         elif not any(arrival.carries_value and arrival.link.origin for arrival in arrivals):
             named = _FLAG_NAME.search(column) is not None
-            if any(_signals(arrival.link, named) for arrival in arrivals):
+            if any(_signals(each.link, named) for each in arrivals if each.stuck_at is None):
                 return True
     return False
 

@@ -62,6 +62,8 @@ class Arrival:
     link: Link
     destination: Destination
     events: frozenset[Event]
+    stuck_at: str | None = None
+    """The one constant that the column gets, whether the record is an insert or a delete."""
 
     @property
     def carries_value(self) -> bool:
@@ -85,6 +87,7 @@ class Obstacle(StrEnum):
     FILTERED = "filtered"
     KEY_EMPTY = "key-empty"
     UNFLAGGED = "unflagged"
+    FLAG_STUCK = "flag-stuck"
     VERSION_EMPTY = "version-empty"
 
 
@@ -92,7 +95,7 @@ class Obstacle(StrEnum):
 class LostDelete:
     obstacle: Obstacle
     link: Link | None = None
-    """The read that a delete leaves empty."""
+    """The read that a delete leaves empty, or that the flag misreads."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,11 @@ class Destination:
     when: tuple[Condition, ...] = ()
     fallback: bool = False
     tested: bool = False
+    cases: tuple[tuple[str, tuple[Condition, ...]], ...] = ()
+    """If the column holds one of a few constants: each, and what it implies of the message."""
+    ranks_by: str = ""
+    """The part of the key that it is, where a view keeps the latest row for each key. `when` is
+    then as it stands where the rows are ranked."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,6 +101,10 @@ class Conversion:
     """It is what digs the value out of JSON, a map or a VARIANT."""
 
 
+RANKED = Conversion("row_number")
+"""Ends the conversions of a value by which rows are only grouped or ordered for their rank."""
+
+
 @dataclass(frozen=True, slots=True)
 class Condition:
     """A value is one of `values`, or with `negated` is not. Other tests are not recorded."""
@@ -159,6 +163,8 @@ class Query:
     refreshable: bool = False
     unread: Unknown | None = None
     """Why it may read or write more than is listed."""
+    latest_by: tuple[Output, ...] = ()
+    """The key for which it keeps only the latest row, by ROW_NUMBER."""
 
 
 @dataclass(frozen=True, slots=True)

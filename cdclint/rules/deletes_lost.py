@@ -74,6 +74,9 @@ def _explain(lost: LostDelete, contract: Contract, store: Store) -> tuple[str, s
     match lost.obstacle:
         case Obstacle.NOT_SENT:
             return _not_sent(contract)
+        case Obstacle.FILTERED if store.key.clause == "PARTITION BY":
+            problem = "it filters deletes out before it picks each key's latest row"
+            return problem, "pick the latest row first, and then leave it out if it is a delete"
         case Obstacle.FILTERED:
             fix = f"let deletes through the view, and {_STORE_A_FLAG}"
             return "its view filters deletes out", fix
@@ -83,6 +86,10 @@ def _explain(lost: LostDelete, contract: Contract, store: Store) -> tuple[str, s
         case Obstacle.UNFLAGGED:
             fix = contract.feed.delete_fix or _STORE_A_FLAG
             return "nothing in it tells a delete from an update", fix
+        case Obstacle.FLAG_STUCK:
+            sent = lost.link.variants[Event.DELETE].constant if lost.link else None
+            problem = f"its test of {field} comes out the same for a delete as for an insert"
+            return problem, f"compare {field} with {sent!r}, which is what a delete sends"
         case Obstacle.VERSION_EMPTY:
             problem = (
                 f"its version {store.key.version} comes from {field}, which is empty in a delete,"

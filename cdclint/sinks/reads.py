@@ -8,7 +8,7 @@ from cdclint.model.feed import Read
 from cdclint.model.warehouse import Filling, Output, SinkColumn, SinkTable, TableKind, Warehouse
 from cdclint.sinks.queries.flows import Demands, Flow, Path
 from cdclint.sinks.queries.graph import Edge, Graph
-from cdclint.sinks.queries.implications import Implications
+from cdclint.sinks.queries.implications import Implications, is_plain
 from cdclint.sinks.queries.ordering import postorder
 
 _WRITTEN = (Filling.WRITTEN, Filling.DEFAULTED)
@@ -64,7 +64,7 @@ class _Trace:
             held = self._held[name]
             self._compute(self._graph.tables.get(name, self._root), held)
             for edge in self._graph.edges_from(name):
-                self._follow(edge, held)
+                self._follow(edge, name)
                 self._implications.add(edge)
         return self._demands.reads()
 
@@ -75,7 +75,8 @@ class _Trace:
                 flows = self._taken(table.name, output, held)
                 self._land(flows, table, output)
 
-    def _follow(self, edge: Edge, held: _Held) -> None:
+    def _follow(self, edge: Edge, source: str) -> None:
+        held = self._held[source]
         reader, target = edge.query.name, self._graph.tables[edge.query.target]
         for output in edge.outputs:
             self._land(self._taken(reader, output, held), target, output)
@@ -83,13 +84,20 @@ class _Trace:
             deciding = Output("", use.location, (use,))
             for flow in self._taken(reader, deciding, held):
                 flow.arrive(target.name, None, use.location)
+        for part in edge.query.latest_by:
+            uses = tuple(replace(use, tested=True) for use in part.uses if use.table == source)
+            for flow in self._taken(reader, replace(part, uses=uses), held):
+                flow.arrive(target.name, None, part.location, ranks_by=part.name)
 
     def _taken(self, reader: str, output: Output, held: _Held) -> list[Flow]:
         flows: list[Flow] = []
+        cases = self._implications.of_cases(output) if output.cases and output.uses else ()
         for use in output.uses:
             when = self._implications.of(use.table, use.when) if use.when else ()
             for flow in held.get(self._graph.key(use.column), ()):
-                flows += self._demands.through(flow, use, when, reader, output.name)
+                for taken in self._demands.through(flow, use, when, reader, output.name):
+                    taken.cases = cases or (flow.cases if flow.cases and is_plain(output) else ())
+                    flows.append(taken)
         return flows
 
     def _land(self, flows: Sequence[Flow], target: SinkTable, output: Output) -> None:

@@ -18,6 +18,10 @@ class _Dependencies(BaseModel):
     nodes: list[str] = []
 
 
+class _Config(BaseModel):
+    post_hook: list[object] | None = Field(default=None, alias="post-hook")
+
+
 class _Metadata(BaseModel):
     dbt_schema_version: str = Field(pattern="manifest")
     adapter_type: str | None = None
@@ -43,6 +47,7 @@ class Node(BaseModel):
         None, validation_alias=AliasChoices("compiled_code", "compiled_sql")
     )
     depends_on: _Dependencies = _Dependencies()
+    config: _Config = _Config()
 
     @cached_property
     def relation(self) -> Name:

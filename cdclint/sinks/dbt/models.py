@@ -161,5 +161,12 @@ class _Project:
         at = self.manifest.locate(model, self.path)
         sources = tuple(dict.fromkeys(known.values()))
         return QueryDraft(
-            name, at, name, select.query, sources=sources, tables=known, gap=select.gap
+            name,
+            at,
+            name,
+            select.query,
+            sources=sources,
+            tables=known,
+            has_hooks=bool(model.config.post_hook),
+            gap=select.gap,
         )

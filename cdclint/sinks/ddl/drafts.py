@@ -89,6 +89,8 @@ class QueryDraft:
     """Tables that it is known to read, even if `select` cannot be read."""
     tables: Mapping[Name, Name] | None = None
     """If given, the only tables that matter, by the lower-case names that `select` has for them."""
+    has_hooks: bool = False
+    """Statements that are not read may change its target after it."""
     gap: Unknown | None = None
     """Why it may read more than `select` does."""
 

@@ -71,6 +71,9 @@ class Linker:
         target = self._table(draft.target, draft.location).full_name
         reading = self._reading(draft, target)
         query = reading.query
+        if query.latest_by and (query.unread or draft.has_hooks or not self._defines(draft)):
+            # What writes to a table ranks only its own batch, and others may delete from there.
+            query = replace(query, latest_by=())
         if self._defines(draft):
             is_open = reading.relation is not None or query.unread is not None
             self._derived[target] = Source(target, list(map(_as_column, query.outputs)), is_open)

@@ -1,25 +1,27 @@
 """Works out the lineage of one expression."""
 
-import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from sqlglot import exp
 
-from cdclint.model.warehouse import Conversion, SinkType
+from cdclint.model.warehouse import RANKED, Conversion, Output, SinkType
 from cdclint.sinks.queries import functions, paths
 from cdclint.sinks.queries.extractors import Call, along, subscript
 from cdclint.sinks.queries.facts import NO_FACTS
+from cdclint.sinks.queries.fallbacks import with_fallback
 from cdclint.sinks.queries.limits import Depth
+from cdclint.sinks.queries.names import DATE_PART, TAKES_A_DATE_PART
 from cdclint.sinks.queries.parsing import Parsed
 from cdclint.sinks.queries.relations import Named, Relation
 from cdclint.sinks.queries.scopes import Scope
 from cdclint.sinks.queries.types import parse_type, read_type
 from cdclint.sinks.queries.values import (
     NOTHING,
+    Ranking,
     Value,
     any_of,
-    as_fallback,
     converted,
     gather,
     literal,
@@ -43,15 +45,6 @@ _JSON_OPERATORS: dict[type[exp.Expr], str] = {
     exp.JSONBExtractScalar: "json_extract_scalar",
     exp.JSONValue: "json_value",
 }
-_TAKES_A_DATE_PART = re.compile(r"date|time|trunc|last_day|week")
-_DATE_PART = re.compile(
-    r"(iso)?(year|quarter|month|week|day|hour|minute|(milli|micro|nano)?second)s?"
-    r"|(mon|tues|wednes|thurs|fri|satur|sun)day|day_?of_?(week|year)(_?iso)?|epoch(_\w+)?"
-    r"|y{1,4}|yrs?|q|qtr|mm|mon|w|wk|dd?|dow|doy|hh?|hrs?|mi?|mins?|s|secs?|[mun]s(ec)?",
-    re.IGNORECASE,
-)
-_NULL_TESTS = {"isnull": True, "empty": True, "is_null_value": True}
-_NULL_TESTS |= {"isnotnull": False, "notempty": False, "jsonhas": False, "json_exists": False}
 
 
 class Evaluator:
@@ -135,13 +128,13 @@ class Evaluator:
             return self._choice(nodes)
         if name in ("struct", "struct_pack"):
             return self._struct(node)
-        if _TAKES_A_DATE_PART.search(name):
+        if TAKES_A_DATE_PART.search(name):
             return self._apply(name, [self._date_argument(each) for each in nodes], node)
         return self._apply(name, [self.value(each) for each in nodes], node)
 
     def _date_argument(self, node: exp.Expr) -> Value:
         """`day` in `DATEADD(day, 1, x)` is no column, unless a table is known to have it."""
-        if isinstance(node, exp.Column) and not node.table and _DATE_PART.fullmatch(node.name):
+        if isinstance(node, exp.Column) and not node.table and DATE_PART.fullmatch(node.name):
             value = self.scope.resolve(self.parts(node), self.parsed.at(node), guess=False)
             return value if value.uses else literal(node.name.lower())
         return self.value(node)
@@ -170,11 +163,7 @@ class Evaluator:
 
     def _choice(self, nodes: list[exp.Expr]) -> Value:
         values = [self.value(each) for each in nodes]
-        if len(nodes) == 3 and (absent := _tests_absence(nodes[0])) is not None:
-            usual, spare = (2, 1) if absent else (1, 2)
-            if _looks_at(values[0], values[usual]):
-                values[spare] = as_fallback(values[spare])
-        return functions.branches(values)
+        return functions.branches(with_fallback(nodes[0], values))
 
     def _cast(self, node: exp.Cast | exp.CastToStrType) -> Value:
         target = node.args["to"]
@@ -220,8 +209,24 @@ class Evaluator:
         others = [self.value(each) for each in node.iter_expressions() if each is not node.this]
         return any_of([self.value(node.this)], [each for each in others if each.uses])
 
+    def _window(self, node: exp.Window) -> Value:
+        value, order = self._qualified(node), node.args.get("order")
+        numbers = node.this.name.lower() == "row_number" or isinstance(node.this, exp.RowNumber)
+        parts = node.args.get("partition_by")
+        if not (numbers and parts and order and order.expressions[0].args.get("desc")):
+            return value
+        key = []
+        for part in parts:
+            uses = tuple(use for use in self.value(part).uses if not use.tested)
+            name = ((uses[0].column, *uses[0].path) if uses else ("",))[-1]
+            key.append(Output(name, self.parsed.at(part), uses))
+        self.scope.rankings.append(Ranking(tuple(key)))
+        uses = tuple(replace(use, conversions=(*use.conversions, RANKED)) for use in value.uses)
+        return Value(uses, ranks=self.scope.rankings[-1])
+
     def _query(self, node: exp.Expr) -> Value:
         relation = self._subquery(node)
+        self.scope.consulted |= relation.tables
         values = [each.value for each in relation.outputs]
         return any_of(values or [NOTHING], [Value(relation.filters)])
 
@@ -229,29 +234,6 @@ class Evaluator:
         if self.scope.aliases_first:
             return self.scope.alias(self.parsed.name(node.args["alias"])) or self.value(node.this)
         return self.value(node.this)
-
-
-def _tests_absence(node: exp.Expr) -> bool | None:
-    """True for a test that a value is null or empty, and False for its opposite."""
-    node = node.unnest()
-    if isinstance(node, exp.Not):
-        inner = _tests_absence(node.this)
-        return None if inner is None else not inner
-    if isinstance(node, exp.Is) and isinstance(node.expression, exp.Null):
-        return not node.args.get("negate")
-    if isinstance(node, exp.EQ | exp.NEQ) and isinstance(node.expression, exp.Literal):
-        return isinstance(node, exp.EQ) if node.expression.name in ("", "0", "null") else None
-    return _NULL_TESTS.get(node.name.lower()) if isinstance(node, exp.Anonymous) else None
-
-
-def _looks_at(test: Value, value: Value) -> bool:
-    """Whether `test` is on `value` itself, on the struct around it or on a sibling there."""
-    roots = {(use.table, use.column, use.path[:-1]) for use in test.uses}
-    return any(
-        (use.table, use.column, use.path[:depth]) in roots
-        for use in value.uses
-        for depth in range(len(use.path) + 1)
-    )
 
 
 def _inner(evaluator: Evaluator, node: exp.Expr) -> Value:
@@ -270,6 +252,7 @@ _HANDLERS: dict[type[exp.Expr], Callable[[Evaluator, Any], Value]] = {
     exp.Neg: Evaluator._negative,
     exp.Case: Evaluator._case,
     exp.If: Evaluator._if,
+    exp.Window: Evaluator._window,
     exp.In: Evaluator._in,
     exp.Struct: Evaluator._struct,
     exp.Literal: lambda _, node: literal(node.this),
@@ -292,7 +275,7 @@ _HANDLERS: dict[type[exp.Expr], Callable[[Evaluator, Any], Value]] = {
     ),
     **dict.fromkeys((exp.And, exp.Or), Evaluator._connective),
     **dict.fromkeys(
-        (exp.Window, exp.Filter, exp.Order, exp.Limit, exp.WithinGroup, exp.HavingMax),
+        (exp.Filter, exp.Order, exp.Limit, exp.WithinGroup, exp.HavingMax),
         Evaluator._qualified,
     ),
     **dict.fromkeys(

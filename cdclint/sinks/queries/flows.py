@@ -10,6 +10,7 @@ from cdclint.sinks.queries.facts import conditions_on, facts_on
 from cdclint.sinks.queries.values import MOST_CONVERSIONS, is_intact, narrowed, type_at
 
 Path = tuple[str, ...]
+Cases = tuple[tuple[str, tuple[Condition, ...]], ...]
 
 
 @dataclass(eq=False, slots=True)
@@ -47,14 +48,26 @@ class Flow:
     when: tuple[Condition, ...] = ()
     fallback: bool = False
     tested: bool = False
+    cases: Cases = ()
 
-    def arrive(self, table: str, column: SinkColumn | None, at: Location) -> None:
+    def arrive(
+        self, table: str, column: SinkColumn | None, at: Location, ranks_by: str = ""
+    ) -> None:
         name, sink_type = None, None
         if column is not None:
             name, sink_type = ".".join((column.name, *self.inner)), type_at(column.type, self.inner)
         self.demand.destinations.append(
             Destination(
-                table, name, sink_type, at, self.conversions, self.when, self.fallback, self.tested
+                table,
+                name,
+                sink_type,
+                at,
+                self.conversions,
+                self.when,
+                self.fallback,
+                self.tested,
+                self.cases,
+                ranks_by,
             )
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.queries.extractors import Call, extract
-from cdclint.sinks.queries.facts import NO_FACTS, both, either, spellings
+from cdclint.sinks.queries.facts import FALSE, NO_FACTS, TRUE, both, either, spellings
 from cdclint.sinks.queries.types import parse_type
 from cdclint.sinks.queries.values import (
     Value,
@@ -104,10 +104,17 @@ def equals(operands: Sequence[Value]) -> Value:
     if subject.constant is not None and len(candidates) == 1:
         subject, candidates = candidates[0], [subject]
     constants = [each.constant for each in candidates if each.constant is not None]
-    if_true, if_false = comparison(subject, spellings(constants))
-    if len(constants) < len(candidates) or not constants:
-        if_true = if_false = NO_FACTS
-    return predicate(operands, if_true, if_false)
+    kind = subject.type.name if subject.type else ""
+    # An Enum's numbers are not what the message says, and a boolean has many spellings.
+    numbered = kind.startswith("enum") and any(text.isdecimal() for text in constants)
+    if kind.startswith("bool"):
+        constants = [text.lower() for text in constants if text.lower() in TRUE | FALSE]
+    if len(constants) < len(candidates) or not constants or numbered:
+        return predicate(operands, NO_FACTS, NO_FACTS)
+    result = predicate(operands, *comparison(subject, spellings(constants)))
+    if constants == ["1"]:
+        result.keeps = subject.ranks
+    return result
 
 
 def negation(value: Value) -> Value:
@@ -120,7 +127,9 @@ def conjunction(operands: Sequence[Value]) -> Value:
     if_true = NO_FACTS
     for holds, _ in outcomes:
         if_true = both(if_true, holds)
-    return predicate(operands, if_true, either([fails for _, fails in outcomes]))
+    result = predicate(operands, if_true, either([fails for _, fails in outcomes]))
+    result.keeps = next((operand.keeps for operand in operands if operand.keeps), None)
+    return result
 
 
 def disjunction(operands: Sequence[Value]) -> Value:

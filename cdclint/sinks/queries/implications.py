@@ -6,11 +6,18 @@ from dataclasses import replace
 
 from cdclint.model.warehouse import Condition, Output
 from cdclint.sinks.queries.facts import NO_FACTS, Facts, both, conditions_on, either
+from cdclint.sinks.queries.flows import Cases
 from cdclint.sinks.queries.graph import Edge, Graph
 from cdclint.sinks.queries.values import is_intact
 
 _MESSAGE = ""
 _MOST_HOPS = 32
+
+
+def is_plain(output: Output) -> bool:
+    """Whether it is one value, as that stands."""
+    first, *others = output.uses
+    return not others and not first.tested and is_intact(first.conversions)
 
 
 class Implications:
@@ -28,6 +35,9 @@ class Implications:
 
     def of(self, table: str, conditions: Iterable[Condition]) -> tuple[Condition, ...]:
         return conditions_on(_MESSAGE, self._all(table, conditions, 0))
+
+    def of_cases(self, output: Output) -> Cases:
+        return tuple((text, self.of(output.uses[0].table, when)) for text, when in output.cases)
 
     def _all(self, table: str, conditions: Iterable[Condition], hops: int) -> Facts:
         facts = NO_FACTS
@@ -62,7 +72,7 @@ class Implications:
                     if (text in condition.values) != condition.negated
                 ]
             )
-        if len(output.uses) > 1 or first.tested or not is_intact(first.conversions):
+        if not is_plain(output):
             return NO_FACTS
         path = (first.column, *first.path, *condition.path[1:])
         return self._all(first.table, [replace(condition, path=path)], hops)

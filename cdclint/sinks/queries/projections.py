@@ -1,5 +1,6 @@
 """The outputs of a SELECT list, with each star expanded."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
@@ -97,14 +98,26 @@ class Projection:
         else:
             relations = [self._members(self._evaluator.value(node.this), "", at)]
         self._open += [relation for relation in relations if relation.open]
-        if len(relations) == 1:
+        if len(relations) == 1 and len(self._scope.relations) <= 1:
             return relations[0].star(at)
-        # A name that several joined tables have is given once, as USING does.
-        outputs: dict[str, Named] = {}
+        # The columns of USING come first, and once.
+        using = map(self._scope.key, self._scope.using if node is star else ())
+        outputs: dict[str, Named | None] = dict.fromkeys(using)
         for relation in relations:
-            for each in relation.star(at):
-                outputs.setdefault(self._scope.key(each.name), each)
-        return list(outputs.values())
+            for each in self._joined_star(relation, star, at):
+                key = self._scope.key(each.name)
+                outputs[key] = outputs.get(key) or each
+        return list(filter(None, outputs.values()))
+
+    def _joined_star(self, relation: Relation, star: exp.Star, at: Location) -> Iterator[Named]:
+        owner = next((name for name, each in self._scope.named.items() if each is relation), "")
+        spared = {*self._scope.using, *(each.name for each in star.args.get("except_") or ())}
+        for each in relation.star(at):
+            may_clash = owner and self._scope.aliases_first and each.name not in spared
+            if may_clash and self._keeps_qualifier(relation, each.name, at):
+                yield Named(f"{owner}.{each.name}", at, each.value, aliased=False)
+            else:
+                yield each
 
     def _members(self, value: Value, name: str, at: Location) -> Relation:
         if isinstance(value.row, Relation):

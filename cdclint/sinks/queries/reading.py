@@ -59,6 +59,7 @@ def read_query(
         heading,
         sources=tuple(sources),
         outputs=outputs,
+        latest_by=relation.latest.key if relation.latest else (),
         filters=(*relation.filters, *_idle(reader.doubts.guessed, outputs, relation.filters)),
         unread=heading.unread or (_unread(heading, reasons[0]) if reasons else None),
     )

@@ -7,7 +7,15 @@ from cdclint.model.location import Location
 from cdclint.model.warehouse import Filling, SinkColumn, Use
 from cdclint.sinks.queries.facts import NO_FACTS, Facts, both
 from cdclint.sinks.queries.names import Key
-from cdclint.sinks.queries.values import NOTHING, Value, any_of, gather, restricted, taken_if
+from cdclint.sinks.queries.values import (
+    NOTHING,
+    Ranking,
+    Value,
+    any_of,
+    gather,
+    restricted,
+    taken_if,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +57,8 @@ class Relation:
         """What any other name holds, where that cannot be told apart by name."""
         self.filters: tuple[Use, ...] = ()
         self.tables: frozenset[str] = frozenset()
+        self.latest: Ranking | None = None
+        """By which it keeps one row for each key."""
 
     @property
     def open(self) -> bool:
@@ -80,7 +90,7 @@ class Relation:
     def with_outputs(self, outputs: Iterable[Named]) -> "Relation":
         other = Relation(self.key, outputs)
         other.openings, other.rest = self.openings, self.rest
-        other.filters, other.tables = self.filters, self.tables
+        other.filters, other.tables, other.latest = self.filters, self.tables, self.latest
         return other
 
     def renamed(self, names: Sequence[str], at: Location) -> "Relation":

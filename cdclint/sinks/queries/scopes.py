@@ -7,7 +7,7 @@ from cdclint.model.location import Location
 from cdclint.model.warehouse import Use
 from cdclint.sinks.queries.names import Key
 from cdclint.sinks.queries.relations import Relation, TableRelation
-from cdclint.sinks.queries.values import NOTHING, Value, any_of, gather, member
+from cdclint.sinks.queries.values import NOTHING, Ranking, Value, any_of, gather, member
 
 _MOST_QUALIFIERS = 3
 
@@ -28,6 +28,10 @@ class Scope:
         self.outer = outer
         self.relations: list[Relation] = []
         self.named: dict[str, Relation] = {}
+        self.using: list[str] = []
+        self.rankings: list[Ranking] = []
+        self.consulted: set[str] = set()
+        """The tables that its subqueries read."""
         self.bound: dict[str, Value] = {}
         """Names that hide columns: those of an ARRAY JOIN."""
         self.alias: Callable[[str], Value | None] = lambda _name: None

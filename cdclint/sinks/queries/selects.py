@@ -1,19 +1,19 @@
 """Works out the lineage of a query: its CTEs, FROM clause, outputs and filters."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from sqlglot import exp
 
 from cdclint.sinks.queries.aliases import Aliases
 from cdclint.sinks.queries.expressions import Evaluator
-from cdclint.sinks.queries.facts import NO_FACTS, Facts, both
 from cdclint.sinks.queries.limits import Depth
 from cdclint.sinks.queries.names import Name, name_key
 from cdclint.sinks.queries.parsing import Parsed
 from cdclint.sinks.queries.projections import Projection
 from cdclint.sinks.queries.relations import Named, Relation, Source, TableRelation, opaque, union
+from cdclint.sinks.queries.rows import filtered
 from cdclint.sinks.queries.scopes import Doubts, Scope
 from cdclint.sinks.queries.values import (
     ELEMENT,
@@ -22,14 +22,11 @@ from cdclint.sinks.queries.values import (
     converted,
     gather,
     tests,
-    truth,
 )
 
 FindTable = Callable[[Name, exp.Table], Source | None]
 """Gives None for a table that nothing checked feeds."""
 
-_ROW_FILTERS = ("prewhere", "where", "qualify")
-_OTHER_CLAUSES = ("group", "having", "distinct", "windows")
 _FLATTEN_COLUMNS = ("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS")
 _READS_BY_NAME = frozenset({"merge", "remote", "remotesecure", "cluster", "clusterallreplicas"})
 
@@ -118,13 +115,7 @@ class SelectReader:
         for join in (*(node.args.get("joins") or ()), *(node.args.get("laterals") or ())):
             deciders += self.join(join, evaluator, context)
         result = Projection(evaluator, aliases).read(node)
-        facts = NO_FACTS
-        for clause in filter(None, map(node.args.get, _ROW_FILTERS)):
-            deciders.append(evaluator.value(clause.this))
-            facts = both(facts, truth(deciders[-1])[0])
-        deciders += map(evaluator.value, _other_deciders(node))
-        deciders += (each.value for each in _grouping_outputs(node, result))
-        return finished(result, scope, deciders, facts)
+        return filtered(result, node, evaluator, deciders)
 
     def join(self, node: exp.Expr, evaluator: Evaluator, context: Context) -> list[Value]:
         """Bring a FROM item or a join into scope, and give the values that decide its rows."""
@@ -138,6 +129,7 @@ class SelectReader:
         deciders = [scope.resolve(name, at) for name, at in using]
         deciders += self._item(node.this, evaluator, context)
         for (name,), at in using:
+            scope.using.append(name)
             joined = scope.relations[-1]
             deciders.append(joined.get(name, at) or joined.guess(name, at) or NOTHING)
         return [*deciders, evaluator.value(node.args.get("on"))]
@@ -219,38 +211,6 @@ def table_name(node: exp.Table, parsed: Parsed) -> Name:
     if isinstance(inner, exp.Identifier | exp.Dot):
         return parsed.table_name(node)
     return ()
-
-
-def finished(result: Relation, scope: Scope, deciders: list[Value], facts: Facts) -> Relation:
-    """Add to a SELECT's outputs what decides its rows."""
-    seen: set[str] = set()
-    for relation in scope.relations:
-        # A test on one side of a self-join says nothing about the other.
-        if twice := seen & relation.tables:
-            facts = {key: condition for key, condition in facts.items() if key[0] not in twice}
-        seen |= relation.tables
-    result.tables = frozenset(seen)
-    result.filters = gather([*(each.filters for each in scope.relations), tests(deciders)])
-    return result.where(facts)
-
-
-def _grouping_outputs(node: exp.Select, result: Relation) -> list[Named]:
-    """The outputs that DISTINCT, GROUP BY ALL or GROUP BY 1 compare without naming them."""
-    distinct, group = node.args.get("distinct"), node.args.get("group")
-    if (distinct and not distinct.args.get("on")) or (group and group.args.get("all")):
-        return result.outputs
-    places = {each.name for each in group.expressions if each.is_int} if group else ()
-    return [each for place, each in enumerate(result.outputs, start=1) if str(place) in places]
-
-
-def _other_deciders(node: exp.Select) -> Iterator[exp.Expr]:
-    for key in _OTHER_CLAUSES:
-        clause = node.args.get(key)
-        for part in clause if isinstance(clause, list) else filter(None, [clause]):
-            yield from part.iter_expressions()
-    for key in ("order", "limit"):
-        if (clause := node.args.get(key)) is not None:
-            yield from clause.expressions
 
 
 _SELECT_STAR = exp.Select(expressions=[exp.Star()])

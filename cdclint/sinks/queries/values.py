@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from cdclint.model.location import Location
-from cdclint.model.warehouse import Condition, Conversion, SinkColumn, SinkType, Use
+from cdclint.model.warehouse import Condition, Conversion, Output, SinkColumn, SinkType, Use
 from cdclint.sinks.queries.facts import (
     FALSE,
     NO_FACTS,
@@ -36,11 +36,22 @@ class Row(Protocol):
 
 
 @dataclass(slots=True)
+class Ranking:
+    """A ROW_NUMBER that counts each key's rows from the latest."""
+
+    key: tuple[Output, ...]
+
+
+@dataclass(slots=True)
 class Value:
     uses: tuple[Use, ...] = ()
     type: SinkType | None = None
     cases: Cases | None = None
     row: Row | None = None
+    ranks: Ranking | None = None
+    """It is that number."""
+    keeps: Ranking | None = None
+    """It is true only where that number is one."""
 
     @property
     def constant(self) -> str | None:
@@ -113,7 +124,7 @@ def taken_if(value: Value, facts: Facts) -> Value:
     if not facts:
         return value
     cases = value.cases and tuple((text, both(own, facts)) for text, own in value.cases)
-    return Value(restricted(value.uses, facts), value.type, cases, value.row)
+    return Value(restricted(value.uses, facts), value.type, cases, value.row, value.ranks)
 
 
 def restricted(uses: Iterable[Use], facts: Facts) -> tuple[Use, ...]:

@@ -8,8 +8,9 @@ from cdclint.sinks.queries.expressions import Evaluator
 from cdclint.sinks.queries.facts import NO_FACTS, both
 from cdclint.sinks.queries.parsing import Parsed
 from cdclint.sinks.queries.relations import Named, Relation, opaque, union
+from cdclint.sinks.queries.rows import finished
 from cdclint.sinks.queries.scopes import Scope
-from cdclint.sinks.queries.selects import Context, SelectReader, finished
+from cdclint.sinks.queries.selects import Context, SelectReader
 from cdclint.sinks.queries.values import NOTHING, truth
 
 

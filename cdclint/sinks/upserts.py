@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from cdclint.model.config import Connector
 from cdclint.model.feed import Feed
-from cdclint.model.message import Event, Stream
+from cdclint.model.message import Event, Step, Stream
 from cdclint.model.warehouse import Deduplication
+from cdclint.sinks import options
 
 _KEEP_TOMBSTONES = (
     "set delete.tombstone.handling.mode=tombstone on the unwrap"
@@ -16,24 +18,28 @@ def has_null_values(stream: Stream) -> bool:
     return any(record.value is None for record in stream.records.values())
 
 
-def upserting(feed: Feed, key: Deduplication, deletes: bool, switch: str) -> Feed:
-    """`deletes` says whether the option that `switch` describes is on."""
+def deletes_off(connector: Connector, key: str, remedy: str) -> Step:
+    return options.step(connector, key, "is not set to apply it", f"set {remedy} on the sink")
+
+
+def upserting(feed: Feed, key: Deduplication, off: Step | None) -> Feed:
+    """`off` is the option that keeps the connector from deleting, if one does."""
     stream = feed.stream
-    remedies = [] if deletes else [f"set {switch} on the sink connector"]
-    if not has_null_values(stream):
-        cause = stream.lost.get(Event.TOMBSTONE)
-        if cause is None or cause.name.startswith("transform"):
-            remedies.append(_KEEP_TOMBSTONES)
-        elif cause is not stream.lost.get(Event.DELETE):
-            remedies.append(cause.fix or f"change {cause.name} so that tombstones are sent")
-    # The unwrap's own advice is a flag column, which this sink does not need.
+    remedies = [off.fix] if off else []
     cause = stream.lost.get(Event.DELETE)
-    if cause is not None and cause.name.startswith("transform"):
-        stream = replace(stream, lost={**stream.lost, Event.DELETE: replace(cause, fix="")})
-    return replace(
-        feed,
-        stream=stream,
-        upsert=key,
-        applies_deletes=feed.applies_deletes or not remedies,
-        delete_fix=", and ".join(remedies),
-    )
+    if has_null_values(stream):
+        cause = off and replace(off, fix="")
+    else:
+        blocker = stream.lost.get(Event.TOMBSTONE)
+        if blocker is None or blocker.name.startswith("transform"):
+            remedies.append(_KEEP_TOMBSTONES)
+        elif blocker != cause:
+            remedies.append(blocker.fix or f"change {blocker.name} so that tombstones are sent")
+        if cause is not None and cause.name.startswith("transform"):
+            # The unwrap's own advice is a flag column, which this sink does not need.
+            cause = replace(cause, fix="")
+    delete = stream.records.get(Event.DELETE)
+    if cause is not None and (delete is None or delete.value is None):
+        stream = replace(stream, lost={**stream.lost, Event.DELETE: cause})
+    fix = ", and ".join(remedies)
+    return replace(feed, stream=stream, upsert=key, applies_deletes=not fix, delete_fix=fix)

@@ -15,7 +15,7 @@ from cdclint.sinks.bigquery.types import judge
 from cdclint.sinks.maps import TableMap
 from cdclint.sinks.protocol import Loader, MapEntry, Target
 from cdclint.sinks.reads import Lineage
-from cdclint.sinks.upserts import upserting
+from cdclint.sinks.upserts import deletes_off, upserting
 
 _KEY_FIELD = "kafkaKeyFieldName"
 _DATA_FIELD = "kafkaDataFieldName"
@@ -53,7 +53,7 @@ class BigQueryLoader(Loader):
             why = f"with no {keys.table_map}, the table is named after the whole topic"
             if connector.flag(keys.sanitize_topics, default=connector.managed):
                 name = name if "*" in name else sanitised(name)
-        return [Target(name, (dataset,) if dataset else (), where, why)]
+        return [Target(name, (dataset,) if dataset else (), where, why, "." not in name)]
 
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
         target, keys = self.route(stream)[0], self._keys
@@ -83,7 +83,9 @@ class BigQueryLoader(Loader):
             return feed
         clause = "ingestion.mode" if self.connector.managed else "upsertEnabled"
         key = Deduplication(reshape.key_names(stream), self.connector.where(clause), "record key")
-        return upserting(feed, key, settings.deletes, settings.delete_switch)
+        switch = settings.delete_switch
+        off = deletes_off(self.connector, switch.partition("=")[0], switch)
+        return upserting(feed, key, None if settings.deletes else off)
 
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
         yield from self._map.faults()

@@ -120,13 +120,12 @@ class Load:
     def _feed_routes(self, checks_tables: bool) -> None:
         loader = self.router.loader
         mixings = list(find_mixings(self.routes))
-        self.note(
-            {str(each.target): each.report(loader, not self.assumed) for each in mixings}.values()
-        )
-        intruding = {(id(each.intruder), each.table.name) for each in mixings}
+        by_table = {str(each.target): each for each in mixings}
+        self.note(each.report(loader, proven=not self.assumed) for each in by_table.values())
+        intruding = {(id(each.intruder), each.target.name.lower()) for each in mixings}
         for route in self.routes:
             for table in route.tables:
-                if (id(route), table.name) not in intruding:
+                if (id(route), table.bare_name.lower()) not in intruding:
                     feed = self.router.feed(route, table)
                     self.ledger.add_feed(feed)
                     if checks_tables and not feed.shape_fault and not table.incomplete:

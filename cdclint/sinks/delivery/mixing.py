@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cdclint.model.feed import Misroute
-from cdclint.model.warehouse import SinkTable
 from cdclint.sinks.delivery.routing import Route
 from cdclint.sinks.delivery.tables import plain_name
 from cdclint.sinks.protocol import Loader, Target
@@ -16,12 +15,8 @@ class Mixing:
     owner: Route
     intruder: Route
 
-    @property
-    def table(self) -> SinkTable:
-        return self.intruder.table_for(self.target)
-
     def report(self, loader: Loader, proven: bool) -> Misroute:
-        table = self.table
+        table = self.intruder.table_for(self.target)
         return Misroute(
             self.target.location,
             f"{loader.connector.name} writes the rows of {self.intruder.sent.table.qualified_name}"

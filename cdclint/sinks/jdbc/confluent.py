@@ -7,7 +7,7 @@ from dataclasses import replace
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.feed import Feed
-from cdclint.model.message import Field, Stream
+from cdclint.model.message import Field, Step, Stream
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.database import Database
@@ -72,9 +72,7 @@ class ConfluentLoader(JdbcLoader):
         if any(each.schema.kind == "struct" and each.origin is None for each in fields):
             effect = "has no SQL type for a struct, such as the envelope's after"
             fix = "add the transform io.debezium.transforms.ExtractNewRecordState"
-            return replace(
-                feed, shape_fault=options.step(self.connector, "connector.class", effect, fix)
-            )
+            return replace(feed, shape_fault=Step(self.connector.location, "the sink", effect, fix))
         return feed
 
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:

@@ -14,7 +14,6 @@ from cdclint.sinks.jdbc.database import Database
 from cdclint.sinks.jdbc.loader import DELETE, INSERT_MODE, JdbcLoader, Spelling
 from cdclint.sinks.protocol import Target
 from cdclint.sinks.reads import Lineage
-from cdclint.sinks.upserts import has_null_values
 
 _FORMATS = ("collection.name.format", "table.name.format")
 _TABLE_STRATEGIES = ("collection.naming.strategy", "table.naming.strategy")
@@ -77,9 +76,6 @@ class DebeziumLoader(JdbcLoader):
                 reshape.unwrap(stream, step),
                 lambda event, row: None if event is Event.DELETE else row,
             )
-        if has_null_values(stream) and not self.deletes:
-            passed_over = options.step(self.connector, DELETE, "is off, so the connector skips it")
-            stream = replace(stream, lost={Event.DELETE: passed_over, **stream.lost})
         key = _EXCLUDE if self.connector.text(_EXCLUDE) else _INCLUDE
         entries = {entry.removeprefix(f"{stream.topic}:") for entry in self.connector.items(key)}
         if not entries:

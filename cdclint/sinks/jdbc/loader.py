@@ -16,7 +16,7 @@ from cdclint.sinks.jdbc.keys import RowKey, failure
 from cdclint.sinks.jdbc.types import URL, judge
 from cdclint.sinks.protocol import Loader, Target
 from cdclint.sinks.reads import Lineage
-from cdclint.sinks.upserts import upserting
+from cdclint.sinks.upserts import deletes_off, upserting
 
 INSERT_MODE = "insert.mode"
 DELETE = "delete.enabled"
@@ -82,8 +82,11 @@ class JdbcLoader(Loader):
         # A tombstone has no value to take a key from.
         opens = len(self.spelling.deleting_key_modes) > 1 and reshape.is_envelope(stream)
         if self._key.mode == "record_key" or opens:
-            return upserting(feed, key, self.deletes, f"{DELETE}=true")
-        return upserting(feed, key, False, f"{DELETE}=true and {self._by_record_key}")
+            off = None if self.deletes else deletes_off(self.connector, DELETE, f"{DELETE}=true")
+        else:
+            remedy = f"{DELETE}=true and {self._by_record_key}"
+            off = deletes_off(self.connector, self.spelling.key_mode, remedy)
+        return upserting(feed, key, off)
 
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
         words, fix = self.spelling, f"set {self._by_record_key}"

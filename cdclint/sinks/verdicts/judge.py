@@ -47,7 +47,8 @@ class Judge:
             return None
         for destination in read.destinations:
             steps = destination.conversions
-            if destination.type is not None and not destination.tested:
+            is_first = column is not None and destination.table == read.table
+            if destination.type is not None and not (destination.tested or is_first):
                 steps = (*steps, Conversion("cast", destination.type))
             if found := converted(wire, steps, self.dialect, kind in NUMBERS):
                 return _fault(destination.location, field, wire, *found)

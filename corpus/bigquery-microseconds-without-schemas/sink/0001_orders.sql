@@ -1,0 +1,5 @@
+CREATE TABLE cdc.orders (
+    id INT64,
+    placed_at TIMESTAMP,
+    __deleted STRING
+);

@@ -1,0 +1,9 @@
+CREATE TABLE raw.cdc.orders (
+    record_metadata VARIANT,
+    record_content VARIANT
+);
+
+CREATE TABLE analytics.mart.orders (
+    id NUMBER,
+    quantity NUMBER
+);

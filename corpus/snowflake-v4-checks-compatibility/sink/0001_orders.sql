@@ -1,0 +1,5 @@
+CREATE TABLE raw.cdc.orders (
+    record_metadata VARIANT,
+    id NUMBER,
+    quantity NUMBER
+);

@@ -55,7 +55,7 @@ class Names:
 
     def pasts(self, entries: Iterable[str], where: Location) -> dict[str, Past]:
         """For each of `entries` that matches a name that is gone, what became of that."""
-        patterns = PatternList(entries, where)
+        patterns = PatternList(entries if self.past else (), where)
         return {
             entry: past for name, past in self.past.items() for entry in patterns.matching(name)
         }

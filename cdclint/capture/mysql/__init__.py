@@ -100,4 +100,6 @@ class MySql(Database):
 
     def stand_in_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
         required = {column.name for column in table.columns if not column.nullable}
-        return (key.columns for key in table.unique_keys if required.issuperset(key.columns))
+        # MySQL lists the keys on whole columns first.
+        keys = sorted(table.unique_keys, key=lambda key: key.prefixed)
+        return (key.columns for key in keys if required.issuperset(key.columns))

@@ -100,8 +100,9 @@ class Postgres(Database):
         return keeps_default(column.default, column_type)
 
     def stand_in_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
-        # The JDBC driver lists indexes by name.
-        return (key.columns for key in sorted(table.unique_keys, key=lambda key: key.name))
+        # The JDBC driver lists indexes by name, each with its INCLUDE columns.
+        keys = sorted(table.unique_keys, key=lambda key: key.name)
+        return (tuple(dict.fromkeys(key.columns + key.included)) for key in keys)
 
     def log(self, table: Table) -> Log:
         return self._wal.log(table)

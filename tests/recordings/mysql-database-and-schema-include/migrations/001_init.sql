@@ -1,0 +1,5 @@
+CREATE DATABASE shop;
+USE shop;
+CREATE TABLE a (id int PRIMARY KEY, note text);
+
+INSERT INTO a VALUES (1, 'a');

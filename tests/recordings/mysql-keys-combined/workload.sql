@@ -1,0 +1,16 @@
+USE shop;
+INSERT INTO nullable VALUES (2, 2);
+INSERT INTO second VALUES (2, 2);
+INSERT INTO two VALUES (2, 2);
+INSERT INTO prefixed VALUES (2, 2);
+INSERT INTO prefix_only VALUES (2, 2);
+INSERT INTO functional VALUES (2, 2);
+INSERT INTO indexed VALUES (2, 2);
+INSERT INTO tightened VALUES (2, 2);
+INSERT INTO mixed VALUES (2, 2);
+INSERT INTO chosen VALUES (2, 2);
+INSERT INTO hidden VALUES (2, 2);
+INSERT INTO serials VALUES (2, 2);
+UPDATE nullable SET b = 9 WHERE a = 2;
+DELETE FROM nullable WHERE a = 2;
+DELETE FROM hidden WHERE a = 2;

@@ -1,0 +1,4 @@
+USE shop;
+INSERT INTO a VALUES (2, 'a');
+UPDATE a SET note = 'b' WHERE id = 2;
+DELETE FROM a WHERE id = 2;

@@ -1,0 +1,2 @@
+USE shop;
+INSERT INTO a VALUES (2, 'a');

@@ -1,0 +1,2 @@
+USE shop;
+INSERT INTO `new$items` VALUES (2, 1);

@@ -1,0 +1,1 @@
+INSERT INTO a VALUES (2, 'a', 'b');

@@ -1,0 +1,6 @@
+CREATE TYPE mood AS ENUM ('ok');
+CREATE DOMAIN feeling AS mood;
+CREATE TABLE a (id int PRIMARY KEY);
+CREATE TABLE b (id int PRIMARY KEY, f feeling);
+
+INSERT INTO a VALUES (1);

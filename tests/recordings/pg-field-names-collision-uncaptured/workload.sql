@@ -1,0 +1,2 @@
+INSERT INTO items VALUES (2, 1, 1);
+INSERT INTO other VALUES (2, 1, 1);

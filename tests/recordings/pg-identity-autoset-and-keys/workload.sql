@@ -1,0 +1,12 @@
+INSERT INTO a VALUES (2, 2, 'a');
+INSERT INTO b VALUES (2, 2, 'a');
+INSERT INTO c VALUES (2, 2, 'a');
+INSERT INTO d VALUES (2, 2, 'a');
+UPDATE a SET note = 'b' WHERE id = 2;
+DELETE FROM a WHERE id = 2;
+UPDATE b SET note = 'b' WHERE id = 2;
+DELETE FROM b WHERE id = 2;
+UPDATE c SET note = 'b' WHERE id = 2;
+DELETE FROM c WHERE id = 2;
+UPDATE d SET note = 'b' WHERE id = 2;
+DELETE FROM d WHERE id = 2;

@@ -1,0 +1,12 @@
+INSERT INTO by_name VALUES (2, 2);
+INSERT INTO by_case VALUES (2, 2);
+INSERT INTO inline VALUES (2, 2);
+INSERT INTO covering VALUES (2, 2);
+INSERT INTO covering_key VALUES (2, 2);
+INSERT INTO descending VALUES (2, 2);
+INSERT INTO expression VALUES (2, 2);
+INSERT INTO summed VALUES (2, 2);
+INSERT INTO quoted VALUES (2, 2);
+INSERT INTO dropped VALUES (2, 2);
+INSERT INTO derived VALUES (2, 2);
+INSERT INTO deferred VALUES (2, 2);

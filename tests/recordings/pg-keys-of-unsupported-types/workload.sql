@@ -1,0 +1,2 @@
+INSERT INTO whole VALUES ('0/2', 1);
+INSERT INTO part VALUES (2, '0/1');

@@ -1,0 +1,5 @@
+INSERT INTO shard_1 VALUES (2, 'a');
+INSERT INTO shard_2 VALUES (2, 'a');
+INSERT INTO lanes VALUES (2, 'a');
+INSERT INTO loose_1 VALUES (2);
+DELETE FROM shard_1 WHERE id = 2;

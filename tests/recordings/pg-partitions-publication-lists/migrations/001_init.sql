@@ -1,0 +1,12 @@
+CREATE TABLE events (id int, region text, yr int, secret text, PRIMARY KEY (id, region, yr)) PARTITION BY LIST (region);
+CREATE TABLE events_eu PARTITION OF events FOR VALUES IN ('eu') PARTITION BY LIST (yr);
+CREATE TABLE events_eu_24 PARTITION OF events_eu FOR VALUES IN (24);
+CREATE TABLE events_us (secret text, yr int NOT NULL, region text NOT NULL, id int NOT NULL);
+ALTER TABLE events ATTACH PARTITION events_us FOR VALUES IN ('us');
+CREATE TABLE logs (id int PRIMARY KEY, body text) PARTITION BY HASH (id);
+CREATE TABLE logs_0 PARTITION OF logs FOR VALUES WITH (MODULUS 1, REMAINDER 0);
+ALTER TABLE logs REPLICA IDENTITY FULL;
+CREATE PUBLICATION cdc FOR TABLE events (id, region, yr), logs WITH (publish_via_partition_root);
+
+INSERT INTO events VALUES (1, 'eu', 24, 'x'), (1, 'us', 24, 'y');
+INSERT INTO logs VALUES (1, 'a');

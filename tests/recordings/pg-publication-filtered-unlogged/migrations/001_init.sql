@@ -1,0 +1,4 @@
+CREATE TABLE a (id int PRIMARY KEY, note text);
+CREATE UNLOGGED TABLE b (id int PRIMARY KEY);
+
+INSERT INTO a VALUES (1, 'a');

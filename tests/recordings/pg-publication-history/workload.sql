@@ -1,0 +1,5 @@
+INSERT INTO a VALUES (2, 'a');
+INSERT INTO b VALUES (2, 'a');
+INSERT INTO c VALUES (2, 'a');
+INSERT INTO s.d VALUES (2, 'a');
+INSERT INTO e VALUES (2, 'a');

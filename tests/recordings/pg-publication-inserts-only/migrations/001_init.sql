@@ -1,0 +1,4 @@
+CREATE TABLE a (id int PRIMARY KEY, note text);
+CREATE PUBLICATION dbz_publication FOR TABLE a WITH (publish = 'insert');
+
+INSERT INTO a VALUES (1, 'a');

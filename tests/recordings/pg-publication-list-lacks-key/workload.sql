@@ -1,0 +1,6 @@
+INSERT INTO a VALUES (2, 'a');
+INSERT INTO b VALUES (2, 'a', 1);
+INSERT INTO c VALUES (2, 1, 'a');
+UPDATE a SET note = 'b' WHERE id = 2;
+DELETE FROM a WHERE id = 2;
+DELETE FROM b WHERE id = 2;

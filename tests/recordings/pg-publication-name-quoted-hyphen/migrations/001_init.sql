@@ -1,0 +1,4 @@
+CREATE TABLE a (id int PRIMARY KEY, note text);
+CREATE PUBLICATION "my-pub" FOR TABLE a;
+
+INSERT INTO a VALUES (1, 'a');

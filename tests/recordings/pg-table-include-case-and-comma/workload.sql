@@ -1,0 +1,9 @@
+INSERT INTO "Payees" VALUES (2, 'a');
+INSERT INTO payees VALUES (2, 'a');
+INSERT INTO "Über" VALUES (2, 'a');
+INSERT INTO "über" VALUES (2, 'a');
+INSERT INTO "Ledger" VALUES (2, 'a');
+INSERT INTO ledger VALUES (2, 'a');
+INSERT INTO shard_1 VALUES (2, 'a');
+INSERT INTO shard_12 VALUES (2, 'a');
+INSERT INTO shard_123 VALUES (2, 'a');

@@ -1,0 +1,7 @@
+CREATE TABLE shard_1 (id int PRIMARY KEY, note text);
+CREATE TABLE shard_2 (id int PRIMARY KEY, note text);
+CREATE TABLE other (id int PRIMARY KEY, note text);
+
+INSERT INTO shard_1 VALUES (1, 'a');
+INSERT INTO shard_2 VALUES (1, 'a');
+INSERT INTO other VALUES (1, 'a');

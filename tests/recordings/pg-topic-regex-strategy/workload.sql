@@ -1,0 +1,3 @@
+INSERT INTO shard_1 VALUES (2, 'a');
+INSERT INTO shard_2 VALUES (2, 'a');
+INSERT INTO other VALUES (2, 'a');

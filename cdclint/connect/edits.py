@@ -17,7 +17,7 @@ _BOM = "\ufeff"
 _LINE_END = re.compile(r"\r\n?|\n|\Z")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _BARE_COMMA = re.compile(r"(?<!\\),")
-_ESCAPED_PADDING = r"\s|\\\r?\n|\\[nrt ]"
+_ESCAPED_PADDING = r"\s|\\[\snrt]"
 _PIECE = {
     True: re.compile(rf"(?:{_ESCAPED_PADDING})*+((?:(?:{_ESCAPED_PADDING})*+(?:\\.|\S))*+)", re.S),
     False: re.compile(r"\s*+((?:\s*+\S)*+)"),

@@ -15,7 +15,7 @@ REMOVED = "removed"
 _SECRET_NAME = re.compile(
     r"pass|pwd|secret|token|credential|jaas|private|auth|user.?info|connection.?string|license"
     r"|cert|signature|keyfile|keytab|webhook|header|(?<![a-z])(sas|dsn|salt|pem)(?![a-z])"
-    r"|(api|access|account|shared|ssl|store|encryption|client|sse|kms).?key|key(.?(id|json))?$",
+    r"|(api|access|account|shared|ssl|store|encryption|client|sse|kms).?key|key(s|.?id|.?json)?$",
     re.IGNORECASE,
 )
 _HARMLESS_NAME = re.compile(
@@ -25,10 +25,10 @@ _HARMLESS_NAME = re.compile(
 _ALIAS = re.compile(r"((?:^|\.)(?:transforms|predicates)\.)[^.]+")
 _SALT = re.compile(r"\.with\.salt\.(.+)")
 _INLINE_SECRET = re.compile(
-    r"(://[^/@:\s]*+:)\S*(?=@)"
-    r"|(jdbc:oracle:\w++:[^/@\s]++/)\S*(?=@)"
+    r"(://[^/@:\s]*+:)\S{0,300}(?=@)"
+    r"|(jdbc:oracle:\w++:[^/@\s]{1,300}+/)\S{0,300}(?=@)"
     r"|((?:password|passwd|pwd|secret|token|(?:api|access|account|private)_?key|sig)\s*+=\s*+)"
-    r"""(?:"[^"]*"|'[^']*'|\{[^}]*\}|[^&;\s]*)""",
+    r"""(?:"[^"]*"|'[^']*'|\{[^{}]*\}|[^&;\s]*)""",
     re.IGNORECASE,
 )
 

@@ -11,7 +11,7 @@ _REQUIRED = re.compile(r"(\w+):?\?.*", re.DOTALL)
 _QUARKUS_FALLBACK = re.compile(r"([\w.-]+):(.*)", re.DOTALL)
 _MARKER = re.compile(
     r"(?<![\\$])\$([A-Z_][A-Z0-9_]+)\b"
-    r"|(?<!\(\?)(?<!\\k)<([A-Za-z][\w .-]*+)>"
+    r"|(?<!\(\?)(?<!\(\?P)(?<!\\k)<([A-Za-z][\w .-]*+)>"
     r"|\{\{ *+([A-Za-z_][\w.]*+)[^{}]*+\}\}"
     r"|%([A-Z_][A-Z0-9_]+)%"
     r"|\A__([A-Z][A-Z0-9_]+)__\Z"

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-MAX_CHARACTERS = 5_000_000
+MAX_CHARACTERS = 2_000_000
+MAX_LINES = 50_000
 MAX_DEPTH = 100
 MAX_VALUES = 50_000
 

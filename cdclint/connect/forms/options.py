@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from cdclint.connect.forms.nodes import Member, Scalar
+from cdclint.connect.forms.nodes import MAX_CHARACTERS, Member, Scalar
 from cdclint.connect.forms.syntax import GO_TEMPLATE, unrendered
-from cdclint.connect.variables import expand, fill_in_markers
+from cdclint.connect.variables import expand, fill_in_markers, names_in
 from cdclint.model.config import Option
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 
 _REFERENCE = re.compile(r"\$\{([\w.]+)\}")
-_NAMED_GROUP = re.compile(r"\(\?<([A-Za-z][A-Za-z0-9]*)>")
+_NAMED_GROUP = re.compile(r"\(\?P?<([A-Za-z][A-Za-z0-9]*)>")
 _RECORD_PART = re.compile(r"topic|timestamp|routedByValue|source\.\w+")
 _TEMPLATE_KEYS = ("format", "replacement", "template", "pattern", "map")
 
@@ -34,9 +34,12 @@ def read_options(
         if member.value.text is not None:
             written[member.key] = _well_formed(member.value.text), location
     groups = {name for text, _ in written.values() for name in _NAMED_GROUP.findall(text)}
-    options = {}
+    options, size = {}, 0
     for key, (text, location) in written.items():
         keep = _own_references(text, groups, variables) if key.endswith(_TEMPLATE_KEYS) else ()
+        size += sum(len(variables[n]) * text.count(n) for n in names_in(text) if n in variables)
+        if size > MAX_CHARACTERS:
+            raise InputError.at(location, "its placeholders expand to more than any config holds")
         value, missing = expand(text, variables, keep=keep, quarkus=quarkus)
         value, unfilled = fill_in_markers(value, variables)
         key = _well_formed(key)

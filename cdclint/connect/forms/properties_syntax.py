@@ -12,7 +12,6 @@ from cdclint.connect.forms.nodes import (
     Style,
     Syntax,
     Tree,
-    check_limits,
 )
 
 _GAP = r"(?:[ \t\f]|\\\r?\n)*+"
@@ -36,7 +35,6 @@ def parse_properties(text: str) -> Tree:
                 tree.comments.append((start, end))
             offset += len(element.source)
             line += element.source.count("\n")
-            check_limits(line, 1, max(line, len(tree.scalars)))
     except javaproperties.InvalidUEscapeError:
         cause = r"not a valid properties file: \u is not followed by four hex digits"
         raise Malformed(line, cause) from None

@@ -4,12 +4,14 @@ import re
 from pathlib import PurePosixPath
 
 from cdclint.connect.forms.json_syntax import parse_json
-from cdclint.connect.forms.nodes import MAX_CHARACTERS, Malformed, Tree
+from cdclint.connect.forms.nodes import MAX_CHARACTERS, MAX_LINES, Malformed, Tree
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
 
 GO_TEMPLATE = re.compile(
-    r"\{\{(?:-|\s*(?:[.$]|/\*|(?:include|template|if|range|with|end|required|tpl|toYaml)\b))"
+    r"\{\{(?!\.logicalClusterId)"  # Confluent Cloud fills that one itself.
+    r"(?:-\s|\s*+(?:[.$]|/\*|(?:include|template|if|range|with|end|required|tpl|toYaml)\b))"
+    r"(?=[^{]{0,500}\}\})"
 )
 _YAML = re.compile(r"^(?:---|(?:apiVersion|kind):\s|(?:config|spec):[ \t\r]*$)", re.MULTILINE)
 
@@ -18,8 +20,10 @@ def parse(path: str, text: str) -> Tree:
     if len(text) > MAX_CHARACTERS:
         limit = MAX_CHARACTERS // 1_000_000
         raise InputError.at(path, f"is larger than {limit} MB, which no connector config is")
-    if "\0" in text:
-        raise InputError.at(path, "is not UTF-8 text")
+    if text.count("\n") > MAX_LINES:
+        raise InputError.at(
+            path, f"has more than {MAX_LINES:,} lines, which no connector config has"
+        )
     try:
         return _parse(path, text)
     except Malformed as error:

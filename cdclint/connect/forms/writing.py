@@ -30,7 +30,8 @@ def quoted(text: str, style: Style) -> str:
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
     """The splices must not overlap."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end, new in sorted(splices):
         parts += text[position:start], new
         position = end

@@ -1,7 +1,7 @@
 """YAML with positions, built from the parser's events so that no alias is ever expanded."""
 
 import re
-from typing import cast
+from typing import NamedTuple, cast
 
 import yaml
 
@@ -18,6 +18,8 @@ from cdclint.connect.forms.nodes import (
 )
 
 _STYLES = {'"': Style.DOUBLE_QUOTED, "'": Style.SINGLE_QUOTED, "|": Style.BLOCK, ">": Style.BLOCK}
+_CHARACTERS_IN_A_VALUE = 100
+"""A long text counts as many values, so that aliases cannot multiply it without limit."""
 _NULLS = ("", "~", "null", "Null", "NULL")
 _ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s*)*")
 _COMMENT = re.compile(r"#[^\r\n]*")
@@ -41,12 +43,19 @@ def parse_yaml(text: str) -> Tree:
         raise Malformed(None, "not valid YAML: it holds a character that YAML forbids") from None
 
 
+class _Anchor(NamedTuple):
+    node: Node
+    values: int
+    height: int
+
+
 class _Builder:
     def __init__(self, text: str) -> None:
         self._text = text
         self._events = yaml.parse(text, yaml.SafeLoader)
         self._tree = Tree(Syntax.YAML, [], [], [])
-        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._anchors: dict[str, _Anchor] = {}
+        self._deepest = 0
         self._values = 0
         self._read_to = 0
 
@@ -61,16 +70,18 @@ class _Builder:
         line, values_before = _line(event), self._values
         self._values += 1
         check_limits(line, depth, self._values)
+        deepest_before, self._deepest = self._deepest, depth
         node: Node
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise Malformed(line, "not valid YAML: a value starts with * and is not an alias")
-            node, size = self._anchors[event.anchor]
-            self._values += size
-            check_limits(line, depth, self._values)
-            return node
-        if isinstance(event, yaml.ScalarEvent):
+            node, values, height = self._anchors[event.anchor]
+            self._values += values
+            self._deepest += height
+            check_limits(line, self._deepest, self._values)
+        elif isinstance(event, yaml.ScalarEvent):
             node = self._scalar(event)
+            self._values += len(event.value) // _CHARACTERS_IN_A_VALUE
             if not is_key:
                 self._tree.scalars.append(node)
         elif isinstance(event, yaml.MappingStartEvent):
@@ -79,8 +90,10 @@ class _Builder:
             node = []
             while isinstance(item := next(self._events), yaml.NodeEvent):
                 node.append(self._node(item, depth + 1))
-        if event.anchor:
-            self._anchors[event.anchor] = node, self._values - values_before
+        if event.anchor and not isinstance(event, yaml.AliasEvent):
+            size = self._values - values_before
+            self._anchors[event.anchor] = _Anchor(node, size, self._deepest - depth)
+        self._deepest = max(self._deepest, deepest_before)
         return node
 
     def _mapping(self, line: int, depth: int) -> Members:

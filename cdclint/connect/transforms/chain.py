@@ -1,18 +1,21 @@
 """A connector's transforms in their order, and what becomes of a message that one rejects."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from cdclint.connect.transforms import filters
+from cdclint.connect.transforms.listing import listing_faults
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.predicates import Predicate, read_predicate
-from cdclint.connect.transforms.registry import KINDS, Kind, kind_of, unmodelled
+from cdclint.connect.transforms.registry import Kind, kind_of, unmodelled
 from cdclint.connect.transforms.settings import Rejected, Settings, Unsettled
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
+from cdclint.model.errors import InputError
 from cdclint.model.message import Event, Step
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
+
+MAX_TRANSFORMS = 1000
+MAX_CHANGES = 100
 
 _FIRST_RECORDS = (Event.SNAPSHOT, Event.INSERT)
 
@@ -37,8 +40,11 @@ class Chain:
             self._links = [_Link(settings, unmodelled(settings, listing.unresolved))]
             return
         aliases = dict.fromkeys(connector.items("transforms"))
+        if len(aliases) > MAX_TRANSFORMS:
+            cause = f"lists more than {MAX_TRANSFORMS:,} transforms, which is the limit"
+            raise InputError.at(connector.where("transforms"), cause)
         self._links = [self._link(alias) for alias in aliases]
-        self.faults += self._unlisted(set(aliases))
+        self.faults += listing_faults(connector, aliases)
 
     def __bool__(self) -> bool:
         return bool(self._links)
@@ -46,6 +52,9 @@ class Chain:
     def run(self, message: Message) -> Message:
         for link in self._links:
             message = self._pass(link, message)
+            if len(message.history) > MAX_CHANGES:
+                cause = f"more than {MAX_CHANGES} transforms change one record, which is the limit"
+                raise InputError.at(self._connector.where("transforms"), cause)
         return message
 
     def _link(self, alias: str) -> _Link:
@@ -61,21 +70,6 @@ class Chain:
             return _Link(settings, unmodelled(settings, _beyond(settings, error)))
         self.faults += (*settings.faults, *settings.typos())
         return _Link(settings, transform, kind, predicate)
-
-    def _unlisted(self, listed: set[str]) -> Iterator[ConfigFault]:
-        connector = self._connector
-        for key in connector.options:
-            alias = key.removeprefix("transforms.").removesuffix(".type")
-            kind = KINDS.get(connector.text(key))
-            if key != f"transforms.{alias}.type" or alias in listed or kind is None:
-                continue
-            if kind.build is not filters.harmless:
-                listing = connector.spelt("transforms")
-                yield Settings(connector, "transform", alias, self._version).ignored(
-                    "type",
-                    f"The transform {alias} is not listed in {listing}, so it never runs.",
-                    f"add {alias} to {listing}, or remove its options",
-                )
 
     def _pass(self, link: _Link, message: Message) -> Message:
         routes = link.kind is not None and link.kind.routes

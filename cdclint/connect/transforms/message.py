@@ -18,6 +18,8 @@ class Message:
     """The source table, or what else the record is about."""
     schemaless: frozenset[str] = frozenset()
     """The sides, `key` and `value`, that a sink has decoded without a schema."""
+    timed: bool = False
+    """Whether it has a timestamp, which Debezium leaves for Kafka to set."""
     sent: bool = True
     lost: Step | None = None
     """What dropped it, or left it with a null value."""

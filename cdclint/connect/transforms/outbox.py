@@ -67,12 +67,14 @@ class _Outbox:
             if column
         }
         self._check_types(fields)
+        if not settings.on_source and all(each.place != "partition" for each in self._placements):
+            problem = "gives no partition, which a sink's record must have"
+            raise settings.rejected("type", problem, "move it to the source connector")
         value = self._value(row, fields.get(_PAYLOAD) or Field("", UNKNOWN_TYPE))
         key = replace(fields[_KEY], name="") if _KEY in fields else None
         reason = f"The application writes the payloads of {settings.name}, so they are not checked."
-        unknown = Unknown(settings.where(), reason)
-        unmodelled = message.unmodelled or unknown
-        return self._route(replace(message, topic="*", key=key, value=value, unmodelled=unmodelled))
+        message = replace(message, topic="*", key=key, value=value, timed=True)
+        return self._route(replace(message, unmodelled=Unknown(settings.where(), reason)))
 
     def _check_types(self, fields: dict[str, Field]) -> None:
         route, time = fields.get(_ROUTE), fields.get(_TIMESTAMP)

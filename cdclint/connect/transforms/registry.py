@@ -29,7 +29,6 @@ class Kind:
 _KAFKA = "org.apache.kafka.connect.transforms."
 _DEBEZIUM = "io.debezium.transforms."
 _HARMLESS = Kind(filters.harmless)
-_UNWRAP = Kind(unwrap, "replaces the envelope with the row")
 _REGEX_ROUTER = Kind(routers.regex_router, routes=True)
 _SIDED = {
     "Cast": Kind(cast, "casts fields"),
@@ -58,10 +57,9 @@ KINDS = {
     _DEBEZIUM + "ByLogicalTableRouter": Kind(routers.logical_table_router, routes=True),
     _DEBEZIUM + "ContentBasedRouter": Kind(routers.scripted_router, routes=True),
     _DEBEZIUM + "ExtractChangedRecordState": _HARMLESS,
-    _DEBEZIUM + "ExtractNewRecordState": _UNWRAP,
+    _DEBEZIUM + "ExtractNewRecordState": Kind(unwrap, "replaces the envelope with the row"),
     _DEBEZIUM + "Filter": Kind(filters.scripted_filter),
     _DEBEZIUM + "TimezoneConverter": _HARMLESS,
-    _DEBEZIUM + "UnwrapFromEnvelope": _UNWRAP,
     _DEBEZIUM + "openlineage.OpenLineage": _HARMLESS,
     _DEBEZIUM + "outbox.EventRouter": Kind(event_router, "replaces the row with its payload"),
     _DEBEZIUM + "partitions.PartitionRouting": _HARMLESS,

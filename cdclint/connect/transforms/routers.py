@@ -72,7 +72,14 @@ def logical_table_router(settings: Settings) -> Transform:
 def timestamp_router(settings: Settings) -> Transform:
     settings.allow("timestamp.format")
     form = settings.text("topic.format", "${topic}-${timestamp}").replace("${timestamp}", "*")
-    return lambda message: replace(message, topic=form.replace("${topic}", message.topic))
+
+    def apply(message: Message) -> Message:
+        if not (message.timed or message.blind):
+            problem = "needs a timestamp, which Debezium's records lack"
+            raise settings.rejected("type", problem, "move it to the sink connector")
+        return replace(message, topic=form.replace("${topic}", message.topic))
+
+    return apply
 
 
 def scripted_router(settings: Settings) -> Transform:

@@ -108,7 +108,7 @@ class Settings:
             yield self.ignored(written, message, f"rename it to {self.spelt(meant)}")
 
     def _misspellings(self) -> dict[str, str]:
-        keys = (key for key in self.connector.options if key.startswith(self._prefix))
+        keys = [key for key in self.connector.options if key.startswith(self._prefix)]
         written = {key.removeprefix(self._prefix) for key in keys}
         unset = sorted(self._known - written)
         return {

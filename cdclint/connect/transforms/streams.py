@@ -26,20 +26,22 @@ def apply_transforms(
     chain = Chain(connector, version)
     if not chain:
         return Transformed(tuple(streams), tuple(chain.faults))
+    on_sink = is_source(connector) is False
     results = [
-        [chain.run(message) for message in _messages(stream, undecided)] for stream in streams
+        [chain.run(message) for message in _messages(stream, on_sink, undecided)]
+        for stream in streams
     ]
     messages = [message for result in results for message in result]
-    if is_source(connector) is not False:
+    if not on_sink:
         messages += map(chain.run, notices(connector))
     return Transformed(
         tuple(map(_stream, streams, results)),
-        (*chain.faults, *_distinct(fault for each in messages for fault in each.faults)),
+        (*chain.faults, *_distinct([fault for each in messages for fault in each.faults])),
         tuple(dict.fromkeys(unknown for each in messages for unknown in each.unknowns)),
     )
 
 
-def _messages(stream: Stream, undecided: Collection[str]) -> list[Message]:
+def _messages(stream: Stream, on_sink: bool, undecided: Collection[str]) -> list[Message]:
     """A stream that sends nothing still has a topic to route."""
     table = stream.table.qualified_name
     schemaless = {"value"} if not stream.has_schema else set()
@@ -53,6 +55,7 @@ def _messages(stream: Stream, undecided: Collection[str]) -> list[Message]:
         None,
         table,
         frozenset(schemaless),
+        timed=on_sink,
         sent=False,
         certain=False,
         blind=True,
@@ -95,11 +98,11 @@ def _stream(stream: Stream, messages: list[Message]) -> Stream:
     )
 
 
-def _distinct(faults: Iterable[ConfigFault]) -> Iterable[ConfigFault]:
-    """One failure for each line, however many tables and kinds of record meet it."""
+def _distinct(faults: list[ConfigFault]) -> Iterable[ConfigFault]:
+    """One failure for each line. A connector that stops at once never meets a delete."""
+    stops = any(fault.kind is FaultKind.REFUSED and fault.proven for fault in faults)
     found: dict[object, ConfigFault] = {}
     for fault in faults:
-        identity = fault.location if fault.kind is FaultKind.REFUSED else fault
-        if identity not in found or (fault.proven and not found[identity].proven):
-            found[identity] = fault
+        if fault.proven or not stops:
+            found.setdefault(fault.location if fault.kind is FaultKind.REFUSED else fault, fault)
     return found.values()

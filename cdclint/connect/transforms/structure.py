@@ -42,8 +42,9 @@ def insert_field(settings: Settings) -> Transform:
     def inserted(message: Message) -> Iterator[Field]:
         constants = {"static": constant, "topic": None if "*" in message.topic else message.topic}
         for part, name in names.items():
-            # A source's record has no offset, partition or timestamp until Kafka takes it.
+            # A source's record has no offset or partition until Kafka takes it.
             null = settings.on_source and part not in constants
+            null = not message.timed if part == "timestamp" else null
             if null and (part == "offset" or name.endswith("!")):
                 problem = f"asks for the {part}, which a source connector's record lacks"
                 raise settings.rejected(f"{part}.field", problem, "move it to the sink connector")

@@ -5,6 +5,7 @@ from cdclint.connect.transforms.settings import Settings
 from cdclint.connect.variables import wildcarded
 from cdclint.model.unknown import Unknown
 
+_LONGEST_TOPIC = 249
 _STAND_IN = "xunknownx"
 """Takes the place of a `*` in a topic and of a placeholder in an option, which may be the same."""
 
@@ -14,6 +15,7 @@ class TopicPattern:
         self._settings = settings
         self._key = key
         self._pattern: JavaPattern | None = None
+        self._matches: dict[str, bool | Unknown] = {}
         self.doubt: Unknown | None = None
         """Why no result of this pattern is sure."""
         source = self.template(key, default)
@@ -41,6 +43,11 @@ class TopicPattern:
         return wildcarded(option.value.strip(), _STAND_IN)
 
     def matches(self, topic: str) -> bool | Unknown:
+        if topic not in self._matches:
+            self._matches[topic] = self._match(topic)
+        return self._matches[topic]
+
+    def _match(self, topic: str) -> bool | Unknown:
         if self._pattern is not None and self._pattern.matches(topic.replace("*", _STAND_IN)):
             return True
         if self.doubt is None and "*" in topic:
@@ -56,6 +63,9 @@ class TopicPattern:
         except PatternRefused as error:
             fix = f"use only the groups of {self._key} in {key}"
             raise self._settings.rejected(key, f"cannot apply {key}: {error}", fix) from None
+        if len(routed) > _LONGEST_TOPIC:
+            problem = f"makes a topic's name longer than Kafka's {_LONGEST_TOPIC} characters"
+            raise self._settings.rejected(key, problem, f"shorten {self._settings.spelt(key)}")
         return routed.replace(_STAND_IN, "*")
 
     def _unknown(self, why: str) -> Unknown:

@@ -1,0 +1,71 @@
+"""One connector in each form, with a password in every place where teams leave one."""
+
+PASSWORD = "hunter2"
+
+REST = """{
+  "name": "shop",
+  "config": {
+    "connector.class": "io.debezium.connector.postgresql.PostgresConnector",
+    "database.password": "hunter2",
+    "database.port": 5432,
+    "topic.prefix": "shop",
+    "tombstones.on.delete": false,
+    "table.include.list": "public\\\\.orders, public.users"
+  }
+}
+"""
+BARE = (
+    '{"name": "shop", "connector.class": "io.debezium.connector.postgresql.PostgresConnector", '
+    '"database.password": "hunter2", "database.port": "5432", "topic.prefix": "shop", '
+    '"tombstones.on.delete": "false", "table.include.list": "public\\\\.orders, public.users"}'
+)
+PROPERTIES = """# database.password=hunter2
+name=shop
+connector.class = io.debezium.connector.postgresql.PostgresConnector
+database.password: hunter2
+database.port 5432
+topic.prefix=shop
+tombstones.on.delete=false
+table.include.list=public\\\\.orders, \\
+    public.users
+"""
+SERVER = """debezium.sink.type=rabbitmq
+debezium.sink.rabbitmq.connection.password=hunter2
+debezium.source.connector.class=io.debezium.connector.postgresql.PostgresConnector
+debezium.source.database.password=${db.login}
+debezium.source.database.port=${PORT:5432}
+debezium.source.topic.prefix=shop
+debezium.source.tombstones.on.delete=false
+debezium.source.table.include.list=public\\\\.orders, public.users
+db.login=hunter2
+"""
+STRIMZI = """apiVersion: v1
+kind: Secret
+stringData:
+  login: hunter2
+  file: |
+    user=shop
+    word=hunter2
+---
+apiVersion: kafka.strimzi.io/v1beta2
+kind: KafkaConnector
+metadata:
+  name: shop
+spec:
+  class: io.debezium.connector.postgresql.PostgresConnector
+  config:
+    database.password: 'hunter2'  # was hunter2
+    database.port: 5432
+    topic.prefix: shop
+    tombstones.on.delete: false
+    table.include.list: >-
+      public\\.orders,
+      public.users
+"""
+FORMS = {
+    "source.json": REST,
+    "source.json.example": BARE,
+    "source.properties": PROPERTIES,
+    "application.properties": SERVER,
+    "connectors.yaml": STRIMZI,
+}

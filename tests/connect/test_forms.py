@@ -1,0 +1,152 @@
+import json
+
+import pytest
+
+from cdclint.connect.forms import read_connectors, read_worker
+from cdclint.connect.roles import is_source
+from cdclint.model.errors import InputError
+from cdclint.model.files import SourceFile
+from tests.connect.pipeline import JSON, SINK, SOURCE, connector, names, sent
+from tests.connect.samples import FORMS, REST, STRIMZI
+
+
+def read(path, text, **variables):
+    return read_connectors(SourceFile(path, text), variables)
+
+
+@pytest.mark.parametrize("named", [True, False], ids=["by suffix", "by content"])
+@pytest.mark.parametrize("path", FORMS)
+def test_each_form_gives_the_same_options_with_their_lines(path, named):
+    (found,) = read(path if named else "connector", FORMS[path])
+    assert found.class_name == SOURCE["connector.class"]
+    assert found.items("table.include.list") == [r"public\.orders", "public.users"]
+    assert (found.text("database.port"), found.text("tombstones.on.delete")) == ("5432", "false")
+    lines = FORMS[path].split("\n")
+    for key in ("topic.prefix", "table.include.list"):
+        assert key in lines[found.where(key).line - 1]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        [{"name": "a", "config": SOURCE}, {"name": "b", "config": SINK}],
+        {
+            "a": {"info": {"name": "a", "config": SOURCE}},
+            "b": {"info": {"name": "b", "config": SINK}},
+        },
+    ],
+    ids=["a list", "the REST API's expanded listing"],
+)
+def test_one_file_may_hold_several_connectors(document):
+    found = read("all.json", json.dumps(document))
+    assert [(each.name, is_source(each)) for each in found] == [("a", True), ("b", False)]
+
+
+def test_yaml_merges_are_followed():
+    text = "- config: &base\n    topic.prefix: a\n    x.y: 1\n- config: {<<: *base, x.y: 2}\n"
+    assert [(c.text("topic.prefix"), c.text("x.y")) for c in read("all.yml", text)] == [
+        ("a", "1"),
+        ("a", "2"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "variables", "value"),
+    [
+        ("${ENV}.shop", {"ENV": "prod"}, "prod.shop"),
+        ("${ENV:-dev}", {}, "dev"),
+        ("${ENV:-dev}", {"ENV": ""}, "dev"),
+        ("${ENV:-${STAGE}}", {"STAGE": "qa"}, "qa"),
+        ("${env:ENV}", {"ENV": "prod"}, "prod"),
+        ("${file:/run/shop.properties:prefix}", {"prefix": "shop"}, "shop"),
+        ("$ENV", {"ENV": "prod"}, "prod"),
+        ("{{ env }}", {"env": "prod"}, "prod"),
+        ("<your prefix>", {"your_prefix": "shop"}, "shop"),
+    ],
+)
+def test_placeholders_are_filled(written, variables, value):
+    (found,) = read("source.json", json.dumps({"topic.prefix": written}), **variables)
+    assert (found.text("topic.prefix"), found.options["topic.prefix"].unresolved) == (value, None)
+
+
+def test_an_unfilled_placeholder_is_unknown_and_the_environment_is_not_read(monkeypatch):
+    monkeypatch.setenv("ENV", "prod")
+    (found,) = read("source.json", '{"topic.prefix": "${ENV}", "database.port": ${PORT}}')
+    assert found.options["topic.prefix"].unresolved.fix == "pass --var ENV=VALUE"
+    assert found.options["database.port"].unresolved.fix == "pass --var PORT=VALUE"
+
+
+def test_what_connect_fills_for_each_record_is_no_placeholder():
+    options = {
+        "transforms.route.regex": r".*\.(?<table>.*)",
+        "transforms.route.replacement": "raw_${table}",
+        "table.name.format": "${topic}",
+        "transforms.flat.type": "org.apache.kafka.connect.transforms.Flatten$Value",
+    }
+    found = connector(options)
+    assert {key: found.text(key) for key in options} == options
+    assert not any(option.unresolved for option in found.options.values())
+
+
+def test_debezium_server_has_its_own_names_for_transforms_and_converters():
+    text = FORMS["application.properties"] + (
+        "debezium.transforms=unwrap\ndebezium.format.schemas.enable=false\n"
+        "debezium.format.key=avro\ncolumn.exclude.list=a\n%prod.debezium.source.topic.prefix=live\n"
+    )
+    (found,) = read("application.properties", text)
+    assert (found.text("transforms"), found.text("topic.prefix")) == ("unwrap", "live")
+    assert found.text("value.converter") == JSON
+    assert found.text("value.converter.schemas.enable") == "false"
+    assert found.text("key.converter").endswith("AvroConverter")
+    assert "column.exclude.list" in found.strays
+    assert found.spelt("column.exclude.list") == "debezium.source.column.exclude.list"
+
+
+@pytest.mark.parametrize(
+    ("options", "unwrapped"),
+    [
+        ({"connector.class": "PostgresCdcSource"}, True),
+        ({"connector.class": "PostgresCdcSource", "after.state.only": False}, False),
+        ({"connector.class": "PostgresCdcSourceV2", "x.y": "{{.logicalClusterId}}"}, False),
+        ({"connector.class": "PostgresCdcSourceV2", "after.state.only": True}, True),
+    ],
+)
+def test_confluent_cloud_unwraps_by_a_switch(options, unwrapped):
+    result = sent(options)
+    (stream,) = result.streams
+    assert ("__deleted" in names(stream.typical.value)) == unwrapped
+    assert (stream.value_encoding.format, result.faults) == ("json", ())
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("worker.properties", f"value.converter={JSON}\n"),
+        ("connect.env", f"CONNECT_VALUE_CONVERTER={JSON}\n"),
+        ("connect.yaml", "apiVersion: v1beta2\nkind: KafkaConnect\nspec:\n  replicas: 1\n"),
+    ],
+)
+def test_a_worker_gives_its_converter(path, text):
+    assert read_worker(SourceFile(path, text), {}).text("value.converter") == JSON
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "message"),
+    [
+        ("a.json", " \n", "a.json: is empty"),
+        ("a.json", REST[:150], "a.json:6: not valid JSON: the file ends"),
+        ("a.json", '{"a.b": 1,\n}', "a.json:1: not valid JSON: remove the comma"),
+        ("a.json", '{\n// note\n"a.b": 1}', "a.json:2: not valid JSON: JSON has no comments"),
+        ("a.json", r'{"a.b": "public\.orders"}', "a backslash must be doubled"),
+        ("a.json", '{"table.include.list": ["a"]}', "write a list as one string with commas"),
+        ("a.json", '{"name": "shop"}', "holds no connector"),
+        ("a.yaml", "spec:\n\tclass: x", "a.yaml:2: not valid YAML: a tab"),
+        ("a.yaml", STRIMZI.replace("prefix: shop", "prefix: {{ .Values.p }}"), "render it first"),
+        ("a.yaml", STRIMZI.replace("prefix: shop", 'prefix: "{{ .Values.p }}"'), "render it first"),
+        ("a.yaml", "{{- if .Values.on }}\n" + STRIMZI + "{{- end }}\n", "a.yaml:1: is an unrend"),
+        ("a.properties", "a.b=1\nc.d=\\u12", "a.properties:2: not a valid properties file"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_named_with_the_cause(path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(path, text)

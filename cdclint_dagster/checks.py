@@ -25,15 +25,16 @@ def build_checks(contracts: Contracts) -> dg.AssetChecksDefinition:
     )
     def evaluate(context: dg.OpExecutionContext) -> Iterator[dg.Output[None]]:
         keys = sorted(check.asset_key for check in context.selected_asset_check_keys)
-        broken = contracts.record(context, keys)
+        # "Materialize all" never selects the pipeline's check, which would look green unevaluated.
+        broken = contracts.record(context, sorted({PIPELINE_KEY, *keys}))
         for key in keys:
             yield dg.Output(None, outputs[key])
         # Failing here would also hold back the children of every healthy asset, so an asset in
         # the run is left to its gate, and a finding that concerns no asset stops none.
         in_run = private_api.assets_in_job(context.job_def)
-        excused = in_run | {PIPELINE_KEY} if in_run else in_run
-        if unenforced := [verdict for verdict in broken if verdict.key not in excused]:
-            raise failure(unenforced)
+        enforced = {*keys} - in_run - {PIPELINE_KEY} if in_run else {*keys}
+        if failed := [verdict for verdict in broken if verdict.key in enforced]:
+            raise failure(failed)
 
     return private_api.checks_without_inputs(
         evaluate, {name: _check_spec(key) for key, name in outputs.items()}
@@ -44,7 +45,7 @@ def _check_spec(key: dg.AssetKey) -> dg.AssetCheckSpec:
     if key == PIPELINE_KEY:
         description = "cdclint's findings that concern no asset."
         return dg.AssetCheckSpec(CHECK_NAME, asset=key, description=description)
-    description = "The migrations, the Debezium connector and the sink DDL agree."
+    description = "Stops this asset unless the migrations, the connector and the sink DDL agree."
     return dg.AssetCheckSpec(CHECK_NAME, asset=key, description=description, blocking=True)
 
 

@@ -15,7 +15,7 @@ PIPELINE_KEY = dg.AssetKey(["cdc", "pipeline"])
 """The node whose check holds the findings that concern no asset."""
 
 _MOST_SHOWN = 10
-_WIDTH = 76  # The check's page does not wrap a code block.
+_WIDTH = 88  # The check's page does not wrap a code block.
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,7 +161,7 @@ def _fenced(texts: Sequence[str]) -> str:
 
 def _wrapped(line: str) -> str:
     return textwrap.fill(
-        line, _WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+        line, _WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
     )
 
 

@@ -15,7 +15,7 @@ def materialize() -> int:
     from shop.definitions import defs
 
     quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-    job = defs.resolve_implicit_global_asset_job_def()
+    job = defs.resolve_job_def("build_shop")
     result = job.execute_in_process(run_config=quiet, raise_on_error=False)
     for event in sorted(result.get_asset_materialization_events(), key=lambda e: e.step_key):
         print(f"built    {event.step_key}")

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import dagster as dg
 import pytest
 
@@ -12,4 +15,10 @@ def shop(tmp_path, monkeypatch):
 
 @pytest.fixture
 def instance():
-    return dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}})
+    with dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}}) as instance:
+        yield instance
+
+
+@pytest.fixture
+def example(tmp_path):
+    return shutil.copytree(Path(__file__).parents[2] / "example_project", tmp_path / "example")

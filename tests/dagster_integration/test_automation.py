@@ -17,11 +17,10 @@ CONDITIONS = {
 NEWS = [[], [], ["clock", "customers"], [], ["orders", "ages"]]
 
 
-def requests(defs):
+def requests(defs, instance):
     """What each tick asks for, as the assets in NEWS are materialized."""
     ticks, cursor, now = [], None, datetime.now(UTC)
     times = [now - timedelta(days=1), *[now] * 4]
-    instance = dg.DagsterInstance.ephemeral()
     for news, time in zip(NEWS, times, strict=True):
         for key in news:
             instance.report_runless_asset_event(dg.AssetMaterialization(key))
@@ -31,11 +30,12 @@ def requests(defs):
         cursor = result.cursor
         names = ("orders", "revenue", "ages", "cohorts")
         ticks.append([name for name in names if result.get_num_requested(dg.AssetKey(name))])
+    instance.wipe()
     return ticks
 
 
 @pytest.mark.parametrize("name", CONDITIONS)
-def test_an_asset_is_requested_exactly_as_it_was_without_contracts(shop, name):
+def test_an_asset_is_requested_exactly_as_it_was_without_contracts(shop, instance, name):
     automated = {"automation_condition": CONDITIONS[name]}
     assets = [
         dg.AssetSpec("clock"),
@@ -44,10 +44,10 @@ def test_an_asset_is_requested_exactly_as_it_was_without_contracts(shop, name):
         *shop.assets(**automated),
     ]
 
-    before = requests(dg.Definitions(assets))
+    before = requests(dg.Definitions(assets), instance)
 
     assert {"orders", "ages"} <= {key for tick in before for key in tick}
-    assert requests(shop.gated(*assets)) == before
+    assert requests(shop.gated(*assets), instance) == before
 
 
 def test_an_eager_asset_is_drawn_below_its_topic_and_blocked_when_requested(shop, instance):

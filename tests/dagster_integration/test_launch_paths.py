@@ -60,7 +60,8 @@ def test_a_schedule(shop, instance, targeted):
     defs = shop.gated(*assets, schedules=[daily])
     schedule = defs.resolve_schedule_def("daily")
 
-    [request] = schedule.evaluate_tick(dg.build_schedule_context()).run_requests
+    with dg.build_schedule_context() as context:
+        [request] = schedule.evaluate_tick(context).run_requests
     launch(defs, instance, schedule.job_name, request)
 
     assert_blocked(shop, instance)

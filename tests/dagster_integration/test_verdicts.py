@@ -130,12 +130,12 @@ def test_a_finding_that_concerns_no_asset_fails_the_checks_job_alone(shop, insta
     with pytest.warns(UserWarning, match="feed no asset.*: orders"):
         defs = shop.gated(*shop.assets()[2:])
 
-    assert materialize(defs, instance).success
+    assert materialize(defs, instance, "ages", "cohorts").success
     assert shop.ran() == ["ages", "cohorts"]
-    assert not execute(defs.resolve_job_def("cdclint_checks"), instance).success
     description = check_of(instance, "cdc/pipeline").description
     assert RULE in description
     assert "feed no asset: orders" in description
+    assert not execute(defs.resolve_job_def("cdclint_checks"), instance).success
 
 
 def test_loading_and_running_lint_once_and_check_in_one_step(shop, instance, monkeypatch):

@@ -1,0 +1,61 @@
+"""The example, as its README tells a reader to run it."""
+
+import re
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+
+from cdclint.cli.main import main
+from tests.dagster_integration.shop import RULE
+from tests.support.systems import require
+
+
+def run(example):
+    require(find_spec("chdb"), "chdb")
+    done = subprocess.run([sys.executable, example / "run.py"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def apply_the_readmes_fix(example):
+    readme = (example / "README.md").read_text()
+    before, after = re.search(r"```diff\n-(.*)\n\+(.*)\n", readme).groups()
+    connector = example / "cdc/connector.json"
+    connector.write_text(connector.read_text().replace(before, after))
+
+
+def test_one_asset_is_blocked_and_the_others_are_built(example):
+    output = run(example)
+
+    assert re.findall(r"^(\w+) +(\w+)$", output, re.MULTILINE) == [
+        ("built", "customers_by_country"),
+        ("built", "low_stock"),
+        ("BLOCKED", "daily_revenue"),
+    ]
+    assert "country GB, customers 2" in output
+    assert f"error {RULE} warehouse/orders.sql:5" in output
+
+
+def test_after_the_fix_the_revenue_is_net_of_discounts(example):
+    apply_the_readmes_fix(example)
+
+    output = run(example)
+
+    assert "BLOCKED" not in output
+    assert "day 2026-03-02, revenue 149" in output
+
+
+def test_the_command_line_gives_the_same_finding(example, monkeypatch, capsys):
+    monkeypatch.chdir(example)
+
+    assert main([]) == 1
+    assert f"error {RULE} warehouse/orders.sql:5" in capsys.readouterr().out
+    apply_the_readmes_fix(example)
+    assert main(["--fail-on", "warning"]) == 0
+
+
+def test_the_workflow_passes_actionlint(example):
+    actionlint = require(shutil.which("actionlint"), "actionlint")
+
+    subprocess.run([actionlint, example / ".github/workflows/branch-deployment.yml"], check=True)

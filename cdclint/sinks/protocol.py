@@ -76,7 +76,7 @@ class Target:
     """False if no table can be meant. With no `name` either, the records are dropped."""
 
     def __str__(self) -> str:
-        return ".".join((*self.qualifiers, self.name))
+        return ".".join(filter(None, (*self.qualifiers, self.name)))
 
 
 @dataclass(frozen=True, slots=True)

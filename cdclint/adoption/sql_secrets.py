@@ -26,7 +26,7 @@ _IN_TEXT = re.compile(
 # ClickHouse's engines and table functions that take credentials by position.
 _REMOTE = (
     r"(?:Materialized)?(?:PostgreSQL|MySQL)|MongoDB|Redis|remote(?:Secure)?|[JO]DBC|gcs|oss"
-    r"|(?:S3|Azure|DeltaLake|Iceberg|Hudi|DataLake)\w{0,20}"
+    r"|(?:S3|Azure|DeltaLake|Iceberg|Hudi|DataLake)[a-z3]*+"
 )
 
 
@@ -68,7 +68,7 @@ def _tokens(dialect: str) -> re.Pattern[str]:
         rf"(?P<dollar>(?P<tag>{lexicon.dollar_quote})(?P<body>.*?)(?P=tag))",
         r"(?P<copy>(?P<head>\bFROM\s++STDIN\b[^;]*+;)(?P<data>.*?\n)(?=\\\.))",
         r"(?P<rows>\b(?:INSERT|REPLACE)\s++(?:IGNORE\s++)?INTO\s(?:(?!SELECT\b)[^;'])*?\bVALUES\b)",
-        rf"(?P<remote>\b(?:{_REMOTE})\s*+\()",
+        rf"(?P<remote>\b(?:{_REMOTE if dialect == 'clickhouse' else '(?!)'})\s*+\()",
         "[;)]",
     )
     return re.compile("|".join(alternatives), re.DOTALL | re.IGNORECASE)

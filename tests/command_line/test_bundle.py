@@ -98,6 +98,16 @@ def test_sql_loses_its_secrets_and_keeps_its_lines(dialect, sql):
     assert scrubbed.endswith(after[1:])
 
 
-def test_sql_keeps_what_only_sounds_secret():
-    sql = "CREATE TYPE k AS ENUM ('password', 'token', 'x'); SELECT j ->> 'secret', 'y' FROM t"
-    assert scrub_sql(sql, "postgres") == sql
+@pytest.mark.parametrize(
+    ("dialect", "sql"),
+    [
+        (
+            "postgres",
+            "CREATE TYPE k AS ENUM ('password', 'token', 'x'); SELECT j ->> 'secret', 'y'",
+        ),
+        ("mysql", "CREATE TABLE redis (state enum('a', 'b'))"),
+        ("clickhouse", "CREATE TABLE s3_files (state Enum('a', 'b'))"),
+    ],
+)
+def test_sql_keeps_what_only_sounds_secret(dialect, sql):
+    assert scrub_sql(sql, dialect) == sql

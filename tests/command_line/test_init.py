@@ -105,6 +105,21 @@ def test_tells_source_from_warehouse_in_one_folder(empty):
     assert settings["sink-connector"] == ["load.json"]
 
 
+def test_plain_sql_takes_the_dialect_of_its_sink_connector(empty):
+    empty.write("source/schema.sql", MIGRATION)
+    empty.write("target/schema.sql", MIGRATION)
+    loader = {
+        "connector.class": "io.debezium.connector.jdbc.JdbcSinkConnector",
+        "connection.url": "jdbc:mysql://replica/shop",
+        "topics": "shop.public.orders",
+    }
+    empty.write("load.json", json.dumps(loader))
+    empty.connector({})
+    settings = initialised(empty)[0]
+    assert settings["migrations"] == "source/schema.sql"
+    assert settings["sink"] == ["mysql:target/schema.sql"]
+
+
 @pytest.mark.parametrize("name", ["cdclint.toml", "pyproject.toml"])
 def test_overwrites_nothing(repository, name):
     repository.write(name, "[tool.cdclint]\n")

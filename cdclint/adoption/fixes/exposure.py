@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from cdclint.connect.patterns import PatternList
 from cdclint.engine.analysis import analyse
 from cdclint.model.analysis import Analysis
 from cdclint.model.config import Connector, ListEdit
@@ -75,6 +76,17 @@ def _unresolved(contract: Contract) -> Iterator[str]:
     for link in contract.links:
         if link.outcome is Outcome.UNKNOWN:
             yield from link.read.path[-1:]
+
+
+def blame(edits: list[ListEdit], exposed: list[Sent]) -> dict[ListEdit, list[Sent]]:
+    """The edits whose entry matches each column, or else its table. Failing both, all of them."""
+    patterns = PatternList([edit.entry for edit in edits], edits[0].option)
+    columns: dict[str, list[Sent]] = {}
+    for sent in exposed:
+        for entry in patterns.matching(str(sent)) or patterns.matching(sent.table):
+            columns.setdefault(entry, []).append(sent)
+    blamed = {edit: columns[edit.entry] for edit in edits if edit.entry in columns}
+    return blamed or dict.fromkeys(edits, exposed)
 
 
 def exclusions(exposed: list[Sent]) -> Iterator[ListEdit]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cdclint.adoption.baseline import lint_past_baseline
 from cdclint.adoption.fixes.draft import Draft
-from cdclint.adoption.fixes.exposure import Exposure, Sent, exclusions
+from cdclint.adoption.fixes.exposure import Exposure, Sent, blame, exclusions
 from cdclint.model.config import ListEdit
 from cdclint.model.errors import InputError
 from cdclint.model.settings import Workspace
@@ -81,15 +81,12 @@ class _Planner:
         return applies
 
     def _safe(self, edits: list[ListEdit]) -> list[ListEdit]:
-        """Halves the edits until each that exposes a column stands alone."""
-        if not edits or not (exposed := self._trial(edits)[2]):
-            return edits
-        if len(edits) == 1:
-            self._refuse(edits[0], f"it exposes {listing(map(str, exposed))}, which nothing reads")
-            return []
-        half = len(edits) // 2
-        # Edits that are safe apart need not be safe together, so the rest wait for the next round.
-        return self._safe(edits[:half]) or self._safe(edits[half:])
+        while edits and (exposed := self._trial(edits)[2]):
+            blamed = blame(edits, exposed)
+            for edit, columns in blamed.items():
+                self._refuse(edit, f"it exposes {listing(map(str, columns))}, which nothing reads")
+            edits = [edit for edit in edits if edit not in blamed]
+        return edits
 
     def _trial(self, edits: list[ListEdit]) -> tuple[Draft, list[ListEdit], list[Sent]]:
         draft = self.draft.edited(edits)

@@ -13,10 +13,12 @@ from cdclint.adoption.init.scripts import OTHER, WAREHOUSES, Script, find_script
 from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.adoption.init.versions import find_tags
 from cdclint.engine.analysis import analyse
+from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
 from cdclint.model.settings import Pipeline, SqlInput
 from cdclint.model.version import Version
+from cdclint.sinks.registry import ENTRIES
 
 _NO_MIGRATIONS = (
     "no SQL was found for the tables that it captures;"
@@ -93,11 +95,11 @@ class _Chooser:
 
     def _with_sinks(self, pipeline: Pipeline, pairs: Sequence[Pair]) -> Pipeline:
         loaders = (each for path in pipeline.sink_connectors for each in self._configs.sinks[path])
-        urls = [each.text("connection.url") for each in loaders]
+        written = [dialect for each in loaders for dialect in _written_by(each)]
         scripts = {
             each.path: replace(each, dialect=dialect)
             for each in self._scripts
-            if (dialect := _sink_dialect(each, urls)) and each.path != pipeline.migrations.path
+            if (dialect := _sink_dialect(each, written)) and each.path != pipeline.migrations.path
         }
         for path in self._related(pairs, {path: each.text for path, each in scripts.items()}):
             script, taken = scripts[path], (scripts[each.path] for each in pipeline.sinks)
@@ -160,12 +162,17 @@ class _Chooser:
                 yield path, _DBT
 
 
-def _sink_dialect(script: Script, urls: Sequence[str]) -> str | None:
-    """A relational database is a sink only by its folder's name, and behind a JDBC connector."""
+def _written_by(loader: Connector) -> Iterator[str]:
+    for entry in ENTRIES:
+        if entry.runs(loader.class_name):
+            yield entry.dialect_of(loader) or entry.dialects[0]
+
+
+def _sink_dialect(script: Script, written: Sequence[str]) -> str | None:
+    """SQL that could be a source's is a sink's only by its path, and behind a sink connector."""
     if script.dialect in WAREHOUSES:
         return script.dialect
-    written = (name for name in ("postgres", "mysql") for url in urls if f"jdbc:{name}" in url)
-    fitting = (name for name in written if script.dialect in (None, name))
+    fitting = (dialect for dialect in written if script.dialect in (None, dialect))
     return next(fitting, None) if is_for_a_sink(script) else None
 
 

@@ -18,7 +18,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.location import Location
 from cdclint.model.settings import Pipeline, SqlInput
 from cdclint.model.version import Version
-from cdclint.sinks.registry import ENTRIES
+from cdclint.sinks.registry import ENTRIES, dialect_named_by
 
 _NO_MIGRATIONS = (
     "no SQL was found for the tables that it captures;"
@@ -165,7 +165,7 @@ class _Chooser:
 def _written_by(loader: Connector) -> Iterator[str]:
     for entry in ENTRIES:
         if entry.runs(loader.class_name):
-            yield entry.dialect_of(loader) or entry.dialects[0]
+            yield dialect_named_by(loader) or entry.dialects[0]
 
 
 def _sink_dialect(script: Script, written: Sequence[str]) -> str | None:

@@ -255,7 +255,7 @@ _HANDLERS: dict[type[exp.Expr], Callable[[Evaluator, Any], Value]] = {
     exp.Window: Evaluator._window,
     exp.In: Evaluator._in,
     exp.Struct: Evaluator._struct,
-    exp.Literal: lambda _, node: literal(node.this),
+    **dict.fromkeys((exp.Literal, exp.RawString), lambda _, node: literal(node.this)),
     exp.Boolean: lambda _, node: literal("true" if node.this else "false"),
     exp.Null: lambda _, _node: Value(cases=()),
     exp.Not: lambda self, node: functions.negation(self.value(node.this)),

@@ -54,6 +54,7 @@ CASES = {
         "select json_value(raw, '$.after.id') i, raw.before.id j, raw['k'] k from s": (
             "after.id>i before.id>j k>k"
         ),
+        "select json_value(raw, r'$.after.id') i from s": "after.id>i",
         "select a from r union all select a from s": "a>a",
         "select a from (select distinct a, b from s)": "a>a a? b?",
         "select n from (select a, count(b) n from s group by 1)": "b>n a?",

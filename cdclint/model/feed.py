@@ -112,6 +112,10 @@ class Feed:
     """What a column holds when its field is missing."""
     requires_fields: bool = False
     """A NOT NULL column with no default and no field makes the sink fail."""
+    requires_all_fields: bool = False
+    """So does any other column with no field."""
+    stops_on_delete: bool = False
+    """It cannot parse the null value that a delete has become."""
     wrapper_unknown: bool = False
     """No file says whether the value lies under `payload`."""
     rejects_extra_fields: Step | None = None

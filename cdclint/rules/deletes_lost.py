@@ -36,6 +36,7 @@ from cdclint.rules.rule import Rule
 
 RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 
+_STOPS = "\n{} refuses the message `null`, so it stops consuming at the first delete."
 _STORE_A_FLAG = "store whether op is 'd', or the unwrap's __deleted, in a column such as is_deleted"
 
 
@@ -53,6 +54,12 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         if (cause := stream.lost.get(Event.DELETE)) and cause.name == "replica identity":
             # Postgres refuses the delete itself, which `replica-identity` reports.
             continue
+        stop = _STOPS.format(contract.sink) if contract.feed.stops_on_delete else ""
+        if stop and cause and not contract.stores:
+            message = f"No delete of {contract.source} reaches {contract.sink}: {cause}.{stop}"
+            fix = f"{cause.fix}, unless rows are never deleted"
+            where = contract.feed.table.location
+            yield RULE.about(contract, where, message, fix, at_most=Severity.INFO)
         for store in contract.stores:
             if store.lost_delete is None or (contract.source, store.table) in handled:
                 continue
@@ -61,7 +68,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             yield RULE.finding(
                 store.key.location,
                 f"{store.table} keeps the current rows of {contract.source}, but {problem}.\n"
-                f"Rows deleted at the source stay in {store.table}.",
+                f"Rows deleted at the source stay in {store.table}.{stop}",
                 fix,
                 table=contract.source,
                 sink_table=store.table,

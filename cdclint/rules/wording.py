@@ -34,7 +34,8 @@ def emptiness(contract: Contract, link: Link) -> str:
         return "The query gets an empty value on every row, with no error."
     if read.defaulted:
         return "Every row gets the column's default, with no error."
-    if feed.requires_fields and read.type is not None and not read.type.nullable:
+    needs_value = feed.requires_fields and read.type is not None and not read.type.nullable
+    if needs_value or feed.requires_all_fields:
         return f"The column needs a value, so {failure(contract)}."
     return f"Every row gets {feed.absent}, with no error."
 

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from cdclint.connect.transforms.settings import Settings
-from cdclint.model.message import Step
+from cdclint.model.message import Emptying, Step
 from cdclint.model.version import Version
 
 _MODE = "delete.tombstone.handling.mode"
@@ -18,6 +18,7 @@ _OLD_OPTIONS_GO = Version(3, 2)
 class Deletes(Enum):
     DROPPED = "drops each delete"
     EMPTIED = "turns each delete into a null value"
+    TOMBSTONED = "turns each delete into a tombstone"
     FLAGGED = "flags each delete in __deleted"
 
 
@@ -28,7 +29,7 @@ class _Mode(NamedTuple):
     @property
     def visible(self) -> tuple[bool, bool]:
         """Whether a consumer gets a flagged row, and whether it gets a null."""
-        null = self.keeps_tombstones or self.outcome is Deletes.EMPTIED
+        null = self.keeps_tombstones or self.outcome in (Deletes.EMPTIED, Deletes.TOMBSTONED)
         return self.outcome is Deletes.FLAGGED, null
 
 
@@ -37,7 +38,7 @@ _MODES = {
     "tombstone": _Mode(Deletes.EMPTIED, False),
     "rewrite": _Mode(Deletes.FLAGGED, False),
     "rewrite-with-tombstone": _Mode(Deletes.FLAGGED, True),
-    "delete-to-tombstone": _Mode(Deletes.EMPTIED, False),
+    "delete-to-tombstone": _Mode(Deletes.TOMBSTONED, False),
 }
 _OLD_MODES = {"drop": Deletes.DROPPED, "none": Deletes.EMPTIED, "rewrite": Deletes.FLAGGED}
 
@@ -66,9 +67,12 @@ def read_deletes(settings: Settings) -> DeleteHandling:
     if not any(mode.visible):
         fix += f" ({_written(settings, 'tombstone')} for a sink that deletes by key)"
     keeping = "rewrite-with-tombstone" if mode.outcome is Deletes.FLAGGED else "tombstone"
+    step = settings.step(mode.outcome.value, fix, key)
+    if mode.outcome is Deletes.EMPTIED and mode is not _MODES["delete-to-tombstone"]:
+        step = Emptying(step.location, step.name, step.effect, step.fix)
     return DeleteHandling(
         *mode,
-        settings.step(mode.outcome.value, fix, key),
+        step,
         settings.step("drops each tombstone", f"set {_written(settings, keeping)}", key),
     )
 

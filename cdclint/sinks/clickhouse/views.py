@@ -108,7 +108,11 @@ class _Check:
             return self._by_name(sure=True)
         only_old = len(releases) == 1
         by_position = self._by_position(sure=only_old)
-        return by_position if only_old else self._by_name(sure=bool(by_position)) or by_position
+        if only_old:
+            return by_position
+        # A view that fails on every refresh there is plainly not meant for 24.8.
+        swaps = by_position if len(self.query.outputs) == len(self._stored) else []
+        return self._by_name(sure=bool(by_position)) or swaps
 
     def _by_name(self, sure: bool) -> list[ViewFault]:
         faults = (

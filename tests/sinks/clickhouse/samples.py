@@ -50,7 +50,7 @@ def _is_right(sample, text, type_name):
         return False
     if "Date" in type_name:
         return sample.time.startswith(text) if sample.time else None
-    if re.search("Int|Float|Decimal", type_name) and text[0] not in "[{":
+    if re.search("Int|Float|Decimal", type_name) and text[0] not in "[{(":
         number = sample.number or str(sample.wire)
         return (
             bool(re.fullmatch(r"[\d.]+", number))

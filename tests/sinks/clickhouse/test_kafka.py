@@ -7,6 +7,7 @@ from tests.sinks.clickhouse.pipeline import AVRO, ENVELOPE, KAFKA, lint, verdict
 UNKNOWN_COLUMN = ["warning sink-column-unknown nope"]
 MISMATCH = ["error sink-envelope-mismatch"]
 WRAPPED = {"value.converter.schemas.enable": "true"}
+MODE = "transforms.unwrap.delete.tombstone.handling.mode"
 LISTED = "kafka_topic_list = 'shop.public.orders', kafka_format = 'JSONEachRow'"
 
 
@@ -115,6 +116,10 @@ CASES = {
         ENVELOPE | WRAPPED,
         MISMATCH,
     ),
+    "a true tombstone": (table(), {MODE: "delete-to-tombstone"}, []),
+    "null in a wrapper": (table("payload Tuple(id Int64)"), WRAPPED | {MODE: "tombstone"}, []),
+    "null skipped": (table(settings="kafka_skip_broken_messages = 1"), {MODE: "tombstone"}, []),
+    "null refused": (table(), {MODE: "tombstone"}, ["info deletes-lost"]),
     "unknown fields refused": (
         table("id Int64, __deleted String", settings="input_format_skip_unknown_fields = 0"),
         {},
@@ -126,6 +131,11 @@ CASES = {
 @pytest.mark.parametrize(("ddl", "source", "expected"), CASES.values(), ids=CASES)
 def test_formats_and_settings(tmp_path, ddl, source, expected):
     assert verdicts(lint(tmp_path, ddl, source=source)) == expected
+
+
+def test_avro_needs_a_field_even_for_a_nullable_column(tmp_path):
+    [finding] = lint(tmp_path, table("nope Nullable(Int8)", "AvroConfluent"), source=AVRO)
+    assert "the sink fails" in finding.message
 
 
 def test_a_skipped_nested_import_loses_deletes(tmp_path):

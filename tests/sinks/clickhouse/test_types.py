@@ -40,6 +40,7 @@ FUNCTIONS = {
         *("toDecimal64(x, 2)", "toDecimal64OrZero(x, 2)", "toFloat64OrNull(x)", "toInt64(x)"),
         *("toDate(x)", "toDateTime(x)", "toDateTime64(x, 6)", "toDateTime64OrNull(x, 6)"),
         *("parseDateTimeBestEffort(x)", "parseDateTime64BestEffort(x, 6)"),
+        *("toDateTimeOrDefault(x)", "toDateTime64OrDefault(x, 6)", "toDateTimeOrZero(x)"),
         *("parseDateTime64BestEffortOrNull(x, 3)", "fromUnixTimestamp64Micro(toInt64(x))"),
     ],
     "Int64": [

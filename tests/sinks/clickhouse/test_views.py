@@ -77,7 +77,7 @@ BY_VERSION = {
         *("warning", "warning", "warning"),
     ),
     "refreshable, reordered": (f"{REFRESHED} b, a FROM s", "error", None, "warning"),
-    "refreshable, too few": (f"{REFRESHED} a FROM s", "error", None, "warning"),
+    "refreshable, too few": (f"{REFRESHED} a FROM s", "error", None, None),
     "refreshable, no alias": (f"{REFRESHED} a, abs(b) FROM s", None, "error", "warning"),
     "refreshable, too many": (f"{REFRESHED} a, b, 1 AS x FROM s", "error", "error", "error"),
     "appending, reordered": (f"{REFRESHED} b, a FROM s".replace("TO", "APPEND TO"), *[None] * 3),

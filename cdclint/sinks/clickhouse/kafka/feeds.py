@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from cdclint.connect.converters import as_bytes
 from cdclint.model.feed import Feed, no_type_fault
 from cdclint.model.location import Location
-from cdclint.model.message import Event, Fill, Format, Step, Stream
+from cdclint.model.message import Emptying, Event, Format, Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Filling, SinkColumn, SinkTable
 from cdclint.sinks.clickhouse.ddl.engines import Engine
@@ -63,18 +63,20 @@ class KafkaTable:
         lenient = is_on(self._settings, "input_format_avro_allow_missing_fields")
         fault = None if stream.unmodelled else nesting.avro_fault(self.table, stream)
         return replace(
-            feed, stream=stream, judge=judge, requires_fields=not lenient, shape_fault=fault
+            feed, stream=stream, judge=judge, requires_all_fields=not lenient, shape_fault=fault
         )
 
     def _from_json(self, feed: Feed, parser: Parser) -> Feed:
         stream, json = replace(feed.stream, has_schema=False), JsonInput(self._settings)
-        if feed.skips_errors is None and parser is not Parser.TEXT:
-            stream = _with_null_refused(stream)
+        emptied = isinstance(stream.lost.get(Event.DELETE), Emptying)
+        sends_null = emptied and Event.DELETE in stream.records
+        sends_null &= stream.value_encoding.format is Format.JSON
         feed = replace(
             feed,
             stream=stream,
             judge=Judge(stream, self.releases, json.read, Stage.JSON, json),
             wrapper_unknown=stream.value_encoding.format is Format.UNKNOWN,
+            stops_on_delete=sends_null and parser is not Parser.TEXT and not feed.skips_errors,
         )
         if parser in (Parser.JSON_TEXT, Parser.TEXT):
             return feed
@@ -123,13 +125,3 @@ class KafkaTable:
             " so its columns are checked only against what the connector drops.",
             sink_table=self.table.name,
         )
-
-
-def _with_null_refused(stream: Stream) -> Stream:
-    """A null value that keeps its schema is no tombstone: the converter writes the text `null`."""
-    delete, cause = stream.records.get(Event.DELETE), stream.lost.get(Event.DELETE)
-    is_null = delete is not None and delete.value is not None and delete.value.fill is Fill.NULL
-    if cause is None or not is_null or stream.value_encoding.format is not Format.JSON:
-        return stream
-    effect = f"{cause.effect}, which the Kafka table refuses, and then stops consuming"
-    return replace(stream, lost={**stream.lost, Event.DELETE: replace(cause, effect=effect)})

@@ -65,11 +65,11 @@ def convert(value: Value, conversion: Conversion, release: Release) -> Result:
         return None if parsed else _unparsed(parser[1] == "null", lenient=bool(parser[1]))
     if conversion.type is None or not (form := _CAST.fullmatch(function)):
         return None
-    return cast(value, conversion.type, release, lenient=form["lenient"] is not None)
+    return cast(value, conversion.type, release, lenient=form["lenient"] or "")
 
 
-def cast(value: Value, column: SinkType, release: Release, lenient: bool = False) -> Result:
-    """`lenient` is for the functions that end in OrZero, OrNull or OrDefault."""
+def cast(value: Value, column: SinkType, release: Release, lenient: str = "") -> Result:
+    """`lenient` is how the function's name ends, if in `orzero`, `ornull` or `ordefault`."""
     family = family_of(column)
     if family is Family.ARRAY and value.element and column.element:
         element = cast(value.element, column.element, release)
@@ -102,14 +102,15 @@ def _is_exact_at_source(value: Value) -> bool:
     return value.wire in DECIMALS or (source is not None and source.name in ("numeric", "decimal"))
 
 
-def _from_string(value: Value, column: SinkType, release: Release, lenient: bool) -> Result:
-    family, best_effort = family_of(column), release >= Release.V26_5 and not lenient
+def _from_string(value: Value, column: SinkType, release: Release, lenient: str) -> Result:
+    family = family_of(column)
+    best_effort = release >= Release.V26_5 and lenient in ("", "ordefault")
     if family is Family.DATETIME and clocks.counts_time(value) and not best_effort:
         # Only a number too long to be seconds is a DateTime64's ticks.
         return clocks.counted_in(value, tick_digits(column) if value.wire in EPOCHS else 0)
     is_word = value.is_flag or value.wire is Wire.BOOLEAN
     if (is_word and family in NUMBERS) or never_parses(value, column, best_effort):
-        return _unparsed(column.nullable, lenient)
+        return _unparsed(column.nullable, bool(lenient))
     return held_as(value, column)
 
 

@@ -98,7 +98,7 @@ def test_a_list_that_cannot_be_read_excludes_nothing(entry):
 
 
 @pytest.mark.parametrize(
-    "form", [r"public\.t{t}\.c{c}", "public.t{t}.c{c}", r"public\.t{t}\.(c{c}|d{c})", "t{t}.c{c}"]
+    "form", [r"public\.t{t}\.c{c}", "public.t{t}.c{c}", r"public.*\.t{t}\.c{c}x?", "t{t}.c{c}"]
 )
 def test_a_long_list_is_not_tried_on_every_column(form, monkeypatch):
     tables, columns = range(20), range(50)
@@ -108,4 +108,4 @@ def test_a_long_list_is_not_tried_on_every_column(form, monkeypatch):
     entries = [form.format(t=t, c=c) for t in tables for c in columns]
     row = row_of(captured({COLUMNS: ",".join(entries)}, sql), Event.INSERT, table="t7")
     assert len(row.fields) == (len(columns) if "public" in form else 0)
-    assert len(tries) < len(entries) ** 2 / 10
+    assert len(tries) < len(entries) * len(columns) * 2

@@ -1,0 +1,12 @@
+CREATE TABLE a (id int PRIMARY KEY, note text);
+CREATE TABLE b (id int PRIMARY KEY, note text);
+ALTER TABLE a REPLICA IDENTITY FULL;
+ALTER TABLE b REPLICA IDENTITY FULL;
+CREATE PUBLICATION dbz_publication FOR TABLE a (id, note), b (id, note);
+BEGIN;
+ALTER PUBLICATION dbz_publication DROP TABLE public.b;
+ALTER PUBLICATION dbz_publication ADD TABLE public.b;
+COMMIT;
+
+INSERT INTO a VALUES (1, 'a');
+INSERT INTO b VALUES (1, 'a');

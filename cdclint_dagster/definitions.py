@@ -86,7 +86,6 @@ def extend(
     private_api.verify()
     _refuse_unknowable(defs)
     translator = translator or CdcLintTranslator()
-    cdc = cdc.process_config_and_initialize()  # Reads any EnvVar.
     snapshot = take_snapshot(cdc)
     try:
         tables = Tables(snapshot.tables)

@@ -99,11 +99,27 @@ def project_arguments(cdc: CdcLintResource) -> dict[str, Any]:
         name: getattr(cdc, name) for name in CdcLintOptions.model_fields if name not in own
     }
     arguments["directory"] = cdc.project_dir
-    if cdc.connector:
+    if cdc.connector is not None:
         arguments["connectors"] = [cdc.connector, *cdc.connectors]
-    if cdc.branch_fail_on and os.environ.get("DAGSTER_CLOUD_IS_BRANCH_DEPLOYMENT") == "1":
+    if (
+        cdc.branch_fail_on is not None
+        and os.environ.get("DAGSTER_CLOUD_IS_BRANCH_DEPLOYMENT") == "1"
+    ):
         arguments["fail_on"] = cdc.branch_fail_on
-    return arguments
+    return {name: _resolved(value) for name, value in arguments.items()}
+
+
+def _resolved(value: Any) -> Any:
+    """Dagster reads an EnvVar only in a run, but the sink DDL is needed at load."""
+    if isinstance(value, dg.EnvVar):
+        if value.env_var_name not in os.environ:
+            raise dg.DagsterInvalidDefinitionError(
+                f"cdclint needs ${value.env_var_name} to be set."
+            )
+        return value.get_value()
+    if isinstance(value, dict):
+        return {name: _resolved(each) for name, each in value.items()}
+    return [*map(_resolved, value)] if isinstance(value, list) else value
 
 
 def take_snapshot(cdc: CdcLintResource) -> Snapshot:

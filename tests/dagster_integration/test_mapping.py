@@ -97,9 +97,17 @@ def test_unreadable_sink_ddl_fails_the_load(shop):
         shop.gated(*shop.assets(), cdc=cdc)
 
 
-def test_the_folder_may_come_from_the_environment(shop, instance, monkeypatch):
-    monkeypatch.setenv("SHOP", str(shop.root))
-    cdc = CdcLintResource(project_dir=dg.EnvVar("SHOP"))
+def test_options_may_come_from_the_environment(shop, instance, monkeypatch):
+    monkeypatch.setenv("SHOP_ROOT", str(shop.root))
+    cdc = CdcLintResource(
+        project_dir=dg.EnvVar("SHOP_ROOT"),
+        migrations="migrations",
+        connector="connector.json",
+        sinks=[dg.EnvVar("SHOP_SINK")],
+    )
+    with pytest.raises(Refused, match="SHOP_SINK to be set"):
+        shop.gated(*shop.assets(), cdc=cdc)
+    monkeypatch.setenv("SHOP_SINK", "sink")
 
     materialize(shop.gated(*shop.assets(), cdc=cdc), instance)
 

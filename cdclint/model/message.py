@@ -27,10 +27,6 @@ class Step:
         return f"{self.name} ({self.location}) {self.effect}"
 
 
-class Emptying(Step):
-    """Nulls a value and keeps its schema. That is no tombstone: JSON spells it `null`."""
-
-
 class Image(StrEnum):
     """Which state of the row a value comes from."""
 

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from cdclint.connect.transforms.settings import Settings
-from cdclint.model.message import Emptying, Step
+from cdclint.model.message import Step
 from cdclint.model.version import Version
 
 _MODE = "delete.tombstone.handling.mode"
@@ -67,12 +67,9 @@ def read_deletes(settings: Settings) -> DeleteHandling:
     if not any(mode.visible):
         fix += f" ({_written(settings, 'tombstone')} for a sink that deletes by key)"
     keeping = "rewrite-with-tombstone" if mode.outcome is Deletes.FLAGGED else "tombstone"
-    step = settings.step(mode.outcome.value, fix, key)
-    if mode.outcome is Deletes.EMPTIED and mode is not _MODES["delete-to-tombstone"]:
-        step = Emptying(step.location, step.name, step.effect, step.fix)
     return DeleteHandling(
         *mode,
-        step,
+        settings.step(mode.outcome.value, fix, key),
         settings.step("drops each tombstone", f"set {_written(settings, keeping)}", key),
     )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.feed import Feed, no_type_fault
-from cdclint.model.message import Event, Field, Format, Schema, Stream
+from cdclint.model.message import Event, Field, Format, Schema, Step, Stream
 from cdclint.model.warehouse import Filling, SinkColumn, SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.clickhouse.releases import Release
@@ -69,6 +69,10 @@ class ClickHouseLoader(Loader):
             )
             fix = "remove auto.evolve, or use a converter with schemas on both connectors"
             yield options.refused(self.connector, "auto.evolve", message, fix)
+
+    def skips_errors(self) -> Step | None:
+        """Unlike Confluent Cloud's other sinks, this one does not tolerate errors by default."""
+        return super().skips_errors() if self.connector.text("errors.tolerance") else None
 
     def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
         connector, json = self.connector, JsonInput(self._settings)

@@ -63,6 +63,7 @@ def test_confluent_cloud(tmp_path):
     sink |= {"connector.class": "ClickHouseSink", "input.data.format": "AVRO"}
     findings = lint(tmp_path, table("x Int64"), "x integer NOT NULL", AVRO, sink)
     assert verdicts(findings) == ["error sink-column-type x"]
+    assert "errors.tolerance" not in findings[0].message
 
 
 @pytest.mark.parametrize(("schemas", "expected"), [(AVRO, []), ({}, ["sink-envelope-mismatch"])])

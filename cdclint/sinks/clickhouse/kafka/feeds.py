@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from cdclint.connect.converters import as_bytes
 from cdclint.model.feed import Feed, no_type_fault
 from cdclint.model.location import Location
-from cdclint.model.message import Emptying, Event, Format, Step, Stream
+from cdclint.model.message import Event, Fill, Format, Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Filling, SinkColumn, SinkTable
 from cdclint.sinks.clickhouse.ddl.engines import Engine
@@ -68,9 +68,7 @@ class KafkaTable:
 
     def _from_json(self, feed: Feed, parser: Parser) -> Feed:
         stream, json = replace(feed.stream, has_schema=False), JsonInput(self._settings)
-        emptied = isinstance(stream.lost.get(Event.DELETE), Emptying)
-        sends_null = emptied and Event.DELETE in stream.records
-        sends_null &= stream.value_encoding.format is Format.JSON
+        sends_null = _sends_null_text(stream)
         feed = replace(
             feed,
             stream=stream,
@@ -125,3 +123,10 @@ class KafkaTable:
             " so its columns are checked only against what the connector drops.",
             sink_table=self.table.name,
         )
+
+
+def _sends_null_text(stream: Stream) -> bool:
+    """A null value that keeps its schema is no tombstone: the converter writes `null`."""
+    delete = stream.records.get(Event.DELETE)
+    is_null = delete is not None and delete.value is not None and delete.value.fill is Fill.NULL
+    return is_null and stream.value_encoding.format is Format.JSON

@@ -9,6 +9,7 @@ _PLACEHOLDER = re.compile(r"\$?\$\{((?:[^${}]|\$(?!\{)|\$\{[^{}]*+\})++)\}")
 _WITH_FALLBACK = re.compile(r"(?:env:)?([\w.-]+?)(?::-|:=)(.*)|(\w+)-(.*)", re.DOTALL)
 _REQUIRED = re.compile(r"(\w+):?\?.*", re.DOTALL)
 _QUARKUS_FALLBACK = re.compile(r"([\w.-]+):(.*)", re.DOTALL)
+_QUARKUS_DOLLAR = re.compile(r"[\\$]\$")
 _MARKER = re.compile(
     r"(?<![\\$])\$([A-Z_][A-Z0-9_]+)\b"
     r"|(?<!\(\?)(?<!\(\?P)(?<!\\k)<([A-Za-z][\w .-]*+)>"
@@ -41,8 +42,8 @@ def expand(
     missing: list[str] = []
 
     def fill(match: re.Match[str]) -> str:
-        if match[1] in keep:
-            return match[0]
+        if match[1] in keep:  # Compose and Quarkus escape it with a second $.
+            return f"${{{match[1]}}}"
         name, fallback = _parse(match[1], quarkus)
         value = variables.get(match[1], variables.get(name))
         if value or (value is not None and fallback is None):
@@ -55,6 +56,8 @@ def expand(
         return inner.text
 
     filled = _PLACEHOLDER.sub(fill, text) if "${" in text else text
+    if quarkus:
+        filled = _QUARKUS_DOLLAR.sub("$", filled)
     return Expanded(filled, tuple(dict.fromkeys(missing)))
 
 

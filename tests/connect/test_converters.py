@@ -1,8 +1,8 @@
 import pytest
 
 from cdclint.connect.converters import as_bytes, converter_faults, encoding
-from cdclint.model.message import Event, Format
-from tests.connect.pipeline import JSON, connector, json_converters, names, received, sent
+from cdclint.model.message import Event, Fill, Format
+from tests.connect.pipeline import JSON, chain, connector, json_converters, names, received, sent
 
 AVRO = {"value.converter": "io.confluent.connect.avro.AvroConverter"}
 PLAIN, WRAPPED = json_converters(False), json_converters(True)
@@ -76,6 +76,12 @@ def test_a_sink_gets_what_its_converter_reads(written, read, first_field, has_sc
 def test_a_converter_that_cannot_read_the_topic_stops_the_sink(written, read):
     _, faults = received(sent(written).streams[0], read)
     assert {(fault.kind, fault.location.file) for fault in faults} == {("refused", "sink.json")}
+
+
+def test_a_null_that_keeps_its_schema_is_text_on_the_topic_and_null_to_a_sink():
+    (stream,) = sent(PLAIN | chain("ExtractNewRecordState")).streams
+    assert as_bytes(stream).records[Event.DELETE].value.fill is Fill.NULL
+    assert received(stream, PLAIN)[0].records[Event.DELETE].value is None
 
 
 def test_a_converter_that_is_not_modelled_leaves_the_fields_unchecked():

@@ -102,6 +102,15 @@ def test_debezium_server_has_its_own_names_for_transforms_and_converters():
     assert found.spelt("column.exclude.list") == "debezium.source.column.exclude.list"
 
 
+@pytest.mark.parametrize("written", ["$${routedByValue}", r"\\${routedByValue}"])
+def test_debezium_server_reads_an_escaped_dollar(written):
+    text = f"debezium.source.a=b\ndebezium.transforms.outbox.route.topic.replacement={written}"
+    option = read("application.properties", text)[0].options[
+        "transforms.outbox.route.topic.replacement"
+    ]
+    assert (option.value, option.unresolved) == ("${routedByValue}", None)
+
+
 @pytest.mark.parametrize(
     ("options", "unwrapped"),
     [
@@ -140,6 +149,7 @@ def test_a_worker_gives_its_converter(path, text):
         ("a.json", r'{"a.b": "public\.orders"}', "a backslash must be doubled"),
         ("a.json", '{"table.include.list": ["a"]}', "write a list as one string with commas"),
         ("a.json", '{"name": "shop"}', "holds no connector"),
+        ("a.sh", f"curl $URL -d '{REST}'", "a.sh:4: a connector's JSON lies inside other text"),
         ("a.yaml", "spec:\n\tclass: x", "a.yaml:2: not valid YAML: a tab"),
         ("a.yaml", STRIMZI.replace("prefix: shop", "prefix: {{ .Values.p }}"), "render it first"),
         ("a.yaml", STRIMZI.replace("prefix: shop", 'prefix: "{{ .Values.p }}"'), "render it first"),

@@ -21,6 +21,7 @@ HERE = Location("source.json", 1)
         (r"\Qa.b\E+", "a.bb", "axb"),
         (r"\p{Alpha}+\z", "orders", "ordérs"),
         ("[a-z&&[^x]]+", "abc", "axc"),
+        ("^public.orders.(?:ID|total|)$", "public_orders.id", "public.orders.idtotal"),
         ("a*+a|b", "b", "aa"),
         (r"\w+", "a_1", "é"),
         (r"^(?!.*_old$)(?<name>.*)$", "orders", "orders_old"),
@@ -48,10 +49,10 @@ def test_a_list_is_split_at_every_bare_comma():
 
 
 def test_a_long_list_tries_only_the_patterns_that_can_match(monkeypatch):
-    listed = PatternList((rf"public\.t{n}\.(id|total)" for n in range(300)), HERE)
+    listed = PatternList((rf"public\.t{n}\.[a-z]+" for n in range(300)), HERE)
     tried, matches = [], JavaPattern.matches
     monkeypatch.setattr(
         JavaPattern, "matches", lambda self, text: tried.append(self) or matches(self, text)
     )
-    assert listed.matching("public.t42.total") == [r"public\.t42\.(id|total)"]
+    assert listed.matching("public.t42.total") == [r"public\.t42\.[a-z]+"]
     assert len(tried) == 1

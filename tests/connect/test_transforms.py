@@ -2,7 +2,7 @@
 
 import pytest
 
-from cdclint.model.message import Event
+from cdclint.model.message import Event, Fill
 from cdclint.model.version import Version
 from tests.connect.pipeline import ORDERS, chain, json_converters, names, received, sent
 
@@ -22,6 +22,8 @@ def fate(stream, event):
     record = stream.records.get(event)
     if record is None or record.value is None:
         return "null" if record else "dropped"
+    if record.value.fill is Fill.NULL:
+        return "typed null"
     return record.value.schema.field("__deleted").constant
 
 
@@ -30,15 +32,22 @@ def fate(stream, event):
     [
         ("1.9", UNWRAP, "dropped", "dropped", None),
         ("3.1", UNWRAP, "dropped", "dropped", None),
-        ("3.2", UNWRAP, "null", "dropped", None),
-        ("2.4", OLD_MODE + "none", "null", "dropped", None),
+        ("3.2", UNWRAP, "typed null", "dropped", None),
+        ("2.4", OLD_MODE + "none", "typed null", "dropped", None),
         ("3.1", OLD_MODE + "rewrite drop.tombstones=false", "true", "null", None),
-        ("3.2", OLD_MODE + "rewrite", "null", "dropped", "handling.mode=rewrite"),
-        ("3.2", OLD_MODE + "rewrite drop.tombstones=false", "null", "dropped", "with-tombstone"),
-        ("3.2", f"{UNWRAP} drop.tombstones=false", "null", "dropped", None),
+        ("3.2", OLD_MODE + "rewrite", "typed null", "dropped", "handling.mode=rewrite"),
+        (
+            "3.2",
+            OLD_MODE + "rewrite drop.tombstones=false",
+            "typed null",
+            "dropped",
+            "with-tombstone",
+        ),
+        ("3.2", f"{UNWRAP} drop.tombstones=false", "typed null", "dropped", None),
         ("2.4", REWRITE, "dropped", "dropped", "t0.delete.handling.mode=rewrite"),
         ("2.5", REWRITE, "true", "dropped", None),
         ("2.5", REWRITE + " delete.handling.mode=drop", "true", "dropped", None),
+        ("3.6", MODE + "delete-to-tombstone", "null", "dropped", None),
         ("3.6", MODE + "rewrite-with-tombstone", "true", "null", None),
     ],
 )

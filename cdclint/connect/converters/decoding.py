@@ -8,7 +8,16 @@ from cdclint.connect.converters.faults import converter_faults
 from cdclint.connect.transformed import Transformed
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
-from cdclint.model.message import UNKNOWN_TYPE, Encoding, Field, Format, Record, Schema, Stream
+from cdclint.model.message import (
+    UNKNOWN_TYPE,
+    Encoding,
+    Field,
+    Fill,
+    Format,
+    Record,
+    Schema,
+    Stream,
+)
 from cdclint.model.unknown import Unknown
 
 _SCHEMALESS = (Format.JSON, Format.STRING)
@@ -39,6 +48,7 @@ def decode(stream: Stream, connector: Connector, worker: Connector | None) -> Tr
     """As a sink connector's converters hand it over. One that cannot is taken as mended."""
     faults = list(converter_faults(connector, worker))
     read_as = {side: encoding(connector, worker, side) for side in SIDES}
+    stream = _changed(stream, "value", lambda root: None if root.fill is Fill.NULL else root)
     handed = {}
     for side, reader in read_as.items():
         written = _written(stream, side)
@@ -66,7 +76,7 @@ def _written(stream: Stream, side: str) -> Encoding:
     return stream.key_encoding if side == "key" else stream.value_encoding
 
 
-def _changed(stream: Stream, side: str, change: Callable[[Field], Field]) -> Stream:
+def _changed(stream: Stream, side: str, change: Callable[[Field], Field | None]) -> Stream:
     records = {
         event: Record(record.key and change(record.key), record.value)
         if side == "key"
@@ -77,6 +87,8 @@ def _changed(stream: Stream, side: str, change: Callable[[Field], Field]) -> Str
 
 
 def _wrapped(root: Field) -> Field:
+    if root.fill is Fill.NULL:
+        return root
     members = (Field("schema", UNKNOWN_TYPE), replace(root, name="payload"))
     return Field("", Schema("struct", fields=members), optional=False)
 

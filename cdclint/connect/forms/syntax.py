@@ -13,6 +13,7 @@ GO_TEMPLATE = re.compile(
     r"(?:-\s|\s*+(?:[.$]|/\*|(?:include|template|if|range|with|end|required|tpl|toYaml)\b))"
     r"(?=[^{]{0,500}\}\})"
 )
+_EMBEDDED_JSON = re.compile(r"""["']connector\.class\\?["']""")
 _YAML = re.compile(r"^(?:---|(?:apiVersion|kind):\s|(?:config|spec):[ \t\r]*$)", re.MULTILINE)
 
 
@@ -57,6 +58,12 @@ def _parse(path: str, text: str) -> Tree:
         return parse_yaml(text)
     if ".json" in suffixes:
         return parse_json(text)
+    if embedded := _EMBEDDED_JSON.search(text):
+        raise Malformed(
+            text.count("\n", 0, embedded.start()) + 1,
+            "a connector's JSON lies inside other text, such as a curl command; move it to a file "
+            "of its own, which `curl -d @FILE` can send",
+        )
     from cdclint.connect.forms.properties_syntax import parse_properties
 
     return parse_properties(text)

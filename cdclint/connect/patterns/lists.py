@@ -18,7 +18,10 @@ _FEW = 8
 """Up to this many patterns are quicker to try than to look up."""
 
 _JAVA_SPACE = "".join(map(chr, range(33)))
-_PLAIN = re.compile(r"\^?((?:[^\\^$|?*+()\[{\n]++|\\[^A-Za-z0-9\n])*+)\$?")
+_PLAIN = re.compile(
+    r"\^?((?:[^\\^$|?*+()\[{\n]++|\\[^A-Za-z0-9\n])*+)(?:\((?:\?:)?([\w|]++)\))?\$?"
+)
+"""A name, perhaps with a choice of endings as in `public.orders.(id|total)`."""
 _DOT_OR_ESCAPE = re.compile(r"\.|\\(.)")
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
@@ -64,11 +67,12 @@ class PatternList:
 
     def _add(self, entry: str, location: Location, budget: Budget) -> None:
         if plain := _PLAIN.fullmatch(entry):
-            run = _fold(_DOT_OR_ESCAPE.sub(lambda match: match[1] or ANY, plain[1]))
-            if ANY in run:
-                self._dotted.add(run, entry)
-            else:
-                self._exact.setdefault(run, []).append(entry)
+            head = _fold(_DOT_OR_ESCAPE.sub(lambda match: match[1] or ANY, plain[1]))
+            for tail in set(_fold(plain[2] or "").split("|")):
+                if ANY in head:
+                    self._dotted.add(head + tail, entry)
+                else:
+                    self._exact.setdefault(head + tail, []).append(entry)
             return
         try:
             self._patterns[entry] = JavaPattern(entry, location, ignore_case=True, budget=budget)
@@ -85,13 +89,13 @@ class _Trie:
 
     def __init__(self) -> None:
         self.children: dict[str, _Trie] = {}
-        self.entries: tuple[str, ...] = ()
+        self.entries: list[str] = []
 
     def add(self, run: str, entry: str) -> None:
         node = self
         for character in run[:_LONGEST_NAME]:
             node = node.children.get(character) or node.children.setdefault(character, _Trie())
-        node.entries += (entry,)
+        node.entries.append(entry)
 
     def walk(self, text: str, start: int) -> Iterator[tuple[int, str]]:
         """Each entry whose run begins at `start`, with the index at which it ends."""

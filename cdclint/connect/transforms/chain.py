@@ -122,5 +122,5 @@ class Chain:
 
 
 def _beyond(settings: Settings, error: Rejected) -> Unknown:
-    reason = f"The {settings.name} {error.problem}, so the fields behind it are not checked."
-    return Unknown(error.location, reason, error.fix)
+    reason = f"The {settings.name} cannot run as it is, so the fields behind it are not checked."
+    return Unknown(error.location, reason)

@@ -20,6 +20,8 @@ class Message:
     """The sides, `key` and `value`, that a sink has decoded without a schema."""
     timed: bool = False
     """Whether it has a timestamp, which Debezium leaves for Kafka to set."""
+    null_has_schema: bool = False
+    """Its null value is no true tombstone: the JSON converter writes the text `null`."""
     sent: bool = True
     lost: Step | None = None
     """What dropped it, or left it with a null value."""
@@ -45,8 +47,8 @@ class Message:
         """A delete that was already emptied keeps that as its cause."""
         return replace(self, sent=False, blind=True, lost=self.lost or cause)
 
-    def emptied(self, cause: Step) -> "Message":
-        return replace(self, value=None, lost=cause)
+    def emptied(self, cause: Step, keeps_schema: bool) -> "Message":
+        return replace(self, value=None, lost=cause, null_has_schema=keeps_schema)
 
     def blinded(self, why: Unknown) -> "Message":
         return replace(self, blind=True, certain=False, unmodelled=self.unmodelled or why)

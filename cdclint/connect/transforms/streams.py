@@ -10,9 +10,10 @@ from cdclint.connect.transforms.message import Message
 from cdclint.connect.transforms.notices import notices
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
-from cdclint.model.message import Event, Format, Record, Stream
+from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Fill, Format, Record, Stream
 from cdclint.model.version import Version
 
+_NULL = Field("", UNKNOWN_TYPE, fill=Fill.NULL)
 _MOST_TYPICAL_FIRST = (Event.INSERT, Event.UPDATE, Event.SNAPSHOT, Event.DELETE, Event.TOMBSTONE)
 
 
@@ -85,7 +86,7 @@ def _stream(stream: Stream, messages: list[Message]) -> Stream:
     encoding, history = stream.value_encoding, (*stream.history, *typical.history)
     if typical.defaulted and not encoding.null_as_default:
         encoding, history = replace(encoding, null_as_default=True), (*history, typical.defaulted)
-    by_event = {message.event: Record(message.key, message.value) for message in sent}
+    by_event = {message.event: _record(message) for message in sent}
     return replace(
         stream,
         topic=typical.topic,
@@ -96,6 +97,10 @@ def _stream(stream: Stream, messages: list[Message]) -> Stream:
         topic_unknown=typical.topic_unknown,
         value_encoding=encoding,
     )
+
+
+def _record(message: Message) -> Record:
+    return Record(message.key, message.value or (_NULL if message.null_has_schema else None))
 
 
 def _distinct(faults: list[ConfigFault]) -> Iterable[ConfigFault]:

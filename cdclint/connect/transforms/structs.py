@@ -86,7 +86,7 @@ def _absence(settings: Settings, key: str, struct: Field, name: str) -> Rejected
     fix = "change the order of transforms, or limit it to other topics with a predicate"
     if near := get_close_matches(name, [each.name for each in struct.schema.fields], 1, 0.8):
         fix = f"name {near[0]} instead, or {fix}"
-    return settings.rejected(key, f"{problem}, which is not there", fix)
+    return settings.rejected(key, f"{problem}, which the record lacks at that step", fix)
 
 
 def column_within(envelope: Field, name: str) -> Field | None:

@@ -85,7 +85,11 @@ def extract_field(settings: Settings) -> Transform:
                 found = member(found, name) or Field(name, UNKNOWN_TYPE, fill=Fill.NULL)
         if found.fill is not Fill.NULL:
             return message.with_side(side, replace(found, name=""))
-        return message.emptied(emptied) if side == "value" else replace(message, key=None)
+        return (
+            message.with_side(side, None)
+            if side == "key"
+            else message.emptied(emptied, settings.on_source)
+        )
 
     return apply
 

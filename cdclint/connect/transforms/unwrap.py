@@ -71,7 +71,7 @@ class _Unwrap:
         if not is_envelope(message):
             return message.faulted(*self._idle(message, envelope))
         row = required_member(settings, "type", envelope, "after")
-        deleted = row.fill is Fill.NULL
+        deleted, flagged = row.fill is Fill.NULL, deletes.outcome is Deletes.FLAGGED
         if deleted:
             row = required_member(settings, "type", envelope, "before")
             if deletes.outcome is Deletes.DROPPED:
@@ -79,9 +79,9 @@ class _Unwrap:
         if self._route:
             self._check_route(row)
             message = replace(message, topic="*")
-        if deleted and deletes.outcome is Deletes.EMPTIED:
-            return message.emptied(deletes.step)
-        flagged = deletes.outcome is Deletes.FLAGGED
+        if deleted and not flagged:
+            keeps_schema = settings.on_source and deletes.outcome is Deletes.EMPTIED
+            return message.emptied(deletes.step, keeps_schema)
         added = [_FLAGS[deleted]] if flagged else []
         for addition in self._additions:
             if field := self._added(addition, envelope):

@@ -150,6 +150,7 @@ def test_a_worker_gives_its_converter(path, text):
         ("a.json", '{"table.include.list": ["a"]}', "write a list as one string with commas"),
         ("a.json", '{"name": "shop"}', "holds no connector"),
         ("a.sh", f"curl $URL -d '{REST}'", "a.sh:4: a connector's JSON lies inside other text"),
+        ("a.yaml", "database.password: @x", "a.yaml:1: .* starts with @.* must be quoted"),
         ("a.yaml", "spec:\n\tclass: x", "a.yaml:2: not valid YAML: a tab"),
         ("a.yaml", STRIMZI.replace("prefix: shop", "prefix: {{ .Values.p }}"), "render it first"),
         ("a.yaml", STRIMZI.replace("prefix: shop", 'prefix: "{{ .Values.p }}"'), "render it first"),

@@ -184,7 +184,8 @@ def test_records_that_are_not_rows_meet_the_transforms_too(option):
 def test_the_unwrap_can_put_back_a_default_that_the_converter_would_not(keeps, defaulted):
     options = json_converters(False) | {"value.converter.replace.null.with.default": "false"}
     options |= chain(f"{REWRITE} replace.null.with.default={keeps}")
-    assert sent(options).streams[0].value_encoding.null_as_default == defaulted
+    encoding = sent(options).streams[0].value_encoding
+    assert (encoding.null_as_default or encoding.defaulted_by is not None) == defaulted
 
 
 def on_sink(*transforms, schemas=False):

@@ -34,6 +34,8 @@ def parse_yaml(text: str) -> Tree:
         problem = error.problem or ""
         if r"'\t'" in problem:
             problem = "a tab is used where only spaces may be"
+        elif "cannot start any token" in problem:
+            problem = "a value that starts with @, % or a backtick must be quoted"
         elif "escape" in problem:
             problem = "a backslash between double quotes must be doubled"
         else:  # PyYAML quotes what it found, which may be part of a password.

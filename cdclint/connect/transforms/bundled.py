@@ -82,11 +82,12 @@ def copy_value(settings: Settings) -> Transform:
 def key_to_value(settings: Settings) -> Transform:
     name = settings.text("field", "_key")
 
-    def change(message: Message, root: Field) -> Message:
+    def apply(message: Message) -> Message:
+        root = require_struct(settings, message.value, "value")
         key = message.key or Field(name, UNKNOWN_TYPE, fill=Fill.NULL)
         return _adding(settings, message, root, [replace(key, name=name)])
 
-    return on_struct(settings, change)
+    return apply
 
 
 def _adding(settings: Settings, message: Message, root: Field, added: list[Field]) -> Message:

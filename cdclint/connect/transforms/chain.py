@@ -99,7 +99,8 @@ class Chain:
         if self._tolerates_errors():
             effect = f"{error.problem}, and errors.tolerance=all skips the record"
             if message.certain:
-                return message.dropped(Step(error.location, settings.name, effect, error.fix))
+                step = Step(error.location, settings.name, effect, error.fix, by_transform=True)
+                return message.dropped(step)
             return message.blinded(_beyond(settings, error))
         when = "the first record" if first else "the first delete"
         when = "the first update" if message.event is Event.UPDATE else when

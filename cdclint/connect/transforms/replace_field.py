@@ -63,7 +63,8 @@ class _Replace:
         settings = self._settings
         if name in self._exclude:
             key = self._keys["exclude"]
-            return settings.step("excludes it", f"remove {name} from {settings.spelt(key)}", key)
+            step = settings.step("excludes it", f"remove {name} from {settings.spelt(key)}", key)
+            return replace(step, chosen=True)
         if not self._include or name in self._include:
             return None
         key = self._keys["include"]

@@ -87,7 +87,7 @@ class Settings:
         return self.choice(key, ("true", "false"), str(default)) == "true"
 
     def step(self, effect: str, fix: str = "", key: str = "type") -> Step:
-        return Step(self.where(key), self.name, effect, fix)
+        return Step(self.where(key), self.name, effect, fix, by_transform=True)
 
     def rejected(self, key: str, problem: str, fix: str) -> Rejected:
         return Rejected(self.where(key), problem, fix)

@@ -83,19 +83,17 @@ def _messages(stream: Stream, on_sink: bool, undecided: Collection[str]) -> list
 def _stream(stream: Stream, messages: list[Message]) -> Stream:
     sent = [message for message in messages if message.sent]
     typical = (sent or messages)[0]
-    encoding, history = stream.value_encoding, (*stream.history, *typical.history)
-    if typical.defaulted and not encoding.null_as_default:
-        encoding, history = replace(encoding, null_as_default=True), (*history, typical.defaulted)
+    encoding = stream.value_encoding
     by_event = {message.event: _record(message) for message in sent}
     return replace(
         stream,
         topic=typical.topic,
         records={event: by_event[event] for event in stream.records if event in by_event},
         lost={**stream.lost, **{each.event: each.lost for each in messages if each.lost}},
-        history=history,
+        history=(*stream.history, *typical.history),
         unmodelled=next((each.unmodelled for each in sent if each.unmodelled), stream.unmodelled),
         topic_unknown=typical.topic_unknown,
-        value_encoding=encoding,
+        value_encoding=replace(encoding, defaulted_by=encoding.defaulted_by or typical.defaulted),
     )
 
 

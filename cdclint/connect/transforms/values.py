@@ -38,7 +38,7 @@ def on_fields(
 def mask_field(settings: Settings) -> Transform:
     settings.required("fields")
     side, replacement = settings.side, settings.option("replacement")
-    step = settings.step("masks it", key="fields")
+    step = replace(settings.step("masks it", key="fields"), masks=True)
 
     def convert(message: Message, field: Field) -> Field:
         kind = _runtime_kind(field.schema, side in message.schemaless)

@@ -27,7 +27,7 @@ class ColumnFilter:
         if not matches:
             return None
         fix = f"remove or narrow {' and '.join(names.matching(name))} in {names.key}"
-        return Step(names.option.location, names.key, "matches it", fix)
+        return Step(names.option.location, names.key, "matches it", fix, chosen=True)
 
 
 def _not_included(names: NameList, table: Table, column: Column) -> Step:

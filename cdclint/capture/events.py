@@ -1,5 +1,7 @@
 """The kinds of record that the connector's own options leave out."""
 
+from dataclasses import replace
+
 from cdclint.capture.database import CHANGES
 from cdclint.capture.lists.name_list import NameList
 from cdclint.capture.options import Options
@@ -56,5 +58,6 @@ def _outside_the_mode(options: Options) -> dict[Event, Step]:
     if not snapshots:
         lost[Event.SNAPSHOT] = options.step(_MODE, f"is {mode}, which reads no existing rows", fix)
     if not streams:
-        lost |= dict.fromkeys(CHANGES, options.step(_MODE, f"is {mode}, so nothing streams", fix))
+        step = options.step(_MODE, f"is {mode}, so nothing streams", fix)
+        lost |= dict.fromkeys(CHANGES, replace(step, chosen=True))
     return lost

@@ -108,13 +108,9 @@ def _readable(roots: list[Field | None]) -> set[str]:
     while pending:
         field = pending.pop()
         if field.origin is not None:
-            if not any(_is_masking(step.name, step.effect) for step in field.history):
+            if not any(step.masks for step in field.history):
                 found.add(field.origin.column.name)
         elif id(field.schema) not in seen:
             seen.add(id(field.schema))
             pending += field.schema.fields
     return found
-
-
-def _is_masking(name: str, effect: str) -> bool:
-    return name.startswith("column.mask") or effect.startswith("masks")

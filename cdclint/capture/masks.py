@@ -50,7 +50,8 @@ class Masks:
     def applied(self, table: Table, column: Column, schema: Schema) -> Step | None:
         for mask in self.aimed_at(table, column)[:1]:
             if self.changes(mask, column) if mask.hides else _can_be_cut(schema):
-                return Step(mask.names.option.location, mask.names.key, f"{mask.verb} its value")
+                where, effect = mask.names.option.location, f"{mask.verb} its value"
+                return Step(where, mask.names.key, effect, masks=mask.hides)
         return None
 
     def changes(self, mask: Mask, column: Column) -> bool:

@@ -9,8 +9,6 @@ from cdclint.model.contract import Contract, Link, Outcome, blocker
 from cdclint.model.feed import Tie
 from cdclint.model.message import Field, Schema
 
-# Naming a column in an exclusion is a decision. Leaving it off an include list may not be.
-_EXCLUSION = re.compile(r"exclude|blacklist")
 _TIME_UNIT = re.compile(r".*\.(?:(Micro|Nano)?(Timestamp|Time|Duration)|Date)")
 
 
@@ -25,8 +23,7 @@ def additions(now: Analysis, past: Analysis, commit: str) -> Iterator[Addition]:
             continue
         known = {column.name for column in old.stream.table.columns}
         for loss in coverage.losses:
-            decided = _EXCLUSION.search(f"{loss.cause.name} {loss.cause.effect}")
-            if not (decided or loss.in_snapshot or loss.column.name in known):
+            if not (loss.cause.chosen or loss.in_snapshot or loss.column.name in known):
                 yield Addition(coverage, loss, commit)
 
 

@@ -17,7 +17,7 @@ def blocker(stream: Stream) -> Step | None:
     if stream.excluded is not None or stream.typical is not None:
         return stream.excluded
     cause = stream.lost.get(Event.INSERT)
-    return cause if cause is not None and cause.name.startswith("transform") else None
+    return cause if cause is not None and cause.by_transform else None
 
 
 class Outcome(StrEnum):

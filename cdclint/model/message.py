@@ -22,6 +22,12 @@ class Step:
     fix: str = ""
     """For a removal, how to undo it: `add public\\.orders\\.total to column.include.list`."""
     edit: ListEdit | None = None
+    by_transform: bool = False
+    chosen: bool = False
+    """The config asks for this very loss, as an exclude list does and an include list does not."""
+    masks: bool = False
+    rejects_writes: bool = False
+    """The database refuses the statement itself, so there is no change to lose."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.location}) {self.effect}"
@@ -143,6 +149,8 @@ class Encoding:
     location: Location | None = None
     numeric_decimals: bool = False
     null_as_default: bool = True
+    defaulted_by: Step | None = None
+    """A transform that puts defaults in place of nulls, whatever the converter then does."""
 
 
 @dataclass(frozen=True, slots=True)

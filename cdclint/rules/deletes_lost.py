@@ -51,8 +51,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         stream = contract.feed.stream
         if not contract.followable or Event.INSERT not in stream.records:
             continue
-        if (cause := stream.lost.get(Event.DELETE)) and cause.name == "replica identity":
-            # Postgres refuses the delete itself, which `replica-identity` reports.
+        cause = stream.lost.get(Event.DELETE)
+        if cause is not None and cause.rejects_writes:
             continue
         stop = _STOPS.format(contract.sink) if contract.feed.stops_on_delete else ""
         if stop and cause and not contract.stores:

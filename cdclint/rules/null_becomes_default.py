@@ -37,19 +37,21 @@ RULE = Rule.of_module(__name__, __doc__, Severity.INFO)
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     for coverage in analysis.coverages:
-        if not coverage.stream.value_encoding.null_as_default:
-            continue
+        encoding = coverage.stream.value_encoding
+        fixes = [encoding.defaulted_by.fix] if encoding.defaulted_by else []
+        if encoding.null_as_default:
+            fixes.append("set value.converter.replace.null.with.default=false")
         table = coverage.stream.table
         columns = [
             name
             for name, fields in coverage.in_use()
             if any(field.optional and field.has_default for field in fields.values())
         ]
-        if columns:
+        if columns and fixes:
             yield RULE.finding(
                 table.location,
                 f"A NULL in {listing(columns)} of {table.qualified_name} is sent as the column's"
                 " default.",
-                "set value.converter.replace.null.with.default=false",
+                ", and ".join(fixes),
                 table=table.qualified_name,
             )

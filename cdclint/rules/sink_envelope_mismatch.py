@@ -82,7 +82,8 @@ def _fix(contract: Contract, example: Link) -> str:
     remedies = []
     if "payload" in sent - wanted:
         remedies.append("set value.converter.schemas.enable=false")
-    if "payload" in wanted - sent:
+    # A sink connector that reads schemas strips the wrapper, whatever the source writes.
+    if "payload" in wanted - sent and contract.feed.connector is None:
         remedies.append("set value.converter.schemas.enable=true")
     if enveloped and not wanted & {"before", "after"}:
         remedies.append("add the transform io.debezium.transforms.ExtractNewRecordState")

@@ -51,7 +51,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                     yield from _column(coverage, loss)
             continue
         cause = stream.lost.get(Event.INSERT)
-        if cause is None or cause.name == "snapshot.mode":
+        if cause is None or cause.chosen:
             continue
         readers = coverage.contracts
         if table.partitioned or table.partition_of:

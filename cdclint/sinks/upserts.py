@@ -35,7 +35,7 @@ def upserting(feed: Feed, key: Deduplication, off: Step | None) -> Feed:
             remedies.append(_KEEP_TOMBSTONES)
         elif blocker != cause:
             remedies.append(blocker.fix or f"change {blocker.name} so that tombstones are sent")
-        if cause is not None and cause.name.startswith("transform"):
+        if cause is not None and cause.by_transform:
             # The unwrap's own advice is a flag column, which this sink does not need.
             cause = replace(cause, fix="")
     delete = stream.records.get(Event.DELETE)

@@ -63,7 +63,7 @@ def _sink_transforms(link: Link, sent: Stream) -> Iterator[Hop]:
     dropping = (link.dropped.cause,) if link.dropped else ()
     on_topic = {step for event in sent.records.values() for step in _steps(event.value)}
     for step in link.field.history if link.field else dropping:
-        if step not in on_topic and step.name.startswith("transform"):
+        if step not in on_topic and step.by_transform:
             name = step.name.removeprefix("transform ")
             hop = Hop("transform", name, step.location, note=step.effect)
             if link.field is None:

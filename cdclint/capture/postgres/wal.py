@@ -87,7 +87,9 @@ class Wal:
             return Log(table, toastable=large)
         fix = f"add a migration: ALTER TABLE {quoted_table(table)} REPLICA IDENTITY FULL"
         if not old:
-            lack = Step(identity.location, "replica identity", "is missing", fix)
+            lack = Step(
+                identity.location, "replica identity", "is missing", fix, rejects_writes=True
+            )
             return Log(table, dict.fromkeys((Event.UPDATE, Event.DELETE), lack))
         effect = f"logs only {', '.join(old)} of the old row"
         filler = Step(identity.location, "replica identity", effect, fix)
@@ -155,7 +157,13 @@ class Wal:
         if not writes or not (full or (log.old_columns or frozenset()) - published):
             return replace(log, unsent=unsent)
         effect = "is not covered by the publication's column list"
-        step = Step(listed.location, "replica identity", effect, _republish(name, table, []))
+        step = Step(
+            listed.location,
+            "replica identity",
+            effect,
+            _republish(name, table, []),
+            rejects_writes=True,
+        )
         if captured:
             message = (
                 f"The column list of {table.qualified_name} in the publication {name} does not"

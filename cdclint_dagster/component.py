@@ -38,7 +38,8 @@ class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
         for asset in project.assets or ():
             if isinstance(asset, dg.AssetsDefinition) and extension.gates(asset):
                 private_api.gate_in_place(asset, extension.contracts.gate)
-        for defs in others:
+        # A condition that is added later would wait for ever on a linked node.
+        for defs in () if private_api.post_processed_later(context) else others:
             if isinstance(defs.assets, list):
                 defs.assets[:] = map(extension.link, defs.assets)
         taken = RESOURCE_KEY in (project.resources or {})

@@ -4,7 +4,6 @@ import dagster as dg
 
 from cdclint_dagster import private_api
 from cdclint_dagster.feeds import Feeds
-from cdclint_dagster.matching import reach
 from cdclint_dagster.resource import CdcLintResource, take_snapshot
 from cdclint_dagster.verdicts import Verdict, Verdicts, failure
 
@@ -35,11 +34,11 @@ class Contracts:
         broken = self.record(context, sorted(key for key in served if key in self.feeds.gated))
         if not broken:
             return None
-        held = _with_descendants(context.assets_def, [verdict.key for verdict in broken])
+        held = {verdict.key for verdict in broken}
         if served <= held or not private_api.can_narrow(context):
             raise failure(broken, served)
         private_api.narrow(context, held)
-        return failure(broken, held)
+        return failure(broken)
 
     def _verdicts(self, context: dg.OpExecutionContext) -> Verdicts:
         # Even a fingerprint reads every file, which is too much for each of a run's steps.
@@ -51,11 +50,3 @@ class Contracts:
             verdicts = Verdicts(outcome, self.feeds.gated, cdc.block_by_column, self.feeds.unfed)
             latest = self._latest = context.run_id, verdicts
         return latest[1]
-
-
-def _with_descendants(step: dg.AssetsDefinition, keys: list[dg.AssetKey]) -> set[dg.AssetKey]:
-    children: dict[dg.AssetKey, list[dg.AssetKey]] = {}
-    for key in step.keys:
-        for parent in step.asset_deps[key]:
-            children.setdefault(parent, []).append(key)
-    return set(reach(keys, lambda key: children.get(key, ())))

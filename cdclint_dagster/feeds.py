@@ -55,19 +55,21 @@ def _known(keys: Iterable[str | dg.AssetKey], assets: Assets) -> list[dg.AssetKe
 def _gated(
     tables: Tables, assets: Assets, fed: Mapping[str, Sequence[dg.AssetKey]]
 ) -> dict[dg.AssetKey, set[str]]:
-    def exposed_below(key: dg.AssetKey) -> Iterable[dg.AssetKey]:
+    def below_external(key: dg.AssetKey) -> Iterable[dg.AssetKey]:
+        return () if assets[key].materializable else assets[key].children
+
+    def in_same_step(key: dg.AssetKey) -> Iterable[dg.AssetKey]:
+        """Dagster holds back only other steps, and a dbt model may be a view that is never run."""
         asset = assets[key]
-        if not asset.materializable:
-            return asset.children
-        # A dbt model may be a view, so a child that is selected alone reads the broken table too.
         return [child for child in asset.children if assets[child].definition is asset.definition]
 
     feeders: dict[dg.AssetKey, set[str]] = defaultdict(set)
     for name, keys in fed.items():
+        nearest = [key for key in reach(keys, below_external) if assets[key].materializable]
         # A finding already names each model that it reaches.
-        for key in keys if tables.by_name[name].kind == "model" else reach(keys, exposed_below):
-            if assets[key].materializable:
-                feeders[key].add(name)
+        is_model = tables.by_name[name].kind == "model"
+        for key in nearest if is_model else reach(nearest, in_same_step):
+            feeders[key].add(name)
     return {key: tables.with_stores(_last(tables, feeders[key])) for key in sorted(feeders)}
 
 

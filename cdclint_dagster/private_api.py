@@ -301,3 +301,15 @@ def other_components(context: dg.ComponentLoadContext) -> list[tuple[Any, list[t
         else:
             pending += decl.iterate_child_component_decls()
     return others
+
+
+@_as_known()
+def post_processed_later(context: dg.ComponentLoadContext) -> bool:
+    """Whether the `defs.yaml` of a folder around the component being built may change assets."""
+    own = context.component_loc
+    return any(
+        decl.loc != own
+        and getattr(getattr(decl, "component_file_model", None), "post_processing", None)
+        and any(each.loc == own for each in decl.iterate_all_component_decls())
+        for decl in context.component_tree.find_root_decl().iterate_all_component_decls()
+    )

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import dagster as dg
 
@@ -14,6 +14,7 @@ CHECK_NAME = "cdc_contract"
 PIPELINE_KEY = dg.AssetKey(["cdc", "pipeline"])
 """The node whose check holds the findings that concern no asset."""
 
+_NOT_CHECKED = "not-checked"
 _MOST_SHOWN = 10
 _WIDTH = 88  # The check's page does not wrap a code block.
 
@@ -26,8 +27,13 @@ class _Entry:
 
     @property
     def prominent(self) -> bool:
-        notable = self.finding.severity is not Severity.INFO or self.finding.rule == "not-checked"
+        notable = self.finding.severity is not Severity.INFO or self.finding.rule == _NOT_CHECKED
         return self.blocks or notable
+
+    @property
+    def blind(self) -> bool:
+        finding = self.finding
+        return finding.rule == _NOT_CHECKED and not (finding.table or finding.impacts)
 
     def __str__(self) -> str:
         finding = self.finding
@@ -78,10 +84,13 @@ class Verdicts:
         self._outcome = outcome
         self._unfed = unfed
         self._entries: dict[dg.AssetKey, list[_Entry]] = defaultdict(list)
-        if isinstance(outcome, Report):
-            for entry in _entries(outcome, gated, by_column):
-                for key in entry.assets or [PIPELINE_KEY]:
-                    self._entries[key].append(entry)
+        for entry in _entries(outcome, gated, by_column) if isinstance(outcome, Report) else ():
+            for key in entry.assets or [PIPELINE_KEY]:
+                self._entries[key].append(entry)
+        # A blind spot that names no table may hide a fault in any, so none is called whole.
+        blind = [replace(each, blocks=False) for each in self._entries[PIPELINE_KEY] if each.blind]
+        for key in gated:
+            self._entries[key] += blind
 
     def of(self, key: dg.AssetKey) -> Verdict:
         report = self._outcome

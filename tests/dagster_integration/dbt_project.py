@@ -12,6 +12,7 @@ from tests.support.systems import require
 MODELS = {
     "stg_orders": "select id, total from {{ source('raw', 'orders') }}",
     "revenue": "select sum(total) as revenue from {{ ref('stg_orders') }}",
+    "order_count": "select count(id) as n from {{ ref('stg_orders') }}",
     "order_ids": "select id from {{ source('raw', 'orders') }}",
     "stg_customers": "select id, age from {{ source('raw', 'customers') }}",
     "ages": "select avg(age) as age from {{ ref('stg_customers') }}",

@@ -1,11 +1,15 @@
 """CdcLintComponent, through `dg` and with no Python that names cdclint."""
 
+import json
+import os
 import subprocess
+import sys
 
+import dagster as dg
 import pytest
 
 from tests.dagster_integration.dbt_project import new_warehouse, tool, write_project
-from tests.dagster_integration.shop import RULE
+from tests.dagster_integration.shop import RULE, execute, materialize
 
 COMPONENT = "cdclint_dagster.CdcLintComponent"
 DG_TOML = """\
@@ -34,7 +38,7 @@ def note(name):
         print(name, file=log)
 
 
-@dg.asset
+@dg.asset(deps=["clock"])
 def sales():
     note("sales")
 
@@ -48,15 +52,35 @@ daily = dg.ScheduleDefinition(name="daily", cron_schedule="@daily", target=sales
 """
 
 
-@pytest.fixture
-def dg_command(shop, monkeypatch):
+@pytest.fixture(autouse=True)
+def project(shop):
     shop.write("dg.toml", DG_TOML)
     shop.write("site_defs/__init__.py", "")
     shop.write("site_defs/definitions.py", DEFINITIONS)
     shop.write("site_defs/defs/__init__.py", "")
+    shop.write("site_defs/defs/marts/assets.py", ASSETS.format(log=str(shop.root / "ran.log")))
+
+
+@pytest.fixture
+def load(shop, monkeypatch):
+    """Loads the project in this process, with the given attributes on the component."""
+    monkeypatch.syspath_prepend(shop.root)
+
+    def loaded(**attributes):
+        component = {"type": COMPONENT, "attributes": attributes}
+        shop.write("site_defs/defs/cdc/defs.yaml", json.dumps(component))
+        return dg.load_from_defs_folder(project_root=shop.root)
+
+    yield loaded
+    for name in [name for name in sys.modules if name.startswith("site_defs")]:
+        del sys.modules[name]
+
+
+@pytest.fixture
+def dg_command(shop, monkeypatch):
     shop.write("user.toml", "[cli.telemetry]\nenabled = false\n")
     monkeypatch.setenv("DG_CLI_CONFIG", str(shop.root / "user.toml"))
-    monkeypatch.setenv("PYTHONPATH", str(shop.root), prepend=":")
+    monkeypatch.setenv("PYTHONPATH", str(shop.root), prepend=os.pathsep)
     monkeypatch.setenv("COLUMNS", "200")
 
     def run(*arguments, status=0):
@@ -69,9 +93,45 @@ def dg_command(shop, monkeypatch):
     return run
 
 
-def test_dg_lists_scaffolds_and_checks_the_component(shop, dg_command):
-    shop.write("site_defs/defs/assets.py", ASSETS.format(log=""))
+def test_the_component_gates_its_siblings_and_their_schedules(shop, load, instance):
+    defs = load(feeds={"orders": ["sales"]}, sensor=True)
 
+    materialize(defs, instance)
+    execute(defs.resolve_job_def(defs.resolve_schedule_def("daily").job_name), instance)
+
+    assert shop.ran() == ["cohorts"]
+    assert len(defs.resolve_asset_graph().get(dg.AssetKey("sales")).parent_keys) == 2
+    assert defs.resolve_sensor_def("cdclint_files_changed").job_name == "cdclint_checks"
+
+
+@pytest.mark.parametrize("folder", ["defs", "defs/marts"])
+def test_an_asset_made_eager_by_post_processing_is_requested_and_gated(
+    shop, load, instance, folder
+):
+    eager = {"attributes": {"automation_condition": "{{ dg.AutomationCondition.eager() }}"}}
+    settings = {"type": "dagster.DefsFolderComponent", "post_processing": {"assets": [eager]}}
+    shop.write(f"site_defs/{folder}/defs.yaml", json.dumps(settings))
+    defs = load(feeds={"orders": ["sales"]})
+    cursor = dg.evaluate_automation_conditions(defs, instance).cursor
+    instance.report_runless_asset_event(dg.AssetMaterialization("clock"))
+
+    tick = dg.evaluate_automation_conditions(defs, instance, cursor=cursor)
+    materialize(defs, instance)
+
+    assert tick.total_requested == tick.get_num_requested(dg.AssetKey("sales")) == 1
+    assert shop.ran() == ["cohorts"]
+
+
+def test_a_second_component_is_refused(shop, load):
+    shop.write("site_defs/defs/more/defs.yaml", f"type: {COMPONENT}\n")
+
+    with pytest.raises(Exception, match="Error while building") as refusal:
+        load()
+
+    assert "takes one CdcLintComponent" in str(refusal.value.__cause__)
+
+
+def test_dg_lists_scaffolds_and_checks_the_component(shop, dg_command):
     assert COMPONENT in dg_command("list", "components")
     dg_command("scaffold", "defs", COMPONENT, "cdc")
     dg_command("check", "defs")
@@ -83,7 +143,6 @@ def test_dg_lists_scaffolds_and_checks_the_component(shop, dg_command):
 def test_dg_launch_is_blocked_for_python_assets_and_dbt_models(shop, dg_command, monkeypatch):
     write_project(shop.root / "dbt")
     built = new_warehouse(shop, monkeypatch)
-    shop.write("site_defs/defs/marts/assets.py", ASSETS.format(log=str(shop.root / "ran.log")))
     shop.write(
         "site_defs/defs/models/defs.yaml",
         "type: dagster_dbt.DbtProjectComponent\n"

@@ -7,6 +7,7 @@ from tests.dagster_integration.dbt_project import MODELS, new_warehouse, write_p
 from tests.dagster_integration.shop import check_of, checked_keys, failures, materialize
 
 HEALTHY = {"stg_customers", "ages"}
+BROKEN = "order_count, order_ids, revenue, stg_orders"
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +42,10 @@ def manifest(project):
     return str(project / "target/manifest.json")
 
 
+def materialized(result):
+    return {each.asset_key.to_user_string() for each in result.get_asset_materialization_events()}
+
+
 def test_checks_land_on_the_keys_that_dagster_dbt_uses(gated, manifest):
     assert checked_keys(gated()) == checked_keys(gated(dbt=manifest)) == {*MODELS}
 
@@ -50,11 +55,9 @@ def test_a_broken_source_blocks_its_models_and_their_children(gated, built, shop
 
     result = materialize(defs, instance)
 
-    assert built() == HEALTHY
-    events = result.get_asset_materialization_events()
-    assert {each.asset_key.to_user_string() for each in events} == HEALTHY
-    assert "Blocked: order_ids, revenue, stg_orders." in failures(result)["models"]
-    assert "holds back: order_ids, revenue, stg_orders" in check_of(instance, "revenue").description
+    assert built() == materialized(result) == HEALTHY
+    assert f"Blocked: {BROKEN}." in failures(result)["models"]
+    assert f"holds back: {BROKEN}" in check_of(instance, "revenue").description
     tested = {each.check_name for each in result.get_asset_check_evaluations()}
     assert tested - {"cdc_contract"} == {"unique_stg_customers_id"}
 
@@ -70,11 +73,16 @@ def test_a_child_model_selected_alone_is_blocked(gated, built, instance):
 
 
 def test_blocking_by_column_builds_a_model_that_reads_no_broken_column(
-    gated, built, manifest, instance
+    gated, shop, manifest, instance
 ):
-    materialize(gated(dbt=manifest, block_by_column=True), instance)
+    defs = gated(dbt=manifest, block_by_column=True)
+    shop.mend()
+    materialize(defs, instance, "stg_orders")
+    shop.capture("id")
 
-    assert built() == {*HEALTHY, "order_ids"}
+    result = materialize(defs, instance)
+
+    assert materialized(result) == {*HEALTHY, "order_ids", "order_count"}
     assert check_of(instance, "order_ids").passed
     assert "holds back: revenue, stg_orders" in check_of(instance, "stg_orders").description
 
@@ -86,3 +94,12 @@ def test_blocking_by_column_needs_both_the_option_and_the_manifest(
     defs = gated(**{option: manifest if option == "dbt" else True})
 
     assert "Blocked: order_ids." in failures(materialize(defs, instance, "order_ids"))["models"]
+
+
+@pytest.mark.filterwarnings("ignore:These sink tables feed no asset")
+def test_a_model_of_another_code_location_gates_the_asset_below_it(shop, manifest, instance):
+    assets = shop.asset("forecast", deps=["revenue"]), shop.asset("cohorts", deps=["ages"])
+
+    materialize(shop.gated(*assets, cdc=shop.resource(dbt=manifest)), instance)
+
+    assert shop.ran() == ["cohorts"]

@@ -60,6 +60,16 @@ def test_a_warning_is_amber_and_blocks_nothing(shop, instance):
     assert "sink-column-unknown" in check.description
 
 
+def test_a_contract_that_was_checked_only_in_part_says_so(shop, instance):
+    shop.mend(**{"table.include.list": "${TABLES}"})
+
+    assert materialize(shop.gated(*shop.assets()), instance, "revenue").success
+
+    description = check_of(instance, "revenue").description
+    assert "not everything could be checked" in description
+    assert "TABLES" in description
+
+
 def test_fail_on_makes_a_warning_block(shop, instance):
     shop.warn()
 

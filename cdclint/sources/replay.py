@@ -1,17 +1,18 @@
 """Hands each statement to what reads it, and reports those that nothing can."""
 
+import re
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
 from cdclint.sources.commands import command_of, might_shape_tables
 from cdclint.sources.procedural import routines, steps
-from cdclint.sources.procedural.calls import MOST_NESTED_CALLS, Calls
+from cdclint.sources.procedural.calls import Calls
+from cdclint.sources.procedural.effects import Effects
 from cdclint.sources.procedural.flow import Flow, Jump
 from cdclint.sources.procedural.queries import answers
-from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope
+from cdclint.sources.procedural.scope import ANY_ROWS, Answer, GiveUp, Scope
 from cdclint.sources.selects.clauses import read_select
 from cdclint.sources.state import doubts
 from cdclint.sources.state.database import Database
@@ -20,7 +21,8 @@ from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement, split, split_built
 from cdclint.sql.tokens import Unreadable
 
-MOST_STEPS = 50_000
+MOST_STEPS = 100_000
+_ASSIGNS = re.compile(r":=|(?i:(?<!INSERT)(?<!MERGE)\sINTO\s)")
 _ROW_CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 _INCLUDES = ("\\I", "\\IR", "\\INCLUDE", "\\INCLUDE_RELATIVE", "\\GEXEC", "SOURCE")
 _DEFINITIONS: dict[str, Callable[[Database, Cursor], None]] = {
@@ -32,13 +34,10 @@ _DEFINITIONS: dict[str, Callable[[Database, Cursor], None]] = {
 }
 
 
-class _TooLong(Exception):
-    pass
-
-
 class Replay:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.effects = Effects(database)
         self.session: dict[str, Value] = {}
         self.assigned_at: dict[str, Location] = {}
         self.origin = Location("")
@@ -52,23 +51,26 @@ class Replay:
         self._allowance = self._left = MOST_STEPS
 
     def run_file(self, file: SourceFile) -> None:
-        for statement in split(file, self.database.dialect):
-            self.origin, self._left = statement.location, self._allowance
+        self._left = self._allowance
+        for statement in split(file, self.database.dialect, skip_rows=True):
+            self.origin = statement.location
             try:
-                with suppress(Jump):
-                    self._run(statement)
-            except _TooLong:
-                self._allowance //= 2  # So that many endless loops take no longer than two.
-                self._give_up(statement, "This runs for more steps than cdclint follows")
+                self._run(statement)
+            except Jump:
+                continue
+            except GiveUp as limit:
+                self._give_up(statement, str(limit))
             except RecursionError:
-                what = f"This nests too deeply, as in more than {MOST_NESTED_CALLS} calls"
-                self._give_up(statement, what)
+                self._give_up(statement, "This is nested more deeply than cdclint reads")
+        if self._left < 0:  # So that many files with endless loops take little longer than two.
+            self._allowance = max(self._allowance // 2, MOST_STEPS // 100)
         self.database.end_file()
 
     def _give_up(self, statement: Statement, what: str) -> None:
-        if routines.might_shape(self.database, statement.text):
-            code = routines.reachable_code(self.database, statement.text)
-            self.database.lose(doubts.not_followed(statement.location, what), "\n".join(code))
+        self.session.clear()
+        if statement.text[:3].upper() != "SET" and self.effects.might_shape(statement.text):
+            code = "\n".join(self.effects.reachable(statement.text))
+            self.database.lose(doubts.not_followed(statement.location, what), code)
 
     def _run(self, statement: Statement) -> None:
         """Tokenizes only what could matter, so that seed rows cost next to nothing."""
@@ -85,15 +87,24 @@ class Replay:
             self._unread(statement, command, cause)
 
     def _matters(self, command: str, text: str) -> bool:
-        if command in ("SELECT", "WITH", "DO"):
-            assigns = command != "DO" and (":=" in text or "INTO" in text.upper())
-            return assigns or routines.might_shape(self.database, text)
-        is_step = command in self._steps and command not in _ROW_CHANGES
-        return is_step or command in _DEFINITIONS or self.database.reader(command) is not None
+        if command in _DEFINITIONS or self.database.reader(command):
+            return True
+        if command in ("SELECT", "WITH"):
+            matters = bool(_ASSIGNS.search(text)) or self.effects.calls_shaper(text)
+        elif command == "CALL":
+            matters = "@" in text or not self.effects.is_idle_call(text)
+        elif command == "DO":
+            matters = self.effects.might_shape(text)
+        else:
+            matters = command in self._steps and command not in _ROW_CHANGES
+        if matters:
+            self.spend()
+        return matters
 
     def _dispatch(self, command: str, cursor: Cursor, flow: Flow) -> None:
         if command in _DEFINITIONS:
             _DEFINITIONS[command](self.database, cursor.copy())
+            self.effects.forget()
         if reader := self.database.reader(command):
             reader(cursor)
         elif command in self._steps:
@@ -103,6 +114,7 @@ class Replay:
         """One plain statement of a routine."""
         statement = cursor.as_statement()
         command = command_of(statement.text)
+        self.spend(cursor.size // 10)
         try:
             if flow.language == "plpgsql" and steps.is_assignment(cursor):
                 steps.assign(cursor, flow)
@@ -114,9 +126,7 @@ class Replay:
             self._unread(statement, command, cause)
 
     def _unread(self, statement: Statement, command: str, cause: Unreadable) -> None:
-        harmless = command in self._steps and not routines.might_shape(
-            self.database, statement.text
-        )
+        harmless = command in self._steps and not self.effects.might_shape(statement.text)
         if not harmless:
             self.database.lose(doubts.unread_statement(statement, cause), statement.text)
 
@@ -138,7 +148,7 @@ class Replay:
     def spend(self, extra: int = 0) -> None:
         self._left -= 1 + extra
         if self._left < 0:
-            raise _TooLong
+            raise GiveUp(f"This lies past the limit of {self._allowance:,} steps a file")
 
     def query(self, cursor: Cursor, scope: Scope) -> list[Answer]:
         try:

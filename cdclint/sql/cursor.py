@@ -71,6 +71,11 @@ class Cursor:
         return self.position >= self._stop
 
     @property
+    def size(self) -> int:
+        """How many tokens are left."""
+        return max(self._stop - self.position, 0)
+
+    @property
     def token(self) -> Token:
         """The next token, or one of kind `END`."""
         return self._all.tokens[self.position] if self.position < self._stop else _END

@@ -28,9 +28,13 @@ class Statement:
     """Put together at run time, so that all of it belongs to the line that ran it."""
 
 
-def split(file: SourceFile, dialect: str) -> Iterator[Statement]:
-    """Raises `InputError` at a quote, comment or routine that is never closed."""
-    return _Splitter(Statement(file.text, Location(file.path, 1), dialect)).statements()
+def split(file: SourceFile, dialect: str, skip_rows: bool = False) -> Iterator[Statement]:
+    """Raises `InputError` at a quote, comment or routine that is never closed.
+
+    With `skip_rows`, plain INSERT statements are passed over at the speed of white space.
+    """
+    script = Statement(file.text, Location(file.path, 1), dialect)
+    return _Splitter(script, skip_rows).statements()
 
 
 def split_built(text: str, location: Location, dialect: str) -> Iterator[Statement]:
@@ -39,7 +43,7 @@ def split_built(text: str, location: Location, dialect: str) -> Iterator[Stateme
 
 
 class _Patterns:
-    def __init__(self, lexicon: Lexicon, delimiter: str) -> None:
+    def __init__(self, lexicon: Lexicon, delimiter: str, skip_rows: bool) -> None:
         quoted = "|".join((*lexicon.strings, *lexicon.quoted_names))
         comment = rf"(?:{lexicon.line_comment})[^\n]*+"
         end = f";|{re.escape(delimiter)}"
@@ -48,7 +52,11 @@ class _Patterns:
         other = rf"(?!{stops})[^'\"]"
         unclosed = "(?!`)" if "`" in quoted else ""
         # Bounded repeats keep the matcher's stack small on a statement of any length.
-        self.gap = re.compile(rf"(?:\s++|{end}|{comment}|{lexicon.filler}){{0,500}}", re.DOTALL)
+        row = rf"(?:INSERT|insert)\s(?:{plain}|{quoted}|-(?!-)){{0,500}}+;\s*+"
+        rows = rf"{row}|BEGIN;\s*+(?:{row}){{1,500}}+COMMIT;" if skip_rows else "(?!)"
+        self.gap = re.compile(
+            rf"(?:[\s\ufeff]++|{end}|{comment}|{lexicon.filler}|{rows}){{0,500}}", re.DOTALL
+        )
         self.run = re.compile(
             rf"(?:{plain}|{quoted}|(?!{end}){comment}|{unclosed}{other}){{0,500}}", re.DOTALL
         )
@@ -62,17 +70,18 @@ class _Patterns:
 
 
 @cache
-def _patterns(dialect: str, delimiter: str) -> _Patterns:
-    return _Patterns(LEXICONS[dialect], delimiter)
+def _patterns(dialect: str, delimiter: str, skip_rows: bool = False) -> _Patterns:
+    return _Patterns(LEXICONS[dialect], delimiter, skip_rows)
 
 
 class _Splitter:
-    def __init__(self, script: Statement) -> None:
+    def __init__(self, script: Statement, skip_rows: bool = False) -> None:
         self._script = script
         self._text = script.text
         self._lexicon = LEXICONS[script.dialect]
         self._delimiter = ";"
-        self._patterns = _patterns(script.dialect, ";")
+        self._skip_rows = skip_rows
+        self._patterns = _patterns(script.dialect, ";", skip_rows)
         self._line, self._counted = script.location.line or 1, 0
 
     def statements(self) -> Iterator[Statement]:
@@ -80,7 +89,7 @@ class _Splitter:
         while (start := self._skip_gap(position)) < len(text):
             if self._lexicon.delimiter_command and (change := _DELIMITER.match(text, start)):
                 self._delimiter, position = change[1], change.end()
-                self._patterns = _patterns(self._script.dialect, self._delimiter)
+                self._patterns = _patterns(self._script.dialect, self._delimiter, self._skip_rows)
                 continue
             position = self._statement_end(start)
             own = text[start:position].rstrip()

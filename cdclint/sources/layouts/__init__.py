@@ -1,7 +1,9 @@
 """Finds the forward migrations in a folder, in the order that their runner applies them."""
 
 import posixpath
+import re
 from dataclasses import dataclass
+from itertools import islice
 
 from cdclint.model.catalog import Migration
 from cdclint.model.errors import InputError
@@ -13,6 +15,7 @@ from cdclint.sources.layouts.foreign import refuse_foreign_file, refuse_foreign_
 from cdclint.sources.layouts.plan import Folder, Layout, Plan, is_sql
 from cdclint.sources.layouts.sections import forward_part
 
+_SHAPES_TABLE = re.compile(r"\b(?:CREATE|ALTER)\s+TABLE\b", re.IGNORECASE)
 # The first that recognises a folder orders it.
 _LAYOUTS: tuple[Layout, ...] = (
     indexed.drizzle,
@@ -32,7 +35,8 @@ class History:
     files: tuple[SourceFile, ...]
     migrations: tuple[Migration, ...] = ()
     unknowns: tuple[Unknown, ...] = ()
-    """Migrations that are programs, and files that the runner passes over."""
+    """Migrations that are programs, and files that are not read."""
+    may_have_other_tables: bool = False
 
 
 def forward_files(files: Files, path: str) -> tuple[SourceFile, ...]:
@@ -56,6 +60,7 @@ def read_history(files: Files, path: str, dialect: str | None = None) -> History
         tuple(forward_part(folder.read(step.name), dialect) for step in scripts),
         tuple(Migration(folder.path_of(s.name), s.version, s.sequential) for s in plan.steps),
         _unknowns(folder, plan),
+        not all(is_sql(step.name) for step in plan.steps),
     )
 
 
@@ -91,6 +96,15 @@ def _unknowns(folder: Folder, plan: Plan) -> tuple[Unknown, ...]:
             "make it a migration, or move it out of the folder",
         )
         for name in plan.passed_over
-        if "TABLE" in folder.read(name).text.upper()
+        if _SHAPES_TABLE.search(folder.read(name).text)
     )
-    return (*programs, *passed_over)
+    below = (
+        Unknown(
+            Location(folder.path_of(name)),
+            f"Only the files that lie in {folder.path} itself are read, so this one is not checked.",
+            "if the migrations are in this folder, name it as --migrations",
+        )
+        for name in plan.below
+        if _SHAPES_TABLE.search(folder.read(name).text)
+    )
+    return (*programs, *passed_over, *islice(below, 1))

@@ -4,7 +4,15 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from cdclint.sources.layouts.plan import Folder, Plan, Step, counts, natural_order, numbered_step
+from cdclint.sources.layouts.plan import (
+    Folder,
+    Plan,
+    Step,
+    counts,
+    is_sql,
+    natural_order,
+    numbered_step,
+)
 from cdclint.sources.layouts.sections import section_runner
 
 _PATCH = re.compile(r"patch-([0-9]+)-([0-9]+)\.sql", re.IGNORECASE)
@@ -30,7 +38,8 @@ def numbered_files(folder: Folder) -> Plan | None:
     numbered = [name for name in names if _LEADING_NUMBER.match(name)]
     runner = _runner(folder, numbered)
     if runner is None:
-        return Plan("The runner", _plain_steps(names))
+        below = forward_names([name for name in folder.names if "/" in name and is_sql(name)])
+        return Plan("The runner", _plain_steps(names), below=below)
     others = [name for name in names if not _LEADING_NUMBER.match(name)]
     if runner == "goose":
         numbered += filter(_GO_MIGRATION.fullmatch, folder.names)

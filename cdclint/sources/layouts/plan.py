@@ -47,6 +47,8 @@ class Plan:
     steps: list[Step]
     passed_over: list[str] = field(default_factory=list)
     """SQL files that are neither run nor reverse migrations."""
+    below: list[str] = field(default_factory=list)
+    """SQL files in deeper folders, where no runner says whether they count."""
 
 
 Layout = Callable[[Folder], Plan | None]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cdclint.model.location import Location
 from cdclint.sources.mysql.elements import is_key, read_column, read_key, read_options
-from cdclint.sources.mysql.keys import INDEXES, declare, drop_named, find_key
+from cdclint.sources.mysql.keys import INDEXES, declare, drop_named
 from cdclint.sources.state.database import Database, Place
 from cdclint.sources.state.defaults import read_default
 from cdclint.sources.state.keys import DeclaredKey
@@ -44,7 +44,8 @@ def alter_table(database: Database, cursor: Cursor) -> None:
             break
         with database.reading(table, action):
             alteration.apply(action)
-    alteration.finish()
+    with database.reading(table, cursor):
+        alteration.finish()
 
 
 @dataclass(slots=True)
@@ -90,9 +91,9 @@ class _Alteration:
             if is_key(element):
                 self._keys.append(read_key(element))
                 continue
-            column, keys = read_column(element)
+            column, serial = read_column(element)
             self._placings.append(placing := _Placing(column, True, optional))
-            self._keys += keys + read_options(element, column)
+            self._keys += read_options(element, column, serial)
             _read_position(element, placing)
 
     def change(self, cursor: Cursor) -> None:
@@ -103,9 +104,9 @@ class _Alteration:
         if column is None:
             return
         name = cursor.copy()
-        new, keys = read_column(cursor)
+        new, serial = read_column(cursor)
         self._renames.append((column, new.name, name))
-        self._keys += keys + read_options(cursor, new)
+        self._keys += read_options(cursor, new, serial)
         self._database.retype(self._table, column, new.type, new.location)
         self._database.set_nullable(self._table, column, new.nullable)
         column.default, column.generated = new.default, new.generated
@@ -122,7 +123,7 @@ class _Alteration:
             cursor.accept("KEY")
             optional, name = cursor.accept("IF", "EXISTS"), cursor.name()
             if is_known(name) or word == "CONSTRAINT":
-                self._database.named_key(self._table, name, cursor.location)
+                self._database.constraint(self._table, name, cursor.location)
                 found = drop_named(self._database, self._table, name, _DROPPED_KINDS[word])
                 self._database.refused |= not (found or optional)
         elif not (cursor.at("PERIOD", "FOR") or cursor.at("SYSTEM", "VERSIONING")):
@@ -149,7 +150,7 @@ class _Alteration:
             cursor.expect("TO")
             self._renames += [(column, cursor.copy().name(), cursor)] if column else []
         elif cursor.accept_any("INDEX", "KEY"):
-            key = find_key(self._table, cursor.name(), INDEXES)
+            key = self._table.index(cursor.name())
             cursor.expect("TO")
             if key:
                 self._database.name_key(self._table, key, cursor.name())

@@ -21,7 +21,7 @@ def create_table(database: Database, cursor: Cursor) -> None:
     optional = cursor.accept("IF", "NOT", "EXISTS")
     name = cursor.qualified_name()
     place = (TEMPORARY, name[-1]) if words.has("TEMPORARY") else database.home(name)
-    if not database.can_create(place) and not words.has("REPLACE"):
+    if not database.can_create(place, optional) and not words.has("REPLACE"):
         database.refused |= not optional
         return
     table = database.new_table(place, location)
@@ -53,9 +53,9 @@ def _read_definition(database: Database, table: TableDraft, cursor: Cursor) -> N
             if is_key(element):
                 keys.append(read_key(element))
             elif not element.at("PERIOD", "FOR"):
-                column, own_keys = read_column(element)
+                column, serial = read_column(element)
                 database.add_column(table, column)
-                keys += own_keys + read_options(element, column)
+                keys += read_options(element, column, serial)
     options = cursor.until(_STATEMENT_STARTS)
     if _query(options):
         _add_selected(database, table, options)

@@ -69,17 +69,16 @@ def read_key_parts(cursor: Cursor, key: DeclaredKey) -> None:
             key.prefixed |= part.peek() == "("
 
 
-def read_column(cursor: Cursor) -> tuple[ColumnDraft, list[DeclaredKey]]:
-    """Takes the name and the type, and leaves the options."""
+def read_column(cursor: Cursor) -> tuple[ColumnDraft, bool]:
+    """Takes the name and the type, and says whether that is SERIAL."""
     location, name = cursor.location, cursor.qualified_name()[-1]
     serial = cursor.peek() == "SERIAL"
-    column = ColumnDraft(name, read_type(cursor), location, nullable=not serial)
-    return column, [_own_key(KeyKind.UNIQUE, column)] if serial else []
+    return ColumnDraft(name, read_type(cursor), location, nullable=not serial), serial
 
 
-def read_options(cursor: Cursor, column: ColumnDraft) -> list[DeclaredKey]:
+def read_options(cursor: Cursor, column: ColumnDraft, serial: bool) -> list[DeclaredKey]:
     """Stops before FIRST or AFTER."""
-    kinds: dict[KeyKind, None] = {}
+    kinds = dict.fromkeys([KeyKind.UNIQUE] if serial else [])
     while cursor.peek() not in _AFTER_OPTIONS:
         if cursor.accept("NOT", "NULL") or cursor.accept("AUTO_INCREMENT"):
             column.nullable = False
@@ -98,11 +97,7 @@ def read_options(cursor: Cursor, column: ColumnDraft) -> list[DeclaredKey]:
             column.type = as_binary(column.type)
         else:
             _skip_option(cursor)
-    return [_own_key(kind, column) for kind in kinds]
-
-
-def _own_key(kind: KeyKind, column: ColumnDraft) -> DeclaredKey:
-    return DeclaredKey(kind, column.location, columns=(column.name,))
+    return [DeclaredKey(kind, column.location, columns=(column.name,)) for kind in kinds]
 
 
 def _read_generated(cursor: Cursor, column: ColumnDraft) -> None:

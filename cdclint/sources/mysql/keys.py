@@ -13,9 +13,8 @@ from cdclint.sql.cursor import Cursor
 INDEXES = (KeyKind.PRIMARY, KeyKind.UNIQUE, KeyKind.INDEX)
 
 
-def find_key(table: TableDraft, name: str, kinds: Container[KeyKind]) -> Key | None:
-    """A foreign key and an index may have one name."""
-    return next((k for k in table.keys if k.kind in kinds and k.name.lower() == name.lower()), None)
+def _find(table: TableDraft, name: str, kinds: Container[KeyKind]) -> Key | None:
+    return next((key for key in table.named_keys(name) if key.kind in kinds), None)
 
 
 def declare(database: Database, table: TableDraft, keys: Iterable[DeclaredKey]) -> None:
@@ -32,8 +31,8 @@ def _add(database: Database, table: TableDraft, key: Key) -> bool:
     if key.kind is KeyKind.PRIMARY:
         key.name = "PRIMARY"
     elif not key.name:
-        key.name = next(name for name in _names(table, key) if not find_key(table, name, kinds))
-    if find_key(table, key.name, kinds):
+        key.name = next(name for name in _names(table, key) if not _find(table, name, kinds))
+    if _find(table, key.name, kinds):
         return False
     key.constraint = key.kind is not KeyKind.INDEX
     database.add_key(table, key)
@@ -54,7 +53,7 @@ def _is_indexed(table: TableDraft, foreign: Key) -> bool:
 
 
 def drop_named(database: Database, table: TableDraft, name: str, kinds: Container[KeyKind]) -> bool:
-    key = find_key(table, name, kinds)
+    key = _find(table, name, kinds)
     if key is not None:
         database.drop_key(table, key)
     return key is not None

@@ -29,6 +29,7 @@ _READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {
     "SELECT INTO": select_into,
     "ALTER TABLE": alter_table,
     "DROP TABLE": drops.drop_table,
+    "DROP FUNCTION": drops.drop_function,
     "CREATE INDEX": indexes.create_index,
     "ALTER INDEX": indexes.alter_index,
     "DROP INDEX": indexes.drop_index,

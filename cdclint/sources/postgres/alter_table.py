@@ -115,7 +115,7 @@ class _Alteration:
             self._database.refused |= not optional
 
     def _promote_index(self, key: DeclaredKey, index_name: str) -> None:
-        table, index = self._table, self._table.key(index_name)
+        table, index = self._table, self._table.index(index_name)
         if index is None or (key.kind is KeyKind.PRIMARY and table.primary_key):
             self._database.refused = True
             return
@@ -130,8 +130,8 @@ class _Alteration:
     def drop(self, cursor: Cursor) -> None:
         if cursor.accept("CONSTRAINT"):
             optional = cursor.accept("IF", "EXISTS")
-            key = self._database.named_key(self._table, cursor.name(), cursor.location)
-            if key and key.constraint:
+            key = self._database.constraint(self._table, cursor.name(), cursor.location)
+            if key:
                 drop_key(self._database, self._table, key)
             else:
                 self._database.refused |= not optional
@@ -168,7 +168,7 @@ class _Alteration:
         if cursor.accept("TO"):
             self._database.move(self._table, (self._table.schema, cursor.name()), cursor.location)
         elif cursor.accept("CONSTRAINT"):
-            key = self._table.key(cursor.name())
+            key = self._table.constraint(cursor.name())
             cursor.expect("TO")
             if key:
                 self._database.name_key(self._table, key, cursor.name())
@@ -200,7 +200,7 @@ class _Alteration:
         if cursor.accept("USING", "INDEX"):
             while self.keys:
                 declare(self._database, table, self.keys.pop(0), self._only)
-            table.identity, table.identity_key = Identity.INDEX, table.key(cursor.name())
+            table.identity, table.identity_key = Identity.INDEX, table.index(cursor.name())
         elif word := cursor.accept_any("DEFAULT", "FULL", "NOTHING"):
             table.identity, table.identity_key = Identity(word.lower()), None
         else:

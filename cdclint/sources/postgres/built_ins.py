@@ -15,7 +15,8 @@ from cdclint.sources.state.values import UNKNOWN, Value, as_text, is_known, trut
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
 
-SHAPING = ("addgeometrycolumn", "create_hypertable", "create_parent")
+_OF_EXTENSIONS = ("addgeometrycolumn", "create_hypertable", "create_parent")
+SHAPING = ("set_config", *_OF_EXTENSIONS)
 
 
 def call(database: PostgresState, name: str, arguments: list[Value], location: Location) -> Value:
@@ -28,7 +29,7 @@ def call(database: PostgresState, name: str, arguments: list[Value], location: L
         return database.search_path()[0]
     if name == "set_config" and len(texts) == 3 and texts[0].lower() == "search_path":
         set_search_path(database, [i.name() for i in read(1).split()], bool(truth(arguments[2])))
-    elif name in SHAPING:
+    elif name in _OF_EXTENSIONS:
         _extension_call(database, name, arguments, location)
     elif len(texts) == 1 and is_known(texts[0]) and name.removeprefix("to_") in _LOOK_UPS:
         found = _LOOK_UPS[name.removeprefix("to_")](database, read(0))

@@ -56,7 +56,7 @@ def _new_table(database: PostgresState, cursor: Cursor) -> TableDraft | None:
     optional = cursor.accept("IF", "NOT", "EXISTS")
     name = cursor.qualified_name()
     place = (TEMPORARY, name[-1]) if words & {"TEMP", "TEMPORARY"} else database.home(name)
-    if not database.can_create(place):
+    if not database.can_create(place, optional):
         database.refused |= not optional
         return None
     table = database.new_table(place, location)

@@ -1,6 +1,7 @@
-"""DROP TABLE, and the relations that are not tables."""
+"""DROP TABLE and DROP FUNCTION, and the relations that are not tables."""
 
 from cdclint.model.location import Location
+from cdclint.sources.postgres.inheritance import drop_column
 from cdclint.sources.state.database import Database, View
 from cdclint.sources.state.tables import TableDraft
 from cdclint.sql.cursor import Cursor
@@ -22,6 +23,17 @@ def drop_with_children(database: Database, table: TableDraft, location: Location
     for member in list(table.family()):
         if database.holds(member):
             database.drop(member, location)
+
+
+def drop_function(database: Database, cursor: Cursor) -> None:
+    """With CASCADE, the columns that it computes go too."""
+    cursor.position += 2
+    cursor.accept("IF", "EXISTS")
+    for item in cursor.split() if cursor.has("CASCADE") else ():
+        call = f"{item.qualified_name()[-1].lower()}()"
+        for table in database.tables.values():
+            for column in [each for each in table.columns.values() if call in each.computed_from]:
+                drop_column(database, table, column.name, item.location)
 
 
 def create_other_relation(database: Database, cursor: Cursor) -> None:

@@ -1,5 +1,7 @@
 """Reads the columns and constraints that CREATE TABLE and ALTER TABLE declare."""
 
+from itertools import pairwise
+
 from cdclint.model.catalog import Default, Generated
 from cdclint.sources.postgres.type_names import SERIALS
 from cdclint.sources.state.database import Database
@@ -23,6 +25,8 @@ _IGNORED = {
     "NULL": 0,
     "DISTINCT": 0,
     "NULLS": 0,
+    "CASCADE": 0,
+    "RESTRICT": 0,
 }
 
 
@@ -69,7 +73,8 @@ def read_generated(cursor: Cursor, column: ColumnDraft) -> None:
             cursor.skip()
         return
     expression = cursor.group()
-    column.computed_from = names_in(expression)
+    calls = (a.text.strip('"').lower() for a, b in pairwise(expression.tokens) if b.key == "(")
+    column.computed_from = (*names_in(expression), *(f"{name}()" for name in calls))
     stored = cursor.accept_any("STORED", "VIRTUAL") == "STORED"
     column.generated = Generated.STORED if stored else Generated.VIRTUAL
 

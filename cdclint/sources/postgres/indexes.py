@@ -11,7 +11,7 @@ def find_index(database: Database, name: Name) -> tuple[TableDraft, Key] | None:
     owners = database.key_owners(name[-1])
     for schema, _ in database.places(name):
         for table in owners:
-            if table.schema == schema and (key := table.key(name[-1])) and key.indexed:
+            if table.schema == schema and (key := table.index(name[-1])):
                 return table, key
     return None
 

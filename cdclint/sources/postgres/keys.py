@@ -40,8 +40,10 @@ def declare(database: Database, table: TableDraft, key: DeclaredKey, only: bool 
 
 
 def add_key(database: Database, table: TableDraft, key: Key, only: bool = False) -> bool:
-    if table.key(key.name) or (key.kind is KeyKind.PRIMARY and table.primary_key):
+    taken = key.constraint and table.constraint(key.name)
+    if taken or (key.kind is KeyKind.PRIMARY and table.primary_key):
         return False
+    key.stem = key.stem or _stem(key)
     key.name = key.name or _free_name(database, table, key)
     database.add_key(table, key)
     if table.partitioned and not only:
@@ -55,7 +57,12 @@ def serve(database: Database, partition: TableDraft, key: Key) -> None:
     if not key.indexed:
         return
     for own in partition.keys:
-        if own.parent is None and own.constraint >= key.constraint and _alike(own, key):
+        if (
+            own.indexed
+            and own.parent is None
+            and own.constraint >= key.constraint
+            and _alike(own, key)
+        ):
             own.parent = key
             return
     copy = copied(key, partition)
@@ -74,19 +81,23 @@ def drop_key(database: Database, table: TableDraft, key: Key) -> None:
 
 def _alike(first: Key, second: Key) -> bool:
     first_shape, second_shape = (
-        (key.indexed, key.identifies, key.plain, key.partial, [each.name for each in key.columns])
+        (key.identifies, key.plain, key.partial, _stem(key), [each.name for each in key.mentioned])
         for key in (first, second)
     )
     return first_shape == second_shape
 
 
+def _stem(key: Key) -> str:
+    names: list[str] = []
+    for column in key.columns + key.included + ([] if key.partial else key.mentioned):
+        names.append(column.name + str(names.count(column.name) or ""))
+    return "" if key.kind is KeyKind.CHECK and len(names) > 1 else "_".join(names)
+
+
 def _free_name(database: Database, table: TableDraft, key: Key) -> str:
     label = _LABELS[key.kind] if key.constraint else "idx"
-    named_after = key.columns + key.included + ([] if key.partial else key.mentioned)
-    names = list(dict.fromkeys(column.name for column in named_after))
-    if key.kind is KeyKind.PRIMARY or (key.kind is KeyKind.CHECK and len(names) > 1):
-        names = []
-    candidates = (made_up(table.name, "_".join(names), f"{label}{n or ''}") for n in count())
+    stem = "" if key.kind is KeyKind.PRIMARY else key.stem
+    candidates = (made_up(table.name, stem, f"{label}{n or ''}") for n in count())
     return next(name for name in candidates if not _taken(database, table, name))
 
 

@@ -42,6 +42,7 @@ class Loop:
     """Such as `WHILE x` or `FOR r IN ...`; empty for a bare loop."""
     body: list[Node]
     until: Cursor | None
+    whole: Cursor
 
 
 def read_nodes(cursor: Cursor, enders: Container[str] = ()) -> list[Node]:
@@ -142,12 +143,12 @@ def _choice(cursor: Cursor) -> Choice:
 
 
 def _loop(cursor: Cursor, label: str) -> Loop:
-    header = cursor.until(("LOOP", "DO", "REPEAT"))
+    start, header = cursor.position, cursor.until(("LOOP", "DO", "REPEAT"))
     cursor.take()
     body = read_nodes(cursor, ("END", "UNTIL"))
     until = until_outside_case(cursor, "END") if cursor.accept("UNTIL") else None
     _end(cursor)
-    return Loop(label, header, body, until)
+    return Loop(label, header, body, until, cursor.since(start))
 
 
 def _end(cursor: Cursor) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from cdclint.sources.procedural.blocks import read_nodes
+from cdclint.sources.procedural.blocks import Node, read_nodes
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.flow import Flow, Jump
 from cdclint.sources.procedural.operands import Operands
-from cdclint.sources.procedural.routines import body_of, chosen, code_in, language_in, might_shape
-from cdclint.sources.procedural.scope import Runtime, Scope, variable_name
+from cdclint.sources.procedural.routines import body_of, chosen, code_in, language_in
+from cdclint.sources.procedural.scope import GiveUp, Runtime, Scope, variable_name
 from cdclint.sources.procedural.steps import RESULT
 from cdclint.sources.state import doubts
 from cdclint.sources.state.database import Routine
@@ -18,12 +18,16 @@ from cdclint.sql.tokens import Kind, Unreadable
 
 MOST_NESTED_CALLS = 16
 
+_Body = tuple[list[Node], str]
+"""With its language."""
+
 
 class Calls:
     def __init__(self, runtime: Runtime, execute: Callable[[Cursor, Flow], None]) -> None:
         self._runtime = runtime
         self._database = runtime.database
         self._execute = execute
+        self._bodies: dict[Routine, _Body] = {}
         self.depth = 0
 
     def do(self, cursor: Cursor, _: Flow) -> None:
@@ -31,11 +35,11 @@ class Calls:
         language = language_in(cursor, "plpgsql")
         cursor.position += 3 if cursor.peek(1) == "LANGUAGE" else 1
         if cursor.token.kind is Kind.STRING:
-            self._run(Cursor.of(code_in(cursor)), language, {})
+            self._run(self._read(Cursor.of(code_in(cursor)), language), {})
 
     def begin(self, cursor: Cursor, _: Flow) -> None:
         if cursor.at("BEGIN", "NOT", "ATOMIC"):
-            self._run(cursor, "sql", {})
+            self._run(self._read(cursor, "sql"), {})
 
     def call(self, cursor: Cursor, flow: Flow) -> None:
         cursor.take()
@@ -57,7 +61,7 @@ class Calls:
     ) -> dict[str, Value]:
         """Gives the routine's variables as it left them."""
         if self.depth >= MOST_NESTED_CALLS:
-            raise RecursionError
+            raise GiveUp(f"This nests more than {MOST_NESTED_CALLS} calls")
         scope = Scope(self._runtime, {RESULT: UNKNOWN})
         for index, parameter in enumerate(routine.parameters):
             if parameter.variadic:
@@ -71,24 +75,29 @@ class Calls:
             scope.variables[parameter.name] = scope.variables[f"${index + 1}"] = value
         self.depth += 1
         try:
-            self._run(*body_of(routine), scope.variables)
+            if routine not in self._bodies:
+                self._bodies[routine] = self._read(*body_of(routine))
+            self._run(self._bodies[routine], scope.variables)
         finally:
             self.depth -= 1
         return scope.variables
 
-    def _run(self, code: Cursor, language: str, variables: dict[str, Value]) -> None:
+    def _read(self, code: Cursor, language: str) -> _Body:
         whole = code.copy()
         try:
             if language not in ("sql", "plpgsql"):
                 raise Unreadable(f"it is written in {language}")
             if code.accept("#"):  # Such as #variable_conflict use_column.
                 code.position += 2
-            nodes = read_nodes(code)
+            return read_nodes(code), language
         except Unreadable as cause:
-            if might_shape(self._database, whole.text):
+            if self._runtime.effects.might_shape(whole.text):
                 self._database.lose(
                     doubts.unread_statement(whole.as_statement(), cause), whole.text
                 )
-            return
+            return [], language
+
+    def _run(self, body: _Body, variables: dict[str, Value]) -> None:
+        nodes, language = body
         with suppress(Jump):
             Flow(Scope(self._runtime, variables), self._execute, language).run(nodes)

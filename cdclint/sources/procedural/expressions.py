@@ -20,7 +20,7 @@ from cdclint.sql.tokens import Unreadable
 
 def evaluate(expression: Cursor, scope: Scope) -> Value:
     """`UNKNOWN` for whatever is not modelled. The cursor does not move."""
-    scope.runtime.spend()
+    scope.runtime.spend(expression.size // 10)
     cursor = expression.copy()
     try:
         if is_query(cursor) and cursor.peek() != "(":
@@ -28,6 +28,8 @@ def evaluate(expression: Cursor, scope: Scope) -> Value:
         value = _Evaluation(cursor, scope).disjunction()
     except Unreadable:
         return UNKNOWN
+    if isinstance(value, str | list):
+        scope.runtime.spend(len(value) // (2000 if isinstance(value, str) else 10))
     return value if cursor.done else UNKNOWN
 
 

@@ -16,12 +16,14 @@ from cdclint.sources.procedural.operands import Operands
 from cdclint.sources.procedural.scope import Answer, Scope, variable_name
 from cdclint.sources.procedural.turns import turns
 from cdclint.sources.state import doubts
-from cdclint.sources.state.values import either, truth
+from cdclint.sources.state.values import UNKNOWN, either, truth
 from cdclint.sql.cursor import Cursor
 
 _NOT_FOUND = ("FOUND", "'02000'", "1329")
 # The second turn sees what the first may have changed.
 _TURNS_IN_DOUBT = 2
+# A loop that only makes rows is left after this many, and what it has assigned becomes unknown.
+_IDLE_TURNS = 200
 
 
 class Jump(Exception):
@@ -188,9 +190,16 @@ class Flow:
 
     def _loop(self, loop: Loop) -> None:
         doubtful_turns, endless = 0, loop.header.peek() not in ("FOR", "FOREACH")
+        runtime, variables = self.scope.runtime, self.scope.variables
+        before = dict(variables)
         try:
-            for sure in turns(loop.header.copy(), self.scope, self.cursors):
-                self.scope.runtime.spend()
+            for turn, sure in enumerate(turns(loop.header.copy(), self.scope, self.cursors)):
+                runtime.spend()
+                if turn == _IDLE_TURNS and not runtime.effects.might_shape(loop.whole.text):
+                    variables.update(
+                        {n: UNKNOWN for n, v in variables.items() if v != before.get(n)}
+                    )
+                    break
                 self.perhaps(partial(self._turn, loop), sure, loop.header.location)
                 doubtful_turns += sure is None or bool(self._possible_jumps)
                 if sure is False or (endless and doubtful_turns >= _TURNS_IN_DOUBT):

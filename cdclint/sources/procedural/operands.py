@@ -51,14 +51,16 @@ class Operands:
         if is_query(inside) and inside.peek() != "(":
             return self.scalar(inside)
         values = [self._value(item) for item in inside.split()]
-        return values[0] if len(values) == 1 and not is_array else values
+        if len(values) == 1 and not is_array:
+            return values[0]
+        inner = (item for value in values if isinstance(value, list) for item in value)
+        return UNKNOWN if any(isinstance(item, list) for item in inner) else values
 
     def _session_variable(self, cursor: Cursor) -> Value:
         name = variable_name(cursor)
         if cursor.accept(":="):
             self._scope.assign(name, self._value(cursor.rest()))
-        # The runner may have set it.
-        return self._runtime.session.get(name, UNKNOWN)
+        return self._runtime.session.get(name, UNKNOWN if name.startswith("@@") else None)
 
     def _worded(self, cursor: Cursor) -> Value:
         if cursor.accept("CASE"):

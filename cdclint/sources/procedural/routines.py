@@ -1,7 +1,6 @@
 """Keeps functions and procedures. Defining one changes nothing; only a call does."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from cdclint.sources.state.database import Database, Parameter, Routine
 from cdclint.sources.state.values import Value
@@ -9,34 +8,11 @@ from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Kind
 
-_DDL = re.compile(
-    r"\b(?:(?:CREATE|ALTER|DROP|RENAME)\s|EXECUTE\b|PREPARE\b|search_path\b)", re.IGNORECASE
-)
-_CALLED = re.compile(r"\bCALL\s+(?:\S+\.)?[`\"]?(\w+)|\b(\w++)[`\"]?\s*+\(", re.IGNORECASE)
 _BODY_STARTS = frozenset(
     """BEGIN RETURN SELECT IF CASE WHILE LOOP REPEAT CALL CREATE ALTER DROP RENAME INSERT UPDATE
     DELETE""".split()  # noqa: SIM905
 )
 _TWO_WORD_TYPES = ("PRECISION", "VARYING", "WITH", "WITHOUT", "(", "[", ".", "%", "")
-
-
-def reachable_code(database: Database, text: str) -> Iterator[str]:
-    """This code, and the definition of every routine that it may come to call."""
-    pending, seen = [text], set[str]()
-    while pending:
-        code = pending.pop()
-        yield code
-        called = {(call or function).lower() for call, function in _CALLED.findall(code)} - seen
-        seen |= called
-        for name in called:
-            pending += (routine.definition.text for routine in database.routines.get(name, ()))
-
-
-def might_shape(database: Database, text: str) -> bool:
-    return any(
-        _DDL.search(code) or any(name in code.lower() for name in database.shaping_functions)
-        for code in reachable_code(database, text)
-    )
 
 
 def code_in(cursor: Cursor) -> Statement:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 from cdclint.model.location import Location
+from cdclint.sources.procedural.effects import Effects
 from cdclint.sources.state.database import Database
 from cdclint.sources.state.tables import Name
 from cdclint.sources.state.values import UNKNOWN, Row, Value
@@ -22,8 +23,13 @@ class Answer(NamedTuple):
 ANY_ROWS = [Answer({}, sure=False)]
 
 
+class GiveUp(Exception):
+    """A limit was reached. The message starts a sentence that says which."""
+
+
 class Runtime(Protocol):
     database: Database
+    effects: Effects
     session: dict[str, Value]
     """MySQL's @variables."""
     origin: Location
@@ -32,8 +38,8 @@ class Runtime(Protocol):
 
     def run_built(self, text: str, location: Location) -> None: ...
 
-    def spend(self) -> None:
-        """Counts one step, and ends the statement when it has taken too many."""
+    def spend(self, extra: int = 0) -> None:
+        """Counts one step or more, and raises `GiveUp` when there have been too many."""
 
     def query(self, cursor: Cursor, scope: "Scope") -> list[Answer]: ...
 

@@ -144,7 +144,8 @@ def _prepare(cursor: Cursor, flow: Flow) -> None:
     name, runtime = variable_name(cursor), flow.scope.runtime
     if cursor.accept("FROM"):
         key = f"@prepared {name}"  # No @variable has a space, and branches merge these as well.
-        runtime.session[key] = evaluate(cursor, flow.scope)
+        # The server refuses NULL, so the runner must have set a variable.
+        runtime.session[key] = evaluate(cursor, flow.scope) or UNKNOWN
         runtime.assigned_at[key] = runtime.assigned_at.get(cursor.text.lower(), cursor.location)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.sources.selects.clauses import Item, Select, Source, is_query, read_select
-from cdclint.sources.state.database import Database, View
+from cdclint.sources.state.database import MOST_COLUMNS, Database, View
 from cdclint.sources.state.tables import ColumnDraft, DraftType, Name, resolved
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
@@ -84,7 +84,7 @@ class _Outputs:
         columns: list[ColumnDraft] = []
         for item in select.items:
             found = self._item_columns(item, tables, star)
-            if found is None:
+            if found is None or len(columns) > MOST_COLUMNS:
                 return None
             columns += found
         return self._united(columns, select.following.copy()) if select.following else columns

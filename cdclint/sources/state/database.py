@@ -29,6 +29,7 @@ TEMPORARY = "pg_temp"
 """The schema of temporary tables, which shadow the others and are no part of the catalog."""
 
 _ALTERED = re.compile(r"\bTABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?([\w.\"`]+)", re.IGNORECASE)
+MOST_COLUMNS = 4096  # The most that any of the servers allows.
 
 Place = tuple[str, str]
 Wanted = Callable[[str], str | None]
@@ -132,7 +133,7 @@ class Database(ABC):
 
     def key_owners(self, name: str) -> list[TableDraft]:
         owners = self._key_owners.get(name.lower(), ())
-        return [table for table in owners if self.holds(table) and table.key(name)]
+        return [table for table in owners if self.holds(table) and table.named_keys(name)]
 
     def holds(self, table: TableDraft) -> bool:
         return self.tables.get((table.schema, table.name)) is table
@@ -140,8 +141,12 @@ class Database(ABC):
     def new_table(self, place: Place, location: Location) -> TableDraft:
         return TableDraft(*place, location, self.ignores_case)
 
-    def can_create(self, place: Place) -> bool:
-        return place not in self.tables or self.tables[place].presumed
+    def can_create(self, place: Place, if_absent: bool = False) -> bool:
+        """A table that may or may not be there stays in doubt under IF NOT EXISTS."""
+        table = self.tables.get(place)
+        if table is None or not table.presumed:
+            return table is None
+        return not if_absent or table.incomplete in (self.doubt, doubts.never_created(table))
 
     def create(self, table: TableDraft) -> None:
         earlier = self.tables.get((table.schema, table.name))
@@ -221,6 +226,8 @@ class Database(ABC):
         if not is_known(column.name):
             self.column(table, column.name, column.location)
             return False
+        if len(table.columns) >= MOST_COLUMNS:
+            raise Unreadable(f"it has more than {MOST_COLUMNS:,} columns")
         if table.columns.setdefault(table.folded(column.name), column) is not column:
             return False
         table.dropped_columns.pop(column.name, None)
@@ -257,11 +264,11 @@ class Database(ABC):
             column.name, column.location = name, at
             self.touch(table, at)
 
-    def named_key(self, table: TableDraft, name: str, location: Location) -> Key | None:
+    def constraint(self, table: TableDraft, name: str, location: Location) -> Key | None:
         if not is_known(name):
             self.touch(table, location)
             table.incomplete = table.incomplete or doubts.unknown_key(table, location)
-        return table.key(name)
+        return table.constraint(name)
 
     def add_key(self, table: TableDraft, key: Key) -> None:
         table.keys.append(key)

@@ -18,7 +18,9 @@ def freeze(database: Database, history: History) -> Catalog:
         migrations=history.migrations,
         dropped_tables=database.dropped_tables,
         unknowns=unknowns,
-        may_have_other_tables=database.may_have_other_tables or bool(unnamed or history.unknowns),
+        may_have_other_tables=database.may_have_other_tables
+        or history.may_have_other_tables
+        or bool(unnamed),
     )
 
 

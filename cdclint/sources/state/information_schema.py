@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from cdclint.model.catalog import ColumnType
 from cdclint.sources.state.database import Database, Wanted
-from cdclint.sources.state.tables import Key, TableDraft, resolved
+from cdclint.sources.state.tables import ColumnDraft, Key, TableDraft, resolved
 from cdclint.sources.state.values import UNKNOWN, Row, Value
 
 TypeColumns = Callable[[ColumnType], Row]
@@ -56,6 +56,7 @@ def _columns(table: TableDraft, describe: TypeColumns) -> Iterator[Row]:
             "column_name": column.name,
             "ordinal_position": position,
             "is_nullable": "YES" if column.nullable else "NO",
+            "column_key": _column_key(table, column),
             "column_default": UNKNOWN if column.default else None,
         }
         if type_ is not None:
@@ -63,6 +64,12 @@ def _columns(table: TableDraft, describe: TypeColumns) -> Iterator[Row]:
             if type_.arguments and "char" in type_.name:
                 row["character_maximum_length"] = type_.arguments[0]
         yield row
+
+
+def _column_key(table: TableDraft, column: ColumnDraft) -> str:
+    if table.primary_key and column in table.primary_key.columns:
+        return "PRI"
+    return UNKNOWN if any(column in key.columns for key in table.keys) else ""
 
 
 def _constraint(key: Key) -> Row:

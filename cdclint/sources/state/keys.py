@@ -6,7 +6,9 @@ from cdclint.model.location import Location
 from cdclint.sources.state.database import Database
 from cdclint.sources.state.tables import Key, KeyKind, Name, TableDraft
 from cdclint.sql.cursor import Cursor
-from cdclint.sql.tokens import Kind
+from cdclint.sql.tokens import Kind, Unreadable
+
+MOST_KEYS = 500
 
 
 @dataclass(slots=True)
@@ -26,6 +28,8 @@ class DeclaredKey:
 
     def on(self, database: Database, table: TableDraft) -> Key | None:
         """None if the table lacks one of its columns."""
+        if len(table.keys) >= MOST_KEYS:
+            raise Unreadable(f"its table has more than {MOST_KEYS} constraints and indexes")
         found = [database.column(table, name, self.location) for name in self.columns]
         columns = [column for column in found if column is not None]
         if len(columns) < len(found):
@@ -64,4 +68,4 @@ def names_in(expression: Cursor) -> tuple[str, ...]:
             names.append(cursor.name())
         elif cursor.take().key == "::" and not cursor.done:
             cursor.take()
-    return tuple(names)
+    return tuple(dict.fromkeys(names))

@@ -37,6 +37,7 @@ class ColumnDraft:
     default: Default | None = None
     generated: Generated | None = None
     computed_from: tuple[str, ...] = ()
+    """Columns, and functions as `name()`."""
     former_names: tuple[str, ...] = ()
     retyped_at: Location | None = None
     local: bool = True
@@ -72,6 +73,8 @@ class Key:
     partial: bool = False
     deferrable: bool = False
     references: "TableDraft | None" = None
+    stem: str = ""
+    """The columns as a made-up name has them. Copies keep it through later renames."""
     parent: "Key | None" = None
     """The partitioned table's key that this one serves."""
 
@@ -120,9 +123,17 @@ class TableDraft:
     def column(self, name: str) -> ColumnDraft | None:
         return self.columns.get(name.lower() if self.ignores_case else name)
 
-    def key(self, name: str) -> Key | None:
-        wanted = self.folded(name)
-        return next((key for key in self.keys if self.folded(key.name) == wanted), None)
+    def named_keys(self, name: str) -> list[Key]:
+        """An index may have the name of a check or a foreign key."""
+        if self.ignores_case:
+            return [key for key in self.keys if key.name.lower() == name.lower()]
+        return [key for key in self.keys if key.name == name]
+
+    def index(self, name: str) -> Key | None:
+        return next((key for key in self.named_keys(name) if key.indexed), None)
+
+    def constraint(self, name: str) -> Key | None:
+        return next((key for key in self.named_keys(name) if key.constraint), None)
 
     def arrange(self, columns: Iterable[ColumnDraft]) -> None:
         self.columns = {self.folded(column.name): column for column in columns}

@@ -1,0 +1,11 @@
+CREATE TABLE orders (id int PRIMARY KEY, total int NOT NULL DEFAULT 0);
+CREATE TABLE orders_new (LIKE orders);
+ALTER TABLE orders_new ADD note text;
+CREATE DATABASE shop_archive;
+RENAME TABLE orders TO shop_archive.orders, orders_new TO orders;
+CREATE TABLE selected (z int) AS SELECT total, o.id AS order_id FROM orders o;
+CREATE TEMPORARY TABLE orders (x int);
+ALTER TABLE orders ADD y int;
+DROP TEMPORARY TABLE IF EXISTS orders, selected;
+USE shop_archive;
+ALTER TABLE orders RENAME AS old_orders;

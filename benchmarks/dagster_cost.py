@@ -12,6 +12,7 @@ from unittest import mock
 from benchmarks.generate import generate
 
 ASSETS = 500
+TABLES = 50
 
 
 @dataclass(frozen=True)
@@ -24,28 +25,28 @@ class DagsterCost:
     """In a process that loads the definitions, runs every check, then runs an asset."""
 
 
-def measure(rounds: int, tables: int = 50) -> DagsterCost:
+def measure(rounds: int) -> DagsterCost:
     """Medians of CPU time, each load in a new process that has already imported Dagster."""
     spawn = multiprocessing.get_context("spawn")
     with (
         tempfile.TemporaryDirectory() as folder,
         ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool,
     ):
-        generate(Path(folder), tables)
+        generate(Path(folder), TABLES)
         loads = [
-            [pool.submit(_load_seconds, folder, tables, gated).result() for gated in (False, True)]
+            [pool.submit(_load_seconds, folder, gated).result() for gated in (False, True)]
             for _ in range(rounds)
         ]
         bare, gated = map(median, zip(*loads, strict=True))
-        return DagsterCost(bare, gated, *pool.submit(_counts, folder, tables).result())
+        return DagsterCost(bare, gated, *pool.submit(_counts, folder).result())
 
 
-def _load(folder: str, tables: int, gated: bool):
+def _load(folder: str, gated: bool):
     """Every asset reads a sink table, so every asset is gated."""
     import dagster as dg
 
     assets = [
-        dg.asset(name=f"asset_{n}", deps=[f"table_{n % tables}"])(lambda: None)
+        dg.asset(name=f"asset_{n}", deps=[f"table_{n % TABLES}"])(lambda: None)
         for n in range(ASSETS)
     ]
     defs = dg.Definitions(assets)
@@ -60,22 +61,22 @@ def _load(folder: str, tables: int, gated: bool):
     return defs
 
 
-def _load_seconds(folder: str, tables: int, gated: bool) -> float:
+def _load_seconds(folder: str, gated: bool) -> float:
     import dagster  # noqa: F401
 
     started = time.process_time()
-    _load(folder, tables, gated)
+    _load(folder, gated)
     return time.process_time() - started
 
 
-def _counts(folder: str, tables: int) -> tuple[int, int]:
+def _counts(folder: str) -> tuple[int, int]:
     import dagster as dg
 
     from cdclint import Project
 
     quiet = {"loggers": {"console": {"config": {"log_level": "ERROR"}}}}
     with mock.patch.object(Project, "lint", autospec=True, side_effect=Project.lint) as lint:
-        defs = _load(folder, tables, gated=True)
+        defs = _load(folder, gated=True)
         defs.resolve_job_def("cdclint_checks").execute_in_process(quiet)
         everything = defs.resolve_implicit_global_asset_job_def()
         everything.execute_in_process(quiet, asset_selection=[dg.AssetKey("asset_0")])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import dagster as dg
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from cdclint import InputError
 from cdclint_dagster.matching import Tables
@@ -45,6 +45,13 @@ class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions
     """
 
     project_dir: str = Field(".", description="The folder that the other paths start from.")
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _accept_paths(cls, value: Any) -> Any:
+        if isinstance(value, list):
+            return [*map(cls._accept_paths, value)]
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
 
     def require(
         self,

@@ -200,6 +200,19 @@ def async_generator(shop):
     return models
 
 
+def test_a_narrowed_step_sees_only_its_healthy_output_names(shop, instance):
+    outs = {name: dg.AssetOut(is_required=False) for name in ("orders", "customers")}
+
+    @dg.multi_asset(outs=outs, can_subset=True)
+    def tables(context: dg.OpExecutionContext):
+        for name in context.selected_output_names:
+            shop.note(name)
+            yield dg.Output(1, name)
+
+    assert "Blocked: orders." in failures(materialize(shop.gated(tables), instance))["tables"]
+    assert shop.ran() == ["customers"]
+
+
 @pytest.mark.parametrize("shape", [generator, returning, async_generator])
 def test_a_subsettable_multi_asset_builds_its_healthy_part(shop, instance, shape):
     result = materialize(

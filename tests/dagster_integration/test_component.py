@@ -69,7 +69,7 @@ def load(shop, monkeypatch):
     def loaded(**attributes):
         component = {"type": COMPONENT, "attributes": attributes}
         shop.write("site_defs/defs/cdc/defs.yaml", json.dumps(component))
-        return dg.load_from_defs_folder(project_root=shop.root)
+        return dg.load_from_defs_folder(path_within_project=shop.root)
 
     yield loaded
     for name in [name for name in sys.modules if name.startswith("site_defs")]:

@@ -114,6 +114,19 @@ def test_options_may_come_from_the_environment(shop, instance, monkeypatch):
     assert shop.ran() == ["ages", "cohorts"]
 
 
+def test_options_may_be_paths(shop, instance):
+    cdc = CdcLintResource(
+        project_dir=shop.root,
+        migrations=shop.root / "migrations",
+        connector=shop.root / "connector.json",
+        sinks=[shop.root / "sink"],
+    )
+
+    materialize(shop.gated(*shop.assets(), cdc=cdc), instance)
+
+    assert shop.ran() == ["ages", "cohorts"]
+
+
 def test_the_resource_keeps_the_name_that_it_was_given(shop, instance):
     cdc = shop.resource()
 

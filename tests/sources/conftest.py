@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.mysql import mysql_server
 from tests.support.postgres import postgres_server
+from tests.support.systems import require
 
 
 @pytest.fixture(scope="package")
@@ -13,6 +14,6 @@ def postgres():
 @pytest.fixture(scope="package")
 def mysql():
     with mysql_server() as server:
-        if server.mariadb:
-            pytest.skip("these tests spell types as MySQL 8 does, and this server is MariaDB")
-        yield server
+        yield require(
+            not server.mariadb and server, "MySQL 8, whose type names these tests expect,"
+        )

@@ -30,7 +30,7 @@ class MemoryFiles:
 
 
 def replay(sql, dialect="postgres", variables=None):
-    schema = DATABASE if dialect == "mysql" else None
+    schema = DATABASE if dialect in ("mysql", "mariadb") else None
     return read_catalog(MemoryFiles({"a.sql": sql}), SqlInput("a.sql", dialect), schema, variables)
 
 

@@ -101,7 +101,7 @@ def _unknowns(folder: Folder, plan: Plan) -> tuple[Unknown, ...]:
     below = (
         Unknown(
             Location(folder.path_of(name)),
-            f"Only the files that lie in {folder.path} itself are read, so this one is not checked.",
+            f"Only files directly in {folder.path} are read, so this one is not checked.",
             "if the migrations are in this folder, name it as --migrations",
         )
         for name in plan.below

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from cdclint.model.location import Location
 from cdclint.sources.mysql.elements import is_key, read_column, read_key, read_options
 from cdclint.sources.mysql.keys import INDEXES, declare, drop_named
-from cdclint.sources.state.database import Database, Place
+from cdclint.sources.state.database import Database
 from cdclint.sources.state.defaults import read_default
 from cdclint.sources.state.keys import DeclaredKey
+from cdclint.sources.state.namespace import Place
 from cdclint.sources.state.tables import ColumnDraft, KeyKind, TableDraft
 from cdclint.sources.state.values import is_known
 from cdclint.sql.cursor import Cursor

@@ -7,8 +7,9 @@ from cdclint.sources.mysql.keys import declare
 from cdclint.sources.selects.clauses import is_query, read_select
 from cdclint.sources.selects.outputs import query_columns
 from cdclint.sources.state import doubts
-from cdclint.sources.state.database import TEMPORARY, Database
+from cdclint.sources.state.database import Database
 from cdclint.sources.state.keys import DeclaredKey, copied
+from cdclint.sources.state.namespace import TEMPORARY
 from cdclint.sources.state.tables import TableDraft
 from cdclint.sql.cursor import Cursor
 

@@ -2,7 +2,7 @@
 
 from cdclint.model.catalog import UNNAMED_DATABASE
 from cdclint.sources.mysql.state import MysqlState
-from cdclint.sources.state.database import TEMPORARY
+from cdclint.sources.state.namespace import TEMPORARY
 from cdclint.sql.cursor import Cursor
 
 

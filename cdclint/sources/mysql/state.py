@@ -17,9 +17,6 @@ class MysqlState(Database):
     def search_path(self) -> list[str]:
         return [self.current]
 
-    def end_file(self) -> None:
-        """USE carries on into the next file."""
-
     def altered(self, name: Name, location: Location, if_exists: bool = False) -> TableDraft | None:
         """A name in another case works only on a server that ignores case, so take it for one."""
         if self.find(name) is None and not if_exists:

@@ -14,8 +14,8 @@ from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.selects.clauses import Select, is_query, read_select
 from cdclint.sources.selects.outputs import Columns, query_columns, relation_columns, renamed
 from cdclint.sources.state import doubts
-from cdclint.sources.state.database import TEMPORARY
 from cdclint.sources.state.keys import DeclaredKey, copied
+from cdclint.sources.state.namespace import TEMPORARY
 from cdclint.sources.state.tables import ColumnDraft, Key, TableDraft
 from cdclint.sql.cursor import Cursor
 

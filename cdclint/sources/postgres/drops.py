@@ -2,7 +2,8 @@
 
 from cdclint.model.location import Location
 from cdclint.sources.postgres.inheritance import drop_column
-from cdclint.sources.state.database import Database, View
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.namespace import View
 from cdclint.sources.state.tables import TableDraft
 from cdclint.sql.cursor import Cursor
 

@@ -8,7 +8,7 @@ from cdclint.model.catalog import Publication
 from cdclint.sources.postgres.state import Member, PostgresState, PublicationDraft
 from cdclint.sources.state import doubts
 from cdclint.sources.state.tables import TableDraft
-from cdclint.sources.state.values import is_known
+from cdclint.sources.state.values import could_be, is_known
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Unreadable, unquote
 
@@ -74,6 +74,11 @@ def _changing(database: PostgresState, draft: PublicationDraft, cursor: Cursor) 
         unknown = doubts.unread_statement(cursor.statement, cause)
     if not is_known(cursor.statement.text):
         unknown = doubts.built_at_run_time(cursor.statement.location)
+    if unknown is not None and not is_known(draft.settings.name):
+        database.note(unknown)
+        for name, other in database.publication_drafts.items():
+            if could_be(draft.settings.name, name):
+                other.settings = replace(other.settings, incomplete=unknown)
     unknown = draft.settings.incomplete or unknown or database.doubt
     draft.settings = replace(draft.settings, incomplete=unknown)
 

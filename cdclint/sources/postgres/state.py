@@ -4,9 +4,10 @@ from dataclasses import dataclass, field, replace
 
 from cdclint.model.catalog import ColumnType, Identity, Publication, PublishedTable, TypeKind
 from cdclint.model.location import Location
-from cdclint.sources.state.database import Database, Place, is_real
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.namespace import Place, is_real
 from cdclint.sources.state.tables import ColumnDraft, DraftType, Name, TableDraft, resolved
-from cdclint.sources.state.values import quoted
+from cdclint.sources.state.values import is_known, quoted
 
 
 @dataclass(slots=True, eq=False)
@@ -76,6 +77,10 @@ class PostgresState(Database):
         return self.local_path or self.session_path or self._default_path
 
     def end_file(self) -> None:
+        super().end_file()
+        self.end_transaction()
+
+    def end_transaction(self) -> None:
         self.local_path, self.undo_marks = [], []
 
     def new_table(self, place: Place, location: Location) -> TableDraft:
@@ -88,6 +93,7 @@ class PostgresState(Database):
         return {
             name: replace(draft.settings, name=name, tables=self._published(draft))
             for name, draft in self.publication_drafts.items()
+            if is_known(name)
         }
 
     def _published(self, draft: PublicationDraft) -> dict[str, PublishedTable]:

@@ -10,7 +10,7 @@ def begin(database: PostgresState, _: Cursor) -> None:
 
 
 def commit(database: PostgresState, _: Cursor) -> None:
-    database.end_file()
+    database.end_transaction()
 
 
 def roll_back(database: PostgresState, cursor: Cursor) -> None:
@@ -18,4 +18,4 @@ def roll_back(database: PostgresState, cursor: Cursor) -> None:
     if marks:
         database.doubt_changes(marks[-1 if partial else 0], doubts.rolled_back(cursor.location))
     if not partial:
-        database.end_file()
+        database.end_transaction()

@@ -9,7 +9,7 @@ from cdclint.sources.postgres.drops import drop_with_children
 from cdclint.sources.postgres.elements import read_column
 from cdclint.sources.postgres.inheritance import drop_column
 from cdclint.sources.postgres.state import PostgresState, TypeDraft, TypeUse
-from cdclint.sources.state.database import Place
+from cdclint.sources.state.namespace import Place
 from cdclint.sources.state.tables import DraftType
 from cdclint.sql.cursor import Cursor
 

@@ -11,7 +11,7 @@ from cdclint.sources.procedural.routines import body_of, chosen, code_in, langua
 from cdclint.sources.procedural.scope import GiveUp, Runtime, Scope, variable_name
 from cdclint.sources.procedural.steps import RESULT
 from cdclint.sources.state import doubts
-from cdclint.sources.state.database import Routine
+from cdclint.sources.state.namespace import Routine
 from cdclint.sources.state.values import UNKNOWN, Value
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind, Unreadable

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from cdclint.sources.state.database import Database, Parameter, Routine
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.namespace import Parameter, Routine
 from cdclint.sources.state.values import Value
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.sources.selects.clauses import Item, Select, Source, is_query, read_select
-from cdclint.sources.state.database import MOST_COLUMNS, Database, View
+from cdclint.sources.state.database import MOST_COLUMNS, Database
+from cdclint.sources.state.namespace import View
 from cdclint.sources.state.tables import ColumnDraft, DraftType, Name, resolved
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement

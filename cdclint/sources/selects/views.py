@@ -3,7 +3,8 @@
 import re
 
 from cdclint.sources.selects.outputs import view_columns
-from cdclint.sources.state.database import Database, View
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.namespace import View
 from cdclint.sql.cursor import Cursor
 
 _STAR = re.compile(r"\*\s*(?:,|FROM\b)", re.IGNORECASE)

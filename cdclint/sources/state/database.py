@@ -1,16 +1,16 @@
-"""The objects that the statements so far have left, and the edits that all dialects share."""
+"""The edits that all dialects share, and the doubts that they leave."""
 
 import re
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import ClassVar
 
 from cdclint.model.catalog import Publication
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.sources.state import doubts
+from cdclint.sources.state.namespace import TEMPORARY, Namespace, Place, is_real
 from cdclint.sources.state.tables import (
     ColumnDraft,
     DraftType,
@@ -22,48 +22,16 @@ from cdclint.sources.state.tables import (
 )
 from cdclint.sources.state.values import UNKNOWN, Row, Value, could_be, is_known
 from cdclint.sql.cursor import Cursor
-from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
-
-TEMPORARY = "pg_temp"
-"""The schema of temporary tables, which shadow the others and are no part of the catalog."""
 
 _ALTERED = re.compile(r"\bTABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?([\w.\"`]+)", re.IGNORECASE)
 MOST_COLUMNS = 4096  # The most that any of the servers allows.
 
-Place = tuple[str, str]
 Wanted = Callable[[str], str | None]
 """The text that a query requires a column to equal, if any, so that few rows need be made."""
 
 
-@dataclass(frozen=True, slots=True)
-class Parameter:
-    name: str
-    default: Cursor | None = None
-    type_name: str = ""
-    output: bool = False
-    variadic: bool = False
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Routine:
-    name: str
-    parameters: tuple[Parameter, ...]
-    definition: Cursor
-    """All that follows the parameters."""
-
-
-@dataclass(slots=True)
-class View:
-    """Any relation that is not a table. Its columns are worked out only if a table needs them."""
-
-    definition: Statement | None = None
-    columns: list[ColumnDraft] | None = None
-    kind: str = "v"
-    """As `pg_class.relkind`."""
-
-
-class Database(ABC):
+class Database(Namespace):
     """Adding what exists, or dropping what does not, changes nothing."""
 
     dialect: ClassVar[str]
@@ -73,9 +41,7 @@ class Database(ABC):
     """The built-in functions that change tables."""
 
     def __init__(self) -> None:
-        self.tables: dict[Place, TableDraft] = {}
-        self.views: dict[Place, View] = {}
-        self.routines: dict[str, list[Routine]] = {}
+        super().__init__()
         self.dropped_tables: dict[str, Location] = {}
         self.unknowns: dict[Unknown, None] = {}
         self.may_have_other_tables = False
@@ -84,59 +50,31 @@ class Database(ABC):
         """Set while statements run that the real run may have passed over."""
         self.refused = False
         """Set by a statement that the server would refuse, for an error handler to see."""
-        self._key_owners: dict[str, dict[TableDraft, None]] = {}
 
     @abstractmethod
     def reader(self, command: str) -> Callable[[Cursor], None] | None:
         """What applies a statement such as `CREATE TABLE`, `DROP INDEX` or `USE`."""
 
     @abstractmethod
-    def search_path(self) -> list[str]:
-        """Where an unqualified name is looked for. New objects go in the first."""
-
-    @abstractmethod
     def read_type(self, cursor: Cursor) -> DraftType: ...
 
-    @abstractmethod
     def system_rows(self, view: Name, wanted: Wanted) -> Iterable[Row] | None:
         """What a view such as `information_schema.columns` holds now, if it is modelled."""
+        return None
 
-    @abstractmethod
     def call_built_in(self, name: str, arguments: list[Value], location: Location) -> Value:
         """A function, or a cast, whose result depends on the database."""
+        return UNKNOWN
 
-    @abstractmethod
-    def end_file(self) -> None: ...
+    def end_file(self) -> None:
+        """A later file may run on another connection, so it cannot count on temporary tables."""
+        for table in self.changed:
+            if table.schema == TEMPORARY:
+                self.tables.pop((TEMPORARY, table.name), None)
+        self.changed.clear()
 
     def publications(self) -> dict[str, Publication]:
         return {}
-
-    def home(self, name: Name) -> Place:
-        """Where an object of this name would be created."""
-        return (name[-2] if len(name) > 1 else self.search_path()[0]), name[-1]
-
-    def places(self, name: Name) -> list[Place]:
-        schemas = [name[-2]] if len(name) > 1 else [TEMPORARY, *self.search_path()]
-        return [(schema, name[-1]) for schema in schemas]
-
-    def find(self, name: Name) -> TableDraft | None:
-        return next(filter(None, map(self.tables.get, self.places(name))), None)
-
-    def find_view(self, name: Name) -> Place | None:
-        return next((place for place in self.places(name) if place in self.views), None)
-
-    def tables_named(self, name: str | None) -> list[TableDraft]:
-        """In any schema and any letter case; all of them for None."""
-        wanted = name and name.lower()
-        tables = self.tables.values()
-        return [t for t in tables if (name is None or t.name.lower() == wanted) and is_real(t)]
-
-    def key_owners(self, name: str) -> list[TableDraft]:
-        owners = self._key_owners.get(name.lower(), ())
-        return [table for table in owners if self.holds(table) and table.named_keys(name)]
-
-    def holds(self, table: TableDraft) -> bool:
-        return self.tables.get((table.schema, table.name)) is table
 
     def new_table(self, place: Place, location: Location) -> TableDraft:
         return TableDraft(*place, location, self.ignores_case)
@@ -184,7 +122,8 @@ class Database(ABC):
     def drop_unknown(self, name: Name, location: Location) -> None:
         """`DROP TABLE` of a name that is not in the catalog, or is only partly known."""
         if not is_known(".".join(name)):
-            self._cast_doubt(self.home(name), location)
+            for table in self._cast_doubt(self.home(name), location):
+                table.presumed = True
 
     def move(self, table: TableDraft, place: Place, location: Location) -> None:
         if not self.can_create(place):
@@ -205,10 +144,12 @@ class Database(ABC):
         if table.presumed and not is_known(table.qualified_name):
             self._cast_doubt((table.schema, table.name), location or table.location)
 
-    def _cast_doubt(self, place: Place, location: Location) -> None:
-        for table in self.tables.values():
-            if not table.incomplete and could_be(".".join(place), table.qualified_name):
-                table.incomplete = doubts.unknown_target(location)
+    def _cast_doubt(self, place: Place, location: Location) -> list[TableDraft]:
+        name = ".".join(place)
+        tables = [table for table in self.tables.values() if could_be(name, table.qualified_name)]
+        for table in tables:
+            table.incomplete = table.incomplete or doubts.unknown_target(location)
+        return tables
 
     def column(self, table: TableDraft, name: str, location: Location) -> ColumnDraft | None:
         """The column that a statement names. An incomplete table is presumed to have it."""
@@ -283,10 +224,6 @@ class Database(ABC):
         if key.kind is KeyKind.PRIMARY or key is table.identity_key:
             self.touch(table)
 
-    def name_key(self, table: TableDraft, key: Key, name: str) -> None:
-        key.name = name
-        self._key_owners.setdefault(name.lower(), {})[table] = None
-
     def note(self, unknown: Unknown, hides_tables: bool = False) -> None:
         self.unknowns[unknown] = None
         self.may_have_other_tables |= hides_tables
@@ -324,7 +261,3 @@ class Database(ABC):
             self.touch(table, clause.location)
             if is_real(table):
                 self.note(unknown)
-
-
-def is_real(table: TableDraft) -> bool:
-    return table.schema != TEMPORARY and UNKNOWN not in table.name and UNKNOWN not in table.schema

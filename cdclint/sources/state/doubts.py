@@ -97,4 +97,4 @@ def rolled_back(location: Location) -> Unknown:
 
 
 def not_followed(location: Location, what: str) -> Unknown:
-    return Unknown(location, f"{what}, so what it does to tables is not checked.", _DUMP)
+    return Unknown(location, f"{shown(what)}, so what it does to tables is not checked.", _DUMP)

@@ -1,10 +1,12 @@
 """Turns the replayed drafts into the catalog."""
 
-from cdclint.model.catalog import Catalog, Column, ReplicaIdentity, Table, UniqueKey
+from cdclint.model.catalog import Catalog, Column, Default, ReplicaIdentity, Table, UniqueKey
 from cdclint.sources.layouts import History
 from cdclint.sources.state import doubts
-from cdclint.sources.state.database import TEMPORARY, Database, is_real
+from cdclint.sources.state.database import Database
+from cdclint.sources.state.namespace import TEMPORARY, is_real
 from cdclint.sources.state.tables import ColumnDraft, KeyKind, TableDraft, resolved
+from cdclint.sources.state.values import shown
 
 
 def freeze(database: Database, history: History) -> Catalog:
@@ -26,7 +28,7 @@ def freeze(database: Database, history: History) -> Catalog:
 
 def _table(draft: TableDraft) -> Table:
     primary = draft.primary_key
-    parents = tuple(parent.qualified_name for parent in draft.parents)
+    parents = tuple(shown(parent.qualified_name) for parent in draft.parents)
     is_partition = any(parent.partitioned for parent in draft.parents)
     return Table(
         schema=draft.schema,
@@ -37,7 +39,7 @@ def _table(draft: TableDraft) -> Table:
         deferrable_key=primary is not None and primary.deferrable,
         unique_keys=tuple(
             UniqueKey(
-                key.name,
+                shown(key.name),
                 _names(key.columns),
                 key.location,
                 key.partial,
@@ -52,8 +54,9 @@ def _table(draft: TableDraft) -> Table:
         partition_of=parents[0] if is_partition else None,
         inherits=() if is_partition else parents,
         unlogged=draft.unlogged,
-        incomplete=draft.incomplete,
-        former_names=draft.former_names,
+        incomplete=draft.incomplete
+        or next(filter(None, (p.incomplete for p in draft.parents)), None),
+        former_names=tuple(map(shown, draft.former_names)),
         dropped_columns=draft.dropped_columns,
         renamed_at=draft.renamed_at,
     )
@@ -65,7 +68,7 @@ def _column(draft: ColumnDraft) -> Column:
         resolved(draft.type),
         draft.nullable,
         draft.location,
-        draft.default,
+        draft.default and Default(shown(draft.default.sql), draft.default.constant),
         draft.generated,
         draft.former_names,
         draft.retyped_at,

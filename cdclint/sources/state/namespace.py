@@ -1,0 +1,88 @@
+"""The objects that the statements so far have left, and how names find them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from cdclint.sources.state.tables import ColumnDraft, Key, Name, TableDraft
+from cdclint.sources.state.values import UNKNOWN
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.statements import Statement
+
+TEMPORARY = "pg_temp"
+"""The schema of temporary tables, which shadow the others and are no part of the catalog."""
+
+Place = tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    name: str
+    default: Cursor | None = None
+    type_name: str = ""
+    output: bool = False
+    variadic: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Routine:
+    name: str
+    parameters: tuple[Parameter, ...]
+    definition: Cursor
+    """All that follows the parameters."""
+
+
+@dataclass(slots=True)
+class View:
+    """Any relation that is not a table. Its columns are worked out only if a table needs them."""
+
+    definition: Statement | None = None
+    columns: list[ColumnDraft] | None = None
+    kind: str = "v"
+    """As `pg_class.relkind`."""
+
+
+class Namespace(ABC):
+    def __init__(self) -> None:
+        self.tables: dict[Place, TableDraft] = {}
+        self.views: dict[Place, View] = {}
+        self.routines: dict[str, list[Routine]] = {}
+        self._key_owners: dict[str, dict[TableDraft, None]] = {}
+
+    @abstractmethod
+    def search_path(self) -> list[str]:
+        """Where an unqualified name is looked for. New objects go in the first."""
+
+    def home(self, name: Name) -> Place:
+        """Where an object of this name would be created."""
+        return (name[-2] if len(name) > 1 else self.search_path()[0]), name[-1]
+
+    def places(self, name: Name) -> list[Place]:
+        schemas = [name[-2]] if len(name) > 1 else [TEMPORARY, *self.search_path()]
+        return [(schema, name[-1]) for schema in schemas]
+
+    def find(self, name: Name) -> TableDraft | None:
+        return next(filter(None, map(self.tables.get, self.places(name))), None)
+
+    def find_view(self, name: Name) -> Place | None:
+        return next((place for place in self.places(name) if place in self.views), None)
+
+    def tables_named(self, name: str | None) -> list[TableDraft]:
+        """In any schema and any letter case; all of them for None."""
+        wanted = name and name.lower()
+        tables = self.tables.values()
+        return [t for t in tables if (name is None or t.name.lower() == wanted) and is_real(t)]
+
+    def key_owners(self, name: str) -> list[TableDraft]:
+        owners = self._key_owners.get(name.lower(), ())
+        return [table for table in owners if self.holds(table) and table.named_keys(name)]
+
+    def holds(self, table: TableDraft) -> bool:
+        return self.tables.get((table.schema, table.name)) is table
+
+    def name_key(self, table: TableDraft, key: Key, name: str) -> None:
+        key.name = name
+        self._key_owners.setdefault(name.lower(), {})[table] = None
+
+
+def is_real(table: TableDraft) -> bool:
+    return table.schema != TEMPORARY and UNKNOWN not in table.name and UNKNOWN not in table.schema

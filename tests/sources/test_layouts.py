@@ -1,0 +1,133 @@
+import pytest
+
+from cdclint.model.errors import InputError
+from cdclint.sources.layouts import forward_files, read_history
+from tests.sources.replaying import MemoryFiles
+
+CREATE = "CREATE TABLE t (a int);"
+GOOSE = f"-- +goose Up\n{CREATE}"
+JOURNAL = '{"entries": [{"tag": "0001_b"}, {"tag": "0000_a"}]}'
+CHANGELOG = """<databaseChangeLog>
+  <include file="classpath:db/z.sql"/> <!-- <include file="old.sql"/> -->
+  <includeAll path="changes" relativeToChangelogFile="true"/>
+</databaseChangeLog>"""
+
+
+def history(names, texts=None, dialect=None):
+    files = dict.fromkeys(names, CREATE) | (texts or {})
+    return read_history(MemoryFiles({f"db/{n}": text for n, text in files.items()}), "db", dialect)
+
+
+# The files that run, in order; the others in the folder; and any that need a text of their own.
+ORDERS = {
+    "plain": ("1_a.sql 2_b.sql 10_c.sql", "README.md 2_b_down.sql .hidden.sql", {}),
+    "dates of two lengths": ("20240101120000_a.sql 20240102_b.sql", "", {}),
+    "a name that only ends in down": ("1_add_drop_down.sql", "", {}),
+    "golang-migrate and sqlx": ("2_a.up.sql 10_b.up.sql", "2_a.down.sql 10_b.down.sql", {}),
+    "goose": ("2_a.sql 10_b.sql", "seed.sql", {"10_b.sql": GOOSE, "2_a.sql": GOOSE}),
+    "Flyway": (
+        "beforeMigrate__x.sql V1__a.sql later/V1_2__b.sql V1.10__c.sql R__v.sql afterMigrate.sql",
+        "U1__a.sql afterClean.sql",
+        {},
+    ),
+    "Flyway baseline": ("B2__all.sql V3__c.sql", "V1__a.sql V2__b.sql", {}),
+    "Prisma": ("0_init/migration.sql 2024_a.sql/migration.sql", "migration_lock.toml", {}),
+    "Diesel": ("20170920_a/up.sql 2017-09-26-0_b/up.sql", "20170920_a/down.sql loose.sql", {}),
+    "Drizzle": ("0001_b.sql 0000_a.sql", "0002_c.sql", {"meta/_journal.json": JOURNAL}),
+    "mysql-patcher": ("patch-001-002.sql patch-002-010.sql", "patch-002-001.sql", {}),
+    "Liquibase": ("z.sql changes/a.sql changes/b.sql", "old.sql", {"changelog.xml": CHANGELOG}),
+    "Sqitch": (
+        "deploy/b@v1.sql deploy/a.sql deploy/b.sql",
+        "revert/a.sql",
+        {"sqitch.plan": "%project=x\nb 2024\na [b] 2024\n@v1 2024\nb [b@v1] 2024"},
+    ),
+    "a folder for each release": ("v1.2/a.sql v1.10/a.sql", "", {}),
+}
+
+
+@pytest.mark.parametrize(("order", "others", "texts"), ORDERS.values(), ids=ORDERS)
+def test_files_run_in_their_runners_order(order, others, texts):
+    found = history(f"{order} {others}".split(), texts)
+    assert [file.path for file in found.files] == [f"db/{name}" for name in order.split()]
+
+
+@pytest.mark.parametrize(
+    ("names", "versions", "sequential"),
+    [
+        ("1_a.up.sql 1_a.down.sql 3_b.up.sql", [(1,), (3,)], True),
+        ("003_2024_prices.sql 004_b.sql 005_c.sql", [(3,), (4,), (5,)], True),
+        ("20240101_a.sql 20240301_b.sql", [(20240101,), (20240301,)], False),
+        ("V1.0__a.sql V1.5__b.sql R__c.sql", [(1,), (1, 5), None], False),
+        ("20240101000000_a/migration.sql 20240101000000_b/migration.sql", [None, None], False),
+    ],
+)
+def test_only_counted_migrations_can_have_gaps(names, versions, sequential):
+    migrations = history(names.split()).migrations
+    assert [each.version for each in migrations] == versions
+    assert {each.sequential for each in migrations} == {sequential}
+
+
+@pytest.mark.parametrize(
+    ("up", "down"),
+    [
+        ("-- +goose Up", "-- +goose Down"),
+        ("--  +migrate up notransaction", "-- +migrate Down"),
+        ("-- migrate:up", "-- migrate:down transaction:false"),
+        ("", "---- create above / drop below ----"),
+        ("", "-- //@UNDO"),
+    ],
+)
+def test_down_sections_are_left_out(up, down):
+    (file,) = forward_files(MemoryFiles({"-": f"{up}\n{CREATE}\n{down}\nDROP TABLE t;\n"}), "-")
+    assert file.text.splitlines()[1:] == [CREATE, "", ""]
+
+
+def test_an_up_section_keeps_its_lines_after_a_down_section():
+    text = f"-- +goose Down\nDROP TABLE t;\n-- +goose Up\n{CREATE}"
+    assert history([], {"1.sql": text}).files[0].text.splitlines()[3] == CREATE
+
+
+def test_liquibase_changesets_for_other_databases_are_left_out():
+    text = (
+        "--liquibase formatted sql\n--changeset a:1 dbms:postgresql\nSELECT 'pg'\n"
+        "--changeset a:2 dbms:!postgresql endDelimiter:/\nSELECT 'other'\n/\n"
+    )
+    postgres, mysql = (history([], {"a.sql": text}, d).files[0].text for d in ("postgres", "mysql"))
+    assert ("'pg'" in postgres, "'other'" in postgres) == (True, False)
+    assert ("'pg'" in mysql, "'other'\n;" in mysql) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("names", "texts", "noted", "hides_tables"),
+    [
+        ("2_b.go", {"1_a.sql": GOOSE}, "2_b.go", True),
+        ("V1__a.sql V2__b.java", {}, "V2__b.java", True),
+        ("V1__a.sql V2__b.sql V3_one_underscore.sql", {}, "V3_one_underscore.sql", False),
+        ("seed.sql migrations/1_a.sql migrations/2_b.sql", {}, "migrations/1_a.sql", False),
+    ],
+)
+def test_a_file_that_is_not_read_is_noted(names, texts, noted, hides_tables):
+    found = history(names.split(), texts)
+    assert [unknown.location.file for unknown in found.unknowns] == [f"db/{noted}"]
+    assert found.may_have_other_tables == hides_tables
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("versions/ab12_x.py", "down_revision = None", "Alembic.*alembic upgrade head --sql"),
+        ("0001_initial.py", "class Migration(migrations.Migration):", "Django.*sqlmigrate"),
+        ("2024_x.rb", "class X < ActiveRecord::Migration[7.1]", "Rails.*db:schema:dump"),
+        ("2024_x.php", "Schema::create('t')", "Laravel.*artisan schema:dump"),
+        ("changelog.xml", '<changeSet id="1">', "Liquibase.*update-sql"),
+        ("changelog.yaml", "- changeSet:", "Liquibase.*update-sql"),
+        ("notes.txt", "", "has no .sql files"),
+        ("1_a.down.sql", "", "only reverse migrations"),
+        ("postgres/a.sql", "", "name one below it: postgres"),
+        ("meta/_journal.json", "{", "not a Drizzle journal"),
+        ("changelog.xml", CHANGELOG, "includes classpath:db/z.sql, which is not in db"),
+    ],
+)
+def test_a_folder_that_cannot_be_read_says_why(name, text, cause):
+    with pytest.raises(InputError, match=f"^db.*{cause}"):
+        history([], {name: text})

@@ -1,7 +1,9 @@
 """Adds the checks, the gates, the nodes and the job to a code location's definitions."""
 
+import gc
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,6 +75,19 @@ class Extension:
         return isinstance(asset, dg.AssetsDefinition) and any(key in gated for key in asset.keys)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Each full collection walks all of Dagster's objects, and the lint would set off several."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def extend(
     defs: dg.Definitions,
     cdc: CdcLintResource,
@@ -141,5 +156,5 @@ def _report_unfed(feeds: Feeds) -> None:
         warnings.warn(
             f"These sink tables feed no asset, so cdclint blocks nothing for them: "
             f"{', '.join(feeds.unfed)}. Give each its assets, or an empty list, in `feeds`.",
-            stacklevel=4,
+            stacklevel=5,
         )

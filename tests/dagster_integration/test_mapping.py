@@ -1,5 +1,7 @@
 """Which assets are gated, what is drawn, and what is refused at load."""
 
+import gc
+
 import dagster as dg
 import pytest
 
@@ -95,6 +97,7 @@ def test_unreadable_sink_ddl_fails_the_load(shop):
 
     with pytest.raises(Refused, match=r"cannot tell which assets to gate.*snik"):
         shop.gated(*shop.assets(), cdc=cdc)
+    assert gc.isenabled()
 
 
 def test_options_may_come_from_the_environment(shop, instance, monkeypatch):

@@ -13,8 +13,14 @@ from cdclint.sql.lexicon import LEXICONS, Lexicon
 _FLAGS = re.DOTALL | re.IGNORECASE
 _DELIMITER = re.compile(r"DELIMITER[ \t]+(\S+)[^\n]*", re.IGNORECASE)
 _END_OF_DATA = re.compile(r"\n\\\.[ \t]*(?=\n|\Z)")
-# `begin` and `end` are legal column names, and a CASE expression ends in END too.
-_BEGINS = r"(?<![\w$@.])BEGIN(?=\s+(?!(?:FROM|AS|INT|DATE\w*|TIME\w*)\b)[\w(#/-])(?!\s+END\b)"
+# `begin` is a legal column name, so it opens a block only before a label or a statement.
+_BEGINS = (
+    r"(?<![\w$@.])BEGIN\b(?=(?:\s|(?:--|#)[^\n]*+|/\*(?!!).*?\*/|/\*!\d*+)*+(?:\(|[\w`]++\s*+:|(?:"
+    r"ALTER|ANALYZE|ATOMIC|BEGIN|CALL|CASE|CLOSE|COMMIT|CREATE|DEALLOCATE|DECLARE|DELETE|DO|DROP"
+    r"|EXECUTE|FETCH|FLUSH|FOR|GET|GRANT|IF|INSERT|ITERATE|KILL|LEAVE|LOOP|NOT\s+ATOMIC|OPEN"
+    r"|OPTIMIZE|PREPARE|RENAME|REPEAT|REPLACE|RESIGNAL|RETURN|REVOKE|ROLLBACK|SAVEPOINT|SELECT|SET"
+    r"|SHOW|SIGNAL|START|TRUNCATE|UPDATE|WHILE|WITH)\b))"
+)
 _ENDS = re.compile(r"END(?!\w|\s+(?:IF|LOOP|WHILE|REPEAT|CASE|FOR)\b)", re.IGNORECASE)
 
 

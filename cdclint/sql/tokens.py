@@ -82,7 +82,7 @@ def _pattern(dialect: str) -> re.Pattern[str]:
         rf"|({lexicon.block_comment})|({lexicon.dollar_quote})"
         rf"|({letter}(?:{letter}|\$)*)"
         rf"|({'|'.join(lexicon.quoted_names)})"
-        r"|(::|:=|\.\.|\|\||=>|->>?|<=|>=|<>|!=|\S)|\Z)",
+        r"|(::|:=|\.\.|\|\||&&|=>|->>?|<=>?|>=|<>|!=|\S)|\Z)",
         re.DOTALL,
     )
 

@@ -20,6 +20,8 @@ def statements(text, dialect, **options):
         ("postgres", "CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT 1; END"),
         ("mysql", r"""SELECT 'a\';', "b;", `c;` # d;""" + "\n, 1--1"),
         ("mysql", ROUTINE),
+        ("mysql", "CREATE PROCEDURE p() BEGIN -- nothing\nEND"),
+        ("mysql", "CREATE PROCEDURE p() BEGIN /* a */ l: BEGIN DO begin IS NULL; END l; END"),
         ("mysql", "CREATE TRIGGER t BEFORE INSERT ON a FOR EACH ROW SET NEW.begin = 1"),
         ("clickhouse", "SELECT `a;` // b;\n, 'c;'"),
         ("bigquery", "SELECT '''a;\n'b'''"),

@@ -19,7 +19,7 @@ _HARMLESS = frozenset(
     COMMENT COMPRESSION CONVERT DEFAULT DELAY_KEY_WRITE DISABLE DISCARD ENABLE ENCRYPTED ENCRYPTION
     ENGINE FORCE IMPORT KEY_BLOCK_SIZE LOCK MAX_ROWS MIN_ROWS PACK_KEYS PAGE_COMPRESSED REMOVE
     ROW_FORMAT SECONDARY_ENGINE STATS_AUTO_RECALC STATS_PERSISTENT STATS_SAMPLE_PAGES TABLESPACE
-    UPGRADE WITH WITHOUT""".split()  # noqa: SIM905
+    STORAGE UPGRADE WITH WITHOUT""".split()  # noqa: SIM905
 )
 _DROPPED_KINDS = {
     "INDEX": INDEXES,
@@ -37,7 +37,8 @@ def alter_table(database: Database, cursor: Cursor) -> None:
     table = database.altered(cursor.qualified_name(), location, optional)
     if table is None:
         return
-    cursor.accept("NOWAIT")
+    if cursor.accept_any("NOWAIT", "WAIT") == "WAIT":
+        cursor.take()
     alteration = _Alteration(database, table)
     for action in cursor.split():
         # These come last, and have commas of their own.

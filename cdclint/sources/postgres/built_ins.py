@@ -27,6 +27,8 @@ def call(database: PostgresState, name: str, arguments: list[Value], location: L
 
     if name == "current_schema":
         return database.search_path()[0]
+    if name == "format_type" and len(arguments) == 2:
+        return arguments[1] or arguments[0]
     if name == "set_config" and len(texts) == 3 and texts[0].lower() == "search_path":
         set_search_path(database, [i.name() for i in read(1).split()], bool(truth(arguments[2])))
     elif name in _OF_EXTENSIONS:

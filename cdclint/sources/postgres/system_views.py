@@ -83,6 +83,7 @@ def _attributes(table: TableDraft) -> Iterator[Row]:
             "attnotnull": not column.nullable,
             "attisdropped": False,
             "atttypid": plain_type(type_) if type_ else UNKNOWN,
+            "atttypmod": type_.sql if type_ else UNKNOWN,  # Only format_type() can read it.
         }
 
 

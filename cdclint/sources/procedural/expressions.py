@@ -9,6 +9,7 @@ from cdclint.sources.procedural.operators import (
     arithmetic,
     compare,
     like,
+    matches,
     negation,
 )
 from cdclint.sources.procedural.scope import Scope
@@ -16,6 +17,8 @@ from cdclint.sources.selects.clauses import is_query
 from cdclint.sources.state.values import UNKNOWN, Value, as_list, is_known, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Unreadable
+
+_NEGATABLE = ("IN", "LIKE", "ILIKE", "BETWEEN", "~")
 
 
 def evaluate(expression: Cursor, scope: Scope) -> Value:
@@ -39,6 +42,7 @@ class _Evaluation:
         self._scope = scope
         self._operands = Operands(scope, evaluate)
         self._ignore_case = scope.runtime.database.ignores_case
+        self._conjunctions = ("AND", "&&") if cursor.statement.dialect == "mysql" else ("AND",)
 
     def disjunction(self) -> Value:
         values = [self._conjunction()]
@@ -48,7 +52,7 @@ class _Evaluation:
 
     def _conjunction(self) -> Value:
         values = [self._condition()]
-        while self._cursor.accept("AND"):
+        while self._cursor.accept_any(*self._conjunctions):
             values.append(self._condition())
         return all_of(values) if len(values) > 1 else values[0]
 
@@ -60,23 +64,26 @@ class _Evaluation:
         while cursor.accept("IS"):
             negated = cursor.accept("NOT")
             value = negation(self._is(value)) if negated else self._is(value)
-        if not cursor.done and cursor.peek() not in ("AND", "OR"):
-            cursor.until(("AND", "OR"))  # An operator that is not modelled spoils only this part.
+        if not cursor.done and cursor.peek() not in (*self._conjunctions, "OR"):
+            # An operator that is not modelled spoils only this part.
+            cursor.until((*self._conjunctions, "OR"))
             return UNKNOWN
         return value
 
     def _is(self, value: Value) -> Value:
         if self._cursor.accept("DISTINCT", "FROM"):
-            other = self._sum()
-            if is_known(value) and is_known(other) and None in (value, other):
-                return value is not other
-            return UNKNOWN if None in (value, other) else self._compare("<>", value, other)
+            return negation(self._same(value, self._sum()))
         word = self._cursor.take().key
         if not is_known(value):
             return UNKNOWN
         if word in ("TRUE", "FALSE"):
             return value is not None and truth(value) == (word == "TRUE")
         return value is None
+
+    def _same(self, left: Value, right: Value) -> Value:
+        if None not in (left, right):
+            return self._compare("=", left, right)
+        return left is right if is_known(left) and is_known(right) else UNKNOWN
 
     def _comparison(self, left: Value) -> Value:
         cursor = self._cursor
@@ -86,7 +93,11 @@ class _Evaluation:
                 results = [self._compare(symbol, left, item) for item in self._list(array=True)]
                 return all_of(results) if word == "ALL" else any_of(results)
             return self._compare(symbol, left, self._sum())
-        if cursor.peek() == "NOT" and cursor.peek(1) in ("IN", "LIKE", "ILIKE", "BETWEEN"):
+        if cursor.accept("<=>"):
+            return self._same(left, self._sum())
+        if cursor.accept("~"):
+            return matches(left, self._sum())
+        if cursor.peek() in ("NOT", "!") and cursor.peek(1) in _NEGATABLE:
             cursor.take()
             return negation(self._comparison(left))
         if cursor.accept("IN"):

@@ -1,10 +1,12 @@
 """SQL's operators, over values that may be NULL or unknown."""
 
 import operator
+import re
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
 from cdclint.sources.state.values import (
+    THIS_DATABASE,
     UNKNOWN,
     Value,
     as_number,
@@ -31,6 +33,7 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "%": operator.mod,
 }
 _GLOB = {"%": "*", "_": "?", "*": "[*]", "?": "[?]", "[": "[[]"}
+_SIMPLE_PATTERN = re.compile(r"(\^?)((?:\w|\.\*)++)(\$?)")
 _LARGEST = 2**63
 
 
@@ -55,6 +58,8 @@ def all_of(values: Iterable[Value]) -> Value:
 def compare(symbol: str, left: Value, right: Value, ignore_case: bool) -> Value:
     if left is None or right is None:
         return None
+    if symbol == "=" and THIS_DATABASE in (left, right):
+        return True
     if ignore_case and isinstance(left, str) and isinstance(right, str):
         left, right = left.lower(), right.lower()
     if not (is_known(left) and is_known(right)):
@@ -82,6 +87,15 @@ def like(text: Value, pattern: Value, ignore_case: bool) -> Value:
     for letter in letters:
         glob.append(next(letters, "") if letter == "\\" else _GLOB.get(letter, letter))
     return fnmatchcase(subject.lower() if ignore_case else subject, "".join(glob))
+
+
+def matches(text: Value, pattern: Value) -> Value:
+    """Only a regular expression that LIKE could also say, so that none can take long."""
+    simple = _SIMPLE_PATTERN.fullmatch(as_text(pattern))
+    if simple is None:
+        return UNKNOWN
+    middle = simple[2].replace("_", r"\_").replace(".*", "%")
+    return like(text, "%" * (not simple[1]) + middle + "%" * (not simple[3]), ignore_case=False)
 
 
 def arithmetic(symbol: str, left: Value, right: Value) -> Value:

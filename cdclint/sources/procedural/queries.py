@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cdclint.sources.procedural.aggregates import has_aggregate
 from cdclint.sources.procedural.expressions import evaluate
+from cdclint.sources.procedural.operators import all_of, compare
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope
 from cdclint.sources.selects.clauses import Item, Select, Source, read_select
 from cdclint.sources.state.values import UNKNOWN, Row, Value, as_list, as_text, is_known, truth
@@ -62,10 +63,13 @@ def _joined(left: tuple[Scope, bool], source: Source, where: Cursor | None) -> _
     rows: _Rows = []
     for answer in _renamed(found, source):
         scope.runtime.spend()
-        if all(answer.row.get(name.lower()) == scope.look_up((name,)) for name in source.using):
-            rows.append((scope.with_row(alias, answer.row), sure and answer.sure and exact))
+        pairs = ((answer.row.get(n.lower(), UNKNOWN), scope.look_up((n,))) for n in source.using)
+        holds = truth(all_of(compare("=", *pair, ignore_case=False) for pair in pairs))
+        if holds is not False:
+            certain = sure and answer.sure and exact and bool(holds)
+            rows.append((scope.with_row(alias, answer.row), certain))
     rows = _filtered(rows, source.on)
-    if outer and not any(certain for _, certain in rows):
+    if outer and not any(row[1] for row in rows):
         nulls: Row = dict.fromkeys(found[0].row) if found else {}
         rows.append((scope.with_row(alias, nulls), sure and not rows))
     return rows

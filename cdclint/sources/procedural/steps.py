@@ -41,8 +41,6 @@ def _select(cursor: Cursor, flow: Flow) -> None:
     creator = scope.runtime.database.reader("SELECT INTO")
     if into and creator and flow.language == "sql":
         return creator(cursor)
-    if into and not select.items:  # PL/pgSQL allows SELECT INTO a, b x, y FROM t.
-        return _take(ANY_ROWS, into, flow)
     found = scope.runtime.query(cursor, scope)
     if into:
         _take(found, into, flow)
@@ -158,6 +156,7 @@ def _execute(cursor: Cursor, flow: Flow) -> None:
         return _take(found, cursor.until(("USING",)), flow)
     if flow.language == "plpgsql" or cursor.accept("IMMEDIATE"):
         text: Value = evaluate(cursor.until(("USING",)), scope)
+        text = UNKNOWN if text is None else text  # The server refuses NULL.
     else:
         key = f"@prepared {variable_name(cursor)}"
         text, location = (

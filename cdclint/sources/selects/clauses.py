@@ -115,7 +115,18 @@ def _select_list(cursor: Cursor) -> Select:
     distinct = cursor.accept_any("DISTINCT", "ALL") == "DISTINCT"
     if distinct and cursor.accept("ON"):
         cursor.skip()
-    return Select([_item(part) for part in _clause(cursor).split()], distinct=distinct)
+    clauses = {"INTO": _targets(cursor)} if cursor.accept("INTO") else {}
+    items = [_item(part) for part in _clause(cursor).split()]
+    return Select(items, distinct=distinct, clauses=clauses)
+
+
+def _targets(cursor: Cursor) -> Cursor:
+    """PL/pgSQL also allows `SELECT INTO a, b x, y FROM t`."""
+    cursor.accept("STRICT")
+    start = cursor.position
+    while cursor.position == start or cursor.accept(","):
+        cursor.qualified_name()
+    return cursor.since(start)
 
 
 # Words that end an expression, and words that need an operand after them.

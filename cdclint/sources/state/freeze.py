@@ -22,7 +22,9 @@ def freeze(database: Database, history: History) -> Catalog:
         unknowns=unknowns,
         may_have_other_tables=database.may_have_other_tables
         or history.may_have_other_tables
-        or bool(unnamed),
+        or bool(unnamed)
+        # Files that only alter tables leave the making of them to something else.
+        or (bool(drafts) and all(draft.presumed for draft in drafts)),
     )
 
 

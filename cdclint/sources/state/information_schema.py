@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from cdclint.model.catalog import ColumnType
 from cdclint.sources.state.database import Database, Wanted
-from cdclint.sources.state.tables import ColumnDraft, Key, TableDraft, resolved
-from cdclint.sources.state.values import UNKNOWN, Row, Value
+from cdclint.sources.state.tables import ColumnDraft, Key, KeyKind, TableDraft, resolved
+from cdclint.sources.state.values import THIS_DATABASE, UNKNOWN, Row, Value
 
 TypeColumns = Callable[[ColumnType], Row]
 PERHAPS: Row = {UNKNOWN: None}
@@ -22,6 +22,8 @@ def standard_rows(
         return rows_of(database, wanted("table_name"), _constraints)
     if view == "key_column_usage":
         return rows_of(database, wanted("table_name"), _key_columns)
+    if view == "constraint_column_usage":
+        return rows_of(database, None, _used_columns)
     return None
 
 
@@ -31,22 +33,26 @@ def rows_of(
     """An incomplete table may have one row more, of which only the table is known."""
     for table in database.tables_named(name):
         own: Row = {
-            "table_schema": table.schema,
+            **_relation(table.schema, table.name),
+            "constraint_catalog": THIS_DATABASE,
             "constraint_schema": table.schema,
-            "table_name": table.name,
         }
         yield from ({**own, **row} for row in rows(table))
         if table.incomplete:
             yield {**own, **PERHAPS}
 
 
+def _relation(schema: str, name: str) -> Row:
+    return {"table_catalog": THIS_DATABASE, "table_schema": schema, "table_name": name}
+
+
 def _tables(database: Database, name: str | None) -> Iterator[Row]:
     for table in database.tables_named(name):
-        row: Row = {"table_schema": table.schema, "table_name": table.name}
+        row = _relation(table.schema, table.name)
         yield {**row, "table_type": "BASE TABLE", **(PERHAPS if table.presumed else {})}
     for (schema, view_name), view in database.views.items():
         if view.kind == "v":
-            yield {"table_schema": schema, "table_name": view_name, "table_type": "VIEW"}
+            yield {**_relation(schema, view_name), "table_type": "VIEW"}
 
 
 def _columns(table: TableDraft, describe: TypeColumns) -> Iterator[Row]:
@@ -86,3 +92,13 @@ def _key_columns(table: TableDraft) -> Iterator[Row]:
         for position, column in enumerate(key.columns if key.constraint else (), 1):
             own: Row = {"column_name": column.name, "ordinal_position": position}
             yield {**_constraint(key), **own, "referenced_table_name": target}
+
+
+def _used_columns(table: TableDraft) -> Iterator[Row]:
+    """A foreign key uses columns of the table that it refers to."""
+    for key in table.keys:
+        for column in key.columns + key.mentioned if key.constraint else ():
+            used: Row = {"column_name": column.name}
+            if key.kind is KeyKind.FOREIGN:
+                used = {"table_name": key.references.name if key.references else UNKNOWN}
+            yield {"constraint_name": key.name, **used}

@@ -10,6 +10,8 @@ from fnmatch import fnmatchcase
 from typing import TypeAlias
 
 UNKNOWN = "\ufdd0"
+THIS_DATABASE = f"{UNKNOWN}database{UNKNOWN}"
+"""Its name is not known, but a guard that compares `table_catalog` with a name means this one."""
 _INTEGER = re.compile(r"-?[0-9]{1,18}")
 _ARRAY = re.compile(rf"\{{[^{{}}{UNKNOWN}]*\}}")
 _BARE = re.compile(rf"[a-z_{UNKNOWN}][a-z0-9_{UNKNOWN}]*")

@@ -24,3 +24,7 @@ SET @s = IF((SELECT GROUP_CONCAT(column_name ORDER BY seq_in_index) FROM informa
 PREPARE p FROM @s; EXECUTE p;
 
 PREPARE never FROM 'DROP TABLE Posts';
+
+SELECT IF(COUNT(*) = 0, 'ALTER TABLE Posts ADD Late int', 'SELECT 1') FROM `information_schema`.`columns` c
+WHERE c.`table_schema` = 'shop' && c.table_name LIKE 'Po_ts' AND c.column_name <=> 'Late' INTO @s;
+PREPARE p FROM @s; EXECUTE p;

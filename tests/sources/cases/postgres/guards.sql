@@ -55,3 +55,19 @@ END $$;
 DO 'BEGIN CASE (SELECT is_nullable FROM information_schema.columns
                 WHERE table_name = ''orders'' AND column_name = ''handled'')
     WHEN ''YES'', ''MAYBE'' THEN ALTER TABLE orders ALTER handled SET NOT NULL; ELSE NULL; END CASE; END';
+
+DO $$
+DECLARE key_name text; n int; r record;
+BEGIN
+    SELECT tc.constraint_name INTO STRICT key_name FROM information_schema.table_constraints tc
+    JOIN information_schema.constraint_column_usage u USING (constraint_schema, constraint_name)
+    WHERE constraint_type = 'PRIMARY KEY' AND tc.table_name = 'customers'
+      AND tc.table_catalog = current_database();
+    EXECUTE format('ALTER TABLE customers DROP CONSTRAINT %I CASCADE', key_name);
+    SELECT INTO n count(*) FROM pg_attribute
+    WHERE attrelid = 'orders'::regclass AND format_type(atttypid, atttypmod) IS NOT DISTINCT FROM 'text';
+    FOR r IN SELECT c.oid::regclass AS name FROM pg_catalog.pg_class c, pg_namespace s
+             WHERE s.oid = c.relnamespace AND relkind = 'r' AND nspname = 'public' AND relname !~ '^ord' LOOP
+        EXECUTE 'ALTER TABLE ' || r.name || ' ADD texts_' || n || ' int';
+    END LOOP;
+END $$;

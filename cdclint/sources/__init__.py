@@ -31,6 +31,10 @@ def read_catalog(
     """`variables` fill the `${NAME}` placeholders that Flyway, Liquibase and goose would."""
     database = _open_database(migrations, default_schema)
     history = read_history(files, migrations.path, database.dialect)
+    if not history.migrations and not any(file.text.strip() for file in history.files):
+        raise InputError.at(
+            migrations.path, "this holds no SQL; did the command that wrote it fail?"
+        )
     values = {"flyway:defaultSchema": database.search_path()[0], **(variables or {})}
     replay = Replay(database)
     for file in history.files:

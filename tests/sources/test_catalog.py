@@ -117,6 +117,11 @@ def test_mariadb_has_guards_of_its_own():
     assert (column_names(catalog, "shop.t"), catalog.unknowns) == (list("abcefg"), ())
 
 
+def test_an_empty_dump_is_refused():
+    with pytest.raises(InputError, match=r"a\.sql: this holds no SQL"):
+        replay("\n")
+
+
 def test_an_unknown_dialect_is_refused():
     with pytest.raises(InputError, match=r"a\.sql: oracle is not a source dialect; use postgres"):
         replay("", "oracle")

@@ -59,3 +59,5 @@ CREATE TRIGGER positive BEFORE INSERT ON orders FOR EACH ROW BEGIN
     IF NEW.id < 0 THEN SET NEW.`end` = 0; END IF;
 END;
 CREATE PROCEDURE never_called() DROP TABLE orders;
+
+CALL add_column('orders', CONCAT_WS('_', SUBSTRING_INDEX('a.b.c', '.', -1), IFNULL(@unset, 'none'), LPAD(7, 2, 0)), @added);

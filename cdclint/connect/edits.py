@@ -144,7 +144,8 @@ def _insertions(text: str, place: _Place, key: str, whole: str) -> Iterator[list
     line_start = max(text.rfind("\n", 0, member.start), text.rfind("\r", 0, member.start)) + 1
     lead = text[line_start : member.start]
     new_line = (_end_of_line(text, 0)[0] or "\n") + re.sub(r"\S", " ", lead)
-    head = text[member.start : value.start].replace(member.key, key, 1).split("#")[0]
+    old, new = member.key.removeprefix(member.implied), key.removeprefix(member.implied)
+    head = text[member.start : value.start].replace(old, new, 1).split("#")[0]
     if "\n" in head or "\r" in head:
         head = head.rstrip(" \t\r\n\\") + " "
     style = value.style

@@ -1,5 +1,7 @@
 """One connector in each form, with a password in every place where teams leave one."""
 
+from textwrap import indent
+
 PASSWORD = "hunter2"
 
 REST = """{
@@ -62,7 +64,33 @@ spec:
       public\\.orders,
       public.users
 """
+SCRIPT = f"""#!/bin/sh
+export PGPASSWORD=hunter2
+curl -u admin:hunter2 "$CONNECT/connectors" -d '{REST}' --header 'X-Key: hunter2'
+"""
+CONFIG_MAP = "kind: ConfigMap\ndata:\n  login: hunter2\n  shop.json: |\n" + indent(REST, "    ")
+OPERATOR = """apiVersion: debezium.io/v1alpha1
+kind: DebeziumServer
+metadata:
+  name: shop
+spec:
+  sink:
+    type: redis
+    config:
+      password: hunter2
+  source:
+    class: io.debezium.connector.postgresql.PostgresConnector
+    config:
+      database.password: hunter2
+      database.port: 5432
+      topic.prefix: shop
+      tombstones.on.delete: false
+      table.include.list: public\\.orders, public.users
+"""
 FORMS = {
+    "register.sh": SCRIPT,
+    "config-map.yaml": CONFIG_MAP,
+    "operator.yaml": OPERATOR,
     "source.json": REST,
     "source.json.example": BARE,
     "source.properties": PROPERTIES,

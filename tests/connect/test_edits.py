@@ -67,6 +67,8 @@ def test_each_form_keeps_its_bom_line_ends_and_comments(path, line_end):
 
     connector, _ = listed(FORMS[path], KEY)
     odd, where = "public\\.\"é's #1: x{1,2}", connector.where(KEY)
+    if path.endswith(".sh"):  # A quote would end the shell's string, so that edit is declined.
+        odd = odd.replace("'", "")
     edits = [
         ListEdit(where, connector.spelt(KEY), odd),
         ListEdit(where, connector.spelt(KEY), "public.sales", replaces=r"public\.orders"),

@@ -9,6 +9,8 @@ from cdclint.model.files import SourceFile
 from tests.connect.pipeline import JSON, SINK, SOURCE, connector, names, sent
 from tests.connect.samples import FORMS, REST, STRIMZI
 
+SPLICED = REST.replace("hunter2", "'$PASSWORD'")
+
 
 def read(path, text, **variables):
     return read_connectors(SourceFile(path, text), variables)
@@ -149,7 +151,10 @@ def test_a_worker_gives_its_converter(path, text):
         ("a.json", r'{"a.b": "public\.orders"}', "a backslash must be doubled"),
         ("a.json", '{"table.include.list": ["a"]}', "write a list as one string with commas"),
         ("a.json", '{"name": "shop"}', "holds no connector"),
-        ("a.sh", f"curl $URL -d '{REST}'", "a.sh:4: a connector's JSON lies inside other text"),
+        ("a.sh", f"curl $URL -d '{SPLICED}'", "a.sh:4: .* put together as the script runs"),
+        ("a.sh", f"curl $URL -d @- <<EOF\n{REST}EOF", "a.sh:5: .* put together"),
+        ("a.sh", f"curl $URL -d {json.dumps(REST)}", "a.sh:1: .* put together"),
+        ("a.properties", "app.cdc.connector.class=x", "a.properties:1: .* begin with app.cdc.,"),
         ("a.yaml", "database.password: @x", "a.yaml:1: .* starts with @.* must be quoted"),
         ("a.yaml", "spec:\n\tclass: x", "a.yaml:2: not valid YAML: a tab"),
         ("a.yaml", STRIMZI.replace("prefix: shop", "prefix: {{ .Values.p }}"), "render it first"),
@@ -161,3 +166,31 @@ def test_a_worker_gives_its_converter(path, text):
 def test_a_file_that_cannot_be_read_is_named_with_the_cause(path, text, message):
     with pytest.raises(InputError, match=message):
         read(path, text)
+
+
+def test_a_script_may_register_several_connectors_and_comment_one_out():
+    def register(name, config):
+        return f"curl $URL -d '{json.dumps({'name': name, 'config': config})}'\n"
+
+    text = register("a", SOURCE) + "# " + register("old", SOURCE) + register("b", SINK)
+    found = read("register.sh", text)
+    assert [(each.name, each.location.line) for each in found] == [("a", 1), ("b", 3)]
+
+
+def test_the_operator_names_transforms_by_their_place():
+    text = FORMS["operator.yaml"] + (
+        "  format:\n    value: {type: json, config: {schemas.enable: false}}\n"
+        "  transforms:\n    - {type: a.First, predicate: only, config: {add.fields: op}}\n"
+        "    - type: a.Second\n"
+        "  predicates:\n    only: {type: a.Test, config: {pattern: shop}}\n"
+    )
+    (found,) = read("operator.yaml", text)
+    expected = {
+        "value.converter.schemas.enable": "false",
+        "transforms": "t0,t1",
+        "transforms.t0.predicate": "only",
+        "transforms.t0.add.fields": "op",
+        "transforms.t1.type": "a.Second",
+        "predicates.only.pattern": "shop",
+    }
+    assert {key: found.text(key) for key in expected} == expected

@@ -14,7 +14,9 @@ from cdclint.model.files import SourceFile
 
 _CONFIG_NAME = r"\.(?:json|ya?ml|properties|conf|config|env)(?:\.(?!md$)\w+)?$"
 _SCRIPT_NAME = r"\.(?:sh|bash|ps1|http|tf|py|js|ts|go)$|^Makefile$"
-_CONNECTOR = re.compile(r"connector\.class|kind:\s*[\"']?KafkaConnector|topic2TableMap|\"topics\"")
+_CONNECTOR = re.compile(
+    r"connector\.class|kind:\s*[\"']?(KafkaConnector|DebeziumServer)|topic2TableMap|\"topics\""
+)
 _SOURCE_CLASS = re.compile(r"io\.debezium\.connector\.\w+\.\w+Connector|CdcSource")
 _WORKER = re.compile(r"bootstrap\.servers|CONNECT_VALUE_CONVERTER|kind:\s*KafkaConnect\b")
 _LARGEST = 1_000_000
@@ -40,8 +42,13 @@ def find_configs(survey: Survey) -> Configs:
             with suppress(InputError):
                 read_worker(SourceFile(path, text), {})
                 configs.workers.append(path)
+    # A script beside a config file tends to repeat it.
+    reads_scripts = not configs.sources
     for path, text in survey.matching(_SCRIPT_NAME, _LARGEST):
-        if "connector.class" in text and _SOURCE_CLASS.search(text):
+        if "connector.class" in text and reads_scripts:
+            with suppress(InputError):
+                _add(configs, SourceFile(path, text))
+        if "connector.class" in text and _SOURCE_CLASS.search(text) and path not in configs.sources:
             survey.left[path] = "a connector inside a program; save its config as a JSON file"
     return configs
 

@@ -31,30 +31,39 @@ def parse_json(text: str) -> Tree:
     return Tree(Syntax.JSON, [root], parser.scalars, [])
 
 
+def parse_json_at(text: str, start: int, line: int) -> tuple[Tree | None, int]:
+    """The value that begins at `start`, if it is valid, and the offset where reading stopped."""
+    parser = _Parser(text, start, line)
+    try:
+        return Tree(Syntax.JSON, [parser.value(1)], parser.scalars, []), parser.index
+    except Malformed:
+        return None, parser.index
+
+
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, start: int = 0, line: int = 1) -> None:
         self.scalars: list[Scalar] = []
         self._text = text
-        self._index = 0
-        self._line = 1
+        self.index = start
+        self._line = line
         self._values = 0
 
     def peek(self) -> str:
-        if space := _SPACE.match(self._text, self._index):
+        if space := _SPACE.match(self._text, self.index):
             self._line += space[0].count("\n")
-            self._index = space.end()
-        return self._text[self._index : self._index + 1]
+            self.index = space.end()
+        return self._text[self.index : self.index + 1]
 
     def value(self, depth: int) -> Node:
         first = self.peek()
         self._values += 1
         check_limits(self._line, depth, self._values)
-        start = self._index
+        start = self.index
         if bare := _BARE.match(self._text, start):
-            self._index = bare.end()
+            self.index = bare.end()
             scalar = Scalar(None if bare[0] == "null" else bare[0], start, bare.end(), Style.PLAIN)
         elif first == '"':
-            scalar = Scalar(self._string(), start, self._index, Style.DOUBLE_QUOTED)
+            scalar = Scalar(self._string(), start, self.index, Style.DOUBLE_QUOTED)
         elif self._take("{"):
             return self._object(depth)
         elif self._take("["):
@@ -68,7 +77,7 @@ class _Parser:
         cause = f"expected {expected}"
         if not self.peek():
             cause = f"the file ends where {expected} should follow"
-        elif self._text.startswith(("//", "/*", "#"), self._index):
+        elif self._text.startswith(("//", "/*", "#"), self.index):
             cause = "JSON has no comments"
         return Malformed(self._line, f"not valid JSON: {cause}")
 
@@ -77,7 +86,7 @@ class _Parser:
         while self._continues("}", bool(found.members)):
             if self.peek() != '"':
                 raise self.mistake("a key in double quotes")
-            line, start, key = self._line, self._index, self._string()
+            line, start, key = self._line, self.index, self._string()
             if not self._take(":"):
                 raise self.mistake("a colon")
             found.members.append(Member(key, line, self.value(depth + 1), start))
@@ -101,12 +110,12 @@ class _Parser:
 
     def _take(self, character: str) -> bool:
         found = self.peek() == character
-        self._index += found
+        self.index += found
         return found
 
     def _string(self) -> str:
         try:
-            text, self._index = _DECODER.raw_decode(self._text, self._index)
+            text, self.index = _DECODER.raw_decode(self._text, self.index)
         except json.JSONDecodeError as error:
             cause = "a string is not closed on its line, or holds a tab"
             if "escape" in error.msg:

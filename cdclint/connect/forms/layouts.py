@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from cdclint.connect.forms.nodes import Member, Members, Node, Tree
+from cdclint.connect.forms.operator import server_members
 
 _OPTIONS_BY_KIND = {"KafkaConnector": "config", "Connector": "configs", "KafkaConnect": "config"}
 _UNDOTTED_OPTIONS = ("topics", "transforms", "topic2TableMap")
@@ -49,17 +50,22 @@ def _resource(node: Members) -> Iterator[Declaration]:
     kind, spec = node.text("kind"), node.child("spec")
     if kind.endswith("List") and (items := node.member("items")):
         yield from _find(items.value)
+    if kind == "DebeziumServer" and spec is not None:
+        yield Declaration(node.line, list(server_members(spec)), _name(node), node.member("kind"))
     if kind not in _OPTIONS_BY_KIND or spec is None:
         return
     config = spec.child(_OPTIONS_BY_KIND[kind])
     members = list(config.members) if config else []
     if class_name := spec.member("class"):
         members.append(replace(class_name, key="connector.class"))
-    metadata = node.child("metadata")
-    name = metadata.member("name") if metadata else None
     yield Declaration(
-        node.line, members, name, node.member("kind"), kind == "KafkaConnect", _options(spec)
+        node.line, members, _name(node), node.member("kind"), kind == "KafkaConnect", _options(spec)
     )
+
+
+def _name(resource: Members) -> Member | None:
+    metadata = resource.child("metadata")
+    return metadata.member("name") if metadata else None
 
 
 def _options(node: Members) -> list[Member]:

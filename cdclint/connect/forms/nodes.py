@@ -36,6 +36,8 @@ class Member:
     value: "Node"
     start: int
     """The offset of its key in the file."""
+    implied: str = ""
+    """The start of `key` that the file gives by nesting, and does not spell."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,7 @@ def read_connectors(file: SourceFile, variables: Mapping[str, str]) -> tuple[Con
         raise InputError.at(
             file.path,
             "holds no connector; expected Kafka Connect JSON or properties, Debezium Server's "
-            "application.properties, or a Strimzi KafkaConnector",
+            "application.properties, a Strimzi KafkaConnector or a DebeziumServer",
         )
     return tuple(self_hosted(_connector(file, each, variables)) for each in found)
 
@@ -69,6 +69,11 @@ def _connector(
         options = read_options(file.path, declaration.members, variables)
         outside = (member for member in declaration.outside if isinstance(member.value, Scalar))
         strays = read_options(file.path, outside, variables)
+    prefixed = [option for key, option in options.items() if key.endswith(".connector.class")]
+    if prefixed and "connector.class" not in options:
+        prefix = prefixed[0].written_key.removesuffix("connector.class")
+        cause = f"its options begin with {prefix}, which only the program that loads it can read"
+        raise InputError.at(prefixed[0].location, f"{cause}; pass a copy without that prefix")
     connector = Connector(
         "", Location(file.path, declaration.line), options, embedded=embedded, strays=strays
     )

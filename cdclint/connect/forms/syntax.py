@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from cdclint.connect.forms.json_syntax import parse_json
 from cdclint.connect.forms.nodes import MAX_CHARACTERS, MAX_LINES, Malformed, Tree
+from cdclint.connect.forms.scripts import holds_json, parse_script
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
 
@@ -13,7 +14,7 @@ GO_TEMPLATE = re.compile(
     r"(?:-\s|\s*+(?:[.$]|/\*|(?:include|template|if|range|with|end|required|tpl|toYaml)\b))"
     r"(?=[^{]{0,500}\}\})"
 )
-_EMBEDDED_JSON = re.compile(r"""["']connector\.class\\?["']""")
+_RESOURCE = re.compile(r"\bkind\W+(?:KafkaConnect|Connector|DebeziumServer)")
 _YAML = re.compile(r"^(?:---|(?:apiVersion|kind):\s|(?:config|spec):[ \t\r]*$)", re.MULTILINE)
 
 
@@ -52,18 +53,15 @@ def _parse(path: str, text: str) -> Tree:
     named_yaml = ".yaml" in suffixes or ".yml" in suffixes
     if not named_yaml and text.lstrip().startswith(("{", "[")):
         return parse_json(text)
-    if named_yaml or (".properties" not in suffixes and _YAML.search(text)):
+    is_yaml = named_yaml or (".properties" not in suffixes and _YAML.search(text))
+    if not is_yaml and ".json" in suffixes:
+        return parse_json(text)
+    if holds_json(text) and not _RESOURCE.search(text):
+        return parse_script(text)
+    if is_yaml:
         from cdclint.connect.forms.yaml_syntax import parse_yaml
 
         return parse_yaml(text)
-    if ".json" in suffixes:
-        return parse_json(text)
-    if embedded := _EMBEDDED_JSON.search(text):
-        raise Malformed(
-            text.count("\n", 0, embedded.start()) + 1,
-            "a connector's JSON lies inside other text, such as a curl command; move it to a file "
-            "of its own, which `curl -d @FILE` can send",
-        )
     from cdclint.connect.forms.properties_syntax import parse_properties
 
     return parse_properties(text)

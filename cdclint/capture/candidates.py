@@ -39,15 +39,17 @@ def eras(
     changes = wanted | set(_behaviour_spans(sources, unwraps, catalog))
 
     # Nobody writes an option for a release that lacks it, but an upgrade may remove one.
-    arrival = max((span.first for span in wanted), default=RELEASES[0])
-    candidates = _accepting(sources, arrival)
+    accepting = _accepting(sources)
+    arrivals = (span.first for span in wanted if span.first <= accepting[-1])
+    arrival = max(arrivals, default=accepting[0])
+    candidates = [release for release in accepting if release >= arrival]
     runs = [list(run) for _, run in groupby(candidates, lambda r: [s.covers(r) for s in changes])]
     runs.sort(key=lambda run: (sum(span.covers(run[-1]) for span in wanted), run[-1]), reverse=True)
     return tuple(Era(run[-1], _label(run)) for run in runs)
 
 
-def _accepting(sources: Sequence[Connector], arrival: Version) -> list[Version]:
-    """The releases that find the least wrong with the configs, from `arrival` on if any are."""
+def _accepting(sources: Sequence[Connector]) -> list[Version]:
+    """The releases that find the least wrong with the configs."""
     refusals = dict.fromkeys(RELEASES, 0)
     for source in sources:
         modes = DATABASES[source_dialect(source)].modes
@@ -56,8 +58,7 @@ def _accepting(sources: Sequence[Connector], arrival: Version) -> list[Version]:
             refuse_for_release(options)
             refusals[release] += len(options.faults)
     fewest = min(refusals.values())
-    accepting = [release for release in RELEASES if refusals[release] == fewest]
-    return [release for release in accepting if release >= arrival] or accepting
+    return [release for release in RELEASES if refusals[release] == fewest]
 
 
 def _option_spans(source: Connector) -> Iterator[Span]:

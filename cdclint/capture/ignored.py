@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from cdclint.capture.options import Options
 from cdclint.capture.releases import FORMER_NAMES, OPTIONS, SUCCESSORS
 from cdclint.model.capture import FaultKind
+from cdclint.model.config import Option
 
 _UNWRAP_OPTIONS = ("add.fields", "delete.handling.mode", "delete.tombstone.handling.mode")
 _OTHER_NAMES = {
@@ -44,6 +45,24 @@ def report_ignored(options: Options) -> None:
             _check_cloud_option(options, key)
         else:
             _check_spelling(options, key)
+    for key, option in options.connector.strays.items():
+        _check_stray(options, key, option)
+
+
+def _check_stray(options: Options, key: str, option: Option) -> None:
+    connector, value = options.connector, option.value.strip().lower()
+    name, mode = SUCCESSORS.get(key, key), options.modes.get(key)
+    matters = name in OPTIONS or key in ("transforms", "value.converter") or _MASK.fullmatch(key)
+    if not matters or name in _HARMLESS or name == "topic.prefix" or options.get(name):
+        return
+    if value and (mode is None or value != mode.default):
+        # The rest of a mask's name may be a salt.
+        shown = key.partition(".with.salt")[0]
+        problem, fix = "lies outside the connector's config", "move it into config"
+        if connector.embedded:
+            problem, fix = "lacks Debezium Server's prefix", f"name it {connector.spelt(shown)}"
+        message = f"{shown} {problem}, and is ignored: {_outcome(options, name)}."
+        options.report(FaultKind.OPTION_IGNORED, option.location, message, fix)
 
 
 def _check_lifetime(options: Options, key: str) -> None:

@@ -20,7 +20,7 @@ from cdclint.capture.topics import Topics
 from cdclint.capture.tuning import refuse_bad_tuning, refuse_past_guardrail
 from cdclint.connect.converters import converter_faults, encoding
 from cdclint.connect.transforms import apply_transforms
-from cdclint.model.capture import Capture
+from cdclint.model.capture import Capture, FaultKind
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.config import Connector
 from cdclint.model.message import Event, Step, Stream
@@ -68,7 +68,14 @@ def capture(
         tuple(dict.fromkeys(faults)),
         tuple(dict.fromkeys([*options.unknowns, *transformed.unknowns])),
         frozenset(streams.row_filtered),
+        _awaited(options, catalog),
     )
+
+
+def _awaited(options: Options, catalog: Catalog) -> frozenset[str]:
+    unmatched = (each for each in options.faults if each.kind is FaultKind.TABLE_ENTRY_UNMATCHED)
+    qualified = frozenset(each.table for each in unmatched if "." in each.table)
+    return qualified.difference(Names.of_tables(catalog).past)
 
 
 def _report_columns(options: Options, catalog: Catalog, rows: Rows, level: str) -> None:

@@ -16,6 +16,7 @@ ACCENTED = "CREATE TABLE orders (id int PRIMARY KEY, größe int); CREATE TABLE 
         ({}, SHOP, ["2.0 and later"]),
         (LEGACY, SHOP, ["1.0 to 1.9"]),
         (LEGACY | {"table.include.list": "public.orders"}, SHOP, ["1.3 to 1.9"]),
+        (LEGACY | {"table.include.list": "a.b", "topic.delimiter": "-"}, SHOP, ["1.3 to 1.9"]),
         ({"database.server.name": "app"}, SHOP, ["1.0 and later"]),
         ({"snapshot.mode": "never"}, SHOP, ["2.0 to 3.2"]),
         ({"time.precision.mode": "isostring"}, SHOP, ["3.1 and later"]),

@@ -2,10 +2,14 @@
 
 import pytest
 
+from cdclint.capture import capture as predict
+from cdclint.connect.forms import read_connectors
 from cdclint.model.capture import FaultKind
 from cdclint.model.errors import InputError
+from cdclint.model.files import SourceFile
 from cdclint.model.message import Event
-from tests.capture.inline import MYSQL, captured, only_fault, row_of, stream_of
+from cdclint.model.version import Version
+from tests.capture.inline import MYSQL, captured, only_fault, row_of, source_of, stream_of
 
 
 @pytest.mark.parametrize(
@@ -137,3 +141,22 @@ def test_mariadb_has_types_of_its_own():
 def test_other_connectors_are_refused_by_name(name, product):
     with pytest.raises(InputError, match=f"connector.json:2: .*{product} is not supported"):
         captured({"connector.class": name})
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "fixes"),
+    [
+        ("a.json", '{"config": {"topic.prefix": "a"}, "transforms": "u"}', ["move it into config"]),
+        ("a.json", '{"config": {"topic.prefix": "a"}, "tombstones.on.delete": true}', []),
+        ("a.json", '{"config": {"topic.prefix": "a"}, "tasks.max": 1}', []),
+        (
+            "application.properties",
+            "debezium.source.topic.prefix=a\ndebezium.column.exclude.list=public.orders.ssn",
+            ["name it debezium.source.column.exclude.list"],
+        ),
+    ],
+)
+def test_an_option_in_the_wrong_place_is_reported_if_it_matters(path, text, fixes):
+    (connector,) = read_connectors(SourceFile(path, text), {})
+    result = predict(source_of({}).catalog, connector, None, Version(3, 6))
+    assert [fault.fix for fault in result.faults] == fixes

@@ -9,6 +9,8 @@ from cdclint.capture.lists.name_list import entry_for
 from cdclint.connect.patterns import PatternList
 from cdclint.model.location import Location
 
+_MOST_GLOBS = 500
+"""Each costs several compilations. Once these are mended, the next run corrects more."""
 _QUOTE = re.compile(r"""\\?["'`]""")
 _FIRST_PART = re.compile(r"\^?[\w-]+\\?\.")
 _GLOB = re.compile(r"(?<![.)\]\\])(?<!\\[A-Za-z])\*|%|(?<![.)\]\\(*+?])\?")
@@ -32,8 +34,10 @@ def correct(
     """`schemas` gives the schema of each qualified name. All are tried in one pass."""
     if not entries:
         return {}
-    rewrites = {entry: dict(_rewrites(entry, level)) for entry in entries}
-    patterns = PatternList([*entries, *(r for each in rewrites.values() for r in each)], where)
+    globs = [entry for entry in entries if _GLOB.search(entry)]
+    untried = set(globs[_MOST_GLOBS:])
+    rewrites = {entry: dict(_rewrites(entry, level)) for entry in entries if entry not in untried}
+    patterns = PatternList([*rewrites, *(r for each in rewrites.values() for r in each)], where)
     whole: dict[str, list[str]] = defaultdict(list)
     unqualified: dict[str, list[str]] = defaultdict(list)
     for name, schema in schemas.items():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from typing import NamedTuple
 
 from cdclint.connect.patterns import PatternList
@@ -21,7 +22,7 @@ class Past(NamedTuple):
     location: Location
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Names:
     catalog: Catalog
     noun: str
@@ -81,6 +82,15 @@ class Names:
             if entry not in owners
             or not complete.get(owners[entry], not catalog.may_have_other_tables)
         }
+
+    def in_another_schema(self, entry: str) -> str | None:
+        """The name that differs from a plain entry only in its first part."""
+        rest = entry.replace("\\", "").partition(".")[2]
+        return self._by_rest.get(rest)
+
+    @cached_property
+    def _by_rest(self) -> dict[str, str]:
+        return {name[len(schema) + 1 :]: name for name, schema in self.schemas.items()}
 
     def nearest(self, entry: str) -> str | None:
         """The name that a plain entry probably misspells."""

@@ -69,6 +69,10 @@ def report_unmatched(options: Options, listed: NameList, names: Names, level: st
         elif correction := corrections.get(pattern):
             message, fix = _miswritten(problem, correction)
             edit = listed.edit(correction.entry, entry) if correction.certain else None
+        elif moved := names.in_another_schema(pattern):
+            schema = pattern.replace("\\", "").partition(".")[0]
+            message = f"{problem}, and the migrations make {moved}."
+            fix = f"write {entry_for(moved)}; or, if they run in {schema}, pass --default-schema"
         else:
             near = names.nearest(pattern) if count < _SPELLING_HINTS else None
             message = f"{problem}.\nDebezium skips it with no error, and captures nothing for it."

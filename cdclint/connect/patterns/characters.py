@@ -7,6 +7,8 @@ from cdclint.connect.patterns.cursor import Cursor
 from cdclint.connect.patterns.errors import PatternRefused, PatternUntranslatable
 
 MAX_DEPTH = 40
+LOWERED = "lowered"
+"""A flag of our own: the text comes in lower case. A set for each letter is slow to compile."""
 
 _SPACE = r" \t\n\x0b\f\r"
 _SHORTHANDS = {
@@ -41,10 +43,17 @@ _CODES = {
     "x": (re.compile(r"([0-9a-fA-F]{2})|\{([0-9a-fA-F]+)\}"), 16),
     "u": (re.compile(r"([0-9a-fA-F]{4})"), 16),
 }
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+def fold(text: str) -> str:
+    return text.lower() if text.isascii() else text.translate(_ASCII_LOWER)
 
 
 def literal(character: str, flags: frozenset[str]) -> str:
     """One character, in either case where the flags say so."""
+    if LOWERED in flags and character in string.ascii_letters:
+        return character.lower()
     members = _span(character, character, flags)
     return members if members == _plain(character) else f"[{members}]"
 

@@ -1,10 +1,10 @@
 """Debezium's lists of patterns, matched without trying every entry on every name."""
 
 import re
-import string
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from cdclint.connect.patterns.characters import fold
 from cdclint.connect.patterns.errors import PatternRefused, PatternUntranslatable
 from cdclint.connect.patterns.pattern import Budget, JavaPattern
 from cdclint.connect.patterns.translation import ANY
@@ -23,7 +23,6 @@ _PLAIN = re.compile(
 )
 """A name, perhaps with a choice of endings as in `public.orders.(id|total)`."""
 _DOT_OR_ESCAPE = re.compile(r"\.|\\(.)")
-_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 def split_list(text: str) -> list[str]:
@@ -52,7 +51,7 @@ class PatternList:
 
     def matching(self, name: str) -> list[str]:
         """The entries that match `name`."""
-        folded = _fold(name)
+        folded = fold(name)
         found = [*self._exact.get(folded, ())]
         if self._dotted.children:
             found += (entry for end, entry in self._dotted.walk(folded, 0) if end == len(folded))
@@ -67,8 +66,8 @@ class PatternList:
 
     def _add(self, entry: str, location: Location, budget: Budget) -> None:
         if plain := _PLAIN.fullmatch(entry):
-            head = _fold(_DOT_OR_ESCAPE.sub(lambda match: match[1] or ANY, plain[1]))
-            for tail in set(_fold(plain[2] or "").split("|")):
+            head = fold(_DOT_OR_ESCAPE.sub(lambda match: match[1] or ANY, plain[1]))
+            for tail in set(fold(plain[2] or "").split("|")):
                 if ANY in head:
                     self._dotted.add(head + tail, entry)
                 else:
@@ -116,7 +115,7 @@ class _Trie:
 
 def _index(patterns: dict[str, JavaPattern]) -> tuple[_Trie, list[str]]:
     """File each pattern under the run that the fewest others share."""
-    runs = {entry: [_fold(run) for run in pattern.runs] for entry, pattern in patterns.items()}
+    runs = {entry: [fold(run) for run in pattern.runs] for entry, pattern in patterns.items()}
     sharers = Counter(run for own in runs.values() for run in own)
     trie, unindexed = _Trie(), []
     for entry, own in runs.items():
@@ -125,7 +124,3 @@ def _index(patterns: dict[str, JavaPattern]) -> tuple[_Trie, list[str]]:
         else:
             unindexed.append(entry)
     return trie, unindexed
-
-
-def _fold(text: str) -> str:
-    return text.lower() if text.isascii() else text.translate(_ASCII_LOWER)

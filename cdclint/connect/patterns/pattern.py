@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from cdclint.connect.patterns.characters import fold
 from cdclint.connect.patterns.errors import PatternRefused, PatternUntranslatable
 from cdclint.connect.patterns.translation import translate
 from cdclint.model.errors import InputError
@@ -65,16 +66,17 @@ class JavaPattern:
         match = self._run(self._compiled.search, text)
         if match is None:
             return text
-        filled = _REPLACEMENT.sub(lambda part: self._fill(part, match), replacement)
+        groups = [text[start:end] for start, end in match.regs]
+        filled = _REPLACEMENT.sub(lambda part: self._fill(part, groups), replacement)
         return text[: match.start()] + filled + text[match.end() :]
 
-    def _fill(self, part: re.Match[str], match: regex.Match[str]) -> str:
+    def _fill(self, part: re.Match[str], captured: list[str]) -> str:
         if part["escaped"]:
             return part["escaped"]
         if part["name"]:
             if part["name"] not in self._translation.names:
                 raise PatternRefused(f"the pattern has no group named {part['name']}")
-            return match[self._translation.names[part["name"]]] or ""
+            return captured[self._translation.names[part["name"]]]
         digits, groups = part["digits"], self._translation.groups
         if not digits:
             raise PatternRefused(f"a {part[0]} in the replacement is not followed by a group")
@@ -83,11 +85,12 @@ class JavaPattern:
         length = 1
         while length < min(len(digits), 9) and int(digits[: length + 1]) <= groups:
             length += 1
-        return (match[int(digits[:length])] or "") + digits[length:]
+        return captured[int(digits[:length])] + digits[length:]
 
     def _run(
         self, method: Callable[..., regex.Match[str] | None], text: str
     ) -> regex.Match[str] | None:
+        text = fold(text) if self._translation.lowered else text
         try:
             return method(text, timeout=_QUICK_SECONDS)
         except TimeoutError:

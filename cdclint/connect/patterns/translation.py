@@ -19,6 +19,7 @@ _END = rf"(?=(?:\r\n|[{_LINE_END}])?\Z)"
 _ANCHORS = {"A": r"\A", "G": r"\A", "z": r"\Z", "Z": _END, "b": r"\b", "B": r"\B"}
 _QUANTIFIER = re.compile(r"([?*+]|\{([0-9]+)(,([0-9]*))?\})([?+]?)")
 _FLAGS = re.compile(r"([idmsuxUc]*)(?:-([idmsuxUc]*))?([:)])")
+_FLAG_OFF = re.compile(r"\(\?\w*-")
 _GROUP_NAME = re.compile(r"<([A-Za-z][A-Za-z0-9]*)>")
 _GROUP_KIND = re.compile(r"[=!>]|<[=!]")
 
@@ -30,6 +31,8 @@ class Translation:
     names: Mapping[str, int]
     runs: tuple[str, ...]
     """Stretches of characters that every match contains, perhaps in another case."""
+    lowered: bool
+    """`text` is for names whose ASCII letters are in lower case."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +45,10 @@ class _Piece:
 
 
 def translate(source: str, ignore_case: bool) -> Translation:
-    parser = _Parser(Cursor(source, frozenset("i" if ignore_case else "")))
+    flags = {"i"} if ignore_case else set()
+    if ignore_case and not _FLAG_OFF.search(source):
+        flags.add(characters.LOWERED)
+    parser = _Parser(Cursor(source, frozenset(flags)))
     branches = parser.alternatives(0)
     if parser.cursor.peek():
         raise PatternRefused("a ) closes no group")
@@ -52,7 +58,8 @@ def translate(source: str, ignore_case: bool) -> Translation:
     if len(branches) == 1:
         runs = "".join(piece.character or "\n" for piece in branches[0]).split("\n")
     text = _joined(branches).text
-    return Translation(text, parser.groups, parser.names, tuple(filter(None, runs)))
+    lowered = characters.LOWERED in flags
+    return Translation(text, parser.groups, parser.names, tuple(filter(None, runs)), lowered)
 
 
 def _joined(branches: list[list[_Piece]]) -> _Piece:

@@ -20,6 +20,8 @@ class Diagnosis:
     proven: bool = False
     doubt: str = ""
     """A clause on why the topic may well exist, so that nothing can be said against it."""
+    awaited: bool = False
+    """The source connector lists its table too, and only the migrations lack it."""
 
     def report(self, reader: str, table: str) -> Misroute | Unknown:
         """`reader` is the table or connector that subscribes, and `table` what goes empty."""
@@ -38,6 +40,8 @@ class Diagnosis:
             message += f"\n{outcome}."
         elif self.proven:
             message += f"\n{outcome}, with no error."
+        elif self.awaited:
+            message += f"\n{outcome}, unless its table is made outside these migrations."
         else:
             message += f"\n{outcome}, unless another producer writes to it."
         return Misroute(where, message, self._fix(), self.proven, table, topic=name)
@@ -51,6 +55,8 @@ class Diagnosis:
 
     def _fix(self) -> str:
         option, name = self.subscription.option, self.stray.name
+        if self.awaited and not self.meant:
+            return "add the table's CREATE TABLE to the migrations, or pass a schema dump"
         if self.meant and self.stray.is_pattern:
             return f"change the pattern in {option} to match {self.meant[0].topic}"
         if self.meant:
@@ -71,7 +77,9 @@ def diagnose(stray: Stray, subscription: Subscription, topics: Topics) -> Diagno
     meant = topics.nearest(name) if ours else []
     # Connectors on several databases may share one prefix.
     ours = bool(meant) or (ours and not topics.names_another_schema(name))
-    return Diagnosis(stray, subscription, meant, proven=ours and topics.all_tables_known)
+    awaited = name in topics.awaited
+    proven = ours and topics.all_tables_known and not awaited
+    return Diagnosis(stray, subscription, meant, proven, awaited=awaited)
 
 
 def _doubt(name: str, has_namesake: bool, subscription: Subscription, topics: Topics) -> str:

@@ -68,6 +68,8 @@ class Topics:
         self.all_names_known = all(each.topic_prefix is not None for each in captures) and not any(
             stream.topic_unknown for stream in self.streams if not stream.excluded
         )
+        self.awaited = {f"{c.topic_prefix}.{table}" for c in captures for table in c.awaited}
+        """The topics of tables that a connector lists and no migration creates."""
         self._side_topics = {name for capture in captures for name in _side_topics(capture)}
         self._by_topic: dict[str, list[Stream]] = defaultdict(list)
         self._by_table: dict[str, list[Stream]] = defaultdict(list)

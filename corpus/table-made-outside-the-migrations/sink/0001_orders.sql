@@ -1,0 +1,2 @@
+CREATE TABLE kafka_refunds (id Int64)
+ENGINE = Kafka('kafka:9092', 'shop.public.refunds', 'warehouse', 'JSONEachRow');

@@ -72,7 +72,9 @@ class Stores:
         stores = []
         for table, key in keys:
             arriving = tuple(each for each in arrivals if each.destination.table == table)
-            stores.append(Store(table, key, arriving, lost_delete(feed, key, arriving)))
+            # Nothing arrives where the view takes the rows of another source table.
+            if arriving or table == name:
+                stores.append(Store(table, key, arriving, lost_delete(feed, key, arriving)))
         if self._targets.get(name, [name]) == [store.table for store in stores]:
             return tuple(stores)
         mirrors = (store for store in stores if store.table == name or _mirrors(feed, store))

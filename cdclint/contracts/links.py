@@ -154,12 +154,16 @@ def _relink(
     slot = shape.meant_by(read.path)
     if slot is None:
         row = shape.open_row
-        if row is None or others_in_place or read.defaulted or belongs_to_a_shape(read.path):
+        is_metadata = belongs_to_a_shape(read.path) and not names_an_image(read.path)
+        if row is None or others_in_place or read.defaulted or is_metadata:
             return link
-        return Link(read, Outcome.UNKNOWN, (*row.path, read.path[-1]), misplaced=True)
+        name = read.path[-1].rpartition(".")[2]
+        return Link(read, Outcome.UNKNOWN, (*row.path, name), misplaced=True)
     if any((slot.path, to.table, to.column) in filled for to in read.destinations):
         # A query that tries each shape in turn.
         return Link(read, Outcome.UNKNOWN)
+    if _searches_every_depth(read):
+        return _link(feed, read, slot)
     stray = slot.origin is None or read.defaulted or not read.destinations
     if others_in_place and stray:
         return replace(link, near_match=".".join(slot.path) or link.near_match)
@@ -167,3 +171,9 @@ def _relink(
     misplaced = not flattened or len(slot.path) != len(read.path)
     mended = _link(feed, read, slot) if slot.path else Link(read, Outcome.UNKNOWN)
     return replace(mended, misplaced=misplaced, flattened=flattened)
+
+
+def _searches_every_depth(read: Read) -> bool:
+    """ClickHouse's `simpleJSON` functions take the first key of that name, wherever it lies."""
+    functions = (each.function for to in read.destinations for each in to.conversions)
+    return any(name.startswith(("simplejson", "visitparam")) for name in functions)

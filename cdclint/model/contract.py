@@ -77,7 +77,7 @@ def key_of_source_columns(key: Deduplication, arrivals: Iterable[Arrival]) -> bo
         for arrival in arrivals
         if arrival.carries_value and arrival.link.origin
     }
-    return traced >= {column.lower() for column in key.columns}
+    return traced >= {column.lower() for column in key.columns if column not in key.partition}
 
 
 class Obstacle(StrEnum):

@@ -64,6 +64,8 @@ class Deduplication:
     """What declares it: `ORDER BY`, `primary.key.fields`."""
     version: str = ""
     """The column whose highest value wins, if it is not simply the last row."""
+    partition: tuple[str, ...] = ()
+    """Those of `columns` that only the partition key has."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,7 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
+from cdclint.model.message import Field
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import listing
 
@@ -45,7 +46,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         columns = [
             name
             for name, fields in coverage.in_use()
-            if any(field.optional and field.has_default for field in fields.values())
+            if any(map(_may_be_defaulted, fields.values()))
         ]
         if columns and fixes:
             yield RULE.finding(
@@ -55,3 +56,10 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                 ", and ".join(fixes),
                 table=table.qualified_name,
             )
+
+
+def _may_be_defaulted(field: Field) -> bool:
+    """`Flatten` makes every field optional, so the column has to be asked."""
+    return (
+        field.has_default and field.optional and (not field.origin or field.origin.column.nullable)
+    )

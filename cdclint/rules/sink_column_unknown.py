@@ -104,6 +104,8 @@ def _fix(contract: Contract, link: Link) -> str:
             "set delete.tombstone.handling.mode=rewrite on the unwrap"
             " (delete.handling.mode=rewrite before Debezium 2.5)"
         )
+    if link.read.path in (("op",), ("ts_ms",)):
+        return f"add {name} to the unwrap's add.fields, and read __{name}"
     if name.startswith("__"):
         added = name[2:].lower().replace("source_", "source.", 1)
         return f"add {added} to the unwrap's add.fields, or remove the column"

@@ -92,6 +92,9 @@ def _fix(contract: Contract, example: Link) -> str:
     options = [f"on the source connector, {' and '.join(remedies)}"] if remedies else []
     if contract.feed.shape_fix and len(example.path) > len(example.read.path):
         options.append(contract.feed.shape_fix)
+    elif example.read.extracted and example.read.path[-1:] == (".".join(example.path),):
+        keys = ", ".join(f"'{name}'" for name in example.path)
+        options.append(f"a dot is read as part of a key, so give each key by itself: {keys}")
     elif example.path:
         options.append(f"read {_spelt(example.path)}, and the other fields likewise")
     return "; or ".join(options or ["give the table a column for each field of the row"])

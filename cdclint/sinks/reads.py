@@ -1,15 +1,26 @@
 """What a sink table asks of its messages, and where each value goes from there."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from dataclasses import replace
 
 from cdclint.model.feed import Read
-from cdclint.model.warehouse import Filling, Output, SinkColumn, SinkTable, TableKind, Warehouse
+from cdclint.model.message import Stream
+from cdclint.model.warehouse import (
+    Condition,
+    Filling,
+    Output,
+    SinkColumn,
+    SinkTable,
+    TableKind,
+    Warehouse,
+)
 from cdclint.sinks.queries.flows import Demands, Flow, Path
 from cdclint.sinks.queries.graph import Edge, Graph
 from cdclint.sinks.queries.implications import Implications, is_plain
 from cdclint.sinks.queries.ordering import postorder
+from cdclint.sinks.queries.selectors import Selectors
 
 _WRITTEN = (Filling.WRITTEN, Filling.DEFAULTED)
 # Views that part and join again double the ways to a column at each turn.
@@ -23,7 +34,17 @@ _Held = dict[str, list[Flow]]
 class Lineage:
     def __init__(self, warehouse: Warehouse) -> None:
         self._graph = Graph(warehouse)
-        self._traced: dict[tuple[str, tuple[Path, ...]], tuple[Read, ...]] = {}
+        self._selectors = Selectors(warehouse.queries)
+        self._failed: frozenset[Condition] = frozenset()
+        self._passed_over: frozenset[str] = frozenset()
+        self._traced: dict[Hashable, tuple[Read, ...]] = {}
+
+    def of(self, stream: Stream, peers: Sequence[Stream] = ()) -> "Lineage":
+        """Without what queries take only from other streams, such as the `peers` in its table."""
+        narrowed = copy(self)
+        narrowed._failed = self._selectors.failed_by(stream)
+        narrowed._passed_over = self._selectors.meant_for_others(stream, peers)
+        return narrowed
 
     def reads(
         self, table: SinkTable, path_of: Callable[[SinkColumn], Path | None]
@@ -36,16 +57,26 @@ class Lineage:
         columns = (*table.columns, *self._graph.undeclared_columns(table))
         placed = ((column, path_of(column)) for column in columns if column.filling in _WRITTEN)
         roots = tuple((column, path) for column, path in placed if path is not None)
-        key = table.name, tuple((column.name, *path) for column, path in roots)
+        left_out = self._failed, self._passed_over
+        key = table.name, tuple((column.name, *path) for column, path in roots), left_out
         if key not in self._traced:
-            self._traced[key] = _Trace(self._graph, table, roots).reads()
+            self._traced[key] = _Trace(self._graph, table, roots, *left_out).reads()
         return self._traced[key]
 
 
 class _Trace:
     """Carries one table's values through every query below it, upstream tables first."""
 
-    def __init__(self, graph: Graph, table: SinkTable, roots: _Roots) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        table: SinkTable,
+        roots: _Roots,
+        failed: frozenset[Condition],
+        passed_over: frozenset[str],
+    ) -> None:
+        self._failed = failed
+        self._passed_over = passed_over
         self._graph = graph
         self._root = table
         self._demands = Demands()
@@ -93,6 +124,8 @@ class _Trace:
         flows: list[Flow] = []
         cases = self._implications.of_cases(output) if output.cases and output.uses else ()
         for use in output.uses:
+            if reader in self._passed_over or not self._failed.isdisjoint(use.when):
+                continue
             when = self._implications.of(use.table, use.when) if use.when else ()
             for flow in held.get(self._graph.key(use.column), ()):
                 for taken in self._demands.through(flow, use, when, reader, output.name):

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.feed import Misroute
+from cdclint.model.feed import Feed, Misroute, no_type_fault
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import SinkTable
+from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.delivery.ledger import Ledger
 from cdclint.sinks.delivery.mixing import find_mixings
@@ -16,6 +16,7 @@ from cdclint.sinks.delivery.strays import Diagnosis, diagnose
 from cdclint.sinks.delivery.tables import plain_name
 from cdclint.sinks.delivery.topics import Subscribed, Topics, is_silent
 from cdclint.sinks.protocol import Subscription, Target
+from cdclint.sinks.reshape import value_fields
 
 _MOST_TARGETS = 5
 
@@ -104,8 +105,10 @@ class Load:
                 feed = self.router.feed(route, route.table_for(target))
                 if is_silent(route.stream) or feed.shape_fault:
                     self.ledger.add_feed(feed)
-                else:
-                    targets.append((route, target))
+                    continue
+                targets.append((route, target))
+                if self.router.loader.creates_tables and (made := self._as_created(route, feed)):
+                    self.ledger.add_feed(made)
         self.note(_undeclared(self.router.connector, targets))
 
     def feed(self, route: Route, table: SinkTable) -> None:
@@ -116,6 +119,20 @@ class Load:
             replace(note, proven=False) if self.assumed and isinstance(note, ConfigFault) else note
             for note in notes
         )
+
+    def _as_created(self, route: Route, empty: Feed) -> Feed | None:
+        """A table that the connector makes and upserts into, for what its keys and deletes do."""
+        fields = [field.name for field in value_fields(route.stream) if not field.schema.fields]
+        names = dict.fromkeys([*(column.name for column in route.sent.table.columns), *fields])
+
+        def feed_of(columns: Iterable[str]) -> Feed:
+            made = tuple(SinkColumn(name, None, empty.table.location) for name in columns)
+            return self.router.feed(route, replace(empty.table, columns=made))
+
+        feed = feed_of(field.name for field in value_fields(feed_of(names).stream))
+        if feed.upsert is None or feed.stream.unmodelled or feed.applies_deletes:
+            return None
+        return replace(feed, judge=no_type_fault, rejects_extra_fields=None)
 
     def _feed_routes(self, checks_tables: bool) -> None:
         loader = self.router.loader

@@ -70,7 +70,7 @@ class Router:
         return [self._route(sent, stream) for sent, stream in pairs], notes
 
     def feed(self, route: Route, table: SinkTable) -> Feed:
-        feed = self.loader.feed(route.stream, table, self.lineage)
+        feed = self.loader.feed(route.stream, table, self.lineage.of(route.sent))
         unsettled = options.unresolved(self.connector, self.loader.behaviour_options)
         stream = replace(
             feed.stream, topic=route.sent.topic, unmodelled=feed.stream.unmodelled or unsettled

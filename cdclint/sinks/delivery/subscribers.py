@@ -44,4 +44,4 @@ def _feed(
             ledger.note([diagnosis.report(reader, table.name)])
         streams += diagnosis.meant
     for stream in streams:
-        ledger.add_feed(subscriber.feed(stream, lineage))
+        ledger.add_feed(subscriber.feed(stream, lineage.of(stream, streams)))

@@ -21,7 +21,7 @@ def deduplication(table: SinkTable, engine: Engine) -> Deduplication | None:
     extra = tuple(name for name in splitting if name not in sorting)
     clause += " and PARTITION BY" if extra else ""
     versions = _stored(table, engine.named_arguments[:1]) if "Replacing" in engine.name else ()
-    return Deduplication(sorting + extra, key.location, clause, *versions[:1])
+    return Deduplication(sorting + extra, key.location, clause, "".join(versions[:1]), extra)
 
 
 def _stored(table: SinkTable, names: tuple[str, ...]) -> tuple[str, ...]:

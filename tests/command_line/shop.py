@@ -34,6 +34,7 @@ OPTIONS = {
     "value.converter.schemas.enable": "false",
     "transforms": "unwrap",
     "transforms.unwrap.type": "io.debezium.transforms.ExtractNewRecordState",
+    "transforms.unwrap.delete.tombstone.handling.mode": "drop",
     "table.include.list": r"public\.orders",
 }
 

@@ -8,7 +8,7 @@ import pytest
 from tests.command_line.shop import ERROR, FLAGS, OPTIONS, PASSWORD, queue
 
 LISTED = OPTIONS | {"column.include.list": r"public\.orders\.id"}
-CUSTOMERS = "CREATE TABLE customers (id bigint PRIMARY KEY, age int NOT NULL, pin int NOT NULL);"
+CUSTOMERS = "CREATE TABLE customers (id bigint PRIMARY KEY, age int NOT NULL, pin int, tan int);"
 
 
 def as_properties(options):
@@ -63,7 +63,10 @@ def test_adds_a_table_without_the_columns_that_nothing_reads(with_customers, nam
 def test_keeps_what_is_read_by_name_behind_an_unknown_transform(with_customers):
     with_customers.connector({"transforms": "unwrap,own", "transforms.own.type": "com.example.Own"})
     assert with_customers.run("--fix").status == 0
-    assert with_customers.config()["column.exclude.list"] == r"public\.customers\.pin"
+    assert (
+        with_customers.config()["column.exclude.list"]
+        == r"public\.customers\.pin,public\.customers\.tan"
+    )
 
 
 @pytest.mark.parametrize("ddl", [[], ["--sink", "snowflake:raw.sql"]])
@@ -76,7 +79,7 @@ def test_a_sink_that_keeps_whole_messages_reads_every_column(with_customers, ddl
     }
     with_customers.write("load.json", json.dumps(loader))
     with_customers.run("--fix", *FLAGS[:4], *ddl, "--sink-connector", "load.json")
-    assert streamed(with_customers, "customers") == ["id", "age", "pin"]
+    assert streamed(with_customers, "customers") == ["id", "age", "pin", "tan"]
 
 
 def test_adds_a_table_and_then_its_columns(with_customers):
@@ -98,6 +101,26 @@ def test_never_undoes_an_exclusion(shop):
     before = shop.read("connector.json")
     assert shop.rules("--fix") == [ERROR]
     assert shop.read("connector.json") == before
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        {"table.exclude.list": "public.customers"},
+        {"column.exclude.list": "public.customers.id"},  # The key would carry it.
+    ],
+)
+def test_leaves_a_table_that_would_bring_what_an_exclude_list_names(with_customers, lists):
+    with_customers.connector(lists)
+    before = with_customers.read("connector.json")
+    assert "which an exclude list names" in with_customers.run("--fix").err
+    assert with_customers.read("connector.json") == before
+
+
+def test_honours_an_exclusion_that_lacks_its_schema(with_customers):
+    with_customers.connector({"column.exclude.list": "customers.age"})
+    with_customers.run("--fix")
+    assert streamed(with_customers, "customers") == ["id"]
 
 
 @pytest.mark.parametrize("entry", ["orders", "public.ord*"])
@@ -140,3 +163,13 @@ def test_diff_shows_no_password(shop, indent):
     out = shop.run("--diff", *FLAGS).out
     assert "quantity" in out
     assert PASSWORD not in out
+
+
+def test_diff_keeps_comments_unless_they_speak_of_a_secret(shop):
+    text = as_strimzi(LISTED).replace("'\n", "'  # Why.\n") + f"# Nothing.\n# password {PASSWORD}\n"
+    shop.write("c.yaml", text)
+    flags = ("--migrations", "db", "--connector", str(shop.root / "c.yaml"), "--sink", "warehouse")
+    shop.write("fix.patch", patch := shop.run("--diff", *flags).out)
+    shop.git("apply", "fix.patch")
+    assert PASSWORD not in patch
+    assert shop.run(*flags).status == 0

@@ -6,7 +6,7 @@ from tests.command_line.shop import WAREHOUSE, queue
 
 FORWARD = """\
 source public.orders.quantity  integer not null  db/001_orders.sql:3
-├─ list table.include.list  integer not null  connector.json:12
+├─ list table.include.list  integer not null  connector.json:13
 ├─ connector shop  after.quantity: int32  connector.json:4
 ├─ transform unwrap (ExtractNewRecordState)  quantity: int32  connector.json:11
 │    replaces the envelope with the row
@@ -42,7 +42,7 @@ def test_backward_is_the_same_way_reversed(shop):
 
 @pytest.mark.parametrize("name", ["public.orders.quantity", "orders.units"])
 def test_marks_the_list_that_loses_it(broken, name):
-    assert lost_at(broken.run("trace", name).out) == ["list column.include.list  connector.json:13"]
+    assert lost_at(broken.run("trace", name).out) == ["list column.include.list  connector.json:14"]
 
 
 def test_shows_the_type_after_each_transform(shop):

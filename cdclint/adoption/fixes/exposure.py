@@ -1,19 +1,21 @@
-"""Finds the columns that an edit would put on a topic although nothing reads them."""
+"""Finds the columns that an edit would send although nothing reads them, or a list bars them."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 
-from cdclint.connect.patterns import PatternList
+from cdclint.capture.lists.name_list import entry_for
+from cdclint.connect.patterns import PatternList, split_list
 from cdclint.engine.analysis import analyse
 from cdclint.model.analysis import Analysis
-from cdclint.model.config import Connector, ListEdit
+from cdclint.model.config import Connector, ListEdit, Option
 from cdclint.model.contract import Contract, Outcome
 from cdclint.model.files import Files
 from cdclint.model.settings import Settings
 
 _EXCLUDE_KEYS = ("column.exclude.list", "column.blacklist")
 _INCLUDE_KEYS = ("column.include.list", "column.whitelist")
+_TABLE_EXCLUDE_KEYS = ("table.exclude.list", "table.blacklist")
 _TABLE_KEYS = ("table.include.list", "table.whitelist")
 
 
@@ -25,7 +27,9 @@ class Sent:
     table: str
     column: str
     connector: Connector = field(compare=False)
-    table_is_read: bool = field(compare=False)
+    table_is_wanted: bool = field(compare=False)
+    why: str = field(compare=False)
+    """Why it is not wanted there, as a clause."""
 
     def __str__(self) -> str:
         return f"{self.table}.{self.column}"
@@ -37,7 +41,13 @@ class Exposure:
     def __init__(self, settings: Settings, files: Files) -> None:
         self._pipelines = settings.pipelines
         analyses = [analyse(pipeline, files) for pipeline in self._pipelines]
-        self._sent_already = {sent for each in analyses for sent in _unread(each)}
+        self._sent_already = {sent for each in analyses for sent in _unwanted(each)}
+        self.read = {
+            (coverage.stream.table.qualified_name, column)
+            for each in analyses
+            for coverage in each.coverages
+            for column in coverage.read
+        }
         # A target with no DDL has a contract only for as long as its table is left out.
         self._taken_whole = {c.source for each in analyses for c in each.contracts if not c.links}
 
@@ -45,25 +55,46 @@ class Exposure:
         return [
             sent
             for pipeline in self._pipelines
-            for sent in _unread(analyse(pipeline, files))
-            if sent not in self._sent_already and sent.table not in self._taken_whole
+            for sent in _unwanted(analyse(pipeline, files), self._taken_whole)
+            if sent not in self._sent_already
         ]
 
 
-def _unread(analysis: Analysis) -> Iterator[Sent]:
+def _unwanted(analysis: Analysis, taken_whole: Container[str] = ()) -> Iterator[Sent]:
     connectors = {each.connector.location: each.connector for each in analysis.captures}
+    barred = {where: _barred(connector) for where, connector in connectors.items()}
     for coverage in analysis.coverages:
         stream, is_read = coverage.stream, bool(coverage.contracts)
-        if any(map(_takes_whole_rows, coverage.contracts)):
-            continue
+        table, connector = stream.table.qualified_name, connectors[stream.connector]
+        barred_tables, barred_columns = barred[stream.connector]
+        is_barred = bool(barred_tables.matching(table))
+        sent = partial(
+            Sent,
+            stream.topic,
+            table,
+            connector=connector,
+            table_is_wanted=is_read and not is_barred,
+        )
+        is_whole = table in taken_whole or any(map(_takes_whole_rows, coverage.contracts))
         # A record's key carries these, whatever the lists say.
         needed = coverage.read | set(stream.table.primary_key if is_read else ())
         # Behind an unmodelled transform, only its name ties a read to a column.
         unknown = {name.lower() for each in coverage.contracts for name in _unresolved(each)}
-        for column in coverage.carried:
-            if column not in needed and column.lower() not in unknown:
-                table, connector = stream.table.qualified_name, connectors[stream.connector]
-                yield Sent(stream.topic, table, column, connector, is_read)
+        for column in dict.fromkeys((*stream.table.primary_key, *coverage.carried)):
+            # An entry that lacks its schema does nothing, but says what its author wants.
+            names = f"{table}.{column}", f"{stream.table.name}.{column}"
+            if is_barred or any(map(barred_columns.matching, names)):
+                yield sent(column=column, why="an exclude list names")
+            elif not (is_whole or column in needed or column.lower() in unknown):
+                yield sent(column=column, why="nothing reads")
+
+
+def _barred(connector: Connector) -> list[PatternList]:
+    """The exclude lists of tables and of columns, even where an include list overrules them."""
+    options = (_first(connector, keys) for keys in (_TABLE_EXCLUDE_KEYS, _EXCLUDE_KEYS))
+    return [
+        PatternList(split_list(each.value if each else ""), connector.location) for each in options
+    ]
 
 
 def _takes_whole_rows(contract: Contract) -> bool:
@@ -91,13 +122,13 @@ def blame(edits: list[ListEdit], exposed: list[Sent]) -> dict[ListEdit, list[Sen
 
 def exclusions(exposed: list[Sent]) -> Iterator[ListEdit]:
     """The edits that keep such columns out of a table that is itself wanted."""
-    lists: dict[ListEdit, list[str]] = {}
     for sent in exposed:
-        options = sent.connector.options
-        own = next((options[key] for key in _EXCLUDE_KEYS if key in options), None)
-        beside = own or next((options[key] for key in _TABLE_KEYS if key in options), None)
-        if beside and sent.table_is_read and options.keys().isdisjoint(_INCLUDE_KEYS):
+        own = _first(sent.connector, _EXCLUDE_KEYS)
+        beside = own or _first(sent.connector, _TABLE_KEYS)
+        if beside and sent.table_is_wanted and not _first(sent.connector, _INCLUDE_KEYS):
             key = own.written_key if own else sent.connector.spelt(_EXCLUDE_KEYS[0])
-            entry = re.escape(str(sent)).replace(",", r"\,")
-            lists.setdefault(ListEdit(beside.location, key, ""), []).append(entry)
-    return (replace(edit, entry=",".join(entries)) for edit, entries in lists.items())
+            yield ListEdit(beside.location, key, entry_for(str(sent)))
+
+
+def _first(connector: Connector, keys: tuple[str, ...]) -> Option | None:
+    return next((connector.options[key] for key in keys if key in connector.options), None)

@@ -1,6 +1,5 @@
 """Tries the edits that findings offer, and keeps those that expose nothing."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,9 +8,15 @@ from cdclint.adoption.fixes.draft import Draft
 from cdclint.adoption.fixes.exposure import Exposure, Sent, blame, exclusions
 from cdclint.model.config import ListEdit
 from cdclint.model.errors import InputError
+from cdclint.model.finding import Finding
 from cdclint.model.settings import Workspace
 from cdclint.project.tree import WorkingTree
+from cdclint.rules.mask_ineffective import RULE as _MASK_RULE
 from cdclint.rules.wording import listing
+
+_MATCHES_NOTHING = "none"
+_Offers = dict[ListEdit, list[Finding]]
+"""Each edit, with the findings that it would mend."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,63 +33,85 @@ class Plan:
 def plan_fixes(workspace: Workspace, root: Path) -> Plan:
     if workspace.bundle:
         raise InputError.at(workspace.bundle, "a bundle cannot be edited; fix the repository")
-    edits = _offered(workspace)
+    offers = _offered(workspace)
     paths = {path for each in workspace.settings.pipelines for path in each.configs}
     tree = WorkingTree(root)
     originals = {
         path: tree.read_bytes(path).decode() for path in sorted(paths) if (root / path).is_file()
     }
-    planner = _Planner(workspace, Draft(workspace.files, originals))
-    while planner.take(edits):  # A table that one round adds may need its columns in the next.
-        edits = _offered(replace(workspace, files=planner.draft))
+    draft = Draft(workspace.files, originals)
+    # An entry that Debezium refuses leaves every name in doubt, though it sends none.
+    blanks = [replace(edit, entry=_MATCHES_NOTHING) for edit in offers if edit.replaces]
+    planner = _Planner(draft, Exposure(workspace.settings, draft.edited(blanks)))
+    while planner.take(offers):  # A table that one round adds may need its columns in the next.
+        offers = _offered(replace(workspace, files=planner.draft))
     texts = {path: text for path, text in planner.draft.texts.items() if text != originals[path]}
     mended = replace(workspace, files=planner.draft)
     return Plan(originals, texts, mended, planner.done, planner.refusals)
 
 
-def _offered(workspace: Workspace) -> list[ListEdit]:
-    """Corrections come first, since one may make an addition needless."""
-    findings = lint_past_baseline(workspace).findings
-    edits = dict.fromkeys(edit for finding in findings for edit in finding.edits)
-    return sorted(edits, key=lambda edit: edit.replaces is None)
+def _offered(workspace: Workspace) -> _Offers:
+    offers: _Offers = {}
+    for finding in lint_past_baseline(workspace).findings:
+        for edit in finding.edits:
+            offers.setdefault(edit, []).append(finding)
+    return offers
 
 
 class _Planner:
-    def __init__(self, workspace: Workspace, draft: Draft) -> None:
-        self._exposure = Exposure(workspace.settings, draft)
+    def __init__(self, draft: Draft, exposure: Exposure) -> None:
+        self._exposure = exposure
         self._tried: set[tuple[str, str]] = set()
         self.draft = draft
         self.done: list[str] = []
         self.refusals: list[str] = []
 
-    def take(self, edits: Sequence[ListEdit]) -> bool:
+    def take(self, offers: _Offers) -> bool:
         """Make the safe corrections, or failing those the safe additions. False if none is."""
         self.refusals = []
-        edits = [edit for edit in edits if _identity(edit) not in self._tried]
-        corrections = [edit for edit in edits if edit.replaces is not None]
-        for group in (corrections, edits[len(corrections) :]):
-            if safe := self._safe([edit for edit in group if self._applies(edit)]):
+        edits = [edit for edit in offers if _identity(edit) not in self._tried]
+        for adds in (False, True):  # A correction may make an addition needless.
+            group = [edit for edit in edits if (edit.replaces is None) == adds]
+            group = [edit for edit in group if self._spares_reads(edit, offers[edit])]
+            if safe := self._safe(self._applicable(group)):
                 self.draft, shields, _ = self._trial(safe)
                 self._tried.update(map(_identity, safe))
                 self.done += (f"{edit.option}: done: {_describe(edit)}" for edit in safe)
                 self.done += (
-                    f"{edit.option}: done: {_describe(edit)}, as nothing reads it"
+                    f"{edit.option}: done: {_describe(edit)}, so that it stays out"
                     for edit in shields
                 )
                 return True
         return False
 
-    def _applies(self, edit: ListEdit) -> bool:
-        applies = self.draft.edited([edit]).texts != self.draft.texts
-        if not applies:
-            self._refuse(edit, "the list is not written out in a file that can be edited")
-        return applies
+    def _spares_reads(self, edit: ListEdit, findings: list[Finding]) -> bool:
+        """An exclusion that starts to work must not empty a sink's column."""
+        hidden = [(each.table, each.column) for each in findings if each.rule == _MASK_RULE.name]
+        if read := [".".join(name) for name in hidden if name in self._exposure.read]:
+            self._refuse(edit, f"a sink reads {listing(read)}")
+        return not read
+
+    def _applicable(self, edits: list[ListEdit]) -> list[ListEdit]:
+        """Each try parses the file, so additions to one list stand or fall with its first."""
+        applies: dict[ListEdit, bool] = {}
+        kept = []
+        for edit in edits:
+            kind = edit if edit.replaces else replace(edit, entry="")
+            if kind not in applies:
+                applies[kind] = self.draft.edited([edit]).texts != self.draft.texts
+            if applies[kind]:
+                kept.append(edit)
+            else:
+                self._refuse(edit, "the list is not written out in a file that can be edited")
+        return kept
 
     def _safe(self, edits: list[ListEdit]) -> list[ListEdit]:
         while edits and (exposed := self._trial(edits)[2]):
             blamed = blame(edits, exposed)
             for edit, columns in blamed.items():
-                self._refuse(edit, f"it exposes {listing(map(str, columns))}, which nothing reads")
+                why = columns[0].why
+                names = listing(str(each) for each in columns if each.why == why)
+                self._refuse(edit, f"it exposes {names}, which {why}")
             edits = [edit for edit in edits if edit not in blamed]
         return edits
 

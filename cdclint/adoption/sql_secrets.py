@@ -41,8 +41,11 @@ def scrub_sql(text: str, dialect: str) -> str:
     def scrub(match: re.Match[str]) -> str:
         nonlocal masked_until
         token, kind = match[0], match.lastgroup
-        if kind in ("rows", "remote"):
-            masked_until = ";" if kind == "rows" else ")"
+        if kind == "rows":
+            masked_until = "" if token.endswith(";") else ";"
+            return match["into"] + _strings(dialect).sub(_masked, match["values"])
+        if kind == "remote":
+            masked_until = ")"
         elif token in (";", masked_until):
             masked_until = ""
         elif kind == "copy":
@@ -50,7 +53,7 @@ def scrub_sql(text: str, dialect: str) -> str:
         elif kind in ("string", "dollar"):
             start = match.start()
             if masked_until or _BEFORE_SECRET.search(text, max(start - _LOOK_BACK, 0), start):
-                return f"'{_MASK}" + "\n" * token.count("\n") + "'"
+                return _masked(match)
             if kind == "dollar":
                 return match["tag"] + scrub_sql(match["body"], dialect) + match["tag"]
         return scrub_text(token) if kind in ("string", "comment") else token
@@ -58,16 +61,27 @@ def scrub_sql(text: str, dialect: str) -> str:
     return _tokens(dialect).sub(scrub, text)
 
 
+def _masked(string: re.Match[str]) -> str:
+    return f"'{_MASK}" + "\n" * string[0].count("\n") + "'"
+
+
+@cache
+def _strings(dialect: str) -> re.Pattern[str]:
+    return re.compile("|".join(LEXICONS[dialect].strings), re.DOTALL | re.IGNORECASE)
+
+
 @cache
 def _tokens(dialect: str) -> re.Pattern[str]:
-    lexicon = LEXICONS[dialect]
+    lexicon, strings = LEXICONS[dialect], _strings(dialect).pattern
     alternatives = (
         rf"(?P<comment>(?:{lexicon.line_comment}|(?<![^\n])\\)[^\n]*+|{lexicon.block_comment}.*?\*/)",
-        rf"(?P<string>{'|'.join(lexicon.strings)})",
+        rf"(?P<string>{strings})",
         *lexicon.quoted_names,
         rf"(?P<dollar>(?P<tag>{lexicon.dollar_quote})(?P<body>.*?)(?P=tag))",
         r"(?P<copy>(?P<head>\bFROM\s++STDIN\b[^;]*+;)(?P<data>.*?\n)(?=\\\.))",
-        r"(?P<rows>\b(?:INSERT|REPLACE)\s++(?:IGNORE\s++)?INTO\s(?:(?!SELECT\b)[^;'])*?\bVALUES\b)",
+        # Plain rows are taken in one piece, since a seed may hold a million.
+        r"(?P<rows>(?P<into>\b(?:INSERT|REPLACE)\s++(?:IGNORE\s++)?INTO\s(?:(?!SELECT\b)[^;'])*?"
+        rf"\bVALUES\b)(?P<values>(?:[\d\s(),.]++|{strings}|\w|-(?!-))*+;?))",
         rf"(?P<remote>\b(?:{_REMOTE if dialect == 'clickhouse' else '(?!)'})\s*+\()",
         "[;)]",
     )

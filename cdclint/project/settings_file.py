@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,6 +20,9 @@ from cdclint.project.options import RuleNames, suggestion
 from cdclint.project.settings_schema import TABLES, InputsTable, SettingsTable
 from cdclint.project.toml_lines import KeyPath, TomlLines
 
+_TOO_DEEP = "this is nested too deeply"
+# tomllib's memory grows with the square of a dotted key's length.
+_LONG_KEY = re.compile(r"^(?:[^.,=#\n]*+\.){100}", re.MULTILINE)
 _CAUSES = {
     "missing": "this key is required",
     "string_type": "this must be one string",
@@ -61,13 +65,15 @@ class _Reader:
         return settings, table.base
 
     def _parse(self) -> object:
+        if _LONG_KEY.search(self._file.text):
+            raise InputError.at(self._file.path, _TOO_DEEP)
         try:
             # As a number, version 25.10 would be 25.1.
             document: object = tomllib.loads(self._file.text, parse_float=str)
         except ValueError as error:
             raise InputError.at(self._file.path, f"this is not valid TOML: {error}") from None
         except RecursionError:
-            raise InputError.at(self._file.path, "this is nested too deeply") from None
+            raise InputError.at(self._file.path, _TOO_DEEP) from None
         for key in self._prefix:
             if not isinstance(document, dict) or key not in document:
                 raise InputError.at(self._file.path, "this has no [tool.cdclint] table")

@@ -90,3 +90,9 @@ def test_variables_come_from_settings_and_flags(shop):
     shop.append("cdclint.toml", '[var]\nPREFIX = "shop"\n')
     assert shop.findings() == []
     assert shop.rules("--var", "PREFIX=other") == ["topic-table-mapping"]
+
+
+@pytest.mark.parametrize("text", ["a = " + "[" * 100_000, "a." * 20_000 + "a = 1"], ids=len)
+def test_settings_nested_without_end_are_refused(shop, text):
+    shop.write("cdclint.toml", text)
+    shop.run().assert_refused("cdclint.toml: this is nested too deeply")

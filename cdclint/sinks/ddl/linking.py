@@ -26,9 +26,11 @@ class Linker:
         self._undeclared: Names[TableDraft] = Names(dialect != "clickhouse")
         self._derived: dict[str, Source] = {}
         """Tables that take their columns from a query."""
-        self._readings: dict[Name, Reading] = {}
+        self.readings: dict[Name, Reading] = {}
 
-    def columns_of(self, draft: QueryDraft) -> list[SinkColumn] | None:
+    def columns_of(self, draft: QueryDraft, through_views: bool) -> list[SinkColumn] | None:
+        if not through_views and any(self._needs(draft)):
+            return None
         for name in postorder(self._needs(draft), self._needs_of):
             self._read(self._queries[name])
         reading = self._reading(draft, "")
@@ -83,7 +85,7 @@ class Linker:
                 " that no DDL lists."
             )
             query = replace(query, unread=Unknown(draft.location, reason, sink_table=target))
-        self._readings[draft.name] = Reading(query, reading.relation)
+        self.readings[draft.name] = Reading(query, reading.relation)
 
     def _reading(self, draft: QueryDraft, target: str) -> Reading:
         def find(name: Name, at: Location) -> Source | None:
@@ -141,7 +143,7 @@ class Linker:
         """
         named: dict[str, dict[str, SinkColumn]] = defaultdict(dict)
         queries: dict[Name, Query] = {}
-        for name, reading in reversed(self._readings.items()):
+        for name, reading in reversed(self.readings.items()):
             query = reading.query
             if reading.relation is not None:
                 passed = self._passed(reading, named[query.target].values())

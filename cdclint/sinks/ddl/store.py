@@ -17,6 +17,9 @@ from cdclint.sql.tokens import Unreadable
 
 __all__ = ["QueryDraft", "Store", "TableDraft"]
 
+# Each CREATE TABLE AS reads every view below it anew, since any of them may have changed.
+_MOST_VIEWS_READ = 10_000
+
 
 class Store:
     def __init__(self, dialect: str) -> None:
@@ -28,6 +31,7 @@ class Store:
         self.queries: Names[QueryDraft] = Names(self._ignore_case)
         self._dropped: Names[TableDraft] = Names(self._ignore_case)
         self._earlier = Warehouse(dialect, ())
+        self._views_read = 0
 
     @classmethod
     def of(cls, warehouse: Warehouse) -> "Store":
@@ -174,7 +178,10 @@ class Store:
     def columns_of(self, select: Parsed) -> list[SinkColumn] | None:
         """The columns that a query gives as things stand, or None if they are not all known."""
         draft = QueryDraft(("",), select.location, ("",), select, namespace=self.namespace)
-        return Linker(self.dialect, self.tables, self.queries).columns_of(draft)
+        linker = Linker(self.dialect, self.tables, self.queries)
+        columns = linker.columns_of(draft, through_views=self._views_read < _MOST_VIEWS_READ)
+        self._views_read += len(linker.readings)
+        return columns
 
     def warehouse(self) -> Warehouse:
         """Read every query against the tables as they are left, and freeze the result."""

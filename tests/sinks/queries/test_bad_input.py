@@ -61,6 +61,15 @@ def test_a_long_chain_of_views_is_followed():
     assert arrivals(reads(built), "v1499") == {"a>a", "a?"}
 
 
+def test_tables_made_from_a_long_chain_stop_reading_it_again():
+    chain = "".join(f"create view v{n + 1} as select a from v{n};" for n in range(200))
+    tables = "".join(f"create table t{n} as select * from v200;" for n in range(60))
+    built = warehouse("bigquery", f"create table v0 (a int64); {chain} {tables}")
+    made = {table.name: table for table in built.tables}
+    assert [column.name for column in made["t0"].columns] == ["a"]
+    assert "not known" in made["t59"].incomplete.reason
+
+
 def test_views_that_part_and_join_do_not_multiply():
     step = "create view v{0} as select f(a) a from v{1} union all select g(a) from v{1};"
     sql = "create table v0 (a int64);" + "".join(step.format(n, n - 1) for n in range(1, 60))

@@ -24,6 +24,9 @@ _NEXT_STATEMENT = re.compile(
     r"(?:TABLE|VIEW|MATERIALIZED\s++VIEW|DATABASE)\s++(?!ON\b|,))",
     re.IGNORECASE | re.DOTALL,
 )
+_ONLY_ROWS = re.compile(
+    r"INSERT\b(?!.*\n[ \t]*+(?:CREATE|DROP|ALTER)\b)", re.IGNORECASE | re.DOTALL
+)
 _CHANGE_NO_TABLE = frozenset(
     {
         *("SELECT", "WITH", "(", "INSERT", "UPDATE", "DELETE", "TRUNCATE", "OPTIMIZE", "SYSTEM"),
@@ -37,6 +40,8 @@ def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> Store
     history = _History()
     for script in scripts:
         for statement in split(filled(script, variables), "clickhouse"):
+            if _ONLY_ROWS.match(statement.text):  # A seed may hold a million of these.
+                continue
             for part in _unjoined(quote_placeholders(statement)):
                 history.run(part)
         # Each file runs in a session of its own.

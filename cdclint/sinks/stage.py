@@ -143,7 +143,7 @@ def _dialect_of_models(files: Files, manifest: str) -> str:
 def _with_models(sinks: Sequence[Sink], files: Files, manifest: str, loaded: bool) -> list[Sink]:
     from cdclint.sinks.dbt import add_models
 
-    warehouses = add_models([sink.warehouse for sink in sinks], files.read(manifest), loaded)
+    warehouses = add_models([sink.warehouse for sink in sinks], files, manifest, loaded)
     return [replace(sink, warehouse=each) for sink, each in zip(sinks, warehouses, strict=False)]
 
 

@@ -8,12 +8,12 @@ from functools import cached_property
 
 from sqlglot.dialects import DIALECT_MODULE_NAMES
 
-from cdclint.model.files import SourceFile
+from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import TableKind, Warehouse
 from cdclint.sinks.dbt.manifest import Manifest, Node, read_manifest
-from cdclint.sinks.dbt.selects import EPHEMERAL, Select, select_of
+from cdclint.sinks.dbt.selects import EPHEMERAL, Select, code_start, select_of
 from cdclint.sinks.dbt.sources import Match, match_sources
 from cdclint.sinks.dbt.templates import stand_in
 from cdclint.sinks.ddl.store import QueryDraft, Store, TableDraft
@@ -32,28 +32,28 @@ def dialect_of(file: SourceFile) -> str:
 
 
 def add_models(
-    warehouses: Sequence[Warehouse], file: SourceFile, creates_tables: bool = False
+    warehouses: Sequence[Warehouse], files: Files, path: str, creates_tables: bool = False
 ) -> list[Warehouse]:
     """Each warehouse, with the models that read it.
 
     With `creates_tables`, a connector may load a dbt source that no DDL declares, so such a source
     becomes a table of the warehouse that dbt runs on.
     """
-    manifest = read_manifest(file)
+    manifest = read_manifest(files.read(path))
     matches = [match_sources(manifest.sources.values(), each) for each in warehouses]
     home = max(
         range(len(warehouses)),
         key=lambda index: (warehouses[index].dialect == manifest.dialect, len(matches[index])),
     )
     warehouse = warehouses[home]
-    project = _Project(manifest, file.path, warehouse, creates_tables or not warehouse.tables)
+    project = _Project(manifest, files, path, warehouse, creates_tables or not warehouse.tables)
     linked = project.linked(matches[home])
     if len(plausible := _plausible(matches[home], linked)) < len(matches[home]):
         linked = project.linked(plausible)
     if len(linked.queries) == len(warehouse.queries):
         reason = "No dbt model reads a sink table, so none is checked."
         fix = "name the sink tables as sources in dbt, or pass their DDL with --sink"
-        unknown = Unknown(Location(file.path), reason, fix)
+        unknown = Unknown(Location(path), reason, fix)
         linked = replace(linked, unknowns=(*linked.unknowns, unknown))
     return [linked if each is warehouse else each for each in warehouses]
 
@@ -71,6 +71,7 @@ def _plausible(matches: Mapping[str, Match], linked: Warehouse) -> dict[str, Mat
 @dataclass
 class _Project:
     manifest: Manifest
+    files: Files
     path: str
     warehouse: Warehouse
     adopts_sources: bool
@@ -102,7 +103,7 @@ class _Project:
         return store.warehouse()
 
     def _select(self, model: Node) -> Select:
-        at = self.manifest.locate(model, self.path)
+        at = code_start(model, self.manifest.locate(model, self.path), self.files)
         return select_of(model, self.manifest.parents(model), at, self._dialect)
 
     def _adopt(self, store: Store, source: Node) -> Name:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
+from cdclint.model.errors import InputError
+from cdclint.model.files import Files
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.sinks.dbt.manifest import Node
@@ -23,6 +25,18 @@ class Select(NamedTuple):
     query: Parsed | Unknown
     gap: Unknown | None = None
     """Why the model may read more than `query` does."""
+
+
+def code_start(model: Node, at: Location, files: Files) -> Location:
+    """A manifest lacks a file's leading blank lines, and all that is above a snapshot's block."""
+    try:
+        text = files.read(at.file).text
+    except InputError:
+        return at
+    code = model.raw_code.lstrip()
+    above, found, _ = text.partition(code.partition("\n")[0].strip() or "\0")
+    skipped = above.count("\n") - model.raw_code.removesuffix(code).count("\n")
+    return Location(at.file, 1 + max(skipped, 0)) if found else at
 
 
 def select_of(model: Node, parents: list[Node], at: Location, dialect: str) -> Select:
@@ -44,7 +58,7 @@ def select_of(model: Node, parents: list[Node], at: Location, dialect: str) -> S
         return Select(unknown("What", f"not checked, {uses_jinja}", _COMPILE))
     if model.compiled_code:
         _drop_ephemerals(parsed.tree)
-        parsed = replace(parsed, lines=_source_lines(sql, model.raw_code))
+        parsed = replace(parsed, lines=_source_lines(sql, model.raw_code, at.line or 1))
     return Select(
         parsed, None if whole else unknown("Not all that", f"checked, {uses_jinja}", _COMPILE)
     )
@@ -58,13 +72,15 @@ def _drop_ephemerals(tree: exp.Expr) -> None:
         clause.set("expressions", own)
 
 
-def _source_lines(compiled: str, raw: str) -> list[int]:
+def _source_lines(compiled: str, raw: str, top: int) -> list[int]:
     """A line that Jinja wrote belongs to the first line of the template that it replaced."""
     made, written = ([line.strip() for line in text.split("\n")] for text in (compiled, raw))
     if max(len(made), len(written)) > _MOST_LINES:
-        return [1]
+        return [top]
     lines: list[int] = []
     for _, start, stop, first, last in SequenceMatcher(None, made, written).get_opcodes():
         in_step = stop - start == last - first
-        lines += (min(first + 1 + step * in_step, len(written)) for step in range(stop - start))
+        lines += (
+            top + min(first + step * in_step, len(written) - 1) for step in range(stop - start)
+        )
     return lines

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cdclint.model.errors import InputError
-from cdclint.model.files import SourceFile
+from cdclint.project.stored import StoredFiles
 from cdclint.sinks.dbt import add_models
 from tests.support.warehouses import arrivals, reads, warehouse
 
@@ -18,11 +18,14 @@ def manifest(code, schema="cdc", adapter="snowflake", path="target/manifest.json
     node |= {"raw_code": code, "original_file_path": "m.sql", "depends_on": {"nodes": ["s"]}}
     about = {"dbt_schema_version": "manifest/v12", "adapter_type": adapter, "project_name": "shop"}
     whole = {"metadata": about, "nodes": {"m": node | model}, "sources": {"s": source}}
-    return SourceFile(path, json.dumps(whole))
+    return StoredFiles({path: json.dumps(whole)}), path
+
+
+WHOLE = manifest("select 1", path="m.json")[0].texts["m.json"]
 
 
 def with_model(code, ddl=DDL, **options):
-    return add_models([warehouse("snowflake", ddl)], manifest(code, **options))[0]
+    return add_models([warehouse("snowflake", ddl)], *manifest(code, **options))[0]
 
 
 @pytest.mark.parametrize(
@@ -63,14 +66,14 @@ def test_a_source_in_another_schema_is_the_sink_table_only_if_its_columns_fit(co
 def test_a_source_with_no_ddl_becomes_a_table_where_a_connector_may_create_it():
     file = manifest(f"select record_content:after:a a, b from {SOURCE}")
     other = warehouse("snowflake", "create table other (a int)")
-    (built,) = add_models([other], file, creates_tables=True)
+    (built,) = add_models([other], *file, creates_tables=True)
     assert [read.path for read in reads(built, "RAW.CDC.ORDERS")] == [("B",), ("after", "a")]
-    assert add_models([other], file)[0].tables == other.tables
+    assert add_models([other], *file)[0].tables == other.tables
 
 
 def test_models_join_the_warehouse_that_dbt_runs_on():
     given = [warehouse("bigquery", "create table orders (id int64)"), warehouse("snowflake", DDL)]
-    built = add_models(given, manifest(f"select id from {SOURCE}"))
+    built = add_models(given, *manifest(f"select id from {SOURCE}"))
     assert [len(each.queries) for each in built] == [0, 1]
 
 
@@ -92,14 +95,23 @@ def test_a_models_file_is_found_from_the_manifests_place(options, file):
     [
         "",
         "[]",
-        manifest("select 1").text[:-20],
+        WHOLE[:-20],
         '{"x": ' + "[" * 100_000,
-        manifest("select 1").text.replace("manifest/v12", "catalog/v1"),
-        manifest(["hunter2"]).text,
+        WHOLE.replace("manifest/v12", "catalog/v1"),
+        manifest(["hunter2"], path="m.json")[0].texts["m.json"],
     ],
     ids=["empty", "a list", "cut", "deep", "another artifact", "a wrong type"],
 )
 def test_what_is_no_manifest_is_an_error_that_names_the_file(text):
     with pytest.raises(InputError, match=r"^m\.json: this is not a dbt manifest") as caught:
-        add_models([warehouse("snowflake", DDL)], SourceFile("m.json", text))
+        add_models([warehouse("snowflake", DDL)], StoredFiles({"m.json": text}), "m.json")
     assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize("compiled", [None, "select\n  id from raw.cdc.orders"])
+def test_lines_count_the_blank_ones_that_dbt_drops(compiled):
+    code = f"select\n  id from {SOURCE}"
+    files, path = manifest(code, compiled_code=compiled)
+    files.texts["m.sql"] = f"\n\n{code}\n"
+    (built,) = add_models([warehouse("snowflake", DDL)], files, path)
+    assert str(built.queries[0].outputs[0].location) == "m.sql:4"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from cdclint.model.files import SourceFile
+from cdclint.project.stored import StoredFiles
 from cdclint.sinks.dbt import add_models
 from tests.support.systems import require
 from tests.support.warehouses import arrivals, reads, warehouse
@@ -18,6 +18,7 @@ create table raw.cdc.shop_orders (record_content variant);
 create table raw.cdc.customers (id int, country text, email text);
 """
 ORDERS, CUSTOMERS = "RAW.CDC.SHOP_ORDERS", "RAW.CDC.CUSTOMERS"
+MANIFEST = "dbt/target/manifest.json"
 RUN_DBT = """
 import shutil
 from dbt.cli.main import dbtRunner
@@ -37,7 +38,8 @@ def built(tmp_path_factory):
     return {
         command: add_models(
             [warehouse("snowflake", DDL)],
-            SourceFile("dbt/target/manifest.json", (folder / f"{command}.json").read_text("utf-8")),
+            StoredFiles({MANIFEST: (folder / f"{command}.json").read_text("utf-8")}),
+            MANIFEST,
         )[0]
         for command in ("parse", "compile")
     }

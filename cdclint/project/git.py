@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import shlex
 import stat
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,6 +22,8 @@ _GIT_ERRORS = (git.GitError, git.ODBError, ValueError, OSError)
 
 def open_commit(root: Path, ref: str) -> Base:
     where = f"--base {ref}"
+    if ref.startswith("-"):
+        raise InputError.at(where, "name a commit, branch or tag")
     try:
         repo = git.Repo(root, search_parent_directories=True, expand_vars=False)
     except _GIT_ERRORS:
@@ -45,7 +48,7 @@ def _advice(repo: git.Repo, ref: str) -> str:
         name = ref.removeprefix("origin/")
         is_hash = len(ref) >= 40 and not ref.strip("0123456789abcdef")
         wanted = ref if is_hash else f"{name}:{'refs/remotes/' if name != ref else ''}{ref}"
-        fetch = f"git fetch {'--depth=1 ' if shallow else ''}origin {wanted}"
+        fetch = f"git fetch {'--depth=1 ' if shallow else ''}origin {shlex.quote(wanted)}"
     clone = "this shallow clone" if shallow else "this repository"
     return f"{clone} has no such commit; check the name, or run `{fetch}`"
 

@@ -63,7 +63,8 @@ def test_a_shallow_clone_is_told_a_fetch_that_works(shop, monkeypatch):
 def test_a_bad_base_is_refused_unless_the_rule_is_disabled(shop):
     shop.run("--base", "main").assert_refused("not in a git repository")
     shop.commit()
-    shop.run("--base", "--output=x").assert_refused("no such commit")
+    shop.run("--base", "--output=x").assert_refused("name a commit")
+    shop.run("--base", "a;b").assert_refused("git fetch origin 'a;b:a;b'")
     assert shop.run("--base", "nope", "--disable", RULE).status == 0
 
 

@@ -7,7 +7,7 @@ from tests.support.clickhouse import RefusedError
 MISSING_ROWS = "(rows are missing)"
 STALE_ROWS = "(rows remain that the source no longer has)"
 
-_FLAGS = ("is_deleted", "gone")
+FLAGS = ("is_deleted", "gone")
 _PARSERS = {datetime: datetime.fromisoformat, date: date.fromisoformat}
 
 
@@ -47,8 +47,8 @@ def differences(warehouse, source_rows, key):
 
 def _live_rows(warehouse):
     names = [column["name"] for column in warehouse.rows("DESCRIBE orders")]
-    live = " AND ".join(["1", *(f"NOT {flag}" for flag in _FLAGS if flag in names)])
-    texts = ", ".join(f"toString({name}) AS {name}" for name in names if name not in _FLAGS)
+    live = " AND ".join(["1", *(f"NOT {flag}" for flag in FLAGS if flag in names)])
+    texts = ", ".join(f"toString({name}) AS {name}" for name in names if name not in FLAGS)
     return warehouse.rows(f"SELECT {texts} FROM (SELECT * FROM orders FINAL WHERE {live})")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cdclint import Project
-from tests.end_to_end.landing import MISSING_ROWS, STALE_ROWS, differences, load
+from tests.end_to_end.landing import FLAGS, MISSING_ROWS, STALE_ROWS, differences, load
 from tests.support.clickhouse import clickhouse
 from tests.support.corpus import CORPUS, lay_out
 from tests.support.debezium import debezium
@@ -119,7 +119,8 @@ def foretold(finding, source_columns):
     impacts = [impact.columns for impact in finding.impacts if impact.table == "orders"]
     if _LOUD.search(finding.message) or not (finding.column or any(impacts)):
         return {MISSING_ROWS}
-    return {name for columns in impacts for name in columns or ()} or {finding.column}
+    names = {name for columns in impacts for name in columns or ()} or {finding.column}
+    return {STALE_ROWS if name in FLAGS else name for name in names}
 
 
 @pytest.fixture

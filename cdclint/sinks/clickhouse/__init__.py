@@ -10,6 +10,7 @@ from cdclint.sinks.clickhouse.ddl.replay import replay
 from cdclint.sinks.clickhouse.kafka.feeds import KafkaTable
 from cdclint.sinks.clickhouse.kafka.topics import subscription
 from cdclint.sinks.clickhouse.releases import candidates
+from cdclint.sinks.clickhouse.verdicts.nulls import nullable_outputs
 from cdclint.sinks.clickhouse.views import view_faults
 from cdclint.sinks.protocol import Ddl, Sink, Subscriber
 
@@ -21,13 +22,14 @@ def open_sink(ddl: Ddl) -> Sink:
     warehouse = store.warehouse()
     drafts = {each.full_name: each for each in store.tables.values() if isinstance(each, Table)}
     views = [each for each in store.queries.values() if isinstance(each, MaterializedView)]
+    nullable = nullable_outputs(warehouse)
     tables, subscribers = [], []
     for table in warehouse.tables:
         draft = drafts.get(table.name)
         if draft and (key := deduplication(table, draft.storage)):
             table = replace(table, deduplication=key)
         if draft and draft.storage.is_kafka:
-            feed = KafkaTable(table, draft.storage, releases).feed
+            feed = KafkaTable(table, draft.storage, releases, nullable).feed
             subscribers.append(Subscriber(table, subscription(draft), feed))
         tables.append(table)
     faults = tuple(view_faults(warehouse, views, version))

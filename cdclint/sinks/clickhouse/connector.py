@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
@@ -79,6 +80,7 @@ class ClickHouseLoader(Loader):
         unwraps = connector.flag(_UNWRAPS) and stream.has_schema and is_envelope(stream)
         if unwraps:
             stream = unwrap(stream, options.step(connector, _UNWRAPS, "opens the envelope"), _added)
+        judge_by = partial(Judge, stream, self._releases, json=json, skips_view_errors=True)
         feed = Feed(
             table,
             stream,
@@ -95,11 +97,11 @@ class ClickHouseLoader(Loader):
                 json_as_string=is_on(self._settings, "input_format_binary_read_json_as_string"),
                 own_time_formats=bool(connector.text("dateTimeFormats")),
             )
-            judge = Judge(stream, self._releases, binary.read, Stage.ROW_BINARY, json)
+            judge = judge_by(binary.read, Stage.ROW_BINARY)
             return replace(feed, judge=judge, absent="NULL", requires_fields=True)
         if connector.flag("bypassFieldCleanup"):
             feed = replace(feed, name_match=name_match(self._settings, self._releases))
-        return replace(feed, judge=Judge(stream, self._releases, json.read, Stage.JSON, json))
+        return replace(feed, judge=judge_by(json.read, Stage.JSON))
 
     def _split(self, topic: str) -> tuple[str, str]:
         mark = self.connector.text("dbTopicSplitChar")

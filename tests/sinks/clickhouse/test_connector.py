@@ -131,3 +131,10 @@ def test_without_schemas_the_insert_is_json(tmp_path):
     ddl = table("x DateTime, y Decimal(9, 2)")
     findings = lint(tmp_path, ddl, "x timestamptz, y numeric(9, 2)", sink=sink, version="25.8")
     assert verdicts(findings) == ["error sink-column-type y"]
+
+
+def test_tolerance_hides_an_error_in_a_view(tmp_path):
+    view = "CREATE MATERIALIZED VIEW v ENGINE = Log AS SELECT toDecimal32(x, 2) AS x FROM orders"
+    ddl = table("x String").replace("MergeTree ORDER BY id", "Null") + view
+    [finding] = lint(tmp_path, ddl, "x numeric(9, 2)", sink=SINK | {"errors.tolerance": "all"})
+    assert "silently lost" in finding.message

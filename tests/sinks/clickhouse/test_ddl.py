@@ -54,7 +54,7 @@ HISTORIES = {
     ),
     "rename": (f"{T}{U} RENAME TABLE t TO old, u TO t", {"old": AB, "t": "c Date"}),
     "exchange": (f"{T}{U} EXCHANGE TABLES t AND u", {"u": AB, "t": "c Date"}),
-    "drop": (f"{T}{U} DROP TABLE IF EXISTS t, z NO DELAY", {"u": "c Date"}),
+    "drop": (f"{T}{U} DROP TABLE IF EXISTS t, z", {"u": "c Date"}),
     "if not exists": (f"{T} CREATE TABLE IF NOT EXISTS t (z Int8) ENGINE = Log", {"t": AB}),
     "replace": (f"{T} REPLACE TABLE t (z Int8) ENGINE = Log", {"t": "z Int8"}),
     "copy": (
@@ -71,7 +71,7 @@ HISTORIES = {
     ),
     "view with its own table": (
         f"{T} CREATE MATERIALIZED VIEW v ENGINE = MergeTree ORDER BY x POPULATE"
-        " AS SELECT a AS x, b FROM t COMMENT 'y'",
+        " AS (SELECT a AS x, b FROM t) COMMENT 'y'",
         {"t": AB, "v": "x Int8, b String"},
     ),
     "plain view": (

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.sinks.clickhouse.pipeline import AVRO, ENVELOPE, KAFKA, lint, verdicts
+from tests.support.clickhouse import RefusedError
 
 UNKNOWN_COLUMN = ["warning sink-column-unknown nope"]
 MISMATCH = ["error sink-envelope-mismatch"]
@@ -199,3 +200,28 @@ def test_a_password_is_never_quoted(tmp_path):
     findings = lint(tmp_path, ddl)
     assert findings
     assert "hunter2" not in repr(findings)
+
+
+@pytest.mark.parametrize(
+    ("select", "column"),
+    [
+        ("x FROM k", "Int32"),
+        ("x FROM k", "Int32 DEFAULT 1"),
+        ("x FROM k", "Nullable(Int32)"),
+        ("ifNull(x, 0) AS x FROM k", "Int32"),
+        ("coalesce(x, 0) AS x FROM k", "Int32"),
+        ("if(isNull(x), 0, x) AS x FROM k", "Int32"),
+        ("assumeNotNull(x) AS x FROM k", "Int32"),
+        ("x FROM k WHERE x IS NOT NULL", "Int32"),
+    ],
+)
+def test_a_null_is_noted_where_clickhouse_refuses_it(warehouse, tmp_path, select, column):
+    ddl = f"{table('x Nullable(Int32)')} CREATE TABLE t (x {column}) ENGINE = Memory;"
+    ddl += f"CREATE MATERIALIZED VIEW v TO t AS SELECT {select}"
+    warehouse.migrate(ddl)
+    try:
+        warehouse.consume(warehouse.queues["k"], '{"x": null}')
+        expected = []
+    except RefusedError:
+        expected = ["info sink-column-type x"]
+    assert verdicts(lint(tmp_path, ddl, "x integer")) == expected

@@ -20,7 +20,7 @@ STREAMING = {
     "reordered": (f"{VIEW} b, a FROM s", None),
     "star": (f"{VIEW} * FROM s", None),
     "qualified": (f"{VIEW} s.a, (b) FROM s", None),
-    "helper in WITH": (f"{VIEW[:-6]} WITH b AS x SELECT a, x AS b FROM s", None),
+    "helper in WITH": (f"{VIEW[:-6]} WITH 2 AS x SELECT a, x AS b FROM s", None),
     "no alias": (f"{VIEW} a, abs(b) FROM s", "b"),
     "cast with no alias": (f"{VIEW} a, b::Int32 FROM s", "b"),
     "other case": (f"{VIEW} a, b AS B FROM s", "b"),
@@ -35,7 +35,7 @@ STREAMING = {
         None,
     ),
     "source created again": (
-        f"{VIEW} a, b FROM s; DROP TABLE s; CREATE TABLE s (a Int32, x Int32) ENGINE = Memory",
+        f"{VIEW} a, b FROM s; RENAME TABLE s TO o; CREATE TABLE s (a Int8, x Int8) ENGINE = Log",
         "b",
     ),
 }

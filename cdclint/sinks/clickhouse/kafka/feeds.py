@@ -17,7 +17,7 @@ from cdclint.sinks.clickhouse.settings import is_on, name_match
 from cdclint.sinks.clickhouse.verdicts import avro_input
 from cdclint.sinks.clickhouse.verdicts.fixes import Stage
 from cdclint.sinks.clickhouse.verdicts.json_input import JsonInput
-from cdclint.sinks.clickhouse.verdicts.judge import Judge
+from cdclint.sinks.clickhouse.verdicts.judge import Judge, Reader
 from cdclint.sinks.reads import Lineage
 
 _NESTED = "input_format_import_nested_json"
@@ -37,6 +37,7 @@ class KafkaTable:
     table: SinkTable
     engine: Engine
     releases: tuple[Release, ...]
+    nullable_outputs: frozenset[tuple[str, str]]
 
     @cached_property
     def _settings(self) -> dict[str, str]:
@@ -59,7 +60,7 @@ class KafkaTable:
 
     def _from_avro(self, feed: Feed) -> Feed:
         stream = replace(feed.stream, has_schema=True)
-        judge = Judge(stream, self.releases, avro_input.read, Stage.AVRO, JsonInput({}))
+        judge = self._judge(stream, avro_input.read, Stage.AVRO)
         lenient = is_on(self._settings, "input_format_avro_allow_missing_fields")
         fault = None if stream.unmodelled else nesting.avro_fault(self.table, stream)
         return replace(
@@ -67,12 +68,12 @@ class KafkaTable:
         )
 
     def _from_json(self, feed: Feed, parser: Parser) -> Feed:
-        stream, json = replace(feed.stream, has_schema=False), JsonInput(self._settings)
+        stream = replace(feed.stream, has_schema=False)
         sends_null = _sends_null_text(stream)
         feed = replace(
             feed,
             stream=stream,
-            judge=Judge(stream, self.releases, json.read, Stage.JSON, json),
+            judge=self._judge(stream, JsonInput(self._settings).read, Stage.JSON),
             wrapper_unknown=stream.value_encoding.format is Format.UNKNOWN,
             stops_on_delete=sends_null and parser is not Parser.TEXT and not feed.skips_errors,
         )
@@ -87,6 +88,10 @@ class KafkaTable:
         if any("." in column.name for column in self.table.columns):
             return replace(feed, shape_fix=nesting.TUPLE_FIX)
         return feed
+
+    def _judge(self, stream: Stream, reader: Reader, stage: Stage) -> Judge:
+        json = JsonInput(self._settings)
+        return Judge(stream, self.releases, reader, stage, json, self.nullable_outputs)
 
     def _path(
         self, parser: Parser | None, stream: Stream, column: SinkColumn

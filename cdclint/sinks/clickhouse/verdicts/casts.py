@@ -36,6 +36,7 @@ _CAST = re.compile(
     r"(?P<lenient>or(?:zero|null|default))?"
 )
 _BEST_EFFORT = re.compile(r"parsedatetime(?:32|64)?besteffort(?:us)?(?:or(null|zero))?")
+_BEST_EFFORT_FROM = {"": Release.V26_5, "ordefault": Release.V26_8}
 _THROUGH_A_FLOAT = Harm(
     "gets it from a floating-point number and cuts some amounts by one in the last place",
     certain=False,
@@ -104,7 +105,7 @@ def _is_exact_at_source(value: Value) -> bool:
 
 def _from_string(value: Value, column: SinkType, release: Release, lenient: str) -> Result:
     family = family_of(column)
-    best_effort = release >= Release.V26_5 and lenient in ("", "ordefault")
+    best_effort = lenient in _BEST_EFFORT_FROM and release >= _BEST_EFFORT_FROM[lenient]
     if family is Family.DATETIME and clocks.counts_time(value) and not best_effort:
         # Only a number too long to be seconds is a DateTime64's ticks.
         return clocks.counted_in(value, tick_digits(column) if value.wire in EPOCHS else 0)

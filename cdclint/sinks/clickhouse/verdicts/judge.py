@@ -11,13 +11,12 @@ from cdclint.model.location import Location
 from cdclint.model.message import Field, Stream
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.clickhouse.releases import Release, span
-from cdclint.sinks.clickhouse.verdicts import casts
+from cdclint.sinks.clickhouse.verdicts import casts, nulls
 from cdclint.sinks.clickhouse.verdicts.clocks import counts_time
 from cdclint.sinks.clickhouse.verdicts.families import TEMPORAL, Family, family_of
 from cdclint.sinks.clickhouse.verdicts.fixes import Stage, fix_for
 from cdclint.sinks.clickhouse.verdicts.json_input import JsonInput
 from cdclint.sinks.clickhouse.verdicts.risks import risk
-from cdclint.sinks.clickhouse.verdicts.row_binary import null_fault
 from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value, value_of
 from cdclint.sinks.wire import Wire
 
@@ -60,6 +59,10 @@ class Judge:
     stage: Stage
     json: JsonInput
     """For what views extract."""
+    nullable_outputs: frozenset[tuple[str, str]] = frozenset()
+    """The columns, each with its table, that a view writes a Nullable value to."""
+    skips_view_errors: bool = False
+    """A connector that tolerates errors passes over a view's too. A Kafka table does not."""
 
     def __call__(self, read: Read, field: Field) -> TypeFault | None:
         value = replace(value_of(field, self.stream), has_default=read.defaulted)
@@ -73,10 +76,15 @@ class Judge:
             self.releases if timed or family_of(read.type) in TEMPORAL else self.releases[-1:]
         )
         verdicts = {release: _worst(value, routes, release) for release in releases}
-        fault = _fault(value, verdicts)
-        if fault is None and self.stage is Stage.ROW_BINARY and not read.extracted:
-            return null_fault(read, value)
-        return fault
+        return _fault(value, verdicts, self.skips_view_errors) or self._null_fault(read, value)
+
+    def _null_fault(self, read: Read, value: Value) -> TypeFault | None:
+        origin = value.field.origin
+        if origin is None or not origin.column.nullable or read.type is None:
+            return None
+        if self.stage is Stage.ROW_BINARY and not read.extracted:
+            return nulls.in_row_binary(read, read.type, value)
+        return nulls.in_views(read, value, self.nullable_outputs)
 
     def _routes(self, read: Read, parsed_as: SinkType) -> list[list[list[_Step]]]:
         """For each column that the value reaches, the steps of each way there."""
@@ -163,7 +171,9 @@ def _worst(value: Value, routes: list[list[list[_Step]]], release: Release) -> _
     return max(harmed, key=lambda verdict: verdict.harm.certain, default=None)
 
 
-def _fault(value: Value, verdicts: dict[Release, _Verdict | None]) -> TypeFault | None:
+def _fault(
+    value: Value, verdicts: dict[Release, _Verdict | None], skips_view_errors: bool
+) -> TypeFault | None:
     found = {release: verdict for release, verdict in verdicts.items() if verdict is not None}
     certain = {release: verdict for release, verdict in found.items() if verdict.harm.certain}
     if not found:
@@ -182,6 +192,5 @@ def _fault(value: Value, verdicts: dict[Release, _Verdict | None]) -> TypeFault 
         if len(verdicts) == len(Release):
             fix += "; or pass --clickhouse-version if yours is another"
     wire = f"an array of {value.element.wire}" if value.element else str(value.wire)
-    # What skips a message that cannot be parsed does not skip one that a view fails on.
-    skippable = newest.harm.loud and newest.step.stage is not Stage.VIEW
+    skippable = newest.harm.loud and (skips_view_errors or newest.step.stage is not Stage.VIEW)
     return TypeFault(newest.step.location, wire, outcome, fix, skippable, certainty)

@@ -6,7 +6,6 @@ in width fails where ClickHouse itself would convert.
 
 from dataclasses import dataclass
 
-from cdclint.model.feed import Certainty, Read, TypeFault
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.clickhouse.releases import Release
 from cdclint.sinks.clickhouse.verdicts import clocks
@@ -102,18 +101,6 @@ class RowBinary:
         if not digits and value.wire in EPOCHS:
             return Harm("takes the number for seconds, which are far out of its range", loud=True)
         return clocks.as_ticks(value, column)
-
-
-def null_fault(read: Read, value: Value) -> TypeFault | None:
-    """JSON turns a NULL into the type's default, and the connector's own writer does not."""
-    origin, column = value.field.origin, read.type
-    if origin is None or not origin.column.nullable or column is None:
-        return None
-    if column.nullable or read.defaulted or family_of(column) in (Family.ARRAY, Family.OTHER):
-        return None
-    outcome = f"{column.sql} cannot take a NULL, on which the task fails"
-    fix = "make the column Nullable, or give it a DEFAULT"
-    return TypeFault(read.location, value.wire, outcome, fix, True, Certainty.DEPENDS_ON_DATA)
 
 
 def _fails_validation(value: Value, java: str, column: SinkType) -> bool:

@@ -57,7 +57,10 @@ def _require_prefix(options: Options) -> None:
         problem = f"{key} is required, and {other} {OPTIONS[other].lack(options.release)}."
         options.refuse(other, problem, f"rename {other} to {key}")
     else:
-        options.refuse(key, f"{key} is required.", f"set {key} to the first part of the topics")
+        embedded, spelt = options.connector.embedded, options.connector.spelt(key)
+        unless = ", unless the server's environment sets it" if embedded else ""
+        fix = f"set {spelt} to the first part of the topics"
+        options.refuse(key, f"{spelt} is required{unless}.", fix, proven=not embedded)
 
 
 def _choose(options: Options, name: str, mode: Mode, value: str) -> str:

@@ -23,9 +23,31 @@ def link_reads(feed: Feed, root: Slot) -> tuple[Link, ...]:
     if feed.stream.unmodelled is not None:
         return tuple(_behind_unmodelled(read, shape) for read in feed.reads)
     links = [_in_place(feed, read, root) for read in feed.reads]
-    if all(link.outcome is not Outcome.ABSENT for link in links):
+    if any(link.outcome is Outcome.ABSENT for link in links):
+        links = list(_reshape(feed, links, shape))
+    return _without_spare_attempts(links)
+
+
+def _without_spare_attempts(links: list[Link]) -> tuple[Link, ...]:
+    """A query may try each type in turn, and only one of them has to fit."""
+    if not any(link.type_fault for link in links):
         return tuple(links)
-    return _reshape(feed, links, shape)
+    sound = {
+        (link.path, *column)
+        for link in links
+        if link.field and not link.type_fault
+        for column in _columns_filled(link)
+    }
+
+    def is_spare(link: Link) -> bool:
+        attempts = {(link.path, *column) for column in _columns_filled(link)}
+        return link.read.extracted and bool(attempts) and attempts <= sound
+
+    return tuple(replace(link, type_fault=None) if is_spare(link) else link for link in links)
+
+
+def _columns_filled(link: Link) -> set[tuple[str, str]]:
+    return {(to.table, to.column) for to in link.read.destinations if to.column and not to.tested}
 
 
 def _behind_unmodelled(read: Read, shape: Shape) -> Link:
@@ -117,7 +139,8 @@ def _reshape(feed: Feed, links: list[Link], shape: Shape) -> tuple[Link, ...]:
     in_place = [link for link in links if link.outcome is not Outcome.ABSENT and _reads_row(link)]
     filled = {
         (link.path, destination.table, destination.column)
-        for link in in_place
+        for link in links
+        if link.outcome is not Outcome.ABSENT
         for destination in link.read.destinations
     }
     relinked = [
@@ -161,6 +184,14 @@ def _relink(
         return Link(read, Outcome.UNKNOWN, (*row.path, name), misplaced=True)
     if any((slot.path, to.table, to.column) in filled for to in read.destinations):
         # A query that tries each shape in turn.
+        return Link(read, Outcome.UNKNOWN)
+    if (
+        others_in_place
+        and not bare_name(read.path)
+        and read.extracted
+        and not _columns_filled(link)
+    ):
+        # It only asks whether there is a wrapper.
         return Link(read, Outcome.UNKNOWN)
     if _searches_every_depth(read):
         return _link(feed, read, slot)

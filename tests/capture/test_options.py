@@ -160,3 +160,10 @@ def test_an_option_in_the_wrong_place_is_reported_if_it_matters(path, text, fixe
     (connector,) = read_connectors(SourceFile(path, text), {})
     result = predict(source_of({}).catalog, connector, None, Version(3, 6))
     assert [fault.fix for fault in result.faults] == fixes
+
+
+def test_debezium_server_may_get_its_prefix_from_the_environment():
+    file = SourceFile("application.properties", "debezium.source.plugin.name=pgoutput")
+    (connector,) = read_connectors(file, {})
+    result = predict(source_of({}).catalog, connector, None, Version(3, 6))
+    assert not only_fault(result, FaultKind.REFUSED).proven

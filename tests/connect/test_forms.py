@@ -154,6 +154,7 @@ def test_a_worker_gives_its_converter(path, text):
         ("a.sh", f"curl $URL -d '{SPLICED}'", "a.sh:4: .* put together as the script runs"),
         ("a.sh", f"curl $URL -d @- <<EOF\n{REST}EOF", "a.sh:5: .* put together"),
         ("a.sh", f"curl $URL -d {json.dumps(REST)}", "a.sh:1: .* put together"),
+        ("a.sh", 'x {"connector.class": "\n' * 1001, "holds more than 1,000 JSON objects"),
         ("a.properties", "app.cdc.connector.class=x", "a.properties:1: .* begin with app.cdc.,"),
         ("a.yaml", "database.password: @x", "a.yaml:1: .* starts with @.* must be quoted"),
         ("a.yaml", "spec:\n\tclass: x", "a.yaml:2: not valid YAML: a tab"),

@@ -12,8 +12,9 @@ _COMMENTED = re.compile(r"\s*+#(?!\{)")
 _UNCHANGED = re.compile(r"(?:'|<<-? ?['\"].*\n|: \|-?\s|#)\s*\Z")
 """What comes before JSON whose backslashes no shell takes away."""
 _BRACE = re.compile(r"""\{(?:\s|\\n)*+\\?["']""")
-_LINE = re.compile(r"[^\r\n]*\S")
+_LINE = re.compile(r"[^\r\n]+")
 _LEAD = 200
+_MOST_OBJECTS = 1000
 
 
 def holds_json(text: str) -> bool:
@@ -25,6 +26,8 @@ def holds_json(text: str) -> bool:
 def parse_script(text: str) -> Tree:
     """All that lies around the connectors counts as a comment."""
     tree, position, read_to, line = Tree(Syntax.JSON, [], [], []), 0, 0, 1
+    if len(_START.findall(text)) > _MOST_OBJECTS:
+        raise Malformed(None, f"holds more than {_MOST_OBJECTS:,} JSON objects among other text")
     while opening := _START.search(text, position):
         start = opening.start()
         line += text.count("\n", position, start)

@@ -146,6 +146,13 @@ def test_an_entry_from_a_variable_is_left(shop):
     assert "left for you" in outcome.err
 
 
+def test_an_entry_in_a_default_is_not_said_to_be_corrected(shop):
+    shop.connector({"table.include.list": "${TABLES:-orders}"})
+    outcome = shop.run("--fix")
+    assert "left for you: change orders" in outcome.err
+    assert shop.config()["table.include.list"] == r"${TABLES:-orders},public\.orders"
+
+
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_diff_changes_nothing_and_git_applies_it(broken, end):
     broken.write("connector.json", before := broken.read("connector.json").replace("\n", end))

@@ -132,3 +132,9 @@ def test_with_only_orm_migrations_it_says_how_to_get_sql(empty):
     empty.write("alembic/versions/1_orders.py", "from alembic import op\n")
     empty.run("init").assert_refused("alembic upgrade head --sql", "nothing was written")
     assert not (empty.root / "cdclint.toml").exists()
+
+
+def test_takes_a_worker_that_names_only_its_converter(repository):
+    converter = "value.converter=org.apache.kafka.connect.json.JsonConverter"
+    repository.write("infra/worker.properties", converter)
+    assert initialised(repository)[0]["worker"] == "infra/worker.properties"

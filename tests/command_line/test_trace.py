@@ -102,3 +102,7 @@ def test_backward_from_a_column_that_nothing_supplies(shop):
 def test_an_unknown_column_gets_a_near_match(shop):
     shop.run("trace", "orders.quantiy").assert_refused("did you mean orders.quantity?")
     shop.run("trace").assert_refused("name a source or sink column")
+
+
+def test_says_when_no_sink_reads_a_column(shop):
+    assert shop.run("trace", "note").out.endswith("no sink that was given reads it\n")

@@ -92,18 +92,10 @@ class _Planner:
         return not read
 
     def _applicable(self, edits: list[ListEdit]) -> list[ListEdit]:
-        """Each try parses the file, so additions to one list stand or fall with its first."""
-        applies: dict[ListEdit, bool] = {}
-        kept = []
-        for edit in edits:
-            kind = edit if edit.replaces else replace(edit, entry="")
-            if kind not in applies:
-                applies[kind] = self.draft.edited([edit]).texts != self.draft.texts
-            if applies[kind]:
-                kept.append(edit)
-            else:
-                self._refuse(edit, "the list is not written out in a file that can be edited")
-        return kept
+        missed = self.draft.unmade(edits)
+        for edit in missed:
+            self._refuse(edit, "the list is not written out in a file that can be edited")
+        return [edit for edit in edits if edit not in missed]
 
     def _safe(self, edits: list[ListEdit]) -> list[ListEdit]:
         while edits and (exposed := self._trial(edits)[2]):

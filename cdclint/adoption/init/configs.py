@@ -18,7 +18,9 @@ _CONNECTOR = re.compile(
     r"connector\.class|kind:\s*[\"']?(KafkaConnector|DebeziumServer)|topic2TableMap|\"topics\""
 )
 _SOURCE_CLASS = re.compile(r"io\.debezium\.connector\.\w+\.\w+Connector|CdcSource")
-_WORKER = re.compile(r"bootstrap\.servers|CONNECT_VALUE_CONVERTER|kind:\s*KafkaConnect\b")
+_WORKER = re.compile(
+    r"bootstrap\.servers|value\.converter\s*=|CONNECT_VALUE_CONVERTER|kind:\s*KafkaConnect\b"
+)
 _LARGEST = 1_000_000
 
 

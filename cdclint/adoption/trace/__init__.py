@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from cdclint.adoption.trace.sink_side import ways_into_sinks, ways_without_source
+from cdclint.adoption.trace.sink_side import noted, ways_into_sinks, ways_without_source
 from cdclint.adoption.trace.source_side import Stages, source_hop
 from cdclint.engine.analysis import analyse_era
 from cdclint.engine.source import read_source
@@ -68,7 +68,10 @@ class _Tracer:
         ways = []
         for stages in self._stages:
             stream, way = stages.way(table, column)
-            ends = ways_into_sinks(self._analysis, stream, column, any(hop.lost for hop in way))
+            lost = any(hop.lost for hop in way)
+            ends = ways_into_sinks(self._analysis, stream, column, lost)
+            if not (ends or lost):
+                way = (*way[:-1], noted(way[-1], "no sink that was given reads it"))
             ways += [(stream.excluded is None or bool(ends), way + end) for end in ends or [()]]
         # Of several connectors, those that have nothing to do with the table are not drawn.
         concerned = [way for matters, way in ways if matters] or [way for _, way in ways]

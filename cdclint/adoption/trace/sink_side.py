@@ -31,7 +31,12 @@ def ways_without_source(analysis: Analysis) -> Iterator[Way]:
         for link in contract.links:
             if link.origin is None:
                 topic = Hop("topic", stream.topic, stream.connector, ".".join(link.read.path))
-                yield from ((_supply(topic, link), *way) for way in _ways(contract, link, False))
+                topic = _supply(topic, link)
+                yield from ((topic, *way) for way in _ways(contract, link, topic.lost))
+
+
+def noted(hop: Hop, note: str) -> Hop:
+    return replace(hop, note="; ".join(filter(None, (hop.note, note))))
 
 
 def _supply(topic: Hop, link: Link) -> Hop:
@@ -85,7 +90,7 @@ def _ways(contract: Contract, link: Link, lost: bool) -> list[Way]:
     name, sql = f"{read.table}.{read.column}", read.type.sql if read.type else ""
     first = _judged(Hop("sink", name, read.location, type=sql), contract, link, lost)
     if contract.feed.tie is Tie.GUESSED:
-        first = replace(first, note="; ".join(filter(None, (first.note, "tied by name only"))))
+        first = noted(first, "tied by name only")
     onward = [hop for hop in map(_destination, read.destinations) if hop.name != name]
     return [(first, hop) for hop in onward] or [(first,)]
 

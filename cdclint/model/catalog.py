@@ -40,8 +40,6 @@ class ColumnType:
     unsigned: bool = False
     members: tuple[str, ...] = ()
     """The labels of an enum, or of a MySQL set."""
-    declared_boolean: bool = False
-    """MySQL DDL said `BOOLEAN`, which Debezium types otherwise when it streams that DDL."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,7 @@ _ALIASES = {
 _SIZES = (("tiny", 2**8), ("", 2**16), ("medium", 2**24))
 _BYTES_A_CHARACTER = 4
 _FLOAT_BITS = 24
-_BOOLEAN = ColumnType("tinyint(1)", "tinyint", (1,), declared_boolean=True)
+_BOOLEAN = ColumnType("tinyint(1)", "tinyint", (1,))
 
 
 def read_type(cursor: Cursor) -> ColumnType | None:

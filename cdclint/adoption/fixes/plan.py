@@ -11,7 +11,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.finding import Finding
 from cdclint.model.settings import Workspace
 from cdclint.project.tree import WorkingTree
-from cdclint.rules.mask_ineffective import RULE as _MASK_RULE
+from cdclint.rules import connector_invalid, mask_ineffective
 from cdclint.rules.wording import listing
 
 _MATCHES_NOTHING = "none"
@@ -41,7 +41,10 @@ def plan_fixes(workspace: Workspace, root: Path) -> Plan:
     }
     draft = Draft(workspace.files, originals)
     # An entry that Debezium refuses leaves every name in doubt, though it sends none.
-    blanks = [replace(edit, entry=_MATCHES_NOTHING) for edit in offers if edit.replaces]
+    refused = (
+        edit for edit, (first, *_) in offers.items() if first.rule == connector_invalid.RULE.name
+    )
+    blanks = [replace(edit, entry=_MATCHES_NOTHING) for edit in refused]
     planner = _Planner(draft, Exposure(workspace.settings, draft.edited(blanks)))
     while planner.take(offers):  # A table that one round adds may need its columns in the next.
         offers = _offered(replace(workspace, files=planner.draft))
@@ -86,7 +89,8 @@ class _Planner:
 
     def _spares_reads(self, edit: ListEdit, findings: list[Finding]) -> bool:
         """An exclusion that starts to work must not empty a sink's column."""
-        hidden = [(each.table, each.column) for each in findings if each.rule == _MASK_RULE.name]
+        rule = mask_ineffective.RULE.name
+        hidden = [(each.table, each.column) for each in findings if each.rule == rule]
         if read := [".".join(name) for name in hidden if name in self._exposure.read]:
             self._refuse(edit, f"a sink reads {listing(read)}")
         return not read

@@ -8,7 +8,7 @@ from cdclint.engine.analysis import analyse_era
 from cdclint.engine.eras import merge_eras
 from cdclint.engine.impacts import Downstream
 from cdclint.engine.markers import read_markers
-from cdclint.engine.outline import flows
+from cdclint.engine.outline import flows, tables_of
 from cdclint.engine.past import ADDITIONS_RULE, DIFF_RULES, read_past, skipped, with_changes
 from cdclint.engine.source import read_source
 from cdclint.model.analysis import Marker
@@ -17,7 +17,7 @@ from cdclint.model.finding import Finding
 from cdclint.model.report import Flow, Report
 from cdclint.model.settings import Base, Pipeline, Workspace
 from cdclint.rules import RULES, ignore_marker, run_rules
-from cdclint.sinks import read_sinks
+from cdclint.sinks import Sinks, read_sinks
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,7 @@ class _Checked:
     findings: list[Finding]
     markers: tuple[Marker, ...]
     flows: tuple[Flow, ...]
+    sinks: Sinks
 
 
 def lint(workspace: Workspace) -> Report:
@@ -50,6 +51,7 @@ def lint(workspace: Workspace) -> Report:
         acknowledged=tuple(sorted(accepted, key=lambda each: _order(each.finding))),
         disabled={rule.name: hidden[rule.name] for rule in RULES if hidden[rule.name]},
         flows=tuple(flow for each in checked for flow in each.flows),
+        tables=tables_of(each.sinks for each in checked),
         base=base.commit if isinstance(base, Base) else None,
     )
 
@@ -89,4 +91,4 @@ def _check(pipeline: Pipeline, workspace: Workspace, base: Base | InputError | N
         downstream = Downstream(analysis)
         found.append((era, [downstream.extend(finding) for finding in run_rules(analysis)]))
         outline = outline or tuple(flows(analysis))
-    return _Checked(list(merge_eras(found)), markers, outline or ())
+    return _Checked(list(merge_eras(found)), markers, outline or (), sinks)

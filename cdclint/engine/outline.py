@@ -1,21 +1,25 @@
 """The pipeline's tables and topics in public form, for callers that draw it or gate on it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.message import Field, Stream
 from cdclint.model.report import Flow, Node, WarehouseTable
 from cdclint.model.settings import Workspace
 from cdclint.model.warehouse import SinkTable, Warehouse
-from cdclint.sinks import read_sinks
+from cdclint.sinks import Sinks, read_sinks
 
 
 def warehouse_tables(workspace: Workspace) -> tuple[WarehouseTable, ...]:
+    return tables_of(read_sinks(workspace.files, each) for each in workspace.settings.pipelines)
+
+
+def tables_of(pipelines: Iterable[Sinks]) -> tuple[WarehouseTable, ...]:
     tables = {
         (table.dialect, table.name): table
-        for pipeline in workspace.settings.pipelines
-        for warehouse in read_sinks(workspace.files, pipeline).warehouses
+        for sinks in pipelines
+        for warehouse in sinks.warehouses
         for table in _tables(warehouse)
     }
     return tuple(tables.values())

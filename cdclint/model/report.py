@@ -64,6 +64,8 @@ class Report:
     """How many findings each disabled rule had, where it had any."""
     baselined: int = 0
     flows: tuple[Flow, ...] = ()
+    tables: tuple[WarehouseTable, ...] = ()
+    """What `Project.warehouse` gives, without reading the sink DDL again."""
     base: str | None = None
     """The commit that the diff rules compared with, or None if they were skipped."""
 

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from importlib.util import find_spec
 
 from cdclint.cli.main import main
@@ -53,6 +54,13 @@ def test_the_command_line_gives_the_same_finding(example, monkeypatch, capsys):
     assert f"error {RULE} warehouse/orders.sql:5" in capsys.readouterr().out
     apply_the_readmes_fix(example)
     assert main(["--fail-on", "warning"]) == 0
+
+
+def test_cdclint_is_never_asked_of_a_package_index(example):
+    project = tomllib.loads((example / "pyproject.toml").read_text())["project"]
+
+    [requirement] = [each for each in project["dependencies"] if each.startswith("cdclint")]
+    assert " @ git+" in requirement
 
 
 def test_the_workflow_passes_actionlint(example):

@@ -11,6 +11,8 @@ from cdclint_dagster.resource import CdcLintResource, project_arguments
 from cdclint_dagster.verdicts import CHECK_NAME, PIPELINE_KEY, failure
 
 JOB_NAME = "cdclint_checks"
+_IO_MANAGER = "cdclint_io_manager"
+"""The checks store nothing, and must not need the credentials of the user's IO manager."""
 
 
 def build_checks(contracts: Contracts) -> dg.AssetChecksDefinition:
@@ -20,24 +22,32 @@ def build_checks(contracts: Contracts) -> dg.AssetChecksDefinition:
     @dg.op(
         name="cdclint",
         description="Lints the CDC pipeline's files.",
-        out={name: dg.Out(dg.Nothing, is_required=False) for name in outputs.values()},
+        out={
+            name: dg.Out(dg.Nothing, is_required=False, io_manager_key=_IO_MANAGER)
+            for name in outputs.values()
+        },
         required_resource_keys=contracts.resource_keys,
     )
     def evaluate(context: dg.OpExecutionContext) -> Iterator[dg.Output[None]]:
         keys = sorted(check.asset_key for check in context.selected_asset_check_keys)
         # "Materialize all" never selects the pipeline's check, which would look green unevaluated.
-        broken = contracts.record(context, sorted({PIPELINE_KEY, *keys}))
+        everything = contracts.feeds.gated.keys() <= {*keys}
+        verdicts = contracts.judge(context, {PIPELINE_KEY, *keys} if everything else keys)
+        for verdict in verdicts:
+            verdict.log(context)
         for key in keys:
             yield dg.Output(None, outputs[key])
         # Failing here would also hold back the children of every healthy asset, so an asset in
         # the run is left to its gate, and a finding that concerns no asset stops none.
         in_run = private_api.assets_in_job(context.job_def)
         enforced = {*keys} - in_run - {PIPELINE_KEY} if in_run else {*keys}
-        if failed := [verdict for verdict in broken if verdict.key in enforced]:
+        if failed := [each for each in verdicts if each.broken and each.key in enforced]:
             raise failure(failed)
 
     return private_api.checks_without_inputs(
-        evaluate, {name: _check_spec(key) for key, name in outputs.items()}
+        evaluate,
+        {name: _check_spec(key) for key, name in outputs.items()},
+        {_IO_MANAGER: dg.FilesystemIOManager()},
     )
 
 

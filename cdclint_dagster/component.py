@@ -21,6 +21,9 @@ class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
     feeds: dict[str, list[str]] = Field(
         {}, description="For a sink table, the assets it feeds, in place of those named after it."
     )
+    gate: list[str] = Field(
+        [], description="The folders whose assets are gated, from this one. Default: all."
+    )
     lineage: bool = Field(True, description="Draw source tables and topics on the asset graph.")
     sensor: bool = Field(False, description="Run the checks when a contract file changes.")
 
@@ -31,8 +34,20 @@ class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
         )
         others = _other_definitions(context)
         project = private_api.adopt_targets(dg.Definitions.merge(*others))
+        only = (
+            {key for folder in self.gate for key in _keys_in(context, folder)}
+            if self.gate
+            else None
+        )
         extension = extend(
-            project, cdc, None, self.feeds, None, lineage=self.lineage, sensor=self.sensor
+            project,
+            cdc,
+            None,
+            self.feeds,
+            None,
+            lineage=self.lineage,
+            sensor=self.sensor,
+            only=only,
         )
         # Those components also hand their definitions to Dagster, so copies would be duplicates.
         for asset in project.assets or ():
@@ -44,6 +59,16 @@ class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
                 defs.assets[:] = map(extension.link, defs.assets)
         taken = RESOURCE_KEY in (project.resources or {})
         return extension.added.with_resources({} if taken else {RESOURCE_KEY: cdc})
+
+
+def _keys_in(context: dg.ComponentLoadContext, folder: str) -> list[dg.AssetKey]:
+    path = (context.path / folder).resolve()
+    if not path.exists() or context.path.resolve().is_relative_to(path):
+        raise dg.DagsterInvalidDefinitionError(
+            f"`gate` takes the folders of other components, from {context.path}; {folder} is none."
+        )
+    assets = private_api.adopt_targets(context.build_defs(path)).assets or ()
+    return [key for each in assets if isinstance(each, dg.AssetsDefinition) for key in each.keys]
 
 
 def _other_definitions(context: dg.ComponentLoadContext) -> list[dg.Definitions]:

@@ -2,7 +2,7 @@
 
 import gc
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -44,6 +44,11 @@ def with_cdc_contracts(
         lineage: Whether to draw source tables, topics and sink tables on the asset graph.
         sensor: Whether to add a sensor that runs the checks when a contract file changes.
     """
+    if not (isinstance(defs, dg.Definitions) and isinstance(cdc, CdcLintResource)):
+        raise TypeError(
+            "with_cdc_contracts takes a Definitions and a CdcLintResource, not "
+            f"{type(defs).__name__} and {type(cdc).__name__}."
+        )
     defs = private_api.adopt_targets(defs)
     key = next((key for key, each in (defs.resources or {}).items() if each is cdc), RESOURCE_KEY)
     extension = extend(defs, cdc, key, feeds or {}, translator, lineage=lineage, sensor=sensor)
@@ -97,22 +102,28 @@ def extend(
     *,
     lineage: bool,
     sensor: bool,
+    only: Container[dg.AssetKey] | None = None,
 ) -> Extension:
+    """With `only`, no other asset is checked or gated."""
     private_api.verify()
     _refuse_unknowable(defs)
     translator = translator or CdcLintTranslator()
     snapshot = take_snapshot(cdc)
+    # If the lint cannot run there is nothing to draw, and every gate will say why.
+    report = snapshot.lint() if lineage else None
     try:
         tables = Tables(snapshot.tables)
     except InputError as error:
         message = f"cdclint cannot tell which assets to gate: {error}"
         raise dg.DagsterInvalidDefinitionError(message) from None
+    if not tables.by_name:
+        raise dg.DagsterInvalidDefinitionError(
+            "cdclint cannot tell which assets to gate: no sink DDL declares a table."
+        )
     assets = private_api.resolve_assets([*(defs.assets or ()), *(defs.asset_checks or ())])
-    feeds = plan_feeds(tables, assets, overrides, translator)
+    feeds = plan_feeds(tables, assets, overrides, translator, only)
     _refuse_built_jobs(defs, feeds)
     _report_unfed(feeds)
-    # If the lint cannot run there is nothing to draw, and every gate will say why.
-    report = snapshot.lint() if lineage else None
     flows = report.flows if isinstance(report, Report) else ()
     drawing = draw(flows, tables, feeds, assets, translator)
     links = Links(drawing, assets, defs)

@@ -1,7 +1,7 @@
 """Decides, from the sink DDL alone, which assets each table feeds and so which are gated."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import dagster as dg
@@ -10,7 +10,8 @@ from cdclint_dagster.matching import Tables, no_such, reach
 from cdclint_dagster.private_api import Asset
 from cdclint_dagster.translator import CdcLintTranslator
 
-Overrides = Mapping[str, Sequence[str | dg.AssetKey]]
+_Key = str | Sequence[str] | dg.AssetKey
+Overrides = Mapping[str, Sequence[_Key]]
 Assets = Mapping[dg.AssetKey, Asset]
 
 
@@ -27,25 +28,33 @@ class Feeds:
 
 
 def plan_feeds(
-    tables: Tables, assets: Assets, overrides: Overrides, translator: CdcLintTranslator
+    tables: Tables,
+    assets: Assets,
+    overrides: Overrides,
+    translator: CdcLintTranslator,
+    only: Container[dg.AssetKey] | None,
 ) -> Feeds:
     named: dict[str, list[dg.AssetKey]] = {name: [] for name in tables.by_name}
     for key, asset in assets.items():
         for name in tables.behind(key, asset.spec.metadata):
             named[name].append(key)
     stated = {table: keys for name, keys in overrides.items() for table in tables.spelt(name)}
-    fed = {
-        name: _known(stated.get(name, translator.get_fed_assets(table, named[name])), assets)
-        for name, table in tables.by_name.items()
-    }
+    specs = [asset.spec for asset in assets.values()]
+    fed = {}
+    for name, table in tables.by_name.items():
+        chosen = stated[name] if name in stated else translator.get_fed_assets(table, specs)
+        fed[name] = named[name] if chosen is None else _known(chosen, assets)
     gated = _gated(tables, assets, fed)
+    gated = {key: names for key, names in gated.items() if only is None or key in only}
     covered = {name for names in gated.values() for name in names}
     return Feeds(named, fed, gated, _unfed(tables, covered | stated.keys()))
 
 
-def _known(keys: Iterable[str | dg.AssetKey], assets: Assets) -> list[dg.AssetKey]:
+def _known(keys: Iterable[_Key], assets: Assets) -> list[dg.AssetKey]:
     keys = [keys] if isinstance(keys, str | dg.AssetKey) else keys
-    found = [dg.AssetKey.from_user_string(key) if isinstance(key, str) else key for key in keys]
+    found = [
+        dg.AssetKey.from_coercible(key.split("/") if isinstance(key, str) else key) for key in keys
+    ]
     for key in found:
         if key not in assets:
             raise no_such("asset", key.to_user_string(), (each.to_user_string() for each in assets))

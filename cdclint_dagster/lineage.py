@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
@@ -58,7 +58,7 @@ def draw(
         return [each for each in filled if tables.by_name[each].kind != "model"]
 
     specs = {
-        name: _spec(sinks.get(name) or _node(tables, name), *_SINK, translator)
+        name: _spec(sinks.get(name) or _node(tables, name), *_SINK, translator, taken=nodes)
         for name in reach(sinks, drawn_below)
     }
     for name, spec in specs.items():
@@ -82,11 +82,20 @@ def _node(tables: Tables, name: str) -> Node:
     return Node(name=name, system=table.dialect, columns=table.columns, location=table.location)
 
 
-def _spec(node: Node, role: str, group: str, translator: CdcLintTranslator) -> dg.AssetSpec:
+def _spec(
+    node: Node,
+    role: str,
+    group: str,
+    translator: CdcLintTranslator,
+    taken: Container[dg.AssetKey] = (),
+) -> dg.AssetSpec:
+    key = dg.AssetKey(["cdc", node.system, re.sub(r"[^A-Za-z0-9_.-]", "_", node.name)])
+    if key in taken:  # A replica has its source table's system and name.
+        key = dg.AssetKey(["cdc", "sink", *key.path[1:]])
     # No dagster/table_name: Dagster would attach the user's dependencies of that name to the node.
     columns = [dg.TableColumn(name, type or "unknown") for name, type in node.columns.items()]
     default = dg.AssetSpec(
-        ["cdc", node.system, re.sub(r"[^A-Za-z0-9_.-]", "_", node.name)],
+        key,
         description=role,
         group_name=group,
         kinds={node.system},

@@ -24,10 +24,13 @@ AssetJob: TypeAlias = "UnresolvedAssetJobDefinition"
 
 _NEEDED_IN_A_RUN = (
     "dagster:AssetsDefinition.subset_for",
+    "dagster:DagsterInstance.get_latest_asset_check_evaluation_record",
     "dagster:JobDefinition.asset_layer",
+    "dagster:OpExecutionContext.consume_events",
     "dagster:OpExecutionContext.node_handle",
     "dagster._core.definitions.assets.job.asset_layer:AssetLayer.downstream_dep_assets_and_checks",
     "dagster._core.definitions.assets.job.asset_layer:AssetLayer.executable_asset_keys",
+    "dagster._core.definitions.assets.job.asset_layer:AssetLayer.get_op_output_handle",
     "dagster._core.execution.plan.compute_generator:validate_and_coerce_op_result_to_iterator",
 )
 
@@ -131,10 +134,16 @@ def assets_in_job(job: dg.JobDefinition) -> set[dg.AssetKey]:
 
 @_as_known()
 def checks_without_inputs(
-    op: dg.OpDefinition, specs: Mapping[str, dg.AssetCheckSpec]
+    op: dg.OpDefinition,
+    specs: Mapping[str, dg.AssetCheckSpec],
+    resources: Mapping[str, Any],
 ) -> dg.AssetChecksDefinition:
     checks: dg.AssetChecksDefinition = dg.AssetChecksDefinition.create(
-        keys_by_input_name={}, node_def=op, check_specs_by_output_name=specs, can_subset=True
+        keys_by_input_name={},
+        node_def=op,
+        check_specs_by_output_name=specs,
+        resource_defs=resources,
+        can_subset=True,
     )
     return checks
 
@@ -231,6 +240,27 @@ def assets_served(context: dg.OpExecutionContext) -> set[dg.AssetKey]:
     downstream = context.job_def.asset_layer.downstream_dep_assets_and_checks
     keys = {key for out in context.op_def.outs for key in downstream(context.node_handle, out)}
     return {key for key in asset.keys if key in keys} if keys else set(asset.keys)
+
+
+def evaluates(context: dg.OpExecutionContext, check: dg.AssetCheckKey) -> bool:
+    """Whether one of the run's steps has this check as an output."""
+    layer, steps = context.job_def.asset_layer, context.run.step_keys_to_execute
+    if check not in layer.asset_graph.asset_check_keys:
+        return False
+    return steps is None or str(layer.get_op_output_handle(check).node_handle) in steps
+
+
+def recorded(
+    context: dg.OpExecutionContext, check: dg.AssetCheckKey
+) -> dg.AssetCheckEvaluation | None:
+    """The check's latest result, if that is from this run."""
+    record = context.instance.get_latest_asset_check_evaluation_record(check)
+    found = record.evaluation if record and record.run_id == context.run_id else None
+    return found if isinstance(found, dg.AssetCheckEvaluation) else None  # Else only planned.
+
+
+def take_logged(context: dg.OpExecutionContext) -> list[Any]:
+    return list(context.consume_events())
 
 
 def can_narrow(context: dg.OpExecutionContext) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import dagster as dg
-from pydantic import Field, field_validator
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from cdclint import InputError
 from cdclint_dagster.matching import Tables
 from cdclint_dagster.snapshot import Snapshot, current_snapshot
 from cdclint_dagster.verdicts import Verdicts, failure
+from cdclint_dagster.wrapping import running_context
 
 
 class CdcLintOptions(dg.Config):
@@ -44,14 +45,18 @@ class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions
     above `project_dir`.
     """
 
+    # Dagster would ignore a misspelt option, and leave the gate looser than was meant.
+    model_config = ConfigDict(extra="forbid")
+
     project_dir: str = Field(".", description="The folder that the other paths start from.")
 
     @field_validator("*", mode="before")
     @classmethod
-    def _accept_paths(cls, value: Any) -> Any:
-        if isinstance(value, list):
-            return [*map(cls._accept_paths, value)]
-        return os.fspath(value) if isinstance(value, os.PathLike) else value
+    def _accept_paths(cls, value: Any, info: ValidationInfo) -> Any:
+        """A path stands for its text, and one value for a list of one."""
+        if cls.model_fields[str(info.field_name)].annotation != list[str]:
+            return _text(value)
+        return [*map(_text, value if isinstance(value, list | tuple) else [value])]
 
     def require(
         self,
@@ -64,6 +69,8 @@ class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions
         after.
         """
         snapshot = take_snapshot(self)
+        outcome = snapshot.lint()
+        tables = [tables] if isinstance(tables, str) else tables
         specs = context.assets_def.specs if context.has_assets_def else ()
         selected = [spec for spec in specs if spec.key in context.selected_asset_keys]
         try:
@@ -71,11 +78,16 @@ class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions
         except (InputError, dg.DagsterInvalidDefinitionError) as error:
             message = f"The CDC contract could not be checked: {error}"
             raise dg.Failure(message, allow_retries=False) from None
-        verdicts = Verdicts(snapshot.lint(), reads, self.block_by_column)
-        for spec in selected:
+        verdicts = Verdicts(outcome, reads, self.block_by_column)
+        # The context of a unit test, which calls the asset directly, can record no check.
+        for spec in selected if running_context() else ():
             verdicts.of(spec.key).log(context)
         if broken := [verdicts.of(key) for key in reads if verdicts.of(key).broken]:
             raise failure(broken)
+
+
+def _text(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
 def _reads(

@@ -15,7 +15,7 @@ class Snapshot:
 
     @cached_property
     def tables(self) -> tuple[WarehouseTable, ...]:
-        return self._project.warehouse()
+        return self._report.tables if self._report else self._project.warehouse()
 
     def lint(self) -> Report | str:
         """The report, or why there is none. A failure may pass, so it is not remembered."""

@@ -57,9 +57,13 @@ class Verdict:
     metadata: Mapping[str, int | str | dg.MarkdownMetadataValue]
 
     def log(self, context: dg.AssetExecutionContext | dg.OpExecutionContext) -> None:
+        # A yielded result would fail the step that all the checks share.
+        context.log_event(self.evaluation())  # type: ignore[arg-type]
+
+    def evaluation(self) -> dg.AssetCheckEvaluation:
         amber = self.warned and not self.broken
         parts = [f"**{self.headline}**", _fenced(self.details), *self.remarks]
-        evaluation = dg.AssetCheckEvaluation(
+        return dg.AssetCheckEvaluation(
             asset_key=self.key,
             check_name=CHECK_NAME,
             passed=not (self.broken or self.warned),
@@ -68,8 +72,6 @@ class Verdict:
             metadata=self.metadata,
             blocking=self.key != PIPELINE_KEY,
         )
-        # A yielded result would fail the step that all the checks share.
-        context.log_event(evaluation)  # type: ignore[arg-type]
 
 
 class Verdicts:
@@ -82,6 +84,10 @@ class Verdicts:
     ) -> None:
         """`outcome` is a report, or the reason why the lint could not run."""
         self._outcome = outcome
+        self._gated = gated
+        self._declared = (
+            {each.name for each in outcome.tables} if isinstance(outcome, Report) else set()
+        )
         self._unfed = unfed
         self._entries: dict[dg.AssetKey, list[_Entry]] = defaultdict(list)
         for entry in _entries(outcome, gated, by_column) if isinstance(outcome, Report) else ():
@@ -95,8 +101,11 @@ class Verdicts:
     def of(self, key: dg.AssetKey) -> Verdict:
         report = self._outcome
         if isinstance(report, str):
-            headline = "The CDC contract could not be checked."
-            return Verdict(key, True, False, headline, [f"cdclint cannot run: {report}"], [], {})
+            return _unchecked(key, f"cdclint cannot run: {report}")
+        tables = sorted(self._gated.get(key, ()))
+        if tables and self._declared.isdisjoint(tables):
+            gone = f"The sink DDL no longer has {', '.join(tables)}."
+            return _unchecked(key, f"{gone} If that is meant, reload the code location.")
         entries = self._entries[key]
         shown = [entry for entry in entries if entry.prominent]
         broken = any(entry.blocks for entry in shown)
@@ -107,6 +116,10 @@ class Verdicts:
         if key == PIPELINE_KEY and self._unfed:
             details.append(f"sink tables that feed no asset: {', '.join(self._unfed)}")
         return Verdict(key, broken, warned, headline, details, remarks, _metadata(report, entries))
+
+
+def _unchecked(key: dg.AssetKey, reason: str) -> Verdict:
+    return Verdict(key, True, False, "The CDC contract could not be checked.", [reason], [], {})
 
 
 def _entries(

@@ -2,14 +2,24 @@
 
 import functools
 import inspect
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import dagster as dg
 
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    failure: dg.Failure
+    logged: Sequence[Any]
+    """The gate's events. A run's result lacks those that a step does not yield before it fails."""
+    partial: bool
+    """Whether the function still runs, for the assets that are left in its selection."""
+
+
 Function = Callable[..., Any]
-Gate = Callable[[dg.OpExecutionContext], dg.Failure | None]
-"""Raises to stop the whole step. A failure that it returns is raised after the function."""
+Gate = Callable[[dg.OpExecutionContext], Block | None]
 Events = Callable[[Any], Iterable[Any]]
 """Turns what the running op's function returned into the events that Dagster makes of it."""
 
@@ -20,29 +30,34 @@ def behind_gate(function: Function, gate: Gate, events: Events) -> Function:
     # A component gates ops in place, and may be loaded more than once in a process.
     function = getattr(function, _ORIGINAL, function)
 
-    def then_fail(result: Any, failure: dg.Failure) -> Iterator[Any]:
-        yield from events(result)
-        raise failure
+    def then_fail(block: Block, result: Any) -> Iterator[Any]:
+        yield from block.logged
+        if block.partial:
+            yield from events(result)
+        raise block.failure
 
     def plain(*args: Any, **kwargs: Any) -> Any:
-        failure = _pass_through(gate)
-        result = function(*args, **kwargs)
-        return then_fail(result, failure) if failure else result
+        block = _pass_through(gate)
+        result = function(*args, **kwargs) if not block or block.partial else None
+        return then_fail(block, result) if block else result
 
     def generator(*args: Any, **kwargs: Any) -> Iterator[Any]:
         yield from plain(*args, **kwargs)
 
     async def coroutine(*args: Any, **kwargs: Any) -> Any:
-        failure = _pass_through(gate)
-        result = await function(*args, **kwargs)
-        return then_fail(result, failure) if failure else result
+        block = _pass_through(gate)
+        result = await function(*args, **kwargs) if not block or block.partial else None
+        return then_fail(block, result) if block else result
 
     async def async_generator(*args: Any, **kwargs: Any) -> AsyncIterator[Any]:
-        failure = _pass_through(gate)
-        async for event in function(*args, **kwargs):
+        block = _pass_through(gate)
+        for event in block.logged if block else ():
             yield event
-        if failure:
-            raise failure
+        if not block or block.partial:
+            async for event in function(*args, **kwargs):
+                yield event
+        if block:
+            raise block.failure
 
     shapes: list[tuple[Callable[[Any], bool], Function]] = [
         (inspect.isasyncgenfunction, async_generator),
@@ -55,9 +70,14 @@ def behind_gate(function: Function, gate: Gate, events: Events) -> Function:
     return wrapper
 
 
-def _pass_through(gate: Gate) -> dg.Failure | None:
+def running_context() -> dg.OpExecutionContext | None:
+    """None where a function is called directly, as a unit test does."""
     try:
-        context = dg.OpExecutionContext.get()
+        return dg.OpExecutionContext.get()
     except dg.DagsterInvariantViolationError:
-        return None  # Called directly, as a unit test does.
-    return gate(context) if context.has_assets_def else None
+        return None
+
+
+def _pass_through(gate: Gate) -> Block | None:
+    context = running_context()
+    return gate(context) if context and context.has_assets_def else None

@@ -121,9 +121,14 @@ def execute(job, instance, run_config=None, **options):
 
 
 def check_of(instance, key):
-    """The latest evaluation, which a run's result lacks if it was logged just before a failure."""
+    """The latest evaluation, as the UI shows it."""
     check = dg.AssetCheckKey(dg.AssetKey.from_user_string(key), "cdc_contract")
     return instance.get_latest_asset_check_evaluation_record(check).evaluation
+
+
+def outcomes(result):
+    evaluations = result.get_asset_check_evaluations()
+    return sorted((each.asset_key.to_user_string(), each.passed) for each in evaluations)
 
 
 def checked_keys(defs):

@@ -3,7 +3,7 @@
 import dagster as dg
 import pytest
 
-from tests.dagster_integration.shop import check_of, failures, materialize
+from tests.dagster_integration.shop import check_of, failures, materialize, outcomes
 
 
 @pytest.fixture
@@ -15,6 +15,7 @@ def blocked_then_built(shop, instance):
         blocked = materialize(defs, instance, run_config=run_config)
         assert shop.ran() == ["ages"]
         assert failures(blocked)
+        assert [passed for _, passed in outcomes(blocked)].count(False) == 1
         assert all("contract is broken" in text for text in failures(blocked).values())
         shop.mend()
         built = materialize(defs, instance, run_config=run_config)
@@ -148,6 +149,7 @@ def test_a_graph_asset_that_shares_its_ops(shop, instance):
     assert shop.ran() == ["calendar", "customers"]
     assert list(failures(result)) == ["orders.extract"]
     assert result.output_for_node("customers.load") == 1
+    assert outcomes(result).count(("customers", True)) == 1
 
 
 def test_a_subsettable_graph_builds_its_healthy_branch(shop, instance):

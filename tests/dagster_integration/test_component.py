@@ -9,7 +9,7 @@ import dagster as dg
 import pytest
 
 from tests.dagster_integration.dbt_project import new_warehouse, tool, write_project
-from tests.dagster_integration.shop import RULE, execute, materialize
+from tests.dagster_integration.shop import RULE, checked_keys, execute, materialize
 
 COMPONENT = "cdclint_dagster.CdcLintComponent"
 DG_TOML = """\
@@ -120,6 +120,17 @@ def test_an_asset_made_eager_by_post_processing_is_requested_and_gated(
 
     assert tick.total_requested == tick.get_num_requested(dg.AssetKey("sales")) == 1
     assert shop.ran() == ["cohorts"]
+
+
+@pytest.mark.filterwarnings("ignore:These sink tables feed no asset")
+def test_gate_limits_the_component_to_some_folders(shop, load):
+    other = "import dagster as dg\n\norders = dg.asset(name='orders')(lambda: 1)\n"
+    shop.write("site_defs/defs/other/assets.py", other)
+
+    assert checked_keys(load(gate=["../marts"])) == {"cohorts"}
+    with pytest.raises(Exception, match="Error while building") as refusal:
+        load(gate=["../mart"])
+    assert "../mart is none" in str(refusal.value.__cause__)
 
 
 def test_a_second_component_is_refused(shop, load):

@@ -3,7 +3,7 @@
 import dagster as dg
 import pytest
 
-from tests.dagster_integration.shop import check_of, execute, failures, materialize
+from tests.dagster_integration.shop import check_of, execute, failures, materialize, outcomes
 
 ALL = dg.AssetSelection.all()
 REVENUE = dg.AssetSelection.assets("revenue")
@@ -20,8 +20,21 @@ def launch(defs, instance, job_name, request):
 
 
 def test_a_lone_selection(shop, instance):
-    assert not materialize(shop.gated(*shop.assets()), instance, "revenue").success
+    result = materialize(shop.gated(*shop.assets()), instance, "revenue")
+
+    assert outcomes(result) == [("revenue", False)]
     assert_blocked(shop, instance)
+
+
+def test_the_assets_alone_in_dg_materialize(shop, instance):
+    defs = shop.gated(*shop.assets())
+
+    result = dg.materialize(
+        defs.assets, resources=defs.resources, instance=instance, raise_on_error=False
+    )
+
+    assert outcomes(result) == [("ages", True), ("revenue", False)]
+    assert_blocked(shop, instance, ["ages", "cohorts"])
 
 
 @pytest.mark.parametrize(
@@ -39,7 +52,10 @@ def test_a_lone_selection(shop, instance):
 def test_a_job(shop, instance, selection, built):
     defs = shop.gated(*shop.assets(), jobs=[dg.define_asset_job("nightly", selection)])
 
-    assert list(failures(execute(defs.resolve_job_def("nightly"), instance))) == ["revenue"]
+    result = execute(defs.resolve_job_def("nightly"), instance)
+
+    assert list(failures(result)) == ["revenue"]
+    assert outcomes(result).count(("revenue", False)) == 1
     assert_blocked(shop, instance, built)
 
 

@@ -63,16 +63,33 @@ def test_feeds_replaces_the_assets_named_after_a_table(shop, instance, table):
 
 def test_a_translator_chooses_the_assets_and_dresses_the_nodes(shop):
     class Prefixed(CdcLintTranslator):
-        def get_fed_assets(self, table, default):
-            return [dg.AssetKey("stg_orders")] if table.name == "orders" else default
+        def get_asset_key(self, table):
+            return dg.AssetKey(f"stg_{table.name}")
 
         def get_asset_spec(self, node, default):
             return default.replace_attributes(key=["upstream", node.name])
 
-    defs = gated(shop, shop.asset("stg_orders"), translator=Prefixed())
+    defs = gated(shop, *map(shop.asset, ["stg_orders", "stg_customers"]), translator=Prefixed())
 
-    assert checked_keys(defs) == {"stg_orders"}
+    assert checked_keys(defs) == {"stg_orders", "stg_customers"}
     assert parents(defs, "stg_orders") == {"upstream/orders"}
+
+
+def test_a_translator_may_choose_among_the_specs(shop):
+    class Tagged(CdcLintTranslator):
+        def get_fed_assets(self, table, specs):
+            return [spec.key for spec in specs if spec.tags.get("reads") == table.name] or None
+
+    assets = shop.asset("sales", tags={"reads": "orders"}), *shop.assets()
+
+    assert checked_keys(gated(shop, *assets, translator=Tagged())) == {"sales", "ages"}
+
+
+@pytest.mark.parametrize("key", [["mart", "sales"], dg.AssetKey(["mart", "sales"])])
+def test_feeds_takes_keys_as_dagster_does(shop, key):
+    defs = gated(shop, shop.asset("sales", key_prefix="mart"), feeds={"orders": [key]})
+
+    assert checked_keys(defs) == {"mart/sales"}
 
 
 @pytest.mark.parametrize(
@@ -100,6 +117,24 @@ def test_unreadable_sink_ddl_fails_the_load(shop):
     assert gc.isenabled()
 
 
+def test_sink_ddl_with_no_table_fails_the_load(shop):
+    for table in ("orders", "customers"):
+        shop.write(f"sink/{table}.sql", "-- To do\n")
+
+    with pytest.raises(Refused, match="no sink DDL declares a table"):
+        shop.gated(*shop.assets())
+
+
+def test_a_misspelt_option_is_refused(shop):
+    with pytest.raises(ValueError, match="failon"):
+        shop.resource(failon="warning")
+
+
+def test_lazy_definitions_are_refused(shop):
+    with pytest.raises(TypeError, match="not LazyDefinitions"):
+        with_cdc_contracts(dg.definitions(lambda: dg.Definitions()), shop.resource())
+
+
 def test_options_may_come_from_the_environment(shop, instance, monkeypatch):
     monkeypatch.setenv("SHOP_ROOT", str(shop.root))
     cdc = CdcLintResource(
@@ -123,6 +158,7 @@ def test_options_may_be_paths(shop, instance):
         migrations=shop.root / "migrations",
         connector=shop.root / "connector.json",
         sinks=[shop.root / "sink"],
+        disable="toast-placeholder",
     )
 
     materialize(shop.gated(*shop.assets(), cdc=cdc), instance)
@@ -176,6 +212,20 @@ def test_sources_and_topics_are_drawn_upstream_with_kinds_and_columns(shop):
     ]
 
 
+def test_a_replica_is_drawn_apart_from_its_source_table(shop):
+    shop.write("replica.sql", "CREATE TABLE public.orders (id bigint PRIMARY KEY);")
+    cdc = shop.resource(
+        migrations="migrations", connector="connector.json", sinks=["postgres:replica.sql"]
+    )
+
+    defs = with_cdc_contracts(
+        dg.Definitions([shop.asset("sales")]), cdc, feeds={"orders": ["sales"]}
+    )
+
+    assert parents(defs, "sales") == {"cdc/sink/postgres/public.orders"}
+    assert parents(defs, "cdc/kafka/shop.public.orders") == {"cdc/postgres/public.orders"}
+
+
 def test_lineage_can_be_left_out(shop):
     assert parents(gated(shop, *shop.assets(), lineage=False), "orders") == set()
 
@@ -196,9 +246,21 @@ def test_require_is_the_gate_as_a_plain_call(shop, instance, deps, tables):
     assert materialize(defs, instance).success
 
 
+def test_an_asset_that_calls_require_can_be_called_in_a_unit_test(shop):
+    @dg.asset
+    def orders(context: dg.AssetExecutionContext, cdc: CdcLintResource):
+        cdc.require(context)
+        return 1
+
+    with pytest.raises(dg.Failure, match=RULE):
+        orders(dg.build_asset_context(), shop.resource())
+    shop.mend()
+    assert orders(dg.build_asset_context(), shop.resource()) == 1
+
+
 @pytest.mark.parametrize(
     ("tables", "message"),
-    [(["orders"], RULE), (["ordres"], "Did you mean orders"), ([], "pass tables=")],
+    [("orders", RULE), (["ordres"], "Did you mean orders"), ([], "pass tables=")],
 )
 def test_require_stops_a_plain_op(shop, tables, message):
     @dg.op

@@ -1,16 +1,20 @@
 """What blocks, what does not, and what the check says."""
 
+from unittest import mock
+
 import dagster as dg
 import pytest
 
 from cdclint import Project
 from cdclint_dagster import with_cdc_contracts
+from cdclint_dagster.contracts import Contracts
 from tests.dagster_integration.shop import (
     RULE,
     check_of,
     execute,
     failures,
     materialize,
+    outcomes,
     unwrapped,
 )
 
@@ -22,9 +26,9 @@ def test_a_broken_table_stops_its_asset_and_no_other(shop, instance):
 
     assert shop.ran() == ["ages", "cohorts"]
     assert list(failures(result)) == ["revenue"]
-    assert check_of(instance, "ages").passed
+    assert outcomes(result) == [("ages", True), ("cdc/pipeline", True), ("revenue", False)]
     check = check_of(instance, "revenue")
-    assert (check.passed, check.severity) == (False, dg.AssetCheckSeverity.ERROR)
+    assert (check.blocking, check.severity) == (True, dg.AssetCheckSeverity.ERROR)
 
 
 def test_the_check_and_the_failure_give_the_finding_and_its_fix(shop, instance):
@@ -47,6 +51,31 @@ def test_a_fix_turns_the_next_run_green_without_a_reload(shop, instance):
     assert materialize(defs, instance, "revenue").success
     assert shop.ran() == ["revenue"]
     assert check_of(instance, "revenue").passed
+
+
+def test_a_contract_that_breaks_during_a_run_turns_its_check_red(shop, instance):
+    @dg.asset(deps=["ages"])
+    def edit():
+        shop.capture("id")
+
+    shop.mend()
+    defs = shop.gated(shop.assets()[2], edit, shop.asset("revenue", deps=["orders", edit]))
+    # As with the multiprocess executor, no step takes its verdicts from an earlier one.
+    with mock.patch.object(Contracts, "_latest", mock.PropertyMock(return_value=None), create=True):
+        materialize(defs, instance)
+
+    assert shop.ran() == ["ages"]
+    assert not check_of(instance, "revenue").passed
+
+
+def test_a_table_that_leaves_the_sink_ddl_after_the_load_blocks(shop, instance):
+    defs = shop.gated(*shop.assets())
+    (shop.root / "sink/orders.sql").unlink()
+
+    materialize(defs, instance)
+
+    assert shop.ran() == ["ages", "cohorts"]
+    assert "no longer has orders" in check_of(instance, "revenue").description
 
 
 def test_a_warning_is_amber_and_blocks_nothing(shop, instance):
@@ -136,6 +165,14 @@ def test_the_checks_job_fails_only_while_a_contract_is_broken(shop, instance):
     assert shop.ran() == []
 
 
+def test_the_checks_job_does_not_start_the_users_io_manager(shop, instance):
+    unset = dg.FilesystemIOManager(base_dir=dg.EnvVar("SHOP_UNSET"))
+    shop.mend()
+    defs = shop.gated(*shop.assets(), resources={"io_manager": unset})
+
+    assert execute(defs.resolve_job_def("cdclint_checks"), instance).success
+
+
 def test_a_finding_that_concerns_no_asset_fails_the_checks_job_alone(shop, instance):
     with pytest.warns(UserWarning, match="feed no asset.*: orders"):
         defs = shop.gated(*shop.assets()[2:])
@@ -151,6 +188,7 @@ def test_a_finding_that_concerns_no_asset_fails_the_checks_job_alone(shop, insta
 def test_loading_and_running_lint_once_and_check_in_one_step(shop, instance, monkeypatch):
     calls, lint = [], Project.lint
     monkeypatch.setattr(Project, "lint", lambda self: calls.append(self) or lint(self))
+    monkeypatch.delattr(Project, "warehouse")  # The lint has read the sink DDL already.
     shop.mend()
     defs = shop.gated(*shop.assets())
 

@@ -11,6 +11,7 @@ from cdclint.capture.masks import Mask, Masks
 from cdclint.capture.options import Options
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Column, Table
+from cdclint.model.config import ListEdit
 from cdclint.model.message import Field, Stream
 
 
@@ -45,9 +46,9 @@ class Leaks:
                     self._check_key(table, column)
         names = Names.of_columns(self._catalog)
         for listed in self._lists:
-            for name, why, fix in self._missed(listed, names):
+            for name, why, fix, edit in self._missed(listed, names):
                 if name in readable:
-                    self._report(listed, *readable[name], why, fix)
+                    self._report(listed, *readable[name], why, fix, edit)
 
     def _check_value(self, table: Table, column: Column) -> None:
         aimed = self._masks.aimed_at(table, column)
@@ -75,7 +76,9 @@ class Leaks:
                 self._report(listed, table, column, why, fix)
                 return
 
-    def _missed(self, listed: NameList, names: Names) -> Iterator[tuple[str, str, str]]:
+    def _missed(
+        self, listed: NameList, names: Names
+    ) -> Iterator[tuple[str, str, str, ListEdit | None]]:
         """The columns that entries which match nothing were evidently written for."""
         idle, where = list(idle_entries(listed, names)), listed.option.location
         corrections = correct(idle, names.schemas, self._level, where)
@@ -84,20 +87,29 @@ class Leaks:
             if entry in pasts:
                 if name := pasts[entry].successor:
                     why = f"the entry {entry} has its old name"
-                    yield name, why, f"add {entry_for(name)} to {listed.key}"
+                    yield name, why, f"add {entry_for(name)} to {listed.key}", None
             elif correction := corrections.get(entry):
                 why = f"the entry {entry} matches nothing, as {correction.why}"
                 fix = f"replace the entry with {correction.entry}"
-                yield from ((name, why, fix) for name in correction.names)
+                edit = listed.edit(correction.entry, entry) if correction.certain else None
+                yield from ((name, why, fix, edit) for name in correction.names)
 
-    def _report(self, listed: NameList, table: Table, column: Column, why: str, fix: str) -> None:
+    def _report(
+        self,
+        listed: NameList,
+        table: Table,
+        column: Column,
+        why: str,
+        fix: str,
+        edit: ListEdit | None = None,
+    ) -> None:
         owner = table.qualified_name
         message = (
             f"{listed.key} does not hide {owner}.{column.name}: {why}.\n"
             "The value is streamed, with no error."
         )
         kind, where = FaultKind.MASK_INEFFECTIVE, listed.option.location
-        self._options.report(kind, where, message, fix, table=owner, column=column.name)
+        self._options.report(kind, where, message, fix, table=owner, column=column.name, edit=edit)
 
 
 def _readable(roots: list[Field | None]) -> set[str]:

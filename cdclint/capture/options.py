@@ -81,9 +81,17 @@ class Options:
     def refuse(self, name: str, problem: str, fix: str, *, proven: bool = True) -> None:
         self.refuse_at(self.where(name), problem, fix, proven=proven)
 
-    def refuse_at(self, where: Location, problem: str, fix: str, *, proven: bool = True) -> None:
+    def refuse_at(
+        self,
+        where: Location,
+        problem: str,
+        fix: str,
+        *,
+        edit: ListEdit | None = None,
+        proven: bool = True,
+    ) -> None:
         message = f"{problem}\nThe connector does not run, so every topic behind it goes stale."
-        self.report(FaultKind.REFUSED, where, message, fix, proven=proven)
+        self.report(FaultKind.REFUSED, where, message, fix, edit=edit, proven=proven)
 
     def report(
         self,

@@ -138,6 +138,20 @@ def test_makes_the_safe_edit_beside_one_that_would_expose_a_column(shop):
     assert "exposes public.orders.note" in outcome.err
 
 
+def test_corrects_a_glob_that_debezium_refuses(with_customers):
+    with_customers.connector({"table.include.list": r"public\.orders,*.customers,*.x"})
+    assert with_customers.run("--fix").status == 0
+    assert with_customers.config()["table.include.list"] == r"public\.orders,.*\.customers,.*\.x"
+    assert streamed(with_customers, "customers") == ["id", "age"]
+    assert streamed(with_customers, "orders") == ["id", "quantity", "note"]
+
+
+def test_corrects_an_exclusion_unless_a_sink_reads_the_column(shop):
+    shop.connector({"column.exclude.list": "orders.note,orders.quantity"})
+    assert "a sink reads public.orders.quantity" in shop.run("--fix").err
+    assert streamed(shop, "orders") == ["id", "quantity"]
+
+
 def test_an_entry_from_a_variable_is_left(shop):
     shop.connector({"column.include.list": r"public\.orders\.(id|quantity),${MORE}"})
     before = shop.read("connector.json")

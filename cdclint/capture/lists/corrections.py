@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from cdclint.capture.lists.globs import from_glob
 from cdclint.capture.lists.name_list import entry_for
 from cdclint.connect.patterns import PatternList
 from cdclint.model.location import Location
@@ -13,8 +14,6 @@ _MOST_GLOBS = 500
 """Each costs several compilations. Once these are mended, the next run corrects more."""
 _QUOTE = re.compile(r"""\\?["'`]""")
 _FIRST_PART = re.compile(r"\^?[\w-]+\\?\.")
-_GLOB = re.compile(r"(?<![.)\]\\])(?<!\\[A-Za-z])\*|%|(?<![.)\]\\(*+?])\?")
-_BARE_DOT = re.compile(r"(?<!\\)\.(?![*+?{])")
 _BRACKETED = re.compile(r"\\.|\([^()]*\)|\[[^\]]*\]")
 
 
@@ -34,7 +33,7 @@ def correct(
     """`schemas` gives the schema of each qualified name. All are tried in one pass."""
     if not entries:
         return {}
-    globs = [entry for entry in entries if _GLOB.search(entry)]
+    globs = [entry for entry in entries if from_glob(entry)]
     untried = set(globs[_MOST_GLOBS:])
     rewrites = {entry: dict(_rewrites(entry, level)) for entry in entries if entry not in untried}
     patterns = PatternList([*rewrites, *(r for each in rewrites.values() for r in each)], where)
@@ -74,10 +73,7 @@ def _rewrites(entry: str, level: str) -> Iterator[tuple[str, str]]:
         yield entry.replace("\\\\", "\\"), "its backslashes are doubled"
     if re.search(r"[\s;]", entry):
         yield re.sub(r"[\s;]+", "|", entry.strip(";")), "only a comma separates entries"
-    if _GLOB.search(entry):
-        regex = _GLOB.sub(
-            lambda glob: "." if glob[0] == "?" else ".*", _BARE_DOT.sub(r"\\.", entry)
-        )
+    if regex := from_glob(entry):
         yield regex, "it is read as a regular expression and not as a glob"
     if (first := _FIRST_PART.match(entry)) and "." in entry[first.end() :].removesuffix(".*"):
         yield entry[first.end() :], f"names begin with the {level}"

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 
+from cdclint.capture.lists.globs import from_glob
 from cdclint.capture.options import Options
 from cdclint.connect.patterns import PatternList, split_list
 from cdclint.model.config import ListEdit, Option
 from cdclint.model.unknown import Unknown
 
 _SPECIAL = re.compile(r"[\\.^$|?*+()\[\]{},]")
+_INCLUDES = ("include.list", "whitelist")
 _SPLIT_COUNT = re.compile(r"\{\d+$|\[[^\]]*$|\([^)]*$")
 
 
@@ -64,16 +66,23 @@ class NameList:
                 " What it may match is not checked."
             )
             doubt = options.note(Unknown(where, text, "write it as a plainer pattern"))
-        for entry, reason in self.patterns.refused.items():
-            problem = f"The entry {entry} of {self.key} is not a Java pattern: {reason}."
-            options.refuse_at(where, problem, _mend(entry))
+        refused = self.patterns.refused
+        globs = {entry: from_glob(entry) for entry in refused if entry.startswith(("*", "?"))}
+        # One stray bracket can break several entries, but each glob is a fault of its own.
+        only_globs = len(globs) == len(refused)
+        for entry in refused if only_globs else list(refused)[:1]:
+            problem = f"The entry {entry} of {self.key} is not a Java pattern: {refused[entry]}."
+            regex, editable = globs.get(entry), only_globs and self.key.endswith(_INCLUDES)
+            edit = self.edit(regex, entry) if regex and editable else None
+            options.refuse_at(where, problem, _mend(entry, regex), edit=edit)
+        if refused:
             return Unknown(where, f"What {self.key} matches is not checked until it is mended.")
         return doubt
 
 
-def _mend(entry: str) -> str:
+def _mend(entry: str, regex: str | None) -> str:
     if _SPLIT_COUNT.search(entry):
         return "close the bracket; the list is split at every comma, so write one inside it as \\,"
-    if entry.startswith(("*", "?")):
-        return f"entries are regular expressions and not globs: write .{entry.removeprefix('?')}"
+    if regex:
+        return f"entries are regular expressions and not globs: write {regex}"
     return "correct the pattern, and put a backslash before a character that is meant literally"

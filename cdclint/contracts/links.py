@@ -128,10 +128,16 @@ def _missing(read: Read, parent: Slot, name: str) -> Link:
         return Link(read, Outcome.ABSENT, other_case.path, near_match=other_case.path[-1])
     if parent.open:
         return Link(read, Outcome.UNKNOWN, (*parent.path, name))
-    names = [key for key, slot in parent.members.items() if slot.field is not None]
-    near = [key for key in names if key.strip("_") == name.strip("_")]
+    names = [key for key, slot in parent.members.items() if slot.field or slot.origin]
+    near = [key for key in names if _was_called(parent.members[key], name)]
+    near = near or [key for key in names if key.strip("_") == name.strip("_")]
     near = near or get_close_matches(name, names, n=1, cutoff=0.8)
     return Link(read, Outcome.ABSENT, near_match=near[0] if near else None)
+
+
+def _was_called(slot: Slot, name: str) -> bool:
+    former = slot.origin.column.former_names if slot.origin else ()
+    return name.lower() in map(str.lower, former)
 
 
 def _reshape(feed: Feed, links: list[Link], shape: Shape) -> tuple[Link, ...]:

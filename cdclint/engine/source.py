@@ -8,7 +8,9 @@ from cdclint.model.capture import Capture, Era
 from cdclint.model.catalog import UNNAMED_DATABASE, Catalog
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
+from cdclint.model.location import Location
 from cdclint.model.settings import Pipeline
+from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.sources import read_catalog
 
@@ -30,6 +32,10 @@ def read_source(pipeline: Pipeline, files: Files) -> Source:
     connectors = read_pipeline_connectors(pipeline, files)
     catalog = _catalog(pipeline, files, connectors)
     _require_named_databases(catalog)
+    if not catalog.tables and not catalog.unknowns:
+        reason = "These migrations leave no table, so no topic or column is checked."
+        where, fix = Location(pipeline.migrations.path), "point --migrations at the source's DDL"
+        catalog = replace(catalog, unknowns=(Unknown(where, reason, fix),))
     stated = pipeline.debezium_version
     return Source(catalog, connectors, eras(connectors.sources, connectors.sinks, stated, catalog))
 

@@ -15,7 +15,7 @@ schema, and `public.bg_*` is a glob, which as a regular expression misses `bg_jo
 
 ## Fix
 
-Use the entry that the finding gives; `cdclint --fix` writes it.
+Use the entry that the finding gives; `cdclint --fix` writes it if a sink reads the table.
 
 ## Repair
 

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from cdclint.model.analysis import Addition, Analysis, Break, Change
 from cdclint.model.catalog import Catalog, Column, Table
 from cdclint.model.contract import Contract, Link, Outcome, blocker
-from cdclint.model.feed import Tie
-from cdclint.model.message import Field, Schema
+from cdclint.model.message import Field
 
 _TIME_UNIT = re.compile(r".*\.(?:(Micro|Nano)?(Timestamp|Time|Duration)|Date)")
 
@@ -69,7 +68,7 @@ def _column_breaks(old: Contract, new: Contract, commit: str) -> Iterator[Break]
         column = columns.get(name)
         if column is None and link.outcome is not Outcome.FOUND:
             yield from _removal(table, name, link, old, commit)
-        elif column is not None and _retyped(was, link, column, new.feed.tie):
+        elif column is not None and _retyped(was, link, column):
             where = column.retyped_at or column.location
             sql = column.type.sql if column.type else ""
             yield Break(Change.RETYPED, where, old, commit, name, sql, link)
@@ -84,17 +83,14 @@ def _removal(table: Table, name: str, link: Link, old: Contract, commit: str) ->
         yield Break(Change.DROPPED, where, old, commit, name, link=link)
 
 
-def _retyped(was: Link, link: Link, column: Column, tie: Tie) -> bool:
+def _retyped(was: Link, link: Link, column: Column) -> bool:
     if was.origin is None or was.origin.column.type == column.type:
         return False
     if link.type_fault is not None:
         return was.type_fault is None or was.type_fault.certainty != link.type_fault.certainty
     if was.field is None or link.field is None or was.type_fault is not None:
         return False
-    if _keeps_raw_number(link) and _unit(was.field) != _unit(link.field):
-        return True
-    # A guessed sink has no type rules of its own to ask.
-    return tie is Tie.GUESSED and _family(was.field.schema) != _family(link.field.schema)
+    return _keeps_raw_number(link) and _unit(was.field) != _unit(link.field)
 
 
 def _keeps_raw_number(link: Link) -> bool:
@@ -108,9 +104,3 @@ def _keeps_raw_number(link: Link) -> bool:
 def _unit(field: Field) -> tuple[str | None, ...] | None:
     unit = _TIME_UNIT.fullmatch(field.schema.logical or "")
     return unit.groups() if unit else None
-
-
-def _family(schema: Schema) -> str:
-    if (schema.logical or "").endswith("Decimal") or schema.kind.startswith(("int", "float")):
-        return "number"
-    return schema.kind

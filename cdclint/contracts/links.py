@@ -13,7 +13,9 @@ from cdclint.contracts.shapes import (
 )
 from cdclint.model.contract import Link, Outcome, Path
 from cdclint.model.feed import Feed, NameMatch, Read, TypeFault
-from cdclint.model.message import Field
+from cdclint.model.message import Dropped, Field, Image, Origin
+
+_JSON_TEXT = "io.debezium.data.Json"
 
 
 def link_reads(feed: Feed, root: Slot) -> tuple[Link, ...]:
@@ -100,11 +102,34 @@ def _judge(feed: Feed, read: Read, field: Field) -> TypeFault | None:
 def _inside(feed: Feed, read: Read, slot: Slot, depth: int) -> Link:
     """The read goes on into a JSON column or the like, whose keys the data decides."""
     if slot.field is None:
-        return _link(feed, read, slot)
+        return _in_a_dropped_image(feed, read, slot, depth) or _link(feed, read, slot)
     outer = None if read.extracted else _outer_read(feed, read, depth)
-    fault = _judge(feed, outer, slot.field) if outer else None
+    fault = _judge(feed, outer, slot.field) if outer else _through_text(read, slot.field, depth)
     outcome = Outcome.FOUND if slot.path else Outcome.UNKNOWN
     return Link(read, outcome, slot.path, None, slot.variants, slot.field, type_fault=fault)
+
+
+def _in_a_dropped_image(feed: Feed, read: Read, slot: Slot, depth: int) -> Link | None:
+    """Removing `after` or `before` removes each column in it. `before` is often only declared."""
+    table, name, image = feed.stream.table, read.path[depth], slot.path[-1]
+    column = next((each for each in table.columns if each.name == name), None)
+    needed = image == Image.AFTER or (image == Image.BEFORE and read.destinations)
+    if slot.dropped is None or slot.origin is not None or column is None or not needed:
+        return None
+    dropped = Dropped(name, Origin(table.qualified_name, column, Image(image)), slot.dropped.cause)
+    return Link(read, Outcome.DROPPED, (*slot.path, name), dropped)
+
+
+def _through_text(read: Read, field: Field, depth: int) -> TypeFault | None:
+    """A JSON column is sent as a string, which a path that reaches it cannot go on into."""
+    steps = (each for to in read.destinations for each in to.conversions if each.extracts)
+    below = len(read.path) - depth
+    if field.schema.logical != _JSON_TEXT or all(len(step.arguments) <= below for step in steps):
+        return None
+    outcome = "a path stops at a string, so the query gets an empty value, with no error"
+    outer, inner = ".".join(read.path[:depth]), ".".join(read.path[depth:])
+    fix = f"extract {outer} as a string first, and then {inner} from the JSON in that"
+    return TypeFault(read.location, "JSON in a string", outcome, fix, loud=False)
 
 
 def _outer_read(feed: Feed, read: Read, depth: int) -> Read | None:

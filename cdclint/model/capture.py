@@ -24,6 +24,8 @@ class FaultKind(StrEnum):
     REFUSED = "refused"
     """The connector does not start, or fails on a record."""
     OPTION_IGNORED = "option-ignored"
+    VALUE_CORRUPTED = "value-corrupted"
+    """A transform misreads a column, whatever the sink then does with it."""
     MASK_INEFFECTIVE = "mask-ineffective"
     TABLE_ENTRY_UNMATCHED = "table-entry-unmatched"
     COLUMN_ENTRY_UNMATCHED = "column-entry-unmatched"

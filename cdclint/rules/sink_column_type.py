@@ -8,8 +8,9 @@ error.
 ## Cause
 
 By default Debezium sends a decimal as base64 bytes, a timestamp as epoch microseconds and a date
-as days. A column that looks like the source's type does not read those. A risk that depends on
-the values, such as a narrower integer, is only information.
+as days. A column that looks like the source's type does not read those, and `TimestampConverter`
+takes any number for milliseconds. JSON is sent as a string, which a path cannot go on into. A risk
+that depends on the values, such as a narrower integer, is only information.
 
 ## Example
 
@@ -31,6 +32,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
+from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.contract import Contract, Link
 from cdclint.model.feed import Certainty, TypeFault
 from cdclint.model.finding import Finding, Severity
@@ -47,6 +49,9 @@ _SEVERITIES = {
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
+    for misreading in analysis.faults:
+        if misreading.kind is FaultKind.VALUE_CORRUPTED:
+            yield from _by_a_transform(analysis, misreading)
     broken = analysis.broken_reads
     for contract in analysis.contracts:
         # `before.total` and `after.total` go wrong for one reason.
@@ -58,6 +63,29 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         for name, found in faults.items():
             link, fault = min(found, key=lambda pair: list(Certainty).index(pair[1].certainty))
             yield _finding(contract, name, link, fault, [link for link, _ in found])
+
+
+def _by_a_transform(analysis: Analysis, fault: ConfigFault) -> list[Finding]:
+    """An error for each table that reads the corrupted column, or one warning if none does."""
+    where, fix, column = fault.location, fault.fix, fault.column
+    findings = []
+    for contract in analysis.contracts:
+        owners = contract.feed.stream.connector, contract.feed.connector
+        links = [
+            each for each in contract.links if each.origin and each.origin.column.name == column
+        ]
+        if links and contract.source == fault.table and fault.connector in owners:
+            severity, why = doubt(contract)
+            message = f"{fault.message} {reader(links[0])} reads it.{why}"
+            findings.append(
+                RULE.about(
+                    contract, where, message, fix, at_most=severity, column=column, links=links
+                )
+            )
+    unread = RULE.finding(
+        where, fault.message, fix, at_most=Severity.WARNING, table=fault.table, column=column
+    )
+    return findings or [unread]
 
 
 def _finding(

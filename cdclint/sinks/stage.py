@@ -87,7 +87,8 @@ class Sinks:
         for site in self._sites:
             loaded = any(load.router.tables is site.tables for load in loads)
             if site.sink.guesses and not loaded:
-                for feed in guess_feeds(site.tables, site.lineage, topics.streams):
+                usual = site.sink.loader
+                for feed in guess_feeds(site.tables, site.lineage, topics.streams, usual):
                     ledger.add_feed(feed)
             # Most of a dbt project's sources have nothing to do with CDC.
             untied = [each for each in _unaccounted(site.tables, ledger) if is_declared(each)]

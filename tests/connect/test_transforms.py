@@ -85,7 +85,7 @@ def test_what_the_unwrap_makes_of_a_delete_by_release(version, written, delete, 
         (
             "3.6",
             [UNWRAP, "TimestampConverter$Value field=placed_at target.type=Timestamp"],
-            "option-ignored",
+            "value-corrupted",
             True,
             "unix.precision=microseconds",
         ),

@@ -7,7 +7,7 @@ from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import Settings
 from cdclint.connect.transforms.structs import INT64, STRING, TIMESTAMP, traced
 from cdclint.connect.transforms.values import on_fields
-from cdclint.model.capture import ConfigFault
+from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.message import Field, Fill, Schema
 
 _PRECISION = "unix.precision"
@@ -75,4 +75,4 @@ def _misread(settings: Settings, field: Field, precision: str) -> Iterator[Confi
             f" reads it as {precision}.\nEvery value is wrong, with no error.",
             _CONNECT_TIMES if unit == "days" else f"set {settings.spelt(_PRECISION)}={unit}",
         )
-        yield replace(fault, table=table, column=column)
+        yield replace(fault, kind=FaultKind.VALUE_CORRUPTED, table=table, column=column)

@@ -1,12 +1,15 @@
 """With no sink connector, ties a table to the source table of the same name."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
-from cdclint.model.feed import Feed, NameMatch, Tie, no_type_fault
-from cdclint.model.message import Stream
+from cdclint.model.config import Connector
+from cdclint.model.feed import Feed, NameMatch, Tie
+from cdclint.model.message import Format, Stream
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.sinks.delivery.tables import Tables, qualifiers
+from cdclint.sinks.protocol import Loader
 from cdclint.sinks.reads import Lineage
 
 _LOADERS_COLUMNS: dict[str, tuple[str, ...] | None] = {
@@ -15,18 +18,27 @@ _LOADERS_COLUMNS: dict[str, tuple[str, ...] | None] = {
 }
 
 
-def guess_feeds(tables: Tables, lineage: Lineage, streams: Sequence[Stream]) -> Iterator[Feed]:
+def guess_feeds(
+    tables: Tables,
+    lineage: Lineage,
+    streams: Sequence[Stream],
+    loader: Callable[[Connector], Loader],
+) -> Iterator[Feed]:
+    """Types are judged as the warehouse's usual connector would, with its default options."""
     by_name: dict[str, list[Stream]] = defaultdict(list)
     for stream in streams:
         by_name[stream.table.name.lower()].append(stream)
     for table in tables.stored:
         namesakes = by_name.get(table.bare_name.lower())
         if namesakes and table.name not in tables.filled:
+            stream = max(namesakes, key=lambda stream: _likeness(stream, table))
+            decoded = replace(stream, has_schema=stream.value_encoding.format is not Format.JSON)
+            usual = loader(Connector("", table.location, {}))
             yield Feed(
                 table,
-                max(namesakes, key=lambda stream: _likeness(stream, table)),
+                stream,
                 lineage.reads(table, _path),
-                no_type_fault,
+                usual.feed(decoded, table, lineage).judge,
                 Tie.GUESSED,
                 name_match=NameMatch.IGNORE_CASE,
             )

@@ -12,9 +12,8 @@ def open_sink(ddl: Ddl) -> Sink:
 
     def loader(connector: Connector) -> Loader:
         maker = connector.class_name.partition(".connect")[0]
-        by_debezium = maker == "io.debezium" or (
-            maker != "io.confluent" and "primary.key.mode" in connector.options
-        )
+        looks_like_debezium = "primary.key.mode" in connector.options or not connector.options
+        by_debezium = maker == "io.debezium" or (maker != "io.confluent" and looks_like_debezium)
         return (DebeziumLoader if by_debezium else ConfluentLoader)(connector, database)
 
     return Sink(database.warehouse, loader)

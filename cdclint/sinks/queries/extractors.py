@@ -135,7 +135,7 @@ def subscript(subject: Value, key: Value, at: Location) -> Value:
 
 def along(subject: Value, path: JsonPath, at: Location, extractor: Conversion) -> Value:
     if path.whole:
-        return extracted(subject, path.keys, at, extractor)
+        return extracted(subject, path.keys, at, replace(extractor, arguments=path.keys))
     if path.keys:
         subject = extracted(subject, path.keys, at, replace(extractor, type=None))
     return converted(subject, ELEMENT)

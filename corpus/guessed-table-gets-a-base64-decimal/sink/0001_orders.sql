@@ -1,0 +1,7 @@
+CREATE TABLE cdc.orders (
+    id INT64,
+    customer_id INT64,
+    quantity INT64,
+    total NUMERIC(10, 2),
+    __deleted STRING
+);

@@ -1,0 +1,7 @@
+CREATE TABLE orders (
+    id bigint PRIMARY KEY,
+    customer_id bigint NOT NULL,
+    quantity integer NOT NULL,
+    address jsonb NOT NULL
+);
+ALTER TABLE orders REPLICA IDENTITY FULL;

@@ -25,6 +25,7 @@ _OTHER_NAMES = {
     "time.handling.mode": "time.precision.mode",
     "time.precision": "time.precision.mode",
 }
+_OLD_HISTORY = "database.history.kafka.topic"
 _LOOKALIKES = frozenset({"converter", "database.history"})
 _HARMLESS = frozenset({"signal.data.collection", "provide.transaction.metadata", "plugin.name"})
 _MASK = re.compile(
@@ -41,6 +42,8 @@ def report_ignored(options: Options) -> None:
             _report(options, key, f"{key} belongs to a transform", fix, "it has no effect")
         elif key.startswith(("column.mask", "column.truncate")):
             _check_mask_name(options, key)
+        elif key == _OLD_HISTORY:
+            _check_history(options)
         elif key == "after.state.only":
             _check_cloud_option(options, key)
         else:
@@ -104,6 +107,22 @@ def _check_mask_name(options: Options, key: str) -> None:
     )
     problem = f"This {shown} option is not spelt as Debezium spells one"
     _report(options, key, problem, fix, "its columns are streamed as they are")
+
+
+def _check_history(options: Options) -> None:
+    connector = options.connector
+    renamed = any(key.startswith("schema.history.internal") for key in connector.options)
+    keeps_one = connector.class_name.endswith(("MySqlConnector", "MariaDbConnector"))
+    if keeps_one and not renamed and not options.knows("database.server.name"):
+        problem = f"{_OLD_HISTORY} was removed in Debezium 2.0"
+        fix = "write schema.history.internal for database.history in each option's name"
+        _report(
+            options,
+            _OLD_HISTORY,
+            problem,
+            fix,
+            "the connector then fails for want of a history topic",
+        )
 
 
 def _check_cloud_option(options: Options, key: str) -> None:

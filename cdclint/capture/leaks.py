@@ -25,6 +25,7 @@ class Leaks:
         self._catalog = catalog
         self._masks = masks
         self._level = level
+        self._exclusions = columns.exclude
         self._lists = [mask.names for mask in masks.all if mask.hides]
         self._lists += [columns.exclude] if columns.exclude else []
 
@@ -93,6 +94,9 @@ class Leaks:
                 fix = f"replace the entry with {correction.entry}"
                 edit = listed.edit(correction.entry, entry) if correction.certain else None
                 yield from ((name, why, fix, edit) for name in correction.names)
+            elif listed is not self._exclusions and (name := names.nearest(entry)):
+                why = f"the entry {entry} matches nothing, and may be a misspelling of it"
+                yield name, why, f"replace the entry with {entry_for(name)}", None
 
     def _report(
         self,

@@ -9,7 +9,8 @@ empty in every row that has been written since.
 
 The Postgres snapshot is a `SELECT`, while changes come through a publication. That leaves out
 tables and columns it does not list, unlogged tables and generated columns, and sends a partitioned
-table's changes under its partitions' names. It is a warning while nothing reads them.
+table's changes under its partitions' names. It is a warning while nothing reads them, and
+where only updates are kept from a sink that holds current state.
 
 ## Example
 
@@ -49,6 +50,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             for loss in coverage.losses:
                 if loss.in_snapshot:
                     yield from _column(coverage, loss)
+            yield from _updates(coverage)
             continue
         cause = stream.lost.get(Event.INSERT)
         if cause is None or cause.chosen:
@@ -76,6 +78,21 @@ def _table(coverage: Coverage, readers: tuple[Contract, ...], cause: Step) -> It
             f" error.{guess(contract)}"
         )
         yield RULE.about(contract, contract.feed.table.location, message, cause.fix)
+
+
+def _updates(coverage: Coverage) -> Iterator[Finding]:
+    """Where deletes are lost too, `deletes-lost` names the cause."""
+    cause = coverage.stream.lost.get(Event.UPDATE)
+    if cause is None or cause.rejects_writes or Event.DELETE not in coverage.stream.records:
+        return
+    for contract in coverage.contracts:
+        for store in contract.stores:
+            message = (
+                f"Updates of {contract.source} are never streamed: {cause}.\n{store.table} keeps"
+                " each row as it first arrived, with no error."
+            )
+            where = store.key.location
+            yield RULE.about(contract, where, message, cause.fix, at_most=Severity.WARNING)
 
 
 def _column(coverage: Coverage, loss: Loss) -> Iterator[Finding]:

@@ -20,7 +20,7 @@ def fills(schema):
         ("CREATE UNLOGGED TABLE orders (id int);", "ALTER TABLE public.orders SET LOGGED"),
         (
             f"{SHOP} {PUBLISH} orders WITH (publish = 'delete');",
-            "ALTER PUBLICATION dbz_publication SET (publish = 'delete, insert')",
+            "ALTER PUBLICATION dbz_publication SET (publish = 'delete, insert, update')",
         ),
         (
             f"CREATE TABLE orders (id int) PARTITION BY HASH (id); {PUBLISH} orders;",

@@ -131,7 +131,7 @@ class Wal:
         name, lost = quoted(publication.name), dict(log.lost)
         for event in CHANGES:
             if event not in publication.operations:
-                publish = ", ".join(sorted({*publication.operations, event}))
+                publish = ", ".join(sorted({*publication.operations, *CHANGES}))
                 fix = f"add a migration: ALTER PUBLICATION {name} SET (publish = '{publish}')"
                 effect = f"does not publish {event}s"
                 lost[event] = Step(publication.location, f"publication {name}", effect, fix)

@@ -1,6 +1,6 @@
-"""Transforms aimed at a column that is still inside the envelope, where they do nothing."""
+"""Transforms that miss their column, in the envelope or in another case, and do nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from cdclint.connect.transforms.settings import Settings
@@ -26,3 +26,21 @@ def out_of_reach(
         )
         kind = FaultKind.MASK_INEFFECTIVE if hides else fault.kind
         yield replace(fault, kind=kind, table=table, column=source)
+
+
+def in_another_case(
+    settings: Settings, key: str, names: Collection[str], root: Field
+) -> Iterator[ConfigFault]:
+    """The columns of `root` that `names` were meant to hide."""
+    written = {name.lower(): name for name in names if not root.schema.field(name)}
+    for field in root.schema.fields if written else ():
+        name = written.get(field.name.lower())
+        if name is not None and field.name not in names and field.origin is not None:
+            table, column = field.origin.table, field.origin.column.name
+            fault = settings.ignored(
+                key,
+                f"The {settings.name} does not hide {table}.{column}: it names {name}, and letter"
+                " case matters.\nThe value is sent as it is, with no error.",
+                f"write {field.name} in {settings.spelt(key)}",
+            )
+            yield replace(fault, kind=FaultKind.MASK_INEFFECTIVE, table=table, column=column)

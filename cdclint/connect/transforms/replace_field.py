@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.reach import out_of_reach
+from cdclint.connect.transforms.reach import in_another_case, out_of_reach
 from cdclint.connect.transforms.settings import Settings
 from cdclint.connect.transforms.structs import (
     UNWRAP_FIRST,
@@ -57,6 +57,7 @@ class _Replace:
         return message.with_side(side, changed).faulted(
             *out_of_reach(settings, self._keys["exclude"], self._exclude, root, hides=True),
             *out_of_reach(settings, "renames", self._renames, root),
+            *in_another_case(settings, self._keys["exclude"], self._exclude, root),
         )
 
     def _removal(self, root: Field, name: str) -> Step | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.reach import out_of_reach
+from cdclint.connect.transforms.reach import in_another_case, out_of_reach
 from cdclint.connect.transforms.settings import Settings
 from cdclint.connect.transforms.structs import holding, on_struct, require_struct, traced
 from cdclint.model.message import Field, Fill, Schema
@@ -30,7 +30,8 @@ def on_fields(
         if any(each.name in names for each in root.schema.fields):
             fields = (convert(message, f) if f.name in names else f for f in root.schema.fields)
             message = message.with_side(side, holding(root, fields))
-        return message.faulted(*out_of_reach(settings, key, names, root, hides))
+        missed = in_another_case(settings, key, names, root) if hides else ()
+        return message.faulted(*out_of_reach(settings, key, names, root, hides), *missed)
 
     return on_struct(settings, named) if names else whole
 

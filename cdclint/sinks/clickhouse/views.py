@@ -131,10 +131,9 @@ class _Check:
         # Nothing that was asked for is lost with a constant, or with what a `*` brings along.
         spare = all(use.starred for use in output.uses) and (output.aliased or bool(output.uses))
         if meant is None and name not in self._fillings and not self.query.refreshable:
-            # Where the view is accepted, all that the target asks for still arrives.
             if spare and at_create and checks is False:
                 return None
-            sure = (at_create and checks is True) or not (spare or checks is False)
+            sure = (at_create and checks is True) or not spare
         if name in self._fillings:
             problem, fix = f"which {target} computes itself", f"take {name} out of the view"
         elif meant is None:

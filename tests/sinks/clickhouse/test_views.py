@@ -65,7 +65,7 @@ def test_clickhouse_lands_the_row_only_through_a_healthy_view(warehouse, ddl, co
 
 NARROW = "CREATE MATERIALIZED VIEW v TO narrow AS SELECT"
 BY_VERSION = {
-    "extra column": (f"{NARROW} a, b FROM s", "warning", "error", "error"),
+    "extra column": (f"{NARROW} a, b FROM s", "error", "error", "error"),
     "extra column of a star": (f"{NARROW} * FROM s", None, "error", "warning"),
     "column left out": (f"{VIEW} a FROM s", "warning", "warning", "warning"),
     "column left to another view": (

@@ -1,0 +1,6 @@
+CREATE TABLE orders (
+    id bigint PRIMARY KEY,
+    customer_id bigint NOT NULL,
+    quantity integer NOT NULL,
+    cardNumber varchar(19)
+);

@@ -20,8 +20,8 @@ class Events:
         self._options = options
         self._lost = _skipped(options) | _outside_the_mode(options)
         if options.mode("tombstones.on.delete") == "false":
-            step = options.step("tombstones.on.delete", "is false", "set it to true")
-            self._lost[Event.TOMBSTONE] = step
+            fix = "set tombstones.on.delete=true on the source connector"
+            self._lost[Event.TOMBSTONE] = options.step("tombstones.on.delete", "is false", fix)
         self._snapshotted = NameList.in_use(options, "snapshot.include.collection.list")
 
     def lost(self, table: Table) -> dict[Event, Step]:

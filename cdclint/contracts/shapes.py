@@ -10,7 +10,8 @@ from cdclint.model.message import Image
 _WRAPPERS = ("payload", "record_content")
 _IMAGE_PREFIX = re.compile(r"(before|after)[\W_]+(.+)")
 _SHAPE_METADATA = re.compile(
-    r"(before|after|source|transaction|schema|record_metadata)([\W_].*)?|op|ts_[mun]s|__.*|"
+    r"(before|after|source|transaction|schema|record_metadata)([\W_].*)?|op|ts_[mun]s|__.*"
+    r"|_cdc(\..*)?|_version|is_deleted|"
 )
 
 

@@ -137,10 +137,14 @@ class Contract:
         return wrong or self.feed.shape_fault is not None
 
     @property
+    def flows(self) -> bool:
+        """Whether rows are sent, and their fields are known."""
+        return blocker(self.feed.stream) is None and self.feed.stream.unmodelled is None
+
+    @property
     def followable(self) -> bool:
-        """Whether rows really flow in a known shape, so that their fate can be judged."""
-        stream = self.feed.stream
-        return blocker(stream) is None and stream.unmodelled is None and not self.misshapen
+        """Whether they also have the shape that the sink expects, so their fate can be judged."""
+        return self.flows and not self.misshapen
 
 
 @dataclass(frozen=True, slots=True)

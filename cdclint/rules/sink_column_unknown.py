@@ -47,10 +47,15 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         for link in contract.links
         if link.outcome is not Outcome.ABSENT and not (link.dropped and link.origin is None)
     }
+    # Fields that an ignored option was to add, and which its own finding names.
+    explained = {(fault.connector, fault.column) for fault in analysis.faults if not fault.table}
     for contract in analysis.contracts:
         for link in contract.links:
             place = (contract.sink, link.read.path)
             if place in settled or (contract.source, *place) in broken:
+                continue
+            owners = contract.feed.stream.connector, contract.feed.connector
+            if any((owner, link.read.path[-1].lower()) in explained for owner in owners):
                 continue
             if not _fills_itself(contract, link):
                 settled.add(place)

@@ -28,6 +28,7 @@ Delete the rows of defaults. After a change to the sink, read the topic again; a
 the connector, take a new snapshot.
 """
 
+import re
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
@@ -37,6 +38,8 @@ from cdclint.rules.rule import Rule
 from cdclint.rules.wording import doubt, emptiness, listing
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
+
+_IMAGE = re.compile(r"(before|after)([\W_].+)?", re.IGNORECASE)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
@@ -75,24 +78,34 @@ def _spelt(path: Path) -> str:
     return ".".join(f'"{name}"' if "." in name else name for name in path)
 
 
+def _in_an_image(path: Path) -> bool:
+    return any(_IMAGE.fullmatch(name) for name in ".".join(path).split("."))
+
+
 def _fix(contract: Contract, example: Link) -> str:
     sent = {part.lower() for name in example.path[:-1] for part in name.split(".")}
     wanted = {part.lower() for name in example.read.path for part in name.split(".")}
-    enveloped = {"before", "after"} & {part.lower() for part in ".".join(example.path).split(".")}
+    enveloped, wants_envelope = _in_an_image(example.path), _in_an_image(example.read.path)
     remedies = []
     if "payload" in sent - wanted:
         remedies.append("set value.converter.schemas.enable=false")
     # A sink connector that reads schemas strips the wrapper, whatever the source writes.
     if "payload" in wanted - sent and contract.feed.connector is None:
         remedies.append("set value.converter.schemas.enable=true")
-    if enveloped and not wanted & {"before", "after"}:
+    if enveloped and not wants_envelope:
         remedies.append("add the transform io.debezium.transforms.ExtractNewRecordState")
-    if wanted & {"before", "after"} and not enveloped:
+    if wants_envelope and not enveloped:
         remedies.append("remove the transform that unwraps the envelope")
     options = [f"on the source connector, {' and '.join(remedies)}"] if remedies else []
+    dotted = len(example.path) > 1 and example.read.path[-1:] == (".".join(example.path),)
     if contract.feed.shape_fix and len(example.path) > len(example.read.path):
         options.append(contract.feed.shape_fix)
-    elif example.read.extracted and example.read.path[-1:] == (".".join(example.path),):
+    elif "record_content" in wanted - sent:
+        options.append(
+            "set snowflake.enable.schematization=false on the sink connector, or give the table a"
+            " column for each field"
+        )
+    elif example.read.extracted and dotted:
         keys = ", ".join(f"'{name}'" for name in example.path)
         options.append(f"a dot is read as part of a key, so give each key by itself: {keys}")
     elif example.path:

@@ -29,6 +29,7 @@ snapshot, or a replay of the dead-letter topic.
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
+from cdclint.model.contract import Contract, Path
 from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import doubt, failure, listing
@@ -40,8 +41,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
     renamed = {(change.contract.sink, (change.now,)) for change in analysis.breaks}
     for contract in analysis.contracts:
         cause = contract.feed.rejects_extra_fields
-        unread = [path for path in contract.unread if (contract.sink, path) not in renamed]
-        if cause is None or not unread or not contract.followable:
+        unread = [path for path in _unread(contract) if (contract.sink, path) not in renamed]
+        if cause is None or not unread or not contract.flows:
             continue
         fields = listing(".".join(path) for path in unread)
         severity, why = doubt(contract)
@@ -53,3 +54,15 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         column = ".".join(unread[0]) if len(unread) == 1 else ""
         where = contract.feed.table.location
         yield RULE.about(contract, where, message, fix, at_most=severity, column=column)
+
+
+def _unread(contract: Contract) -> tuple[Path, ...]:
+    """Under a wrong shape, only the source columns that mending it would still leave over."""
+    if not contract.misshapen:
+        return contract.unread
+    moved = [link for link in contract.links if link.misplaced]
+    if contract.feed.shape_fault or any(link.read.extracted or not link.origin for link in moved):
+        return ()
+    rows = {link.path[:-1] for link in moved}
+    columns = {column.name for column in contract.feed.stream.table.columns}
+    return tuple(path[-1:] for path in contract.unread if path[:-1] in rows and path[-1] in columns)

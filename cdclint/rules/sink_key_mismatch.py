@@ -45,7 +45,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
     writers: dict[str, dict[str, tuple[Contract, Store]]] = defaultdict(dict)
     for contract in analysis.contracts:
         table = contract.feed.stream.table
-        if contract.followable and table.incomplete is None:
+        if contract.flows and table.incomplete is None:
             for store in contract.stores:
                 writers[store.table].setdefault(
                     table.partition_of or contract.source, (contract, store)

@@ -45,10 +45,13 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         if blocker(contract.feed.stream) is None
         for name in (contract.source, contract.feed.stream.topic)
     }
+    renamed = {(change.contract.sink, change.now) for change in analysis.breaks}
     for contract in analysis.contracts:
         stream, sink = contract.feed.stream, contract.sink
         cause = blocker(stream)
-        if cause is None or supplied & {(sink, contract.source), (sink, stream.topic)}:
+        if cause is None or (sink, contract.source) in renamed:
+            continue
+        if supplied & {(sink, contract.source), (sink, stream.topic)}:
             continue
         supplied.add((sink, contract.source))
         outcome = "gets none of its rows" if sink in fed else "stays empty"

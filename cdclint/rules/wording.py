@@ -45,7 +45,7 @@ def failure(contract: Contract) -> str:
     skip = contract.feed.skips_errors
     if skip is None:
         return "the sink fails and stops consuming"
-    return f"the record fails, and {skip.name} ({skip.location}) makes that a silently lost row"
+    return f"the write fails, and {skip.name} ({skip.location}) makes that a silently lost row"
 
 
 def guess(contract: Contract) -> str:

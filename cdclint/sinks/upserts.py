@@ -31,9 +31,10 @@ def upserting(feed: Feed, key: Deduplication, off: Step | None) -> Feed:
         cause = off and replace(off, fix="")
     else:
         blocker = stream.lost.get(Event.TOMBSTONE)
-        if blocker is None or blocker.name.startswith("transform"):
+        by_unwrap = blocker is None or blocker.name.startswith("transform")
+        if by_unwrap or (cause is not None and cause.by_transform):
             remedies.append(_KEEP_TOMBSTONES)
-        elif blocker != cause:
+        if blocker is not None and not by_unwrap and blocker != cause:
             remedies.append(blocker.fix or f"change {blocker.name} so that tombstones are sent")
         if cause is not None and cause.by_transform:
             # The unwrap's own advice is a flag column, which this sink does not need.

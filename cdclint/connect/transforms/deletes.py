@@ -1,6 +1,6 @@
 """What the unwrap does with a delete and its tombstone, by Debezium's release."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -104,6 +104,7 @@ def _report(settings: Settings, key: str, problem: str, mode: _Mode, meant: str)
         f"{settings.spelt(key)} {problem}, and is ignored with no error: the unwrap"
         f" {mode.outcome.value}"
     )
-    if _MODES[meant].outcome is Deletes.FLAGGED and mode.outcome is not Deletes.FLAGGED:
-        message += ", and adds no __deleted"
-    settings.faults.append(settings.ignored(key, message + ".", f"set {_written(settings, meant)}"))
+    unflagged = _MODES[meant].outcome is Deletes.FLAGGED and mode.outcome is not Deletes.FLAGGED
+    message += ", and adds no __deleted." if unflagged else "."
+    fault = settings.ignored(key, message, f"set {_written(settings, meant)}")
+    settings.faults.append(replace(fault, column="__deleted") if unflagged else fault)

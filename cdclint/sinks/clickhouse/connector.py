@@ -88,7 +88,7 @@ class ClickHouseLoader(Loader):
             no_type_fault,
             absent="the type's default",
             adds_columns=connector.flag("auto.evolve"),
-            shape_fix=_shape_fix(stream),
+            shape_fix=_shape_fix(stream, connector),
         )
         if stream.has_schema and not connector.flag("bypassRowBinary"):
             binary = RowBinary(
@@ -126,8 +126,10 @@ def _added(event: Event, _envelope: Field) -> Iterable[Field]:
     yield Field("is_deleted", Schema("int8"), optional=False, constant=deleted)
 
 
-def _shape_fix(stream: Stream) -> str:
+def _shape_fix(stream: Stream, connector: Connector) -> str:
     if not is_envelope(stream):
         return ""
+    if connector.flag(_UNWRAPS):
+        return f"use converters with schemas on both connectors, which {_UNWRAPS} needs"
     needs = "" if stream.has_schema else ", which needs converters with schemas"
     return f"set {_UNWRAPS}=true on the sink connector{needs}"

@@ -45,6 +45,7 @@ class JdbcLoader(Loader):
         self.deletes = connector.flag(DELETE)
         self.evolves = connector.text(words.evolve).lower() == words.evolve_on
         self._key = RowKey(connector, words.key_mode, words.key_fields)
+        self._cannot_delete = self.deletes and self._key.mode not in words.deleting_key_modes
         self._mode = connector.text(INSERT_MODE, "insert").lower()
         self._by_record_key = f"{words.key_mode}=record_key"
 
@@ -77,7 +78,8 @@ class JdbcLoader(Loader):
             requires_fields=True,
             rejects_extra_fields=self._strictness(),
         )
-        if self._mode == "insert" or not (key := self._deduplication(row, table)):
+        key = None if self._mode == "insert" else self._deduplication(row, table)
+        if key is None or self._cannot_delete:
             return feed
         # A tombstone has no value to take a key from.
         opens = len(self.spelling.deleting_key_modes) > 1 and reshape.is_envelope(stream)
@@ -90,7 +92,7 @@ class JdbcLoader(Loader):
 
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
         words, fix = self.spelling, f"set {self._by_record_key}"
-        if self.deletes and self._key.mode not in words.deleting_key_modes:
+        if self._cannot_delete:
             cause = f"{DELETE} needs a {words.key_mode} of {' or '.join(words.deleting_key_modes)}"
             yield failure(self.connector, DELETE, cause, fix)
         elif self._mode == "upsert" and self._key.mode == "none":

@@ -151,7 +151,7 @@ def test_debeziums_sink(case, tmp_path):
             "deletes by value",
             table(),
             {"pk.mode": "record_value", "pk.fields": "id"},
-            [INVALID, "warning deletes-lost: "],
+            [INVALID],
         ),
         Case(
             "kafka key",

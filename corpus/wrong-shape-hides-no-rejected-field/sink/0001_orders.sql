@@ -1,0 +1,1 @@
+CREATE TABLE cdc.orders (id INT64, customer_id INT64);

@@ -1,5 +1,6 @@
 """Prints what the contracts add to a code location of 500 assets."""
 
+import compileall
 import multiprocessing
 import tempfile
 import time
@@ -27,6 +28,9 @@ class DagsterCost:
 
 def measure(rounds: int) -> DagsterCost:
     """Medians of CPU time, each load in a new process that has already imported Dagster."""
+    # As pip does on installing, so that no load is charged for compiling an edited module.
+    for package in ("cdclint", "cdclint_dagster"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     spawn = multiprocessing.get_context("spawn")
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -84,7 +88,7 @@ def _counts(folder: str) -> tuple[int, int]:
 
 
 if __name__ == "__main__":
-    cost = measure(rounds=5)
+    cost = measure(rounds=9)
     added = cost.gated_load_seconds - cost.bare_load_seconds
     print(f"loading {ASSETS} assets: {cost.bare_load_seconds:.2f} CPU s")
     print(f"the contracts add: {added:.2f} CPU s (target: at most 1)")

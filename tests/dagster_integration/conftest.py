@@ -4,6 +4,7 @@ from pathlib import Path
 import dagster as dg
 import pytest
 
+from tests.dagster_integration.dbt_project import new_warehouse, write_project
 from tests.dagster_integration.shop import Shop
 
 
@@ -17,6 +18,16 @@ def shop(tmp_path, monkeypatch):
 def instance():
     with dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}}) as instance:
         yield instance
+
+
+@pytest.fixture(scope="session")
+def dbt_project(tmp_path_factory):
+    return write_project(tmp_path_factory.mktemp("dbt"))
+
+
+@pytest.fixture
+def built(dbt_project, monkeypatch):
+    return new_warehouse(dbt_project, monkeypatch)
 
 
 @pytest.fixture

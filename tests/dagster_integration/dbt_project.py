@@ -1,5 +1,6 @@
 """A dbt project on DuckDB, over the shop's two sink tables."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -17,6 +18,7 @@ MODELS = {
     "stg_customers": "select id, age from {{ source('raw', 'customers') }}",
     "ages": "select avg(age) as age from {{ ref('stg_customers') }}",
 }
+_DATABASE = "warehouse.duckdb"
 _SCHEMA = """\
 sources:
   - name: raw
@@ -33,12 +35,6 @@ name: shop
 profile: shop
 flags: {send_anonymous_usage_stats: false}
 """
-_PROFILE = """\
-shop:
-  target: dev
-  outputs:
-    dev: {type: duckdb, path: "{{ env_var('SHOP_DUCKDB') }}"}
-"""
 
 
 def tool(name):
@@ -50,20 +46,23 @@ def write_project(folder):
     require(find_spec("dagster_dbt") and find_spec("dbt.adapters.duckdb"), "dbt-duckdb")
     (folder / "models").mkdir(parents=True)
     (folder / "dbt_project.yml").write_text(_PROJECT)
-    (folder / "profiles.yml").write_text(_PROFILE)
+    # One database for every test: with another profile, dbt would parse the project anew.
+    output = {"type": "duckdb", "path": str(folder / _DATABASE)}
+    profile = {"shop": {"target": "dev", "outputs": {"dev": output}}}
+    (folder / "profiles.yml").write_text(json.dumps(profile))
     (folder / "models/schema.yml").write_text(_SCHEMA)
     for name, sql in MODELS.items():
         (folder / f"models/{name}.sql").write_text(sql)
-    environment = {**os.environ, "SHOP_DUCKDB": "warehouse.duckdb"}
-    subprocess.run([tool("dbt"), "parse", "--quiet"], cwd=folder, env=environment, check=True)
+    subprocess.run([tool("dbt"), "parse", "--quiet"], cwd=folder, check=True)
+    return folder
 
 
-def new_warehouse(shop, monkeypatch):
+def new_warehouse(folder, monkeypatch):
     """Gives a function that lists the models which exist in the database."""
     import duckdb
 
-    path = shop.root / "warehouse.duckdb"
-    monkeypatch.setenv("SHOP_DUCKDB", str(path))
+    path = folder / _DATABASE
+    path.unlink(missing_ok=True)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     with duckdb.connect(path) as database:
         database.execute("create table orders as select 1 as id, 0 as total")

@@ -8,7 +8,7 @@ import sys
 import dagster as dg
 import pytest
 
-from tests.dagster_integration.dbt_project import new_warehouse, tool, write_project
+from tests.dagster_integration.dbt_project import tool
 from tests.dagster_integration.shop import RULE, checked_keys, execute, materialize
 
 COMPONENT = "cdclint_dagster.CdcLintComponent"
@@ -147,17 +147,22 @@ def test_dg_lists_scaffolds_and_checks_the_component(shop, dg_command):
     dg_command("scaffold", "defs", COMPONENT, "cdc")
     dg_command("check", "defs")
 
-    shop.write("site_defs/defs/cdc/defs.yaml", f"type: {COMPONENT}\nattributes:\n  snks: []\n")
-    assert "snks" in dg_command("check", "yaml", status=1)
+
+def test_a_misspelt_attribute_is_refused(load):
+    with pytest.raises(Exception, match="Error while loading") as refusal:
+        load(snks=[])
+
+    assert "snks" in str(refusal.value.__cause__)
 
 
-def test_dg_launch_is_blocked_for_python_assets_and_dbt_models(shop, dg_command, monkeypatch):
-    write_project(shop.root / "dbt")
-    built = new_warehouse(shop, monkeypatch)
+def test_dg_launch_is_blocked_for_python_assets_and_dbt_models(
+    shop, dg_command, dbt_project, built
+):
     shop.write(
         "site_defs/defs/models/defs.yaml",
-        "type: dagster_dbt.DbtProjectComponent\n"
-        "attributes: {project: '{{ context.project_root }}/dbt'}\n",
+        json.dumps(
+            {"type": "dagster_dbt.DbtProjectComponent", "attributes": {"project": str(dbt_project)}}
+        ),
     )
     shop.write(
         "site_defs/defs/ingest/cdc/defs.yaml",

@@ -3,43 +3,31 @@
 import dagster as dg
 import pytest
 
-from tests.dagster_integration.dbt_project import MODELS, new_warehouse, write_project
+from tests.dagster_integration.dbt_project import MODELS
 from tests.dagster_integration.shop import check_of, checked_keys, failures, materialize
 
 HEALTHY = {"stg_customers", "ages"}
 BROKEN = "order_count, order_ids, revenue, stg_orders"
 
 
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dbt")
-    write_project(folder)
-    return folder
-
-
 @pytest.fixture
-def built(project, shop, monkeypatch):
-    return new_warehouse(shop, monkeypatch)
-
-
-@pytest.fixture
-def gated(project, shop, built):
+def gated(dbt_project, shop, built):
     from dagster_dbt import DbtCliResource, dbt_assets
 
-    @dbt_assets(manifest=project / "target/manifest.json")
+    @dbt_assets(manifest=dbt_project / "target/manifest.json")
     def models(context: dg.AssetExecutionContext, dbt: DbtCliResource):
         yield from dbt.cli(["build"], context=context).stream()
 
     def gate(**options):
-        resources = {"dbt": DbtCliResource(project_dir=project)}
+        resources = {"dbt": DbtCliResource(project_dir=dbt_project)}
         return shop.gated(models, cdc=shop.resource(**options), resources=resources)
 
     return gate
 
 
 @pytest.fixture
-def manifest(project):
-    return str(project / "target/manifest.json")
+def manifest(dbt_project):
+    return str(dbt_project / "target/manifest.json")
 
 
 def materialized(result):
@@ -50,21 +38,14 @@ def test_checks_land_on_the_keys_that_dagster_dbt_uses(gated, manifest):
     assert checked_keys(gated()) == checked_keys(gated(dbt=manifest)) == {*MODELS}
 
 
-def test_a_broken_source_blocks_its_models_and_their_children(gated, built, shop, instance):
-    defs = gated()
-
-    result = materialize(defs, instance)
+def test_a_broken_source_blocks_its_models_and_their_children(gated, built, instance):
+    result = materialize(gated(), instance)
 
     assert built() == materialized(result) == HEALTHY
     assert f"Blocked: {BROKEN}." in failures(result)["models"]
     assert f"holds back: {BROKEN}" in check_of(instance, "revenue").description
     tested = {each.check_name for each in result.get_asset_check_evaluations()}
     assert tested - {"cdc_contract"} == {"unique_stg_customers_id"}
-
-    shop.mend()
-
-    assert materialize(defs, instance).success
-    assert built() == {*MODELS}
 
 
 def test_a_child_model_selected_alone_is_blocked(gated, built, instance):
@@ -73,11 +54,12 @@ def test_a_child_model_selected_alone_is_blocked(gated, built, instance):
 
 
 def test_blocking_by_column_builds_a_model_that_reads_no_broken_column(
-    gated, shop, manifest, instance
+    gated, built, shop, manifest, instance
 ):
     defs = gated(dbt=manifest, block_by_column=True)
     shop.mend()
-    materialize(defs, instance, "stg_orders")
+    assert materialize(defs, instance).success
+    assert built() == {*MODELS}
     shop.capture("id")
 
     result = materialize(defs, instance)

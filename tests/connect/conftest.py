@@ -9,7 +9,7 @@ from tests.support.debezium import installed_jars
 from tests.support.systems import require
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def in_java():
     """Calls a function of `tests.connect.java` in a process that has Kafka Connect's jars."""
     jars = installed_jars()

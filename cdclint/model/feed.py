@@ -123,6 +123,8 @@ class Feed:
     adds_columns: bool = False
     skips_errors: Step | None = None
     """The setting that turns a failure into a silently dropped row."""
+    idle_tolerance: Step | None = None
+    """A setting that looks as if it did that, and on this sink does not."""
     upsert: Deduplication | None = None
     """The key by which the connector itself keeps `table` as current state."""
     applies_deletes: bool = False

@@ -93,7 +93,7 @@ def _finding(
 ) -> Finding:
     source = f"{contract.source}.{name}" if link.origin else f"{name} of {contract.source}"
     message = f"{reader(link)} gets {source} as {fault.wire}: {fault.outcome}."
-    if fault.loud and contract.feed.skips_errors is not None:
+    if fault.loud and (contract.feed.skips_errors or contract.feed.idle_tolerance):
         message += f"\nThen {failure(contract)}."
     severity = _SEVERITIES[fault.certainty]
     ceiling, why = doubt(contract)

@@ -53,7 +53,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             yield from _updates(coverage)
             continue
         cause = stream.lost.get(Event.INSERT)
-        if cause is None or cause.chosen:
+        if cause is None or (cause.chosen and not coverage.contracts):
             continue
         readers = coverage.contracts
         if table.partitioned or table.partition_of:
@@ -77,7 +77,9 @@ def _table(coverage: Coverage, readers: tuple[Contract, ...], cause: Step) -> It
             f"{problem}\n{contract.sink} gets at most a snapshot and then goes stale, with no"
             f" error.{guess(contract)}"
         )
-        yield RULE.about(contract, contract.feed.table.location, message, cause.fix)
+        severity = Severity.INFO if cause.chosen else Severity.ERROR
+        where = contract.feed.table.location
+        yield RULE.about(contract, where, message, cause.fix, at_most=severity)
 
 
 def _updates(coverage: Coverage) -> Iterator[Finding]:

@@ -42,9 +42,10 @@ def emptiness(contract: Contract, link: Link) -> str:
 
 def failure(contract: Contract) -> str:
     """What happens when the sink refuses a record, as a clause."""
-    skip = contract.feed.skips_errors
+    skip, idle = contract.feed.skips_errors, contract.feed.idle_tolerance
     if skip is None:
-        return "the sink fails and stops consuming"
+        despite = f", which {idle.name} ({idle.location}) does not prevent here" if idle else ""
+        return f"the sink fails and stops consuming{despite}"
     return f"the write fails, and {skip.name} ({skip.location}) makes that a silently lost row"
 
 

@@ -75,13 +75,16 @@ class Router:
         stream = replace(
             feed.stream, topic=route.sent.topic, unmodelled=feed.stream.unmodelled or unsettled
         )
+        skips = feed.skips_errors or self.loader.skips_errors()
+        asked = self.connector.text("errors.tolerance")
         return replace(
             feed,
             stream=stream,
             connector=self.connector.location,
             # A query may spell a column in any case.
             name_match=feed.name_match if is_declared(table) else NameMatch.IGNORE_CASE,
-            skips_errors=feed.skips_errors or self.loader.skips_errors(),
+            skips_errors=skips,
+            idle_tolerance=options.tolerance(self.connector) if asked and not skips else None,
             wrapper_unknown=feed.wrapper_unknown or stream.value_encoding.format is Format.UNKNOWN,
             shape_fault=None if stream.unmodelled else feed.shape_fault,
         )

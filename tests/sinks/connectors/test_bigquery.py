@@ -89,7 +89,7 @@ ROUTER = {
             "tolerance alone",
             table(),
             {"errors.tolerance": "all"},
-            ["error sink-field-rejected: stops consuming"],
+            ["error sink-field-rejected: stops consuming, which errors.tolerance=all"],
             columns="qty int, n int",
         ),
         Case(

@@ -1,10 +1,13 @@
 """Prints what cdclint costs, as ratios measured in one run. Linux only."""
 
 import argparse
+import compileall
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
+from benchmarks import dagster_cost
 from benchmarks.generate import generate
 from benchmarks.processes import Command, Cost, measure
 
@@ -21,8 +24,13 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--history", type=Path, help="Postgres migrations to time against squawk")
     options = parser.parse_args()
+    # As pip does on installing, so that no run is charged for compiling an edited module.
+    for package in ("cdclint", "cdclint_dagster"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         _print(measure(_commands(Path(scratch), options.history), options.rounds))
+    if find_spec("dagster"):
+        _print_dagster(dagster_cost.measure(options.rounds))
 
 
 def _commands(scratch: Path, history: Path | None) -> dict[str, Command]:
@@ -52,6 +60,13 @@ def _print(costs: dict[str, Cost]) -> None:
             cpu = costs[name].cpu_seconds / costs[against].cpu_seconds
             wall = costs[name].wall_seconds / costs[against].wall_seconds
             print(f"{name} / {against}: CPU {cpu:.2f}, wall {wall:.2f} (target: at most {target})")
+
+
+def _print_dagster(cost: dagster_cost.DagsterCost) -> None:
+    added = cost.gated_load_seconds - cost.bare_load_seconds
+    print(f"\nloading {dagster_cost.ASSETS} Dagster assets: CPU {cost.bare_load_seconds:.2f} s")
+    print(f"the contracts add: CPU {added:.2f} s (target: at most 1)")
+    print(f"steps added: {cost.steps}; lints in a process: {cost.lints}")
 
 
 if __name__ == "__main__":

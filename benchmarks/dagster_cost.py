@@ -1,6 +1,5 @@
-"""Prints what the contracts add to a code location of 500 assets."""
+"""Measures what the contracts add to a code location of 500 assets."""
 
-import compileall
 import multiprocessing
 import tempfile
 import time
@@ -8,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import Any
 from unittest import mock
 
 from benchmarks.generate import generate
@@ -28,9 +28,6 @@ class DagsterCost:
 
 def measure(rounds: int) -> DagsterCost:
     """Medians of CPU time, each load in a new process that has already imported Dagster."""
-    # As pip does on installing, so that no load is charged for compiling an edited module.
-    for package in ("cdclint", "cdclint_dagster"):
-        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     spawn = multiprocessing.get_context("spawn")
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -45,7 +42,7 @@ def measure(rounds: int) -> DagsterCost:
         return DagsterCost(bare, gated, *pool.submit(_counts, folder).result())
 
 
-def _load(folder: str, gated: bool):
+def _load(folder: str, gated: bool) -> Any:
     """Every asset reads a sink table, so every asset is gated."""
     import dagster as dg
 
@@ -85,11 +82,3 @@ def _counts(folder: str) -> tuple[int, int]:
         everything = defs.resolve_implicit_global_asset_job_def()
         everything.execute_in_process(quiet, asset_selection=[dg.AssetKey("asset_0")])
     return len(everything.nodes) - ASSETS, lint.call_count
-
-
-if __name__ == "__main__":
-    cost = measure(rounds=9)
-    added = cost.gated_load_seconds - cost.bare_load_seconds
-    print(f"loading {ASSETS} assets: {cost.bare_load_seconds:.2f} CPU s")
-    print(f"the contracts add: {added:.2f} CPU s (target: at most 1)")
-    print(f"steps added: {cost.steps}; lints in a process: {cost.lints}")

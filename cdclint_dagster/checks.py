@@ -20,7 +20,7 @@ def build_checks(contracts: Contracts) -> dg.AssetChecksDefinition:
     outputs = {key: f"check_{n}" for n, key in enumerate([PIPELINE_KEY, *contracts.feeds.gated])}
 
     @dg.op(
-        name="cdclint",
+        name="cdclint_contracts",
         description="Lints the CDC pipeline's files.",
         out={
             name: dg.Out(dg.Nothing, is_required=False, io_manager_key=_IO_MANAGER)

@@ -88,10 +88,6 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        if not gc.get_freeze_count():
-            # This files the new objects as old. Counted as young, they would set off another.
-            gc.freeze()
-            gc.unfreeze()
         if enabled:
             gc.enable()
 

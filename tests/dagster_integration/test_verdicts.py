@@ -158,7 +158,7 @@ def test_a_crash_in_the_lint_blocks_without_repeating_its_text(shop, instance, m
 def test_the_checks_job_fails_only_while_a_contract_is_broken(shop, instance):
     job = shop.gated(*shop.assets()).resolve_job_def("cdclint_checks")
 
-    assert RULE in failures(execute(job, instance))["cdclint"]
+    assert RULE in failures(execute(job, instance))["cdclint_contracts"]
     assert check_of(instance, "ages").passed
     shop.mend()
     assert execute(job, instance).success
@@ -196,7 +196,10 @@ def test_loading_and_running_lint_once_and_check_in_one_step(shop, instance, mon
     result = materialize(defs, instance)
 
     assert len(calls) == 1
-    assert {each.step_key for each in result.get_step_success_events()} == {"cdclint", *EVERY_ASSET}
+    assert {each.step_key for each in result.get_step_success_events()} == {
+        "cdclint_contracts",
+        *EVERY_ASSET,
+    }
 
 
 def test_the_sensor_asks_for_the_checks_whenever_a_file_changes(shop):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 
 from cdclint.sources.state.values import (
     UNKNOWN,
@@ -87,7 +87,7 @@ def _substring_index(text: str, separator: str, count: str) -> str:
 
 _OF_VALUES: dict[str, Callable[..., Value]] = {
     "||": _concatenation,
-    "concat": lambda *values: joined("", *values),
+    "concat": partial(joined, ""),
     "concat_ws": joined,
     "format": _format,
     "coalesce": _coalesce,

@@ -19,9 +19,9 @@ def deduplication(table: SinkTable, engine: Engine) -> Deduplication | None:
     sorting = _stored(table, key.names)
     splitting = _stored(table, partition.names) if partition else ()
     extra = tuple(name for name in splitting if name not in sorting)
-    clause += " and PARTITION BY" if extra else ""
+    clauses = f"{clause} and PARTITION BY" if extra else clause
     versions = _stored(table, engine.named_arguments[:1]) if "Replacing" in engine.name else ()
-    return Deduplication(sorting + extra, key.location, clause, "".join(versions[:1]), extra)
+    return Deduplication(sorting + extra, key.location, clauses, "".join(versions[:1]), extra)
 
 
 def _stored(table: SinkTable, names: tuple[str, ...]) -> tuple[str, ...]:

@@ -22,8 +22,7 @@ class Downstream:
                     self._readers[source].append(query)
         self._fed_by: dict[Location | str | None, list[str]] = defaultdict(list)
         for contract in analysis.contracts:
-            feed = contract.feed
-            for feeder in (contract.source, feed.stream.connector, feed.connector):
+            for feeder in (contract.source, *contract.connectors):
                 self._fed_by[feeder].append(contract.sink)
 
     def extend(self, finding: Finding) -> Finding:

@@ -12,10 +12,11 @@ from cdclint.model.location import Location
 from cdclint.model.settings import Base, Pipeline
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
+from cdclint.rules import breaking_source_change, schema_before_connector
 from cdclint.sinks import Sinks
 
-ADDITIONS_RULE = "schema-before-connector"
-BREAKS_RULE = "breaking-source-change"
+ADDITIONS_RULE = schema_before_connector.RULE.name
+BREAKS_RULE = breaking_source_change.RULE.name
 DIFF_RULES = frozenset({ADDITIONS_RULE, BREAKS_RULE})
 
 

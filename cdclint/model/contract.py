@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from cdclint.model.catalog import Column
 from cdclint.model.feed import Destination, Feed, Read, TypeFault
+from cdclint.model.location import Location
 from cdclint.model.message import Dropped, Event, Field, Origin, Step, Stream
 from cdclint.model.warehouse import Deduplication
 
@@ -130,6 +131,15 @@ class Contract:
     @property
     def sink(self) -> str:
         return self.feed.table.name
+
+    @property
+    def connectors(self) -> tuple[Location, Location | None]:
+        """The source connector, and the sink connector if there is one."""
+        return self.feed.stream.connector, self.feed.connector
+
+    def links_to(self, column: str) -> list[Link]:
+        """The reads of one source column."""
+        return [link for link in self.links if link.origin and link.origin.column.name == column]
 
     @property
     def misshapen(self) -> bool:

@@ -30,7 +30,7 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.contract import Contract, LostDelete, Obstacle, Store
-from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.finding import Finding, Severity
 from cdclint.model.message import Event
 from cdclint.rules.rule import Rule
 
@@ -65,15 +65,11 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                 continue
             handled.add((contract.source, store.table))
             problem, fix = _explain(store.lost_delete, contract, store)
-            yield RULE.finding(
-                store.key.location,
+            message = (
                 f"{store.table} keeps the current rows of {contract.source}, but {problem}.\n"
-                f"Rows deleted at the source stay in {store.table}.{stop}",
-                fix,
-                table=contract.source,
-                sink_table=store.table,
-                impacts=(Impact(table=store.table),),
+                f"Rows deleted at the source stay in {store.table}.{stop}"
             )
+            yield RULE.about_store(contract, store, message, fix)
 
 
 def _explain(lost: LostDelete, contract: Contract, store: Store) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
 from cdclint.model.config import ListEdit
-from cdclint.model.contract import Contract, Link
+from cdclint.model.contract import Contract, Link, Store
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.location import Location
 
@@ -79,6 +79,26 @@ class Rule:
             sink_table=contract.sink,
             impacts=impacts,
             edit=edit,
+        )
+
+    def about_store(
+        self,
+        contract: Contract,
+        store: Store,
+        message: str,
+        fix: str,
+        *,
+        at_most: Severity = Severity.ERROR,
+    ) -> Finding:
+        """A finding about a table that keeps current state, placed at its key."""
+        return self.finding(
+            store.key.location,
+            message,
+            fix,
+            at_most=at_most,
+            table=contract.source,
+            sink_table=store.table,
+            impacts=(Impact(table=store.table),),
         )
 
     def relay(self, analysis: Analysis, kind: FaultKind) -> Iterator[Finding]:

@@ -70,11 +70,8 @@ def _by_a_transform(analysis: Analysis, fault: ConfigFault) -> list[Finding]:
     where, fix, column = fault.location, fault.fix, fault.column
     findings = []
     for contract in analysis.contracts:
-        owners = contract.feed.stream.connector, contract.feed.connector
-        links = [
-            each for each in contract.links if each.origin and each.origin.column.name == column
-        ]
-        if links and contract.source == fault.table and fault.connector in owners:
+        concerned = contract.source == fault.table and fault.connector in contract.connectors
+        if concerned and (links := contract.links_to(column)):
             severity, why = doubt(contract)
             message = f"{fault.message} {reader(links[0])} reads it.{why}"
             findings.append(

@@ -54,8 +54,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             place = (contract.sink, link.read.path)
             if place in settled or (contract.source, *place) in broken:
                 continue
-            owners = contract.feed.stream.connector, contract.feed.connector
-            if any((owner, link.read.path[-1].lower()) in explained for owner in owners):
+            name = link.read.path[-1].lower()
+            if any((owner, name) in explained for owner in contract.connectors):
                 continue
             if not _fills_itself(contract, link):
                 settled.add(place)

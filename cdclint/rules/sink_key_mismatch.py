@@ -31,7 +31,7 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.contract import Contract, Store, key_of_source_columns
-from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import listing
 
@@ -96,13 +96,8 @@ def _finding(
     fix: str,
     severity: Severity = Severity.WARNING,
 ) -> Finding:
-    return RULE.finding(
-        store.key.location,
+    message = (
         f"{store.table} keeps one row for each ({', '.join(store.key.columns)}), by its"
-        f" {store.key.clause}, but {contrast}.\n{outcome}",
-        fix,
-        at_most=severity,
-        table=contract.source,
-        sink_table=store.table,
-        impacts=(Impact(table=store.table),),
+        f" {store.key.clause}, but {contrast}.\n{outcome}"
     )
+    return RULE.about_store(contract, store, message, fix, at_most=severity)

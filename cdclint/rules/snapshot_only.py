@@ -110,8 +110,7 @@ def _column(coverage: Coverage, loss: Loss) -> Iterator[Finding]:
             column=name,
         )
     for contract in coverage.contracts:
-        links = [link for link in contract.links if link.origin and link.origin.column.name == name]
-        if links:
+        if links := contract.links_to(name):
             message = (
                 f"{problem}\n{reader(links[0])} is right on the first day, and empty from each"
                 f" row's next write on.{guess(contract)}"

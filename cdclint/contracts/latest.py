@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cdclint.contracts.deletes import lost_delete
-from cdclint.model.contract import Arrival, Store
+from cdclint.model.contract import Arrival, LostDelete, Obstacle, Store
 from cdclint.model.feed import Feed
 from cdclint.model.message import Event
 from cdclint.model.warehouse import RANKED, Deduplication
@@ -53,7 +53,10 @@ def _store(feed: Feed, parts: Sequence[Arrival], arrivals: Sequence[Arrival]) ->
         if to.table == first.table and not in_key and RANKED not in to.conversions:
             moved = _in_column(arrival, to.column or _DECIDES_DELETES, to.tested)
             ranked.append(replace(moved, events=events))
-    return Store(first.table, key, tuple(ranked), lost_delete(feed, key, ranked))
+    lost = lost_delete(feed, key, ranked)
+    if lost is not None and lost.obstacle is Obstacle.FILTERED:
+        lost = LostDelete(Obstacle.FILTERED_BEFORE_RANKING)
+    return Store(first.table, key, tuple(ranked), lost)
 
 
 def _in_column(arrival: Arrival, column: str, tested: bool) -> Arrival:

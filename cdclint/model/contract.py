@@ -86,6 +86,7 @@ class Obstacle(StrEnum):
 
     NOT_SENT = "not-sent"
     FILTERED = "filtered"
+    FILTERED_BEFORE_RANKING = "filtered-before-ranking"
     KEY_EMPTY = "key-empty"
     UNFLAGGED = "unflagged"
     FLAG_STUCK = "flag-stuck"

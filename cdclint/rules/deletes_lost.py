@@ -77,7 +77,7 @@ def _explain(lost: LostDelete, contract: Contract, store: Store) -> tuple[str, s
     match lost.obstacle:
         case Obstacle.NOT_SENT:
             return _not_sent(contract)
-        case Obstacle.FILTERED if store.key.clause == "PARTITION BY":
+        case Obstacle.FILTERED_BEFORE_RANKING:
             problem = "it filters deletes out before it picks each key's latest row"
             return problem, "pick the latest row first, and then leave it out if it is a delete"
         case Obstacle.FILTERED:

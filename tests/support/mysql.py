@@ -21,9 +21,6 @@ class Mysql:
     host: str = "127.0.0.1"
     user: str = "root"
 
-    def dsn(self, database=""):
-        return f"mysql://{self.user}@{self.host}:{self.port}/{database}"
-
     def connect(self, database=None):
         import pymysql
 
@@ -40,7 +37,6 @@ class Mysql:
     def create_database(self, name):
         with self.connect() as connection, connection.cursor() as cursor:
             cursor.execute(f"CREATE DATABASE `{name}`")
-        return self.dsn(name)
 
 
 @contextmanager

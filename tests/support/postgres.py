@@ -28,7 +28,6 @@ class Postgres:
     def create_database(self, name):
         with self.connect() as connection:
             connection.execute(f'CREATE DATABASE "{name}"')
-        return self.dsn(name)
 
 
 def _programs():

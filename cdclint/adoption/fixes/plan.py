@@ -30,6 +30,15 @@ class Plan:
     refusals: list[str]
 
 
+@dataclass(frozen=True, slots=True)
+class _Trial:
+    edits: list[ListEdit]
+    shields: list[ListEdit]
+    """The exclusions that keep out what `edits` would otherwise expose."""
+    draft: Draft
+    exposed: list[Sent]
+
+
 def plan_fixes(workspace: Workspace, root: Path) -> Plan:
     if workspace.bundle:
         raise InputError.at(workspace.bundle, "a bundle cannot be edited; fix the repository")
@@ -77,12 +86,12 @@ class _Planner:
             group = [edit for edit in edits if (edit.replaces is None) == adds]
             group = [edit for edit in group if self._spares_reads(edit, offers[edit])]
             if safe := self._safe(self._applicable(group)):
-                self.draft, shields, _ = self._trial(safe)
-                self._tried.update(map(_identity, safe))
-                self.done += (f"{edit.option}: done: {_describe(edit)}" for edit in safe)
+                self.draft = safe.draft
+                self._tried.update(map(_identity, safe.edits))
+                self.done += (f"{edit.option}: done: {_describe(edit)}" for edit in safe.edits)
                 self.done += (
                     f"{edit.option}: done: {_describe(edit)}, so that it stays out"
-                    for edit in shields
+                    for edit in safe.shields
                 )
                 return True
         return False
@@ -101,23 +110,26 @@ class _Planner:
             self._refuse(edit, "the list is not written out in a file that can be edited")
         return [edit for edit in edits if edit not in missed]
 
-    def _safe(self, edits: list[ListEdit]) -> list[ListEdit]:
-        while edits and (exposed := self._trial(edits)[2]):
-            blamed = blame(edits, exposed)
+    def _safe(self, edits: list[ListEdit]) -> _Trial | None:
+        while edits:
+            trial = self._trial(edits)
+            if not trial.exposed:
+                return trial
+            blamed = blame(edits, trial.exposed)
             for edit, columns in blamed.items():
                 why = columns[0].why
                 names = listing(str(each) for each in columns if each.why == why)
                 self._refuse(edit, f"it exposes {names}, which {why}")
             edits = [edit for edit in edits if edit not in blamed]
-        return edits
+        return None
 
-    def _trial(self, edits: list[ListEdit]) -> tuple[Draft, list[ListEdit], list[Sent]]:
+    def _trial(self, edits: list[ListEdit]) -> _Trial:
         draft = self.draft.edited(edits)
         exposed = self._exposure.added_by(draft)
         if shields := list(exclusions(exposed)):
             draft = draft.edited(shields)
             exposed = self._exposure.added_by(draft)
-        return draft, shields, exposed
+        return _Trial(edits, shields, draft, exposed)
 
     def _refuse(self, edit: ListEdit, reason: str) -> None:
         self.refusals.append(f"{edit.option}: left for you: {_describe(edit)}; {reason}")

@@ -79,10 +79,11 @@ class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions
             message = f"The CDC contract could not be checked: {error}"
             raise dg.Failure(message, allow_retries=False) from None
         verdicts = Verdicts(outcome, reads, self.block_by_column)
+        judged = {key: verdicts.of(key) for key in reads}
         # The context of a unit test, which calls the asset directly, can record no check.
         for spec in selected if running_context() else ():
-            verdicts.of(spec.key).log(context)
-        if broken := [verdicts.of(key) for key in reads if verdicts.of(key).broken]:
+            judged[spec.key].log(context)
+        if broken := [verdict for verdict in judged.values() if verdict.broken]:
             raise failure(broken)
 
 

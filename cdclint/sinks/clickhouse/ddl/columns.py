@@ -1,10 +1,8 @@
 """Column declarations."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-from cdclint.model.location import Location
-from cdclint.model.warehouse import Filling, SinkColumn, SinkType
+from cdclint.model.warehouse import Filling, SinkColumn
 from cdclint.sinks.ddl.store import Store, TableDraft
 from cdclint.sinks.queries.types import parse_type
 from cdclint.sql.cursor import Cursor
@@ -54,7 +52,7 @@ def read_declaration(cursor: Cursor) -> Declaration:
     location, name = cursor.location, column_name(cursor)
     cursor.accept("TYPE")
     written = cursor.until(_AFTER_TYPE)
-    column_type = None if written.done else _read_type(written)
+    column_type = None if written.done else parse_type(written.text, written.location, "clickhouse")
     cursor.accept("NOT", "NULL")
     if cursor.accept("NULL") and column_type is not None and not column_type.nullable:
         column_type = replace(column_type, sql=f"Nullable({column_type.sql})", nullable=True)
@@ -66,16 +64,3 @@ def read_declaration(cursor: Cursor) -> Declaration:
         cursor.until(_AFTER_EXPRESSION)
     column = SinkColumn(name, column_type, location, filling)
     return Declaration(column, not written.done, cursor.text_since(start))
-
-
-def _read_type(written: Cursor) -> SinkType | None:
-    text = written.text
-    if "tuple" in text.lower() or "nested" in text.lower():
-        return parse_type(text, written.location, "clickhouse")
-    return _memberless_type(text)
-
-
-@lru_cache(maxsize=1024)
-def _memberless_type(text: str) -> SinkType | None:
-    """Only members have lines, so one such type serves every column that is declared with it."""
-    return parse_type(text, Location(""), "clickhouse")

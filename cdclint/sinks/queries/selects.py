@@ -149,9 +149,7 @@ class SelectReader:
         relation = self._relation(node, evaluator, context)
         if node.args.get("pivots"):
             self.doubts.reasons.append("it has a PIVOT or UNPIVOT")
-            relation = relation.renamed([], self.parsed.at(node)).with_outputs(
-                relation.star(self.parsed.at(node))
-            )
+            relation = relation.with_outputs(relation.star(self.parsed.at(node)))
             relation.openings, relation.rest = (), NOTHING
         name = node.alias or (node.name if isinstance(node, exp.Table) else "")
         evaluator.scope.add(name, relation)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from sqlglot.dialects import DIALECT_MODULE_NAMES
@@ -75,6 +75,7 @@ class _Project:
     path: str
     warehouse: Warehouse
     adopts_sources: bool
+    _selects: dict[str, Select] = field(default_factory=dict, init=False)
 
     @cached_property
     def _dialect(self) -> str:
@@ -103,8 +104,11 @@ class _Project:
         return store.warehouse()
 
     def _select(self, model: Node) -> Select:
-        at = code_start(model, self.manifest.locate(model, self.path), self.files)
-        return select_of(model, self.manifest.parents(model), at, self._dialect)
+        if model.unique_id not in self._selects:
+            at = code_start(model, self.manifest.locate(model, self.path), self.files)
+            parents = self.manifest.parents(model)
+            self._selects[model.unique_id] = select_of(model, parents, at, self._dialect)
+        return self._selects[model.unique_id]
 
     def _adopt(self, store: Store, source: Node) -> Name:
         name = tuple(fold(part, "." in part, store.dialect) for part in source.relation)

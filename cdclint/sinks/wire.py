@@ -36,6 +36,7 @@ class Wire(StrEnum):
 
 EPOCHS = (Wire.MILLIS, Wire.MICROS, Wire.NANOS)
 TIMES = (Wire.TIME_MILLIS, Wire.TIME_MICROS, Wire.TIME_NANOS)
+ISO = (Wire.ISO_TIMESTAMP, Wire.ISO_DATE, Wire.ISO_TIME)
 
 _BY_LOGICAL_TYPE = {
     "VariableScaleDecimal": Wire.VARIABLE_DECIMAL,

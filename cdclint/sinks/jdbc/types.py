@@ -8,19 +8,10 @@ from cdclint.model.feed import Certainty
 from cdclint.model.message import Field, Stream
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks import options
-from cdclint.sinks.verdicts.harms import (
-    COUNTS,
-    EVERYWHERE,
-    ISO,
-    SCALARS,
-    Harm,
-    Harms,
-    harms,
-    refusal,
-)
+from cdclint.sinks.verdicts.harms import COUNTS, EVERYWHERE, SCALARS, Harm, Harms, harms, refusal
 from cdclint.sinks.verdicts.judge import Judge
 from cdclint.sinks.verdicts.kinds import CLOCKS, NUMBERS, Kind, kind_of
-from cdclint.sinks.wire import Wire
+from cdclint.sinks.wire import ISO, Wire
 
 URL = "connection.url"
 _UNTYPED_STRINGS = "stringtype=unspecified"

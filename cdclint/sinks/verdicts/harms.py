@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from cdclint.model.feed import Certainty
 from cdclint.sinks.verdicts.kinds import CLOCKS, NUMBERS, Kind
-from cdclint.sinks.wire import EPOCHS, TIMES, Wire
+from cdclint.sinks.wire import EPOCHS, ISO, TIMES, Wire
 
-ISO = (Wire.ISO_TIMESTAMP, Wire.ISO_DATE, Wire.ISO_TIME)
 COUNTS = (Wire.DAYS, *EPOCHS, *TIMES)
 SCALARS = (*NUMBERS, *CLOCKS, Kind.BOOLEAN)
 

@@ -18,11 +18,10 @@ from cdclint.sinks.clickhouse.verdicts.fixes import Stage, fix_for
 from cdclint.sinks.clickhouse.verdicts.json_input import JsonInput
 from cdclint.sinks.clickhouse.verdicts.risks import risk
 from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value, value_of
-from cdclint.sinks.wire import Wire
+from cdclint.sinks.wire import ISO, Wire
 
 Reader = Callable[[Value, SinkType, Release], Result]
 
-_ISO = (Wire.ISO_TIMESTAMP, Wire.ISO_DATE, Wire.ISO_TIME)
 _EXTRACTOR = re.compile(r"json_value|jsonextract(u?int|float|string|bool)?")
 _KEPT_ENCODED = Harm(
     "keeps the encoded text, which is no number until it is decoded", certain=False
@@ -70,7 +69,7 @@ class Judge:
             return None
         routes = self._routes(read, read.type)
         innermost = value.element or value
-        timed = counts_time(innermost) or innermost.wire in _ISO
+        timed = counts_time(innermost) or innermost.wire in ISO
         # Only dates and times are read differently from one release to the next.
         releases = (
             self.releases if timed or family_of(read.type) in TEMPORAL else self.releases[-1:]

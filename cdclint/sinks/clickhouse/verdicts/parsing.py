@@ -11,11 +11,10 @@ from cdclint.sinks.clickhouse.verdicts.families import (
 )
 from cdclint.sinks.clickhouse.verdicts.risks import DECIMALS
 from cdclint.sinks.clickhouse.verdicts.values import Value
-from cdclint.sinks.wire import EPOCHS, Wire
+from cdclint.sinks.wire import EPOCHS, ISO, Wire
 
 _UUID_LENGTH = 36
-_ISO = frozenset({Wire.ISO_TIMESTAMP, Wire.ISO_DATE, Wire.ISO_TIME})
-_NEVER_PARSE = frozenset({Wire.BASE64_DECIMAL, Wire.UUID, Wire.VARIABLE_DECIMAL, *_ISO})
+_NEVER_PARSE = frozenset({Wire.BASE64_DECIMAL, Wire.UUID, Wire.VARIABLE_DECIMAL, *ISO})
 _SCALARS = frozenset({*NUMBERS, *TEMPORAL, Family.BOOL, Family.UUID})
 
 
@@ -24,7 +23,7 @@ def never_parses(value: Value, column: SinkType, best_effort: bool) -> bool:
     family, wire = family_of(column), value.wire
     if family is Family.FIXED_STRING:
         return wire is Wire.UUID and (*column.arguments, _UUID_LENGTH)[0] < _UUID_LENGTH
-    if family is Family.DATETIME and wire in _ISO:
+    if family is Family.DATETIME and wire in ISO:
         return not best_effort
     if family is Family.DATETIME and wire is Wire.DAYS:
         return best_effort

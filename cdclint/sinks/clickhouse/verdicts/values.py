@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from cdclint.model.catalog import ColumnType
 from cdclint.model.message import Field, Stream
-from cdclint.sinks.wire import Wire, source_type, wire_of
+from cdclint.sinks.wire import ISO, Wire, source_type, wire_of
 
 OBJECTS = frozenset({Wire.OBJECT, Wire.VARIABLE_DECIMAL})
 DAY_DIGITS = -math.log10(86400)
@@ -22,7 +22,7 @@ _DIGITS = {
 _STRINGS = frozenset(
     {
         *(Wire.TEXT, Wire.BYTES, Wire.BASE64_DECIMAL, Wire.DECIMAL_TEXT, Wire.JSON_TEXT, Wire.UUID),
-        *(Wire.ISO_TIMESTAMP, Wire.ISO_DATE, Wire.ISO_TIME),
+        *ISO,
     }
 )
 # Debezium's own clocks are plain int64 fields, whose unit is only in their name.

@@ -162,6 +162,11 @@ class Cursor:
         """Passes one token, or a whole bracket."""
         self.position = self._all.closers.get(self.position, self.position) + 1
 
+    def skip_parentheses(self) -> None:
+        """Passes a list in parentheses, if one comes next."""
+        if self.peek() == "(":
+            self.skip()
+
     def name(self) -> str:
         """A name without its quotes. Postgres names are folded and cut as the server does it."""
         token, dialect = self.token, self._all.statement.dialect

@@ -126,19 +126,14 @@ def _skip_option(cursor: Cursor) -> None:
         cursor.until(("CHECK",))
     elif cursor.accept("REFERENCES"):
         cursor.qualified_name()
-        _skip_bracket(cursor)
+        cursor.skip_parentheses()
     elif cursor.accept("ON", "DELETE") or cursor.accept("ON", "UPDATE"):
         cursor.accept_any("SET", "NO")
         cursor.take()
-        _skip_bracket(cursor)
+        cursor.skip_parentheses()
     elif cursor.peek() in _IGNORED:
         following = _IGNORED[cursor.take().key]
         for _ in range(1 if cursor.accept("=") else following):
             cursor.skip()
     else:
         raise cursor.unexpected("a comma or a column option")
-
-
-def _skip_bracket(cursor: Cursor) -> None:
-    if cursor.peek() == "(":
-        cursor.skip()

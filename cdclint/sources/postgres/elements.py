@@ -69,8 +69,7 @@ def read_generated(cursor: Cursor, column: ColumnDraft) -> None:
     cursor.seek("AS")
     if cursor.accept("IDENTITY"):
         column.nullable = False
-        if cursor.peek() == "(":
-            cursor.skip()
+        cursor.skip_parentheses()
         return
     expression = cursor.group()
     calls = (a.text.strip('"').lower() for a, b in pairwise(expression.tokens) if b.key == "(")
@@ -90,8 +89,7 @@ def _column_constraint(cursor: Cursor, column: ColumnDraft) -> list[DeclaredKey]
         return [DeclaredKey(KeyKind.CHECK, location, name, mentioned=names_in(cursor.group()))]
     if cursor.accept("REFERENCES"):
         target = cursor.qualified_name()
-        if cursor.peek() == "(":
-            cursor.skip()
+        cursor.skip_parentheses()
         return [DeclaredKey(KeyKind.FOREIGN, location, name, (column.name,), references=target)]
     if not name:
         raise cursor.unexpected("PRIMARY KEY")
@@ -106,8 +104,7 @@ def _skip_option(cursor: Cursor) -> None:
     elif cursor.accept("ON", "DELETE") or cursor.accept("ON", "UPDATE"):
         cursor.accept_any("SET", "NO")
         cursor.take()
-        if cursor.peek() == "(":
-            cursor.skip()
+        cursor.skip_parentheses()
     elif cursor.peek() in _IGNORED:
         for _ in range(_IGNORED[cursor.peek()] + 1):
             cursor.skip()

@@ -23,7 +23,6 @@ from cdclint.sql.tokens import Unreadable
 
 MOST_STEPS = 100_000
 _ASSIGNS = re.compile(r":=|(?i:(?<!INSERT)(?<!MERGE)\sINTO\s)")
-_ROW_CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 _INCLUDES = ("\\I", "\\IR", "\\INCLUDE", "\\INCLUDE_RELATIVE", "\\GEXEC", "SOURCE")
 _DEFINITIONS: dict[str, Callable[[Database, Cursor], None]] = {
     "CREATE FUNCTION": routines.create_routine,
@@ -96,7 +95,7 @@ class Replay:
         elif command == "DO":
             matters = self.effects.might_shape(text)
         else:
-            matters = command in self._steps and command not in _ROW_CHANGES
+            matters = command in self._steps and command not in steps.ROW_CHANGES
         if matters:
             self.spend()
         return matters

@@ -5,7 +5,7 @@ from functools import partial
 
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.flow import Flow, Jump
-from cdclint.sources.procedural.operands import first_row
+from cdclint.sources.procedural.operands import first_row, first_value
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, variable_name
 from cdclint.sources.procedural.turns import built_query
 from cdclint.sources.selects.clauses import read_select
@@ -15,6 +15,7 @@ from cdclint.sql.statements import Statement
 
 RESULT = "return"
 """The variable that holds what a function gives back."""
+ROW_CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 
 
 def is_assignment(cursor: Cursor) -> bool:
@@ -46,7 +47,7 @@ def _select(cursor: Cursor, flow: Flow) -> None:
         _take(found, into, flow)
     elif flow.language == "sql":
         row = first_row(found)
-        scope.variables[RESULT] = None if row is None else next(iter(row.values()), UNKNOWN)
+        scope.variables[RESULT] = None if row is None else first_value(row)
     return None
 
 
@@ -133,7 +134,7 @@ def _change_rows(cursor: Cursor, flow: Flow) -> None:
 
 def _with(cursor: Cursor, flow: Flow) -> None:
     main = cursor.copy()
-    main.until(("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE"))
+    main.until(("SELECT", *ROW_CHANGES))
     (_select if main.peek() == "SELECT" else _change_rows)(cursor, flow)
 
 
@@ -180,5 +181,5 @@ STEPS: dict[str, Callable[[Cursor, Flow], None]] = {
     "WITH": _with,
     **dict.fromkeys(("EXIT", "LEAVE", "CONTINUE", "ITERATE"), _jump),
     **dict.fromkeys(("RAISE", "SIGNAL", "RESIGNAL"), _raise),
-    **dict.fromkeys(("INSERT", "UPDATE", "DELETE", "MERGE"), _change_rows),
+    **dict.fromkeys(ROW_CHANGES, _change_rows),
 }

@@ -36,7 +36,7 @@ def create_routine(database: Database, cursor: Cursor) -> None:
     if cursor.peek() != "(":
         return
     parameters = tuple(map(_parameter, cursor.group().split()))
-    routine = Routine(name, parameters, cursor.rest())
+    routine = Routine(parameters, cursor.rest())
     others = database.routines.get(name, [])
     kept = [other for other in others if _signature(other) != _signature(routine)]
     if not (optional and others and not replaces):

@@ -25,7 +25,6 @@ class Parameter:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Routine:
-    name: str
     parameters: tuple[Parameter, ...]
     definition: Cursor
     """All that follows the parameters."""

@@ -56,8 +56,6 @@ CORE_TYPES = {
     "numeric",
     "bytea",
     "name",
-}
-CORE_TYPES |= {
     "point",
     "line",
     "path",

@@ -3,6 +3,7 @@
 import re
 from difflib import get_close_matches
 
+from cdclint.capture.masks import is_mask
 from cdclint.capture.options import Options
 from cdclint.capture.releases import FORMER_NAMES, OPTIONS, SUCCESSORS
 from cdclint.model.capture import FaultKind
@@ -28,9 +29,6 @@ _OTHER_NAMES = {
 _OLD_HISTORY = "database.history.kafka.topic"
 _LOOKALIKES = frozenset({"converter", "database.history"})
 _HARMLESS = frozenset({"signal.data.collection", "provide.transaction.metadata", "plugin.name"})
-_MASK = re.compile(
-    r"column\.(mask\.with\.\d+\.chars|truncate\.to\.\d+\.chars|mask\.hash\.(v2\.)?[^.]+\.with\.salt\..+)"
-)
 
 
 def report_ignored(options: Options) -> None:
@@ -55,7 +53,7 @@ def report_ignored(options: Options) -> None:
 def _check_stray(options: Options, key: str, option: Option) -> None:
     connector, value = options.connector, option.value.strip().lower()
     name, mode = SUCCESSORS.get(key, key), options.modes.get(key)
-    matters = name in OPTIONS or key in ("transforms", "value.converter") or _MASK.fullmatch(key)
+    matters = name in OPTIONS or key in ("transforms", "value.converter") or is_mask(key)
     if not matters or name in _HARMLESS or name == "topic.prefix" or options.get(name):
         return
     if value and (mode is None or value != mode.default):
@@ -97,7 +95,7 @@ def _check_spelling(options: Options, key: str) -> None:
 
 
 def _check_mask_name(options: Options, key: str) -> None:
-    if _MASK.fullmatch(key) or not options.connector.text(key):
+    if is_mask(key) or not options.connector.text(key):
         return
     # The rest of the name may be a salt.
     shown = ".".join(key.split(".")[:2])

@@ -19,6 +19,11 @@ _HASH = re.compile(r"column\.mask\.hash\.(?:v2\.)?([\w/-]+)\.with\.salt\..+")
 _DIGEST = re.compile(r"MD[25]|SHA(-?1|(3-|-)?(224|256|384|512)|-?512/(224|256))?", re.IGNORECASE)
 
 
+def is_mask(key: str) -> bool:
+    """Whether Debezium takes an option of this name for a mask, a hash or a truncation."""
+    return any(form.fullmatch(key) for form in _KINDS.values())
+
+
 class Mask(NamedTuple):
     verb: str
     names: NameList

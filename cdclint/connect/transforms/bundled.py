@@ -10,7 +10,7 @@ from cdclint.connect.transforms.structs import (
     STRING,
     TIMESTAMP,
     extended,
-    member,
+    fetched,
     on_struct,
     require_struct,
     required_member,
@@ -70,10 +70,7 @@ def copy_value(settings: Settings) -> Transform:
     source, target = settings.required("source.field"), settings.required("target.field")
 
     def change(message: Message, root: Field) -> Message:
-        if "value" in message.schemaless:
-            found = member(root, source) or Field(source, UNKNOWN_TYPE, fill=Fill.NULL)
-        else:
-            found = required_member(settings, "source.field", root, source)
+        found = fetched(settings, "source.field", root, source, "value" not in message.schemaless)
         return _adding(settings, message, root, [replace(found, name=target)])
 
     return on_struct(settings, change)

@@ -77,6 +77,13 @@ def required_member(settings: Settings, key: str, struct: Field, name: str) -> F
     raise _absence(settings, key, struct, name)
 
 
+def fetched(settings: Settings, key: str, struct: Field, name: str, has_schema: bool) -> Field:
+    """A map gives a null for a name that it lacks, where a struct with a schema throws."""
+    if has_schema:
+        return required_member(settings, key, struct, name)
+    return member(struct, name) or Field(name, UNKNOWN_TYPE, fill=Fill.NULL)
+
+
 def _absence(settings: Settings, key: str, struct: Field, name: str) -> Rejected:
     problem = f"needs the field {name}"
     if gone := next((each for each in struct.schema.dropped if each.name == name), None):

@@ -13,10 +13,9 @@ from cdclint.connect.transforms.structs import (
     STRING,
     TIMESTAMP,
     extended,
-    member,
+    fetched,
     on_struct,
     require_struct,
-    required_member,
 )
 from cdclint.model.message import UNKNOWN_TYPE, Field, Fill, Schema
 
@@ -79,10 +78,7 @@ def extract_field(settings: Settings) -> Transform:
             return message
         require_struct(settings, found, side)
         for name in path:
-            if side not in message.schemaless:
-                found = required_member(settings, "field", found, name)
-            else:
-                found = member(found, name) or Field(name, UNKNOWN_TYPE, fill=Fill.NULL)
+            found = fetched(settings, "field", found, name, side not in message.schemaless)
         if found.fill is not Fill.NULL:
             return message.with_side(side, replace(found, name=""))
         return (
@@ -113,12 +109,7 @@ def value_to_key(settings: Settings) -> Transform:
     def apply(message: Message) -> Message:
         value = require_struct(settings, message.value, "value")
         has_schema = "value" not in message.schemaless
-        fields = [
-            required_member(settings, "fields", value, name)
-            if has_schema
-            else member(value, name) or Field(name, UNKNOWN_TYPE, fill=Fill.NULL)
-            for name in names
-        ]
+        fields = [fetched(settings, "fields", value, name, has_schema) for name in names]
         key = extended(settings, Field("", Schema("struct"), optional=False), fields, has_schema)
         return replace(
             message, key=key, schemaless=frozenset(() if has_schema else ("key", "value"))

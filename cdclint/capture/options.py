@@ -75,8 +75,8 @@ class Options:
         self.unknowns[unknown] = None
         return unknown
 
-    def step(self, name: str, effect: str, fix: str = "", edit: ListEdit | None = None) -> Step:
-        return Step(self.where(name), self.key(name), effect, fix, edit)
+    def step(self, name: str, effect: str, fix: str) -> Step:
+        return Step(self.where(name), self.key(name), effect, fix)
 
     def refuse(self, name: str, problem: str, fix: str, *, proven: bool = True) -> None:
         self.refuse_at(self.where(name), problem, fix, proven=proven)

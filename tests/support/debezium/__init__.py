@@ -24,13 +24,22 @@ def installed_jars():
 
 
 @contextmanager
-def debezium(jars=None, log_level="OFF"):
-    """Gives a function of a server, a config and two SQL scripts, which returns a `Run`."""
+def java_process(jars=None, log_level="OFF"):
+    """Gives a pool of one process, whose JVM has the jars of Debezium and Kafka Connect."""
     jars = jars or installed_jars()
     require(shutil.which("java"), "Java")
     require(importlib.util.find_spec("jpype"), "JPype")
-    from tests.support.debezium import engine, jvm
+    from tests.support.debezium import jvm
 
     # A JVM cannot be restarted, and its signal handlers clash with those of embedded ClickHouse.
     with ProcessPoolExecutor(1, get_context("spawn"), jvm.start, (jars, log_level)) as pool:
+        yield pool
+
+
+@contextmanager
+def debezium(jars=None, log_level="OFF"):
+    """Gives a function of a server, a config and two SQL scripts, which returns a `Run`."""
+    with java_process(jars, log_level) as pool:
+        from tests.support.debezium import engine
+
         yield lambda *arguments: pool.submit(engine.run, *arguments).result()

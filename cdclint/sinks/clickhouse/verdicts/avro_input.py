@@ -13,7 +13,14 @@ from cdclint.sinks.clickhouse.verdicts.families import (
 )
 from cdclint.sinks.clickhouse.verdicts.parsing import never_parses
 from cdclint.sinks.clickhouse.verdicts.risks import outgrows
-from cdclint.sinks.clickhouse.verdicts.values import OBJECTS, Harm, Result, Value
+from cdclint.sinks.clickhouse.verdicts.values import (
+    OBJECTS,
+    WRAPPED,
+    Harm,
+    Result,
+    Value,
+    first_harm,
+)
 from cdclint.sinks.wire import Wire, is_connect_type
 
 _REFUSED = Harm("is not compatible with that Avro type, so the message is refused", loud=True)
@@ -31,8 +38,7 @@ def read(value: Value, column: SinkType, release: Release) -> Result:
             return None if family in CONTAINERS else _REFUSED
         if value.element is None or column.element is None:
             return None
-        element = read(value.element, column.element, release)
-        return element if isinstance(element, Harm) else None
+        return first_harm(read(value.element, column.element, release))
     if value.wire in OBJECTS:
         return None if family in CONTAINERS else _REFUSED
     if value.wire is Wire.DECIMAL:
@@ -55,7 +61,7 @@ def _number(value: Value, column: SinkType, release: Release) -> Result:
             return _REFUSED
         return Harm(f"makes every number 10^{scale} times too small, with no error")
     if outgrows(value, column):
-        return Harm("wraps every value around, with no error", fix="use Int64")
+        return WRAPPED
     return held_as(value, column)
 
 

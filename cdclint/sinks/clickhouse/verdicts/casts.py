@@ -17,7 +17,14 @@ from cdclint.sinks.clickhouse.verdicts.families import (
 )
 from cdclint.sinks.clickhouse.verdicts.parsing import never_parses, parses_by_best_effort
 from cdclint.sinks.clickhouse.verdicts.risks import DECIMALS, outgrows
-from cdclint.sinks.clickhouse.verdicts.values import DAY_DIGITS, Harm, Result, Value
+from cdclint.sinks.clickhouse.verdicts.values import (
+    DAY_DIGITS,
+    WRAPPED,
+    Harm,
+    Result,
+    Value,
+    first_harm,
+)
 from cdclint.sinks.wire import EPOCHS, TIMES, Wire
 
 _FROM_EPOCH = {
@@ -73,8 +80,7 @@ def cast(value: Value, column: SinkType, release: Release, lenient: str = "") ->
     """`lenient` is how the function's name ends, if in `orzero`, `ornull` or `ordefault`."""
     family = family_of(column)
     if family is Family.ARRAY and value.element and column.element:
-        element = cast(value.element, column.element, release)
-        return element if isinstance(element, Harm) else None
+        return first_harm(cast(value.element, column.element, release))
     if value.in_string:
         return _from_string(value, column, release, lenient)
     if family in TEMPORAL:
@@ -82,7 +88,7 @@ def cast(value: Value, column: SinkType, release: Release, lenient: str = "") ->
     if value.is_scalar and (family is Family.UUID or family in CONTAINERS):
         return Harm("is not possible, so the insert fails", loud=True)
     if outgrows(value, column):
-        return Harm("wraps every value around, with no error", fix="use Int64")
+        return WRAPPED
     if family is Family.DECIMAL and value.in_float and _is_exact_at_source(value):
         return _THROUGH_A_FLOAT
     return held_as(value, column)

@@ -17,11 +17,17 @@ from cdclint.sinks.clickhouse.verdicts.families import (
 )
 from cdclint.sinks.clickhouse.verdicts.parsing import never_parses
 from cdclint.sinks.clickhouse.verdicts.risks import DECIMALS, outgrows
-from cdclint.sinks.clickhouse.verdicts.values import OBJECTS, Harm, Result, Value
+from cdclint.sinks.clickhouse.verdicts.values import (
+    OBJECTS,
+    WRAPPED,
+    Harm,
+    Result,
+    Value,
+    first_harm,
+)
 from cdclint.sinks.wire import Wire
 
 _REFUSED = Harm("cannot parse that, so the message is refused", loud=True)
-_WRAPPED = Harm("wraps every value around, with no error", fix="use Int64")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +40,14 @@ class JsonInput:
         if family is Family.OTHER:
             return None
         if family is Family.ARRAY and value.element and column.element:
-            return _first_harm(self.read(value.element, column.element, release))
+            return first_harm(self.read(value.element, column.element, release))
         if _wrong_kind(value, column) or self._unparsable(value, column, release):
             return _REFUSED
         if family is Family.DATE and value.is_scalar and release < Release.V25_8:
             return _REFUSED
         if family in TEMPORAL and clocks.counts_time(value):
             return self._clock(value, column, release)
-        return _WRAPPED if outgrows(value, column) else held_as(value, column)
+        return WRAPPED if outgrows(value, column) else held_as(value, column)
 
     def extract(self, function: str, value: Value, column: SinkType, release: Release) -> Result:
         """Extraction never fails: what it cannot read becomes the type's default."""
@@ -50,7 +56,7 @@ class JsonInput:
         if family is Family.OTHER or family is Family.TIME:
             return None
         if family is Family.ARRAY and value.element and column.element:
-            return _first_harm(self.extract(function, value.element, column.element, release))
+            return first_harm(self.extract(function, value.element, column.element, release))
         if _not_extracted(function, value, family):
             return empty
         if family is Family.INTEGER and value.wire in DECIMALS:
@@ -109,11 +115,6 @@ def _not_extracted(function: str, value: Value, family: Family) -> bool:
     if value.wire in OBJECTS:
         return family is Family.ARRAY
     return family is Family.UUID and not value.in_string
-
-
-def _first_harm(element: Result) -> Harm | None:
-    """The elements of an array are not followed past their first step."""
-    return element if isinstance(element, Harm) else None
 
 
 def _wrong_container(value: Value, column: SinkType) -> bool:

@@ -12,7 +12,7 @@ from cdclint.sinks.clickhouse.verdicts import clocks
 from cdclint.sinks.clickhouse.verdicts.casts import held_as
 from cdclint.sinks.clickhouse.verdicts.families import Family, family_of, tick_digits
 from cdclint.sinks.clickhouse.verdicts.risks import outgrows
-from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value
+from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value, first_harm
 from cdclint.sinks.wire import EPOCHS, Wire, is_connect_type
 
 BIG_INTEGER = "java.math.BigInteger"
@@ -65,8 +65,7 @@ class RowBinary:
         if java not in accepted or (self.validates and _fails_validation(value, java, column)):
             return _REFUSED
         if family is Family.ARRAY and value.element and column.element:
-            element = self.read(value.element, column.element, release)
-            return element if isinstance(element, Harm) else None
+            return first_harm(self.read(value.element, column.element, release))
         if family is Family.JSON and not self.json_as_string:
             fix = "add input_format_binary_read_json_as_string=1 to clickhouseSettings"
             return Harm(_REFUSED.effect, loud=True, fix=fix)

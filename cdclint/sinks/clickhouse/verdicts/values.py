@@ -79,8 +79,15 @@ class Harm:
     """Given where the usual way to read the wire type would not be the fix."""
 
 
+WRAPPED = Harm("wraps every value around, with no error", fix="use Int64")
+
 Result = Value | Harm | None
 """What one step makes of a value. None: it has landed well, or the step is not understood."""
+
+
+def first_harm(element: Result) -> Harm | None:
+    """The elements of an array are not followed past their first step."""
+    return element if isinstance(element, Harm) else None
 
 
 def value_of(field: Field, stream: Stream) -> Value:

@@ -17,8 +17,8 @@ def map_values(stream: Stream, change: Callable[[Event, Field], Field | None]) -
 
 def is_envelope(stream: Stream) -> bool:
     """Whether the value's schema is named as Debezium names an envelope."""
-    record = stream.typical
-    logical = record.value.schema.logical if record and record.value else None
+    value = typical_value(stream)
+    logical = value.schema.logical if value else None
     return logical is not None and logical.endswith(".Envelope")
 
 
@@ -88,9 +88,14 @@ def with_key_fields(stream: Stream, names: Collection[str]) -> Stream:
     return map_values(stream, merged)
 
 
-def value_fields(stream: Stream) -> tuple[Field, ...]:
+def typical_value(stream: Stream) -> Field | None:
     record = stream.typical
-    return record.value.schema.fields if record and record.value else ()
+    return record.value if record else None
+
+
+def value_fields(stream: Stream) -> tuple[Field, ...]:
+    value = typical_value(stream)
+    return value.schema.fields if value else ()
 
 
 def key_names(stream: Stream) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from cdclint.model.settings import Consumer
 from cdclint.model.warehouse import SinkColumn, SinkTable, TableKind
 from cdclint.sinks.protocol import Subscriber, Subscription
 from cdclint.sinks.reads import Lineage
+from cdclint.sinks.reshape import typical_value
 
 DIALECT = "consumer"
 
@@ -27,7 +28,7 @@ def _subscriber(consumer: Consumer) -> Subscriber:
 
 
 def _feed(table: SinkTable, stream: Stream, lineage: Lineage) -> Feed:
-    value = stream.typical.value if stream.typical else None
+    value = typical_value(stream)
     reads = lineage.reads(table, lambda column: _path(column.name, value))
     return Feed(table, replace(stream, has_schema=False), reads, no_type_fault)
 

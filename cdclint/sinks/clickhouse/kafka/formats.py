@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from cdclint.model.message import Format, Stream
 from cdclint.sinks.clickhouse.settings import is_on
+from cdclint.sinks.reshape import typical_value
 
 
 class Parser(Enum):
@@ -41,7 +42,7 @@ def parser_of(format_name: str) -> Parser | None:
 def mismatch(parser: Parser, stream: Stream, settings: Mapping[str, str]) -> tuple[str, str] | None:
     """Why the table's format cannot parse what the converter writes, and the fix."""
     sent, name = stream.value_encoding.format, settings["kafka_format"].lower()
-    value = stream.typical.value if stream.typical else None
+    value = typical_value(stream)
     is_row = value is not None and value.schema.kind == "struct"
     if sent is Format.UNKNOWN or stream.unmodelled or not is_row or parser is Parser.TEXT:
         return None

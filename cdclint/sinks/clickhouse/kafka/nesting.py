@@ -6,6 +6,7 @@ from cdclint.model.feed import Feed
 from cdclint.model.location import Location
 from cdclint.model.message import Event, Fill, Schema, Step, Stream
 from cdclint.model.warehouse import SinkTable
+from cdclint.sinks.reshape import typical_value
 
 _BRANCH = "Value"
 TUPLE_FIX = "declare the object as a named Tuple, such as after Tuple(id Int64, ...)"
@@ -77,8 +78,8 @@ def with_null_objects(feed: Feed, setting: Location) -> Feed:
 
 
 def _root(stream: Stream) -> Schema:
-    record = stream.typical
-    return record.value.schema if record and record.value else Schema("struct")
+    value = typical_value(stream)
+    return value.schema if value else Schema("struct")
 
 
 def _has(struct: Schema, name: str) -> bool:

@@ -86,9 +86,8 @@ class IcebergLoader(Loader):
             fix = "remove it, and derive current state from the changelog with MERGE or a view"
             yield options.ignored(self.connector, key, message, fix)
         elif self._cdc_field:
-            for stream in [each for each in streams if not field_at(each.typical, self._cdc_field)][
-                :1
-            ]:
+            lacking = (each for each in streams if not field_at(each.typical, self._cdc_field))
+            if stream := next(lacking, None):
                 message = (
                     f"{_CDC_FIELD} names {self._cdc_field}, which the records of {stream.topic} do"
                     " not have.\nEach update and delete is taken for an insert."

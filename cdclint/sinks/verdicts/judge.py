@@ -30,11 +30,9 @@ class Judge:
         if self.stream.has_schema:
             wire = self.sends(field, wire)
         column = None if read.extracted else read.type
-        harm = self.stores(field, wire, column) if column else None
-        harm = harm or (risk(field, wire, column) if column else None)
-        in_column = (
-            _fault(read.location, field, wire, column.sql, harm) if harm and column else None
-        )
+        in_column = None
+        if column and (harm := self.stores(field, wire, column) or risk(field, wire, column)):
+            in_column = _fault(read.location, field, wire, column.sql, harm)
         if in_column and in_column.loud:
             return in_column
         return self._in_views(read, field, wire, column) or in_column

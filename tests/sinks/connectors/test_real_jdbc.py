@@ -1,20 +1,15 @@
 """The JDBC sink's type verdicts, against real servers and their drivers."""
 
-import importlib.util
-import shutil
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import product
-from multiprocessing import get_context
 
 import pytest
 
 from tests.sinks.connectors.pipeline import Case, lint
 from tests.sinks.connectors.test_jdbc import CONFLUENT
-from tests.support.debezium import installed_jars
+from tests.support.debezium import java_process
 from tests.support.mysql import mysql_server
 from tests.support.postgres import postgres_server
-from tests.support.systems import require
 
 ALWAYS = {
     "bigint": ("Long", 5),
@@ -42,13 +37,9 @@ COLUMNS = ("numeric(30,2)", "double precision", "text", "date", "time", "timesta
 
 @pytest.fixture(scope="module")
 def refusals():
-    jars = installed_jars()
-    require(shutil.which("java"), "Java")
-    require(importlib.util.find_spec("jpype"), "JPype")
-    from tests.sinks.connectors import binding
-    from tests.support.debezium import jvm
+    with java_process() as pool:
+        from tests.sinks.connectors import binding
 
-    with ProcessPoolExecutor(1, get_context("spawn"), jvm.start, (jars, "OFF")) as pool:
         yield lambda *arguments: pool.submit(binding.refusals, *arguments).result()
 
 

@@ -18,8 +18,8 @@ from cdclint.model.settings import Pipeline
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks.options import tolerance
-from cdclint.sinks.reads import Lineage
 from cdclint.sources.layouts import forward_files
+from cdclint.warehouses.lineage import Lineage
 
 
 @dataclass(frozen=True, slots=True)

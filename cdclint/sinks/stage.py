@@ -25,7 +25,6 @@ from cdclint.sinks.delivery.subscribers import feed_subscribers
 from cdclint.sinks.delivery.tables import Tables, is_declared
 from cdclint.sinks.delivery.topics import Topics
 from cdclint.sinks.protocol import Ddl, Sink
-from cdclint.sinks.reads import Lineage
 from cdclint.sinks.registry import (
     BY_DIALECT,
     DEFAULT_DIALECT,
@@ -34,6 +33,7 @@ from cdclint.sinks.registry import (
     Entry,
     dialect_named_by,
 )
+from cdclint.warehouses.lineage import Lineage
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def read_sinks(files: Files, pipeline: Pipeline) -> Sinks:
 
 
 def _dialect_of_models(files: Files, manifest: str) -> str:
-    from cdclint.sinks.dbt import dialect_of
+    from cdclint.warehouses.dbt import dialect_of
 
     dialect = dialect_of(files.read(manifest))
     if dialect not in BY_DIALECT:
@@ -142,7 +142,7 @@ def _dialect_of_models(files: Files, manifest: str) -> str:
 
 
 def _with_models(sinks: Sequence[Sink], files: Files, manifest: str, loaded: bool) -> list[Sink]:
-    from cdclint.sinks.dbt import add_models
+    from cdclint.warehouses.dbt import add_models
 
     warehouses = add_models([sink.warehouse for sink in sinks], files, manifest, loaded)
     return [replace(sink, warehouse=each) for sink, each in zip(sinks, warehouses, strict=False)]

@@ -3,7 +3,7 @@
 from cdclint.model.files import SourceFile
 from cdclint.model.settings import Pipeline, SqlInput
 from cdclint.sinks import read_sinks
-from cdclint.sinks.reads import Lineage
+from cdclint.warehouses.lineage import Lineage
 
 _WHOLE_MESSAGE = ("raw", "record_content")
 

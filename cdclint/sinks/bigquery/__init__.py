@@ -1,8 +1,8 @@
 """BigQuery, behind the WePay connector's forks or Confluent Cloud's two."""
 
 from cdclint.sinks.bigquery.loader import BigQueryLoader
-from cdclint.sinks.ddl.replay import read_warehouse
 from cdclint.sinks.protocol import Ddl, Sink
+from cdclint.warehouses.ddl.replay import read_warehouse
 
 
 def open_sink(ddl: Ddl) -> Sink:

@@ -14,8 +14,8 @@ from cdclint.sinks.bigquery.settings import settings_of
 from cdclint.sinks.bigquery.types import judge
 from cdclint.sinks.maps import TableMap
 from cdclint.sinks.protocol import Loader, MapEntry, Target
-from cdclint.sinks.reads import Lineage
 from cdclint.sinks.upserts import deletes_off, upserting
+from cdclint.warehouses.lineage import Lineage
 
 _KEY_FIELD = "kafkaKeyFieldName"
 _DATA_FIELD = "kafkaDataFieldName"

@@ -4,15 +4,15 @@ from dataclasses import replace
 from functools import partial
 
 from cdclint.sinks.clickhouse.connector import ClickHouseLoader
-from cdclint.sinks.clickhouse.ddl.drafts import MaterializedView, Table
-from cdclint.sinks.clickhouse.ddl.keys import deduplication
-from cdclint.sinks.clickhouse.ddl.replay import replay
 from cdclint.sinks.clickhouse.kafka.feeds import KafkaTable
 from cdclint.sinks.clickhouse.kafka.topics import subscription
-from cdclint.sinks.clickhouse.releases import candidates
 from cdclint.sinks.clickhouse.verdicts.nulls import nullable_outputs
-from cdclint.sinks.clickhouse.views import view_faults
 from cdclint.sinks.protocol import Ddl, Sink, Subscriber
+from cdclint.warehouses.clickhouse.drafts import MaterializedView, Table
+from cdclint.warehouses.clickhouse.keys import deduplication
+from cdclint.warehouses.clickhouse.releases import candidates
+from cdclint.warehouses.clickhouse.replay import replay
+from cdclint.warehouses.clickhouse.views import view_faults
 
 
 def open_sink(ddl: Ddl) -> Sink:

@@ -10,15 +10,15 @@ from cdclint.model.feed import Feed, no_type_fault
 from cdclint.model.message import Event, Field, Format, Schema, Step, Stream
 from cdclint.model.warehouse import Filling, SinkColumn, SinkTable
 from cdclint.sinks import options
-from cdclint.sinks.clickhouse.releases import Release
 from cdclint.sinks.clickhouse.settings import is_on, name_match
 from cdclint.sinks.clickhouse.verdicts.fixes import Stage
 from cdclint.sinks.clickhouse.verdicts.json_input import JsonInput
 from cdclint.sinks.clickhouse.verdicts.judge import Judge
 from cdclint.sinks.clickhouse.verdicts.row_binary import BIG_INTEGER, RowBinary
 from cdclint.sinks.protocol import Loader, MapEntry, Target
-from cdclint.sinks.reads import Lineage
 from cdclint.sinks.reshape import is_envelope, unwrap
+from cdclint.warehouses.clickhouse.releases import Release
+from cdclint.warehouses.lineage import Lineage
 
 _MAP = "topic2TableMap"
 _UNWRAPS = "debeziumCDCEnabled"

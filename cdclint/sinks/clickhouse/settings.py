@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from cdclint.model.feed import NameMatch
-from cdclint.sinks.clickhouse.releases import Release
+from cdclint.warehouses.clickhouse.releases import Release
 
 
 def is_on(settings: Mapping[str, str], name: str, default: bool = False) -> bool:

@@ -9,8 +9,8 @@ from cdclint.model.message import Field, Stream
 from cdclint.model.settings import Consumer
 from cdclint.model.warehouse import SinkColumn, SinkTable, TableKind
 from cdclint.sinks.protocol import Subscriber, Subscription
-from cdclint.sinks.reads import Lineage
 from cdclint.sinks.reshape import typical_value
+from cdclint.warehouses.lineage import Lineage
 
 DIALECT = "consumer"
 

@@ -10,7 +10,7 @@ from cdclint.model.message import Format, Stream
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.sinks.delivery.tables import Tables, qualifiers
 from cdclint.sinks.protocol import Loader
-from cdclint.sinks.reads import Lineage
+from cdclint.warehouses.lineage import Lineage
 
 _LOADERS_COLUMNS: dict[str, tuple[str, ...] | None] = {
     "record_content": (),

@@ -15,7 +15,7 @@ from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.delivery.tables import Tables, is_declared, plain_name, source_names
 from cdclint.sinks.protocol import Loader, Target
-from cdclint.sinks.reads import Lineage
+from cdclint.warehouses.lineage import Lineage
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from cdclint.sinks.delivery.strays import diagnose
 from cdclint.sinks.delivery.tables import Tables
 from cdclint.sinks.delivery.topics import Topics, is_silent
 from cdclint.sinks.protocol import Subscriber
-from cdclint.sinks.reads import Lineage
+from cdclint.warehouses.lineage import Lineage
 
 
 def feed_subscribers(

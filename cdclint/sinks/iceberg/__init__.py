@@ -1,8 +1,8 @@
 """Iceberg tables in Spark's or Trino's DDL, behind Apache's connector or Tabular's."""
 
-from cdclint.sinks.ddl.replay import read_warehouse
 from cdclint.sinks.iceberg.loader import IcebergLoader
 from cdclint.sinks.protocol import Ddl, Sink
+from cdclint.warehouses.ddl.replay import read_warehouse
 
 
 def open_sink(ddl: Ddl) -> Sink:

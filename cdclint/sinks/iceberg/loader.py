@@ -14,7 +14,7 @@ from cdclint.sinks.iceberg.fields import field_at
 from cdclint.sinks.iceberg.routes import Routes
 from cdclint.sinks.iceberg.types import judge
 from cdclint.sinks.protocol import Loader, MapEntry, Target
-from cdclint.sinks.reads import Lineage
+from cdclint.warehouses.lineage import Lineage
 
 _CDC_FIELD = "iceberg.tables.cdc-field"
 _UPSERT = "iceberg.tables.upsert-mode-enabled"

@@ -2,9 +2,9 @@
 
 from cdclint.model.config import Connector
 from cdclint.sinks.jdbc.confluent import ConfluentLoader
-from cdclint.sinks.jdbc.database import read_database
 from cdclint.sinks.jdbc.debezium import DebeziumLoader
 from cdclint.sinks.protocol import Ddl, Loader, Sink
+from cdclint.warehouses.relational import read_database
 
 
 def open_sink(ddl: Ddl) -> Sink:

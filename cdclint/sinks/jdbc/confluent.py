@@ -10,13 +10,13 @@ from cdclint.model.feed import Feed
 from cdclint.model.message import Field, Step, Stream
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options, reshape
-from cdclint.sinks.jdbc.database import Database
 from cdclint.sinks.jdbc.loader import DELETE, INSERT_MODE, JdbcLoader, Spelling
 from cdclint.sinks.jdbc.types import URL
 from cdclint.sinks.protocol import Target
-from cdclint.sinks.reads import Lineage
 from cdclint.sinks.upserts import has_null_values
 from cdclint.sinks.wire import is_connect_type
+from cdclint.warehouses.lineage import Lineage
+from cdclint.warehouses.relational import Database
 
 _FORMAT = "table.name.format"
 _WHITELIST = "fields.whitelist"

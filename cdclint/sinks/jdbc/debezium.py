@@ -10,10 +10,10 @@ from cdclint.model.message import Event, Field, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options, reshape
-from cdclint.sinks.jdbc.database import Database
 from cdclint.sinks.jdbc.loader import DELETE, INSERT_MODE, JdbcLoader, Spelling
 from cdclint.sinks.protocol import Target
-from cdclint.sinks.reads import Lineage
+from cdclint.warehouses.lineage import Lineage
+from cdclint.warehouses.relational import Database
 
 _FORMATS = ("collection.name.format", "table.name.format")
 _TABLE_STRATEGIES = ("collection.naming.strategy", "table.naming.strategy")

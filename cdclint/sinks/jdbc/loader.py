@@ -11,12 +11,12 @@ from cdclint.model.feed import Feed, NameMatch
 from cdclint.model.message import Event, Field, Format, Step, Stream
 from cdclint.model.warehouse import Deduplication, SinkTable
 from cdclint.sinks import options, reshape
-from cdclint.sinks.jdbc.database import Database
 from cdclint.sinks.jdbc.keys import RowKey, failure
 from cdclint.sinks.jdbc.types import URL, judge
 from cdclint.sinks.protocol import Loader, Target
-from cdclint.sinks.reads import Lineage
 from cdclint.sinks.upserts import deletes_off, upserting
+from cdclint.warehouses.lineage import Lineage
+from cdclint.warehouses.relational import Database
 
 INSERT_MODE = "insert.mode"
 DELETE = "delete.enabled"

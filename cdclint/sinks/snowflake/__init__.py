@@ -1,8 +1,8 @@
 """Snowflake, behind version 3 or 4 of its connector, or Confluent Cloud's."""
 
-from cdclint.sinks.ddl.replay import read_warehouse
 from cdclint.sinks.protocol import Ddl, Sink
 from cdclint.sinks.snowflake.loader import SnowflakeLoader
+from cdclint.warehouses.ddl.replay import read_warehouse
 
 
 def open_sink(ddl: Ddl) -> Sink:

@@ -11,13 +11,13 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.protocol import Loader, MapEntry, Target
-from cdclint.sinks.reads import Lineage
 from cdclint.sinks.snowflake import refusals
 from cdclint.sinks.snowflake import settings as keys
 from cdclint.sinks.snowflake.names import Names
 from cdclint.sinks.snowflake.settings import CONTENT, METADATA, SCHEMATIZATION
 from cdclint.sinks.snowflake.types import judge
 from cdclint.sinks.upserts import has_null_values
+from cdclint.warehouses.lineage import Lineage
 
 
 class SnowflakeLoader(Loader):

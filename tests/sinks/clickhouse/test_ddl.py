@@ -4,8 +4,8 @@ import pytest
 
 from cdclint.model.files import SourceFile
 from cdclint.model.warehouse import Filling
-from cdclint.sinks.clickhouse.ddl.keys import deduplication
-from cdclint.sinks.clickhouse.ddl.replay import replay
+from cdclint.warehouses.clickhouse.keys import deduplication
+from cdclint.warehouses.clickhouse.replay import replay
 
 T = "CREATE TABLE t (a Int8, b String) ENGINE = MergeTree ORDER BY a;"
 U = "CREATE TABLE u (c Date) ENGINE = MergeTree ORDER BY c;"

@@ -9,16 +9,16 @@ from cdclint.model.location import Location
 from cdclint.model.message import Event, Fill, Format, Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Filling, SinkColumn, SinkTable
-from cdclint.sinks.clickhouse.ddl.engines import Engine
 from cdclint.sinks.clickhouse.kafka import nesting
 from cdclint.sinks.clickhouse.kafka.formats import Parser, mismatch, parser_of
-from cdclint.sinks.clickhouse.releases import Release
 from cdclint.sinks.clickhouse.settings import is_on, name_match
 from cdclint.sinks.clickhouse.verdicts import avro_input
 from cdclint.sinks.clickhouse.verdicts.fixes import Stage
 from cdclint.sinks.clickhouse.verdicts.json_input import JsonInput
 from cdclint.sinks.clickhouse.verdicts.judge import Judge, Reader
-from cdclint.sinks.reads import Lineage
+from cdclint.warehouses.clickhouse.engines import Engine
+from cdclint.warehouses.clickhouse.releases import Release
+from cdclint.warehouses.lineage import Lineage
 
 _NESTED = "input_format_import_nested_json"
 _SKIPS_UNKNOWN = "input_format_skip_unknown_fields"

@@ -4,8 +4,8 @@ import re
 
 from cdclint.connect.variables import wildcarded
 from cdclint.model.unknown import Unknown
-from cdclint.sinks.clickhouse.ddl.drafts import Table
 from cdclint.sinks.protocol import Subscription
+from cdclint.warehouses.clickhouse.drafts import Table
 
 _OPTION = "kafka_topic_list"
 _MACRO = re.compile(r"\{[A-Za-z_][\w.]*(:\w+)?\}")

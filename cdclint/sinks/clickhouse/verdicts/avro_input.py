@@ -1,7 +1,6 @@
 """A value read by the AvroConfluent format, which converts next to nothing."""
 
 from cdclint.model.warehouse import SinkType
-from cdclint.sinks.clickhouse.releases import Release
 from cdclint.sinks.clickhouse.verdicts import clocks
 from cdclint.sinks.clickhouse.verdicts.casts import held_as
 from cdclint.sinks.clickhouse.verdicts.families import (
@@ -22,6 +21,7 @@ from cdclint.sinks.clickhouse.verdicts.values import (
     first_harm,
 )
 from cdclint.sinks.wire import Wire, is_connect_type
+from cdclint.warehouses.clickhouse.releases import Release
 
 _REFUSED = Harm("is not compatible with that Avro type, so the message is refused", loud=True)
 _DIGITS_IN_64_BITS = 18

@@ -5,7 +5,6 @@ import re
 from dataclasses import replace
 
 from cdclint.model.warehouse import Conversion, SinkType
-from cdclint.sinks.clickhouse.releases import Release
 from cdclint.sinks.clickhouse.verdicts import clocks
 from cdclint.sinks.clickhouse.verdicts.families import (
     CONTAINERS,
@@ -26,6 +25,7 @@ from cdclint.sinks.clickhouse.verdicts.values import (
     first_harm,
 )
 from cdclint.sinks.wire import EPOCHS, TIMES, Wire
+from cdclint.warehouses.clickhouse.releases import Release
 
 _FROM_EPOCH = {
     "fromunixtimestamp": ("fromUnixTimestamp", 0),

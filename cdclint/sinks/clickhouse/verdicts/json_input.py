@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cdclint.model.warehouse import SinkType
-from cdclint.sinks.clickhouse.releases import Release
 from cdclint.sinks.clickhouse.settings import is_on
 from cdclint.sinks.clickhouse.verdicts import clocks
 from cdclint.sinks.clickhouse.verdicts.casts import held_as
@@ -26,6 +25,7 @@ from cdclint.sinks.clickhouse.verdicts.values import (
     first_harm,
 )
 from cdclint.sinks.wire import Wire
+from cdclint.warehouses.clickhouse.releases import Release
 
 _REFUSED = Harm("cannot parse that, so the message is refused", loud=True)
 

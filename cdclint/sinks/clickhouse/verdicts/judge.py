@@ -10,7 +10,6 @@ from cdclint.model.feed import Certainty, Destination, Read, TypeFault
 from cdclint.model.location import Location
 from cdclint.model.message import Field, Stream
 from cdclint.model.warehouse import Conversion, SinkType
-from cdclint.sinks.clickhouse.releases import Release, span
 from cdclint.sinks.clickhouse.verdicts import casts, nulls
 from cdclint.sinks.clickhouse.verdicts.clocks import counts_time
 from cdclint.sinks.clickhouse.verdicts.families import TEMPORAL, Family, family_of
@@ -19,6 +18,7 @@ from cdclint.sinks.clickhouse.verdicts.json_input import JsonInput
 from cdclint.sinks.clickhouse.verdicts.risks import risk
 from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value, value_of
 from cdclint.sinks.wire import ISO, Wire
+from cdclint.warehouses.clickhouse.releases import Release, span
 
 Reader = Callable[[Value, SinkType, Release], Result]
 

@@ -1,7 +1,6 @@
 """Which strings ClickHouse can parse as which types."""
 
 from cdclint.model.warehouse import SinkType
-from cdclint.sinks.clickhouse.releases import Release
 from cdclint.sinks.clickhouse.verdicts.families import (
     CONTAINERS,
     NUMBERS,
@@ -12,6 +11,7 @@ from cdclint.sinks.clickhouse.verdicts.families import (
 from cdclint.sinks.clickhouse.verdicts.risks import DECIMALS
 from cdclint.sinks.clickhouse.verdicts.values import Value
 from cdclint.sinks.wire import EPOCHS, ISO, Wire
+from cdclint.warehouses.clickhouse.releases import Release
 
 _UUID_LENGTH = 36
 _NEVER_PARSE = frozenset({Wire.BASE64_DECIMAL, Wire.UUID, Wire.VARIABLE_DECIMAL, *ISO})

@@ -7,13 +7,13 @@ in width fails where ClickHouse itself would convert.
 from dataclasses import dataclass
 
 from cdclint.model.warehouse import SinkType
-from cdclint.sinks.clickhouse.releases import Release
 from cdclint.sinks.clickhouse.verdicts import clocks
 from cdclint.sinks.clickhouse.verdicts.casts import held_as
 from cdclint.sinks.clickhouse.verdicts.families import Family, family_of, tick_digits
 from cdclint.sinks.clickhouse.verdicts.risks import outgrows
 from cdclint.sinks.clickhouse.verdicts.values import Harm, Result, Value, first_harm
 from cdclint.sinks.wire import EPOCHS, Wire, is_connect_type
+from cdclint.warehouses.clickhouse.releases import Release
 
 BIG_INTEGER = "java.math.BigInteger"
 """The logical type given here to the `_version` that the connector adds."""

@@ -1,5 +1,0 @@
-"""dbt models as queries on the sink tables."""
-
-from cdclint.sinks.dbt.models import add_models, dialect_of
-
-__all__ = ["add_models", "dialect_of"]

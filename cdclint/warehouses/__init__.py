@@ -1,0 +1,1 @@
+"""What warehouses hold: their DDL, their queries, dbt models and column lineage."""

@@ -1,0 +1,66 @@
+"""Column declarations."""
+
+from dataclasses import dataclass, replace
+
+from cdclint.model.warehouse import Filling, SinkColumn
+from cdclint.sql.cursor import Cursor
+from cdclint.warehouses.ddl.store import Store, TableDraft
+from cdclint.warehouses.queries.types import parse_type
+
+FILLINGS = {
+    "DEFAULT": Filling.DEFAULTED,
+    "MATERIALIZED": Filling.COMPUTED,
+    "ALIAS": Filling.COMPUTED,
+    "EPHEMERAL": Filling.EPHEMERAL,
+}
+_AFTER_EXPRESSION = frozenset(
+    {"COMMENT", "CODEC", "STATISTICS", "TTL", "PRIMARY", "SETTINGS", "AFTER", "FIRST"}
+)
+_AFTER_TYPE = _AFTER_EXPRESSION | {*FILLINGS, "NULL", "NOT", "REMOVE", "MODIFY", "RESET"}
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    column: SinkColumn
+    states_type: bool
+    expression: str
+
+    def note_expression(self, table: TableDraft, store: Store) -> None:
+        table.expressions.pop(self.column.name, None)
+        if self.expression:
+            store.compute(table, self.column.name, self.expression, self.column.location)
+
+
+def declares_column(item: Cursor) -> bool:
+    """Whether an item of a column list is one. `index UInt8` is, and an index is not."""
+    first = item.peek()
+    if first == "INDEX":
+        return not item.copy().seek("TYPE")
+    if first == "PROJECTION":
+        return item.peek(2) != "(" or item.peek(3) not in ("SELECT", "WITH")
+    if first == "CONSTRAINT":
+        return item.peek(2) not in ("CHECK", "ASSUME")
+    return not item.at("PRIMARY", "KEY")
+
+
+def column_name(cursor: Cursor) -> str:
+    return ".".join(cursor.qualified_name())
+
+
+def read_declaration(cursor: Cursor) -> Declaration:
+    """Stops before the clauses that say nothing of its values, such as CODEC and AFTER."""
+    location, name = cursor.location, column_name(cursor)
+    cursor.accept("TYPE")
+    written = cursor.until(_AFTER_TYPE)
+    column_type = None if written.done else parse_type(written.text, written.location, "clickhouse")
+    cursor.accept("NOT", "NULL")
+    if cursor.accept("NULL") and column_type is not None and not column_type.nullable:
+        column_type = replace(column_type, sql=f"Nullable({column_type.sql})", nullable=True)
+    filling = FILLINGS.get(cursor.accept_any(*FILLINGS), Filling.WRITTEN)
+    start = cursor.position
+    if filling in (Filling.DEFAULTED, Filling.COMPUTED):
+        # An expression may begin with a column that is named like a keyword.
+        cursor.accept_any(*_AFTER_EXPRESSION)
+        cursor.until(_AFTER_EXPRESSION)
+    column = SinkColumn(name, column_type, location, filling)
+    return Declaration(column, not written.done, cursor.text_since(start))

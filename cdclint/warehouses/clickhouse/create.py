@@ -1,0 +1,152 @@
+"""CREATE TABLE, VIEW, MATERIALIZED VIEW and DICTIONARY."""
+
+from copy import deepcopy
+
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import TableKind
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.tokens import Unreadable
+from cdclint.warehouses.clickhouse.clauses import final_query, table_name
+from cdclint.warehouses.clickhouse.columns import declares_column, read_declaration
+from cdclint.warehouses.clickhouse.drafts import MaterializedView, Table
+from cdclint.warehouses.clickhouse.engines import Collections, Key, read_engine, read_key
+from cdclint.warehouses.ddl.store import QueryDraft, Store
+from cdclint.warehouses.queries.names import Name
+from cdclint.warehouses.queries.parsing import Parsed
+
+_KEEP_NO_ROWS = ("kafka", "null")
+_AFTER_REFRESH = ("APPEND", "TO", "(", "ENGINE", "EMPTY", "AS")
+
+
+class Creation:
+    def __init__(self, cursor: Cursor, store: Store, collections: Collections) -> None:
+        self._cursor = cursor
+        self._store = store
+        self._collections = collections
+
+    def run(self) -> None:
+        cursor, location = self._cursor, self._cursor.location
+        cursor.take()
+        cursor.accept("OR", "REPLACE")
+        if cursor.peek() in ("DEFINER", "SQL"):
+            cursor.until(("MATERIALIZED", "VIEW"))
+        flavour = cursor.accept_any("MATERIALIZED", "LIVE", "WINDOW")
+        kind = cursor.accept_any("TABLE", "VIEW", "DICTIONARY")
+        if not kind:
+            return
+        only_if_new = cursor.accept("IF", "NOT", "EXISTS")
+        table = Table(self._store.qualify(table_name(cursor)), location, [])
+        namesake = self._namesake(table.name)
+        if namesake and only_if_new:
+            return
+        try:
+            query = self._define(table, kind, materialized=flavour in ("MATERIALIZED", "WINDOW"))
+        except Unreadable as error:
+            self._doubt(table, f"its statement could not be read ({error})")
+            query = None
+        if namesake:
+            self._store.drop(namesake)
+        if query is None or query.target == table.name:
+            self._store.create(table)
+        if query is not None:
+            self._store.add_query(query)
+
+    def _namesake(self, name: Name) -> Name | None:
+        spellings = [name]
+        if name[:-1] in ((), ("default",)):
+            spellings = [name[-1:], ("default", name[-1])]
+        store = self._store
+        return next((one for one in spellings if one in store.tables or one in store.queries), None)
+
+    def _define(self, table: Table, kind: str, materialized: bool) -> QueryDraft | None:
+        if kind == "TABLE":
+            self._table(table)
+            return None
+        if materialized:
+            return self._materialized_view(table)
+        table.kind = TableKind.VIEW
+        if kind == "DICTIONARY":
+            self._columns(table)
+            return None
+        return QueryDraft(table.name, table.location, table.name, self._select(table))
+
+    def _table(self, table: Table) -> None:
+        cursor = self._cursor
+        self._columns(table)
+        self._engine(table)
+        cursor.accept_any("EMPTY", "CLONE")
+        if cursor.accept("AS") and not table.columns:
+            if cursor.peek() in ("SELECT", "WITH", "("):
+                select = self._store.select(*final_query(cursor), table.name)
+                if not isinstance(select, Unknown):
+                    table.columns = self._store.columns_of(select) or []
+            else:
+                self._copy(table)
+        if table.engine.lower() in _KEEP_NO_ROWS:
+            table.kind = TableKind.QUEUE
+        forwarded = table.storage.forwards_to and self._store.find(table.storage.forwards_to)
+        if forwarded and not table.columns:
+            table.columns = list(forwarded.columns)
+        if not table.columns:
+            self._doubt(table, "the files do not list its columns")
+
+    def _copy(self, table: Table) -> None:
+        """`AS other` takes its columns, and its engine unless one is given."""
+        model = self._store.find(self._cursor.qualified_name())
+        if self._cursor.at("("):
+            return
+        self._engine(table)
+        if model is not None:
+            table.columns, table.incomplete = list(model.columns), model.incomplete
+        if isinstance(model, Table):
+            table.expressions = dict(model.expressions)
+            if not table.engine:
+                table.storage, table.engine = deepcopy(model.storage), model.engine
+            elif table.engine.lower().endswith("mergetree"):
+                table.storage.keys = {**model.storage.keys, **table.storage.keys}
+
+    def _materialized_view(self, table: Table) -> MaterializedView:
+        cursor = self._cursor
+        refreshable = cursor.accept("REFRESH")
+        if refreshable:
+            cursor.until(_AFTER_REFRESH)
+        appends = cursor.accept("APPEND")
+        if cursor.accept("TO", "INNER", "UUID"):
+            cursor.skip()
+        target = table_name(cursor) if cursor.accept("TO") else table.name
+        self._columns(table)
+        self._engine(table)
+        select = self._select(table)
+        view = MaterializedView(table.name, table.location, target, select, refreshable)
+        view.appends = appends
+        if written := table if target == table.name else self._store.find(target):
+            view.checked_against = frozenset(column.name for column in written.columns)
+        return view
+
+    def _select(self, view: Table) -> Parsed | Unknown:
+        if not self._cursor.seek("AS"):
+            raise self._cursor.unexpected("AS")
+        return self._store.select(*final_query(self._cursor), view.name)
+
+    def _columns(self, table: Table) -> None:
+        for item in self._cursor.group().split() if self._cursor.at("(") else ():
+            location = item.location
+            if item.accept("PRIMARY", "KEY"):
+                table.storage.keys["PRIMARY KEY"] = read_key(item, location)
+            elif declares_column(item):
+                declared = read_declaration(item)
+                name = declared.column.name
+                table.columns.append(declared.column)
+                declared.note_expression(table, self._store)
+                if item.has("PRIMARY", "KEY"):
+                    key = table.storage.keys.get("PRIMARY KEY", Key((), location))
+                    table.storage.keys["PRIMARY KEY"] = Key((*key.names, name), key.location)
+
+    def _engine(self, table: Table) -> None:
+        read_engine(self._cursor, table.storage, self._collections)
+        table.engine = table.storage.name
+
+    def _doubt(self, table: Table, why: str) -> None:
+        reason = f"Only the columns of {table.full_name} that queries name are checked: {why}."
+        table.incomplete = Unknown(table.location, reason, sink_table=table.full_name)
+        self._store.unknowns.append(table.incomplete)

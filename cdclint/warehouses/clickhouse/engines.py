@@ -1,0 +1,100 @@
+"""A table's ENGINE, and the clauses that follow it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from cdclint.model.location import Location
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.tokens import Kind
+from cdclint.warehouses.clickhouse.clauses import Setting, assignments, constant, names_in
+from cdclint.warehouses.clickhouse.placeholders import is_placeholder
+
+Collections = Mapping[str, Mapping[str, Setting]]
+
+_CLAUSES = frozenset(
+    {
+        *("ENGINE", "ORDER", "PARTITION", "PRIMARY", "SAMPLE", "TTL", "SETTINGS", "COMMENT"),
+        *("AS", "POPULATE", "EMPTY", "CLONE", "DEFINER", "SQL"),
+    }
+)
+_KAFKA_ARGUMENTS = (
+    *("broker_list", "topic_list", "group_name", "format", "row_delimiter", "schema"),
+    *("num_consumers", "max_block_size", "skip_broken_messages", "commit_every_batch"),
+    *("client_id", "poll_timeout_ms", "flush_interval_ms", "thread_per_consumer"),
+    "handle_error_mode",
+)
+_FORWARDS_AT = {"distributed": 1, "buffer": 0}
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    names: tuple[str, ...]
+    location: Location
+
+
+@dataclass(slots=True)
+class Engine:
+    name: str = ""
+    keys: dict[str, Key] = field(default_factory=dict)
+    """By clause: `ORDER BY`, `PRIMARY KEY`, `PARTITION BY`."""
+    settings: dict[str, Setting] = field(default_factory=dict)
+    """A Kafka engine's arguments and named collection are folded in."""
+    missing_collection: str = ""
+    """A named collection that it uses and no statement creates."""
+    forwards_to: tuple[str, ...] = ()
+    named_arguments: tuple[str, ...] = ()
+    """Those that are not strings, such as a ReplacingMergeTree's version column."""
+
+    @property
+    def is_kafka(self) -> bool:
+        return self.name.lower() == "kafka"
+
+
+def read_engine(cursor: Cursor, engine: Engine, collections: Collections) -> None:
+    """Reads clauses into `engine` up to the first that is not one of them, such as AS."""
+    while True:
+        location = cursor.location
+        if cursor.accept("ENGINE"):
+            cursor.accept("=")
+            engine.name = cursor.name()
+            _read_arguments(cursor.group().split() if cursor.at("(") else [], engine, collections)
+        elif cursor.accept("SETTINGS"):
+            engine.settings.update(assignments(_body(cursor).split()))
+        elif cursor.peek() in ("ORDER", "PARTITION", "PRIMARY", "SAMPLE"):
+            clause = f"{cursor.take().key} {cursor.take().key}"
+            engine.keys[clause] = read_key(cursor, location)
+        elif cursor.accept_any("TTL", "COMMENT"):
+            _body(cursor)
+        elif is_placeholder(cursor):
+            cursor.skip()
+        else:
+            return
+
+
+def read_key(cursor: Cursor, location: Location) -> Key:
+    # A key is never empty, so it may begin with a column that is named like a clause.
+    first = (cursor.name(),) if cursor.peek() in _CLAUSES and cursor.peek(1) != "(" else ()
+    return Key(first + names_in(_body(cursor)), location)
+
+
+def _body(cursor: Cursor) -> Cursor:
+    return cursor.until(_CLAUSES)
+
+
+def _read_arguments(arguments: list[Cursor], engine: Engine, collections: Collections) -> None:
+    engine.named_arguments = tuple(name for each in arguments for name in names_in(each))
+    first = _FORWARDS_AT.get(engine.name.lower())
+    if first is not None and len(arguments) > first + 1:
+        database, table = (constant(argument) for argument in arguments[first : first + 2])
+        stated = database and "(" not in database
+        engine.forwards_to = (database, table) if stated else (table,)
+    if not engine.is_kafka or not arguments:
+        return
+    is_name = arguments[0].token.kind in (Kind.WORD, Kind.QUOTED) and not arguments[0].peek(1)
+    if is_name and all(argument.peek(1) == "=" for argument in arguments[1:]):
+        collection = arguments[0].name()
+        engine.missing_collection = "" if collection in collections else collection
+        engine.settings.update({**collections.get(collection, {}), **assignments(arguments[1:])})
+        return
+    for name, argument in zip(_KAFKA_ARGUMENTS, arguments, strict=False):
+        engine.settings[f"kafka_{name}"] = Setting(constant(argument), argument.location)

@@ -1,0 +1,166 @@
+"""Runs each statement against the store."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from cdclint.model.files import SourceFile
+from cdclint.model.location import Location
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.statements import Statement, split
+from cdclint.sql.tokens import Unreadable
+from cdclint.warehouses.clickhouse.alter import alter_table
+from cdclint.warehouses.clickhouse.clauses import Setting, assignments, skip_cluster, table_name
+from cdclint.warehouses.clickhouse.create import Creation
+from cdclint.warehouses.clickhouse.drafts import Table
+from cdclint.warehouses.clickhouse.placeholders import QUOTED_OR_COMMENT, quote_placeholders
+from cdclint.warehouses.ddl.replay import filled
+from cdclint.warehouses.ddl.store import QueryDraft, Store, TableDraft
+from cdclint.warehouses.queries.names import Name
+
+_OBJECTS = ("TABLE", "VIEW", "DICTIONARY")
+_NEXT_STATEMENT = re.compile(
+    rf"{QUOTED_OR_COMMENT}|\n[ \t]*+((?:CREATE|DROP|ALTER)\s++(?:OR\s++REPLACE\s++)?"
+    r"(?:TABLE|VIEW|MATERIALIZED\s++VIEW|DATABASE)\s++(?!ON\b|,))",
+    re.IGNORECASE | re.DOTALL,
+)
+_ONLY_ROWS = re.compile(
+    r"INSERT\b(?!.*\n[ \t]*+(?:CREATE|DROP|ALTER)\b)", re.IGNORECASE | re.DOTALL
+)
+_CHANGE_NO_TABLE = frozenset(
+    {
+        *("SELECT", "WITH", "(", "INSERT", "UPDATE", "DELETE", "TRUNCATE", "OPTIMIZE", "SYSTEM"),
+        *("SET", "SHOW", "DESCRIBE", "DESC", "EXISTS", "EXPLAIN", "CHECK", "KILL", "WATCH"),
+        *("GRANT", "REVOKE", "MOVE", "BACKUP", "BEGIN", "COMMIT", "ROLLBACK"),
+    }
+)
+
+
+def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> Store:
+    history = _History()
+    for script in scripts:
+        for statement in split(filled(script, variables), "clickhouse"):
+            if _ONLY_ROWS.match(statement.text):  # A seed may hold a million of these.
+                continue
+            for part in _unjoined(quote_placeholders(statement)):
+                history.run(part)
+        # Each file runs in a session of its own.
+        history.store.namespace = ()
+    _join_forwarding_tables(history.store)
+    return history.store
+
+
+class _History:
+    def __init__(self) -> None:
+        self.store = Store("clickhouse")
+        self._collections: dict[str, dict[str, Setting]] = {}
+        self._removed: dict[Name, tuple[TableDraft | None, QueryDraft | None]] = {}
+
+    def run(self, statement: Statement) -> None:
+        try:
+            self._run(Cursor.of(statement))
+        except Unreadable as error:
+            reason = f"This statement could not be read ({error}), so it is not checked."
+            self.store.unreadable(statement.location, reason)
+
+    def _run(self, cursor: Cursor) -> None:
+        if cursor.peek() in _CHANGE_NO_TABLE:
+            return
+        if cursor.accept("USE"):
+            self.store.namespace = cursor.qualified_name()[-1:]
+        elif cursor.peek(1) == "NAMED" and cursor.accept_any("CREATE", "ALTER"):
+            self._set_collection(cursor)
+        elif cursor.at("UNDROP") or (cursor.at("ATTACH") and not _defines(cursor)):
+            self._restore(cursor)
+        elif cursor.peek() in ("CREATE", "REPLACE", "ATTACH"):
+            Creation(cursor, self.store, self._collections).run()
+        elif cursor.at("ALTER"):
+            alter_table(cursor, self.store)
+        elif verb := cursor.accept_any("DROP", "DETACH"):
+            # A table that is merely detached comes back when the server restarts.
+            if verb == "DROP" or cursor.has("PERMANENTLY"):
+                self._drop(cursor)
+        elif verb := cursor.accept_any("RENAME", "EXCHANGE"):
+            self._move(cursor, exchange=verb == "EXCHANGE")
+        else:
+            raise cursor.unexpected("a ClickHouse statement")
+
+    def _set_collection(self, cursor: Cursor) -> None:
+        cursor.expect("NAMED", "COLLECTION")
+        _ = cursor.accept("IF", "NOT", "EXISTS") or cursor.accept("IF", "EXISTS")
+        settings = self._collections.setdefault(cursor.name(), {})
+        skip_cluster(cursor)
+        if cursor.accept_any("AS", "SET"):
+            settings.update(assignments(cursor.until(("DELETE",)).split()))
+
+    def _drop(self, cursor: Cursor) -> None:
+        kind = cursor.accept_any("DATABASE", *_OBJECTS)
+        _ = cursor.accept("IF", "EXISTS"), cursor.accept("IF", "EMPTY")
+        if kind == "DATABASE":
+            names = self._in_database(cursor.name())
+        else:
+            names = [table_name(part) for part in cursor.split()] if kind else []
+        for name in names:
+            found = self.store.find(name), self.store.find_query(name)
+            if any(found):
+                self._removed[self.store.qualify(name)] = found
+            self.store.drop(name)
+
+    def _restore(self, cursor: Cursor) -> None:
+        if not any(cursor.seek(kind) for kind in _OBJECTS):
+            return
+        cursor.accept("IF", "NOT", "EXISTS")
+        table, query = self._removed.pop(self.store.qualify(table_name(cursor)), (None, None))
+        if table is not None:
+            self.store.tables[table.name] = table
+        if query is not None:
+            self.store.queries[query.name] = query
+
+    def _move(self, cursor: Cursor, exchange: bool) -> None:
+        kind = cursor.take().key
+        for pair in cursor.split():
+            pair.accept("IF", "EXISTS")
+            old = pair.qualified_name()
+            pair.expect("AND" if exchange else "TO")
+            new = pair.qualified_name()
+            if exchange:
+                self.store.swap(old, new)
+            elif kind == "DATABASE":
+                for name in self._in_database(old[0]):
+                    self.store.rename(name, (*new, name[-1]))
+            else:
+                self.store.rename(old, new)
+
+    def _in_database(self, database: str) -> list[Name]:
+        names = dict.fromkeys([*self.store.tables, *self.store.queries])
+        return [name for name in names if name[:-1] == (database,)]
+
+
+def _unjoined(statement: Statement) -> Iterator[Statement]:
+    """A script that is run piece by piece in an editor often lacks its semicolons."""
+    text, start, line = statement.text, 0, statement.location.line or 1
+    cuts = (found.start(1) for found in _NEXT_STATEMENT.finditer(text) if found[1])
+    for cut in (*cuts, len(text)):
+        yield replace(
+            statement, text=text[start:cut], location=Location(statement.location.file, line)
+        )
+        line += text.count("\n", start, cut)
+        start = cut
+
+
+def _defines(attach: Cursor) -> bool:
+    return attach.has("ENGINE") or attach.has("SELECT")
+
+
+def _join_forwarding_tables(store: Store) -> None:
+    """Rows pass through a Distributed or Buffer table, inwards unless views fill the other."""
+    targets = (store.tables.find(query.target) for query in store.queries.values())
+    filled = {table.name for table in targets if table}
+    for front in list(store.tables.values()):
+        name = front.storage.forwards_to if isinstance(front, Table) else ()
+        back = store.tables.find((*front.name[:-1], *name)[-2:]) if name else None
+        if back is None or back is front:
+            continue
+        outwards = back.name in filled and front.name not in filled
+        source, target = (back, front) if outwards else (front, back)
+        store.forward(front.name, source.name, target.name, front.location)

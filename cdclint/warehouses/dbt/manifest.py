@@ -1,0 +1,93 @@
+"""The parts of dbt's `manifest.json` that say what each model reads."""
+
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
+
+from cdclint.model.errors import InputError
+from cdclint.model.files import SourceFile
+from cdclint.model.location import Location
+from cdclint.warehouses.queries.names import Name
+
+_ADAPTERS = {"glue": "spark", "fabricspark": "spark", "sqlserver": "tsql", "mariadb": "mysql"}
+_HINT = "pass the manifest.json that dbt parse or dbt compile writes"
+
+
+class _Dependencies(BaseModel):
+    nodes: list[str] = []
+
+
+class _Config(BaseModel):
+    post_hook: list[object] | None = Field(default=None, alias="post-hook")
+
+
+class _Metadata(BaseModel):
+    dbt_schema_version: str = Field(pattern="manifest")
+    adapter_type: str | None = None
+    project_name: str | None = None
+
+
+class Node(BaseModel):
+    """A model, snapshot, seed, test or source."""
+
+    unique_id: str
+    resource_type: str
+    name: str
+    package_name: str = ""
+    original_file_path: str = ""
+    database: str | None = None
+    schema_name: str | None = Field(None, alias="schema")
+    identifier: str | None = Field(None, validation_alias=AliasChoices("alias", "identifier"))
+    source_name: str = ""
+    version: str | int | float | None = None
+    language: str = "sql"
+    raw_code: str = Field("", validation_alias=AliasChoices("raw_code", "raw_sql"))
+    compiled_code: str | None = Field(
+        None, validation_alias=AliasChoices("compiled_code", "compiled_sql")
+    )
+    depends_on: _Dependencies = _Dependencies()
+    config: _Config = _Config()
+
+    @cached_property
+    def relation(self) -> Name:
+        return (*filter(None, (self.database, self.schema_name)), self.identifier or self.name)
+
+
+class Manifest(BaseModel):
+    metadata: _Metadata
+    nodes: dict[str, Node]
+    sources: dict[str, Node] = {}
+
+    @property
+    def dialect(self) -> str:
+        adapter = self.metadata.adapter_type or ""
+        return _ADAPTERS.get(adapter, adapter)
+
+    @cached_property
+    def models(self) -> list[Node]:
+        return [node for node in self.nodes.values() if node.resource_type in ("model", "snapshot")]
+
+    def parents(self, node: Node) -> list[Node]:
+        found = (self.nodes.get(key) or self.sources.get(key) for key in node.depends_on.nodes)
+        return [parent for parent in found if parent is not None]
+
+    def locate(self, node: Node, manifest_path: str) -> Location:
+        """A manifest names files from the project's folder, and lies in its `target`."""
+        folder = PurePosixPath(manifest_path).parent
+        root = next(
+            (each.parent for each in (folder, *folder.parents) if each.name == "target"), folder
+        )
+        if self.metadata.project_name not in (None, node.package_name):
+            root = root / "dbt_packages" / node.package_name
+        line = None if node.resource_type == "source" else 1
+        return Location(str(root / node.original_file_path.replace("\\", "/")), line)
+
+
+def read_manifest(file: SourceFile) -> Manifest:
+    try:
+        return Manifest.model_validate_json(file.text)
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")
+        raise InputError.at(file.path, f"this is not a dbt manifest ({cause}); {_HINT}") from None

@@ -1,0 +1,63 @@
+"""Column declarations, and the constraints that are listed among them."""
+
+from dataclasses import replace
+
+from cdclint.model.warehouse import Filling, SinkColumn, SinkType
+from cdclint.sql.cursor import Cursor
+from cdclint.warehouses.ddl import syntax
+from cdclint.warehouses.ddl.store import Store, TableDraft
+from cdclint.warehouses.queries.types import parse_type
+
+_AFTER_TYPE = frozenset(
+    {
+        *("NOT", "NULL", "DEFAULT", "OPTIONS", "COMMENT", "COLLATE", "CONSTRAINT", "PRIMARY"),
+        *("UNIQUE", "REFERENCES", "FOREIGN", "CHECK", "AUTOINCREMENT", "IDENTITY", "GENERATED"),
+        *("AS", "WITH", "MASKING", "PROJECTION", "TAG", "FIRST", "AFTER", "METADATA"),
+    }
+)
+_DEFAULTS = frozenset({"DEFAULT", "AUTOINCREMENT", "IDENTITY"})
+
+
+def is_constraint(item: Cursor) -> bool:
+    if item.peek() in ("UNIQUE", "CHECK"):
+        return item.peek(1) == "("
+    if item.peek() == "CONSTRAINT":
+        return not {item.peek(2), item.peek(5)}.isdisjoint(
+            ("PRIMARY", "FOREIGN", "UNIQUE", "CHECK")
+        )
+    return item.peek(1) == "KEY" and item.peek() in ("PRIMARY", "FOREIGN")
+
+
+def add_constraint(table: TableDraft, item: Cursor) -> None:
+    if item.seek("PRIMARY", "KEY"):
+        table.properties["primary key"] = syntax.joined_names(item.group())
+
+
+def read_column(store: Store, table: TableDraft, name: str, cursor: Cursor) -> SinkColumn:
+    """Read what follows a column's name, up to any FIRST or AFTER."""
+    location = cursor.since(cursor.position - 1).location
+    sink_type, filling = read_type(cursor), Filling.WRITTEN
+    while not cursor.done and cursor.peek() not in ("FIRST", "AFTER"):
+        if cursor.accept("NOT", "NULL"):
+            sink_type = sink_type and replace(sink_type, nullable=False)
+        elif cursor.accept("PRIMARY", "KEY"):
+            table.properties["primary key"] = name
+        elif cursor.accept("AS") and not cursor.at("IDENTITY"):
+            filling = Filling.COMPUTED
+            text = cursor.group() if cursor.at("(") else cursor.until(("COMMENT",))
+            store.compute(table, name, text.text, text.location, text.statement.dialect)
+        else:
+            filling = Filling.DEFAULTED if cursor.peek() in _DEFAULTS else filling
+            cursor.skip()
+    return SinkColumn(name, sink_type, location, filling)
+
+
+def read_type(cursor: Cursor) -> SinkType | None:
+    start = cursor.position
+    syntax.until(cursor, _AFTER_TYPE)
+    if not cursor.accept("WITH", "TIME", "ZONE"):
+        cursor.accept("WITH", "LOCAL", "TIME", "ZONE")
+    written = cursor.since(start)
+    if written.done:
+        return None
+    return parse_type(written.text, written.location, cursor.statement.dialect)

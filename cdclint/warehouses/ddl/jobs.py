@@ -1,0 +1,48 @@
+"""What fills a table again and again: a MERGE, or an INSERT or UPDATE in a task or procedure."""
+
+from cdclint.sql.cursor import Cursor
+from cdclint.warehouses.ddl import syntax
+from cdclint.warehouses.ddl.store import QueryDraft, Store
+from cdclint.warehouses.queries.names import Name
+
+
+def add_write(store: Store, job: Name | None, cursor: Cursor) -> None:
+    """Read a statement, which is named for `job` if it lies in one."""
+    start = cursor.copy()
+    inserts = cursor.take().key == "INSERT"
+    overwrites = cursor.accept("OVERWRITE")
+    if cursor.peek() in ("ALL", "FIRST"):
+        raise cursor.unexpected("one table to insert into")
+    cursor.accept("INTO")
+    cursor.accept("TABLE")
+    target = syntax.table_name(cursor)
+    table = store.find(target)
+    columns = tuple(column.name for column in table.columns) if table else ()
+    if inserts and cursor.at("(") and cursor.peek(1) not in ("SELECT", "WITH"):
+        columns = tuple(syntax.name(item) for item in cursor.group().split())
+    mentioned = syntax.mentioned_tables(cursor.as_statement())
+    if all(name[-1] == target[-1] for name in mentioned):
+        # It only tidies the table, which something else still fills.
+        return
+    query = cursor if inserts else start
+    name = _free_name(store, job or (*target[:-1], f"{target[-1]} (MERGE)"))
+    select = store.select(query.text, query.location, name, query.statement.dialect)
+    store.add_query(QueryDraft(name, start.location, target, select, overwrites, columns))
+
+
+def drop_job(store: Store, job: Name) -> None:
+    number = 1
+    while store.find_query(name := _numbered(job, number)) is not None:
+        store.drop(name)
+        number += 1
+
+
+def _free_name(store: Store, job: Name) -> Name:
+    number = 1
+    while store.find_query(name := _numbered(job, number)) is not None:
+        number += 1
+    return name
+
+
+def _numbered(job: Name, number: int) -> Name:
+    return job if number == 1 else (*job[:-1], f"{job[-1]} (statement {number})")

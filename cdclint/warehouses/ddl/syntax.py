@@ -1,0 +1,117 @@
+"""Names, lists and options, as BigQuery, Snowflake, Spark and Trino write them."""
+
+from collections.abc import Container
+from contextlib import suppress
+
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.statements import Statement
+from cdclint.sql.tokens import Kind, Unreadable, unquote
+from cdclint.warehouses.queries.names import Name, fold
+
+_NESTED_TYPES = frozenset({"ARRAY", "STRUCT", "MAP", "RANGE", "ROW"})
+_OPTION_LISTS = ("OPTIONS", "TBLPROPERTIES", "WITH", "PROPERTIES")
+
+
+def name(cursor: Cursor) -> str:
+    quoted = cursor.token.kind is Kind.QUOTED
+    return fold(cursor.name(), quoted, cursor.statement.dialect)
+
+
+def column_path(cursor: Cursor) -> Name:
+    parts = [name(cursor)]
+    while cursor.accept("."):
+        parts.append(name(cursor))
+    return tuple(parts)
+
+
+def table_name(cursor: Cursor) -> Name:
+    dialect = cursor.statement.dialect
+    if cursor.accept("IDENTIFIER", "("):
+        parts = cursor.string().split(".")
+        cursor.expect(")")
+        return tuple(fold(part.strip('"'), '"' in part, dialect) for part in parts)
+    if dialect == "bigquery":
+        return _bigquery_name(cursor)
+    parts = [name(cursor)]
+    while mark := cursor.accept_any(".", ".."):
+        parts += ["PUBLIC"] * (mark == "..") + [name(cursor)]
+    return tuple(parts)
+
+
+def _bigquery_name(cursor: Cursor) -> Name:
+    """Backticks may enclose several parts, and a project's name may hold bare dashes."""
+    text, end = "", cursor.token.start
+    while cursor.token.start == end and (
+        cursor.peek() in (".", "-") or cursor.token.kind in (Kind.WORD, Kind.QUOTED, Kind.NUMBER)
+    ):
+        token = cursor.take()
+        text, end = text + unquote(token, "bigquery"), token.end
+    if not text:
+        raise cursor.unexpected("a name")
+    return tuple(text.split("."))
+
+
+def mentioned_tables(query: Statement) -> tuple[Name, ...]:
+    """The names after FROM, JOIN and USING, in a query that cannot be parsed."""
+    names = []
+    with suppress(Unreadable):
+        cursor = Cursor.of(query)
+        while not cursor.done:
+            leads = cursor.take().key in ("FROM", "JOIN", "USING")
+            if leads and cursor.token.kind in (Kind.WORD, Kind.QUOTED):
+                names.append(table_name(cursor))
+    return tuple(dict.fromkeys(names))
+
+
+def until(cursor: Cursor, keys: Container[str]) -> Cursor:
+    """As `Cursor.until`, but the angle brackets of a type count as brackets too."""
+    start, angles = cursor.position, 0
+    while not cursor.done and (angles or cursor.peek() not in keys):
+        if cursor.peek() in _NESTED_TYPES and cursor.peek(1) == "<":
+            angles += 1
+        elif angles and cursor.peek() == ">":
+            angles -= 1
+        cursor.skip()
+    return cursor.since(start)
+
+
+def items(cursor: Cursor) -> list[Cursor]:
+    """All that is left, cut at its commas."""
+    if "<" not in cursor.text:
+        return cursor.split()
+    parts = []
+    while not cursor.done:
+        parts.append(until(cursor, (",",)))
+        cursor.accept(",")
+    return [part for part in parts if not part.done]
+
+
+def joined_names(cursor: Cursor) -> str:
+    return ",".join(".".join(column_path(item)) for item in cursor.split())
+
+
+def options(cursor: Cursor) -> dict[str, str]:
+    """Every `name = value` that is left, listed or bare, and how the table is partitioned."""
+    found = {}
+    while not cursor.done:
+        if cursor.accept("PARTITION", "BY") or cursor.accept("PARTITIONED", "BY"):
+            key = cursor.group() if cursor.at("(") else cursor.until(("CLUSTER", "OPTIONS"))
+            found["partition by"] = key.text
+        elif cursor.peek() in _OPTION_LISTS and cursor.peek(1) == "(":
+            cursor.take()
+            for item in cursor.group().split():
+                option = _constant(item.until(("=",))).lower()
+                found[option] = _constant(item) if item.accept("=") else ""
+        elif cursor.peek(1) == "=" and cursor.peek(2):
+            option = unquote(cursor.take(), cursor.statement.dialect).lower()
+            start = cursor.position = cursor.position + 1
+            cursor.skip()
+            found[option] = _constant(cursor.since(start))
+        else:
+            cursor.skip()
+    return found
+
+
+def _constant(cursor: Cursor) -> str:
+    tokens = cursor.tokens
+    return unquote(tokens[0], cursor.statement.dialect) if len(tokens) == 1 else cursor.text

@@ -1,0 +1,157 @@
+"""What a sink table asks of its messages, and where each value goes from there."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from copy import copy
+from dataclasses import replace
+
+from cdclint.model.feed import Read
+from cdclint.model.message import Stream
+from cdclint.model.warehouse import (
+    Condition,
+    Filling,
+    Output,
+    SinkColumn,
+    SinkTable,
+    TableKind,
+    Warehouse,
+)
+from cdclint.warehouses.queries.flows import Demands, Flow, Path
+from cdclint.warehouses.queries.graph import Edge, Graph
+from cdclint.warehouses.queries.implications import Implications, is_plain
+from cdclint.warehouses.queries.ordering import postorder
+from cdclint.warehouses.queries.selectors import Selectors
+
+_WRITTEN = (Filling.WRITTEN, Filling.DEFAULTED)
+# Views that part and join again double the ways to a column at each turn.
+_MOST_WAYS = 8
+
+_Roots = tuple[tuple[SinkColumn, Path], ...]
+_Held = dict[str, list[Flow]]
+"""The flows in one table, by column."""
+
+
+class Lineage:
+    def __init__(self, warehouse: Warehouse) -> None:
+        self._graph = Graph(warehouse)
+        self._selectors = Selectors(warehouse.queries)
+        self._failed: frozenset[Condition] = frozenset()
+        self._passed_over: frozenset[str] = frozenset()
+        self._traced: dict[Hashable, tuple[Read, ...]] = {}
+
+    def of(self, stream: Stream, peers: Sequence[Stream] = ()) -> "Lineage":
+        """Without what queries take only from other streams, such as the `peers` in its table."""
+        narrowed = copy(self)
+        narrowed._failed = self._selectors.failed_by(stream)
+        narrowed._passed_over = self._selectors.meant_for_others(stream, peers)
+        return narrowed
+
+    def reads(
+        self, table: SinkTable, path_of: Callable[[SinkColumn], Path | None]
+    ) -> tuple[Read, ...]:
+        """`path_of` says where in the message a column's value lies.
+
+        It gives the empty path for a column that holds the whole message, and None for one that
+        the message does not fill.
+        """
+        columns = (*table.columns, *self._graph.undeclared_columns(table))
+        placed = ((column, path_of(column)) for column in columns if column.filling in _WRITTEN)
+        roots = tuple((column, path) for column, path in placed if path is not None)
+        left_out = self._failed, self._passed_over
+        key = table.name, tuple((column.name, *path) for column, path in roots), left_out
+        if key not in self._traced:
+            self._traced[key] = _Trace(self._graph, table, roots, *left_out).reads()
+        return self._traced[key]
+
+
+class _Trace:
+    """Carries one table's values through every query below it, upstream tables first."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        table: SinkTable,
+        roots: _Roots,
+        failed: frozenset[Condition],
+        passed_over: frozenset[str],
+    ) -> None:
+        self._failed = failed
+        self._passed_over = passed_over
+        self._graph = graph
+        self._root = table
+        self._demands = Demands()
+        paths = {graph.key(column.name): path for column, path in roots}
+        self._implications = Implications(graph, table.name, paths)
+        self._held: dict[str, _Held] = defaultdict(lambda: defaultdict(list))
+        for column, path in roots:
+            flows = self._demands.of_column(table.name, column, path)
+            self._held[table.name][graph.key(column.name)] = flows
+            for flow in flows if table.kind is not TableKind.QUEUE else ():
+                flow.arrive(table.name, column, flow.demand.read.location)
+
+    def reads(self) -> tuple[Read, ...]:
+        order = postorder([self._root.name], self._graph.targets)
+        for name in reversed(order):
+            held = self._held[name]
+            self._compute(self._graph.tables.get(name, self._root), held)
+            for edge in self._graph.edges_from(name):
+                self._follow(edge, name)
+                self._implications.add(edge)
+        return self._demands.reads()
+
+    def _compute(self, table: SinkTable, held: _Held) -> None:
+        """Fill the columns that the table works out from its other columns."""
+        for output in table.computed:
+            if not held.get(self._graph.key(output.name)):
+                flows = self._taken(table.name, output, held)
+                self._land(flows, table, output)
+
+    def _follow(self, edge: Edge, source: str) -> None:
+        held = self._held[source]
+        reader, target = edge.query.name, self._graph.tables[edge.query.target]
+        for output in edge.outputs:
+            self._land(self._taken(reader, output, held), target, output)
+        for use in edge.filters:
+            deciding = Output("", use.location, (use,))
+            for flow in self._taken(reader, deciding, held):
+                flow.arrive(target.name, None, use.location)
+        for part in edge.query.latest_by:
+            uses = tuple(replace(use, tested=True) for use in part.uses if use.table == source)
+            for flow in self._taken(reader, replace(part, uses=uses), held):
+                flow.arrive(target.name, None, part.location, ranks_by=part.name)
+
+    def _taken(self, reader: str, output: Output, held: _Held) -> list[Flow]:
+        flows: list[Flow] = []
+        cases = self._implications.of_cases(output) if output.cases and output.uses else ()
+        for use in output.uses:
+            if reader in self._passed_over or not self._failed.isdisjoint(use.when):
+                continue
+            when = self._implications.of(use.table, use.when) if use.when else ()
+            for flow in held.get(self._graph.key(use.column), ()):
+                for taken in self._demands.through(flow, use, when, reader, output.name):
+                    taken.cases = cases or (flow.cases if flow.cases and is_plain(output) else ())
+                    flows.append(taken)
+        return flows
+
+    def _land(self, flows: Sequence[Flow], target: SinkTable, output: Output) -> None:
+        column = self._graph.column(target.name, output.name)
+        if column is None:
+            return
+        computes = column.filling is Filling.COMPUTED or target is self._root
+        stores = target.kind is not TableKind.QUEUE or not computes
+        goes_on = target.computed or self._graph.edges_from(target.name)
+        for flow in flows:
+            if stores:
+                flow.arrive(target.name, column, output.location)
+            if goes_on:
+                self._hold(flow.stored_in(column), target.name, column)
+
+    def _hold(self, flow: Flow, table: str, column: SinkColumn) -> None:
+        flows = self._held[table][self._graph.key(column.name)]
+        alike = [index for index, other in enumerate(flows) if other.demand is flow.demand]
+        if any(flows[index] == flow for index in alike):
+            return
+        if len(alike) < _MOST_WAYS:
+            flows.append(flow)
+        else:
+            flows[alike[-1]] = replace(flows[alike[-1]], when=())

@@ -1,0 +1,86 @@
+"""What decides which rows a SELECT gives."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from sqlglot import exp
+
+from cdclint.warehouses.queries.expressions import Evaluator
+from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both
+from cdclint.warehouses.queries.relations import Named, Relation
+from cdclint.warehouses.queries.scopes import Scope
+from cdclint.warehouses.queries.values import (
+    NOTHING,
+    Ranking,
+    Value,
+    gather,
+    restricted,
+    tests,
+    truth,
+)
+
+_ROW_FILTERS = ("prewhere", "where", "qualify")
+_OTHER_CLAUSES = ("group", "having", "distinct", "windows")
+
+
+def filtered(
+    result: Relation, node: exp.Select, evaluator: Evaluator, joins: list[Value]
+) -> Relation:
+    """A SELECT's outputs, once its clauses have had their say."""
+    scope, deciders = evaluator.scope, list(joins)
+    clauses = {key: clause.this for key in _ROW_FILTERS if (clause := node.args.get(key))}
+    filters = {key: evaluator.value(test) for key, test in clauses.items()}
+    deciders += filters.values()
+    facts = NO_FACTS
+    for test in filters.values():
+        facts = both(facts, truth(test)[0])
+    result.latest = _latest(scope, filters)
+    deciders += map(evaluator.value, _other_deciders(node))
+    deciders += (each.value for each in _grouping_outputs(node, result))
+    return finished(result, scope, deciders, facts)
+
+
+def finished(result: Relation, scope: Scope, deciders: list[Value], facts: Facts) -> Relation:
+    """Add to a SELECT's outputs what decides its rows."""
+    seen: set[str] = set()
+    for relation in scope.relations:
+        # A test on one side of a self-join, or around a subquery, says nothing of the other.
+        if twice := (seen | scope.consulted) & relation.tables:
+            facts = {key: condition for key, condition in facts.items() if key[0] not in twice}
+        seen |= relation.tables
+    result.tables = frozenset(seen)
+    result.filters = gather([*(each.filters for each in scope.relations), tests(deciders)])
+    return result.where(facts)
+
+
+def _latest(scope: Scope, filters: Mapping[str, Value]) -> Ranking | None:
+    """The first ranking whose other rows are dropped. A join makes rows of another kind."""
+    if len(scope.relations) != 1:
+        return None
+    # WHERE runs before this SELECT's own rows are numbered, and QUALIFY after.
+    earlier = truth(filters.get("where", NOTHING))[0]
+    for ranking in scope.rankings:
+        ranking.key = tuple(
+            replace(part, uses=restricted(part.uses, earlier)) for part in ranking.key
+        )
+    kept = (test.keeps for test in filters.values() if test.keeps)
+    return scope.relations[0].latest or next(kept, None)
+
+
+def _grouping_outputs(node: exp.Select, result: Relation) -> list[Named]:
+    """The outputs that DISTINCT, GROUP BY ALL or GROUP BY 1 compare without naming them."""
+    distinct, group = node.args.get("distinct"), node.args.get("group")
+    if (distinct and not distinct.args.get("on")) or (group and group.args.get("all")):
+        return result.outputs
+    places = {each.name for each in group.expressions if each.is_int} if group else ()
+    return [each for place, each in enumerate(result.outputs, start=1) if str(place) in places]
+
+
+def _other_deciders(node: exp.Select) -> Iterator[exp.Expr]:
+    for key in _OTHER_CLAUSES:
+        clause = node.args.get(key)
+        for part in clause if isinstance(clause, list) else filter(None, [clause]):
+            yield from part.iter_expressions()
+    for key in ("order", "limit"):
+        if (clause := node.args.get(key)) is not None:
+            yield from clause.expressions

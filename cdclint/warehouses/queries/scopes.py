@@ -1,0 +1,120 @@
+"""What a name means inside one SELECT."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from cdclint.model.location import Location
+from cdclint.model.warehouse import Use
+from cdclint.warehouses.queries.names import Key
+from cdclint.warehouses.queries.relations import Relation, TableRelation
+from cdclint.warehouses.queries.values import NOTHING, Ranking, Value, any_of, gather, member
+
+_MOST_QUALIFIERS = 3
+
+
+@dataclass(slots=True)
+class Doubts:
+    """What reading one query could not settle."""
+
+    guessed: list[Use] = field(default_factory=list)
+    """Columns that it names, of tables whose columns are not all known."""
+    reasons: list[str] = field(default_factory=list)
+
+
+class Scope:
+    def __init__(self, key: Key, doubts: Doubts, outer: "Scope | None") -> None:
+        self.key = key
+        self.doubts = doubts
+        self.outer = outer
+        self.relations: list[Relation] = []
+        self.named: dict[str, Relation] = {}
+        self.using: list[str] = []
+        self.rankings: list[Ranking] = []
+        self.consulted: set[str] = set()
+        """The tables that its subqueries read."""
+        self.bound: dict[str, Value] = {}
+        """Names that hide columns: those of an ARRAY JOIN."""
+        self.alias: Callable[[str], Value | None] = lambda _name: None
+        """Looks up the SELECT's own aliases."""
+        self.aliases_first = False
+
+    def add(self, name: str, relation: Relation) -> None:
+        self.relations.append(relation)
+        if name:
+            self.named[self.key(name)] = relation
+
+    def resolve(self, parts: Sequence[str], at: Location, *, guess: bool = True) -> Value:
+        """The value of `a`, `t.a`, `db.t.a` or `a.member`."""
+        found = self.known(parts, at) or (self._guessed(parts, at) if guess else None)
+        if found is None:
+            return NOTHING
+        value, taken = found
+        for name in parts[taken:]:
+            value = member(value, name, at)
+        return value
+
+    def known(self, parts: Sequence[str], at: Location) -> tuple[Value, int] | None:
+        """The value that the first so many of `parts` certainly name."""
+        for skipped, relation in self.qualified(parts):
+            for name, taken in _column_names(parts, skipped):
+                if (value := relation.get(name, at)) is not None:
+                    return value, taken
+        for name, taken in _column_names(parts, 0):
+            if (value := self._unqualified(name, at)) is not None:
+                return value, taken
+        if len(parts) > 1 and self.key(parts[0]) in self.named:
+            return None
+        if (whole := self.named.get(self.key(parts[0]))) is not None and self.key is not str:
+            return self._row(whole, parts[0], at), 1
+        return self.outer.known(parts, at) if self.outer else None
+
+    def qualified(self, parts: Sequence[str]) -> Iterator[tuple[int, Relation]]:
+        """The relations that the first so many of `parts` may name."""
+        for count in range(1, min(len(parts), _MOST_QUALIFIERS + 1)):
+            if (relation := self.named.get(self.key(parts[count - 1]))) is not None:
+                yield count, relation
+
+    def _unqualified(self, name: str, at: Location) -> Value | None:
+        if self.aliases_first and (value := self.alias(name)) is not None:
+            return value
+        if self.bound and (value := self.bound.get(self.key(name))) is not None:
+            return value
+        for relation in self.relations:
+            if (value := relation.get(name, at)) is not None:
+                return value
+        return None if self.aliases_first else self.alias(name)
+
+    def _row(self, relation: Relation, name: str, at: Location) -> Value:
+        """A relation's own name stands for its whole row, unless that is also a column's name."""
+        if relation.open and isinstance(relation, TableRelation):
+            self.doubts.reasons.append(f"{name} may be a column or a whole row")
+        return Value(gather(each.value.uses for each in relation.star(at)), row=relation)
+
+    def _guessed(self, parts: Sequence[str], at: Location) -> tuple[Value, int] | None:
+        scope: Scope | None = self
+        while scope is not None:
+            for skipped, relation in scope.qualified(parts):
+                return self._noted([relation], parts[skipped], at), skipped + 1
+            scope = scope.outer
+        candidates = [relation for relation in self.relations if relation.open]
+        if not candidates and self.outer is not None:
+            return self.outer._guessed(parts, at)
+        if len(candidates) > 1 and any(relation.openings for relation in candidates):
+            self.doubts.reasons.append(f"{parts[0]} may be a column of more than one table")
+            return None
+        candidates = candidates or self.relations[:1]
+        return (self._noted(candidates, parts[0], at), 1) if candidates else None
+
+    def _noted(self, relations: Sequence[Relation], name: str, at: Location) -> Value:
+        value = any_of([relation.guess(name, at) or NOTHING for relation in relations])
+        if relations[0].openings:
+            self.doubts.guessed += value.uses
+        return value
+
+
+def _column_names(parts: Sequence[str], start: int) -> list[tuple[str, int]]:
+    """A column's name may itself hold dots, so try the longest first."""
+    if len(parts) == 1:
+        return [(parts[0], 1)]
+    longest = min(len(parts), start + 8)
+    return [(".".join(parts[start:end]), end) for end in range(longest, start, -1)]

@@ -1,0 +1,116 @@
+"""sqlglot's types and column definitions as the model's records."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from sqlglot import exp
+from sqlglot.errors import ErrorLevel
+
+from cdclint.model.location import Location
+from cdclint.model.warehouse import Filling, SinkColumn, SinkType
+from cdclint.sql.tokens import Unreadable
+from cdclint.warehouses.queries.parsing import Parsed, parse
+
+_WRAPPERS = frozenset({exp.DType.LOWCARDINALITY, exp.DType.SIMPLEAGGREGATEFUNCTION})
+_STRUCTS = frozenset({exp.DType.STRUCT, exp.DType.OBJECT})
+_COLLECTIONS = frozenset({exp.DType.ARRAY, exp.DType.MAP})
+_SNOWFLAKE_WORDS = {
+    "DECIMAL": "NUMBER",
+    "TIMESTAMPNTZ": "TIMESTAMP_NTZ",
+    "TIMESTAMPLTZ": "TIMESTAMP_LTZ",
+    "TIMESTAMPTZ": "TIMESTAMP_TZ",
+}
+_WORD = re.compile(r"\w*")
+_FILLINGS: dict[type[exp.Expr], Filling] = {
+    exp.DefaultColumnConstraint: Filling.DEFAULTED,
+    exp.AutoIncrementColumnConstraint: Filling.DEFAULTED,
+    exp.GeneratedAsIdentityColumnConstraint: Filling.DEFAULTED,
+    exp.ComputedColumnConstraint: Filling.COMPUTED,
+    exp.EphemeralColumnConstraint: Filling.EPHEMERAL,
+}
+
+
+def read_column(node: exp.ColumnDef, parsed: Parsed) -> SinkColumn:
+    kind = node.args.get("kind")
+    sink_type = read_type(kind, parsed) if isinstance(kind, exp.DataType) else None
+    filling = Filling.WRITTEN
+    for constraint in node.args.get("constraints") or ():
+        clause = constraint.args.get("kind") or constraint
+        filling = _FILLINGS.get(type(clause), filling)
+        if isinstance(clause, exp.GeneratedAsIdentityColumnConstraint) and clause.expression:
+            filling = Filling.COMPUTED
+        elif isinstance(clause, exp.NotNullColumnConstraint) and sink_type is not None:
+            sink_type = replace(sink_type, nullable=bool(clause.args.get("allow_null")))
+    return SinkColumn(parsed.name(node.this), sink_type, parsed.at(node.this), filling)
+
+
+def read_type(node: exp.DataType, parsed: Parsed) -> SinkType:
+    outline = _outline(node, parsed.dialect)
+    inner = _unwrapped(node)
+    if inner.this in _COLLECTIONS and inner.expressions:
+        element = inner.expressions[-1]
+        if isinstance(element, exp.DataType):
+            return replace(outline, element=read_type(element, parsed))
+    if inner.this in _STRUCTS or inner.this is exp.DType.NESTED:
+        members = tuple(
+            read_column(member, parsed)
+            for member in inner.expressions
+            if isinstance(member, exp.ColumnDef)
+        )
+        if inner.this is exp.DType.NESTED:
+            return replace(outline, element=replace(outline, name="tuple", members=members))
+        return replace(outline, members=members)
+    return outline
+
+
+def parse_type(text: str, location: Location, dialect: str) -> SinkType | None:
+    """The type that `text` spells, or None if it is not one that sqlglot knows."""
+    node, memberless = _type_node(text, dialect)
+    if node is None or memberless is not None:
+        return memberless
+    return read_type(node, Parsed(node, location, dialect))
+
+
+@lru_cache(maxsize=1024)
+def _type_node(text: str, dialect: str) -> tuple[exp.DataType | None, SinkType | None]:
+    """Only members have lines, so a type with none is also given whole."""
+    try:
+        parsed = parse(f"CAST(NULL AS {text})", Location(""), dialect)
+    except Unreadable:
+        return None, None
+    node = parsed.tree.args.get("to")
+    if not isinstance(node, exp.DataType):
+        return None, None
+    return node, None if node.find(exp.ColumnDef) else read_type(node, parsed)
+
+
+def _unwrapped(node: exp.DataType) -> exp.DataType:
+    while node.this in _WRAPPERS and node.expressions:
+        if not isinstance(node.expressions[-1], exp.DataType):
+            break
+        node = node.expressions[-1]
+    return node
+
+
+@lru_cache(maxsize=1024)
+def _outline(node: exp.DataType, dialect: str) -> SinkType:
+    """All of a type but its parts. Cached, because printing SQL is slow and types repeat."""
+    inner = _unwrapped(node)
+    word = _WORD.findall(_spelling(inner, dialect).removeprefix("Nullable("))[0]
+    numbers = (each.name for each in inner.expressions if isinstance(each, exp.DataTypeParam))
+    return SinkType(
+        sql=_spelling(node, dialect),
+        name=word.lower(),
+        arguments=tuple(int(text) for text in numbers if text.isdecimal() and len(text) < 20),
+        nullable=bool(inner.args.get("nullable")) or dialect != "clickhouse",
+    )
+
+
+def _spelling(node: exp.DataType, dialect: str) -> str:
+    sql = node.sql(dialect, comments=False, unsupported_level=ErrorLevel.IGNORE)
+    if dialect == "clickhouse" and "'" not in sql:
+        return re.sub(r"\bDATE\b", "Date", sql)
+    if dialect != "snowflake":
+        return sql
+    return _WORD.sub(lambda word: _SNOWFLAKE_WORDS.get(word[0], word[0]), sql, count=1)

@@ -1,0 +1,80 @@
+"""MERGE and UPDATE as queries that fill their target."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlglot import exp
+
+from cdclint.warehouses.queries.expressions import Evaluator
+from cdclint.warehouses.queries.facts import NO_FACTS, both
+from cdclint.warehouses.queries.parsing import Parsed
+from cdclint.warehouses.queries.relations import Named, Relation, opaque, union
+from cdclint.warehouses.queries.rows import finished
+from cdclint.warehouses.queries.scopes import Scope
+from cdclint.warehouses.queries.selects import Context, SelectReader
+from cdclint.warehouses.queries.values import NOTHING, truth
+
+
+def read_merge(reader: SelectReader, node: exp.Merge, columns: Sequence[str]) -> Relation:
+    """Each WHEN clause is a branch of a union. `columns` are the target's."""
+    context = reader.with_ctes(node, Context())
+    evaluator = reader.evaluator(context)
+    scope = evaluator.scope
+    deciders = reader.join(node.args["using"], evaluator, context)
+    _add_target(scope, node.this)
+    deciders.append(evaluator.value(node.args.get("on")))
+    earlier_failed = {True: NO_FACTS, False: NO_FACTS}
+    branches = []
+    for clause in node.args["whens"].expressions:
+        matched = bool(clause.args.get("matched"))
+        test = evaluator.value(clause.args.get("condition"))
+        if_true, if_false = truth(test)
+        facts = both(earlier_failed[matched], if_true)
+        if not clause.args.get("source"):
+            earlier_failed[matched] = both(earlier_failed[matched], if_false)
+        written = Relation(reader.key, _assignments(evaluator, clause.args["then"], columns))
+        branches.append(finished(written, scope, [*deciders, test], facts))
+    return union(branches or [Relation(reader.key)], by_name=True)
+
+
+def read_update(reader: SelectReader, node: exp.Update) -> Relation:
+    context = reader.with_ctes(node, Context())
+    evaluator = reader.evaluator(context)
+    source = node.args.get("from_")
+    deciders = reader.join(source.this, evaluator, context) if source else []
+    _add_target(evaluator.scope, node.this)
+    where = node.args.get("where")
+    test = evaluator.value(where.this if where else None)
+    written = Relation(reader.key, _assignments(evaluator, node, ()))
+    return finished(written, evaluator.scope, [*deciders, test], truth(test)[0])
+
+
+def _add_target(scope: Scope, target: exp.Expr) -> None:
+    """Its old values are no part of what is brought in. It has the names that the sources lack."""
+    unsure = any(relation.open for relation in scope.relations)
+    scope.add(target.alias_or_name, Relation(scope.key) if unsure else opaque(scope.key, NOTHING))
+
+
+def _assignments(evaluator: Evaluator, action: exp.Expr, columns: Sequence[str]) -> Iterator[Named]:
+    parsed, source = evaluator.parsed, evaluator.scope.relations[0]
+    if isinstance(action, exp.Update):
+        settings = (each for each in action.expressions or () if isinstance(each, exp.EQ))
+        pairs = [(each.this, each.expression) for each in settings]
+        if not pairs:
+            yield from source.star(parsed.at(action))
+        for column, node in pairs:
+            yield _named(evaluator, _column_name(parsed, column), node)
+    elif isinstance(action, exp.Insert) and not action.expression:
+        yield from source.star(parsed.at(action))
+    elif isinstance(action, exp.Insert):
+        listed = action.this.expressions if action.this else []
+        names = [_column_name(parsed, each) for each in listed] or columns
+        for name, node in zip(names, action.expression.expressions, strict=False):
+            yield _named(evaluator, name, node)
+
+
+def _column_name(parsed: Parsed, node: exp.Expr) -> str:
+    return parsed.name(node.this if isinstance(node, exp.Column) else node)
+
+
+def _named(evaluator: Evaluator, name: str, node: exp.Expr) -> Named:
+    return Named(name, evaluator.parsed.at(node), evaluator.value(node))

@@ -8,7 +8,7 @@ from cdclint_dagster import private_api
 from cdclint_dagster.feeds import Feeds
 from cdclint_dagster.resource import CdcLintResource, take_snapshot
 from cdclint_dagster.verdicts import Verdict, Verdicts, failure
-from cdclint_dagster.wrapping import Block
+from cdclint_dagster.wrapping import BlockedAssets
 
 
 class Contracts:
@@ -23,7 +23,7 @@ class Contracts:
     def judge(self, context: dg.OpExecutionContext, keys: Iterable[dg.AssetKey]) -> list[Verdict]:
         return [self._verdicts(context).of(key) for key in sorted(keys)]
 
-    def gate(self, context: dg.OpExecutionContext) -> Block | None:
+    def gate(self, context: dg.OpExecutionContext) -> BlockedAssets | None:
         """If only part of this step may run, its selection is narrowed to that part."""
         served = private_api.assets_served(context)
         verdicts = self.judge(context, (key for key in served if key in self.feeds.gated))
@@ -36,9 +36,9 @@ class Contracts:
         held = {verdict.key for verdict in broken}
         logged = private_api.take_logged(context)
         if served <= held or not private_api.can_narrow(context):
-            return Block(failure(broken, served), logged, partial=False)
+            return BlockedAssets(failure(broken, served), logged, partial=False)
         private_api.narrow(context, held)
-        return Block(failure(broken), logged, partial=True)
+        return BlockedAssets(failure(broken), logged, partial=True)
 
     def _verdicts(self, context: dg.OpExecutionContext) -> Verdicts:
         # Even a fingerprint reads every file, which is too much for each of a run's steps.

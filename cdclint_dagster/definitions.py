@@ -16,7 +16,7 @@ from cdclint_dagster.contracts import Contracts
 from cdclint_dagster.feeds import Feeds, Overrides, plan_feeds
 from cdclint_dagster.lineage import draw
 from cdclint_dagster.linking import Links
-from cdclint_dagster.matching import Tables
+from cdclint_dagster.matching import WarehouseTables
 from cdclint_dagster.resource import CdcLintResource, take_snapshot
 from cdclint_dagster.translator import CdcLintTranslator
 from cdclint_dagster.verdicts import listed
@@ -112,7 +112,7 @@ def extend(
     # If the lint cannot run there is nothing to draw, and every gate will say why.
     report = snapshot.lint() if lineage else None
     try:
-        tables = Tables(snapshot.tables)
+        tables = WarehouseTables(snapshot.tables)
     except InputError as error:
         message = f"cdclint cannot tell which assets to gate: {error}"
         raise dg.DagsterInvalidDefinitionError(message) from None

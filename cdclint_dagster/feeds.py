@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import dagster as dg
 
-from cdclint_dagster.matching import Tables, no_such, reach
+from cdclint_dagster.matching import WarehouseTables, no_such, reach
 from cdclint_dagster.private_api import Asset
 from cdclint_dagster.translator import CdcLintTranslator
 
@@ -28,7 +28,7 @@ class Feeds:
 
 
 def plan_feeds(
-    tables: Tables,
+    tables: WarehouseTables,
     assets: Assets,
     overrides: Overrides,
     translator: CdcLintTranslator,
@@ -62,7 +62,7 @@ def _known(keys: Iterable[_Key], assets: Assets) -> list[dg.AssetKey]:
 
 
 def _gated(
-    tables: Tables, assets: Assets, fed: Mapping[str, Sequence[dg.AssetKey]]
+    tables: WarehouseTables, assets: Assets, fed: Mapping[str, Sequence[dg.AssetKey]]
 ) -> dict[dg.AssetKey, set[str]]:
     def below_external(key: dg.AssetKey) -> Iterable[dg.AssetKey]:
         return () if assets[key].materializable else assets[key].children
@@ -82,13 +82,13 @@ def _gated(
     return {key: tables.with_stores(_last(tables, feeders[key])) for key in sorted(feeders)}
 
 
-def _last(tables: Tables, names: set[str]) -> set[str]:
+def _last(tables: WarehouseTables, names: set[str]) -> set[str]:
     """Leave out what a model reads: its own findings say which of those columns matter."""
     models = {name for name in names if tables.by_name[name].kind == "model"}
     return names - (set(reach(models, tables.filled_from)) - models)
 
 
-def _unfed(tables: Tables, covered: set[str]) -> list[str]:
+def _unfed(tables: WarehouseTables, covered: set[str]) -> list[str]:
     protected = set(reach(covered, tables.filled_from))
     landing = [
         name
@@ -99,5 +99,5 @@ def _unfed(tables: Tables, covered: set[str]) -> list[str]:
     return sorted(name for name in stores if not _forwards(tables, name))
 
 
-def _forwards(tables: Tables, name: str) -> bool:
+def _forwards(tables: WarehouseTables, name: str) -> bool:
     return tables.by_name[name].kind == "queue" and bool(tables.fills(name))

@@ -10,7 +10,7 @@ import dagster as dg
 
 from cdclint import Flow, Node
 from cdclint_dagster.feeds import Assets, Feeds
-from cdclint_dagster.matching import Tables, reach
+from cdclint_dagster.matching import WarehouseTables, reach
 from cdclint_dagster.translator import CdcLintTranslator
 
 SINK_GROUP = "cdc_sink_tables"
@@ -20,7 +20,7 @@ _SINK = "Sink table", SINK_GROUP
 
 
 @dataclass(frozen=True, slots=True)
-class Lineage:
+class UpstreamSpecs:
     nodes: Sequence[dg.AssetSpec]
     parents: Mapping[dg.AssetKey, set[dg.AssetKey]]
     """For the user's assets, the nodes that lie just above each."""
@@ -30,11 +30,11 @@ class Lineage:
 
 def draw(
     flows: Sequence[Flow],
-    tables: Tables,
+    tables: WarehouseTables,
     feeds: Feeds,
     assets: Assets,
     translator: CdcLintTranslator,
-) -> Lineage:
+) -> UpstreamSpecs:
     """Edges start only at added nodes, so no two of the user's assets become related."""
     nodes: dict[dg.AssetKey, dg.AssetSpec] = {}
     parents: dict[dg.AssetKey, set[dg.AssetKey]] = defaultdict(set)
@@ -74,10 +74,10 @@ def draw(
     linked = [
         spec.merge_attributes(deps=sorted(parents.pop(key, ()))) for key, spec in nodes.items()
     ]
-    return Lineage(linked, parents, looks)
+    return UpstreamSpecs(linked, parents, looks)
 
 
-def _node(tables: Tables, name: str) -> Node:
+def _node(tables: WarehouseTables, name: str) -> Node:
     table = tables.by_name[name]
     return Node(name=name, system=table.dialect, columns=table.columns, location=table.location)
 

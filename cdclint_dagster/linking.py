@@ -10,14 +10,14 @@ import dagster as dg
 
 from cdclint_dagster import private_api
 from cdclint_dagster.feeds import Assets
-from cdclint_dagster.lineage import SINK_GROUP, Lineage
+from cdclint_dagster.lineage import SINK_GROUP, UpstreamSpecs
 from cdclint_dagster.matching import reach
 
 _STUB_MARK = "dagster/auto_created_stub_asset"
 
 
 class Links:
-    def __init__(self, lineage: Lineage, assets: Assets, defs: dg.Definitions) -> None:
+    def __init__(self, lineage: UpstreamSpecs, assets: Assets, defs: dg.Definitions) -> None:
         self._lineage = lineage
         self._assets = assets
         self._defaults = private_api.default_conditions(defs)

@@ -31,7 +31,7 @@ def no_such(what: str, name: str, known: Iterable[str]) -> dg.DagsterInvalidDefi
     return dg.DagsterInvalidDefinitionError(f"There is no {what} named {name}.{hint}")
 
 
-class Tables:
+class WarehouseTables:
     """The warehouse's tables by name, and which fills which."""
 
     def __init__(self, tables: Iterable[WarehouseTable]) -> None:

@@ -8,7 +8,7 @@ import dagster as dg
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from cdclint import InputError
-from cdclint_dagster.matching import Tables
+from cdclint_dagster.matching import WarehouseTables
 from cdclint_dagster.snapshot import Snapshot, current_snapshot
 from cdclint_dagster.verdicts import Verdicts, failure
 from cdclint_dagster.wrapping import running_context
@@ -74,7 +74,7 @@ class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions
         specs = context.assets_def.specs if context.has_assets_def else ()
         selected = [spec for spec in specs if spec.key in context.selected_asset_keys]
         try:
-            reads = _reads(Tables(snapshot.tables), selected, tables, context.op_def.name)
+            reads = _reads(WarehouseTables(snapshot.tables), selected, tables, context.op_def.name)
         except (InputError, dg.DagsterInvalidDefinitionError) as error:
             message = f"The CDC contract could not be checked: {error}"
             raise dg.Failure(message, allow_retries=False) from None
@@ -92,7 +92,7 @@ def _text(value: Any) -> Any:
 
 
 def _reads(
-    warehouse: Tables, specs: Sequence[dg.AssetSpec], names: Sequence[str], op_name: str
+    warehouse: WarehouseTables, specs: Sequence[dg.AssetSpec], names: Sequence[str], op_name: str
 ) -> dict[dg.AssetKey, set[str]]:
     if names:
         named = {table for name in names for table in warehouse.spelt(name)}
@@ -106,7 +106,7 @@ def _reads(
     return reads
 
 
-def _near(warehouse: Tables, spec: dg.AssetSpec) -> list[str]:
+def _near(warehouse: WarehouseTables, spec: dg.AssetSpec) -> list[str]:
     upstream = [
         table for dep in spec.deps for table in warehouse.behind(dep.asset_key, dep.metadata)
     ]

@@ -10,7 +10,7 @@ import dagster as dg
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class BlockedAssets:
     failure: dg.Failure
     logged: Sequence[Any]
     """The gate's events. A run's result lacks those that a step does not yield before it fails."""
@@ -19,7 +19,7 @@ class Block:
 
 
 Function = Callable[..., Any]
-Gate = Callable[[dg.OpExecutionContext], Block | None]
+Gate = Callable[[dg.OpExecutionContext], BlockedAssets | None]
 Events = Callable[[Any], Iterable[Any]]
 """Turns what the running op's function returned into the events that Dagster makes of it."""
 
@@ -30,7 +30,7 @@ def behind_gate(function: Function, gate: Gate, events: Events) -> Function:
     # A component gates ops in place, and may be loaded more than once in a process.
     function = getattr(function, _ORIGINAL, function)
 
-    def then_fail(block: Block, result: Any) -> Iterator[Any]:
+    def then_fail(block: BlockedAssets, result: Any) -> Iterator[Any]:
         yield from block.logged
         if block.partial:
             yield from events(result)
@@ -78,6 +78,6 @@ def running_context() -> dg.OpExecutionContext | None:
         return None
 
 
-def _pass_through(gate: Gate) -> Block | None:
+def _pass_through(gate: Gate) -> BlockedAssets | None:
     context = running_context()
     return gate(context) if context and context.has_assets_def else None

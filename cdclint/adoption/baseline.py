@@ -14,11 +14,11 @@ from cdclint.model.files import SourceFile
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.report import Report
 from cdclint.model.settings import Workspace
-from cdclint.project.generated import Generated
+from cdclint.project.generated import GeneratedFormat
 from cdclint.project.tree import WorkingTree
 from cdclint.project.writing import write_atomically
 
-BASELINE = Generated("baseline", version=1, command="cdclint --write-baseline FILE")
+BASELINE = GeneratedFormat("baseline", version=1, command="cdclint --write-baseline FILE")
 
 # Lines move, paths follow the current folder, and each change has another base commit.
 _UNSTABLE = re.compile(r"\([^()]*:[0-9]+\)|(?<!\S)\S*/|:[0-9]+\b|\b[0-9a-f]{12}\b")

@@ -1,7 +1,7 @@
 """Debezium: a catalog and a connector in, the records of each topic out."""
 
-from cdclint.capture.candidates import eras
+from cdclint.capture.candidates import version_ranges
 from cdclint.capture.classes import default_database, source_dialect
 from cdclint.capture.prediction import capture
 
-__all__ = ["capture", "default_database", "eras", "source_dialect"]
+__all__ = ["capture", "default_database", "source_dialect", "version_ranges"]

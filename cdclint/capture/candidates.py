@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from cdclint.capture.classes import DATABASES, source_dialect
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.refusals import refuse_for_release
 from cdclint.capture.releases import (
     FORMER_NAMES,
@@ -16,7 +16,7 @@ from cdclint.capture.releases import (
     since,
 )
 from cdclint.capture.table_filter import foreign_lists_apply
-from cdclint.model.capture import Era
+from cdclint.model.capture import VersionRange
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector
 from cdclint.model.version import Version
@@ -24,15 +24,15 @@ from cdclint.model.version import Version
 _OLD_DELETE_OPTIONS = before(3, 2)
 
 
-def eras(
+def version_ranges(
     sources: Sequence[Connector],
     sinks: Sequence[Connector],
     stated: Version | None,
     catalog: Catalog | None = None,
-) -> tuple[Era, ...]:
+) -> tuple[VersionRange, ...]:
     """The runs of releases that treat these files differently, the likeliest first."""
     if stated is not None:
-        return (Era(stated, str(stated)),)
+        return (VersionRange(stated, str(stated)),)
     unwraps = [unwrap for connector in (*sources, *sinks) for unwrap in _unwraps(connector)]
     wanted = {span for source in sources for span in _option_spans(source)}
     wanted |= {span for unwrap in unwraps for span in _unwrap_spans(unwrap)}
@@ -45,7 +45,7 @@ def eras(
     candidates = [release for release in accepting if release >= arrival]
     runs = [list(run) for _, run in groupby(candidates, lambda r: [s.covers(r) for s in changes])]
     runs.sort(key=lambda run: (sum(span.covers(run[-1]) for span in wanted), run[-1]), reverse=True)
-    return tuple(Era(run[-1], _label(run)) for run in runs)
+    return tuple(VersionRange(run[-1], _label(run)) for run in runs)
 
 
 def _accepting(sources: Sequence[Connector]) -> list[Version]:
@@ -54,7 +54,7 @@ def _accepting(sources: Sequence[Connector]) -> list[Version]:
     for source in sources:
         modes = DATABASES[source_dialect(source)].modes
         for release in RELEASES:
-            options = Options(source, release, modes)
+            options = SourceOptions(source, release, modes)
             refuse_for_release(options)
             refusals[release] += len(options.faults)
     fewest = min(refusals.values())

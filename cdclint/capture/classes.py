@@ -2,15 +2,15 @@
 
 import re
 
-from cdclint.capture.database import Database
 from cdclint.capture.mysql import MySql
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres import Postgres
+from cdclint.capture.source_connector import SourceConnector
 from cdclint.connect.patterns import split_list
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 
-DATABASES: dict[str, type[Database]] = {each.dialect: each for each in (Postgres, MySql)}
+DATABASES: dict[str, type[SourceConnector]] = {each.dialect: each for each in (Postgres, MySql)}
 
 _UNSUPPORTED = (
     "SQL Server", "Oracle", "Db2", "MongoDB", "Cassandra", "Vitess", "Spanner", "Informix",
@@ -37,7 +37,7 @@ def source_dialect(connector: Connector) -> str:
     raise InputError.at(connector.location, f"{connector.class_name} is not supported; {supported}")
 
 
-def refuse_misspelt_class(options: Options, database: type[Database]) -> None:
+def refuse_misspelt_class(options: SourceOptions, database: type[SourceConnector]) -> None:
     written = options.connector.class_name
     # Confluent's own builds lie under `v2`.
     if re.fullmatch(r"io\.debezium\.connector\.(?!v2\.)[\w.]+", written):

@@ -1,14 +1,14 @@
 """Decides which columns the column lists let into the value."""
 
 from cdclint.capture.lists.name_list import NameList, entry_for
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.model.catalog import Column, Table
 from cdclint.model.message import Step
 from cdclint.model.unknown import Unknown
 
 
 class ColumnFilter:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: SourceOptions) -> None:
         # Unlike a table list, an empty include list is in force, and matches nothing.
         self.include = NameList.of(options, "column.include.list")
         self.exclude = None if self.include else NameList.of(options, "column.exclude.list")
@@ -21,7 +21,7 @@ class ColumnFilter:
         name = f"{table.qualified_name}.{column.name}"
         matches = names.matches(name)
         if matches is None:
-            return names.doubt
+            return names.unknown
         if names is self.include:
             return None if matches else _not_included(names, table, column)
         if not matches:

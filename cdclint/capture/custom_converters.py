@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cdclint.capture import schemas
 from cdclint.capture.lists.name_list import NameList
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.model.catalog import Column, ColumnType, Table
 from cdclint.model.message import UNKNOWN_TYPE, Schema
 from cdclint.model.unknown import Unknown
@@ -21,7 +21,7 @@ class _Retyping(NamedTuple):
     accepts: Callable[[ColumnType], bool] = lambda _: True
 
 
-def _tinyint_to_boolean(options: Options, alias: str) -> Iterator[_Retyping]:
+def _tinyint_to_boolean(options: SourceOptions, alias: str) -> Iterator[_Retyping]:
     any_length = not options.connector.flag(f"{alias}.length.checker", True)
 
     def accepts(column_type: ColumnType) -> bool:
@@ -32,7 +32,7 @@ def _tinyint_to_boolean(options: Options, alias: str) -> Iterator[_Retyping]:
     yield _Retyping(schemas.BOOLEAN, NameList.in_use(options, f"{alias}.selector"), accepts)
 
 
-def _for_the_jdbc_sink(options: Options, alias: str) -> Iterator[_Retyping]:
+def _for_the_jdbc_sink(options: SourceOptions, alias: str) -> Iterator[_Retyping]:
     doubles = options.connector.flag(f"{alias}.treat.real.as.double", True)
     real = schemas.FLOAT64 if doubles else schemas.FLOAT32
     for name, schema in (("boolean", schemas.INT16), ("real", real), ("string", schemas.STRING)):
@@ -47,7 +47,7 @@ _MODELLED = {
 
 
 class CustomConverters:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: SourceOptions) -> None:
         aliases = options.text("converters")
         self._unmodelled = aliases is None
         self._retypings: list[_Retyping] = []

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from cdclint.capture.database import Database
 from cdclint.capture.events import OPERATIONS
 from cdclint.capture.releases import ALWAYS, since
 from cdclint.capture.schemas import ENUM, INT64, STRING
+from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.catalog import Table
-from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Fill, Schema
+from cdclint.model.message import UNKNOWN_TYPE, Availability, Event, Field, Schema
 
 _FINER_TIMES = since(2, 6)
 _SOURCE = (
@@ -34,7 +34,7 @@ _TRANSACTION = Schema(
 
 
 class Envelopes:
-    def __init__(self, database: Database, prefix: str | None) -> None:
+    def __init__(self, database: SourceConnector, prefix: str | None) -> None:
         options, release = database.options, database.options.release
         self._database = database
         self._prefix = prefix
@@ -47,11 +47,15 @@ class Envelopes:
         maker = options.text("sourceinfo.struct.maker")
         self._source_is_custom = maker != "" and not (maker or "").startswith("io.debezium.")
         if self._source_is_custom:
-            options.doubt("sourceinfo.struct.maker", "the fields of source are not checked")
+            options.unknown("sourceinfo.struct.maker", "the fields of source are not checked")
         times = ("ts_ms", "ts_us", "ts_ns") if _FINER_TIMES.covers(release) else ("ts_ms",)
         self._times = tuple(Field(name, INT64) for name in times)
         filled = options.mode("provide.transaction.metadata") != "false"
-        transaction = Field("transaction", _TRANSACTION, fill=Fill.REAL if filled else Fill.NULL)
+        transaction = Field(
+            "transaction",
+            _TRANSACTION,
+            availability=Availability.REAL if filled else Availability.NULL,
+        )
         self._transaction = (transaction,) if since(1, 1).covers(release) else ()
 
     def source(self, table: Table) -> Field:

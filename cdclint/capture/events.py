@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from cdclint.capture.database import CHANGES
 from cdclint.capture.lists.name_list import NameList
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
+from cdclint.capture.source_connector import CHANGES
 from cdclint.model.catalog import Table
 from cdclint.model.message import Event, Step
 
@@ -16,7 +16,7 @@ _NO_ROWS = ("never", "no_data", "schema_only", "recovery", "schema_only_recovery
 
 
 class Events:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: SourceOptions) -> None:
         self._options = options
         self._lost = _skipped(options) | _outside_the_mode(options)
         if options.mode("tombstones.on.delete") == "false":
@@ -32,7 +32,7 @@ class Events:
         return lost
 
 
-def _skipped(options: Options) -> dict[Event, Step]:
+def _skipped(options: SourceOptions) -> dict[Event, Step]:
     text = options.text(_SKIPPED, "none")
     if text is None or text == "none":
         return {}
@@ -48,7 +48,7 @@ def _skipped(options: Options) -> dict[Event, Step]:
     }
 
 
-def _outside_the_mode(options: Options) -> dict[Event, Step]:
+def _outside_the_mode(options: SourceOptions) -> dict[Event, Step]:
     mode = options.mode(_MODE)
     snapshots, streams = mode not in _NO_ROWS, mode != "initial_only"
     if mode == "configuration_based":

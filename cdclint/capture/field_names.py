@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from cdclint.capture.characters import spelt_out, underscored
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.connect.converters import converter_class
 from cdclint.model.message import Step
 from cdclint.model.unknown import Unknown
@@ -34,7 +34,7 @@ _ADJUSTERS: dict[str | None, Callable[[str], str]] = {
 
 
 class FieldNames:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: SourceOptions) -> None:
         self._options = options
         self._cause, mode = _OPTION, options.mode(_OPTION)
         if mode in ("none", "false") and not options.connector.embedded:
@@ -47,7 +47,7 @@ class FieldNames:
 
     def name(self, column: str) -> str | Unknown:
         if not self._known and _NOT_PLAIN.search(column):
-            return self._options.doubt(_OPTION, "the names of some fields are not checked")
+            return self._options.unknown(_OPTION, "the names of some fields are not checked")
         return column if self._adjust is None else self._adjust(column)
 
     def renaming(self, name: str) -> Step:

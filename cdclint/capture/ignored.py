@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 
 from cdclint.capture.masks import is_mask
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import FORMER_NAMES, OPTIONS, SUCCESSORS
 from cdclint.model.capture import FaultKind
 from cdclint.model.config import Option
@@ -31,7 +31,7 @@ _LOOKALIKES = frozenset({"converter", "database.history"})
 _HARMLESS = frozenset({"signal.data.collection", "provide.transaction.metadata", "plugin.name"})
 
 
-def report_ignored(options: Options) -> None:
+def report_ignored(options: SourceOptions) -> None:
     for key in options.connector.options:
         if key in OPTIONS:
             _check_lifetime(options, key)
@@ -46,11 +46,11 @@ def report_ignored(options: Options) -> None:
             _check_cloud_option(options, key)
         else:
             _check_spelling(options, key)
-    for key, option in options.connector.strays.items():
-        _check_stray(options, key, option)
+    for key, option in options.connector.misplaced_options.items():
+        _check_misplaced(options, key, option)
 
 
-def _check_stray(options: Options, key: str, option: Option) -> None:
+def _check_misplaced(options: SourceOptions, key: str, option: Option) -> None:
     connector, value = options.connector, option.value.strip().lower()
     name, mode = SUCCESSORS.get(key, key), options.modes.get(key)
     matters = name in OPTIONS or key in ("transforms", "value.converter") or is_mask(key)
@@ -66,7 +66,7 @@ def _check_stray(options: Options, key: str, option: Option) -> None:
         options.report(FaultKind.OPTION_IGNORED, option.location, message, fix)
 
 
-def _check_lifetime(options: Options, key: str) -> None:
+def _check_lifetime(options: SourceOptions, key: str) -> None:
     name = SUCCESSORS.get(key, key)
     if options.knows(key) or name == "topic.prefix" or not _would_matter(options, key, name):
         return
@@ -81,7 +81,7 @@ def _check_lifetime(options: Options, key: str) -> None:
     _report(options, key, problem, fix, _outcome(options, name))
 
 
-def _check_spelling(options: Options, key: str) -> None:
+def _check_spelling(options: SourceOptions, key: str) -> None:
     plain = re.sub(r"[\s_-]+", ".", key.strip().lower())
     plain = re.sub(r"^(debezium\.)?(source\.)?", "", plain)
     meant = _OTHER_NAMES.get(plain) or next(iter(get_close_matches(plain, OPTIONS, 1, 0.9)), None)
@@ -94,7 +94,7 @@ def _check_spelling(options: Options, key: str) -> None:
         _report(options, key, f"{key} is not an option", fix, _outcome(options, name))
 
 
-def _check_mask_name(options: Options, key: str) -> None:
+def _check_mask_name(options: SourceOptions, key: str) -> None:
     if is_mask(key) or not options.connector.text(key):
         return
     # The rest of the name may be a salt.
@@ -107,7 +107,7 @@ def _check_mask_name(options: Options, key: str) -> None:
     _report(options, key, problem, fix, "its columns are streamed as they are")
 
 
-def _check_history(options: Options) -> None:
+def _check_history(options: SourceOptions) -> None:
     connector = options.connector
     renamed = any(key.startswith("schema.history.internal") for key in connector.options)
     keeps_one = connector.class_name.endswith(("MySqlConnector", "MariaDbConnector"))
@@ -123,7 +123,7 @@ def _check_history(options: Options) -> None:
         )
 
 
-def _check_cloud_option(options: Options, key: str) -> None:
+def _check_cloud_option(options: SourceOptions, key: str) -> None:
     connector = options.connector
     if connector.flag(key) and not connector.managed and not connector.items("transforms"):
         fix = "add an io.debezium.transforms.ExtractNewRecordState transform instead"
@@ -131,7 +131,7 @@ def _check_cloud_option(options: Options, key: str) -> None:
         _report(options, key, problem, fix, "each message is a whole envelope")
 
 
-def _would_matter(options: Options, key: str, name: str) -> bool:
+def _would_matter(options: SourceOptions, key: str, name: str) -> bool:
     """Whether the value under `key` differs from what is in force for the option `name`."""
     value = options.connector.text(key).lower()
     if options.get(name) is not None or name in _HARMLESS or not value:
@@ -140,7 +140,7 @@ def _would_matter(options: Options, key: str, name: str) -> bool:
     return mode is None or value != mode.default
 
 
-def _outcome(options: Options, name: str) -> str:
+def _outcome(options: SourceOptions, name: str) -> str:
     if name in FORMER_NAMES and name.endswith(".list"):
         level = name.partition(".")[0]
         return f"the {level}s that it should keep out are streamed"
@@ -148,6 +148,6 @@ def _outcome(options: Options, name: str) -> str:
     return f"{options.key(name)} stays {mode.default}" if mode else "it has no effect"
 
 
-def _report(options: Options, key: str, problem: str, fix: str, outcome: str) -> None:
+def _report(options: SourceOptions, key: str, problem: str, fix: str, outcome: str) -> None:
     message = f"{problem}, and is ignored with no error: {outcome}."
     options.report(FaultKind.OPTION_IGNORED, options.connector.where(key), message, fix)

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
-from cdclint.capture.database import Database
 from cdclint.capture.lists.name_list import NameList
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
+from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Table
 
@@ -13,8 +13,8 @@ _OPTION = "message.key.columns"
 _CLAUSE = re.compile(r"([^:]+):([^:,]+(?:,[^:,]+)*)")
 
 
-class Keys:
-    def __init__(self, options: Options, database: Database) -> None:
+class MessageKeys:
+    def __init__(self, options: SourceOptions, database: SourceConnector) -> None:
         self._options = options
         self._database = database
         self._names = self._read()
@@ -26,7 +26,7 @@ class Keys:
         """None if they are not known."""
         if self._names is not None:
             chosen = self._chosen(self._names, table)
-            if self._names.doubt is not None:
+            if self._names.unknown is not None:
                 return None
             if chosen:
                 return chosen
@@ -40,7 +40,7 @@ class Keys:
         """Once every table has been seen, the key columns that none of them has."""
         names, catalog = self._names, self._database.catalog
         incomplete = any(table.incomplete for table in catalog.tables.values())
-        if names is None or names.doubt or incomplete or catalog.may_have_other_tables:
+        if names is None or names.unknown or incomplete or catalog.may_have_other_tables:
             return
         if unused := [entry for entry in self._order if entry not in self._used]:
             message = (

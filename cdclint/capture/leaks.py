@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from cdclint.capture.column_filter import ColumnFilter
 from cdclint.capture.lists.corrections import correct
 from cdclint.capture.lists.name_list import NameList, entry_for
-from cdclint.capture.lists.names import Names
+from cdclint.capture.lists.names import CatalogNames
 from cdclint.capture.lists.unmatched import idle_entries
 from cdclint.capture.masks import Mask, Masks
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Column, Table
 from cdclint.model.config import ListEdit
@@ -19,7 +19,12 @@ class Leaks:
     """Looks at the records as the transforms leave them, since those may still hide a value."""
 
     def __init__(
-        self, options: Options, catalog: Catalog, columns: ColumnFilter, masks: Masks, level: str
+        self,
+        options: SourceOptions,
+        catalog: Catalog,
+        columns: ColumnFilter,
+        masks: Masks,
+        level: str,
     ) -> None:
         self._options = options
         self._catalog = catalog
@@ -45,7 +50,7 @@ class Leaks:
                     self._check_value(table, column)
                 elif column.name in in_key:
                     self._check_key(table, column)
-        names = Names.of_columns(self._catalog)
+        names = CatalogNames.of_columns(self._catalog)
         for listed in self._lists:
             for name, why, fix, edit in self._missed(listed, names):
                 if name in readable:
@@ -78,7 +83,7 @@ class Leaks:
                 return
 
     def _missed(
-        self, listed: NameList, names: Names
+        self, listed: NameList, names: CatalogNames
     ) -> Iterator[tuple[str, str, str, ListEdit | None]]:
         """The columns that entries which match nothing were evidently written for."""
         idle, where = list(idle_entries(listed, names)), listed.option.location

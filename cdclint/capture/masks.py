@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from cdclint.capture.database import Database
 from cdclint.capture.lists.name_list import NameList
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
+from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.catalog import Column, Table
 from cdclint.model.message import Schema, Step
 
@@ -34,7 +34,7 @@ class Mask(NamedTuple):
 
 
 class Masks:
-    def __init__(self, options: Options, database: Database) -> None:
+    def __init__(self, options: SourceOptions, database: SourceConnector) -> None:
         self._database = database
         self.all = [
             Mask(verb, NameList(options, match[1], option))

@@ -12,7 +12,7 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
 
-class Options:
+class SourceOptions:
     """Takes today's option names, and gathers the faults and unknowns met on the way."""
 
     def __init__(self, connector: Connector, release: Version, modes: Mapping[str, Mode]) -> None:
@@ -63,7 +63,7 @@ class Options:
         value = (self.text(name, mode.default) or "").lower()
         return value if value in mode.values and mode.values[value].covers(self.release) else None
 
-    def doubt(self, name: str, what: str) -> Unknown:
+    def unknown(self, name: str, what: str) -> Unknown:
         """Why `what`, which depends on an option that cannot be read, is not known."""
         option = self.get(name)
         if option is not None and option.unresolved is not None:

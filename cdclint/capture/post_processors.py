@@ -1,7 +1,7 @@
 """The `post.processors` option, whose classes change a record before the transforms do."""
 
 from cdclint.capture.lists.name_list import NameList
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.model.unknown import Unknown
 
 _OPTION = "post.processors"
@@ -9,7 +9,7 @@ _RESELECT = "io.debezium.processors.reselect.ReselectColumnsPostProcessor"
 
 
 class _Reselect:
-    def __init__(self, options: Options, prefix: str) -> None:
+    def __init__(self, options: SourceOptions, prefix: str) -> None:
         self._include = NameList.in_use(options, f"{prefix}reselect.columns.include.list")
         self._exclude = NameList.in_use(options, f"{prefix}reselect.columns.exclude.list")
 
@@ -20,7 +20,7 @@ class _Reselect:
 
 
 class PostProcessors:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: SourceOptions) -> None:
         connector = options.connector
         self.unmodelled: Unknown | None = None
         self._reselects = []
@@ -29,7 +29,7 @@ class PostProcessors:
             nested = f"{_OPTION}.{alias}."
             prefix = nested if connector.text(f"{nested}type") else f"{alias}."
             if connector.text(f"{prefix}type") != _RESELECT:
-                self.unmodelled = options.doubt(_OPTION, "the records' fields are not checked")
+                self.unmodelled = options.unknown(_OPTION, "the records' fields are not checked")
             elif connector.flag(f"{prefix}reselect.unavailable.values", True):
                 self._reselects.append(_Reselect(options, prefix))
 

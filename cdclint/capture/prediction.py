@@ -3,20 +3,20 @@
 from dataclasses import replace
 
 from cdclint.capture.classes import DATABASES, refuse_misspelt_class
-from cdclint.capture.database import Database, Log, Selection
 from cdclint.capture.envelope import Envelopes
 from cdclint.capture.events import Events
 from cdclint.capture.ignored import report_ignored
 from cdclint.capture.leaks import Leaks
-from cdclint.capture.lists.names import Names
+from cdclint.capture.lists.names import CatalogNames
 from cdclint.capture.lists.unmatched import report_unmatched
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.post_processors import PostProcessors
 from cdclint.capture.records import Records
 from cdclint.capture.refusals import refuse_bad_values, refuse_for_release
 from cdclint.capture.rows import Row, Rows
+from cdclint.capture.source_connector import Log, Selection, SourceConnector
 from cdclint.capture.table_filter import TableFilter
-from cdclint.capture.topics import Topics
+from cdclint.capture.topics import TopicNames
 from cdclint.capture.tuning import refuse_bad_tuning, refuse_past_guardrail
 from cdclint.connect.converters import converter_faults, encoding
 from cdclint.connect.transforms import apply_transforms
@@ -32,7 +32,7 @@ def capture(
 ) -> Capture:
     """A stream for each table, captured or not, after the connector's transforms."""
     kind = DATABASES[catalog.dialect]
-    options = Options(connector, version, kind.modes)
+    options = SourceOptions(connector, version, kind.modes)
     refuse_misspelt_class(options, kind)
     refuse_for_release(options)
     refuse_bad_values(options, kind.level)
@@ -72,22 +72,22 @@ def capture(
     )
 
 
-def _awaited(options: Options, catalog: Catalog) -> frozenset[str]:
+def _awaited(options: SourceOptions, catalog: Catalog) -> frozenset[str]:
     unmatched = (each for each in options.faults if each.kind is FaultKind.TABLE_ENTRY_UNMATCHED)
     qualified = frozenset(each.table for each in unmatched if "." in each.table)
-    return qualified.difference(Names.of_tables(catalog).past)
+    return qualified.difference(CatalogNames.of_tables(catalog).past)
 
 
-def _report_columns(options: Options, catalog: Catalog, rows: Rows, level: str) -> None:
+def _report_columns(options: SourceOptions, catalog: Catalog, rows: Rows, level: str) -> None:
     if rows.columns.include is not None:
-        report_unmatched(options, rows.columns.include, Names.of_columns(catalog), level)
+        report_unmatched(options, rows.columns.include, CatalogNames.of_columns(catalog), level)
     rows.keys.report()
 
 
 class _Streams:
     """Makes each table's stream, as it is before the transforms."""
 
-    def __init__(self, database: Database, worker: Connector | None) -> None:
+    def __init__(self, database: SourceConnector, worker: Connector | None) -> None:
         options = database.options
         self._database = database
         self._key_encoding = encoding(options.connector, worker, "key")
@@ -95,7 +95,7 @@ class _Streams:
         self._events = Events(options)
         self._processors = PostProcessors(options)
         self.rows = Rows(database)
-        self.topics = Topics(options, database.level)
+        self.topics = TopicNames(options, database.level)
         self._envelopes = Envelopes(database, self.topics.prefix)
         self.row_filtered: set[str] = set()
 

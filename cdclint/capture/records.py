@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from cdclint.capture.database import Log
 from cdclint.capture.envelope import Envelopes
 from cdclint.capture.rows import Row
+from cdclint.capture.source_connector import Log
 from cdclint.model.message import (
     UNKNOWN_TYPE,
+    Availability,
     Dropped,
     Event,
     Field,
-    Fill,
     Image,
     Origin,
     Record,
@@ -35,13 +35,14 @@ class _Image:
         )
         kept = {column: field for column, field in self.fields.items() if column not in log.unsent}
         image = _Image(kept, self.dropped + unsent) if unsent else self
-        return image.filled(Fill.NULL, log.nulled)
+        return image.filled(Availability.NULL, log.nulled)
 
-    def filled(self, fill: Fill, causes: Mapping[str, Step | None]) -> "_Image":
+    def filled(self, availability: Availability, causes: Mapping[str, Step | None]) -> "_Image":
         changed = {
-            column: _with_fill(field, fill, cause)
+            column: _with_availability(field, availability, cause)
             for column, cause in causes.items()
-            if (field := self.fields.get(column)) is not None and field.fill is Fill.REAL
+            if (field := self.fields.get(column)) is not None
+            and field.availability is Availability.REAL
         }
         return _Image({**self.fields, **changed}, self.dropped) if changed else self
 
@@ -49,18 +50,19 @@ class _Image:
         if log.old_columns is None:
             return self
         return self.filled(
-            Fill.FILLER, dict.fromkeys(self.fields.keys() - log.old_columns, log.filler)
+            Availability.FILLER,
+            dict.fromkeys(self.fields.keys() - log.old_columns, log.filler),
         )
 
 
-def _with_fill(field: Field, fill: Fill, cause: Step | None) -> Field:
+def _with_availability(field: Field, availability: Availability, cause: Step | None) -> Field:
     history = field.history if cause is None else (*field.history, cause)
     return Field(
         field.name,
         field.schema,
         field.origin,
         field.optional,
-        fill,
+        availability,
         None,
         field.has_default,
         history,
@@ -105,7 +107,14 @@ class Records:
     def _before(self) -> _Image:
         fields = {
             column: Field(
-                f.name, f.schema, _old(f.origin), f.optional, f.fill, None, f.has_default, f.history
+                f.name,
+                f.schema,
+                _old(f.origin),
+                f.optional,
+                f.availability,
+                None,
+                f.has_default,
+                f.history,
             )
             for column, f in self._after.fields.items()
         }
@@ -128,14 +137,14 @@ class Records:
         if event is Event.UPDATE and log.old_columns is None:
             return Field("before", self._struct(image))
         why = (log.filler,) if event is Event.UPDATE and log.filler else ()
-        return Field("before", self._struct(image), fill=Fill.NULL, history=why)
+        return Field("before", self._struct(image), availability=Availability.NULL, history=why)
 
     def _after_of(self, event: Event) -> Field:
         image = self._after if event is Event.SNAPSHOT else self._streamed_after
         if event is Event.UPDATE:
-            image = image.filled(Fill.PLACEHOLDER, dict.fromkeys(self._log.toastable))
-        fill = Fill.NULL if event is Event.DELETE else Fill.REAL
-        return Field("after", self._struct(image), fill=fill)
+            image = image.filled(Availability.PLACEHOLDER, dict.fromkeys(self._log.toastable))
+        availability = Availability.NULL if event is Event.DELETE else Availability.REAL
+        return Field("after", self._struct(image), availability=availability)
 
     def _key_of(self, event: Event) -> Field | None:
         if self._row.key is None:
@@ -143,7 +152,7 @@ class Records:
         if event is Event.SNAPSHOT:
             # The snapshot selects only the columns of the value, unless there are none.
             causes = {column: dropped.cause for column, dropped in self._row.dropped.items()}
-            image = self._key.filled(Fill.FILLER, causes if self._row.fields else {})
+            image = self._key.filled(Availability.FILLER, causes if self._row.fields else {})
         else:
             image = self._key.streamed(self._log)
         if event is Event.DELETE:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from cdclint.capture.modes import Mode
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import FORMER_NAMES, OPTIONS, RELEASES
 
 _TOPIC_PART = re.compile(r"[A-Za-z0-9._-]+")
@@ -20,7 +20,7 @@ _RENAMED_VALUES = {
 }
 
 
-def refuse_for_release(options: Options) -> None:
+def refuse_for_release(options: SourceOptions) -> None:
     """The refusals that tell one release from another."""
     _require_prefix(options)
     for name, mode in options.modes.items():
@@ -31,7 +31,7 @@ def refuse_for_release(options: Options) -> None:
             options.refuse(name, problem, _choose(options, name, mode, value))
 
 
-def refuse_bad_values(options: Options, level: str) -> None:
+def refuse_bad_values(options: SourceOptions, level: str) -> None:
     # A release that came after these tables may know more values.
     proven = options.release <= RELEASES[-1]
     for name, mode in options.modes.items():
@@ -47,7 +47,7 @@ def refuse_bad_values(options: Options, level: str) -> None:
     _check_custom_snapshot(options)
 
 
-def _require_prefix(options: Options) -> None:
+def _require_prefix(options: SourceOptions) -> None:
     option = options.get("topic.prefix")
     if option is not None and option.value.strip():
         return
@@ -63,7 +63,7 @@ def _require_prefix(options: Options) -> None:
         options.refuse(key, f"{spelt} is required{unless}.", fix, proven=not embedded)
 
 
-def _choose(options: Options, name: str, mode: Mode, value: str) -> str:
+def _choose(options: SourceOptions, name: str, mode: Mode, value: str) -> str:
     accepted = [each for each, span in mode.values.items() if span.covers(options.release)]
     renamed = [each for each in _RENAMED_VALUES.get(value, ()) if each in accepted]
     meant = renamed or get_close_matches(value, accepted, 1, 0.75)
@@ -75,7 +75,7 @@ def _either(values: Iterable[str]) -> str:
     return f"{', '.join(others)} or {last}"
 
 
-def _check_topic_part(options: Options, name: str) -> None:
+def _check_topic_part(options: SourceOptions, name: str) -> None:
     value = options.stated(name)
     if value is None or (name == "topic.prefix" and not value.strip()):
         return
@@ -85,14 +85,14 @@ def _check_topic_part(options: Options, name: str) -> None:
         options.refuse(name, problem, f"use only letters, digits, dots, hyphens and _ in {key}")
 
 
-def _check_custom_snapshot(options: Options) -> None:
+def _check_custom_snapshot(options: SourceOptions) -> None:
     key = "snapshot.mode.custom.name"
     if options.mode("snapshot.mode") == "custom" and options.knows(key) and not options.get(key):
         problem = f"snapshot.mode is custom, and {key} is not set."
         options.refuse("snapshot.mode", problem, f"set {key} to the snapshotter's name")
 
 
-def _check_one_list(options: Options, include: str, exclude: str) -> None:
+def _check_one_list(options: SourceOptions, include: str, exclude: str) -> None:
     if options.get(include) is not None and options.get(exclude) is not None:
         problem = f"{options.key(exclude)} is set beside {options.key(include)}."
         options.refuse(exclude, problem, "remove one of the two, even if it is empty")

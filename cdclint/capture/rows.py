@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from cdclint.capture.column_filter import ColumnFilter
 from cdclint.capture.custom_converters import CustomConverters
-from cdclint.capture.database import Database
 from cdclint.capture.field_names import FieldNames
-from cdclint.capture.keys import Keys
+from cdclint.capture.keys import MessageKeys
 from cdclint.capture.masks import Masks
+from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.catalog import Column, Table
 from cdclint.model.message import UNKNOWN_TYPE, Dropped, Field, Image, Origin, Schema, Step
 from cdclint.model.unknown import Unknown
@@ -29,21 +29,21 @@ class Row:
 
 
 class Rows:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: SourceConnector) -> None:
         options = database.options
         self._database = database
         self._names = FieldNames(options)
         self._converters = CustomConverters(options)
         self.columns = ColumnFilter(options)
-        self.keys = Keys(options, database)
+        self.keys = MessageKeys(options, database)
         self.masks = Masks(options, database)
 
     def row(self, table: Table, captured: bool) -> Row:
-        fields, dropped, former_names, doubt = {}, {}, {}, table.incomplete
+        fields, dropped, former_names, unknown = {}, {}, {}, table.incomplete
         for column in table.columns:
             made = self._value_field(table, column)
             if isinstance(made, Unknown):
-                doubt = doubt or made
+                unknown = unknown or made
             elif isinstance(made, Dropped):
                 dropped[column.name] = made
             else:
@@ -52,7 +52,7 @@ class Rows:
                     former_names[column.name] = Dropped(column.name, made.origin, made.history[0])
         if captured and former_names:
             self._check_collisions(table, fields)
-        return Row(fields, dropped, former_names, self._key(table, captured), doubt)
+        return Row(fields, dropped, former_names, self._key(table, captured), unknown)
 
     def _value_field(self, table: Table, column: Column) -> Field | Dropped | Unknown:
         made = self._field(table, column, Image.AFTER)

@@ -1,6 +1,6 @@
 """The Connect types that every connector gives to decimals, times and bytes, by mode."""
 
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.model.message import UNKNOWN_TYPE, Field, Schema
 
 BOOLEAN = Schema("boolean")
@@ -79,11 +79,11 @@ def precise_decimal(scale: int | None) -> Schema:
 class ModalTypes:
     """A mode that is hidden or refused makes its types unknown."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: SourceOptions) -> None:
         self._decimals = options.mode("decimal.handling.mode")
         self._times = options.mode("time.precision.mode")
         if self._times == "structured":
-            options.doubt("time.precision.mode", "the types of dates and times are not checked")
+            options.unknown("time.precision.mode", "the types of dates and times are not checked")
         unknown = (UNKNOWN_TYPE,) * 3
         self.date, self._time, self._timestamp = _TEMPORAL.get(self._times, unknown)
         binary = options.mode("binary.handling.mode")

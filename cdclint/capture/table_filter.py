@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cdclint.capture.database import Database
 from cdclint.capture.lists.name_list import NameList, entry_for
-from cdclint.capture.lists.names import Names
+from cdclint.capture.lists.names import CatalogNames
 from cdclint.capture.lists.unmatched import report_unmatched
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import Span, since
+from cdclint.capture.source_connector import SourceConnector
 from cdclint.connect.patterns import split_list
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Table
@@ -23,7 +23,7 @@ _ONE_SIGNAL_TABLE = since(3, 4)
 _OTHER_LEVEL = {"schema": "database", "database": "schema"}
 
 
-def foreign_lists_apply(connector: Connector, database: type[Database]) -> Iterator[Span]:
+def foreign_lists_apply(connector: Connector, database: type[SourceConnector]) -> Iterator[Span]:
     if any(key.startswith(f"{_OTHER_LEVEL[database.level]}.incl") for key in connector.options):
         yield _FOREIGN_LISTS
 
@@ -35,7 +35,9 @@ class _Gate(NamedTuple):
 
 
 class TableFilter:
-    def __init__(self, options: Options, catalog: Catalog, database: type[Database]) -> None:
+    def __init__(
+        self, options: SourceOptions, catalog: Catalog, database: type[SourceConnector]
+    ) -> None:
         self._options = options
         self._catalog = catalog
         self._level = database.level
@@ -76,7 +78,7 @@ class TableFilter:
         for gate in self._listed:
             if gate.level == "table":
                 if gate.includes:
-                    names = Names.of_tables(self._catalog)
+                    names = CatalogNames.of_tables(self._catalog)
                     report_unmatched(self._options, gate.names, names, self._level)
             elif gate.level != self._level:
                 self._report_foreign(gate)

@@ -3,7 +3,7 @@
 import re
 
 from cdclint.capture.characters import spelt_out, underscored
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
 from cdclint.connect.variables import wildcarded
 from cdclint.model.catalog import Table
@@ -18,21 +18,21 @@ _LONGEST = 249
 _UNCHECKED = "the topics' names are not checked"
 
 
-class Topics:
-    def __init__(self, options: Options, level: str) -> None:
+class TopicNames:
+    def __init__(self, options: SourceOptions, level: str) -> None:
         self._options = options
         self.unknown: Unknown | None = None
         self.prefix = options.text("topic.prefix") or None
         delimiter = options.text("topic.delimiter", ".")
         self._delimiter = "*" if delimiter is None else delimiter
         if delimiter is None:
-            self.unknown = options.doubt("topic.delimiter", _UNCHECKED)
+            self.unknown = options.unknown("topic.delimiter", _UNCHECKED)
 
         written = options.text(_OPTION)
         strategy = _STRATEGY.fullmatch(written or "")
         self._custom = written != "" and strategy is None
         if self._custom:
-            self.unknown = options.doubt(_OPTION, _UNCHECKED)
+            self.unknown = options.unknown(_OPTION, _UNCHECKED)
             if (written or "").startswith("io.debezium.schema."):
                 problem = f"{written} is not one of Debezium's naming strategies."
                 options.refuse(_OPTION, problem, f"remove {_OPTION}, or correct the class's name")
@@ -80,7 +80,7 @@ class Topics:
         options = self._options
         regex, replacement = options.text("topic.regex"), options.text("topic.replacement")
         if regex is None or replacement is None:
-            self.unknown = options.doubt(
+            self.unknown = options.unknown(
                 "topic.replacement" if regex else "topic.regex", _UNCHECKED
             )
             return None
@@ -93,7 +93,7 @@ class Topics:
         except PatternRefused as error:
             options.refuse("topic.regex", f"topic.regex is not a Java pattern: {error}.", "mend it")
         except PatternUntranslatable:
-            self.unknown = options.doubt("topic.regex", _UNCHECKED)
+            self.unknown = options.unknown("topic.regex", _UNCHECKED)
         return None
 
     def _routed(self, topic: str) -> str:

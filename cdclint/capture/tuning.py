@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from cdclint.capture.lists.name_list import NameList
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 
 BOOLEAN = ("true", "false")
 FAILURE_MODES = ("fail", "warn", "skip", "ignore")
@@ -31,7 +31,7 @@ _CHOICES = {
 _PATTERN_LISTS = ("column.propagate.source.type", "datatype.propagate.source.type")
 
 
-def refuse_bad_tuning(options: Options, choices: Mapping[str, Sequence[str]]) -> None:
+def refuse_bad_tuning(options: SourceOptions, choices: Mapping[str, Sequence[str]]) -> None:
     """A placeholder here hides nothing about the messages, so it gets no note."""
     if options.connector.managed:
         return
@@ -51,7 +51,7 @@ def refuse_bad_tuning(options: Options, choices: Mapping[str, Sequence[str]]) ->
     _check_queue(options)
 
 
-def refuse_past_guardrail(options: Options, tables: int) -> None:
+def refuse_past_guardrail(options: SourceOptions, tables: int) -> None:
     limit = whole_number(options.stated(_GUARDRAIL)) or 0
     action = options.stated("guardrail.collections.limit.action") or ""
     if 0 < limit < tables and action.strip().lower() == "fail":
@@ -64,7 +64,7 @@ def whole_number(text: str | None) -> int | None:
     return int(text) if text and re.fullmatch(r"[+-]?[0-9]{1,19}", text) else None
 
 
-def _check_queue(options: Options) -> None:
+def _check_queue(options: SourceOptions) -> None:
     batch, queue = (
         default if options.get(name) is None else whole_number(options.stated(name))
         for name, default in _SIZES.items()

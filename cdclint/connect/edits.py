@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from cdclint.connect.forms.layouts import declarations
-from cdclint.connect.forms.nodes import Member, Scalar, Style, Syntax
-from cdclint.connect.forms.syntax import parse
-from cdclint.connect.forms.writing import Splice, escaped, quoted, spliced
+from cdclint.connect.config.layouts import declarations
+from cdclint.connect.config.nodes import Member, Quoting, Scalar, Syntax
+from cdclint.connect.config.syntax import parse
+from cdclint.connect.config.writing import Splice, escaped, quoted, spliced
 from cdclint.connect.patterns import split_list
 from cdclint.model.config import ListEdit
 from cdclint.model.errors import InputError
@@ -122,17 +122,17 @@ def _changes(
     tail = "".join(separator + escaped(_listed(entry), style) for entry in added)
     end = (filled or pieces)[-1].end(1)
     yield [*splices, Splice(end, end, tail if filled else tail[1:])]
-    if place.syntax is Syntax.YAML and style is Style.PLAIN:  # Some entries need quotes.
-        yield [Splice(value.start, value.end, quoted(whole, Style.SINGLE_QUOTED))]
+    if place.syntax is Syntax.YAML and style is Quoting.PLAIN:  # Some entries need quotes.
+        yield [Splice(value.start, value.end, quoted(whole, Quoting.SINGLE_QUOTED))]
 
 
 def _pieces(text: str, value: Scalar) -> Iterator[re.Match[str]]:
     start, end = value.start, value.end
-    if value.style in (Style.DOUBLE_QUOTED, Style.SINGLE_QUOTED):
+    if value.style in (Quoting.DOUBLE_QUOTED, Quoting.SINGLE_QUOTED):
         start, end = start + 1, end - 1
-    elif value.style is Style.BLOCK:
+    elif value.style is Quoting.BLOCK:
         start = _end_of_line(text, start).end()
-    form = _PIECE[value.style in (Style.DOUBLE_QUOTED, Style.PROPERTY)]
+    form = _PIECE[value.style in (Quoting.DOUBLE_QUOTED, Quoting.PROPERTY)]
     for part in text[start:end].split(","):
         if piece := form.match(text, start, start + len(part)):
             yield piece
@@ -149,8 +149,8 @@ def _insertions(text: str, place: _Place, key: str, whole: str) -> Iterator[list
     if "\n" in head or "\r" in head:
         head = head.rstrip(" \t\r\n\\") + " "
     style = value.style
-    if style in (Style.PLAIN, Style.BLOCK):
-        style = Style.SINGLE_QUOTED if place.syntax is Syntax.YAML else Style.DOUBLE_QUOTED
+    if style in (Quoting.PLAIN, Quoting.BLOCK):
+        style = Quoting.SINGLE_QUOTED if place.syntax is Syntax.YAML else Quoting.DOUBLE_QUOTED
     option = head + quoted(whole, style)
     if place.syntax is not Syntax.JSON:
         end = _end_of_line(text, len(text[: value.end].rstrip("\r\n"))).start()

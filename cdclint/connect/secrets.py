@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from cdclint.connect.forms.layouts import declarations
-from cdclint.connect.forms.nodes import Member, Members, Node, Scalar, Style, Tree
-from cdclint.connect.forms.syntax import parse
-from cdclint.connect.forms.writing import Splice, quoted, spliced
+from cdclint.connect.config.layouts import declarations
+from cdclint.connect.config.nodes import Member, Members, Node, Quoting, Scalar, Tree
+from cdclint.connect.config.syntax import parse
+from cdclint.connect.config.writing import Splice, quoted, spliced
 from cdclint.connect.variables import names_in
 from cdclint.model.files import SourceFile
 
@@ -40,7 +40,7 @@ def redact(file: SourceFile) -> SourceFile:
     splices = [Splice(start, end, "#") for start, end in tree.comments]
     for scalar in tree.scalars:
         if scalar.text and (text := kept.get(scalar.start, REMOVED)) != scalar.text:
-            style = Style.PROPERTY if scalar.style is Style.PROPERTY else Style.DOUBLE_QUOTED
+            style = Quoting.PROPERTY if scalar.style is Quoting.PROPERTY else Quoting.DOUBLE_QUOTED
             lines = "\n" * file.text.count("\n", scalar.start, scalar.end)
             splices.append(Splice(scalar.start, scalar.end, quoted(text, style) + lines))
     splices += _salts(file.text, tree)

@@ -41,7 +41,7 @@ def expand(
     """
     missing: list[str] = []
 
-    def fill(match: re.Match[str]) -> str:
+    def availability(match: re.Match[str]) -> str:
         if match[1] in keep:  # Compose and Quarkus escape it with a second $.
             return f"${{{match[1]}}}"
         name, fallback = _parse(match[1], quarkus)
@@ -55,7 +55,7 @@ def expand(
         missing.extend(inner.missing)
         return inner.text
 
-    filled = _PLACEHOLDER.sub(fill, text) if "${" in text else text
+    filled = _PLACEHOLDER.sub(availability, text) if "${" in text else text
     if quarkus:
         filled = _QUARKUS_DOLLAR.sub("$", filled)
     return Expanded(filled, tuple(dict.fromkeys(missing)))
@@ -65,13 +65,13 @@ def fill_in_markers(text: str, variables: Mapping[str, str]) -> Expanded:
     """Fill what scripts and people replace: `$NAME`, `<name>`, `{{ name }}`, `%NAME%`."""
     missing: list[str] = []
 
-    def fill(match: re.Match[str]) -> str:
+    def availability(match: re.Match[str]) -> str:
         name = match[match.lastindex or 0].replace(" ", "_")
         if name not in variables:
             missing.append(name)
         return variables.get(name, match[0])
 
-    return Expanded(_MARKER.sub(fill, text), tuple(dict.fromkeys(missing)))
+    return Expanded(_MARKER.sub(availability, text), tuple(dict.fromkeys(missing)))
 
 
 def wildcarded(text: str, wildcard: str = "*") -> str:

@@ -2,24 +2,26 @@
 
 from collections.abc import Sequence
 
-from cdclint.contracts.arrivals import Stores, follow
 from cdclint.contracts.layout import lay_out
-from cdclint.contracts.links import link_reads
+from cdclint.contracts.resolution import resolve_reads
 from cdclint.contracts.unread import unread_fields
+from cdclint.contracts.upsert_tables import UpsertTables, follow
 from cdclint.model.contract import Contract
-from cdclint.model.feed import Feed
+from cdclint.model.mapping import SinkMapping
 from cdclint.model.warehouse import Warehouse
 
 
-def bind(feeds: Sequence[Feed], warehouses: Sequence[Warehouse]) -> tuple[Contract, ...]:
-    stores = Stores(warehouses)
-    return tuple(_contract(feed, stores) for feed in feeds)
+def bind(mappings: Sequence[SinkMapping], warehouses: Sequence[Warehouse]) -> tuple[Contract, ...]:
+    upsert_tables = UpsertTables(warehouses)
+    return tuple(_contract(mapping, upsert_tables) for mapping in mappings)
 
 
-def _contract(feed: Feed, stores: Stores) -> Contract:
-    root = lay_out(feed.stream)
-    links = link_reads(feed, root)
-    arrivals = follow(links)
-    strict = feed.rejects_extra_fields and not feed.adds_columns and not feed.table.incomplete
-    unread = unread_fields(root, links) if strict else ()
-    return Contract(feed, links, arrivals, stores.of(feed, arrivals), unread)
+def _contract(mapping: SinkMapping, upsert_tables: UpsertTables) -> Contract:
+    root = lay_out(mapping.stream)
+    resolved_fields = resolve_reads(mapping, root)
+    lineages = follow(resolved_fields)
+    strict = (
+        mapping.rejects_extra_fields and not mapping.adds_columns and not mapping.table.incomplete
+    )
+    unread = unread_fields(root, resolved_fields) if strict else ()
+    return Contract(mapping, resolved_fields, lineages, upsert_tables.of(mapping, lineages), unread)

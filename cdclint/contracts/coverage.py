@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cdclint.model.capture import Capture
 from cdclint.model.contract import Contract, Coverage, Loss, blocker
 from cdclint.model.location import Location
-from cdclint.model.message import Event, Field, Fill, Image, Step, Stream
+from cdclint.model.message import Availability, Event, Field, Image, Step, Stream
 
 _EVENTS = (Event.INSERT, Event.UPDATE, Event.SNAPSHOT)
 
@@ -14,7 +14,7 @@ _EVENTS = (Event.INSERT, Event.UPDATE, Event.SNAPSHOT)
 def cover(captures: Sequence[Capture], contracts: Sequence[Contract]) -> tuple[Coverage, ...]:
     readers: dict[tuple[Location, str], list[Contract]] = defaultdict(list)
     for contract in contracts:
-        readers[contract.feed.stream.connector, contract.source].append(contract)
+        readers[contract.mapping.stream.connector, contract.source].append(contract)
     return tuple(
         _coverage(stream, readers[stream.connector, stream.table.qualified_name])
         for capture in captures
@@ -38,8 +38,8 @@ def _coverage(stream: Stream, contracts: list[Contract]) -> Coverage:
     read = frozenset(
         origin.column.name
         for contract in contracts
-        for link in contract.links
-        if (origin := link.origin) is not None
+        for resolved in contract.resolved_fields
+        if (origin := resolved.origin) is not None
     )
     return Coverage(stream, dict(carried), losses, tuple(contracts), read)
 
@@ -54,7 +54,7 @@ def _collect(
         for dropped in value.schema.dropped:
             if dropped.origin is not None and dropped.origin.image is Image.AFTER:
                 causes.setdefault(dropped.origin.column.name, dropped.cause)
-    elif origin.image is Image.AFTER and value.fill is not Fill.NULL:
+    elif origin.image is Image.AFTER and value.availability is not Availability.NULL:
         carried[origin.column.name].setdefault(event, value)
     elif origin.image is Image.AFTER and value.history:
         causes.setdefault(origin.column.name, value.history[-1])

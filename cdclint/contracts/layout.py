@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from cdclint.model.contract import Path
-from cdclint.model.message import Dropped, Event, Field, Fill, Origin, Stream
+from cdclint.model.message import Availability, Dropped, Event, Field, Origin, Stream
 
 # A slot is described by the first record that has it, so streamed records come first.
 _EVENTS = (Event.INSERT, Event.UPDATE, Event.DELETE, Event.SNAPSHOT)
@@ -63,7 +63,7 @@ def lay_out(stream: Stream) -> Slot:
 def _overlay(slot: Slot, value: Field, event: Event, present: bool) -> None:
     if slot.field is None and slot.dropped is None:
         slot.field = value
-    present = present and value.fill is not Fill.NULL
+    present = present and value.availability is not Availability.NULL
     if present:
         slot.variants[event] = value
     for member in value.schema.fields:

@@ -3,17 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from cdclint.contracts.layout import Slot
-from cdclint.model.contract import Link, Outcome, Path
+from cdclint.model.contract import Outcome, Path, ResolvedField
 
 
-def unread_fields(root: Slot, links: Sequence[Link]) -> tuple[Path, ...]:
+def unread_fields(root: Slot, resolved_fields: Sequence[ResolvedField]) -> tuple[Path, ...]:
     whole = {
-        link.path
-        for link in links
-        if link.outcome is not Outcome.ABSENT and not link.read.extracted
+        resolved.path
+        for resolved in resolved_fields
+        if resolved.outcome is not Outcome.ABSENT and not resolved.read.extracted
     }
-    entered = {link.path[:depth] for link in links for depth in range(1, len(link.path) + 1)}
-    taken = {link.path[:1] for link in links if link.read.extracted}
+    entered = {
+        resolved.path[:depth]
+        for resolved in resolved_fields
+        for depth in range(1, len(resolved.path) + 1)
+    }
+    taken = {resolved.path[:1] for resolved in resolved_fields if resolved.read.extracted}
     return tuple(_unread(root, whole | taken, entered))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cdclint.contracts.binding import bind
 from cdclint.contracts.coverage import cover
-from cdclint.engine.source import Source, read_source
+from cdclint.engine.source import SourceSide, read_source
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import Capture
 from cdclint.model.contract import Contract
@@ -18,22 +18,20 @@ from cdclint.sinks import Sinks, read_sinks
 
 def analyse(pipeline: Pipeline, files: Files) -> Analysis:
     source = read_source(pipeline, files)
-    return analyse_era(source, read_sinks(files, pipeline), source.eras[0].version)
+    return analyse_version(source, read_sinks(files, pipeline), source.version_ranges[0].version)
 
 
-def analyse_era(source: Source, sinks: Sinks, debezium: Version) -> Analysis:
+def analyse_version(source: SourceSide, sinks: Sinks, debezium: Version) -> Analysis:
     captures = source.captures(debezium)
     connectors = source.connectors
     all_tables_known = not source.catalog.may_have_other_tables
-    delivery = sinks.deliver(
-        captures, connectors.sinks, connectors.worker, debezium, all_tables_known
-    )
-    contracts = bind(delivery.feeds, sinks.warehouses)
+    routing = sinks.route(captures, connectors.sinks, connectors.worker, debezium, all_tables_known)
+    contracts = bind(routing.mappings, sinks.warehouses)
     unknowns = [
         *source.catalog.unknowns,
         *(unknown for capture in captures for unknown in capture.unknowns),
         *(unknown for warehouse in sinks.warehouses for unknown in warehouse.unknowns),
-        *delivery.unknowns,
+        *routing.unknowns,
         *_blind_spots(captures, contracts),
     ]
     return Analysis(
@@ -42,16 +40,16 @@ def analyse_era(source: Source, sinks: Sinks, debezium: Version) -> Analysis:
         warehouses=sinks.warehouses,
         contracts=contracts,
         coverages=cover(captures, contracts),
-        misroutes=delivery.misroutes,
-        faults=(*(fault for capture in captures for fault in capture.faults), *delivery.faults),
+        misroutes=routing.misroutes,
+        faults=(*(fault for capture in captures for fault in capture.faults), *routing.faults),
         unknowns=tuple({(each.location, each.reason): each for each in unknowns}.values()),
     )
 
 
 def _blind_spots(captures: Sequence[Capture], contracts: Sequence[Contract]) -> Iterator[Unknown]:
     """What is unknown about the tables that matter: those captured, and those read."""
-    streams: list[Stream] = [contract.feed.stream for contract in contracts]
+    streams: list[Stream] = [contract.mapping.stream for contract in contracts]
     streams += (each for capture in captures for each in capture.streams if not each.excluded)
     for stream in streams:
         yield from filter(None, (stream.table.incomplete, stream.unmodelled, stream.topic_unknown))
-    yield from filter(None, (contract.feed.table.incomplete for contract in contracts))
+    yield from filter(None, (contract.mapping.table.incomplete for contract in contracts))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from cdclint.connect.forms import read_connectors, read_worker
+from cdclint.connect.config import read_connectors, read_worker
 from cdclint.connect.roles import is_source
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError

@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from cdclint.engine.acceptance import accept
-from cdclint.engine.analysis import analyse_era
-from cdclint.engine.eras import merge_eras
+from cdclint.engine.analysis import analyse_version
+from cdclint.engine.base import ADDITIONS_RULE, DIFF_RULES, read_base, skipped, with_changes
 from cdclint.engine.impacts import Downstream
 from cdclint.engine.markers import read_markers
 from cdclint.engine.outline import flows, tables_of
-from cdclint.engine.past import ADDITIONS_RULE, DIFF_RULES, read_past, skipped, with_changes
 from cdclint.engine.source import read_source
+from cdclint.engine.version_ranges import merge_version_ranges
 from cdclint.model.analysis import Marker
 from cdclint.model.errors import InputError
 from cdclint.model.finding import Finding
@@ -80,15 +80,17 @@ def _check(pipeline: Pipeline, workspace: Workspace, base: Base | InputError | N
     acceptable = {rule.name for rule in RULES} - {ignore_marker.RULE.name}
     markers = read_markers(pipeline, files, acceptable)
     if isinstance(base, Base):
-        past = read_past(pipeline, base, source)
+        past = read_base(pipeline, base, source)
     else:
         past = skipped(pipeline, str(base)) if base else None
     diff_rules = DIFF_RULES - workspace.settings.disabled
     found, outline = [], None
-    for era in source.eras:
-        analysis = replace(analyse_era(source, sinks, era.version), markers=markers)
-        analysis = with_changes(analysis, past, sinks, era.version, diff_rules)
+    for version_range in source.version_ranges:
+        analysis = replace(analyse_version(source, sinks, version_range.version), markers=markers)
+        analysis = with_changes(analysis, past, sinks, version_range.version, diff_rules)
         downstream = Downstream(analysis)
-        found.append((era, [downstream.extend(finding) for finding in run_rules(analysis)]))
+        found.append(
+            (version_range, [downstream.extend(finding) for finding in run_rules(analysis)])
+        )
         outline = outline or tuple(flows(analysis))
-    return _Checked(list(merge_eras(found)), markers, outline or (), sinks)
+    return _Checked(list(merge_version_ranges(found)), markers, outline or (), sinks)

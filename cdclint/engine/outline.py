@@ -53,8 +53,8 @@ def flows(analysis: Analysis) -> Iterator[Flow]:
         for stream in capture.streams
     }
     for contract in analysis.contracts:
-        stream = sent[contract.feed.stream.connector, contract.source]
-        source, sink = stream.table, contract.feed.table
+        stream = sent[contract.mapping.stream.connector, contract.source]
+        source, sink = stream.table, contract.mapping.table
         yield Flow(
             source=Node(
                 name=contract.source,

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from cdclint.capture import capture, default_database, eras, source_dialect
+from cdclint.capture import capture, default_database, source_dialect, version_ranges
 from cdclint.engine.connectors import Connectors, read_pipeline_connectors
-from cdclint.model.capture import Capture, Era
+from cdclint.model.capture import Capture, VersionRange
 from cdclint.model.catalog import UNNAMED_DATABASE, Catalog
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
@@ -16,10 +16,10 @@ from cdclint.sources import read_catalog
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceSide:
     catalog: Catalog
     connectors: Connectors
-    eras: tuple[Era, ...]
+    version_ranges: tuple[VersionRange, ...]
 
     def captures(self, debezium: Version) -> tuple[Capture, ...]:
         worker = self.connectors.worker
@@ -28,7 +28,7 @@ class Source:
         )
 
 
-def read_source(pipeline: Pipeline, files: Files) -> Source:
+def read_source(pipeline: Pipeline, files: Files) -> SourceSide:
     connectors = read_pipeline_connectors(pipeline, files)
     catalog = _catalog(pipeline, files, connectors)
     _require_named_databases(catalog)
@@ -37,7 +37,9 @@ def read_source(pipeline: Pipeline, files: Files) -> Source:
         where, fix = Location(pipeline.migrations.path), "point --migrations at the source's DDL"
         catalog = replace(catalog, unknowns=(Unknown(where, reason, fix),))
     stated = pipeline.debezium_version
-    return Source(catalog, connectors, eras(connectors.sources, connectors.sinks, stated, catalog))
+    return SourceSide(
+        catalog, connectors, version_ranges(connectors.sources, connectors.sinks, stated, catalog)
+    )
 
 
 def read_source_catalog(pipeline: Pipeline, files: Files) -> Catalog:
@@ -46,7 +48,7 @@ def read_source_catalog(pipeline: Pipeline, files: Files) -> Catalog:
 
 def predict(pipeline: Pipeline, files: Files) -> tuple[Capture, ...]:
     source = read_source(pipeline, files)
-    return source.captures(source.eras[0].version)
+    return source.captures(source.version_ranges[0].version)
 
 
 def _catalog(pipeline: Pipeline, files: Files, connectors: Connectors) -> Catalog:

@@ -5,9 +5,9 @@ from enum import StrEnum
 
 from cdclint.model.capture import Capture, ConfigFault
 from cdclint.model.catalog import Catalog
-from cdclint.model.contract import Contract, Coverage, Link, Loss
-from cdclint.model.feed import Misroute
+from cdclint.model.contract import Contract, Coverage, Loss, ResolvedField
 from cdclint.model.location import Location
+from cdclint.model.mapping import Misroute
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Warehouse
 
@@ -55,7 +55,7 @@ class Break:
     """Empty when the whole table is concerned."""
     now: str = ""
     """The new name or type."""
-    link: Link | None = None
+    resolved: ResolvedField | None = None
     """What the read finds today."""
 
 
@@ -80,7 +80,7 @@ class Analysis:
     def broken_reads(self) -> set[tuple[str, str, tuple[str, ...]]]:
         """The source table, sink table and path of each read that a `Break` accounts for."""
         return {
-            (change.contract.source, change.contract.sink, change.link.read.path)
+            (change.contract.source, change.contract.sink, change.resolved.read.path)
             for change in self.breaks
-            if change.link
+            if change.resolved
         }

@@ -11,7 +11,7 @@ from cdclint.model.version import Version
 
 
 @dataclass(frozen=True, slots=True)
-class Era:
+class VersionRange:
     """A run of Debezium releases that treat the given connectors alike."""
 
     version: Version

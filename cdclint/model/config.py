@@ -33,7 +33,7 @@ class Connector:
     """Confluent Cloud runs it, so some defaults differ."""
     embedded: bool = False
     """Debezium Server runs it: no worker applies, and the connector cannot see the converters."""
-    strays: Mapping[str, Option] = field(default_factory=dict)
+    misplaced_options: Mapping[str, Option] = field(default_factory=dict)
     """Options that have no effect where they are: beside `config`, or without their prefix."""
 
     @property

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from cdclint.model.catalog import Column
-from cdclint.model.feed import Destination, Feed, Read, TypeFault
 from cdclint.model.location import Location
+from cdclint.model.mapping import Destination, Read, SinkMapping, TypeFault
 from cdclint.model.message import Dropped, Event, Field, Origin, Step, Stream
 from cdclint.model.warehouse import Deduplication
 
@@ -31,7 +31,7 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class ResolvedField:
     """One read and what it finds, as if any wrong shape were mended."""
 
     read: Read
@@ -57,10 +57,10 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
-class Arrival:
+class ColumnLineage:
     """A read value reaching a table, in the kinds of record for which the queries take it."""
 
-    link: Link
+    resolved: ResolvedField
     destination: Destination
     events: frozenset[Event]
     stuck_at: str | None = None
@@ -71,12 +71,12 @@ class Arrival:
         return self.destination.column is not None and not self.destination.tested
 
 
-def key_of_source_columns(key: Deduplication, arrivals: Iterable[Arrival]) -> bool:
+def key_of_source_columns(key: Deduplication, lineages: Iterable[ColumnLineage]) -> bool:
     """False where an offset or a log position in the key makes the table a changelog."""
     traced = {
-        (arrival.destination.column or "").lower()
-        for arrival in arrivals
-        if arrival.carries_value and arrival.link.origin
+        (lineage.destination.column or "").lower()
+        for lineage in lineages
+        if lineage.carries_value and lineage.resolved.origin
     }
     return traced >= {column.lower() for column in key.columns if column not in key.partition}
 
@@ -96,61 +96,65 @@ class Obstacle(StrEnum):
 @dataclass(frozen=True, slots=True)
 class LostDelete:
     obstacle: Obstacle
-    link: Link | None = None
+    resolved: ResolvedField | None = None
     """The read that a delete leaves empty, or that the flag misreads."""
 
 
 @dataclass(frozen=True, slots=True)
-class Store:
+class UpsertTable:
     """A table that keeps the current state of a source table's rows."""
 
     table: str
     key: Deduplication
-    arrivals: tuple[Arrival, ...]
+    lineages: tuple[ColumnLineage, ...]
     lost_delete: LostDelete | None
 
-    def arrivals_in_key(self) -> Iterator[Arrival]:
+    def key_lineages(self) -> Iterator[ColumnLineage]:
         names = {column.lower() for column in self.key.columns}
-        for arrival in self.arrivals:
-            if arrival.carries_value and (arrival.destination.column or "").lower() in names:
-                yield arrival
+        for lineage in self.lineages:
+            if lineage.carries_value and (lineage.destination.column or "").lower() in names:
+                yield lineage
 
 
 @dataclass(frozen=True, slots=True)
 class Contract:
-    feed: Feed
-    links: tuple[Link, ...]
-    arrivals: tuple[Arrival, ...] = ()
-    stores: tuple[Store, ...] = ()
+    mapping: SinkMapping
+    resolved_fields: tuple[ResolvedField, ...]
+    lineages: tuple[ColumnLineage, ...] = ()
+    upsert_tables: tuple[UpsertTable, ...] = ()
     unread: tuple[Path, ...] = ()
     """Fields that have no column, where the sink minds that."""
 
     @property
     def source(self) -> str:
-        return self.feed.stream.table.qualified_name
+        return self.mapping.stream.table.qualified_name
 
     @property
     def sink(self) -> str:
-        return self.feed.table.name
+        return self.mapping.table.name
 
     @property
     def connectors(self) -> tuple[Location, Location | None]:
         """The source connector, and the sink connector if there is one."""
-        return self.feed.stream.connector, self.feed.connector
+        return self.mapping.stream.connector, self.mapping.connector
 
-    def links_to(self, column: str) -> list[Link]:
+    def reads_of(self, column: str) -> list[ResolvedField]:
         """The reads of one source column."""
-        return [link for link in self.links if link.origin and link.origin.column.name == column]
+        return [
+            resolved
+            for resolved in self.resolved_fields
+            if resolved.origin and resolved.origin.column.name == column
+        ]
 
     @property
     def misshapen(self) -> bool:
-        wrong = any(link.misplaced or link.flattened for link in self.links)
-        return wrong or self.feed.shape_fault is not None
+        wrong = any(resolved.misplaced or resolved.flattened for resolved in self.resolved_fields)
+        return wrong or self.mapping.shape_fault is not None
 
     @property
     def flows(self) -> bool:
         """Whether rows are sent, and their fields are known."""
-        return blocker(self.feed.stream) is None and self.feed.stream.unmodelled is None
+        return blocker(self.mapping.stream) is None and self.mapping.stream.unmodelled is None
 
     @property
     def followable(self) -> bool:

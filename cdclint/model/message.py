@@ -48,7 +48,7 @@ class Origin:
     image: Image
 
 
-class Fill(StrEnum):
+class Availability(StrEnum):
     """What a field holds in one kind of record."""
 
     REAL = "real"
@@ -101,7 +101,7 @@ class Field:
     origin: Origin | None = None
     """None for metadata, and for `before` and `after` themselves."""
     optional: bool = True
-    fill: Fill = Fill.REAL
+    availability: Availability = Availability.REAL
     constant: str | None = None
     """Its value in every record of this kind, as text: `op`, `__deleted`, `source.table`."""
     has_default: bool = False

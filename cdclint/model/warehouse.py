@@ -21,7 +21,7 @@ class SinkType:
     element: "SinkType | None" = None
 
 
-class Filling(StrEnum):
+class DefaultKind(StrEnum):
     """Where a column's value comes from."""
 
     WRITTEN = "written"
@@ -37,7 +37,7 @@ class SinkColumn:
     name: str
     type: SinkType | None
     location: Location
-    filling: Filling = Filling.WRITTEN
+    default_kind: DefaultKind = DefaultKind.WRITTEN
     inferred: bool = False
     """No DDL declares it: a query names it, at `location`."""
 

@@ -6,10 +6,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from cdclint.model.files import SourceFile
 from cdclint.model.settings import Base, Settings, Workspace
-from cdclint.project.generated import Generated
+from cdclint.project.generated import GeneratedFormat
 from cdclint.project.stored import StoredFiles
 
-BUNDLE = Generated("bundle", version=1, command="cdclint bundle")
+BUNDLE = GeneratedFormat("bundle", version=1, command="cdclint bundle")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from cdclint.model.files import SourceFile
 
 
 @dataclass(frozen=True, slots=True)
-class Generated:
+class GeneratedFormat:
     kind: str
     version: int
     command: str

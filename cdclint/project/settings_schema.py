@@ -51,7 +51,7 @@ Level = Annotated[Severity, PlainValidator(lambda value: options.parse_severity(
 RuleName = Annotated[str, AfterValidator(_rule)]
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
         alias_generator=lambda name: name.replace("_", "-"),
@@ -60,20 +60,20 @@ class Table(BaseModel):
     )
 
 
-class WaiverTable(Table):
+class WaiverTable(TomlTable):
     reason: Text
     rule: RuleName = ""
     table: Text = ""
     column: Text = ""
 
 
-class ConsumerTable(Table):
+class ConsumerTable(TomlTable):
     name: Text
     topic: Text
     columns: Annotated[tuple[Text, ...], BeforeValidator(_listed)]
 
 
-class InputsTable(Table):
+class InputsTable(TomlTable):
     migrations: Sql | None = None
     connector: FilePaths = ()
     sink: Annotated[tuple[Sql, ...], BeforeValidator(_listed)] = ()
@@ -103,7 +103,7 @@ class SettingsTable(InputsTable):
     waiver: tuple[WaiverTable, ...] = ()
 
 
-TABLES: dict[str, type[Table]] = {
+TABLES: dict[str, type[TomlTable]] = {
     "": SettingsTable,
     "pipeline": PipelineTable,
     "waiver": WaiverTable,

@@ -29,11 +29,11 @@ Mend the sink, then read the topic again from the time of the migration.
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis, Break, Change
-from cdclint.model.contract import Link
-from cdclint.model.feed import Certainty
+from cdclint.model.contract import ResolvedField
 from cdclint.model.finding import Finding, Severity
+from cdclint.model.mapping import Certainty
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import doubt, emptiness, guess, reader
+from cdclint.rules.wording import emptiness, guess, reader, unknown
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
@@ -45,12 +45,12 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         grouped.setdefault(key, []).append(change)
     for changes in grouped.values():
         change, contract = changes[0], changes[0].contract
-        links = [each.link for each in changes if each.link]
+        fields = [each.resolved for each in changes if each.resolved]
         subject = ".".join(filter(None, [contract.source, change.column]))
         severity, outcome, fix = _consequence(change)
         message = (
             f"This change {change.change} {subject}{f' to {change.now}' if change.now else ''},"
-            f" which {reader(links[0]) if links else contract.sink} reads as it was at"
+            f" which {reader(fields[0]) if fields else contract.sink} reads as it was at"
             f" {change.commit[:12]}.\n{outcome}"
         )
         yield RULE.about(
@@ -60,19 +60,21 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             fix,
             at_most=severity,
             column=change.column,
-            links=links,
+            resolved_fields=fields,
         )
 
 
 def _consequence(change: Break) -> tuple[Severity, str, str]:
-    contract, link = change.contract, change.link
-    if link is not None and change.change is Change.RETYPED:
-        return _retyping(change, link)
-    if link is None:
-        outcome = f"Nothing more is sent to {contract.feed.stream.topic}, and the sink goes stale."
+    contract, resolved = change.contract, change.resolved
+    if resolved is not None and change.change is Change.RETYPED:
+        return _retyping(change, resolved)
+    if resolved is None:
+        outcome = (
+            f"Nothing more is sent to {contract.mapping.stream.topic}, and the sink goes stale."
+        )
     else:
-        outcome = emptiness(contract, link)
-    sink = link.read.table if link else contract.sink
+        outcome = emptiness(contract, resolved)
+    sink = resolved.read.table if resolved else contract.sink
     if change.change is Change.RENAMED:
         fix = f"make the connector capture {change.now} and {sink} read it, then run the migration"
     else:
@@ -80,9 +82,9 @@ def _consequence(change: Break) -> tuple[Severity, str, str]:
     return Severity.ERROR, outcome + guess(contract), fix
 
 
-def _retyping(change: Break, link: Link) -> tuple[Severity, str, str]:
-    severity, why = doubt(change.contract)
-    fault = link.type_fault
+def _retyping(change: Break, resolved: ResolvedField) -> tuple[Severity, str, str]:
+    severity, why = unknown(change.contract)
+    fault = resolved.type_fault
     if fault is None:
         outcome = f"New rows will hold another kind of value than old ones, with no error.{why}"
         return severity, outcome, "add a column of the new type instead, and move the readers to it"

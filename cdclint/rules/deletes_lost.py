@@ -29,7 +29,7 @@ rebuild the table.
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.contract import Contract, LostDelete, Obstacle, Store
+from cdclint.model.contract import Contract, LostDelete, Obstacle, UpsertTable
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.message import Event
 from cdclint.rules.rule import Rule
@@ -42,38 +42,38 @@ _STORE_A_FLAG = "store whether op is 'd', or the unwrap's __deleted, in a column
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     handled = {
-        (contract.source, store.table)
+        (contract.source, target.table)
         for contract in analysis.contracts
-        for store in contract.stores
-        if store.lost_delete is None
+        for target in contract.upsert_tables
+        if target.lost_delete is None
     }
     for contract in analysis.contracts:
-        stream = contract.feed.stream
+        stream = contract.mapping.stream
         if not contract.followable or Event.INSERT not in stream.records:
             continue
         cause = stream.lost.get(Event.DELETE)
         if cause is not None and cause.rejects_writes:
             continue
-        stop = _STOPS.format(contract.sink) if contract.feed.stops_on_delete else ""
-        if stop and cause and not contract.stores:
+        stop = _STOPS.format(contract.sink) if contract.mapping.stops_on_delete else ""
+        if stop and cause and not contract.upsert_tables:
             message = f"No delete of {contract.source} reaches {contract.sink}: {cause}.{stop}"
             fix = f"{cause.fix}, unless rows are never deleted"
-            where = contract.feed.table.location
+            where = contract.mapping.table.location
             yield RULE.about(contract, where, message, fix, at_most=Severity.INFO)
-        for store in contract.stores:
-            if store.lost_delete is None or (contract.source, store.table) in handled:
+        for target in contract.upsert_tables:
+            if target.lost_delete is None or (contract.source, target.table) in handled:
                 continue
-            handled.add((contract.source, store.table))
-            problem, fix = _explain(store.lost_delete, contract, store)
+            handled.add((contract.source, target.table))
+            problem, fix = _explain(target.lost_delete, contract, target)
             message = (
-                f"{store.table} keeps the current rows of {contract.source}, but {problem}.\n"
-                f"Rows deleted at the source stay in {store.table}.{stop}"
+                f"{target.table} keeps the current rows of {contract.source}, but {problem}.\n"
+                f"Rows deleted at the source stay in {target.table}.{stop}"
             )
-            yield RULE.about_store(contract, store, message, fix)
+            yield RULE.about_upsert_table(contract, target, message, fix)
 
 
-def _explain(lost: LostDelete, contract: Contract, store: Store) -> tuple[str, str]:
-    field = ".".join(lost.link.path) if lost.link else ""
+def _explain(lost: LostDelete, contract: Contract, target: UpsertTable) -> tuple[str, str]:
+    field = ".".join(lost.resolved.path) if lost.resolved else ""
     match lost.obstacle:
         case Obstacle.NOT_SENT:
             return _not_sent(contract)
@@ -87,28 +87,29 @@ def _explain(lost: LostDelete, contract: Contract, store: Store) -> tuple[str, s
             fix = "on a delete, take the key from before, and flag the row as deleted"
             return f"its key comes from {field}, which a delete does not have", fix
         case Obstacle.UNFLAGGED:
-            fix = contract.feed.delete_fix or _STORE_A_FLAG
+            fix = contract.mapping.delete_fix or _STORE_A_FLAG
             return "nothing in it tells a delete from an update", fix
         case Obstacle.FLAG_STUCK:
-            sent = lost.link.variants[Event.DELETE].constant if lost.link else None
+            sent = lost.resolved.variants[Event.DELETE].constant if lost.resolved else None
             problem = f"its test of {field} comes out the same for a delete as for an insert"
             return problem, f"compare {field} with {sent!r}, which is what a delete sends"
         case Obstacle.VERSION_EMPTY:
             problem = (
-                f"its version {store.key.version} comes from {field}, which is empty in a delete,"
+                f"its version {target.key.version} comes from {field}, which is empty in a delete,"
                 " so the old row wins"
             )
             return problem, "take the version from the change's log position, such as source.lsn"
 
 
 def _not_sent(contract: Contract) -> tuple[str, str]:
-    feed = contract.feed
-    remainder = feed.delete_fix or _STORE_A_FLAG
-    cause = feed.stream.lost.get(Event.DELETE)
+    mapping = contract.mapping
+    remainder = mapping.delete_fix or _STORE_A_FLAG
+    cause = mapping.stream.lost.get(Event.DELETE)
     if cause is None:
         return "a delete arrives with no value", remainder
-    ready = feed.applies_deletes or any(
-        link.read.path[-1].lower().lstrip("_") in ("deleted", "op") for link in contract.links
+    ready = mapping.applies_deletes or any(
+        resolved.read.path[-1].lower().lstrip("_") in ("deleted", "op")
+        for resolved in contract.resolved_fields
     )
     fix = cause.fix if ready and cause.fix else ", and ".join(filter(None, [cause.fix, remainder]))
     return f"no delete reaches it: {cause}", fix

@@ -31,9 +31,9 @@ from collections.abc import Iterator
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Identity, Table
-from cdclint.model.contract import Arrival, Contract, Link, Outcome
+from cdclint.model.contract import ColumnLineage, Contract, Outcome, ResolvedField
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.message import Event, Fill, Image, Stream
+from cdclint.model.message import Availability, Event, Image, Stream
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import guess, listing
 
@@ -58,7 +58,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             yield RULE.finding(identity.location, message, fix, table=table.qualified_name)
         elif identity.mode is not Identity.FULL:
             for contract in coverage.contracts:
-                if contract.feed.stream.unmodelled is None:
+                if contract.mapping.stream.unmodelled is None:
                     yield from _unsupplied(contract)
 
 
@@ -85,16 +85,16 @@ def _full(stream: Stream) -> str:
 
 
 def _unsupplied(contract: Contract) -> Iterator[Finding]:
-    table = contract.feed.stream.table
-    if links := _old_values_read_on_update(contract):
+    table = contract.mapping.stream.table
+    if fields := _old_values_read_on_update(contract):
         problem = (
-            f"{contract.sink} reads {listing('.'.join(link.path) for link in links)}, but the"
+            f"{contract.sink} reads {listing('.'.join(each.path) for each in fields)}, but the"
             f" replica identity of {contract.source} sends no old row with an update.\n"
             "Those values are empty on every update, with no error."
         )
     elif lacking := _key_columns_not_in_a_delete(contract):
-        links = [arrival.link for arrival in lacking]
-        columns = listing(link.origin.column.name for link in links if link.origin)
+        fields = [lineage.resolved for lineage in lacking]
+        columns = listing(resolved.origin.column.name for resolved in fields if resolved.origin)
         problem = (
             f"{lacking[0].destination.table} finds a row by {columns}, which the replica identity"
             f" of {contract.source} leaves out of a delete.\n"
@@ -108,67 +108,76 @@ def _unsupplied(contract: Contract) -> Iterator[Finding]:
     else:
         return
     where = table.replica_identity.location if table.replica_identity else table.location
-    fix = _full(contract.feed.stream)
-    yield RULE.about(contract, where, problem + guess(contract), fix, links=links)
+    fix = _full(contract.mapping.stream)
+    yield RULE.about(contract, where, problem + guess(contract), fix, resolved_fields=fields)
 
 
-def _old_values_read_on_update(contract: Contract) -> list[Link]:
-    if Event.UPDATE not in contract.feed.stream.records:
+def _old_values_read_on_update(contract: Contract) -> list[ResolvedField]:
+    if Event.UPDATE not in contract.mapping.stream.records:
         return []
-    if not contract.arrivals:
-        return [link for link in contract.links if _lacks_old_value(link)]
-    taken = [arrival for arrival in contract.arrivals if Event.UPDATE in arrival.events]
+    if not contract.lineages:
+        return [resolved for resolved in contract.resolved_fields if _lacks_old_value(resolved)]
+    taken = [lineage for lineage in contract.lineages if Event.UPDATE in lineage.events]
     # Where a test that cannot be followed picks `before` or `after`, trust it to pick well.
-    branching = {_column(a) for a in contract.arrivals if a.destination.tested}
-    either = {_column(a) for a in taken if a.carries_value and _is_new_value(a.link)}
-    key = contract.feed.stream.table.primary_key
+    branching = {_column(a) for a in contract.lineages if a.destination.tested}
+    either = {_column(a) for a in taken if a.carries_value and _is_new_value(a.resolved)}
+    key = contract.mapping.stream.table.primary_key
     return [
-        arrival.link
-        for arrival in taken
-        if _lacks_old_value(arrival.link)
-        and not arrival.destination.fallback
+        lineage.resolved
+        for lineage in taken
+        if _lacks_old_value(lineage.resolved)
+        and not lineage.destination.fallback
         # A test of the old key only asks whether there is an old row.
-        and (arrival.carries_value or _source_column(arrival.link) not in key)
+        and (lineage.carries_value or _source_column(lineage.resolved) not in key)
         and not (
-            _column(arrival) in either
-            and (_column(arrival) in branching or _source_column(arrival.link) in key)
+            _column(lineage) in either
+            and (_column(lineage) in branching or _source_column(lineage.resolved) in key)
         )
     ]
 
 
-def _column(arrival: Arrival) -> tuple[str, str | None]:
-    return arrival.destination.table, arrival.destination.column
+def _column(lineage: ColumnLineage) -> tuple[str, str | None]:
+    return lineage.destination.table, lineage.destination.column
 
 
-def _source_column(link: Link) -> str:
-    return link.origin.column.name if link.origin else ""
+def _source_column(resolved: ResolvedField) -> str:
+    return resolved.origin.column.name if resolved.origin else ""
 
 
-def _is_new_value(link: Link) -> bool:
-    return link.origin is not None and link.origin.image is Image.AFTER
+def _is_new_value(resolved: ResolvedField) -> bool:
+    return resolved.origin is not None and resolved.origin.image is Image.AFTER
 
 
-def _lacks_old_value(link: Link) -> bool:
-    if link.outcome is not Outcome.FOUND or not link.origin or link.origin.image != Image.BEFORE:
+def _lacks_old_value(resolved: ResolvedField) -> bool:
+    if (
+        resolved.outcome is not Outcome.FOUND
+        or not resolved.origin
+        or resolved.origin.image != Image.BEFORE
+    ):
         return False
-    return Event.UPDATE not in link.variants or link.variants[Event.UPDATE].fill is Fill.FILLER
+    return (
+        Event.UPDATE not in resolved.variants
+        or resolved.variants[Event.UPDATE].availability is Availability.FILLER
+    )
 
 
-def _key_columns_not_in_a_delete(contract: Contract) -> list[Arrival]:
+def _key_columns_not_in_a_delete(contract: Contract) -> list[ColumnLineage]:
     return [
-        arrival
-        for store in contract.stores
-        for arrival in store.arrivals_in_key()
-        if Event.DELETE in arrival.events
-        and (field := arrival.link.variants.get(Event.DELETE)) is not None
-        and field.fill is Fill.FILLER
+        lineage
+        for target in contract.upsert_tables
+        for lineage in target.key_lineages()
+        if Event.DELETE in lineage.events
+        and (field := lineage.resolved.variants.get(Event.DELETE)) is not None
+        and field.availability is Availability.FILLER
     ]
 
 
 def _fillers_in_record_key(contract: Contract) -> list[str]:
-    records = contract.feed.stream.records
+    records = contract.mapping.stream.records
     record = records.get(Event.DELETE) or records.get(Event.TOMBSTONE)
-    if not contract.feed.applies_deletes or record is None or record.key is None:
+    if not contract.mapping.applies_deletes or record is None or record.key is None:
         return []
     members = record.key.schema.fields or (record.key,)
-    return [m.origin.column.name for m in members if m.fill is Fill.FILLER and m.origin]
+    return [
+        m.origin.column.name for m in members if m.availability is Availability.FILLER and m.origin
+    ]

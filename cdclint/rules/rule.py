@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
 from cdclint.model.config import ListEdit
-from cdclint.model.contract import Contract, Link, Store
+from cdclint.model.contract import Contract, ResolvedField, UpsertTable
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.location import Location
 
@@ -64,11 +64,15 @@ class Rule:
         *,
         at_most: Severity = Severity.ERROR,
         column: str = "",
-        links: Sequence[Link] = (),
+        resolved_fields: Sequence[ResolvedField] = (),
         edit: ListEdit | None = None,
     ) -> Finding:
         """A finding about these reads of a sink table, or with no `links` about all of it."""
-        impacts = tuple(_impacts(contract, links)) if links else (Impact(table=contract.sink),)
+        impacts = (
+            tuple(_impacts(contract, resolved_fields))
+            if resolved_fields
+            else (Impact(table=contract.sink),)
+        )
         return self.finding(
             location,
             message,
@@ -81,10 +85,10 @@ class Rule:
             edit=edit,
         )
 
-    def about_store(
+    def about_upsert_table(
         self,
         contract: Contract,
-        store: Store,
+        target: UpsertTable,
         message: str,
         fix: str,
         *,
@@ -92,13 +96,13 @@ class Rule:
     ) -> Finding:
         """A finding about a table that keeps current state, placed at its key."""
         return self.finding(
-            store.key.location,
+            target.key.location,
             message,
             fix,
             at_most=at_most,
             table=contract.source,
-            sink_table=store.table,
-            impacts=(Impact(table=store.table),),
+            sink_table=target.table,
+            impacts=(Impact(table=target.table),),
         )
 
     def relay(self, analysis: Analysis, kind: FaultKind) -> Iterator[Finding]:
@@ -118,12 +122,12 @@ class Rule:
                 )
 
 
-def _impacts(contract: Contract, links: Iterable[Link]) -> Iterator[Impact]:
+def _impacts(contract: Contract, resolved_fields: Iterable[ResolvedField]) -> Iterator[Impact]:
     columns: dict[str, dict[str | None, None]] = defaultdict(dict)
-    for link in links:
-        if link.read.table == contract.sink:
-            columns[contract.sink][link.read.column] = None
-        for destination in link.read.destinations:
+    for resolved in resolved_fields:
+        if resolved.read.table == contract.sink:
+            columns[contract.sink][resolved.read.column] = None
+        for destination in resolved.read.destinations:
             columns[destination.table][destination.column] = None
     for table, names in columns.items():
         named = tuple(name for name in names if name is not None)

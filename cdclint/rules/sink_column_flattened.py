@@ -35,17 +35,19 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     for contract in analysis.contracts:
-        links = [link for link in contract.links if link.flattened]
-        if not links:
+        fields = [resolved for resolved in contract.resolved_fields if resolved.flattened]
+        if not fields:
             continue
-        sent = listing(link.path[-1] for link in links)
+        sent = listing(each.path[-1] for each in fields)
         message = (
-            f"{contract.sink} reads {listing(link.read.path[-1] for link in links)}, but Flatten"
+            f"{contract.sink} reads {listing(each.read.path[-1] for each in fields)}, but Flatten"
             f" sends the columns of {contract.source} as {sent}.\n"
-            f"{emptiness(contract, links[0])}{guess(contract)}"
+            f"{emptiness(contract, fields[0])}{guess(contract)}"
         )
         fix = (
             f"read {sent} instead, or unwrap the envelope with"
             " io.debezium.transforms.ExtractNewRecordState before Flatten"
         )
-        yield RULE.about(contract, contract.feed.table.location, message, fix, links=links)
+        yield RULE.about(
+            contract, contract.mapping.table.location, message, fix, resolved_fields=fields
+        )

@@ -31,7 +31,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.contract import Contract, Link, blocker
+from cdclint.model.contract import Contract, ResolvedField, blocker
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.message import Dropped, Event
 from cdclint.rules.rule import Rule
@@ -43,26 +43,38 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 def check(analysis: Analysis) -> Iterator[Finding]:
     broken = analysis.broken_reads
     for contract in analysis.contracts:
-        if blocker(contract.feed.stream) is not None:
+        if blocker(contract.mapping.stream) is not None:
             continue
-        reads: dict[str, list[tuple[Link, Dropped]]] = defaultdict(list)
-        for link in contract.links:
-            if link.dropped is None or link.origin is None or Event.SNAPSHOT in link.variants:
+        reads: dict[str, list[tuple[ResolvedField, Dropped]]] = defaultdict(list)
+        for resolved in contract.resolved_fields:
+            if (
+                resolved.dropped is None
+                or resolved.origin is None
+                or Event.SNAPSHOT in resolved.variants
+            ):
                 continue
-            if (contract.source, contract.sink, link.read.path) not in broken:
-                reads[link.origin.column.name].append((link, link.dropped))
-        snapshotted = {link.origin.column.name for link in _in_snapshot(contract) if link.origin}
+            if (contract.source, contract.sink, resolved.read.path) not in broken:
+                reads[resolved.origin.column.name].append((resolved, resolved.dropped))
+        snapshotted = {
+            resolved.origin.column.name for resolved in _in_snapshot(contract) if resolved.origin
+        }
         for column, found in reads.items():
             if column not in snapshotted:
-                yield _finding(contract, column, [link for link, _ in found], found[0][1])
+                yield _finding(contract, column, [resolved for resolved, _ in found], found[0][1])
 
 
-def _in_snapshot(contract: Contract) -> Iterator[Link]:
-    return (link for link in contract.links if link.dropped and Event.SNAPSHOT in link.variants)
+def _in_snapshot(contract: Contract) -> Iterator[ResolvedField]:
+    return (
+        resolved
+        for resolved in contract.resolved_fields
+        if resolved.dropped and Event.SNAPSHOT in resolved.variants
+    )
 
 
-def _finding(contract: Contract, column: str, links: list[Link], dropped: Dropped) -> Finding:
-    first, cause = links[0], dropped.cause
+def _finding(
+    contract: Contract, column: str, resolved_fields: list[ResolvedField], dropped: Dropped
+) -> Finding:
+    first, cause = resolved_fields[0], dropped.cause
     message = (
         f"{reader(first)} reads {contract.source}.{column}, which is not in the message:"
         f" {cause}.\n{emptiness(contract, first)}{guess(contract)}"
@@ -71,5 +83,11 @@ def _finding(contract: Contract, column: str, links: list[Link], dropped: Droppe
     if cause.edit is not None:
         fix += f"; deploy the connector, then snapshot {contract.source} again to fill old rows"
     return RULE.about(
-        contract, first.read.location, message, fix, column=column, links=links, edit=cause.edit
+        contract,
+        first.read.location,
+        message,
+        fix,
+        column=column,
+        resolved_fields=resolved_fields,
+        edit=cause.edit,
     )

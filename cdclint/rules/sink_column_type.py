@@ -33,11 +33,11 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import ConfigFault, FaultKind
-from cdclint.model.contract import Contract, Link
-from cdclint.model.feed import Certainty, TypeFault
+from cdclint.model.contract import Contract, ResolvedField
 from cdclint.model.finding import Finding, Severity
+from cdclint.model.mapping import Certainty, TypeFault
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import doubt, failure, reader
+from cdclint.rules.wording import failure, reader, unknown
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
@@ -55,14 +55,17 @@ def check(analysis: Analysis) -> Iterator[Finding]:
     broken = analysis.broken_reads
     for contract in analysis.contracts:
         # `before.total` and `after.total` go wrong for one reason.
-        faults: dict[str, list[tuple[Link, TypeFault]]] = defaultdict(list)
-        for link in contract.links:
-            if link.type_fault and (contract.source, contract.sink, link.read.path) not in broken:
-                name = link.origin.column.name if link.origin else ".".join(link.path)
-                faults[name].append((link, link.type_fault))
+        faults: dict[str, list[tuple[ResolvedField, TypeFault]]] = defaultdict(list)
+        for resolved in contract.resolved_fields:
+            if (
+                resolved.type_fault
+                and (contract.source, contract.sink, resolved.read.path) not in broken
+            ):
+                name = resolved.origin.column.name if resolved.origin else ".".join(resolved.path)
+                faults[name].append((resolved, resolved.type_fault))
         for name, found in faults.items():
-            link, fault = min(found, key=lambda pair: list(Certainty).index(pair[1].certainty))
-            yield _finding(contract, name, link, fault, [link for link, _ in found])
+            resolved, fault = min(found, key=lambda pair: list(Certainty).index(pair[1].certainty))
+            yield _finding(contract, name, resolved, fault, [resolved for resolved, _ in found])
 
 
 def _by_a_transform(analysis: Analysis, fault: ConfigFault) -> list[Finding]:
@@ -71,12 +74,18 @@ def _by_a_transform(analysis: Analysis, fault: ConfigFault) -> list[Finding]:
     findings = []
     for contract in analysis.contracts:
         concerned = contract.source == fault.table and fault.connector in contract.connectors
-        if concerned and (links := contract.links_to(column)):
-            severity, why = doubt(contract)
-            message = f"{fault.message} {reader(links[0])} reads it.{why}"
+        if concerned and (resolved_fields := contract.reads_of(column)):
+            severity, why = unknown(contract)
+            message = f"{fault.message} {reader(resolved_fields[0])} reads it.{why}"
             findings.append(
                 RULE.about(
-                    contract, where, message, fix, at_most=severity, column=column, links=links
+                    contract,
+                    where,
+                    message,
+                    fix,
+                    at_most=severity,
+                    column=column,
+                    resolved_fields=resolved_fields,
                 )
             )
     unread = RULE.finding(
@@ -86,16 +95,26 @@ def _by_a_transform(analysis: Analysis, fault: ConfigFault) -> list[Finding]:
 
 
 def _finding(
-    contract: Contract, name: str, link: Link, fault: TypeFault, links: list[Link]
+    contract: Contract,
+    name: str,
+    resolved: ResolvedField,
+    fault: TypeFault,
+    resolved_fields: list[ResolvedField],
 ) -> Finding:
-    source = f"{contract.source}.{name}" if link.origin else f"{name} of {contract.source}"
-    message = f"{reader(link)} gets {source} as {fault.wire}: {fault.outcome}."
-    if fault.loud and (contract.feed.skips_errors or contract.feed.idle_tolerance):
+    source = f"{contract.source}.{name}" if resolved.origin else f"{name} of {contract.source}"
+    message = f"{reader(resolved)} gets {source} as {fault.wire}: {fault.outcome}."
+    if fault.loud and (contract.mapping.skips_errors or contract.mapping.idle_tolerance):
         message += f"\nThen {failure(contract)}."
     severity = _SEVERITIES[fault.certainty]
-    ceiling, why = doubt(contract)
+    ceiling, why = unknown(contract)
     if severity is not Severity.INFO and ceiling is not Severity.ERROR:
         severity, message = ceiling, message + why
     return RULE.about(
-        contract, fault.location, message, fault.fix, at_most=severity, column=name, links=links
+        contract,
+        fault.location,
+        message,
+        fault.fix,
+        at_most=severity,
+        column=name,
+        resolved_fields=resolved_fields,
     )

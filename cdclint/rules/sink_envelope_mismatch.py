@@ -32,10 +32,10 @@ import re
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.contract import Contract, Link, Path
+from cdclint.model.contract import Contract, Path, ResolvedField
 from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import doubt, emptiness, listing
+from cdclint.rules.wording import emptiness, listing, unknown
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
@@ -45,30 +45,32 @@ _IMAGE = re.compile(r"(before|after)([\W_].+)?", re.IGNORECASE)
 def check(analysis: Analysis) -> Iterator[Finding]:
     reported: set[str] = set()
     for contract in analysis.contracts:
-        fault = contract.feed.shape_fault
-        links = [link for link in contract.links if link.misplaced]
-        if contract.sink in reported or not (fault or links):
+        fault = contract.mapping.shape_fault
+        fields = [resolved for resolved in contract.resolved_fields if resolved.misplaced]
+        if contract.sink in reported or not (fault or fields):
             continue
         reported.add(contract.sink)
-        severity, why = doubt(contract)
+        severity, why = unknown(contract)
         if fault is not None:
             message = f"{contract.sink} cannot take the messages of {contract.source}: {fault}."
-            fix, links = fault.fix, []
+            fix, fields = fault.fix, []
         else:
-            example = next((link for link in links if link.origin), links[0])
-            message, fix = _message(contract, links, example), _fix(contract, example)
-        where = contract.feed.table.location
-        if links and all(link.read.extracted for link in links):
-            where = links[0].read.location
-        yield RULE.about(contract, where, message + why, fix, at_most=severity, links=links)
+            example = next((resolved for resolved in fields if resolved.origin), fields[0])
+            message, fix = _message(contract, fields, example), _fix(contract, example)
+        where = contract.mapping.table.location
+        if fields and all(resolved.read.extracted for resolved in fields):
+            where = fields[0].read.location
+        yield RULE.about(
+            contract, where, message + why, fix, at_most=severity, resolved_fields=fields
+        )
 
 
-def _message(contract: Contract, links: list[Link], example: Link) -> str:
+def _message(contract: Contract, fields: list[ResolvedField], example: ResolvedField) -> str:
     via = "" if example.read.table == contract.sink else f" (through {example.read.table})"
     sent = f"has it at {_spelt(example.path)}" if example.path else "is the row itself"
     return (
         f"{contract.sink}{via} expects {_spelt(example.read.path)}, but the message from"
-        f" {contract.source} {sent}.\nThat affects {listing(link.read.column for link in links)}."
+        f" {contract.source} {sent}.\nThat affects {listing(each.read.column for each in fields)}."
         f" {emptiness(contract, example)}"
     )
 
@@ -82,7 +84,7 @@ def _in_an_image(path: Path) -> bool:
     return any(_IMAGE.fullmatch(name) for name in ".".join(path).split("."))
 
 
-def _fix(contract: Contract, example: Link) -> str:
+def _fix(contract: Contract, example: ResolvedField) -> str:
     sent = {part.lower() for name in example.path[:-1] for part in name.split(".")}
     wanted = {part.lower() for name in example.read.path for part in name.split(".")}
     enveloped, wants_envelope = _in_an_image(example.path), _in_an_image(example.read.path)
@@ -90,7 +92,7 @@ def _fix(contract: Contract, example: Link) -> str:
     if "payload" in sent - wanted:
         remedies.append("set value.converter.schemas.enable=false")
     # A sink connector that reads schemas strips the wrapper, whatever the source writes.
-    if "payload" in wanted - sent and contract.feed.connector is None:
+    if "payload" in wanted - sent and contract.mapping.connector is None:
         remedies.append("set value.converter.schemas.enable=true")
     if enveloped and not wants_envelope:
         remedies.append("add the transform io.debezium.transforms.ExtractNewRecordState")
@@ -98,8 +100,8 @@ def _fix(contract: Contract, example: Link) -> str:
         remedies.append("remove the transform that unwraps the envelope")
     options = [f"on the source connector, {' and '.join(remedies)}"] if remedies else []
     dotted = len(example.path) > 1 and example.read.path[-1:] == (".".join(example.path),)
-    if contract.feed.shape_fix and len(example.path) > len(example.read.path):
-        options.append(contract.feed.shape_fix)
+    if contract.mapping.shape_fix and len(example.path) > len(example.read.path):
+        options.append(contract.mapping.shape_fix)
     elif "record_content" in wanted - sent:
         options.append(
             "set snowflake.enable.schematization=false on the sink connector, or give the table a"

@@ -32,7 +32,7 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.contract import Contract, Path
 from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import doubt, failure, listing
+from cdclint.rules.wording import failure, listing, unknown
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
@@ -40,19 +40,19 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 def check(analysis: Analysis) -> Iterator[Finding]:
     renamed = {(change.contract.sink, (change.now,)) for change in analysis.breaks}
     for contract in analysis.contracts:
-        cause = contract.feed.rejects_extra_fields
+        cause = contract.mapping.rejects_extra_fields
         unread = [path for path in _unread(contract) if (contract.sink, path) not in renamed]
         if cause is None or not unread or not contract.flows:
             continue
         fields = listing(".".join(path) for path in unread)
-        severity, why = doubt(contract)
+        severity, why = unknown(contract)
         message = (
             f"{contract.sink} has no column for {fields}, which messages from {contract.source}"
             f" carry, and {cause}.\nOn each such record {failure(contract)}.{why}"
         )
         fix = ", or ".join(filter(None, [f"add {fields} to {contract.sink} first", cause.fix]))
         column = ".".join(unread[0]) if len(unread) == 1 else ""
-        where = contract.feed.table.location
+        where = contract.mapping.table.location
         yield RULE.about(contract, where, message, fix, at_most=severity, column=column)
 
 
@@ -60,9 +60,11 @@ def _unread(contract: Contract) -> tuple[Path, ...]:
     """Under a wrong shape, only the source columns that mending it would still leave over."""
     if not contract.misshapen:
         return contract.unread
-    moved = [link for link in contract.links if link.misplaced]
-    if contract.feed.shape_fault or any(link.read.extracted or not link.origin for link in moved):
+    moved = [resolved for resolved in contract.resolved_fields if resolved.misplaced]
+    if contract.mapping.shape_fault or any(
+        resolved.read.extracted or not resolved.origin for resolved in moved
+    ):
         return ()
-    rows = {link.path[:-1] for link in moved}
-    columns = {column.name for column in contract.feed.stream.table.columns}
+    rows = {resolved.path[:-1] for resolved in moved}
+    columns = {column.name for column in contract.mapping.stream.table.columns}
     return tuple(path[-1:] for path in contract.unread if path[:-1] in rows and path[-1] in columns)

@@ -30,7 +30,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.contract import Contract, Store, key_of_source_columns
+from cdclint.model.contract import Contract, UpsertTable, key_of_source_columns
 from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import listing
@@ -42,42 +42,42 @@ _SETTLED = re.compile(r"id$|_at$|_on$|creat|date|time|tenant|^ts$|_ts$", re.IGNO
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
-    writers: dict[str, dict[str, tuple[Contract, Store]]] = defaultdict(dict)
+    writers: dict[str, dict[str, tuple[Contract, UpsertTable]]] = defaultdict(dict)
     for contract in analysis.contracts:
-        table = contract.feed.stream.table
+        table = contract.mapping.stream.table
         if contract.flows and table.incomplete is None:
-            for store in contract.stores:
-                writers[store.table].setdefault(
-                    table.partition_of or contract.source, (contract, store)
+            for target in contract.upsert_tables:
+                writers[target.table].setdefault(
+                    table.partition_of or contract.source, (contract, target)
                 )
     for sources in writers.values():
-        for contract, store in sources.values():
-            yield from _against_source_key(contract, store)
-        if len(sources) > 1 and key_of_source_columns(store.key, store.arrivals):
+        for contract, target in sources.values():
+            yield from _against_source_key(contract, target)
+        if len(sources) > 1 and key_of_source_columns(target.key, target.lineages):
             message = f"{listing(sources)} all write to it, and the key does not tell them apart"
             outcome = "Rows of different tables that share a key overwrite each other."
             fix = "add the source table's name to the message and to the key"
-            yield _finding(contract, store, message, outcome, fix)
+            yield _finding(contract, target, message, outcome, fix)
 
 
-def _source_columns(store: Store) -> list[str]:
-    origins = (arrival.link.origin for arrival in store.arrivals_in_key())
+def _source_columns(target: UpsertTable) -> list[str]:
+    origins = (lineage.resolved.origin for lineage in target.key_lineages())
     return list(dict.fromkeys(origin.column.name for origin in origins if origin))
 
 
-def _against_source_key(contract: Contract, store: Store) -> Iterator[Finding]:
-    table = contract.feed.stream.table
+def _against_source_key(contract: Contract, target: UpsertTable) -> Iterator[Finding]:
+    table = contract.mapping.stream.table
     keys = [table.primary_key, *(key.columns for key in table.unique_keys if not key.partial)]
     keys = [key for key in keys if key]
-    if not keys or not key_of_source_columns(store.key, store.arrivals):
+    if not keys or not key_of_source_columns(target.key, target.lineages):
         return
-    used = _source_columns(store)
+    used = _source_columns(target)
     covered = next((key for key in keys if set(key) <= set(used)), None)
     if covered is None:
         missing = listing(column for column in keys[0] if column not in used)
         message = f"a row of {contract.source} is identified by ({', '.join(keys[0])})"
         outcome = f"Rows that differ in {missing} are merged into one."
-        yield _finding(contract, store, message, outcome, f"add {missing} to the key")
+        yield _finding(contract, target, message, outcome, f"add {missing} to the key")
     elif extra := [column for column in used if column not in covered]:
         changing = [name for name in extra if _CHANGING.search(name) or not _SETTLED.search(name)]
         names = listing(changing or extra)
@@ -85,19 +85,19 @@ def _against_source_key(contract: Contract, store: Store) -> Iterator[Finding]:
         outcome = f"An update of {names} leaves the old row beside the new one."
         severity = Severity.WARNING if changing else Severity.INFO
         fix = f"take {names} out of the key, unless it never changes"
-        yield _finding(contract, store, message, outcome, fix, severity)
+        yield _finding(contract, target, message, outcome, fix, severity)
 
 
 def _finding(
     contract: Contract,
-    store: Store,
+    target: UpsertTable,
     contrast: str,
     outcome: str,
     fix: str,
     severity: Severity = Severity.WARNING,
 ) -> Finding:
     message = (
-        f"{store.table} keeps one row for each ({', '.join(store.key.columns)}), by its"
-        f" {store.key.clause}, but {contrast}.\n{outcome}"
+        f"{target.table} keeps one row for each ({', '.join(target.key.columns)}), by its"
+        f" {target.key.clause}, but {contrast}.\n{outcome}"
     )
-    return RULE.about_store(contract, store, message, fix, at_most=severity)
+    return RULE.about_upsert_table(contract, target, message, fix, at_most=severity)

@@ -78,7 +78,7 @@ def _table(coverage: Coverage, readers: tuple[Contract, ...], cause: Step) -> It
             f" error.{guess(contract)}"
         )
         severity = Severity.INFO if cause.chosen else Severity.ERROR
-        where = contract.feed.table.location
+        where = contract.mapping.table.location
         yield RULE.about(contract, where, message, cause.fix, at_most=severity)
 
 
@@ -88,12 +88,12 @@ def _updates(coverage: Coverage) -> Iterator[Finding]:
     if cause is None or cause.rejects_writes or Event.DELETE not in coverage.stream.records:
         return
     for contract in coverage.contracts:
-        for store in contract.stores:
+        for target in contract.upsert_tables:
             message = (
-                f"Updates of {contract.source} are never streamed: {cause}.\n{store.table} keeps"
+                f"Updates of {contract.source} are never streamed: {cause}.\n{target.table} keeps"
                 " each row as it first arrived, with no error."
             )
-            where = store.key.location
+            where = target.key.location
             yield RULE.about(contract, where, message, cause.fix, at_most=Severity.WARNING)
 
 
@@ -110,10 +110,17 @@ def _column(coverage: Coverage, loss: Loss) -> Iterator[Finding]:
             column=name,
         )
     for contract in coverage.contracts:
-        if links := contract.links_to(name):
+        if fields := contract.reads_of(name):
             message = (
-                f"{problem}\n{reader(links[0])} is right on the first day, and empty from each"
+                f"{problem}\n{reader(fields[0])} is right on the first day, and empty from each"
                 f" row's next write on.{guess(contract)}"
             )
-            where = links[0].read.location
-            yield RULE.about(contract, where, message, loss.cause.fix, column=name, links=links)
+            where = fields[0].read.location
+            yield RULE.about(
+                contract,
+                where,
+                message,
+                loss.cause.fix,
+                column=name,
+                resolved_fields=fields,
+            )

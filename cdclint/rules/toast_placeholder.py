@@ -31,7 +31,7 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.message import Event, Fill
+from cdclint.model.message import Availability, Event
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import listing
 
@@ -44,7 +44,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         columns = [
             name
             for name, fields in coverage.in_use()
-            if Event.UPDATE in fields and fields[Event.UPDATE].fill is Fill.PLACEHOLDER
+            if Event.UPDATE in fields
+            and fields[Event.UPDATE].availability is Availability.PLACEHOLDER
         ]
         if columns:
             yield RULE.finding(

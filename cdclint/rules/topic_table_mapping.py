@@ -36,7 +36,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     gone = [change.contract for change in analysis.breaks if not change.column]
-    explained = {name for old in gone for name in (old.sink, old.feed.stream.topic)}
+    explained = {name for old in gone for name in (old.sink, old.mapping.stream.topic)}
     for misroute in analysis.misroutes:
         table = misroute.sink_table
         if not explained & {table, misroute.topic}:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from cdclint.model.contract import Contract, Link
-from cdclint.model.feed import Tie
+from cdclint.model.contract import Contract, ResolvedField
 from cdclint.model.finding import Severity
+from cdclint.model.mapping import MappingEvidence
 from cdclint.model.message import Format
 from cdclint.model.warehouse import TableKind
 
@@ -19,30 +19,30 @@ def listing(names: Iterable[str]) -> str:
     return " and ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
 
 
-def reader(link: Link) -> str:
-    return f"{link.read.table}.{link.read.column}"
+def reader(resolved: ResolvedField) -> str:
+    return f"{resolved.read.table}.{resolved.read.column}"
 
 
-def emptiness(contract: Contract, link: Link) -> str:
+def emptiness(contract: Contract, resolved: ResolvedField) -> str:
     """What a read that finds no field gives, as a sentence."""
-    feed, read = contract.feed, link.read
-    if feed.table.kind is TableKind.CONSUMER:
+    mapping, read = contract.mapping, resolved.read
+    if mapping.table.kind is TableKind.CONSUMER:
         return "The consumer never gets it."
-    if (link.misplaced or link.flattened) and contract.unread:
+    if (resolved.misplaced or resolved.flattened) and contract.unread:
         return f"The fields that it does send have no column, so {failure(contract)}."
     if read.extracted:
         return "The query gets an empty value on every row, with no error."
     if read.defaulted:
         return "Every row gets the column's default, with no error."
-    needs_value = feed.requires_fields and read.type is not None and not read.type.nullable
-    if needs_value or feed.requires_all_fields:
+    needs_value = mapping.requires_fields and read.type is not None and not read.type.nullable
+    if needs_value or mapping.requires_all_fields:
         return f"The column needs a value, so {failure(contract)}."
-    return f"Every row gets {feed.absent}, with no error."
+    return f"Every row gets {mapping.absent}, with no error."
 
 
 def failure(contract: Contract) -> str:
     """What happens when the sink refuses a record, as a clause."""
-    skip, idle = contract.feed.skips_errors, contract.feed.idle_tolerance
+    skip, idle = contract.mapping.skips_errors, contract.mapping.idle_tolerance
     if skip is None:
         despite = f", which {idle.name} ({idle.location}) does not prevent here" if idle else ""
         return f"the sink fails and stops consuming{despite}"
@@ -51,7 +51,7 @@ def failure(contract: Contract) -> str:
 
 def guess(contract: Contract) -> str:
     """A line that admits to a tie by name, where that is all there is."""
-    if contract.feed.tie is Tie.DECLARED:
+    if contract.mapping.evidence is MappingEvidence.DECLARED:
         return ""
     return (
         f"\nNo sink connector was given, so {contract.sink} is taken to be fed by"
@@ -59,12 +59,12 @@ def guess(contract: Contract) -> str:
     )
 
 
-def doubt(contract: Contract) -> tuple[Severity, str]:
+def unknown(contract: Contract) -> tuple[Severity, str]:
     """How sure a finding about shape or type can be, and a line that says why not more."""
-    feed = contract.feed
-    if feed.tie is Tie.GUESSED:
+    mapping = contract.mapping
+    if mapping.evidence is MappingEvidence.GUESSED:
         return Severity.WARNING, f"{guess(contract)} Pass --sink-connector to be sure."
-    if feed.wrapper_unknown or feed.stream.value_encoding.format is Format.UNKNOWN:
+    if mapping.wrapper_unknown or mapping.stream.value_encoding.format is Format.UNKNOWN:
         return Severity.WARNING, (
             "\nNo file names the value converter. Set value.converter or pass --worker to be sure."
         )

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.feed import Feed
 from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
+from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Step, Stream
 from cdclint.model.settings import Pipeline
 from cdclint.model.unknown import Unknown
@@ -57,7 +57,7 @@ class Subscriber:
 
     table: SinkTable
     subscription: Subscription
-    feed: Callable[[Stream, Lineage], Feed]
+    mapping: Callable[[Stream, Lineage], SinkMapping]
     """Given the stream as it lies on the topic."""
 
 
@@ -89,7 +89,7 @@ class MapEntry:
     location: Location
 
 
-class Loader(ABC):
+class SinkConnector(ABC):
     """A sink connector, as its options make it behave.
 
     The streams that it is handed are decoded and transformed, and `topic` is the name that its own
@@ -116,7 +116,7 @@ class Loader(ABC):
         """How to make the records go to `table`."""
 
     @abstractmethod
-    def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
+    def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         """How they arrive there. `connector` and `skips_errors` are filled in afterwards."""
 
     def map_entries(self) -> Sequence[MapEntry]:
@@ -139,7 +139,7 @@ class Loader(ABC):
 @dataclass(frozen=True, slots=True)
 class Sink:
     warehouse: Warehouse
-    loader: Callable[[Connector], Loader]
+    sink_connector: Callable[[Connector], SinkConnector]
     subscribers: tuple[Subscriber, ...] = ()
     guesses: bool = True
     """Whether, with no connector, a table is taken to be fed by the source table of its name."""

@@ -3,7 +3,16 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
-from cdclint.model.message import Dropped, Event, Field, Fill, Record, Schema, Step, Stream
+from cdclint.model.message import (
+    Availability,
+    Dropped,
+    Event,
+    Field,
+    Record,
+    Schema,
+    Step,
+    Stream,
+)
 
 
 def map_values(stream: Stream, change: Callable[[Event, Field], Field | None]) -> Stream:
@@ -29,7 +38,7 @@ def unwrap(
 
     def row(event: Event, envelope: Field) -> Field | None:
         image = envelope.schema.field("before" if event is Event.DELETE else "after")
-        if image is None or image.fill is Fill.NULL:
+        if image is None or image.availability is Availability.NULL:
             return None
         return with_fields(replace(image, name=""), added(event, envelope) if added else ())
 

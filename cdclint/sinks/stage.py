@@ -8,22 +8,12 @@ from functools import cached_property
 from cdclint.model.capture import Capture
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
-from cdclint.model.feed import Delivery
 from cdclint.model.files import Files
+from cdclint.model.mapping import Routing
 from cdclint.model.settings import Pipeline
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable, Warehouse
-from cdclint.sinks.delivery import consumers
-from cdclint.sinks.delivery.guesses import guess_feeds
-from cdclint.sinks.delivery.ledger import Ledger
-from cdclint.sinks.delivery.loading import Load, subscription_faults, subscription_of
-from cdclint.sinks.delivery.misses import Misses
-from cdclint.sinks.delivery.routing import Router
-from cdclint.sinks.delivery.strays import diagnose
-from cdclint.sinks.delivery.subscribers import feed_subscribers
-from cdclint.sinks.delivery.tables import Tables, is_declared
-from cdclint.sinks.delivery.topics import Topics
 from cdclint.sinks.protocol import Ddl, Sink
 from cdclint.sinks.registry import (
     BY_DIALECT,
@@ -33,6 +23,20 @@ from cdclint.sinks.registry import (
     Entry,
     dialect_named_by,
 )
+from cdclint.sinks.routing import consumers
+from cdclint.sinks.routing.builder import RoutingBuilder
+from cdclint.sinks.routing.by_name import map_by_name
+from cdclint.sinks.routing.connector_routes import (
+    ConnectorRoutes,
+    subscription_faults,
+    subscription_of,
+)
+from cdclint.sinks.routing.router import Router
+from cdclint.sinks.routing.subscribers import map_subscribers
+from cdclint.sinks.routing.tables import WritableTables, is_declared
+from cdclint.sinks.routing.topics import ProducedTopics
+from cdclint.sinks.routing.unmatched_topics import diagnose
+from cdclint.sinks.routing.unrouted_tables import UnroutedTables
 from cdclint.warehouses.lineage import Lineage
 
 
@@ -44,8 +48,8 @@ class _Site:
     sink: Sink
 
     @cached_property
-    def tables(self) -> Tables:
-        return Tables(self.sink.warehouse)
+    def tables(self) -> WritableTables:
+        return WritableTables(self.sink.warehouse)
 
     @cached_property
     def lineage(self) -> Lineage:
@@ -62,38 +66,42 @@ class Sinks:
         found = [site.sink.warehouse for site in sites]
         self.warehouses = (*found, self._programs) if self._consumers else tuple(found)
 
-    def deliver(
+    def route(
         self,
         captures: Sequence[Capture],
         sink_connectors: Sequence[Connector],
         worker: Connector | None,
         debezium: Version,
         all_tables_known: bool = True,
-    ) -> Delivery:
-        topics, ledger = Topics(captures, all_tables_known), Ledger()
-        programs = Tables(self._programs), Lineage(self._programs)
-        feed_subscribers(self._consumers, *programs, topics, ledger)
+    ) -> Routing:
+        topics, routing = ProducedTopics(captures, all_tables_known), RoutingBuilder()
+        programs = WritableTables(self._programs), Lineage(self._programs)
+        map_subscribers(self._consumers, *programs, topics, routing)
         for site in self._sites:
-            feed_subscribers(site.sink.subscribers, site.tables, site.lineage, topics, ledger)
+            map_subscribers(site.sink.subscribers, site.tables, site.lineage, topics, routing)
         loads = []
         for connector in sink_connectors:
             if target := self._site_of(connector):
-                loader = target.sink.loader(connector)
-                router = Router(loader, target.tables, target.lineage, worker, debezium)
-                loads.append(Load(router, topics, ledger, assumed=not connector.class_name))
+                sink_connector = target.sink.sink_connector(connector)
+                router = Router(sink_connector, target.tables, target.lineage, worker, debezium)
+                loads.append(
+                    ConnectorRoutes(router, topics, routing, assumed=not connector.class_name)
+                )
             else:
-                _note_unmodelled(connector, topics, ledger)
-        _run(loads, ledger)
+                _note_unmodelled(connector, topics, routing)
+        _run(loads, routing)
         for site in self._sites:
-            loaded = any(load.router.tables is site.tables for load in loads)
+            loaded = any(
+                connector_routes.router.tables is site.tables for connector_routes in loads
+            )
             if site.sink.guesses and not loaded:
-                usual = site.sink.loader
-                for feed in guess_feeds(site.tables, site.lineage, topics.streams, usual):
-                    ledger.add_feed(feed)
+                usual = site.sink.sink_connector
+                for mapping in map_by_name(site.tables, site.lineage, topics.streams, usual):
+                    routing.add_mapping(mapping)
             # Most of a dbt project's sources have nothing to do with CDC.
-            untied = [each for each in _unaccounted(site.tables, ledger) if is_declared(each)]
-            ledger.note(_untied(table, loaded) for table in untied)
-        return ledger.delivery()
+            untied = [each for each in _unaccounted(site.tables, routing) if is_declared(each)]
+            routing.note(_untied(table, loaded) for table in untied)
+        return routing.routing()
 
     def _site_of(self, connector: Connector) -> _Site | None:
         if not connector.class_name:
@@ -148,44 +156,53 @@ def _with_models(sinks: Sequence[Sink], files: Files, manifest: str, loaded: boo
     return [replace(sink, warehouse=each) for sink, each in zip(sinks, warehouses, strict=False)]
 
 
-def _run(loads: Sequence[Load], ledger: Ledger) -> None:
+def _run(loads: Sequence[ConnectorRoutes], routing: RoutingBuilder) -> None:
     """Step by step for all connectors, since one may feed the table that another misses."""
-    for load in loads:
-        load.feed_declared_tables()
-    for load in loads:
-        load.mend_strays()
-    for load in loads:
-        load.feed_from_silent_streams()
-    searches = [(load.router.tables, Misses(load)) for load in loads]
-    for explain in (Misses.by_route, Misses.by_map):
-        for tables, misses in searches:
-            for table in _unaccounted(tables, ledger):
-                explain(misses, table)
-    for tables, misses in searches:
-        peers = (load for load in loads if load.router.tables is tables)
-        consumed = {route.sent.topic for load in peers for route in load.routes}
-        for table in _unaccounted(tables, ledger):
-            misses.by_name(table, consumed)
-    for load, (_, misses) in zip(loads, searches, strict=True):
-        load.note_undeclared_targets(misses.mended)
+    for connector_routes in loads:
+        connector_routes.map_declared_tables()
+    for connector_routes in loads:
+        connector_routes.mend_unmatched_topics()
+    for connector_routes in loads:
+        connector_routes.map_silent_streams()
+    searches = [
+        (connector_routes.router.tables, UnroutedTables(connector_routes))
+        for connector_routes in loads
+    ]
+    for explain in (UnroutedTables.by_route, UnroutedTables.by_map):
+        for tables, unrouted in searches:
+            for table in _unaccounted(tables, routing):
+                explain(unrouted, table)
+    for tables, unrouted in searches:
+        peers = (
+            connector_routes
+            for connector_routes in loads
+            if connector_routes.router.tables is tables
+        )
+        consumed = {
+            route.sent.topic for connector_routes in peers for route in connector_routes.routes
+        }
+        for table in _unaccounted(tables, routing):
+            unrouted.by_name(table, consumed)
+    for connector_routes, (_, unrouted) in zip(loads, searches, strict=True):
+        connector_routes.note_undeclared_targets(unrouted.mended)
 
 
-def _unaccounted(tables: Tables, ledger: Ledger) -> Iterator[SinkTable]:
+def _unaccounted(tables: WritableTables, routing: RoutingBuilder) -> Iterator[SinkTable]:
     for table in tables.stored:
-        if table.name not in tables.filled and not ledger.accounts_for(table):
+        if table.name not in tables.filled and not routing.accounts_for(table):
             yield table
 
 
-def _note_unmodelled(connector: Connector, topics: Topics, ledger: Ledger) -> None:
+def _note_unmodelled(connector: Connector, topics: ProducedTopics, routing: RoutingBuilder) -> None:
     into = f" into {dialect}" if (dialect := dialect_named_by(connector)) else ""
     named = f"is a {connector.class_name}{into}, which cdclint does not model"
     cause = named if connector.class_name else "names no connector.class"
     reason = f"The sink connector {connector.name} {cause}, so what it writes is not checked."
     fix = "" if connector.class_name else "set connector.class"
-    ledger.note([Unknown(connector.location, reason, fix), *subscription_faults(connector)])
+    routing.note([Unknown(connector.location, reason, fix), *subscription_faults(connector)])
     subscription = subscription_of(connector)
-    for stray in topics.subscribe(subscription).strays:
-        ledger.note([diagnose(stray, subscription, topics).report(connector.name, "")])
+    for unmatched in topics.subscribe(subscription).unmatched_topics:
+        routing.note([diagnose(unmatched, subscription, topics).report(connector.name, "")])
 
 
 def _untied(table: SinkTable, has_connector: bool) -> Unknown:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cdclint.model.config import Connector
-from cdclint.model.feed import Feed
+from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Event, Step, Stream
 from cdclint.model.warehouse import Deduplication
 from cdclint.sinks import options
@@ -22,9 +22,9 @@ def deletes_off(connector: Connector, key: str, remedy: str) -> Step:
     return options.step(connector, key, "is not set to apply it", f"set {remedy} on the sink")
 
 
-def upserting(feed: Feed, key: Deduplication, off: Step | None) -> Feed:
+def upserting(mapping: SinkMapping, key: Deduplication, off: Step | None) -> SinkMapping:
     """`off` is the option that keeps the connector from deleting, if one does."""
-    stream = feed.stream
+    stream = mapping.stream
     remedies = [off.fix] if off else []
     cause = stream.lost.get(Event.DELETE)
     if has_null_values(stream):
@@ -43,4 +43,4 @@ def upserting(feed: Feed, key: Deduplication, off: Step | None) -> Feed:
     if cause is not None and (delete is None or delete.value is None):
         stream = replace(stream, lost={**stream.lost, Event.DELETE: cause})
     fix = ", and ".join(remedies)
-    return replace(feed, stream=stream, upsert=key, applies_deletes=not fix, delete_fix=fix)
+    return replace(mapping, stream=stream, upsert=key, applies_deletes=not fix, delete_fix=fix)

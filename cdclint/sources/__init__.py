@@ -10,8 +10,8 @@ from cdclint.model.settings import SqlInput
 from cdclint.sources.layouts import read_history
 from cdclint.sources.placeholders import filled
 from cdclint.sources.replay import Replay
-from cdclint.sources.state.database import Database
-from cdclint.sources.state.freeze import freeze
+from cdclint.sources.state.build import build_catalog
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 
 # What users may write before the colon, and the package whose `open_database` reads it.
 _PACKAGES = {
@@ -39,14 +39,14 @@ def read_catalog(
     replay = Replay(database)
     for file in history.files:
         replay.run_file(filled(file, values))
-    return freeze(database, history)
+    return build_catalog(database, history)
 
 
-def _open_database(migrations: SqlInput, default_schema: str | None) -> Database:
+def _open_database(migrations: SqlInput, default_schema: str | None) -> CatalogBuilder:
     package = _PACKAGES.get(migrations.dialect or "postgres")
     if package is None:
         cause = f"{migrations.dialect} is not a source dialect; use {', '.join(_PACKAGES)}"
         raise InputError.at(migrations.path, cause)
     module = import_module(f"{__name__}.{package}")
-    open_database: Callable[[str | None], Database] = module.open_database
+    open_database: Callable[[str | None], CatalogBuilder] = module.open_database
     return open_database(default_schema)

@@ -10,12 +10,12 @@ from cdclint.sources.commands import command_of, might_shape_tables
 from cdclint.sources.procedural import routines, steps
 from cdclint.sources.procedural.calls import Calls
 from cdclint.sources.procedural.effects import Effects
-from cdclint.sources.procedural.flow import Flow, Jump
+from cdclint.sources.procedural.flow import Jump, RoutineCall
 from cdclint.sources.procedural.queries import answers
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, GiveUp, Scope
 from cdclint.sources.selects.clauses import read_select
-from cdclint.sources.state import doubts
-from cdclint.sources.state.database import Database
+from cdclint.sources.state import unknowns
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.values import UNKNOWN, Value
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement, split, split_built
@@ -24,7 +24,7 @@ from cdclint.sql.tokens import Unreadable
 MOST_STEPS = 100_000
 _ASSIGNS = re.compile(r":=|(?i:(?<!INSERT)(?<!MERGE)\sINTO\s)")
 _INCLUDES = ("\\I", "\\IR", "\\INCLUDE", "\\INCLUDE_RELATIVE", "\\GEXEC", "SOURCE")
-_DEFINITIONS: dict[str, Callable[[Database, Cursor], None]] = {
+_DEFINITIONS: dict[str, Callable[[CatalogBuilder, Cursor], None]] = {
     "CREATE FUNCTION": routines.create_routine,
     "CREATE PROCEDURE": routines.create_routine,
     "DROP FUNCTION": routines.drop_routine,
@@ -34,7 +34,7 @@ _DEFINITIONS: dict[str, Callable[[Database, Cursor], None]] = {
 
 
 class Replay:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: CatalogBuilder) -> None:
         self.database = database
         self.effects = Effects(database)
         self.session: dict[str, Value] = {}
@@ -46,7 +46,7 @@ class Replay:
             "CALL": self._calls.call,
             "BEGIN": self._calls.begin,
         }
-        self._flow = Flow(Scope(self, {}), self._execute)
+        self._flow = RoutineCall(Scope(self, {}), self._execute)
         self._allowance = self._left = MOST_STEPS
 
     def run_file(self, file: SourceFile) -> None:
@@ -69,7 +69,7 @@ class Replay:
         self.session.clear()
         if statement.text[:3].upper() != "SET" and self.effects.might_shape(statement.text):
             code = "\n".join(self.effects.reachable(statement.text))
-            self.database.lose(doubts.not_followed(statement.location, what), code)
+            self.database.lose(unknowns.not_followed(statement.location, what), code)
 
     def _run(self, statement: Statement) -> None:
         """Tokenizes only what could matter, so that seed rows cost next to nothing."""
@@ -79,7 +79,7 @@ class Replay:
                 self._dispatch(command, Cursor.of(statement), self._flow)
             elif command in _INCLUDES:
                 what = "This runs SQL from elsewhere"
-                self.database.note(doubts.not_followed(statement.location, what), True)
+                self.database.note(unknowns.not_followed(statement.location, what), True)
             elif might_shape_tables(command, statement.text):
                 raise Unreadable("it is not a statement that cdclint knows")
         except Unreadable as cause:
@@ -100,7 +100,7 @@ class Replay:
             self.spend()
         return matters
 
-    def _dispatch(self, command: str, cursor: Cursor, flow: Flow) -> None:
+    def _dispatch(self, command: str, cursor: Cursor, flow: RoutineCall) -> None:
         if command in _DEFINITIONS:
             _DEFINITIONS[command](self.database, cursor.copy())
             self.effects.forget()
@@ -109,7 +109,7 @@ class Replay:
         elif command in self._steps:
             self._steps[command](cursor, flow)
 
-    def _execute(self, cursor: Cursor, flow: Flow) -> None:
+    def _execute(self, cursor: Cursor, flow: RoutineCall) -> None:
         """One plain statement of a routine."""
         statement = cursor.as_statement()
         command = command_of(statement.text)
@@ -127,7 +127,7 @@ class Replay:
     def _unread(self, statement: Statement, command: str, cause: Unreadable) -> None:
         harmless = command in self._steps and not self.effects.might_shape(statement.text)
         if not harmless:
-            self.database.lose(doubts.unread_statement(statement, cause), statement.text)
+            self.database.lose(unknowns.unread_statement(statement, cause), statement.text)
 
     def run_built(self, text: str, location: Location) -> None:
         """What a helper routine builds belongs to the line that called it."""
@@ -135,11 +135,11 @@ class Replay:
         try:
             statements = list(split_built(text, location, self.database.dialect))
         except InputError:
-            return self.database.lose(doubts.built_at_run_time(location), text)
+            return self.database.lose(unknowns.built_at_run_time(location), text)
         for statement in statements:
             self.spend(len(statement.text) // 100)
             if statement.text.startswith(UNKNOWN):
-                self.database.note(doubts.built_at_run_time(location), hides_tables=True)
+                self.database.note(unknowns.built_at_run_time(location), hides_tables=True)
             else:
                 self._run(statement)
         return None

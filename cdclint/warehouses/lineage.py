@@ -5,29 +5,29 @@ from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from dataclasses import replace
 
-from cdclint.model.feed import Read
+from cdclint.model.mapping import Read
 from cdclint.model.message import Stream
 from cdclint.model.warehouse import (
     Condition,
-    Filling,
+    DefaultKind,
     Output,
     SinkColumn,
     SinkTable,
     TableKind,
     Warehouse,
 )
-from cdclint.warehouses.queries.flows import Demands, Flow, Path
+from cdclint.warehouses.queries.flows import Demands, Path, ValueFlow
 from cdclint.warehouses.queries.graph import Edge, Graph
 from cdclint.warehouses.queries.implications import Implications, is_plain
 from cdclint.warehouses.queries.ordering import postorder
 from cdclint.warehouses.queries.selectors import Selectors
 
-_WRITTEN = (Filling.WRITTEN, Filling.DEFAULTED)
+_WRITTEN = (DefaultKind.WRITTEN, DefaultKind.DEFAULTED)
 # Views that part and join again double the ways to a column at each turn.
 _MOST_WAYS = 8
 
 _Roots = tuple[tuple[SinkColumn, Path], ...]
-_Held = dict[str, list[Flow]]
+_Held = dict[str, list[ValueFlow]]
 """The flows in one table, by column."""
 
 
@@ -55,7 +55,9 @@ class Lineage:
         the message does not fill.
         """
         columns = (*table.columns, *self._graph.undeclared_columns(table))
-        placed = ((column, path_of(column)) for column in columns if column.filling in _WRITTEN)
+        placed = (
+            (column, path_of(column)) for column in columns if column.default_kind in _WRITTEN
+        )
         roots = tuple((column, path) for column, path in placed if path is not None)
         left_out = self._failed, self._passed_over
         key = table.name, tuple((column.name, *path) for column, path in roots), left_out
@@ -120,8 +122,8 @@ class _Trace:
             for flow in self._taken(reader, replace(part, uses=uses), held):
                 flow.arrive(target.name, None, part.location, ranks_by=part.name)
 
-    def _taken(self, reader: str, output: Output, held: _Held) -> list[Flow]:
-        flows: list[Flow] = []
+    def _taken(self, reader: str, output: Output, held: _Held) -> list[ValueFlow]:
+        flows: list[ValueFlow] = []
         cases = self._implications.of_cases(output) if output.cases and output.uses else ()
         for use in output.uses:
             if reader in self._passed_over or not self._failed.isdisjoint(use.when):
@@ -133,11 +135,11 @@ class _Trace:
                     flows.append(taken)
         return flows
 
-    def _land(self, flows: Sequence[Flow], target: SinkTable, output: Output) -> None:
+    def _land(self, flows: Sequence[ValueFlow], target: SinkTable, output: Output) -> None:
         column = self._graph.column(target.name, output.name)
         if column is None:
             return
-        computes = column.filling is Filling.COMPUTED or target is self._root
+        computes = column.default_kind is DefaultKind.COMPUTED or target is self._root
         stores = target.kind is not TableKind.QUEUE or not computes
         goes_on = target.computed or self._graph.edges_from(target.name)
         for flow in flows:
@@ -146,7 +148,7 @@ class _Trace:
             if goes_on:
                 self._hold(flow.stored_in(column), target.name, column)
 
-    def _hold(self, flow: Flow, table: str, column: SinkColumn) -> None:
+    def _hold(self, flow: ValueFlow, table: str, column: SinkColumn) -> None:
         flows = self._held[table][self._graph.key(column.name)]
         alike = [index for index, other in enumerate(flows) if other.demand is flow.demand]
         if any(flows[index] == flow for index in alike):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cdclint.model.catalog import UNNAMED_DATABASE, Column, Table
 from cdclint.model.settings import SqlInput
-from cdclint.model.warehouse import Filling, SinkColumn, SinkTable, SinkType, Warehouse
+from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkTable, SinkType, Warehouse
 from cdclint.sinks.protocol import Ddl
 from cdclint.sources import read_catalog
 
@@ -54,13 +54,16 @@ def _table(dialect: str, name: str, table: Table) -> SinkTable:
 
 
 def _column(column: Column) -> SinkColumn:
-    filling = Filling.DEFAULTED if column.default else Filling.WRITTEN
+    default_kind = DefaultKind.DEFAULTED if column.default else DefaultKind.WRITTEN
     found, sink_type = column.type, None
     if found is not None:
         name = "array" if found.dimensions else found.name
         sink_type = SinkType(found.sql, name, found.arguments, column.nullable)
     return SinkColumn(
-        column.name, sink_type, column.location, Filling.COMPUTED if column.generated else filling
+        column.name,
+        sink_type,
+        column.location,
+        DefaultKind.COMPUTED if column.generated else default_kind,
     )
 
 

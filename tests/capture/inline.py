@@ -30,7 +30,7 @@ def source_of(options, sql=SHOP, version="3.6", base=POSTGRES):
 
 def captured(*arguments, **keywords):
     source = source_of(*arguments, **keywords)
-    (capture,) = source.captures(source.eras[0].version)
+    (capture,) = source.captures(source.version_ranges[0].version)
     return capture
 
 

@@ -33,11 +33,16 @@ ACCENTED = "CREATE TABLE orders (id int PRIMARY KEY, größe int); CREATE TABLE 
     ],
 )
 def test_the_likeliest_era_comes_first(options, sql, labels):
-    assert [era.label for era in source_of(options, sql, None).eras] == labels
+    assert [
+        version_range.label for version_range in source_of(options, sql, None).version_ranges
+    ] == labels
 
 
 def test_a_stated_version_is_the_only_era():
-    assert [era.label for era in source_of(UNWRAP, version="2.4.1.Final").eras] == ["2.4"]
+    assert [
+        version_range.label
+        for version_range in source_of(UNWRAP, version="2.4.1.Final").version_ranges
+    ] == ["2.4"]
 
 
 def test_debezium_1_reads_the_old_names_and_sends_a_smaller_envelope():

@@ -3,7 +3,7 @@
 import pytest
 
 from cdclint.capture import capture as predict
-from cdclint.connect.forms import read_connectors
+from cdclint.connect.config import read_connectors
 from cdclint.model.capture import FaultKind
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile

@@ -3,14 +3,18 @@
 import pytest
 
 from cdclint.model.capture import FaultKind
-from cdclint.model.message import Event, Fill
+from cdclint.model.message import Availability, Event
 from tests.capture.inline import SHOP, captured, only_fault, row_of, stream_of
 
 PUBLISH = "CREATE PUBLICATION dbz_publication FOR TABLE"
 
 
 def fills(schema):
-    return {field.name: field.fill for field in schema.fields if field.fill is not Fill.REAL}
+    return {
+        field.name: field.availability
+        for field in schema.fields
+        if field.availability is not Availability.REAL
+    }
 
 
 @pytest.mark.parametrize(
@@ -35,7 +39,7 @@ def test_the_fix_for_lost_inserts_is_a_migration_that_restores_them(sql, fix):
 
 def test_a_delete_has_fillers_outside_the_identity():
     before = row_of(captured({}), Event.DELETE, "before")
-    assert fills(before) == dict.fromkeys(("total", "note", "ssn"), Fill.FILLER)
+    assert fills(before) == dict.fromkeys(("total", "note", "ssn"), Availability.FILLER)
 
 
 def test_an_identity_on_another_index_leaves_a_filler_in_the_key():
@@ -44,20 +48,20 @@ def test_an_identity_on_another_index_leaves_a_filler_in_the_key():
         "ALTER TABLE orders REPLICA IDENTITY USING INDEX orders_code_key;"
     )
     records = stream_of(captured({}, sql)).records
-    assert fills(records[Event.TOMBSTONE].key.schema) == {"id": Fill.FILLER}
+    assert fills(records[Event.TOMBSTONE].key.schema) == {"id": Availability.FILLER}
     assert fills(records[Event.UPDATE].key.schema) == {}
 
 
 def test_an_excluded_key_column_is_a_filler_in_the_snapshot_only():
     records = stream_of(captured({"column.exclude.list": "public.orders.id"})).records
-    assert fills(records[Event.SNAPSHOT].key.schema) == {"id": Fill.FILLER}
+    assert fills(records[Event.SNAPSHOT].key.schema) == {"id": Availability.FILLER}
     assert fills(records[Event.INSERT].key.schema) == {}
 
 
 def test_only_values_that_can_be_large_get_a_placeholder():
     sql = "CREATE TABLE orders (id int PRIMARY KEY, code varchar(20), body text, tags int[]);"
     after = row_of(captured({}, sql), Event.UPDATE)
-    assert fills(after) == dict.fromkeys(("body", "tags"), Fill.PLACEHOLDER)
+    assert fills(after) == dict.fromkeys(("body", "tags"), Availability.PLACEHOLDER)
 
 
 def test_a_column_list_without_the_key_makes_postgres_reject_writes():

@@ -8,7 +8,7 @@ import pytest
 
 from cdclint.cli.main import main
 from cdclint.engine.source import predict
-from cdclint.model.message import Event, Fill
+from cdclint.model.message import Availability, Event
 from cdclint.model.settings import Pipeline, SqlInput
 from cdclint.model.version import Version
 from cdclint.output.topics import type_name
@@ -91,15 +91,15 @@ def differences(record, seen, topics):
     nulls, placeholders = seen.get("null", ()), seen.get("placeholder", ())
     for side in ("key", "value"):
         root = getattr(record, side)
-        if (root is None or root.fill is Fill.NULL) != (side in nulls):
+        if (root is None or root.availability is Availability.NULL) != (side in nulls):
             yield f"{side} is null on one side only"
         elif side not in nulls:
             if shape(root.schema) != seen.get(side, topics.get(seen["topic"], {}).get(side)):
                 yield f"{side} is {shape(root.schema)}"
             for path, field in present(side, root):
-                if field.fill is Fill.NULL and path not in nulls:
+                if field.availability is Availability.NULL and path not in nulls:
                     yield f"{path} is not null"
-                if path in placeholders and field.fill is not Fill.PLACEHOLDER:
+                if path in placeholders and field.availability is not Availability.PLACEHOLDER:
                     yield f"{path} holds a placeholder"
                 if (field.optional and field.has_default) != (path in seen.get("defaulted", ())):
                     yield f"{path} has_default is {field.has_default}"
@@ -119,6 +119,6 @@ def present(path, field):
     """The fields that the recorder marks: not those of `source`, nor those of a null struct."""
     if not (field.schema.logical or "").endswith(".Source"):
         yield path, field
-        if has_members(field.schema) and field.fill is not Fill.NULL:
+        if has_members(field.schema) and field.availability is not Availability.NULL:
             for member in field.schema.fields:
                 yield from present(f"{path}/{member.name}", member)

@@ -4,7 +4,7 @@ from functools import cache
 
 from jpype import JClass, JException
 
-from cdclint.model.message import Fill
+from cdclint.model.message import Availability
 from tests.support.debezium.jvm import properties
 
 _CONNECT = "org.apache.kafka.connect."
@@ -135,7 +135,7 @@ def _schema(field):
 
 def _value(field, schema):
     kind = field.schema.kind
-    if field.fill is Fill.NULL:
+    if field.availability is Availability.NULL:
         return None
     if kind == "struct":
         struct = JClass(_CONNECT + "data.Struct")(schema)

@@ -4,8 +4,8 @@ import json
 from functools import cache
 
 from cdclint.capture import capture
+from cdclint.connect.config import read_connectors
 from cdclint.connect.converters import decode
-from cdclint.connect.forms import read_connectors
 from cdclint.connect.transforms import apply_transforms
 from cdclint.model.files import SourceFile
 from cdclint.model.settings import SqlInput

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from cdclint.connect.forms import read_connectors
+from cdclint.connect.config import read_connectors
 from cdclint.connect.patterns import JavaPattern, pattern
 from cdclint.connect.secrets import redact
 from cdclint.model.errors import InputError

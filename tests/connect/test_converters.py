@@ -1,7 +1,7 @@
 import pytest
 
 from cdclint.connect.converters import as_bytes, converter_faults, encoding
-from cdclint.model.message import Event, Fill, Format
+from cdclint.model.message import Availability, Event, Format
 from tests.connect.pipeline import JSON, chain, connector, json_converters, names, received, sent
 
 AVRO = {"value.converter": "io.confluent.connect.avro.AvroConverter"}
@@ -80,7 +80,7 @@ def test_a_converter_that_cannot_read_the_topic_stops_the_sink(written, read):
 
 def test_a_null_that_keeps_its_schema_is_text_on_the_topic_and_null_to_a_sink():
     (stream,) = sent(PLAIN | chain("ExtractNewRecordState")).streams
-    assert as_bytes(stream).records[Event.DELETE].value.fill is Fill.NULL
+    assert as_bytes(stream).records[Event.DELETE].value.availability is Availability.NULL
     assert received(stream, PLAIN)[0].records[Event.DELETE].value is None
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from cdclint.connect.config import read_connectors
 from cdclint.connect.edits import apply_edits
-from cdclint.connect.forms import read_connectors
 from cdclint.connect.patterns import split_list
 from cdclint.model.config import ListEdit
 from cdclint.model.files import SourceFile

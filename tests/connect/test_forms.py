@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cdclint.connect.forms import read_connectors, read_worker
+from cdclint.connect.config import read_connectors, read_worker
 from cdclint.connect.roles import is_source
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
@@ -100,7 +100,7 @@ def test_debezium_server_has_its_own_names_for_transforms_and_converters():
     assert found.text("value.converter") == JSON
     assert found.text("value.converter.schemas.enable") == "false"
     assert found.text("key.converter").endswith("AvroConverter")
-    assert "column.exclude.list" in found.strays
+    assert "column.exclude.list" in found.misplaced_options
     assert found.spelt("column.exclude.list") == "debezium.source.column.exclude.list"
 
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 import pytest
 
 from cdclint.model.capture import FaultKind
-from cdclint.model.message import Fill
+from cdclint.model.message import Availability
 from tests.connect.pipeline import SINK, SOURCE, chain, json_converters, received, sent
 
 UNWRAPS = [
@@ -128,7 +128,7 @@ def chains(seed=0, random_ones=100):
 
 
 def outline(field, has_schema):
-    if field is None or field.fill is Fill.NULL:
+    if field is None or field.availability is Availability.NULL:
         return None
     if field.schema.kind == "struct":
         return {member.name: outline(member, has_schema) for member in field.schema.fields}

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cdclint.connect.forms import read_connectors
+from cdclint.connect.config import read_connectors
 from cdclint.connect.secrets import redact, redact_variables
 from cdclint.model.files import SourceFile
 from tests.connect.samples import FORMS, PASSWORD

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cdclint.model.message import Event, Fill
+from cdclint.model.message import Availability, Event
 from cdclint.model.version import Version
 from tests.connect.pipeline import ORDERS, chain, json_converters, names, received, sent
 
@@ -22,7 +22,7 @@ def fate(stream, event):
     record = stream.records.get(event)
     if record is None or record.value is None:
         return "null" if record else "dropped"
-    if record.value.fill is Fill.NULL:
+    if record.value.availability is Availability.NULL:
         return "typed null"
     return record.value.schema.field("__deleted").constant
 

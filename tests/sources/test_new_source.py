@@ -3,13 +3,13 @@
 import sys
 
 from cdclint import sources
-from cdclint.sources.state.database import Database
-from cdclint.sources.state.tables import ColumnDraft
+from cdclint.sources.state.catalog_builder import CatalogBuilder
+from cdclint.sources.state.tables import ColumnBuilder
 from cdclint.sql.lexicon import LEXICONS, Lexicon
 from tests.sources.replaying import column_names, replay
 
 
-class SqlServer(Database):
+class SqlServer(CatalogBuilder):
     dialect = "sqlserver"
     ignores_case = True
 
@@ -26,7 +26,7 @@ class SqlServer(Database):
         cursor.seek("TABLE")
         table = self.new_table(self.home(cursor.qualified_name()), cursor.location)
         for item in cursor.group().split():
-            self.add_column(table, ColumnDraft(item.name(), self.read_type(item), item.location))
+            self.add_column(table, ColumnBuilder(item.name(), self.read_type(item), item.location))
         self.create(table)
 
 

@@ -49,7 +49,9 @@ class Exposure:
             for column in coverage.read
         }
         # A target with no DDL has a contract only for as long as its table is left out.
-        self._taken_whole = {c.source for each in analyses for c in each.contracts if not c.links}
+        self._taken_whole = {
+            c.source for each in analyses for c in each.contracts if not c.resolved_fields
+        }
 
     def added_by(self, files: Files) -> list[Sent]:
         return [
@@ -99,14 +101,16 @@ def _barred(connector: Connector) -> list[PatternList]:
 
 def _takes_whole_rows(contract: Contract) -> bool:
     """Whether it keeps the message in a column that no query opens."""
-    by_column = any(link.origin for link in contract.links)
-    return not by_column and any(link.field and link.field.schema.fields for link in contract.links)
+    by_column = any(resolved.origin for resolved in contract.resolved_fields)
+    return not by_column and any(
+        resolved.field and resolved.field.schema.fields for resolved in contract.resolved_fields
+    )
 
 
 def _unresolved(contract: Contract) -> Iterator[str]:
-    for link in contract.links:
-        if link.outcome is Outcome.UNKNOWN:
-            yield from link.read.path[-1:]
+    for resolved in contract.resolved_fields:
+        if resolved.outcome is Outcome.UNKNOWN:
+            yield from resolved.read.path[-1:]
 
 
 def blame(edits: list[ListEdit], exposed: list[Sent]) -> dict[ListEdit, list[Sent]]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cdclint.adoption.baseline import lint_past_baseline
-from cdclint.adoption.fixes.draft import Draft
+from cdclint.adoption.fixes.edited_files import EditedFiles
 from cdclint.adoption.fixes.exposure import Exposure, Sent, blame, exclusions
 from cdclint.model.config import ListEdit
 from cdclint.model.errors import InputError
@@ -20,7 +20,7 @@ _Offers = dict[ListEdit, list[Finding]]
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class FixPlan:
     originals: dict[str, str]
     texts: dict[str, str]
     """Of the files that change."""
@@ -35,11 +35,11 @@ class _Trial:
     edits: list[ListEdit]
     shields: list[ListEdit]
     """The exclusions that keep out what `edits` would otherwise expose."""
-    draft: Draft
+    files: EditedFiles
     exposed: list[Sent]
 
 
-def plan_fixes(workspace: Workspace, root: Path) -> Plan:
+def plan_fixes(workspace: Workspace, root: Path) -> FixPlan:
     if workspace.bundle:
         raise InputError.at(workspace.bundle, "a bundle cannot be edited; fix the repository")
     offers = _offered(workspace)
@@ -48,18 +48,18 @@ def plan_fixes(workspace: Workspace, root: Path) -> Plan:
     originals = {
         path: tree.read_bytes(path).decode() for path in sorted(paths) if (root / path).is_file()
     }
-    draft = Draft(workspace.files, originals)
+    files = EditedFiles(workspace.files, originals)
     # An entry that Debezium refuses leaves every name in doubt, though it sends none.
     refused = (
         edit for edit, (first, *_) in offers.items() if first.rule == connector_invalid.RULE.name
     )
     blanks = [replace(edit, entry=_MATCHES_NOTHING) for edit in refused]
-    planner = _Planner(draft, Exposure(workspace.settings, draft.edited(blanks)))
+    planner = _Planner(files, Exposure(workspace.settings, files.edited(blanks)))
     while planner.take(offers):  # A table that one round adds may need its columns in the next.
-        offers = _offered(replace(workspace, files=planner.draft))
-    texts = {path: text for path, text in planner.draft.texts.items() if text != originals[path]}
-    mended = replace(workspace, files=planner.draft)
-    return Plan(originals, texts, mended, planner.done, planner.refusals)
+        offers = _offered(replace(workspace, files=planner.files))
+    texts = {path: text for path, text in planner.files.texts.items() if text != originals[path]}
+    mended = replace(workspace, files=planner.files)
+    return FixPlan(originals, texts, mended, planner.done, planner.refusals)
 
 
 def _offered(workspace: Workspace) -> _Offers:
@@ -71,10 +71,10 @@ def _offered(workspace: Workspace) -> _Offers:
 
 
 class _Planner:
-    def __init__(self, draft: Draft, exposure: Exposure) -> None:
+    def __init__(self, files: EditedFiles, exposure: Exposure) -> None:
         self._exposure = exposure
         self._tried: set[tuple[str, str]] = set()
-        self.draft = draft
+        self.files = files
         self.done: list[str] = []
         self.refusals: list[str] = []
 
@@ -86,7 +86,7 @@ class _Planner:
             group = [edit for edit in edits if (edit.replaces is None) == adds]
             group = [edit for edit in group if self._spares_reads(edit, offers[edit])]
             if safe := self._safe(self._applicable(group)):
-                self.draft = safe.draft
+                self.files = safe.files
                 self._tried.update(map(_identity, safe.edits))
                 self.done += (f"{edit.option}: done: {_describe(edit)}" for edit in safe.edits)
                 self.done += (
@@ -105,7 +105,7 @@ class _Planner:
         return not read
 
     def _applicable(self, edits: list[ListEdit]) -> list[ListEdit]:
-        missed = self.draft.unmade(edits)
+        missed = self.files.unmade(edits)
         for edit in missed:
             self._refuse(edit, "the list is not written out in a file that can be edited")
         return [edit for edit in edits if edit not in missed]
@@ -124,12 +124,12 @@ class _Planner:
         return None
 
     def _trial(self, edits: list[ListEdit]) -> _Trial:
-        draft = self.draft.edited(edits)
-        exposed = self._exposure.added_by(draft)
+        files = self.files.edited(edits)
+        exposed = self._exposure.added_by(files)
         if shields := list(exclusions(exposed)):
-            draft = draft.edited(shields)
-            exposed = self._exposure.added_by(draft)
-        return _Trial(edits, shields, draft, exposed)
+            files = files.edited(shields)
+            exposed = self._exposure.added_by(files)
+        return _Trial(edits, shields, files, exposed)
 
     def _refuse(self, edit: ListEdit, reason: str) -> None:
         self.refusals.append(f"{edit.option}: left for you: {_describe(edit)}; {reason}")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cdclint.adoption.init.configs import find_configs
 from cdclint.adoption.init.pairing import Pair, is_for_a_sink, pair
-from cdclint.adoption.init.reach import Reach, nearness
+from cdclint.adoption.init.proximity import Proximity, nearness
 from cdclint.adoption.init.scripts import OTHER, WAREHOUSES, Script, find_scripts
 from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.adoption.init.versions import find_tags
@@ -46,7 +46,7 @@ class _Chooser:
         self._configs = find_configs(survey)
         self._scripts = find_scripts(survey)
         self._tags = find_tags(survey)
-        self._reach = Reach(survey, self._configs.sources)
+        self._reach = Proximity(survey, self._configs.sources)
         self._origins: dict[tuple[str, str], Location] = {}
 
     def choose(self) -> Choice:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from cdclint.adoption.init.survey import Survey
 from cdclint.capture import source_dialect
-from cdclint.connect.forms import read_connectors, read_worker
+from cdclint.connect.config import read_connectors, read_worker
 from cdclint.connect.roles import is_source
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from cdclint.adoption.init.reach import nearness
+from cdclint.adoption.init.proximity import nearness
 from cdclint.adoption.init.scripts import Script
 from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.capture import source_dialect

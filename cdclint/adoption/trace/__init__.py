@@ -5,13 +5,13 @@ from difflib import get_close_matches
 
 from cdclint.adoption.trace.sink_side import noted, ways_into_sinks, ways_without_source
 from cdclint.adoption.trace.source_side import Stages, source_hop
-from cdclint.engine.analysis import analyse_era
+from cdclint.engine.analysis import analyse_version
 from cdclint.engine.source import read_source
 from cdclint.model.catalog import Column, Table
 from cdclint.model.errors import InputError
-from cdclint.model.feed import Read
 from cdclint.model.files import Files
 from cdclint.model.hop import Hop, Way
+from cdclint.model.mapping import Read
 from cdclint.model.settings import Pipeline, Workspace
 from cdclint.project.options import suggestion
 from cdclint.sinks import read_sinks
@@ -43,7 +43,9 @@ def _hint(wanted: str, names: list[str]) -> str:
 class _Tracer:
     def __init__(self, pipeline: Pipeline, files: Files) -> None:
         source = read_source(pipeline, files)
-        self._analysis = analyse_era(source, read_sinks(files, pipeline), source.eras[0].version)
+        self._analysis = analyse_version(
+            source, read_sinks(files, pipeline), source.version_ranges[0].version
+        )
         self._stages = [Stages(source, connector) for connector in source.connectors.sources]
         self.sources: dict[str, tuple[Table, Column]] = {
             f"{name}.{column.name}": (table, column)
@@ -53,7 +55,7 @@ class _Tracer:
         self.sinks: dict[str, Hop | None] = {
             f"{read.table}.{read.column}": None
             for contract in self._analysis.contracts
-            for read in contract.feed.reads
+            for read in contract.mapping.reads
         }
         for table in (each for house in self._analysis.warehouses for each in house.tables):
             for column in table.columns:
@@ -79,10 +81,10 @@ class _Tracer:
 
     def backward(self, name: str) -> Iterator[Way]:
         origins = {
-            f"{contract.source}.{link.origin.column.name}": None
+            f"{contract.source}.{resolved.origin.column.name}": None
             for contract in self._analysis.contracts
-            for link in contract.links
-            if link.origin and name in _columns_reached(link.read)
+            for resolved in contract.resolved_fields
+            if resolved.origin and name in _columns_reached(resolved.read)
         }
         ways = [way for origin in origins for way in self.forward(origin)]
         found = [

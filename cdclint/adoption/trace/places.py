@@ -7,7 +7,7 @@ from cdclint.contracts.layout import Slot, lay_out
 from cdclint.model.catalog import Column
 from cdclint.model.hop import Hop
 from cdclint.model.location import Location
-from cdclint.model.message import Fill, Image, Step, Stream
+from cdclint.model.message import Availability, Image, Step, Stream
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,11 @@ class Place:
         """What took its value out of streamed records."""
         if self.slot is None or self.slot.field is None:
             return self.slot.dropped.cause if self.slot and self.slot.dropped else None
-        return self.history[-1] if self.slot.field.fill is Fill.NULL and self.history else None
+        return (
+            self.history[-1]
+            if self.slot.field.availability is Availability.NULL and self.history
+            else None
+        )
 
     def hop(self, stage: str, name: str, location: Location, note: str) -> Hop:
         if self.slot is None or self.slot.field is None:

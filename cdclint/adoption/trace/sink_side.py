@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.catalog import Column
-from cdclint.model.contract import Contract, Link, Outcome, blocker
-from cdclint.model.feed import Certainty, Destination, Tie
+from cdclint.model.contract import Contract, Outcome, ResolvedField, blocker
 from cdclint.model.hop import Hop, Way
+from cdclint.model.mapping import Certainty, Destination, MappingEvidence
 from cdclint.model.message import Field, Step, Stream
 
 
@@ -15,46 +15,46 @@ def ways_into_sinks(analysis: Analysis, sent: Stream, column: Column, lost: bool
     """`lost` says that the value was gone before it reached the topic."""
     ways = []
     for contract in analysis.contracts:
-        feeder = contract.source, contract.feed.stream.connector
+        feeder = contract.source, contract.mapping.stream.connector
         if feeder == (sent.table.qualified_name, sent.connector):
-            for link in (each for each in contract.links if _reads(each, column)):
-                steps = tuple(_sink_transforms(link, sent))
+            for resolved in (each for each in contract.resolved_fields if _reads(each, column)):
+                steps = tuple(_sink_transforms(resolved, sent))
                 gone = lost or any(hop.lost for hop in steps)
-                ways += [steps + way for way in _ways(contract, link, gone)]
+                ways += [steps + way for way in _ways(contract, resolved, gone)]
     return ways
 
 
 def ways_without_source(analysis: Analysis) -> Iterator[Way]:
     """From the topic on, for the reads of metadata and of fields that are not there."""
     for contract in analysis.contracts:
-        stream = contract.feed.stream
-        for link in contract.links:
-            if link.origin is None:
-                topic = Hop("topic", stream.topic, stream.connector, ".".join(link.read.path))
-                topic = _supply(topic, link)
-                yield from ((topic, *way) for way in _ways(contract, link, topic.lost))
+        stream = contract.mapping.stream
+        for resolved in contract.resolved_fields:
+            if resolved.origin is None:
+                topic = Hop("topic", stream.topic, stream.connector, ".".join(resolved.read.path))
+                topic = _supply(topic, resolved)
+                yield from ((topic, *way) for way in _ways(contract, resolved, topic.lost))
 
 
 def noted(hop: Hop, note: str) -> Hop:
     return replace(hop, note="; ".join(filter(None, (hop.note, note))))
 
 
-def _supply(topic: Hop, link: Link) -> Hop:
-    if link.field is not None:
-        return replace(topic, type=link.field.schema, note="not one source column")
-    if link.outcome is Outcome.UNKNOWN:
+def _supply(topic: Hop, resolved: ResolvedField) -> Hop:
+    if resolved.field is not None:
+        return replace(topic, type=resolved.field.schema, note="not one source column")
+    if resolved.outcome is Outcome.UNKNOWN:
         return replace(topic, note="not checked")
-    near = f"; did you mean {link.near_match}?" if link.near_match else ""
+    near = f"; did you mean {resolved.near_match}?" if resolved.near_match else ""
     return replace(topic, note=f"has no such field{near}", lost=True)
 
 
-def _reads(link: Link, column: Column) -> bool:
-    if link.origin is not None:
-        return link.origin.column.name == column.name
-    if link.field is not None:
-        return _holds(link.field, column)
-    named_alike = [part.lower() for part in link.read.path[-1:]] == [column.name.lower()]
-    return named_alike and link.outcome is not Outcome.FOUND
+def _reads(resolved: ResolvedField, column: Column) -> bool:
+    if resolved.origin is not None:
+        return resolved.origin.column.name == column.name
+    if resolved.field is not None:
+        return _holds(resolved.field, column)
+    named_alike = [part.lower() for part in resolved.read.path[-1:]] == [column.name.lower()]
+    return named_alike and resolved.outcome is not Outcome.FOUND
 
 
 def _holds(field: Field, column: Column) -> bool:
@@ -63,18 +63,18 @@ def _holds(field: Field, column: Column) -> bool:
     return any(_holds(member, column) for member in field.schema.fields)
 
 
-def _sink_transforms(link: Link, sent: Stream) -> Iterator[Hop]:
+def _sink_transforms(resolved: ResolvedField, sent: Stream) -> Iterator[Hop]:
     """The steps that the sink connector adds to those of the source."""
-    dropping = (link.dropped.cause,) if link.dropped else ()
+    dropping = (resolved.dropped.cause,) if resolved.dropped else ()
     on_topic = {step for event in sent.records.values() for step in _steps(event.value)}
-    for step in link.field.history if link.field else dropping:
+    for step in resolved.field.history if resolved.field else dropping:
         if step not in on_topic and step.by_transform:
             name = step.name.removeprefix("transform ")
             hop = Hop("transform", name, step.location, note=step.effect)
-            if link.field is None:
+            if resolved.field is None:
                 yield replace(hop, lost=True, fix=step.fix)
             else:
-                yield replace(hop, field=".".join(link.path), type=link.field.schema)
+                yield replace(hop, field=".".join(resolved.path), type=resolved.field.schema)
 
 
 def _steps(field: Field | None) -> Iterator[Step]:
@@ -85,36 +85,36 @@ def _steps(field: Field | None) -> Iterator[Step]:
             yield from _steps(member)
 
 
-def _ways(contract: Contract, link: Link, lost: bool) -> list[Way]:
-    read = link.read
+def _ways(contract: Contract, resolved: ResolvedField, lost: bool) -> list[Way]:
+    read = resolved.read
     name, sql = f"{read.table}.{read.column}", read.type.sql if read.type else ""
-    first = _judged(Hop("sink", name, read.location, type=sql), contract, link, lost)
-    if contract.feed.tie is Tie.GUESSED:
+    first = _judged(Hop("sink", name, read.location, type=sql), contract, resolved, lost)
+    if contract.mapping.evidence is MappingEvidence.GUESSED:
         first = noted(first, "tied by name only")
     onward = [hop for hop in map(_destination, read.destinations) if hop.name != name]
     return [(first, hop) for hop in onward] or [(first,)]
 
 
-def _judged(hop: Hop, contract: Contract, link: Link, lost: bool) -> Hop:
-    feed, wanted = contract.feed, ".".join(link.read.path)
+def _judged(hop: Hop, contract: Contract, resolved: ResolvedField, lost: bool) -> Hop:
+    mapping, wanted = contract.mapping, ".".join(resolved.read.path)
     if lost:
-        return replace(hop, note=f"gets {feed.absent}")
-    if step := feed.shape_fault or blocker(feed.stream):
+        return replace(hop, note=f"gets {mapping.absent}")
+    if step := mapping.shape_fault or blocker(mapping.stream):
         return replace(hop, note=str(step), lost=True, fix=step.fix)
-    if link.dropped:
-        cause = link.dropped.cause
+    if resolved.dropped:
+        cause = resolved.dropped.cause
         return replace(hop, note=f"looks for {wanted}, but {cause}", lost=True, fix=cause.fix)
-    if link.misplaced or link.flattened:
-        return replace(hop, note=f"looks for {wanted}, not {'.'.join(link.path)}", lost=True)
-    if link.outcome is Outcome.ABSENT:
-        return replace(hop, note=f"looks for {wanted}, and gets {feed.absent}", lost=True)
-    if fault := link.type_fault:
+    if resolved.misplaced or resolved.flattened:
+        return replace(hop, note=f"looks for {wanted}, not {'.'.join(resolved.path)}", lost=True)
+    if resolved.outcome is Outcome.ABSENT:
+        return replace(hop, note=f"looks for {wanted}, and gets {mapping.absent}", lost=True)
+    if fault := resolved.type_fault:
         certain = fault.certainty is Certainty.PROVEN
         note = f"{fault.wire} arrives, and {fault.outcome}"
         return replace(hop, note=note, lost=certain, fix=fault.fix)
-    if link.outcome is Outcome.UNKNOWN:
+    if resolved.outcome is Outcome.UNKNOWN:
         return replace(hop, note="not checked")
-    return hop if wanted.lower() == link.read.column.lower() else replace(hop, field=wanted)
+    return hop if wanted.lower() == resolved.read.column.lower() else replace(hop, field=wanted)
 
 
 def _destination(to: Destination) -> Hop:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from cdclint.adoption.trace.places import Place, locate
 from cdclint.capture import capture
-from cdclint.engine.source import Source
+from cdclint.engine.source import SourceSide
 from cdclint.model.catalog import Column, Table
 from cdclint.model.config import Connector
 from cdclint.model.contract import blocker
@@ -29,14 +29,14 @@ def source_hop(table: Table, column: Column) -> Hop:
 class Stages:
     """A connector's streams before its transforms and after each, to show the type at each step."""
 
-    def __init__(self, source: Source, connector: Connector) -> None:
+    def __init__(self, source: SourceSide, connector: Connector) -> None:
         self._source = source
         self._connector = connector
         self._aliases = connector.items("transforms")
 
     @cached_property
     def _streams(self) -> list[dict[str, Stream]]:
-        source, version = self._source, self._source.eras[0].version
+        source, version = self._source, self._source.version_ranges[0].version
         captures = (
             capture(source.catalog, self._cut(count), source.connectors.worker, version)
             for count in range(len(self._aliases) + 1)

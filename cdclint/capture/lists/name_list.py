@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from cdclint.capture.lists.globs import from_glob
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.connect.patterns import PatternList, split_list
 from cdclint.model.config import ListEdit, Option
 from cdclint.model.unknown import Unknown
@@ -23,22 +23,22 @@ class NameList:
     """Reports its own broken patterns, and says None where they leave a match open."""
 
     def __init__(
-        self, options: Options, key: str, option: Option, entries: Iterable[str] | None = None
+        self, options: SourceOptions, key: str, option: Option, entries: Iterable[str] | None = None
     ) -> None:
         self.key = key
         self.option = option
         listed = split_list(option.value) if entries is None else entries
         self.patterns = PatternList(listed, option.location)
-        self.doubt = self._check(options)
+        self.unknown = self._check(options)
         self._matching: dict[str, list[str]] = {}
 
     @classmethod
-    def of(cls, options: Options, name: str) -> "NameList | None":
+    def of(cls, options: SourceOptions, name: str) -> "NameList | None":
         option = options.get(name)
         return None if option is None else cls(options, options.key(name), option)
 
     @classmethod
-    def in_use(cls, options: Options, name: str) -> "NameList | None":
+    def in_use(cls, options: SourceOptions, name: str) -> "NameList | None":
         """For the options that Debezium takes as unset when they are blank."""
         names = cls.of(options, name)
         return names if names and names.option.value.strip() else None
@@ -51,21 +51,21 @@ class NameList:
     def matches(self, name: str) -> bool | None:
         if self.matching(name):
             return True
-        return False if self.doubt is None else None
+        return False if self.unknown is None else None
 
     def edit(self, entry: str, replaces: str | None = None) -> ListEdit:
         return ListEdit(self.option.location, self.option.written_key, entry, replaces)
 
-    def _check(self, options: Options) -> Unknown | None:
+    def _check(self, options: SourceOptions) -> Unknown | None:
         if self.option.unresolved is not None:
             return options.note(self.option.unresolved)
-        where, doubt = self.option.location, None
+        where, unknown = self.option.location, None
         for entry, reason in self.patterns.untranslatable.items():
             text = (
                 f"The entry {entry} of {self.key} cannot be followed: {reason}."
                 " What it may match is not checked."
             )
-            doubt = options.note(Unknown(where, text, "write it as a plainer pattern"))
+            unknown = options.note(Unknown(where, text, "write it as a plainer pattern"))
         refused = self.patterns.refused
         globs = {entry: from_glob(entry) for entry in refused if entry.startswith(("*", "?"))}
         # One stray bracket can break several entries, but each glob is a fault of its own.
@@ -77,7 +77,7 @@ class NameList:
             options.refuse_at(where, problem, _mend(entry, regex), edit=edit)
         if refused:
             return Unknown(where, f"What {self.key} matches is not checked until it is mended.")
-        return doubt
+        return unknown
 
 
 def _mend(entry: str, regex: str | None) -> str:

@@ -14,7 +14,7 @@ from cdclint.model.location import Location
 _TABLE_PART = re.compile(r"(.+?)(?:\\\.|\.|\[\.\])(?:\w+|\([\w|?:]+\)|\.[*+])\$?")
 
 
-class Past(NamedTuple):
+class FormerName(NamedTuple):
     """What became of a name."""
 
     successor: str | None
@@ -23,38 +23,38 @@ class Past(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Names:
+class CatalogNames:
     catalog: Catalog
     noun: str
     """`table` or `column`."""
     schemas: dict[str, str]
     """The schema of each qualified name."""
-    past: dict[str, Past]
+    past: dict[str, FormerName]
 
     @classmethod
-    def of_tables(cls, catalog: Catalog) -> "Names":
-        past = {name: Past(None, where) for name, where in catalog.dropped_tables.items()}
+    def of_tables(cls, catalog: Catalog) -> "CatalogNames":
+        past = {name: FormerName(None, where) for name, where in catalog.dropped_tables.items()}
         for name, table in catalog.tables.items():
-            past |= dict.fromkeys(table.former_names, Past(name, table.location))
+            past |= dict.fromkeys(table.former_names, FormerName(name, table.location))
         schemas = {name: table.schema for name, table in catalog.tables.items()}
         return cls(catalog, "table", schemas, past)
 
     @classmethod
-    def of_columns(cls, catalog: Catalog) -> "Names":
+    def of_columns(cls, catalog: Catalog) -> "CatalogNames":
         schemas, past = {}, {}
         for owner, table in catalog.tables.items():
             for dropped, where in table.dropped_columns.items():
-                past[f"{owner}.{dropped}"] = Past(None, where)
+                past[f"{owner}.{dropped}"] = FormerName(None, where)
             for column in table.columns:
                 name = f"{owner}.{column.name}"
                 schemas[name] = table.schema
                 for former in column.former_names:
-                    past[f"{owner}.{former}"] = Past(name, column.location)
+                    past[f"{owner}.{former}"] = FormerName(name, column.location)
                 for former in table.former_names:
-                    past[f"{former}.{column.name}"] = Past(name, table.location)
+                    past[f"{former}.{column.name}"] = FormerName(name, table.location)
         return cls(catalog, "column", schemas, past)
 
-    def pasts(self, entries: Iterable[str], where: Location) -> dict[str, Past]:
+    def pasts(self, entries: Iterable[str], where: Location) -> dict[str, FormerName]:
         """For each of `entries` that matches a name that is gone, what became of that."""
         patterns = PatternList(entries if self.past else (), where)
         return {

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from cdclint.capture.lists.corrections import Correction, correct, has_alternatives
 from cdclint.capture.lists.name_list import NameList, entry_for
-from cdclint.capture.lists.names import Names, Past
-from cdclint.capture.options import Options
+from cdclint.capture.lists.names import CatalogNames, FormerName
+from cdclint.capture.options import SourceOptions
 from cdclint.connect.patterns import PatternList
 from cdclint.model.capture import FaultKind
 
@@ -17,7 +17,7 @@ _SPELLING_HINTS = 50
 _KINDS = {"table": FaultKind.TABLE_ENTRY_UNMATCHED, "column": FaultKind.COLUMN_ENTRY_UNMATCHED}
 
 
-def idle_entries(listed: NameList, names: Names) -> dict[str, str]:
+def idle_entries(listed: NameList, names: CatalogNames) -> dict[str, str]:
     """Each pattern that matches nothing, and the entry that it is, or is an alternative of."""
     if listed.option.unresolved or listed.patterns.refused:
         return {}
@@ -49,7 +49,9 @@ def _doubtful_alternatives(entry: str, matched: list[str]) -> Iterator[str]:
                 yield group[1] + word
 
 
-def report_unmatched(options: Options, listed: NameList, names: Names, level: str) -> None:
+def report_unmatched(
+    options: SourceOptions, listed: NameList, names: CatalogNames, level: str
+) -> None:
     idle, where = idle_entries(listed, names), listed.option.location
     if not idle:
         return
@@ -84,7 +86,7 @@ def report_unmatched(options: Options, listed: NameList, names: Names, level: st
         )
 
 
-def _outdated(problem: str, past: Past, names: Names) -> tuple[str, str]:
+def _outdated(problem: str, past: FormerName, names: CatalogNames) -> tuple[str, str]:
     if past.successor is None:
         return f"{problem}: {past.location} drops that {names.noun}.", "remove it"
     message = f"{problem}: that {names.noun} is now {past.successor}, which it does not capture."

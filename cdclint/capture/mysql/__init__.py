@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
-from cdclint.capture.database import Database, Selection
 from cdclint.capture.modes import (
     SHARED_MODES,
     SNAPSHOT_MODES,
@@ -12,8 +11,9 @@ from cdclint.capture.modes import (
     always,
 )
 from cdclint.capture.mysql.types import CHANGED_TYPES, TEXT, MySqlTypes
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import ALWAYS, Span, before, since
+from cdclint.capture.source_connector import Selection, SourceConnector
 from cdclint.capture.tuning import BOOLEAN, FAILURE_MODES, whole_number
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table
 from cdclint.model.message import Schema, Step
@@ -32,7 +32,7 @@ _LOCKING_MODES = (
 _ONE_TASK = since(1, 5)
 
 
-class MySql(Database):
+class MySql(SourceConnector):
     dialect = "mysql"
     classes: ClassVar[Mapping[str, str]] = {
         "mysql": "io.debezium.connector.mysql.MySqlConnector",
@@ -61,7 +61,7 @@ class MySql(Database):
         ("query", "string", ALWAYS),
     )
 
-    def __init__(self, options: Options, catalog: Catalog, selection: Selection) -> None:
+    def __init__(self, options: SourceOptions, catalog: Catalog, selection: Selection) -> None:
         super().__init__(options, catalog, selection)
         self._name = "mariadb" if "mariadb" in options.connector.class_name.lower() else "mysql"
         self._types = MySqlTypes(options, self._name == "mariadb")

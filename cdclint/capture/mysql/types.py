@@ -1,7 +1,7 @@
 """The Connect type of each MySQL type."""
 
 from cdclint.capture import schemas
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import since
 from cdclint.model.catalog import ColumnType
 from cdclint.model.message import UNKNOWN_TYPE, Schema
@@ -32,7 +32,7 @@ _FIXED = {
 
 
 class MySqlTypes:
-    def __init__(self, options: Options, mariadb: bool) -> None:
+    def __init__(self, options: SourceOptions, mariadb: bool) -> None:
         self._modal = modal = schemas.ModalTypes(options)
         current = {name for name, span in CHANGED_TYPES.items() if span.covers(options.release)}
         self._single_floats = "float" in current

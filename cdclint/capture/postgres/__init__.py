@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
-from cdclint.capture.database import Database, Log, Selection
 from cdclint.capture.modes import (
     OFF,
     SHARED_MODES,
@@ -13,11 +12,12 @@ from cdclint.capture.modes import (
     Mode,
     always,
 )
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.names import name_changes
 from cdclint.capture.postgres.types import PostgresTypes, keeps_default, type_changes
 from cdclint.capture.postgres.wal import Wal
 from cdclint.capture.releases import ALWAYS, Span, before, since
+from cdclint.capture.source_connector import Log, Selection, SourceConnector
 from cdclint.capture.tuning import BOOLEAN
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table, TypeKind
 from cdclint.model.message import Schema, Step
@@ -37,7 +37,7 @@ _COPIES_DEFAULTS = since(1, 6)
 _READS_ENUM_LABELS = since(1, 2)
 
 
-class Postgres(Database):
+class Postgres(SourceConnector):
     dialect = "postgres"
     classes: ClassVar[Mapping[str, str]] = {
         "postgres": "io.debezium.connector.postgresql.PostgresConnector"
@@ -64,7 +64,7 @@ class Postgres(Database):
         ("origin_lsn", "int64", since(3, 5)),
     )
 
-    def __init__(self, options: Options, catalog: Catalog, selection: Selection) -> None:
+    def __init__(self, options: SourceOptions, catalog: Catalog, selection: Selection) -> None:
         super().__init__(options, catalog, selection)
         self._types = PostgresTypes(options)
         self._wal = Wal(options, catalog, selection)
@@ -108,14 +108,14 @@ class Postgres(Database):
         return self._wal.log(table)
 
 
-def _check_slot_name(options: Options) -> None:
+def _check_slot_name(options: SourceOptions) -> None:
     name = options.stated("slot.name")
     if name is not None and not re.fullmatch("[a-z0-9_]{1,63}", name):
         problem = f'slot.name is "{name}", which Postgres does not take for a slot.'
         options.refuse("slot.name", problem, "use up to 63 lower-case letters, digits and _")
 
 
-def _check_enum_domains(options: Options, catalog: Catalog) -> None:
+def _check_enum_domains(options: SourceOptions, catalog: Catalog) -> None:
     """Debezium takes such a domain for an enum, and fails to find its labels as it starts."""
     columns = (column for table in catalog.tables.values() for column in table.columns)
     for column in columns if _READS_ENUM_LABELS.covers(options.release) else ():

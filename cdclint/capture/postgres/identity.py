@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from cdclint.capture.lists.name_list import NameList
-from cdclint.capture.lists.names import Names
+from cdclint.capture.lists.names import CatalogNames
 from cdclint.capture.lists.unmatched import idle_entries
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Identity, ReplicaIdentity, Table
 
@@ -15,7 +15,7 @@ _CLAUSE = re.compile(r"\s*([^\s:]+):(DEFAULT|FULL|NOTHING|INDEX (.\w*))\s*", re.
 
 
 class Identities:
-    def __init__(self, options: Options, catalog: Catalog) -> None:
+    def __init__(self, options: SourceOptions, catalog: Catalog) -> None:
         self._options = options
         self._clauses: dict[str, list[re.Match[str]]] = {}
         option = options.get(_OPTION)
@@ -38,7 +38,7 @@ class Identities:
             why = f"{self._misspelt[0]} is not in upper case"
             self._ignore("any table", why, "write DEFAULT, FULL, NOTHING and INDEX in upper case")
         if self._names is not None and not catalog.may_have_other_tables:
-            for entry in idle_entries(self._names, Names.of_tables(catalog)):
+            for entry in idle_entries(self._names, CatalogNames.of_tables(catalog)):
                 self._ignore(entry, "no table has that name", "write it as schema.table")
 
     def in_force(self, table: Table, captured: bool) -> Table:
@@ -46,7 +46,7 @@ class Identities:
         if self._names is None or self._misspelt:
             return table
         name = table.qualified_name
-        if self._names.doubt is not None:
+        if self._names.unknown is not None:
             return replace(table, replica_identity=None)
         clauses = [each for entry in self._names.matching(name) for each in self._clauses[entry]]
         if len(clauses) > 1 and captured:

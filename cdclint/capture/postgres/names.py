@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cdclint.capture.database import CHANGES, Log
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import Span, since
+from cdclint.capture.source_connector import CHANGES, Log
 from cdclint.model.catalog import Table
 from cdclint.model.message import Step
 
@@ -22,7 +22,7 @@ def name_changes(table: Table) -> Iterator[Span]:
         yield _CHECKS_EVERY_TABLE
 
 
-def garbled(options: Options, log: Log) -> Log:
+def garbled(options: SourceOptions, log: Log) -> Log:
     """Older releases read each byte of a name as a character."""
     if _DECODES_UTF8.covers(options.release):
         return log
@@ -39,7 +39,7 @@ def garbled(options: Options, log: Log) -> Log:
     return replace(log, unsent={**unsent, **log.unsent}) if unsent else log
 
 
-def refuse_case_twins(options: Options, log: Log, captured: bool) -> None:
+def refuse_case_twins(options: SourceOptions, log: Log, captured: bool) -> None:
     """For a table that is published."""
     table = log.table
     twin = _case_twin([column.name for column in table.columns if column.name not in log.unsent])

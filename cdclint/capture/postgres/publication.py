@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
-from cdclint.capture.database import Selection
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.partitions import Partitions
 from cdclint.capture.postgres.quoting import quoted, quoted_table
 from cdclint.capture.releases import since
+from cdclint.capture.source_connector import Selection
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Publication, PublishedTable, Table
 from cdclint.model.unknown import Unknown
@@ -29,7 +29,7 @@ class InForce:
 
 
 def publication_in_force(
-    options: Options, catalog: Catalog, selection: Selection, partitions: Partitions
+    options: SourceOptions, catalog: Catalog, selection: Selection, partitions: Partitions
 ) -> InForce | None:
     """None if the files do not say what it holds."""
     name, mode = options.text("publication.name", "dbz_publication"), options.mode(MODE)
@@ -59,7 +59,7 @@ def publication_in_force(
     return InForce(replace(declared, schemas=(), tables={}), follows_lists=True)
 
 
-def report_unread_publication(options: Options, catalog: Catalog) -> None:
+def report_unread_publication(options: SourceOptions, catalog: Catalog) -> None:
     """Only `pgoutput` reads a publication, and it is not the default."""
     name = options.text("publication.name")
     if name in catalog.publications and options.get("plugin.name") is None:
@@ -72,7 +72,7 @@ def report_unread_publication(options: Options, catalog: Catalog) -> None:
 
 
 def _made_at_start(
-    options: Options, catalog: Catalog, selection: Selection, name: str, mode: str
+    options: SourceOptions, catalog: Catalog, selection: Selection, name: str, mode: str
 ) -> InForce | None:
     if mode == "disabled":
         reason = (
@@ -103,7 +103,7 @@ def _made_at_start(
     return InForce(made, by_connector=True, follows_lists=mode == "filtered")
 
 
-def _refuse_unpublishable(options: Options, selection: Selection) -> None:
+def _refuse_unpublishable(options: SourceOptions, selection: Selection) -> None:
     for name, table in selection.captured.items():
         if table.unlogged:
             problem = f"{MODE} is filtered, and Postgres cannot publish the unlogged table {name}."

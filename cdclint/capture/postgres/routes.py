@@ -1,10 +1,10 @@
 """Whether a table's changes come out of the log under its own name."""
 
-from cdclint.capture.database import Selection
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.partitions import Partitions
 from cdclint.capture.postgres.publication import MODE, VIA_ROOT, InForce, listing
 from cdclint.capture.postgres.quoting import quoted, quoted_table
+from cdclint.capture.source_connector import Selection
 from cdclint.model.catalog import Table
 from cdclint.model.message import Step
 
@@ -19,9 +19,13 @@ def under_partitions(table: Table, fix: str) -> Step:
     return Step(table.location, "PARTITION BY", effect, fix)
 
 
-class Routes:
+class LogRoutes:
     def __init__(
-        self, options: Options, in_force: InForce, selection: Selection, partitions: Partitions
+        self,
+        options: SourceOptions,
+        in_force: InForce,
+        selection: Selection,
+        partitions: Partitions,
     ) -> None:
         self._options = options
         self._in_force = in_force

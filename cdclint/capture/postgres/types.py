@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from cdclint.capture import schemas
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import ALWAYS, Span, since
 from cdclint.model.catalog import Column, ColumnType, Default, TypeKind
 from cdclint.model.message import UNKNOWN_TYPE, Field, Schema, Step
@@ -109,7 +109,7 @@ def _is_unsupported(column_type: ColumnType) -> bool:
 
 
 class PostgresTypes:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: SourceOptions) -> None:
         self._options = options
         self._modal = modal = schemas.ModalTypes(options)
         self._sends_unknown = options.mode(_OPTION)

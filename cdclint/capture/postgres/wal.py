@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from cdclint.capture.database import CHANGES, Log, Selection
-from cdclint.capture.options import Options
+from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.identity import Identities, logged_columns
 from cdclint.capture.postgres.names import garbled, refuse_case_twins
 from cdclint.capture.postgres.partitions import Partitions
@@ -13,7 +12,8 @@ from cdclint.capture.postgres.publication import (
     terms,
 )
 from cdclint.capture.postgres.quoting import quoted, quoted_table
-from cdclint.capture.postgres.routes import Routes, under_partitions, unlogged
+from cdclint.capture.postgres.routes import LogRoutes, under_partitions, unlogged
+from cdclint.capture.source_connector import CHANGES, Log, Selection
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import (
     Catalog,
@@ -36,21 +36,21 @@ _SHORT_TEXT = 500
 
 
 class Wal:
-    def __init__(self, options: Options, catalog: Catalog, selection: Selection) -> None:
+    def __init__(self, options: SourceOptions, catalog: Catalog, selection: Selection) -> None:
         self._options = options
         self._captured = selection.captured
         self._identities = Identities(options, catalog)
         self._partitions = partitions = Partitions(catalog)
         self._plugin = "pgoutput" if options.connector.managed else options.mode("plugin.name")
         self._publication: Publication | None = None
-        self._routes: Routes | None = None
+        self._routes: LogRoutes | None = None
         self._publishes_others = False
         if self._plugin != "pgoutput":
             report_unread_publication(options, catalog)
         elif in_force := publication_in_force(options, catalog, selection, partitions):
             self._publication = in_force.publication
             self._publishes_others = not in_force.follows_lists
-            self._routes = Routes(options, in_force, selection, partitions)
+            self._routes = LogRoutes(options, in_force, selection, partitions)
 
     def log(self, declared: Table) -> Log:
         captured = declared.qualified_name in self._captured

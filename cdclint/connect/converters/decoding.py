@@ -10,9 +10,9 @@ from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
 from cdclint.model.message import (
     UNKNOWN_TYPE,
+    Availability,
     Encoding,
     Field,
-    Fill,
     Format,
     Record,
     Schema,
@@ -48,7 +48,9 @@ def decode(stream: Stream, connector: Connector, worker: Connector | None) -> Tr
     """As a sink connector's converters hand it over. One that cannot is taken as mended."""
     faults = list(converter_faults(connector, worker))
     read_as = {side: encoding(connector, worker, side) for side in SIDES}
-    stream = _changed(stream, "value", lambda root: None if root.fill is Fill.NULL else root)
+    stream = _changed(
+        stream, "value", lambda root: None if root.availability is Availability.NULL else root
+    )
     handed = {}
     for side, reader in read_as.items():
         written = _written(stream, side)
@@ -61,13 +63,13 @@ def decode(stream: Stream, connector: Connector, worker: Connector | None) -> Tr
             stream = _changed(stream, side, lambda text: replace(text, schema=UNKNOWN_TYPE))
         handed[side] = replace(written, format=_handed_format(written.format, reader.format))
     formats = {stream.value_encoding.format, read_as["value"].format, handed["value"].format}
-    doubt = _foreign(stream.value_encoding) or _foreign(read_as["value"])
+    unknown = _foreign(stream.value_encoding) or _foreign(read_as["value"])
     decoded = replace(
         stream,
         key_encoding=handed["key"],
         value_encoding=handed["value"],
         has_schema=formats.isdisjoint(_SCHEMALESS),
-        unmodelled=stream.unmodelled or doubt or _as_text(read_as["value"]),
+        unmodelled=stream.unmodelled or unknown or _as_text(read_as["value"]),
     )
     return Transformed((decoded,), tuple(faults))
 
@@ -87,7 +89,7 @@ def _changed(stream: Stream, side: str, change: Callable[[Field], Field | None])
 
 
 def _wrapped(root: Field) -> Field:
-    if root.fill is Fill.NULL:
+    if root.availability is Availability.NULL:
         return root
     members = (Field("schema", UNKNOWN_TYPE), replace(root, name="payload"))
     return Field("", Schema("struct", fields=members), optional=False)

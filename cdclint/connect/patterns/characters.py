@@ -3,7 +3,7 @@
 import re
 import string
 
-from cdclint.connect.patterns.cursor import Cursor
+from cdclint.connect.patterns.cursor import PatternCursor
 from cdclint.connect.patterns.errors import PatternRefused, PatternUntranslatable
 
 MAX_DEPTH = 40
@@ -58,7 +58,7 @@ def literal(character: str, flags: frozenset[str]) -> str:
     return members if members == _plain(character) else f"[{members}]"
 
 
-def escaped_set(cursor: Cursor) -> str | None:
+def escaped_set(cursor: PatternCursor) -> str | None:
     """After a backslash: `\\d`, `\\p{Alpha}` and their like, or None for any other escape."""
     letter = cursor.peek()
     if not letter.isascii() or letter.lower() not in {"p", *_SHORTHANDS}:
@@ -68,7 +68,7 @@ def escaped_set(cursor: Cursor) -> str | None:
     return f"[^{members}]" if letter.isupper() else f"[{members}]"
 
 
-def escaped_character(cursor: Cursor) -> str:
+def escaped_character(cursor: PatternCursor) -> str:
     """After a backslash: the one character that the escape stands for."""
     letter = cursor.next()
     if not letter:
@@ -84,7 +84,7 @@ def escaped_character(cursor: Cursor) -> str:
     return letter
 
 
-def character_class(cursor: Cursor, depth: int = 0) -> str:
+def character_class(cursor: PatternCursor, depth: int = 0) -> str:
     """After `[`: the class, up to and including its `]`."""
     if depth > MAX_DEPTH:
         raise PatternUntranslatable(f"it nests more than {MAX_DEPTH} deep")
@@ -106,7 +106,7 @@ def character_class(cursor: Cursor, depth: int = 0) -> str:
     return "[" + negation + "&&".join(f"[{''.join(members)}]" for members in operands) + "]"
 
 
-def _member(cursor: Cursor) -> str:
+def _member(cursor: PatternCursor) -> str:
     first = cursor.next()
     if first == "\\":
         if cursor.peek() == "v" and cursor.peek(1) == "-":
@@ -145,7 +145,7 @@ def _plain(character: str) -> str:
     return f"\\x{ord(character):02x}"
 
 
-def _property(cursor: Cursor) -> str:
+def _property(cursor: PatternCursor) -> str:
     match = cursor.match(_PROPERTY)
     if not match:
         raise PatternRefused("\\p is not followed by a name")
@@ -159,7 +159,7 @@ def _property(cursor: Cursor) -> str:
     return f"\\p{{{category[1]}}}"
 
 
-def _coded(cursor: Cursor, letter: str) -> str:
+def _coded(cursor: PatternCursor, letter: str) -> str:
     form, base = _CODES[letter]
     match = cursor.match(form)
     if not match or (code := int(match[match.lastindex or 0], base)) > 0x10FFFF:

@@ -5,7 +5,7 @@ import re
 _QUOTED = re.compile(r"\\Q(.*?)(?:\\E|\Z)|\\.", re.DOTALL)
 
 
-class Cursor:
+class PatternCursor:
     def __init__(self, source: str, flags: frozenset[str]) -> None:
         self.text = _QUOTED.sub(_unquote, source) if "\\Q" in source else source
         self.index = 0

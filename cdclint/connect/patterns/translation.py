@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cdclint.connect.patterns import characters
-from cdclint.connect.patterns.cursor import Cursor
+from cdclint.connect.patterns.cursor import PatternCursor
 from cdclint.connect.patterns.errors import PatternRefused, PatternUntranslatable
 
 ANY = "\0"
@@ -48,12 +48,12 @@ def translate(source: str, ignore_case: bool) -> Translation:
     flags = {"i"} if ignore_case else set()
     if ignore_case and not _FLAG_OFF.search(source):
         flags.add(characters.LOWERED)
-    parser = _Parser(Cursor(source, frozenset(flags)))
+    parser = _PatternParser(PatternCursor(source, frozenset(flags)))
     branches = parser.alternatives(0)
     if parser.cursor.peek():
         raise PatternRefused("a ) closes no group")
-    if parser.doubt:
-        raise PatternUntranslatable(parser.doubt)
+    if parser.unknown:
+        raise PatternUntranslatable(parser.unknown)
     runs: list[str] = []
     if len(branches) == 1:
         runs = "".join(piece.character or "\n" for piece in branches[0]).split("\n")
@@ -74,12 +74,12 @@ def _zero_width(text: str) -> _Piece:
     return _Piece(text, can_be_empty=True)
 
 
-class _Parser:
-    def __init__(self, cursor: Cursor) -> None:
+class _PatternParser:
+    def __init__(self, cursor: PatternCursor) -> None:
         self.cursor = cursor
         self.groups = 0
         self.names: dict[str, int] = {}
-        self.doubt = ""
+        self.unknown = ""
         """Kept until the end, since a later mistake still makes Java refuse the pattern."""
         self._closed: set[int] = set()
         self._looking_behind = 0
@@ -132,11 +132,11 @@ class _Parser:
         least, most = _bounds(match)
         size = atom.size * max(least, 1)
         if size > max(MAX_EXPANSION, atom.size):
-            self.doubt = f"it repeats something more than {MAX_EXPANSION} times"
+            self.unknown = f"it repeats something more than {MAX_EXPANSION} times"
         if self._looking_behind and (most is None or not atom.character):
-            self.doubt = "it repeats something in a look-behind"
+            self.unknown = "it repeats something in a look-behind"
         if atom.can_be_empty and (captures or least > 1) and most != 1:
-            self.doubt = "it repeats a group that can be empty"
+            self.unknown = "it repeats a group that can be empty"
         return _Piece(f"(?:{atom.text}){match[0]}", "", size, atom.can_be_empty or not least)
 
     def _group(self, depth: int) -> _Piece | None:
@@ -186,7 +186,7 @@ class _Parser:
         if members := characters.escaped_set(cursor):
             return _Piece(members)
         if cursor.take("X") or cursor.take("R") or cursor.take("b{g}"):
-            self.doubt = f"it uses \\{letter}"
+            self.unknown = f"it uses \\{letter}"
             return _Piece("")
         if letter in _ANCHORS:
             return _zero_width(_ANCHORS[cursor.next()])
@@ -206,7 +206,7 @@ class _Parser:
             while "0" <= cursor.peek() <= "9" and number * 10 + int(cursor.peek()) <= self.groups:
                 number = number * 10 + int(cursor.next())
         if number not in self._closed or self._looking_behind or "i" in cursor.flags:
-            self.doubt = "it has a back reference that looks ahead or ignores case"
+            self.unknown = "it has a back reference that looks ahead or ignores case"
         return _zero_width(f"\\g<{number}>")
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import (
     INT32,
     INT64,
@@ -15,13 +15,13 @@ from cdclint.connect.transforms.structs import (
     require_struct,
     required_member,
 )
-from cdclint.model.message import UNKNOWN_TYPE, Field, Fill, Schema
+from cdclint.model.message import UNKNOWN_TYPE, Availability, Field, Schema
 
 _OPERATIONS = {"u": "U", "d": "D"}
 _KAFKA_METADATA = {"topic": STRING, "partition": INT32, "offset": INT64, "timestamp": INT64}
 
 
-def debezium_transform(settings: Settings) -> Transform:
+def debezium_transform(settings: TransformOptions) -> Transform:
     """Iceberg's unwrap, which goes by the names of fields and so needs no schema."""
     pattern = settings.text("cdc.target.pattern") or "{db}.{table}"
 
@@ -37,7 +37,11 @@ def debezium_transform(settings: Settings) -> Transform:
         fields = [
             Field("op", STRING, optional=False, constant=operation),
             Field("ts", TIMESTAMP if has_schema else INT64, optional=False),
-            Field("offset", INT64, fill=Fill.NULL if settings.on_source else Fill.REAL),
+            Field(
+                "offset",
+                INT64,
+                availability=Availability.NULL if settings.on_source else Availability.REAL,
+            ),
             Field("source", STRING, optional=False, constant=_named("{db}.{table}", source)),
             Field("target", STRING, optional=False, constant=_named(pattern, source)),
             *([replace(message.key, name="key")] if message.key else []),
@@ -56,7 +60,7 @@ def _named(pattern: str, source: Field) -> str | None:
     return pattern.replace("{db}", namespace.constant).replace("{table}", table.constant)
 
 
-def kafka_metadata(settings: Settings) -> Transform:
+def kafka_metadata(settings: TransformOptions) -> Transform:
     name, nested = settings.text("field_name", "_kafka_metadata"), settings.flag("nested", False)
     external = settings.text("external_field").partition(",")[0]
     schemas = _KAFKA_METADATA | ({external: STRING} if external else {})
@@ -66,7 +70,7 @@ def kafka_metadata(settings: Settings) -> Transform:
     return on_struct(settings, lambda message, root: _adding(settings, message, root, added))
 
 
-def copy_value(settings: Settings) -> Transform:
+def copy_value(settings: TransformOptions) -> Transform:
     source, target = settings.required("source.field"), settings.required("target.field")
 
     def change(message: Message, root: Field) -> Message:
@@ -76,18 +80,20 @@ def copy_value(settings: Settings) -> Transform:
     return on_struct(settings, change)
 
 
-def key_to_value(settings: Settings) -> Transform:
+def key_to_value(settings: TransformOptions) -> Transform:
     name = settings.text("field", "_key")
 
     def apply(message: Message) -> Message:
         root = require_struct(settings, message.value, "value")
-        key = message.key or Field(name, UNKNOWN_TYPE, fill=Fill.NULL)
+        key = message.key or Field(name, UNKNOWN_TYPE, availability=Availability.NULL)
         return _adding(settings, message, root, [replace(key, name=name)])
 
     return apply
 
 
-def _adding(settings: Settings, message: Message, root: Field, added: list[Field]) -> Message:
+def _adding(
+    settings: TransformOptions, message: Message, root: Field, added: list[Field]
+) -> Message:
     return replace(
         message, value=extended(settings, root, added, "value" not in message.schemaless)
     )

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from cdclint.connect.transforms.listing import listing_faults
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.predicates import Predicate, read_predicate
-from cdclint.connect.transforms.registry import Kind, kind_of, unmodelled
-from cdclint.connect.transforms.settings import Rejected, Settings, Unsettled
+from cdclint.connect.transforms.registry import TransformClass, kind_of, unmodelled
+from cdclint.connect.transforms.settings import Rejected, TransformOptions, Unsettled
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
@@ -22,9 +22,9 @@ _FIRST_RECORDS = (Event.SNAPSHOT, Event.INSERT)
 
 @dataclass(frozen=True, slots=True)
 class _Link:
-    settings: Settings
+    settings: TransformOptions
     transform: Transform
-    kind: Kind | None = None
+    kind: TransformClass | None = None
     """None where `transform` only marks what is unknown."""
     predicate: Predicate = lambda _: True
 
@@ -36,7 +36,7 @@ class Chain:
         self.faults: list[ConfigFault] = []
         listing = connector.options.get("transforms")
         if listing is not None and listing.unresolved is not None:
-            settings = Settings(connector, "transform", "", version)
+            settings = TransformOptions(connector, "transform", "", version)
             self._links = [_Link(settings, unmodelled(settings, listing.unresolved))]
             return
         aliases = dict.fromkeys(connector.items("transforms"))
@@ -58,7 +58,7 @@ class Chain:
         return message
 
     def _link(self, alias: str) -> _Link:
-        settings = Settings(self._connector, "transform", alias, self._version)
+        settings = TransformOptions(self._connector, "transform", alias, self._version)
         try:
             kind, predicate = kind_of(settings), read_predicate(settings)
             transform = kind.build(settings) if kind else unmodelled(settings)
@@ -94,7 +94,7 @@ class Chain:
             return changed
         return replace(changed, history=(*changed.history, link.settings.step(effect)))
 
-    def _failed(self, settings: Settings, message: Message, error: Rejected) -> Message:
+    def _failed(self, settings: TransformOptions, message: Message, error: Rejected) -> Message:
         first = message.event in _FIRST_RECORDS
         if self._tolerates_errors():
             effect = f"{error.problem}, and errors.tolerance=all skips the record"
@@ -122,6 +122,6 @@ class Chain:
         return ConfigFault(FaultKind.REFUSED, where, error.location, text, error.fix, proven=proven)
 
 
-def _beyond(settings: Settings, error: Rejected) -> Unknown:
+def _beyond(settings: TransformOptions, error: Rejected) -> Unknown:
     reason = f"The {settings.name} cannot run as it is, so the fields behind it are not checked."
     return Unknown(error.location, reason)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.model.message import Step
 from cdclint.model.version import Version
 
@@ -51,7 +51,7 @@ class DeleteHandling:
     tombstone_step: Step
 
 
-def read_deletes(settings: Settings) -> DeleteHandling:
+def read_deletes(settings: TransformOptions) -> DeleteHandling:
     version, stated = settings.version, settings.text(_MODE)
     settings.allow(_OLD_MODE, _OLD_TOMBSTONES)
     if version >= _OLD_OPTIONS_GO or (version >= _MODE_ARRIVES and stated):
@@ -74,7 +74,7 @@ def read_deletes(settings: Settings) -> DeleteHandling:
     )
 
 
-def _written(settings: Settings, name: str) -> str:
+def _written(settings: TransformOptions, name: str) -> str:
     """The options that give a mode, as this release spells them."""
     if settings.version >= _MODE_ARRIVES:
         return f"{settings.spelt(_MODE)}={name}"
@@ -84,7 +84,7 @@ def _written(settings: Settings, name: str) -> str:
     return " and ".join(options) or f"{settings.spelt(_OLD_MODE)}=drop"
 
 
-def _check_removed(settings: Settings, mode: _Mode) -> None:
+def _check_removed(settings: TransformOptions, mode: _Mode) -> None:
     keys = [key for key in (_OLD_MODE, _OLD_TOMBSTONES) if settings.text(key)]
     outcome = _OLD_MODES.get(settings.text(_OLD_MODE).lower(), Deletes.DROPPED)
     meant = _Mode(outcome, settings.text(_OLD_TOMBSTONES).lower() == "false")
@@ -93,13 +93,13 @@ def _check_removed(settings: Settings, mode: _Mode) -> None:
         _report(settings, keys[0], f"was removed in Debezium {_OLD_OPTIONS_GO}", mode, name)
 
 
-def _check_premature(settings: Settings, mode: _Mode) -> None:
+def _check_premature(settings: TransformOptions, mode: _Mode) -> None:
     name = settings.text(_MODE).lower()
     if name in _MODES and _MODES[name].visible != mode.visible:
         _report(settings, _MODE, f"arrived in Debezium {_MODE_ARRIVES}", mode, name)
 
 
-def _report(settings: Settings, key: str, problem: str, mode: _Mode, meant: str) -> None:
+def _report(settings: TransformOptions, key: str, problem: str, mode: _Mode, meant: str) -> None:
     message = (
         f"{settings.spelt(key)} {problem}, and is ignored with no error: the unwrap"
         f" {mode.outcome.value}"

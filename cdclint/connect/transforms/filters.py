@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.model.unknown import Unknown
 
 
-def filter_records(settings: Settings) -> Transform:
+def filter_records(settings: TransformOptions) -> Transform:
     predicate = settings.text("predicate")
     if predicate:
         fix = f"change the predicate {predicate} so that it lets them through"
@@ -18,7 +18,7 @@ def filter_records(settings: Settings) -> Transform:
     return lambda message: message.dropped(step)
 
 
-def tombstone_handler(settings: Settings) -> Transform:
+def tombstone_handler(settings: TransformOptions) -> Transform:
     fails = settings.choice("behavior", ("ignore", "warn", "fail"), "warn") == "fail"
     step = settings.step("drops each null value", "remove the transform")
 
@@ -32,11 +32,11 @@ def tombstone_handler(settings: Settings) -> Transform:
     return apply
 
 
-def scripted_filter(settings: Settings) -> Transform:
+def scripted_filter(settings: TransformOptions) -> Transform:
     reason = f"The data decides which records {settings.name} drops, and that is not checked."
     unknown = Unknown(settings.where(), reason)
     return lambda message: replace(message, certain=False, unknowns=(*message.unknowns, unknown))
 
 
-def harmless(_settings: Settings) -> Transform:
+def harmless(_settings: TransformOptions) -> Transform:
     return lambda message: message

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import extended, holding, member, require_struct, traced
-from cdclint.model.message import UNKNOWN_TYPE, Dropped, Field, Fill
+from cdclint.model.message import UNKNOWN_TYPE, Availability, Dropped, Field
 
 
-def flatten(settings: Settings) -> Transform:
+def flatten(settings: TransformOptions) -> Transform:
     side, delimiter = settings.side, settings.text("delimiter", ".")
 
     def apply(message: Message) -> Message:
@@ -25,7 +25,9 @@ def flatten(settings: Settings) -> Transform:
 
 
 class _Flat:
-    def __init__(self, settings: Settings, delimiter: str, has_schema: bool, root: Field) -> None:
+    def __init__(
+        self, settings: TransformOptions, delimiter: str, has_schema: bool, root: Field
+    ) -> None:
         self._settings = settings
         self._delimiter = delimiter
         self._has_schema = has_schema
@@ -49,7 +51,7 @@ class _Flat:
 
     def _add_struct(self, struct: Field) -> None:
         schema, prefix = struct.schema, struct.name + self._delimiter
-        if struct.fill is Fill.NULL and not self._has_schema:
+        if struct.availability is Availability.NULL and not self._has_schema:
             self.fields.append(replace(struct, schema=UNKNOWN_TYPE))
             return
         self.open = self.open or schema.open
@@ -60,14 +62,14 @@ class _Flat:
             self._add(self._lifted(struct, each, prefix))
 
     def _lifted(self, struct: Field, field: Field, prefix: str) -> Field:
-        if struct.fill is not Fill.REAL:
+        if struct.availability is not Availability.REAL:
             field = member(struct, field.name) or field
         return Field(
             prefix + field.name,
             field.schema,
             field.origin or struct.origin,
             field.optional or struct.optional,
-            field.fill,
+            field.availability,
             field.constant,
             field.has_default,
             traced(field, self._joined),

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.routers import Route
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.routers import RegexRoute
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import extended, member, required_member
 from cdclint.connect.transforms.topic_pattern import TopicPattern
 from cdclint.connect.transforms.unwrap import is_envelope
@@ -35,12 +35,12 @@ class _Placement(NamedTuple):
     name: str
 
 
-def event_router(settings: Settings) -> Transform:
+def event_router(settings: TransformOptions) -> Transform:
     return _Outbox(settings).apply
 
 
 class _Outbox:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: TransformOptions) -> None:
         settings.allow("table.field.event.type", "table.field.event.payload.id")
         self._settings = settings
         self._columns = {key: settings.text(key, default) for key, default in _COLUMNS.items()}
@@ -50,7 +50,9 @@ class _Outbox:
         self._lenient = settings.text("table.field.additional.missing").lower() == "ignore"
         self._lenient |= not settings.flag("table.field.additional.error.on.missing", True)
         pattern = TopicPattern(settings, "route.topic.regex", "(?<routedByValue>.*)")
-        self._route = Route(pattern, "route.topic.replacement", "outbox.event.${routedByValue}")
+        self._route = RegexRoute(
+            pattern, "route.topic.replacement", "outbox.event.${routedByValue}"
+        )
 
     def apply(self, message: Message) -> Message:
         settings = self._settings
@@ -100,7 +102,7 @@ class _Outbox:
         return extended(self._settings, Field("", Schema("struct")), fields, True)
 
 
-def _placements(settings: Settings) -> Iterator[_Placement]:
+def _placements(settings: TransformOptions) -> Iterator[_Placement]:
     for entry in settings.items(_PLACEMENT):
         parts = [part.strip() for part in entry.rstrip(":").split(":")]
         if len(parts) not in (2, 3) or parts[1].lower() not in ("header", "envelope", "partition"):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cdclint.connect.transforms.message import Message
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.topic_pattern import TopicPattern
 from cdclint.model.unknown import Unknown
 
@@ -12,7 +12,7 @@ Predicate = Callable[[Message], bool | Unknown]
 _PACKAGE = "org.apache.kafka.connect.transforms.predicates."
 
 
-def read_predicate(transform: Settings) -> Predicate:
+def read_predicate(transform: TransformOptions) -> Predicate:
     alias, connector = transform.text("predicate"), transform.connector
     negated = transform.flag("negate", False)
     if not alias:
@@ -26,7 +26,7 @@ def read_predicate(transform: Settings) -> Predicate:
         )
         fix = f"add {alias} to {connector.spelt('predicates')}"
         raise transform.rejected("predicate", problem, fix)
-    holds = _build(Settings(connector, "predicate", alias, transform.version))
+    holds = _build(TransformOptions(connector, "predicate", alias, transform.version))
 
     def test(message: Message) -> bool | Unknown:
         result = holds(message)
@@ -35,7 +35,7 @@ def read_predicate(transform: Settings) -> Predicate:
     return test
 
 
-def _build(settings: Settings) -> Predicate:
+def _build(settings: TransformOptions) -> Predicate:
     name = settings.required("type").removeprefix(_PACKAGE)
     if name == "RecordIsTombstone":
         return lambda message: message.value is None

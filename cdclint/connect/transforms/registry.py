@@ -10,7 +10,7 @@ from cdclint.connect.transforms.flatten import flatten
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.outbox import event_router
 from cdclint.connect.transforms.replace_field import replace_field
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.timestamps import timestamp_converter
 from cdclint.connect.transforms.unwrap import unwrap
 from cdclint.connect.transforms.values import cast, mask_field
@@ -18,8 +18,8 @@ from cdclint.model.unknown import Unknown
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
-    build: Callable[[Settings], Transform]
+class TransformClass:
+    build: Callable[[TransformOptions], Transform]
     effect: str = ""
     """What it does to a stream, for `trace`. A change of topic speaks for itself."""
     routes: bool = False
@@ -28,45 +28,49 @@ class Kind:
 
 _KAFKA = "org.apache.kafka.connect.transforms."
 _DEBEZIUM = "io.debezium.transforms."
-_HARMLESS = Kind(filters.harmless)
-_REGEX_ROUTER = Kind(routers.regex_router, routes=True)
+_HARMLESS = TransformClass(filters.harmless)
+_REGEX_ROUTER = TransformClass(routers.regex_router, routes=True)
 _SIDED = {
-    "Cast": Kind(cast, "casts fields"),
-    "ExtractField": Kind(structure.extract_field, "keeps one field"),
-    "Flatten": Kind(flatten, "flattens nested fields"),
-    "HoistField": Kind(structure.hoist_field, "wraps it in a field"),
-    "InsertField": Kind(structure.insert_field, "adds fields"),
-    "MaskField": Kind(mask_field, "masks fields"),
-    "ReplaceField": Kind(replace_field, "filters and renames fields"),
-    "SetSchemaMetadata": Kind(structure.set_schema_metadata, "renames the schema"),
-    "TimestampConverter": Kind(timestamp_converter, "converts a time"),
+    "Cast": TransformClass(cast, "casts fields"),
+    "ExtractField": TransformClass(structure.extract_field, "keeps one field"),
+    "Flatten": TransformClass(flatten, "flattens nested fields"),
+    "HoistField": TransformClass(structure.hoist_field, "wraps it in a field"),
+    "InsertField": TransformClass(structure.insert_field, "adds fields"),
+    "MaskField": TransformClass(mask_field, "masks fields"),
+    "ReplaceField": TransformClass(replace_field, "filters and renames fields"),
+    "SetSchemaMetadata": TransformClass(structure.set_schema_metadata, "renames the schema"),
+    "TimestampConverter": TransformClass(timestamp_converter, "converts a time"),
 }
 _ICEBERG = {
-    "DebeziumTransform": Kind(bundled.debezium_transform, "keeps the row and adds _cdc"),
-    "KafkaMetadataTransform": Kind(bundled.kafka_metadata, "adds Kafka's metadata"),
-    "CopyValue": Kind(bundled.copy_value, "copies a field"),
+    "DebeziumTransform": TransformClass(bundled.debezium_transform, "keeps the row and adds _cdc"),
+    "KafkaMetadataTransform": TransformClass(bundled.kafka_metadata, "adds Kafka's metadata"),
+    "CopyValue": TransformClass(bundled.copy_value, "copies a field"),
 }
 KINDS = {
     **{f"{_KAFKA}{name}${side}": _SIDED[name] for name in _SIDED for side in ("Key", "Value")},
     _KAFKA + "DropHeaders": _HARMLESS,
-    _KAFKA + "Filter": Kind(filters.filter_records),
+    _KAFKA + "Filter": TransformClass(filters.filter_records),
     _KAFKA + "InsertHeader": _HARMLESS,
     _KAFKA + "RegexRouter": _REGEX_ROUTER,
-    _KAFKA + "TimestampRouter": Kind(routers.timestamp_router, routes=True),
-    _KAFKA + "ValueToKey": Kind(structure.value_to_key, "takes the key from the value"),
-    _DEBEZIUM + "ByLogicalTableRouter": Kind(routers.logical_table_router, routes=True),
-    _DEBEZIUM + "ContentBasedRouter": Kind(routers.scripted_router, routes=True),
+    _KAFKA + "TimestampRouter": TransformClass(routers.timestamp_router, routes=True),
+    _KAFKA + "ValueToKey": TransformClass(structure.value_to_key, "takes the key from the value"),
+    _DEBEZIUM + "ByLogicalTableRouter": TransformClass(routers.logical_table_router, routes=True),
+    _DEBEZIUM + "ContentBasedRouter": TransformClass(routers.scripted_router, routes=True),
     _DEBEZIUM + "ExtractChangedRecordState": _HARMLESS,
-    _DEBEZIUM + "ExtractNewRecordState": Kind(unwrap, "replaces the envelope with the row"),
-    _DEBEZIUM + "Filter": Kind(filters.scripted_filter),
+    _DEBEZIUM + "ExtractNewRecordState": TransformClass(
+        unwrap, "replaces the envelope with the row"
+    ),
+    _DEBEZIUM + "Filter": TransformClass(filters.scripted_filter),
     _DEBEZIUM + "TimezoneConverter": _HARMLESS,
     _DEBEZIUM + "openlineage.OpenLineage": _HARMLESS,
-    _DEBEZIUM + "outbox.EventRouter": Kind(event_router, "replaces the row with its payload"),
+    _DEBEZIUM + "outbox.EventRouter": TransformClass(
+        event_router, "replaces the row with its payload"
+    ),
     _DEBEZIUM + "partitions.PartitionRouting": _HARMLESS,
     _DEBEZIUM + "tracing.ActivateTracingSpan": _HARMLESS,
     "io.confluent.connect.cloud.transforms.TopicRegexRouter": _REGEX_ROUTER,
-    "io.confluent.connect.transforms.TombstoneHandler": Kind(filters.tombstone_handler),
-    "com.clickhouse.kafka.connect.transforms.KeyToValue": Kind(
+    "io.confluent.connect.transforms.TombstoneHandler": TransformClass(filters.tombstone_handler),
+    "com.clickhouse.kafka.connect.transforms.KeyToValue": TransformClass(
         bundled.key_to_value, "adds the key"
     ),
     **{
@@ -79,7 +83,7 @@ _BY_SIMPLE_NAME = {name.rpartition(".")[2]: KINDS[name] for name in reversed(KIN
 _KEEPS_THE_TOPIC = re.compile(r"(?!.*(Topic|Rout)).*\$(Key|Value)")
 
 
-def kind_of(settings: Settings) -> Kind | None:
+def kind_of(settings: TransformOptions) -> TransformClass | None:
     """None for a class that is not modelled."""
     name = settings.required("type")
     if kind := KINDS.get(name) or _BY_SIMPLE_NAME.get(name):
@@ -92,7 +96,7 @@ def kind_of(settings: Settings) -> Kind | None:
     return None
 
 
-def unmodelled(settings: Settings, why: Unknown | None = None) -> Transform:
+def unmodelled(settings: TransformOptions, why: Unknown | None = None) -> Transform:
     option = settings.option("type")
     name = option.value.strip() if option else ""
     unknown = why or Unknown(

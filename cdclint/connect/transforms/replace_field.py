@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.reach import in_another_case, out_of_reach
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import (
     UNWRAP_FIRST,
     column_within,
@@ -14,6 +13,7 @@ from cdclint.connect.transforms.structs import (
     on_struct,
     traced,
 )
+from cdclint.connect.transforms.unmatched_fields import in_another_case, out_of_reach
 from cdclint.model.message import Dropped, Field, Image, Step
 from cdclint.model.version import Version
 
@@ -21,12 +21,12 @@ _FORMER_NAMES = {"exclude": "blacklist", "include": "whitelist"}
 _BUILT_FOR_KAFKA_4 = Version(3, 2)
 
 
-def replace_field(settings: Settings) -> Transform:
+def replace_field(settings: TransformOptions) -> Transform:
     return on_struct(settings, _Replace(settings).apply)
 
 
 class _Replace:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: TransformOptions) -> None:
         self._settings = settings
         self._keys = {name: _key_in_force(settings, name) for name in _FORMER_NAMES}
         self._exclude = settings.items(self._keys["exclude"])
@@ -83,7 +83,7 @@ def _losses(field: Field, new_name: str | None, cause: Step) -> Iterator[Dropped
                 yield Dropped(column.name, column.origin, cause)
 
 
-def _key_in_force(settings: Settings, key: str) -> str:
+def _key_in_force(settings: TransformOptions, key: str) -> str:
     former = _FORMER_NAMES[key]
     if settings.text(key) or not settings.text(former):
         return key
@@ -97,7 +97,7 @@ def _key_in_force(settings: Settings, key: str) -> str:
     return key
 
 
-def _renames(settings: Settings) -> Iterator[tuple[str, str]]:
+def _renames(settings: TransformOptions) -> Iterator[tuple[str, str]]:
     for entry in settings.items("renames"):
         old, *new = entry.rstrip(":").split(":")
         if len(new) != 1:

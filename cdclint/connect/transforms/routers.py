@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import STRING, extended, require_struct, required_member
 from cdclint.connect.transforms.topic_pattern import TopicPattern
 from cdclint.connect.transforms.unwrap import is_envelope
@@ -12,7 +12,7 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
 
-class Route:
+class RegexRoute:
     """A regex that must match all of a topic, and the replacement of its first match."""
 
     def __init__(self, pattern: TopicPattern, key: str, default: str | None = None) -> None:
@@ -29,16 +29,16 @@ class Route:
             return message
         topic = self._pattern.replaced(message.topic, self._key, self._replacement)
         return replace(
-            message, topic=topic, topic_unknown=message.topic_unknown or self._pattern.doubt
+            message, topic=topic, topic_unknown=message.topic_unknown or self._pattern.unknown
         )
 
 
-def regex_router(settings: Settings) -> Transform:
-    return Route(TopicPattern(settings, "regex"), "replacement")
+def regex_router(settings: TransformOptions) -> Transform:
+    return RegexRoute(TopicPattern(settings, "regex"), "replacement")
 
 
-def logical_table_router(settings: Settings) -> Transform:
-    route = Route(TopicPattern(settings, "topic.regex"), "topic.replacement")
+def logical_table_router(settings: TransformOptions) -> Transform:
+    route = RegexRoute(TopicPattern(settings, "topic.regex"), "topic.replacement")
     for key in ("topic.regex", "topic.replacement"):
         if (option := settings.option(key)) and not option.value.strip():
             raise settings.lacking(key)
@@ -69,7 +69,7 @@ def logical_table_router(settings: Settings) -> Transform:
     return apply
 
 
-def timestamp_router(settings: Settings) -> Transform:
+def timestamp_router(settings: TransformOptions) -> Transform:
     settings.allow("timestamp.format")
     form = settings.text("topic.format", "${topic}-${timestamp}").replace("${timestamp}", "*")
 
@@ -82,7 +82,7 @@ def timestamp_router(settings: Settings) -> Transform:
     return apply
 
 
-def scripted_router(settings: Settings) -> Transform:
+def scripted_router(settings: TransformOptions) -> Transform:
     reason = f"The data decides the topic in {settings.name}, so topic names are not checked."
     unknown = Unknown(settings.where(), reason)
     return lambda message: message.misrouted(unknown)

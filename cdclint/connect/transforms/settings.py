@@ -30,7 +30,7 @@ class Unsettled(Exception):
         self.unknown = unknown
 
 
-class Settings:
+class TransformOptions:
     """Takes option names without their `transforms.<alias>.` prefix."""
 
     def __init__(self, connector: Connector, kind: str, alias: str, version: Version) -> None:

@@ -7,13 +7,21 @@ from cdclint.connect.roles import is_source
 from cdclint.connect.transformed import Transformed
 from cdclint.connect.transforms.chain import Chain
 from cdclint.connect.transforms.message import Message
-from cdclint.connect.transforms.notices import notices
+from cdclint.connect.transforms.metadata_records import metadata_records
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
-from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Fill, Format, Record, Stream
+from cdclint.model.message import (
+    UNKNOWN_TYPE,
+    Availability,
+    Event,
+    Field,
+    Format,
+    Record,
+    Stream,
+)
 from cdclint.model.version import Version
 
-_NULL = Field("", UNKNOWN_TYPE, fill=Fill.NULL)
+_NULL = Field("", UNKNOWN_TYPE, availability=Availability.NULL)
 _MOST_TYPICAL_FIRST = (Event.INSERT, Event.UPDATE, Event.SNAPSHOT, Event.DELETE, Event.TOMBSTONE)
 
 
@@ -34,7 +42,7 @@ def apply_transforms(
     ]
     messages = [message for result in results for message in result]
     if not on_sink:
-        messages += map(chain.run, notices(connector))
+        messages += map(chain.run, metadata_records(connector))
     return Transformed(
         tuple(map(_stream, streams, results)),
         (*chain.faults, *_distinct([fault for each in messages for fault in each.faults])),

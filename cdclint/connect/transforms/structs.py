@@ -5,8 +5,8 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.settings import Rejected, Settings
-from cdclint.model.message import UNKNOWN_TYPE, Field, Fill, Schema, Step
+from cdclint.connect.transforms.settings import Rejected, TransformOptions
+from cdclint.model.message import UNKNOWN_TYPE, Availability, Field, Schema, Step
 
 STRING = Schema("string")
 INT32 = Schema("int32")
@@ -17,7 +17,7 @@ UNWRAP_FIRST = "put io.debezium.transforms.ExtractNewRecordState before it in tr
 KEEPS_NULLS = "replace.null.with.default"
 
 
-def on_struct(settings: Settings, change: Callable[[Message, Field], Message]) -> Transform:
+def on_struct(settings: TransformOptions, change: Callable[[Message, Field], Message]) -> Transform:
     """A transform that copies one side's struct, and passes a null on."""
     side, copies = settings.side, copying(settings)
 
@@ -32,7 +32,7 @@ def on_struct(settings: Settings, change: Callable[[Message, Field], Message]) -
     return apply
 
 
-def copying(settings: Settings) -> Transform:
+def copying(settings: TransformOptions) -> Transform:
     """Connect copies a field by a getter that gives the schema's default for a null."""
     if not settings.flag(KEEPS_NULLS, True):
         return lambda message: message
@@ -48,7 +48,7 @@ def copying(settings: Settings) -> Transform:
     return apply
 
 
-def require_struct(settings: Settings, root: Field | None, side: str) -> Field:
+def require_struct(settings: TransformOptions, root: Field | None, side: str) -> Field:
     if root is None:
         fix = "run it under a RecordIsTombstone predicate with negate=true"
         raise settings.rejected("type", f"needs a struct, and the {side} is null", fix)
@@ -66,25 +66,32 @@ def member(struct: Field, name: str) -> Field | None:
         left_out = any(each.name == name for each in schema.dropped)
         possible = schema.kind == "unknown" or (schema.open and not left_out)
         return Field(name, UNKNOWN_TYPE) if possible else None
-    if struct.fill is Fill.REAL or found.fill is Fill.NULL:
+    if struct.availability is Availability.REAL or found.availability is Availability.NULL:
         return found
-    return replace(found, fill=struct.fill, constant=None, history=found.history + struct.history)
+    return replace(
+        found,
+        availability=struct.availability,
+        constant=None,
+        history=found.history + struct.history,
+    )
 
 
-def required_member(settings: Settings, key: str, struct: Field, name: str) -> Field:
+def required_member(settings: TransformOptions, key: str, struct: Field, name: str) -> Field:
     if found := member(struct, name):
         return found
     raise _absence(settings, key, struct, name)
 
 
-def fetched(settings: Settings, key: str, struct: Field, name: str, has_schema: bool) -> Field:
+def fetched(
+    settings: TransformOptions, key: str, struct: Field, name: str, has_schema: bool
+) -> Field:
     """A map gives a null for a name that it lacks, where a struct with a schema throws."""
     if has_schema:
         return required_member(settings, key, struct, name)
-    return member(struct, name) or Field(name, UNKNOWN_TYPE, fill=Fill.NULL)
+    return member(struct, name) or Field(name, UNKNOWN_TYPE, availability=Availability.NULL)
 
 
-def _absence(settings: Settings, key: str, struct: Field, name: str) -> Rejected:
+def _absence(settings: TransformOptions, key: str, struct: Field, name: str) -> Rejected:
     problem = f"needs the field {name}"
     if gone := next((each for each in struct.schema.dropped if each.name == name), None):
         return settings.rejected(key, f"{problem}, but {gone.cause}", gone.cause.fix)
@@ -108,7 +115,9 @@ def holding(root: Field, fields: Iterable[Field]) -> Field:
     return replace(root, schema=replace(root.schema, fields=tuple(fields)))
 
 
-def extended(settings: Settings, root: Field, added: Iterable[Field], has_schema: bool) -> Field:
+def extended(
+    settings: TransformOptions, root: Field, added: Iterable[Field], has_schema: bool
+) -> Field:
     """A map takes a name twice, where a schema does not."""
     fields: dict[str, Field] = {}
     for field in (*root.schema.fields, *added):
@@ -121,7 +130,7 @@ def extended(settings: Settings, root: Field, added: Iterable[Field], has_schema
 
 def traced(field: Field, step: Step) -> tuple[Step, ...]:
     """The field's history with `step`. That of a field with no real value ends with the cause."""
-    if field.fill is Fill.REAL or not field.history:
+    if field.availability is Availability.REAL or not field.history:
         return (*field.history, step)
     return (*field.history[:-1], step, field.history[-1])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import (
     INT32,
     INT64,
@@ -17,7 +17,7 @@ from cdclint.connect.transforms.structs import (
     on_struct,
     require_struct,
 )
-from cdclint.model.message import UNKNOWN_TYPE, Field, Fill, Schema
+from cdclint.model.message import UNKNOWN_TYPE, Availability, Field, Schema
 
 _INSERTED = {
     "topic": STRING,
@@ -29,7 +29,7 @@ _INSERTED = {
 _PATH_STEP = re.compile(r"`(.*?)`(?=\.|$)|([^.]+)")
 
 
-def insert_field(settings: Settings) -> Transform:
+def insert_field(settings: TransformOptions) -> Transform:
     names = {part: name for part in _INSERTED if (name := settings.text(f"{part}.field"))}
     static, side = settings.option("static.value"), settings.side
     if not names:
@@ -51,7 +51,7 @@ def insert_field(settings: Settings) -> Transform:
                 name[:-1] if name[-1] in "!?" else name,
                 _INSERTED[part],
                 optional=not name.endswith("!"),
-                fill=Fill.NULL if null else Fill.REAL,
+                availability=Availability.NULL if null else Availability.REAL,
                 constant=constants.get(part),
                 history=(settings.step(f"has no {part} on a source connector"),) if null else (),
             )
@@ -63,7 +63,7 @@ def insert_field(settings: Settings) -> Transform:
     return on_struct(settings, change)
 
 
-def extract_field(settings: Settings) -> Transform:
+def extract_field(settings: TransformOptions) -> Transform:
     settings.allow(KEEPS_NULLS)
     side, written = settings.side, settings.required("field")
     path = [written]
@@ -79,7 +79,7 @@ def extract_field(settings: Settings) -> Transform:
         require_struct(settings, found, side)
         for name in path:
             found = fetched(settings, "field", found, name, side not in message.schemaless)
-        if found.fill is not Fill.NULL:
+        if found.availability is not Availability.NULL:
             return message.with_side(side, replace(found, name=""))
         return (
             message.with_side(side, None)
@@ -90,18 +90,18 @@ def extract_field(settings: Settings) -> Transform:
     return apply
 
 
-def hoist_field(settings: Settings) -> Transform:
+def hoist_field(settings: TransformOptions) -> Transform:
     side, name = settings.side, settings.required("field")
 
     def apply(message: Message) -> Message:
-        root = message.side(side) or Field("", UNKNOWN_TYPE, fill=Fill.NULL)
+        root = message.side(side) or Field("", UNKNOWN_TYPE, availability=Availability.NULL)
         struct = Schema("struct", fields=(replace(root, name=name),))
         return message.with_side(side, Field("", struct, optional=False))
 
     return apply
 
 
-def value_to_key(settings: Settings) -> Transform:
+def value_to_key(settings: TransformOptions) -> Transform:
     settings.allow(KEEPS_NULLS)
     settings.required("fields")
     names = settings.items("fields")
@@ -118,7 +118,7 @@ def value_to_key(settings: Settings) -> Transform:
     return apply
 
 
-def set_schema_metadata(settings: Settings) -> Transform:
+def set_schema_metadata(settings: TransformOptions) -> Transform:
     side, name = settings.side, settings.text("schema.name")
 
     def apply(message: Message) -> Message:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import INT64, STRING, TIMESTAMP, traced
 from cdclint.connect.transforms.values import on_fields
 from cdclint.model.capture import ConfigFault, FaultKind
-from cdclint.model.message import Field, Fill, Schema
+from cdclint.model.message import Availability, Field, Schema
 
 _PRECISION = "unix.precision"
 _TARGETS = {
@@ -30,7 +30,7 @@ _UNITS = {
 _CONNECT_TIMES = "set time.precision.mode=connect on the source connector"
 
 
-def timestamp_converter(settings: Settings) -> Transform:
+def timestamp_converter(settings: TransformOptions) -> Transform:
     settings.required("target.type")
     target = settings.choice("target.type", _TARGETS, "", fold=False)
     precision = settings.choice(_PRECISION, _PRECISIONS, "milliseconds", fold=False)
@@ -44,7 +44,11 @@ def timestamp_converter(settings: Settings) -> Transform:
         schema, shown = field.schema, field.name or f"the {side}"
         # JSON without a schema gives every integer as a long.
         as_long = side in message.schemaless and schema.kind.startswith("int")
-        if field.fill is not Fill.NULL and schema.kind == "string" and not has_format:
+        if (
+            field.availability is not Availability.NULL
+            and schema.kind == "string"
+            and not has_format
+        ):
             problem = f"has no format by which to read {shown}, which is text"
             raise settings.rejected("field", problem, f"set {settings.spelt('format')}")
         if not (
@@ -65,7 +69,7 @@ def timestamp_converter(settings: Settings) -> Transform:
     return apply
 
 
-def _misread(settings: Settings, field: Field, precision: str) -> Iterator[ConfigFault]:
+def _misread(settings: TransformOptions, field: Field, precision: str) -> Iterator[ConfigFault]:
     unit = _UNITS.get(field.schema.logical or "", precision)
     if unit != precision and field.origin is not None:
         table, column = field.origin.table, field.origin.column.name

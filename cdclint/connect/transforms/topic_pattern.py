@@ -1,7 +1,7 @@
 """A transform's regex, matched against topics of which a part may be unknown."""
 
 from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.variables import wildcarded
 from cdclint.model.unknown import Unknown
 
@@ -11,12 +11,12 @@ _STAND_IN = "xunknownx"
 
 
 class TopicPattern:
-    def __init__(self, settings: Settings, key: str, default: str | None = None) -> None:
+    def __init__(self, settings: TransformOptions, key: str, default: str | None = None) -> None:
         self._settings = settings
         self._key = key
         self._pattern: JavaPattern | None = None
         self._matches: dict[str, bool | Unknown] = {}
-        self.doubt: Unknown | None = None
+        self.unknown: Unknown | None = None
         """Why no result of this pattern is sure."""
         source = self.template(key, default)
         if settings.connector.managed:  # Confluent Cloud names a group as RE2 does.
@@ -24,11 +24,11 @@ class TopicPattern:
         try:
             self._pattern = JavaPattern(source, settings.where(key))
         except PatternRefused as error:
-            if self.doubt is None:
+            if self.unknown is None:
                 problem = f"has a {key} that is not a Java pattern: {error}"
                 raise settings.rejected(key, problem, f"correct {settings.spelt(key)}") from None
         except PatternUntranslatable as error:
-            self.doubt = self._unknown(f"cannot be followed, since {error}")
+            self.unknown = self._unknown(f"cannot be followed, since {error}")
 
     def template(self, key: str, default: str | None = None) -> str:
         """An option's text, with the stand-in for each placeholder that has no value."""
@@ -39,7 +39,7 @@ class TopicPattern:
             return default
         if option.unresolved is None:
             return option.value.strip()
-        self.doubt = self.doubt or option.unresolved
+        self.unknown = self.unknown or option.unresolved
         return wildcarded(option.value.strip(), _STAND_IN)
 
     def matches(self, topic: str) -> bool | Unknown:
@@ -50,9 +50,9 @@ class TopicPattern:
     def _match(self, topic: str) -> bool | Unknown:
         if self._pattern is not None and self._pattern.matches(topic.replace("*", _STAND_IN)):
             return True
-        if self.doubt is None and "*" in topic:
+        if self.unknown is None and "*" in topic:
             return self._unknown("may match topics whose names the files give only in part")
-        return self.doubt or False
+        return self.unknown or False
 
     def replaced(self, topic: str, key: str, replacement: str) -> str:
         """For a topic that matches. `key` names the option that holds the replacement."""

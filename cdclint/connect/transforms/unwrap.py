@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cdclint.connect.transforms.deletes import Deletes, read_deletes
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.settings import Settings, Unsettled
+from cdclint.connect.transforms.settings import TransformOptions, Unsettled
 from cdclint.connect.transforms.structs import (
     KEEPS_NULLS,
     STRING,
@@ -15,7 +15,7 @@ from cdclint.connect.transforms.structs import (
     required_member,
 )
 from cdclint.model.capture import ConfigFault
-from cdclint.model.message import Field, Fill
+from cdclint.model.message import Availability, Field
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
@@ -41,7 +41,7 @@ class _Addition:
     name: str
 
 
-def unwrap(settings: Settings) -> Transform:
+def unwrap(settings: TransformOptions) -> Transform:
     return _Unwrap(settings).apply
 
 
@@ -52,7 +52,7 @@ def is_envelope(message: Message) -> bool:
 
 
 class _Unwrap:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: TransformOptions) -> None:
         settings.allow("add.headers", "add.headers.prefix", "operation.header", KEEPS_NULLS)
         settings.allow("drop.fields.from.key", "drop.fields.keep.schema.compatible")
         if settings.text(_DROP_HEADER):
@@ -71,7 +71,7 @@ class _Unwrap:
         if not is_envelope(message):
             return message.faulted(*self._idle(message, envelope))
         row = required_member(settings, "type", envelope, "after")
-        deleted, flagged = row.fill is Fill.NULL, deletes.outcome is Deletes.FLAGGED
+        deleted, flagged = row.availability is Availability.NULL, deletes.outcome is Deletes.FLAGGED
         if deleted:
             row = required_member(settings, "type", envelope, "before")
             if deletes.outcome is Deletes.DROPPED:
@@ -132,7 +132,7 @@ class _Unwrap:
             )
 
 
-def _since(settings: Settings, key: str, arrival: Version, default: str = "") -> str:
+def _since(settings: TransformOptions, key: str, arrival: Version, default: str = "") -> str:
     value = settings.text(key, default)
     if settings.version >= arrival or value == default:
         return value
@@ -141,7 +141,7 @@ def _since(settings: Settings, key: str, arrival: Version, default: str = "") ->
     return default
 
 
-def _additions(settings: Settings) -> Iterator[_Addition]:
+def _additions(settings: TransformOptions) -> Iterator[_Addition]:
     prefix = _since(settings, "add.fields.prefix", Version(1, 3), "__")
     for entry in filter(None, map(str.strip, _since(settings, _ADD, Version(1, 1)).split(","))):
         path, *alias = entry.rstrip(":").split(":")

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.reach import in_another_case, out_of_reach
-from cdclint.connect.transforms.settings import Settings
+from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import holding, on_struct, require_struct, traced
-from cdclint.model.message import Field, Fill, Schema
+from cdclint.connect.transforms.unmatched_fields import in_another_case, out_of_reach
+from cdclint.model.message import Availability, Field, Schema
 
 Convert = Callable[[Message, Field], Field]
 
@@ -17,7 +17,11 @@ _CONNECT = "org.apache.kafka.connect.data."
 
 
 def on_fields(
-    settings: Settings, key: str, names: Collection[str], convert: Convert, hides: bool = False
+    settings: TransformOptions,
+    key: str,
+    names: Collection[str],
+    convert: Convert,
+    hides: bool = False,
 ) -> Transform:
     """Convert the named fields, or the whole key or value where none is named."""
     side = settings.side
@@ -36,7 +40,7 @@ def on_fields(
     return on_struct(settings, named) if names else whole
 
 
-def mask_field(settings: Settings) -> Transform:
+def mask_field(settings: TransformOptions) -> Transform:
     settings.required("fields")
     side, replacement = settings.side, settings.option("replacement")
     step = replace(settings.step("masks it", key="fields"), masks=True)
@@ -48,7 +52,7 @@ def mask_field(settings: Settings) -> Transform:
             "bytes",
             *(("boolean", "array", "map", "date") if replacement else ()),
         )
-        if kind in unmaskable and field.fill is not Fill.NULL:
+        if kind in unmaskable and field.availability is not Availability.NULL:
             problem = f"cannot mask {field.name}, which is of type {kind}"
             raise settings.rejected(
                 "fields", problem, "exclude the field with ReplaceField instead"
@@ -66,7 +70,7 @@ def mask_field(settings: Settings) -> Transform:
     return apply
 
 
-def cast(settings: Settings) -> Transform:
+def cast(settings: TransformOptions) -> Transform:
     targets = _read_spec(settings)
     side = settings.side
 
@@ -74,7 +78,7 @@ def cast(settings: Settings) -> Transform:
         target = targets.get(field.name) or targets[""]
         kind = _runtime_kind(field.schema, side in message.schemaless)
         refused = kind in ("struct", "array", "map") or (kind == "bytes" and target != "string")
-        if refused and field.fill is not Fill.NULL:
+        if refused and field.availability is not Availability.NULL:
             problem = f"cannot cast {field.name or f'the {side}'} from {kind} to {target}"
             raise settings.rejected("spec", problem, "take it out of spec")
         constant = field.constant if target in ("string", "boolean") else None
@@ -84,7 +88,7 @@ def cast(settings: Settings) -> Transform:
     return on_fields(settings, "spec", targets.keys() - {""}, convert)
 
 
-def _read_spec(settings: Settings) -> dict[str, str]:
+def _read_spec(settings: TransformOptions) -> dict[str, str]:
     """The type for each field; that for the whole key or value is under an empty name."""
     settings.required("spec")
     entries, targets = settings.items("spec"), {}
@@ -106,7 +110,7 @@ def _runtime_kind(schema: Schema, schemaless: bool) -> str:
     return schema.kind
 
 
-def _check_number(settings: Settings, field: Field, kind: str, replacement: str) -> None:
+def _check_number(settings: TransformOptions, field: Field, kind: str, replacement: str) -> None:
     try:
         (int if kind.startswith("int") else float)(replacement)
     except ValueError:

@@ -8,14 +8,14 @@ from cdclint.model.config import Connector
 from cdclint.model.message import Stream
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
-from cdclint.sinks.bigquery.settings import Settings
+from cdclint.sinks.bigquery.settings import BigQueryOptions
 
 _DECORATOR = "bigQueryPartitionDecorator"
 _NOT_BY_DAY = re.compile(r"RANGE_BUCKET|,\s*'?(HOUR|MONTH|YEAR)\b", re.IGNORECASE)
 
 
 def of_options(
-    connector: Connector, settings: Settings, streams: Sequence[Stream]
+    connector: Connector, settings: BigQueryOptions, streams: Sequence[Stream]
 ) -> Iterator[ConfigFault]:
     if connector.managed:
         return
@@ -36,7 +36,9 @@ def of_options(
     yield from options.keyless(connector, mode, streams)
 
 
-def of_table(connector: Connector, settings: Settings, table: SinkTable) -> Iterator[ConfigFault]:
+def of_table(
+    connector: Connector, settings: BigQueryOptions, table: SinkTable
+) -> Iterator[ConfigFault]:
     """In the other modes, whether the decorator applies differs from fork to fork."""
     other_mode = settings.upserts or settings.deletes or settings.storage_api
     if connector.managed or other_mode or not _decorates(connector):

@@ -6,7 +6,7 @@ from cdclint.model.config import Connector
 
 
 @dataclass(frozen=True, slots=True)
-class Keys:
+class OptionNames:
     dataset: str
     table_map: str
     sanitize_topics: str
@@ -15,7 +15,7 @@ class Keys:
     evolve: str
 
 
-_SELF_HOSTED = Keys(
+_SELF_HOSTED = OptionNames(
     "defaultDataset",
     "topic2TableMap",
     "sanitizeTopics",
@@ -23,7 +23,7 @@ _SELF_HOSTED = Keys(
     "autoCreateTables",
     "allowNewBigQueryFields",
 )
-_CLOUD = Keys(
+_CLOUD = OptionNames(
     "datasets",
     "topic2table.map",
     "sanitize.topics",
@@ -34,8 +34,8 @@ _CLOUD = Keys(
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
-    keys: Keys
+class BigQueryOptions:
+    keys: OptionNames
     creates: bool
     evolves: bool
     storage_api: bool
@@ -45,11 +45,11 @@ class Settings:
     delete_switch: str
 
 
-def settings_of(connector: Connector) -> Settings:
+def settings_of(connector: Connector) -> BigQueryOptions:
     if connector.managed:
         return _cloud(connector)
     keys = _SELF_HOSTED
-    return Settings(
+    return BigQueryOptions(
         keys,
         creates=connector.flag(keys.create, default=True),
         evolves=connector.flag(keys.evolve),
@@ -61,13 +61,13 @@ def settings_of(connector: Connector) -> Settings:
     )
 
 
-def _cloud(connector: Connector) -> Settings:
+def _cloud(connector: Connector) -> BigQueryOptions:
     def is_on(key: str) -> bool:
         return connector.text(key).upper() not in ("", "FALSE", "DISABLED")
 
     storage_api = "storage" in connector.class_name.lower()
     mode = connector.text("ingestion.mode").upper()
-    return Settings(
+    return BigQueryOptions(
         _CLOUD,
         creates=is_on(_CLOUD.create),
         evolves=is_on(_CLOUD.evolve),

@@ -3,9 +3,15 @@
 from cdclint.model.config import Connector
 from cdclint.model.message import Field, Stream
 from cdclint.model.warehouse import SinkType
-from cdclint.sinks.verdicts.harms import EVERYWHERE, Harm, Harms, harms, refusal
-from cdclint.sinks.verdicts.judge import Judge
-from cdclint.sinks.verdicts.kinds import Kind, kind_of
+from cdclint.sinks.types.checker import TypeChecker
+from cdclint.sinks.types.families import TypeFamily, family_of
+from cdclint.sinks.types.mismatches import (
+    EVERYWHERE,
+    MismatchTable,
+    TypeMismatch,
+    mismatches,
+    refusal,
+)
 from cdclint.sinks.wire import EPOCHS, TIMES, Wire, is_connect_type
 
 _SCHEMAS = (
@@ -20,35 +26,43 @@ _FORMATTED = {
     Wire.TIME_MILLIS: Wire.ISO_TIME,
     Wire.TIME_MICROS: Wire.ISO_TIME,
 }
-_BOTH: Harms = {
+_BOTH: MismatchTable = {
     **EVERYWHERE,
-    **harms([Wire.ARRAY, Wire.OBJECT], [Kind.TEXT], refusal("make the column a STRUCT or ARRAY")),
-    **harms([Wire.JSON_TEXT], [Kind.STRUCT, Kind.ARRAY], refusal("make the column JSON")),
-    **harms([*EPOCHS, *TIMES], [Kind.DATE, Kind.TIME], refusal(_SCHEMAS)),
-    (Wire.VARIABLE_DECIMAL, Kind.TEXT): EVERYWHERE[Wire.VARIABLE_DECIMAL, Kind.DECIMAL],
-    (Wire.ISO_TIMESTAMP, Kind.DATE): refusal(),
-    (Wire.TIME_NANOS, Kind.TIME): refusal(_IN_A_VIEW),
-    (Wire.NANOS, Kind.TIMESTAMP): Harm("finds it out of range", _IN_A_VIEW, loud=True),
-    (Wire.DAYS, Kind.TIMESTAMP): Harm("makes it a moment of 1970, with no error", _SCHEMAS),
-}
-_INSERT_ALL: Harms = {
-    **_BOTH,
-    **harms(
-        [Wire.MILLIS, Wire.MICROS],
-        [Kind.TIMESTAMP],
-        Harm("takes a number for seconds, and finds it out of range", _SCHEMAS, loud=True),
+    **mismatches(
+        [Wire.ARRAY, Wire.OBJECT], [TypeFamily.TEXT], refusal("make the column a STRUCT or ARRAY")
     ),
-    (Wire.DAYS, Kind.DATE): refusal(_SCHEMAS),
+    **mismatches(
+        [Wire.JSON_TEXT], [TypeFamily.STRUCT, TypeFamily.ARRAY], refusal("make the column JSON")
+    ),
+    **mismatches([*EPOCHS, *TIMES], [TypeFamily.DATE, TypeFamily.TIME], refusal(_SCHEMAS)),
+    (Wire.VARIABLE_DECIMAL, TypeFamily.TEXT): EVERYWHERE[Wire.VARIABLE_DECIMAL, TypeFamily.DECIMAL],
+    (Wire.ISO_TIMESTAMP, TypeFamily.DATE): refusal(),
+    (Wire.TIME_NANOS, TypeFamily.TIME): refusal(_IN_A_VIEW),
+    (Wire.NANOS, TypeFamily.TIMESTAMP): TypeMismatch(
+        "finds it out of range", _IN_A_VIEW, loud=True
+    ),
+    (Wire.DAYS, TypeFamily.TIMESTAMP): TypeMismatch(
+        "makes it a moment of 1970, with no error", _SCHEMAS
+    ),
 }
-_STORAGE_WRITE: Harms = {
+_INSERT_ALL: MismatchTable = {
     **_BOTH,
-    (Wire.MILLIS, Kind.TIMESTAMP): Harm(
+    **mismatches(
+        [Wire.MILLIS, Wire.MICROS],
+        [TypeFamily.TIMESTAMP],
+        TypeMismatch("takes a number for seconds, and finds it out of range", _SCHEMAS, loud=True),
+    ),
+    (Wire.DAYS, TypeFamily.DATE): refusal(_SCHEMAS),
+}
+_STORAGE_WRITE: MismatchTable = {
+    **_BOTH,
+    (Wire.MILLIS, TypeFamily.TIMESTAMP): TypeMismatch(
         "takes a number for microseconds, and makes it a day of 1970 with no error", _SCHEMAS
     ),
 }
 
 
-def judge(stream: Stream, connector: Connector, storage_api: bool) -> Judge:
+def check_type(stream: Stream, connector: Connector, storage_api: bool) -> TypeChecker:
     table = _STORAGE_WRITE if storage_api else _INSERT_ALL
     keeps_millis = connector.flag("convertDebeziumTimestampToInteger")
     opens_decimals = connector.flag("convertDebeziumVariableScaleDecimal") or (
@@ -62,9 +76,9 @@ def judge(stream: Stream, connector: Connector, storage_api: bool) -> Judge:
             return wire
         return _FORMATTED.get(wire, wire)
 
-    def stores(field: Field, wire: Wire, column: SinkType) -> Harm | None:
+    def stores(field: Field, wire: Wire, column: SinkType) -> TypeMismatch | None:
         if column.name == "datetime" and wire in EPOCHS:
             return refusal(_SCHEMAS)
-        return table.get((wire, kind_of(column)))
+        return table.get((wire, family_of(column)))
 
-    return Judge(stream, "bigquery", stores, sends)
+    return TypeChecker(stream, "bigquery", stores, sends)

@@ -6,16 +6,16 @@ from functools import partial
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.feed import Feed, no_type_fault
+from cdclint.model.mapping import SinkMapping, no_type_fault
 from cdclint.model.message import Event, Field, Format, Schema, Step, Stream
-from cdclint.model.warehouse import Filling, SinkColumn, SinkTable
+from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.clickhouse.settings import is_on, name_match
-from cdclint.sinks.clickhouse.verdicts.fixes import Stage
-from cdclint.sinks.clickhouse.verdicts.json_input import JsonInput
-from cdclint.sinks.clickhouse.verdicts.judge import Judge
-from cdclint.sinks.clickhouse.verdicts.row_binary import BIG_INTEGER, RowBinary
-from cdclint.sinks.protocol import Loader, MapEntry, Target
+from cdclint.sinks.clickhouse.types.checker import ClickHouseTypeChecker
+from cdclint.sinks.clickhouse.types.fixes import Stage
+from cdclint.sinks.clickhouse.types.json_input import JsonInput
+from cdclint.sinks.clickhouse.types.row_binary import BIG_INTEGER, RowBinary
+from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
 from cdclint.sinks.reshape import is_envelope, unwrap
 from cdclint.warehouses.clickhouse.releases import Release
 from cdclint.warehouses.lineage import Lineage
@@ -24,7 +24,7 @@ _MAP = "topic2TableMap"
 _UNWRAPS = "debeziumCDCEnabled"
 
 
-class ClickHouseLoader(Loader):
+class ClickHouseSink(SinkConnector):
     routing_options = (_MAP, "enableDbTopicSplit", "dbTopicSplitChar")
     behaviour_options = (_UNWRAPS, "bypassRowBinary")
 
@@ -75,13 +75,15 @@ class ClickHouseLoader(Loader):
         """Unlike Confluent Cloud's other sinks, this one does not tolerate errors by default."""
         return super().skips_errors() if self.connector.text("errors.tolerance") else None
 
-    def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
+    def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         connector, json = self.connector, JsonInput(self._settings)
         unwraps = connector.flag(_UNWRAPS) and stream.has_schema and is_envelope(stream)
         if unwraps:
             stream = unwrap(stream, options.step(connector, _UNWRAPS, "opens the envelope"), _added)
-        judge_by = partial(Judge, stream, self._releases, json=json, skips_view_errors=True)
-        feed = Feed(
+        checker = partial(
+            ClickHouseTypeChecker, stream, self._releases, json=json, skips_view_errors=True
+        )
+        mapping = SinkMapping(
             table,
             stream,
             lineage.reads(table, _path),
@@ -97,11 +99,11 @@ class ClickHouseLoader(Loader):
                 json_as_string=is_on(self._settings, "input_format_binary_read_json_as_string"),
                 own_time_formats=bool(connector.text("dateTimeFormats")),
             )
-            judge = judge_by(binary.read, Stage.ROW_BINARY)
-            return replace(feed, judge=judge, absent="NULL", requires_fields=True)
+            check_type = checker(binary.read, Stage.ROW_BINARY)
+            return replace(mapping, check_type=check_type, absent="NULL", requires_fields=True)
         if connector.flag("bypassFieldCleanup"):
-            feed = replace(feed, name_match=name_match(self._settings, self._releases))
-        return replace(feed, judge=judge_by(json.read, Stage.JSON))
+            mapping = replace(mapping, name_match=name_match(self._settings, self._releases))
+        return replace(mapping, check_type=checker(json.read, Stage.JSON))
 
     def _split(self, topic: str) -> tuple[str, str]:
         mark = self.connector.text("dbTopicSplitChar")
@@ -117,7 +119,11 @@ def _pairs(entries: Iterable[str], mark: str) -> dict[str, str]:
 
 
 def _path(column: SinkColumn) -> tuple[str, ...] | None:
-    return None if column.filling in (Filling.COMPUTED, Filling.EPHEMERAL) else (column.name,)
+    return (
+        None
+        if column.default_kind in (DefaultKind.COMPUTED, DefaultKind.EPHEMERAL)
+        else (column.name,)
+    )
 
 
 def _added(event: Event, _envelope: Field) -> Iterable[Field]:

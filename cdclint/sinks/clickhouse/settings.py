@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from cdclint.model.feed import NameMatch
+from cdclint.model.mapping import NameMatch
 from cdclint.warehouses.clickhouse.releases import Release
 
 

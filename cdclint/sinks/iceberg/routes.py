@@ -22,7 +22,7 @@ def _regex_key(table: str) -> str:
     return f"iceberg.table.{table}.route-regex"
 
 
-class Routes:
+class IcebergRoutes:
     def __init__(self, connector: Connector) -> None:
         self._connector = connector
         self._tables = options.items(connector, TABLES)

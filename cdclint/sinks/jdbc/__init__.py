@@ -1,19 +1,19 @@
 """Postgres and MySQL as sinks, behind Debezium's JDBC connector or Confluent's."""
 
 from cdclint.model.config import Connector
-from cdclint.sinks.jdbc.confluent import ConfluentLoader
-from cdclint.sinks.jdbc.debezium import DebeziumLoader
-from cdclint.sinks.protocol import Ddl, Loader, Sink
+from cdclint.sinks.jdbc.confluent import ConfluentJdbcSink
+from cdclint.sinks.jdbc.debezium import DebeziumJdbcSink
+from cdclint.sinks.protocol import Ddl, Sink, SinkConnector
 from cdclint.warehouses.relational import read_database
 
 
 def open_sink(ddl: Ddl) -> Sink:
     database = read_database(ddl)
 
-    def loader(connector: Connector) -> Loader:
+    def sink_connector(connector: Connector) -> SinkConnector:
         maker = connector.class_name.partition(".connect")[0]
         looks_like_debezium = "primary.key.mode" in connector.options or not connector.options
         by_debezium = maker == "io.debezium" or (maker != "io.confluent" and looks_like_debezium)
-        return (DebeziumLoader if by_debezium else ConfluentLoader)(connector, database)
+        return (DebeziumJdbcSink if by_debezium else ConfluentJdbcSink)(connector, database)
 
-    return Sink(database.warehouse, loader)
+    return Sink(database.warehouse, sink_connector)

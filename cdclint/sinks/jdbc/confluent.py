@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.feed import Feed
+from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Field, Step, Stream
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options, reshape
-from cdclint.sinks.jdbc.loader import DELETE, INSERT_MODE, JdbcLoader, Spelling
+from cdclint.sinks.jdbc.connector import DELETE, INSERT_MODE, JdbcSink, Spelling
 from cdclint.sinks.jdbc.types import URL
 from cdclint.sinks.protocol import Target
 from cdclint.sinks.upserts import has_null_values
@@ -24,7 +24,7 @@ _TIMESTAMPS = "timestamp.fields.list"
 _URL_DATABASE = re.compile(r"jdbc:postgresql://[^/]*/([\w-]+)(\?.*)?")
 
 
-class ConfluentLoader(JdbcLoader):
+class ConfluentJdbcSink(JdbcSink):
     spelling = Spelling("pk.mode", "pk.fields", "auto.evolve", "true", ("record_key",))
     routing_options = (_FORMAT,)
     behaviour_options = ("pk.mode", "pk.fields", "auto.evolve", _WHITELIST, INSERT_MODE, DELETE)
@@ -66,14 +66,16 @@ class ConfluentLoader(JdbcLoader):
     def understands(self, field: Field) -> bool:
         return is_connect_type(field) or field.name in self.connector.items(_TIMESTAMPS)
 
-    def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
-        feed = super().feed(stream, table, lineage)
-        fields = reshape.value_fields(feed.stream)
+    def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
+        mapping = super().mapping(stream, table, lineage)
+        fields = reshape.value_fields(mapping.stream)
         if any(each.schema.kind == "struct" and each.origin is None for each in fields):
             effect = "has no SQL type for a struct, such as the envelope's after"
             fix = "add the transform io.debezium.transforms.ExtractNewRecordState"
-            return replace(feed, shape_fault=Step(self.connector.location, "the sink", effect, fix))
-        return feed
+            return replace(
+                mapping, shape_fault=Step(self.connector.location, "the sink", effect, fix)
+            )
+        return mapping
 
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
         yield from super().faults(streams)

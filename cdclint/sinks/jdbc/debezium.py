@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cdclint.model.config import Connector
-from cdclint.model.feed import Feed, NameMatch
+from cdclint.model.mapping import NameMatch, SinkMapping
 from cdclint.model.message import Event, Field, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options, reshape
-from cdclint.sinks.jdbc.loader import DELETE, INSERT_MODE, JdbcLoader, Spelling
+from cdclint.sinks.jdbc.connector import DELETE, INSERT_MODE, JdbcSink, Spelling
 from cdclint.sinks.protocol import Target
 from cdclint.warehouses.lineage import Lineage
 from cdclint.warehouses.relational import Database
@@ -23,7 +23,7 @@ _QUOTE = "quote.identifiers"
 _SOURCE_FIELD = re.compile(r"\$\{source\.(\w+)\}")
 
 
-class DebeziumLoader(JdbcLoader):
+class DebeziumJdbcSink(JdbcSink):
     spelling = Spelling(
         "primary.key.mode",
         "primary.key.fields",
@@ -95,17 +95,17 @@ class DebeziumLoader(JdbcLoader):
     def understands(self, field: Field) -> bool:
         return True
 
-    def feed(self, stream: Stream, table: SinkTable, lineage: Lineage) -> Feed:
+    def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         stream = replace(
             stream, unmodelled=stream.unmodelled or self._own_strategy(_COLUMN_STRATEGY)
         )
-        feed = super().feed(stream, table, lineage)
+        mapping = super().mapping(stream, table, lineage)
         if self.database.is_mysql:
-            return feed
-        row = feed.stream
+            return mapping
+        row = mapping.stream
         if self._lower_cases:
             row = reshape.map_values(row, lambda _, value: reshape.renamed(value, str.lower))
-        return replace(feed, stream=row, name_match=NameMatch.EXACT)
+        return replace(mapping, stream=row, name_match=NameMatch.EXACT)
 
     def _own_strategy(self, *keys: str) -> Unknown | None:
         for key in filter(self.connector.text, keys):

@@ -4,13 +4,21 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cdclint.model.config import Connector
-from cdclint.model.feed import Certainty
+from cdclint.model.mapping import Certainty
 from cdclint.model.message import Field, Stream
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks import options
-from cdclint.sinks.verdicts.harms import COUNTS, EVERYWHERE, SCALARS, Harm, Harms, harms, refusal
-from cdclint.sinks.verdicts.judge import Judge
-from cdclint.sinks.verdicts.kinds import CLOCKS, NUMBERS, Kind, kind_of
+from cdclint.sinks.types.checker import TypeChecker
+from cdclint.sinks.types.families import CLOCKS, NUMBERS, TypeFamily, family_of
+from cdclint.sinks.types.mismatches import (
+    COUNTS,
+    EVERYWHERE,
+    SCALARS,
+    MismatchTable,
+    TypeMismatch,
+    mismatches,
+    refusal,
+)
 from cdclint.sinks.wire import ISO, Wire
 
 URL = "connection.url"
@@ -20,49 +28,53 @@ _CONNECT_TIMES = (
 )
 _STRINGS = (Wire.TEXT, Wire.DECIMAL_TEXT, *ISO)
 _QUANTITIES = (Wire.INTEGER, Wire.FLOAT, Wire.DECIMAL, Wire.DECIMAL_TEXT, Wire.BOOLEAN)
-_UNDERSTOOD: Harms = {
-    **harms([*COUNTS, *ISO], NUMBERS, Harm("refuses the date or time made of it", loud=True)),
-    (Wire.DAYS, Kind.TIME): refusal(),
+_UNDERSTOOD: MismatchTable = {
+    **mismatches(
+        [*COUNTS, *ISO], NUMBERS, TypeMismatch("refuses the date or time made of it", loud=True)
+    ),
+    (Wire.DAYS, TypeFamily.TIME): refusal(),
 }
-_BOTH: Harms = {
+_BOTH: MismatchTable = {
     **EVERYWHERE,
-    **harms(COUNTS, CLOCKS, refusal(_CONNECT_TIMES)),
-    **harms(_QUANTITIES, [Kind.DATE, Kind.TIMESTAMP], refusal()),
-    (Wire.ISO_TIMESTAMP, Kind.TIME): refusal(),
+    **mismatches(COUNTS, CLOCKS, refusal(_CONNECT_TIMES)),
+    **mismatches(_QUANTITIES, [TypeFamily.DATE, TypeFamily.TIMESTAMP], refusal()),
+    (Wire.ISO_TIMESTAMP, TypeFamily.TIME): refusal(),
 }
-_POSTGRES: Harms = {
+_POSTGRES: MismatchTable = {
     **_BOTH,
-    **harms(_QUANTITIES, [Kind.TIME], refusal()),
-    **harms([Wire.INTEGER, Wire.FLOAT, Wire.DECIMAL], [Kind.BOOLEAN], refusal()),
-    **harms([Wire.BOOLEAN], NUMBERS, refusal()),
+    **mismatches(_QUANTITIES, [TypeFamily.TIME], refusal()),
+    **mismatches([Wire.INTEGER, Wire.FLOAT, Wire.DECIMAL], [TypeFamily.BOOLEAN], refusal()),
+    **mismatches([Wire.BOOLEAN], NUMBERS, refusal()),
 }
-_MYSQL: Harms = {
+_MYSQL: MismatchTable = {
     **_BOTH,
-    **harms(
+    **mismatches(
         [Wire.ISO_TIMESTAMP],
-        [Kind.DATE, Kind.TIMESTAMP],
-        Harm("refuses the Z at its end", "convert the field with a TimestampConverter", loud=True),
+        [TypeFamily.DATE, TypeFamily.TIMESTAMP],
+        TypeMismatch(
+            "refuses the Z at its end", "convert the field with a TimestampConverter", loud=True
+        ),
     ),
 }
-_NO_CAST = Harm(
+_NO_CAST = TypeMismatch(
     "takes no parameter that is bound as a string", f"add {_UNTYPED_STRINGS} to {URL}", loud=True
 )
 
 
-def judge(
+def check_type(
     stream: Stream, connector: Connector, is_mysql: bool, understands: Callable[[Field], bool]
-) -> Judge:
+) -> TypeChecker:
     url = connector.text(URL)
     casts_strings = is_mysql or _UNTYPED_STRINGS in url.lower()
     url_known = url and not options.unresolved(connector, [URL])
     no_cast = _NO_CAST if url_known else replace(_NO_CAST, certainty=Certainty.SOME_VERSIONS)
     table = _MYSQL if is_mysql else _POSTGRES
 
-    def stores(field: Field, wire: Wire, column: SinkType) -> Harm | None:
-        kind = kind_of(column)
+    def stores(field: Field, wire: Wire, column: SinkType) -> TypeMismatch | None:
+        kind = family_of(column)
         if wire in (*COUNTS, *ISO, Wire.VARIABLE_DECIMAL) and understands(field):
             return _UNDERSTOOD.get((wire, kind))
         uncast = wire in _STRINGS and kind in SCALARS and not casts_strings
         return table.get((wire, kind)) or (no_cast if uncast else None)
 
-    return Judge(stream, "mysql" if is_mysql else "postgres", stores)
+    return TypeChecker(stream, "mysql" if is_mysql else "postgres", stores)

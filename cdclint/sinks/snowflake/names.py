@@ -10,7 +10,7 @@ from cdclint.model.unknown import Unknown
 from cdclint.sinks import options
 from cdclint.sinks.maps import TableMap
 from cdclint.sinks.protocol import MapEntry, Target
-from cdclint.sinks.snowflake.settings import REPLACEMENT, TABLE_MAP, Settings
+from cdclint.sinks.snowflake.settings import REPLACEMENT, TABLE_MAP, SnowflakeOptions
 
 _IDENTIFIER = r"[_a-zA-Z][_$a-zA-Z0-9]+"
 _V3_TABLE = re.compile(rf"({_IDENTIFIER}\.){{0,2}}{_IDENTIFIER}")
@@ -29,8 +29,8 @@ def hashed_name(topic: str) -> str:
     return f"{start}{re.sub(r'[^_$a-zA-Z0-9]', '_', topic)}_{min(code, 2**32 - code)}".upper()
 
 
-class Names:
-    def __init__(self, connector: Connector, settings: Settings) -> None:
+class SnowflakeNames:
+    def __init__(self, connector: Connector, settings: SnowflakeOptions) -> None:
         self._connector = connector
         self._settings = settings
         self.map = TableMap(connector, TABLE_MAP)

@@ -4,10 +4,16 @@ from collections.abc import Iterator
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.warehouse import Filling, SinkTable
+from cdclint.model.warehouse import DefaultKind, SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.snowflake import settings as keys
-from cdclint.sinks.snowflake.settings import CONTENT, INGESTION, METADATA, SCHEMATIZATION, Settings
+from cdclint.sinks.snowflake.settings import (
+    CONTENT,
+    INGESTION,
+    METADATA,
+    SCHEMATIZATION,
+    SnowflakeOptions,
+)
 
 _CLASSIC = "snowflake.streaming.validate.compatibility.with.classic"
 _NULL_VALUES = "behavior.on.null.values"
@@ -19,7 +25,7 @@ def streams_rows(connector: Connector) -> bool:
     return connector.text(INGESTION, "SNOWPIPE").upper() != "SNOWPIPE"
 
 
-def of_options(connector: Connector, settings: Settings) -> Iterator[ConfigFault]:
+def of_options(connector: Connector, settings: SnowflakeOptions) -> Iterator[ConfigFault]:
     start = f"{connector.name} does not start:"
     if settings.v4:
         if lacking := _unlike_version_3(connector, settings):
@@ -38,7 +44,7 @@ def of_options(connector: Connector, settings: Settings) -> Iterator[ConfigFault
             yield options.refused(connector, side, message, fix, proven)
 
 
-def _unlike_version_3(connector: Connector, settings: Settings) -> str:
+def _unlike_version_3(connector: Connector, settings: SnowflakeOptions) -> str:
     unsettled = options.unresolved(connector, [_CLASSIC, keys.SANITIZATION])
     if unsettled or not connector.flag(_CLASSIC, default=True):
         return ""
@@ -52,7 +58,9 @@ def _unlike_version_3(connector: Connector, settings: Settings) -> str:
     return ", ".join(need for need, met in needs.items() if not met)
 
 
-def of_table(connector: Connector, settings: Settings, table: SinkTable) -> Iterator[ConfigFault]:
+def of_table(
+    connector: Connector, settings: SnowflakeOptions, table: SinkTable
+) -> Iterator[ConfigFault]:
     if settings.v4 or settings.schematizes or connector.flag("snowflake.streaming.iceberg.enabled"):
         return
     types = {column.name: column.type for column in table.columns}
@@ -80,7 +88,7 @@ def of_null_values(connector: Connector, table: SinkTable) -> Iterator[ConfigFau
         column.name
         for column in table.columns
         if column.type and not column.type.nullable
-        if column.filling is Filling.WRITTEN and column.name != METADATA
+        if column.default_kind is DefaultKind.WRITTEN and column.name != METADATA
     ]
     if required and connector.text(_NULL_VALUES, "default").lower() == "default":
         message = (

@@ -17,7 +17,7 @@ NORMALIZATION = "snowflake.compatibility.enable.column.identifier.normalization"
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class SnowflakeOptions:
     v4: bool
     schematizes: bool
     validates: bool
@@ -26,9 +26,9 @@ class Settings:
     upper_cases_fields: bool
 
 
-def settings_of(connector: Connector) -> Settings:
+def settings_of(connector: Connector) -> SnowflakeOptions:
     v4 = "streaming" in connector.class_name.rpartition(".")[2].lower()
-    return Settings(
+    return SnowflakeOptions(
         v4,
         schematizes=connector.flag(SCHEMATIZATION, default=v4),
         validates=not v4 or connector.text(VALIDATION).lower() == "client_side",

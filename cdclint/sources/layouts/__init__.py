@@ -12,7 +12,7 @@ from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.sources.layouts import flyway, folders, indexed, liquibase, numbered
 from cdclint.sources.layouts.foreign import refuse_foreign_file, refuse_foreign_folder
-from cdclint.sources.layouts.plan import Folder, Layout, Plan, is_sql
+from cdclint.sources.layouts.plan import Folder, Layout, MigrationPlan, is_sql
 from cdclint.sources.layouts.sections import forward_part
 
 _SHAPES_TABLE = re.compile(r"\b(?:CREATE|ALTER)\s+TABLE\b", re.IGNORECASE)
@@ -79,7 +79,7 @@ def _why_empty(folder: Folder) -> str:
     return "this folder has no .sql files"
 
 
-def _unknowns(folder: Folder, plan: Plan) -> tuple[Unknown, ...]:
+def _unknowns(folder: Folder, plan: MigrationPlan) -> tuple[Unknown, ...]:
     programs = (
         Unknown(
             Location(folder.path_of(step.name)),

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from cdclint.sources.layouts.plan import Folder, Plan, Step, counts, is_sql
+from cdclint.sources.layouts.plan import Folder, MigrationPlan, PlannedMigration, counts, is_sql
 
 _VERSIONED = re.compile(r"([VBU])([0-9]+(?:[._][0-9]+)*)(?:__.*)?\.(?i:sql|java|kt|py|sh)")
 _CALLBACK = re.compile(r"((?:before|after)[A-Z][A-Za-z]*|createSchema)(?:__.*)?\.(?i:sql)")
@@ -12,11 +12,13 @@ _BEFORE = ("createSchema", "beforeMigrate", "beforeEachMigrate")
 _AFTER = ("afterEachMigrate", "afterMigrateApplied", "afterMigrate")
 
 
-def flyway(folder: Folder) -> Plan | None:
+def flyway(folder: Folder) -> MigrationPlan | None:
     names = sorted(folder.names, key=posixpath.basename)
     versioned = _versioned(names, "V")
     baselines = _versioned(names, "B")
-    repeatables = [Step(n) for n in names if posixpath.basename(n)[:3] == "R__" and is_sql(n)]
+    repeatables = [
+        PlannedMigration(n) for n in names if posixpath.basename(n)[:3] == "R__" and is_sql(n)
+    ]
     others = [name for name in names if is_sql(name) and not _is_flyways(name)]
     own = [step for step in (*versioned, *baselines, *repeatables) if "__" in step.name]
     if not own or sum("/" not in name for name in others) >= len(own):
@@ -31,14 +33,14 @@ def flyway(folder: Folder) -> Plan | None:
         *repeatables,
         *_callbacks(names, _AFTER),
     ]
-    return Plan("Flyway", steps, others)
+    return MigrationPlan("Flyway", steps, others)
 
 
-def _version(step: Step) -> tuple[int, ...]:
+def _version(step: PlannedMigration) -> tuple[int, ...]:
     return step.version or ()
 
 
-def _versioned(names: list[str], prefix: str) -> list[Step]:
+def _versioned(names: list[str], prefix: str) -> list[PlannedMigration]:
     steps = []
     for name in names:
         match = _VERSIONED.fullmatch(posixpath.basename(name))
@@ -46,15 +48,15 @@ def _versioned(names: list[str], prefix: str) -> list[Step]:
             written = version = tuple(map(int, re.split("[._]", match[2])))
             while len(version) > 1 and version[-1] == 0:  # To Flyway, 1.0 is 1.
                 version = version[:-1]
-            steps.append((Step(name, version), counts(written)))
+            steps.append((PlannedMigration(name, version), counts(written)))
     sequential = all(counted for _, counted in steps)
-    return sorted((Step(s.name, s.version, sequential) for s, _ in steps), key=_version)
+    return sorted((PlannedMigration(s.name, s.version, sequential) for s, _ in steps), key=_version)
 
 
-def _callbacks(names: list[str], events: tuple[str, ...]) -> Iterator[Step]:
+def _callbacks(names: list[str], events: tuple[str, ...]) -> Iterator[PlannedMigration]:
     found = [(_CALLBACK.fullmatch(posixpath.basename(name)), name) for name in names]
     for event in events:
-        yield from (Step(name) for match, name in found if match and match[1] == event)
+        yield from (PlannedMigration(name) for match, name in found if match and match[1] == event)
 
 
 def _is_flyways(name: str) -> bool:

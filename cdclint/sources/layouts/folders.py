@@ -3,29 +3,39 @@
 import posixpath
 
 from cdclint.sources.layouts.numbered import forward_names
-from cdclint.sources.layouts.plan import Folder, Plan, Step, is_sql, natural_order, numbered_step
+from cdclint.sources.layouts.plan import (
+    Folder,
+    MigrationPlan,
+    PlannedMigration,
+    is_sql,
+    natural_order,
+    numbered_step,
+)
 
 
-def prisma(folder: Folder) -> Plan | None:
+def prisma(folder: Folder) -> MigrationPlan | None:
     names = sorted(_in_subfolders(folder, "migration.sql"), key=posixpath.dirname)
     # Prisma knows a migration by its whole name, so two may share a timestamp.
-    steps = [step if step.sequential else Step(step.name) for step in map(numbered_step, names)]
-    return Plan("Prisma", steps, folder.own_sql) if names else None
+    steps = [
+        step if step.sequential else PlannedMigration(step.name)
+        for step in map(numbered_step, names)
+    ]
+    return MigrationPlan("Prisma", steps, folder.own_sql) if names else None
 
 
-def diesel(folder: Folder) -> Plan | None:
+def diesel(folder: Folder) -> MigrationPlan | None:
     names = _in_subfolders(folder, "up.sql")
     steps = [numbered_step(name) for name in sorted(names, key=_diesel_version)]
     if all(step.sequential for step in steps):
         steps.sort(key=lambda step: natural_order(step.name))
-    return Plan("Diesel", steps, folder.own_sql) if names else None
+    return MigrationPlan("Diesel", steps, folder.own_sql) if names else None
 
 
-def numbered_folders(folder: Folder) -> Plan | None:
+def numbered_folders(folder: Folder) -> MigrationPlan | None:
     """Such as `001_orders/tables.sql`, or a folder for each release or year."""
     names = forward_names([n for n in folder.names if is_sql(n) and numbered_step(n).version])
-    steps = [Step(name) for name in sorted(names, key=natural_order)]
-    return Plan("The runner", steps) if steps else None
+    steps = [PlannedMigration(name) for name in sorted(names, key=natural_order)]
+    return MigrationPlan("The runner", steps) if steps else None
 
 
 def _in_subfolders(folder: Folder, base: str) -> list[str]:

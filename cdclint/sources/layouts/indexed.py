@@ -4,14 +4,14 @@ import json
 import re
 
 from cdclint.model.errors import InputError
-from cdclint.sources.layouts.plan import Folder, Plan, Step
+from cdclint.sources.layouts.plan import Folder, MigrationPlan, PlannedMigration
 
 _JOURNAL = "meta/_journal.json"
 _SQITCH_PLAN = "sqitch.plan"
 _SQITCH_ENTRY = re.compile(r"^[ \t]*\+?(@?[^\s%#:@\[-][^\s:@\[]*)", re.MULTILINE)
 
 
-def drizzle(folder: Folder) -> Plan | None:
+def drizzle(folder: Folder) -> MigrationPlan | None:
     """The journal alone sets the order, so the numbers in the names mean nothing."""
     if _JOURNAL not in folder.names:
         return None
@@ -21,13 +21,15 @@ def drizzle(folder: Folder) -> Plan | None:
     except (ValueError, KeyError, TypeError, RecursionError):
         cause = "this is not a Drizzle journal: JSON whose entries each have a tag"
         raise InputError.at(journal.path, cause) from None
-    return Plan("Drizzle", [Step(name) for name in names], sorted({*folder.own_sql} - {*names}))
+    return MigrationPlan(
+        "Drizzle", [PlannedMigration(name) for name in names], sorted({*folder.own_sql} - {*names})
+    )
 
 
-def sqitch(folder: Folder) -> Plan | None:
+def sqitch(folder: Folder) -> MigrationPlan | None:
     if _SQITCH_PLAN not in folder.names:
         return None
-    steps: list[Step] = []
+    steps: list[PlannedMigration] = []
     present, tag = set(folder.names), ""
     # The earlier script of a reworked change is named after the tag that follows it.
     for entry in reversed(_SQITCH_ENTRY.findall(folder.read(_SQITCH_PLAN).text)):
@@ -35,5 +37,7 @@ def sqitch(folder: Folder) -> Plan | None:
             tag = entry
         else:
             reworked = f"deploy/{entry}{tag}.sql"
-            steps.append(Step(reworked if reworked in present else f"deploy/{entry}.sql"))
-    return Plan("Sqitch", steps[::-1])
+            steps.append(
+                PlannedMigration(reworked if reworked in present else f"deploy/{entry}.sql")
+            )
+    return MigrationPlan("Sqitch", steps[::-1])

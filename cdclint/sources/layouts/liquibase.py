@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from cdclint.model.errors import InputError
-from cdclint.sources.layouts.plan import Folder, Plan, Step, is_sql
+from cdclint.sources.layouts.plan import Folder, MigrationPlan, PlannedMigration, is_sql
 
 _CHANGELOGS = (".xml", ".yaml", ".yml", ".json")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|^[ \t]*#[^\n]*", re.DOTALL | re.MULTILINE)
@@ -14,7 +14,7 @@ _INCLUDE = re.compile(
 )
 
 
-def changelog(folder: Folder) -> Plan | None:
+def changelog(folder: Folder) -> MigrationPlan | None:
     includes = {
         name: list(_included(folder, name))
         for name in folder.names
@@ -31,9 +31,9 @@ def changelog(folder: Folder) -> Plan | None:
             seen[name] = None
             if not is_sql(name):
                 pending += reversed(includes.get(name) or list(_included(folder, name)))
-    steps = [Step(name) for name in seen if is_sql(name)]
+    steps = [PlannedMigration(name) for name in seen if is_sql(name)]
     others = [name for name in folder.names if is_sql(name) and name not in seen]
-    return Plan("Liquibase", steps, others) if steps else None
+    return MigrationPlan("Liquibase", steps, others) if steps else None
 
 
 def _included(folder: Folder, name: str) -> Iterator[str]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from cdclint.sources.layouts.plan import (
     Folder,
-    Plan,
-    Step,
+    MigrationPlan,
+    PlannedMigration,
     counts,
     is_sql,
     natural_order,
@@ -23,15 +23,17 @@ _GO_MIGRATION = re.compile(r"[0-9]+_[^/]*(?<!_test)\.go")
 _DATED = re.compile(r"(?:19|20)[0-9]{6}")
 
 
-def mysql_patcher(folder: Folder) -> Plan | None:
+def mysql_patcher(folder: Folder) -> MigrationPlan | None:
     """`patch-FROM-TO.sql`, with the reverse patches beside them."""
     patches = [(int(m[1]), int(m[2]), m[0]) for m in map(_PATCH.fullmatch, folder.names) if m]
-    steps = [Step(name, (new,), True) for old, new, name in sorted(patches) if old < new]
+    steps = [
+        PlannedMigration(name, (new,), True) for old, new, name in sorted(patches) if old < new
+    ]
     others = [name for name in folder.own_sql if not _PATCH.fullmatch(name)]
-    return Plan("mysql-patcher", steps, others) if steps else None
+    return MigrationPlan("mysql-patcher", steps, others) if steps else None
 
 
-def numbered_files(folder: Folder) -> Plan | None:
+def numbered_files(folder: Folder) -> MigrationPlan | None:
     names = forward_names(folder.own_sql)
     if not names:
         return None
@@ -39,14 +41,14 @@ def numbered_files(folder: Folder) -> Plan | None:
     runner = _runner(folder, numbered)
     if runner is None:
         below = forward_names([name for name in folder.names if "/" in name and is_sql(name)])
-        return Plan("The runner", _plain_steps(names), below=below)
+        return MigrationPlan("The runner", _plain_steps(names), below=below)
     others = [name for name in names if not _LEADING_NUMBER.match(name)]
     if runner == "goose":
         numbered += filter(_GO_MIGRATION.fullmatch, folder.names)
     steps = [_integer_step(name) for name in sorted(numbered)]
     if runner not in ("dbmate", "Supabase"):
         steps.sort(key=lambda step: step.version or ())
-    return Plan(runner, steps, others)
+    return MigrationPlan(runner, steps, others)
 
 
 def forward_names(names: list[str]) -> list[str]:
@@ -73,12 +75,12 @@ def _runner(folder: Folder, numbered: list[str]) -> str | None:
     return None if runner == "sql-migrate" else runner
 
 
-def _integer_step(name: str) -> Step:
+def _integer_step(name: str) -> PlannedMigration:
     version = (int(_LEADING_NUMBER.findall(name)[0]),)
-    return Step(name, version, counts(version))
+    return PlannedMigration(name, version, counts(version))
 
 
-def _plain_steps(names: list[str]) -> list[Step]:
+def _plain_steps(names: list[str]) -> list[PlannedMigration]:
     # Dates with and without a time of day are in order only as text.
     dated = all(_DATED.match(name) for name in names)
     steps = [numbered_step(name) for name in sorted(names, key=None if dated else natural_order)]
@@ -88,7 +90,7 @@ def _plain_steps(names: list[str]) -> list[Step]:
     return [replace(step, sequential=False) for step in steps]
 
 
-def _without_description(step: Step) -> Step:
+def _without_description(step: PlannedMigration) -> PlannedMigration:
     if step.version and len(step.version) > 1 and step.version[1] > 99:
-        return Step(step.name, step.version[:1], counts(step.version[:1]))
+        return PlannedMigration(step.name, step.version[:1], counts(step.version[:1]))
     return step

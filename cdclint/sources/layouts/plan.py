@@ -35,23 +35,23 @@ class Folder:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class PlannedMigration:
     name: str
     version: tuple[int, ...] | None = None
     sequential: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class MigrationPlan:
     runner: str
-    steps: list[Step]
+    steps: list[PlannedMigration]
     passed_over: list[str] = field(default_factory=list)
     """SQL files that are neither run nor reverse migrations."""
     below: list[str] = field(default_factory=list)
     """SQL files in deeper folders, where no runner says whether they count."""
 
 
-Layout = Callable[[Folder], Plan | None]
+Layout = Callable[[Folder], MigrationPlan | None]
 
 
 def is_sql(name: str) -> bool:
@@ -68,10 +68,10 @@ def counts(version: tuple[int, ...]) -> bool:
     return len(version) == 1 and version[0] <= _LARGEST_COUNT
 
 
-def numbered_step(name: str) -> Step:
+def numbered_step(name: str) -> PlannedMigration:
     """Takes the version from the numbers that start `name`, such as `007` or `2024-01-31-1200`."""
     prefix = _PREFIX.match(name)
     if prefix is None:
-        return Step(name)
+        return PlannedMigration(name)
     version = tuple(map(int, _NUMBER.findall(prefix[1])))
-    return Step(name, version, counts(version))
+    return PlannedMigration(name, version, counts(version))

@@ -11,8 +11,8 @@ from cdclint.sources.mysql.state import MysqlState
 from cdclint.sources.mysql.system_views import system_rows
 from cdclint.sources.mysql.type_names import read_type
 from cdclint.sources.selects.views import create_view, drop_view
-from cdclint.sources.state.database import Database, Wanted
-from cdclint.sources.state.tables import DraftType, Name
+from cdclint.sources.state.catalog_builder import CatalogBuilder, Wanted
+from cdclint.sources.state.tables import DeclaredType, Name
 from cdclint.sources.state.values import UNKNOWN, Row, Value
 from cdclint.sql.cursor import Cursor
 
@@ -40,7 +40,7 @@ class _Mysql(MysqlState):
     def reader(self, command: str) -> Callable[[Cursor], None] | None:
         return partial(_READERS[command], self) if command in _READERS else None
 
-    def read_type(self, cursor: Cursor) -> DraftType:
+    def read_type(self, cursor: Cursor) -> DeclaredType:
         return read_type(cursor)
 
     def system_rows(self, view: Name, wanted: Wanted) -> Iterable[Row] | None:
@@ -50,5 +50,5 @@ class _Mysql(MysqlState):
         return self.current if name in ("database", "schema") else UNKNOWN
 
 
-def open_database(default_schema: str | None) -> Database:
+def open_database(default_schema: str | None) -> CatalogBuilder:
     return _Mysql(default_schema)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from cdclint.model.location import Location
 from cdclint.sources.mysql.elements import is_key, read_column, read_key, read_options
 from cdclint.sources.mysql.keys import INDEXES, declare, drop_named
-from cdclint.sources.state.database import Database
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.defaults import read_default
 from cdclint.sources.state.keys import DeclaredKey
 from cdclint.sources.state.namespace import Place
-from cdclint.sources.state.tables import ColumnDraft, KeyKind, TableDraft
+from cdclint.sources.state.tables import ColumnBuilder, KeyKind, TableBuilder
 from cdclint.sources.state.values import is_known
 from cdclint.sql.cursor import Cursor
 
@@ -30,7 +30,7 @@ _DROPPED_KINDS = {
 }
 
 
-def alter_table(database: Database, cursor: Cursor) -> None:
+def alter_table(database: CatalogBuilder, cursor: Cursor) -> None:
     location = cursor.location
     cursor.seek("TABLE")
     optional = cursor.accept("IF", "EXISTS")
@@ -39,7 +39,7 @@ def alter_table(database: Database, cursor: Cursor) -> None:
         return
     if cursor.accept_any("NOWAIT", "WAIT") == "WAIT":
         cursor.take()
-    alteration = _Alteration(database, table)
+    alteration = _AlterMysqlTable(database, table)
     for action in cursor.split():
         # These come last, and have commas of their own.
         if action.at("ORDER", "BY") or "PARTITION" in (action.peek(), action.peek(1)):
@@ -52,20 +52,20 @@ def alter_table(database: Database, cursor: Cursor) -> None:
 
 @dataclass(slots=True)
 class _Placing:
-    column: ColumnDraft
+    column: ColumnBuilder
     is_new: bool
     optional: bool = False
     first: bool = False
     after: str | None = None
 
 
-class _Alteration:
-    def __init__(self, database: Database, table: TableDraft) -> None:
+class _AlterMysqlTable:
+    def __init__(self, database: CatalogBuilder, table: TableBuilder) -> None:
         self._database = database
         self._table = table
         self._keys: list[DeclaredKey] = []
         self._placings: list[_Placing] = []
-        self._renames: list[tuple[ColumnDraft, str, Cursor]] = []
+        self._renames: list[tuple[ColumnBuilder, str, Cursor]] = []
         self._destination: tuple[Place, Location] | None = None
 
     def apply(self, cursor: Cursor) -> None:
@@ -75,7 +75,7 @@ class _Alteration:
         elif word not in _HARMLESS:
             raise cursor.unexpected("an action such as ADD or DROP")
 
-    def _column(self, cursor: Cursor, optional: bool) -> ColumnDraft | None:
+    def _column(self, cursor: Cursor, optional: bool) -> ColumnBuilder | None:
         name = cursor.qualified_name()[-1]
         added = (each.column for each in self._placings if each.column.name.lower() == name.lower())
         column = self._table.column(name) or next(added, None)
@@ -201,7 +201,7 @@ class _Alteration:
             for column in key.columns if key.kind is KeyKind.PRIMARY else ():
                 column.nullable = False
 
-    def _survivor(self, column: ColumnDraft) -> ColumnDraft | None:
+    def _survivor(self, column: ColumnBuilder) -> ColumnBuilder | None:
         now = self._table.column(column.name)
         added = any(each.is_new and each.column is now for each in self._placings)
         return now if now is column or added else None
@@ -212,11 +212,11 @@ def _read_position(cursor: Cursor, placing: _Placing) -> None:
     placing.after = cursor.name() if cursor.accept("AFTER") else None
 
 
-_ACTIONS: dict[str, Callable[[_Alteration, Cursor], None]] = {
-    "ADD": _Alteration.add,
-    "CHANGE": _Alteration.change,
-    "MODIFY": _Alteration.change,
-    "DROP": _Alteration.drop,
-    "ALTER": _Alteration.alter,
-    "RENAME": _Alteration.rename,
+_ACTIONS: dict[str, Callable[[_AlterMysqlTable, Cursor], None]] = {
+    "ADD": _AlterMysqlTable.add,
+    "CHANGE": _AlterMysqlTable.change,
+    "MODIFY": _AlterMysqlTable.change,
+    "DROP": _AlterMysqlTable.drop,
+    "ALTER": _AlterMysqlTable.alter,
+    "RENAME": _AlterMysqlTable.rename,
 }

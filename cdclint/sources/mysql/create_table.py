@@ -6,17 +6,17 @@ from cdclint.sources.mysql.elements import is_key, read_column, read_key, read_o
 from cdclint.sources.mysql.keys import declare
 from cdclint.sources.selects.clauses import is_query, read_select
 from cdclint.sources.selects.outputs import query_columns
-from cdclint.sources.state import doubts
-from cdclint.sources.state.database import Database
+from cdclint.sources.state import unknowns
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.keys import DeclaredKey, copied
 from cdclint.sources.state.namespace import TEMPORARY
-from cdclint.sources.state.tables import TableDraft
+from cdclint.sources.state.tables import TableBuilder
 from cdclint.sql.cursor import Cursor
 
 _STATEMENT_STARTS = ("CREATE", "ALTER", "DROP")
 
 
-def create_table(database: Database, cursor: Cursor) -> None:
+def create_table(database: CatalogBuilder, cursor: Cursor) -> None:
     location, words = cursor.location, cursor.until(("TABLE",))
     cursor.expect("TABLE")
     optional = cursor.accept("IF", "NOT", "EXISTS")
@@ -36,9 +36,9 @@ def create_table(database: Database, cursor: Cursor) -> None:
     database.create(table)
 
 
-def _copy(database: Database, table: TableDraft, source: TableDraft | None) -> None:
+def _copy(database: CatalogBuilder, table: TableBuilder, source: TableBuilder | None) -> None:
     if source is None or source.incomplete:
-        table.incomplete = doubts.unknown_source(table, table.location)
+        table.incomplete = unknowns.unknown_source(table, table.location)
     if source is not None:
         table.arrange(column.copy(table.location) for column in source.columns.values())
         for key in source.keys:
@@ -46,7 +46,7 @@ def _copy(database: Database, table: TableDraft, source: TableDraft | None) -> N
                 database.add_key(table, replace(copied(key, table), name=key.name))
 
 
-def _read_definition(database: Database, table: TableDraft, cursor: Cursor) -> None:
+def _read_definition(database: CatalogBuilder, table: TableBuilder, cursor: Cursor) -> None:
     keys: list[DeclaredKey] = []
     has_elements = not is_query(cursor) and (cursor.peek() == "(" or not _query(cursor.copy()))
     for element in cursor.group().split() if has_elements else ():
@@ -73,11 +73,11 @@ def _query(cursor: Cursor) -> bool:
     return not cursor.done
 
 
-def _add_selected(database: Database, table: TableDraft, query: Cursor) -> None:
+def _add_selected(database: CatalogBuilder, table: TableBuilder, query: Cursor) -> None:
     """Columns that are only declared come first. A declaration overrides the query's column."""
     selected = query_columns(database, read_select(query), table.location)
     if selected is None:
-        table.incomplete = table.incomplete or doubts.unknown_source(table, table.location)
+        table.incomplete = table.incomplete or unknowns.unknown_source(table, table.location)
     for column in selected or ():
         declared = table.columns.pop(table.folded(column.name), None)
         database.add_column(table, declared or replace(column, generated=None))

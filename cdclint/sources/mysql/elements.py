@@ -4,7 +4,7 @@ from cdclint.model.catalog import ColumnType, Generated
 from cdclint.sources.mysql.type_names import as_binary, read_type
 from cdclint.sources.state.defaults import read_default
 from cdclint.sources.state.keys import DeclaredKey, names_in
-from cdclint.sources.state.tables import ColumnDraft, KeyKind
+from cdclint.sources.state.tables import ColumnBuilder, KeyKind
 from cdclint.sql.cursor import Cursor
 
 _KINDS = {
@@ -69,14 +69,14 @@ def read_key_parts(cursor: Cursor, key: DeclaredKey) -> None:
             key.prefixed |= part.peek() == "("
 
 
-def read_column(cursor: Cursor) -> tuple[ColumnDraft, bool]:
+def read_column(cursor: Cursor) -> tuple[ColumnBuilder, bool]:
     """Takes the name and the type, and says whether that is SERIAL."""
     location, name = cursor.location, cursor.qualified_name()[-1]
     serial = cursor.peek() == "SERIAL"
-    return ColumnDraft(name, read_type(cursor), location, nullable=not serial), serial
+    return ColumnBuilder(name, read_type(cursor), location, nullable=not serial), serial
 
 
-def read_options(cursor: Cursor, column: ColumnDraft, serial: bool) -> list[DeclaredKey]:
+def read_options(cursor: Cursor, column: ColumnBuilder, serial: bool) -> list[DeclaredKey]:
     """Stops before FIRST or AFTER."""
     kinds = dict.fromkeys([KeyKind.UNIQUE] if serial else [])
     while cursor.peek() not in _AFTER_OPTIONS:
@@ -100,7 +100,7 @@ def read_options(cursor: Cursor, column: ColumnDraft, serial: bool) -> list[Decl
     return [DeclaredKey(kind, column.location, columns=(column.name,)) for kind in kinds]
 
 
-def _read_generated(cursor: Cursor, column: ColumnDraft) -> None:
+def _read_generated(cursor: Cursor, column: ColumnBuilder) -> None:
     if cursor.accept("ROW"):  # MariaDB's ROW START and ROW END.
         cursor.take()
         column.nullable, column.generated = False, Generated.STORED

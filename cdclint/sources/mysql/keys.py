@@ -5,19 +5,19 @@ from dataclasses import replace
 from itertools import count
 
 from cdclint.sources.mysql.elements import read_key_parts
-from cdclint.sources.state.database import Database
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.keys import DeclaredKey
-from cdclint.sources.state.tables import Key, KeyKind, TableDraft
+from cdclint.sources.state.tables import Key, KeyKind, TableBuilder
 from cdclint.sql.cursor import Cursor
 
 INDEXES = (KeyKind.PRIMARY, KeyKind.UNIQUE, KeyKind.INDEX)
 
 
-def _find(table: TableDraft, name: str, kinds: Container[KeyKind]) -> Key | None:
+def _find(table: TableBuilder, name: str, kinds: Container[KeyKind]) -> Key | None:
     return next((key for key in table.named_keys(name) if key.kind in kinds), None)
 
 
-def declare(database: Database, table: TableDraft, keys: Iterable[DeclaredKey]) -> None:
+def declare(database: CatalogBuilder, table: TableBuilder, keys: Iterable[DeclaredKey]) -> None:
     for declared in sorted(keys, key=lambda each: each.kind is KeyKind.FOREIGN):
         key = declared.on(database, table)
         if key is None or not _add(database, table, key):
@@ -26,7 +26,7 @@ def declare(database: Database, table: TableDraft, keys: Iterable[DeclaredKey]) 
             _add(database, table, replace(key, name=declared.name, kind=KeyKind.INDEX))
 
 
-def _add(database: Database, table: TableDraft, key: Key) -> bool:
+def _add(database: CatalogBuilder, table: TableBuilder, key: Key) -> bool:
     kinds = INDEXES if key.indexed else (key.kind,)
     if key.kind is KeyKind.PRIMARY:
         key.name = "PRIMARY"
@@ -39,7 +39,7 @@ def _add(database: Database, table: TableDraft, key: Key) -> bool:
     return True
 
 
-def _names(table: TableDraft, key: Key) -> Iterable[str]:
+def _names(table: TableBuilder, key: Key) -> Iterable[str]:
     if key.indexed:
         first = key.columns[0].name if key.columns and key.plain else "functional_index"
         return (f"{first}_{number}" if number > 1 else first for number in count(1))
@@ -47,19 +47,21 @@ def _names(table: TableDraft, key: Key) -> Iterable[str]:
     return (f"{table.name}_{label}_{number}" for number in count(1))
 
 
-def _is_indexed(table: TableDraft, foreign: Key) -> bool:
+def _is_indexed(table: TableBuilder, foreign: Key) -> bool:
     size = len(foreign.columns)
     return any(key.indexed and key.columns[:size] == foreign.columns for key in table.keys)
 
 
-def drop_named(database: Database, table: TableDraft, name: str, kinds: Container[KeyKind]) -> bool:
+def drop_named(
+    database: CatalogBuilder, table: TableBuilder, name: str, kinds: Container[KeyKind]
+) -> bool:
     key = _find(table, name, kinds)
     if key is not None:
         database.drop_key(table, key)
     return key is not None
 
 
-def create_index(database: Database, cursor: Cursor) -> None:
+def create_index(database: CatalogBuilder, cursor: Cursor) -> None:
     key = DeclaredKey(KeyKind.UNIQUE if cursor.has("UNIQUE") else KeyKind.INDEX, cursor.location)
     cursor.seek("INDEX")
     cursor.accept("IF", "NOT", "EXISTS")
@@ -70,7 +72,7 @@ def create_index(database: Database, cursor: Cursor) -> None:
         declare(database, table, [key])
 
 
-def drop_index(database: Database, cursor: Cursor) -> None:
+def drop_index(database: CatalogBuilder, cursor: Cursor) -> None:
     cursor.seek("INDEX")
     cursor.accept("IF", "EXISTS")
     name = cursor.name()

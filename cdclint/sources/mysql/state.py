@@ -2,11 +2,11 @@
 
 from cdclint.model.catalog import UNNAMED_DATABASE
 from cdclint.model.location import Location
-from cdclint.sources.state.database import Database
-from cdclint.sources.state.tables import Name, TableDraft
+from cdclint.sources.state.catalog_builder import CatalogBuilder
+from cdclint.sources.state.tables import Name, TableBuilder
 
 
-class MysqlState(Database):
+class MysqlState(CatalogBuilder):
     dialect = "mysql"
     ignores_case = True
 
@@ -17,7 +17,9 @@ class MysqlState(Database):
     def search_path(self) -> list[str]:
         return [self.current]
 
-    def altered(self, name: Name, location: Location, if_exists: bool = False) -> TableDraft | None:
+    def altered(
+        self, name: Name, location: Location, if_exists: bool = False
+    ) -> TableBuilder | None:
         """A name in another case works only on a server that ignores case, so take it for one."""
         if self.find(name) is None and not if_exists:
             schema = self.home(name)[0].lower()

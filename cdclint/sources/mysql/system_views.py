@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from cdclint.model.catalog import ColumnType
-from cdclint.sources.state.database import Database, Wanted
+from cdclint.sources.state.catalog_builder import CatalogBuilder, Wanted
 from cdclint.sources.state.information_schema import rows_of, standard_rows
-from cdclint.sources.state.tables import Name, TableDraft
+from cdclint.sources.state.tables import Name, TableBuilder
 from cdclint.sources.state.values import UNKNOWN, Row
 
 
-def system_rows(database: Database, view: Name, wanted: Wanted) -> Iterable[Row] | None:
+def system_rows(database: CatalogBuilder, view: Name, wanted: Wanted) -> Iterable[Row] | None:
     if view[:-1] != ("information_schema",):
         return None
     if view[-1] == "statistics":
@@ -21,7 +21,7 @@ def _describe(type_: ColumnType) -> Row:
     return {"data_type": type_.name, "column_type": type_.sql}
 
 
-def _index_columns(table: TableDraft) -> Iterator[Row]:
+def _index_columns(table: TableBuilder) -> Iterator[Row]:
     for key in table.keys:
         names = [column.name for column in key.columns] or [UNKNOWN]
         for position, name in enumerate(names if key.indexed else (), 1):

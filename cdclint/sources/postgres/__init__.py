@@ -19,8 +19,8 @@ from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.postgres.system_views import system_rows
 from cdclint.sources.postgres.type_names import read_type
 from cdclint.sources.selects.views import create_view, drop_view
-from cdclint.sources.state.database import Database, Wanted
-from cdclint.sources.state.tables import DraftType, Name
+from cdclint.sources.state.catalog_builder import CatalogBuilder, Wanted
+from cdclint.sources.state.tables import DeclaredType, Name
 from cdclint.sources.state.values import Row, Value
 from cdclint.sql.cursor import Cursor
 
@@ -65,7 +65,7 @@ class _Postgres(PostgresState):
     def reader(self, command: str) -> Callable[[Cursor], None] | None:
         return partial(_READERS[command], self) if command in _READERS else None
 
-    def read_type(self, cursor: Cursor) -> DraftType:
+    def read_type(self, cursor: Cursor) -> DeclaredType:
         return read_type(self, cursor)
 
     def system_rows(self, view: Name, wanted: Wanted) -> Iterable[Row] | None:
@@ -75,5 +75,5 @@ class _Postgres(PostgresState):
         return built_ins.call(self, name, arguments, location)
 
 
-def open_database(default_schema: str | None) -> Database:
+def open_database(default_schema: str | None) -> CatalogBuilder:
     return _Postgres(default_schema)

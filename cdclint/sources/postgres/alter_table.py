@@ -12,10 +12,10 @@ from cdclint.sources.postgres.elements import (
 )
 from cdclint.sources.postgres.indexes import find_index
 from cdclint.sources.postgres.keys import declare, drop_key
-from cdclint.sources.state.database import Database
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.defaults import read_default
 from cdclint.sources.state.keys import DeclaredKey
-from cdclint.sources.state.tables import ColumnDraft, KeyKind, Name, TableDraft
+from cdclint.sources.state.tables import ColumnBuilder, KeyKind, Name, TableBuilder
 from cdclint.sql.cursor import Cursor
 
 _HARMLESS = frozenset(
@@ -24,7 +24,7 @@ _HARMLESS = frozenset(
 _HARMLESS_ON_COLUMN = frozenset({"SET", "RESET", "DROP", "ADD", "RESTART", "OPTIONS"})
 
 
-def alter_table(database: Database, cursor: Cursor) -> None:
+def alter_table(database: CatalogBuilder, cursor: Cursor) -> None:
     location = cursor.location
     cursor.until(("TABLE", "VIEW", "SEQUENCE"))
     is_table = cursor.take().key == "TABLE"
@@ -39,8 +39,10 @@ def alter_table(database: Database, cursor: Cursor) -> None:
         apply_actions(database, table, cursor, only)
 
 
-def apply_actions(database: Database, table: TableDraft, cursor: Cursor, only: bool) -> None:
-    alteration = _Alteration(database, table, only)
+def apply_actions(
+    database: CatalogBuilder, table: TableBuilder, cursor: Cursor, only: bool
+) -> None:
+    alteration = _AlterPostgresTable(database, table, only)
     for action in sorted(cursor.split(), key=_pass):
         with database.reading(table, action):
             alteration.apply(action)
@@ -48,7 +50,7 @@ def apply_actions(database: Database, table: TableDraft, cursor: Cursor, only: b
         declare(database, table, key, only)
 
 
-def _alter_other(database: Database, name: Name, cursor: Cursor) -> bool:
+def _alter_other(database: CatalogBuilder, name: Name, cursor: Cursor) -> bool:
     """ALTER TABLE also takes views, indexes and sequences."""
     if place := database.find_view(name):
         if cursor.accept("RENAME", "TO"):
@@ -72,8 +74,8 @@ def _pass(action: Cursor) -> int:
     return {"DROP": 0, "ADD": 1}.get(word, 3)
 
 
-class _Alteration:
-    def __init__(self, database: Database, table: TableDraft, only: bool) -> None:
+class _AlterPostgresTable:
+    def __init__(self, database: CatalogBuilder, table: TableBuilder, only: bool) -> None:
         self._database = database
         self._table = table
         self._only = only
@@ -88,12 +90,12 @@ class _Alteration:
         elif word not in _HARMLESS:
             raise cursor.unexpected("an action such as ADD or DROP")
 
-    def _column(self, cursor: Cursor, optional: bool = False) -> ColumnDraft | None:
+    def _column(self, cursor: Cursor, optional: bool = False) -> ColumnBuilder | None:
         column = self._database.column(self._table, cursor.name(), cursor.location)
         self._database.refused |= column is None and not optional
         return column
 
-    def _everywhere(self, name: str) -> list[tuple[TableDraft, ColumnDraft]]:
+    def _everywhere(self, name: str) -> list[tuple[TableBuilder, ColumnBuilder]]:
         tables = [self._table] if self._only else self._table.family()
         return [(table, column) for table in tables if (column := table.column(name))]
 
@@ -149,7 +151,7 @@ class _Alteration:
             for table, column in self._everywhere(found.name):
                 self._alter_column(table, column, cursor.copy())
 
-    def _alter_column(self, table: TableDraft, column: ColumnDraft, cursor: Cursor) -> None:
+    def _alter_column(self, table: TableBuilder, column: ColumnBuilder, cursor: Cursor) -> None:
         if cursor.accept("TYPE") or cursor.accept("SET", "DATA", "TYPE"):
             location = cursor.location
             self._database.retype(table, column, self._database.read_type(cursor), location)
@@ -233,15 +235,15 @@ def _accept_column_word(cursor: Cursor) -> None:
     cursor.accept("ATTRIBUTE" if cursor.statement.text[:10].upper() == "ALTER TYPE" else "COLUMN")
 
 
-_ACTIONS: dict[str, Callable[[_Alteration, Cursor], None]] = {
-    "ADD": _Alteration.add,
-    "DROP": _Alteration.drop,
-    "ALTER": _Alteration.alter,
-    "RENAME": _Alteration.rename,
-    "SET": _Alteration.set,
-    "REPLICA": _Alteration.replica,
-    "ATTACH": _Alteration.attach,
-    "DETACH": _Alteration.detach,
-    "INHERIT": _Alteration.inherit,
-    "NO": _Alteration.no,
+_ACTIONS: dict[str, Callable[[_AlterPostgresTable, Cursor], None]] = {
+    "ADD": _AlterPostgresTable.add,
+    "DROP": _AlterPostgresTable.drop,
+    "ALTER": _AlterPostgresTable.alter,
+    "RENAME": _AlterPostgresTable.rename,
+    "SET": _AlterPostgresTable.set,
+    "REPLICA": _AlterPostgresTable.replica,
+    "ATTACH": _AlterPostgresTable.attach,
+    "DETACH": _AlterPostgresTable.detach,
+    "INHERIT": _AlterPostgresTable.inherit,
+    "NO": _AlterPostgresTable.no,
 }

@@ -13,10 +13,10 @@ from cdclint.sources.postgres.keys import add_key, declare_together
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.selects.clauses import Select, is_query, read_select
 from cdclint.sources.selects.outputs import Columns, query_columns, relation_columns, renamed
-from cdclint.sources.state import doubts
+from cdclint.sources.state import unknowns
 from cdclint.sources.state.keys import DeclaredKey, copied
 from cdclint.sources.state.namespace import TEMPORARY
-from cdclint.sources.state.tables import ColumnDraft, Key, TableDraft
+from cdclint.sources.state.tables import ColumnBuilder, Key, TableBuilder
 from cdclint.sql.cursor import Cursor
 
 _PERSISTENCE = ("GLOBAL", "LOCAL", "TEMP", "TEMPORARY", "UNLOGGED")
@@ -48,7 +48,7 @@ def select_into(database: PostgresState, cursor: Cursor) -> None:
         database.create(table)
 
 
-def _new_table(database: PostgresState, cursor: Cursor) -> TableDraft | None:
+def _new_table(database: PostgresState, cursor: Cursor) -> TableBuilder | None:
     location, words = cursor.statement.location, set()
     while word := cursor.accept_any(*_PERSISTENCE):
         words.add(word)
@@ -65,7 +65,7 @@ def _new_table(database: PostgresState, cursor: Cursor) -> TableDraft | None:
 
 
 class _Creation:
-    def __init__(self, database: PostgresState, table: TableDraft) -> None:
+    def __init__(self, database: PostgresState, table: TableBuilder) -> None:
         self._database = database
         self._table = table
         self._declared: list[DeclaredKey] = []
@@ -75,10 +75,12 @@ class _Creation:
         location = self._table.location
         columns = query_columns(self._database, select, location) if select else None
         for column in self._known(renamed(columns, names)):
-            self._database.add_column(self._table, ColumnDraft(column.name, column.type, location))
+            self._database.add_column(
+                self._table, ColumnBuilder(column.name, column.type, location)
+            )
 
     def read_definition(self, cursor: Cursor) -> None:
-        parents: list[TableDraft] = []
+        parents: list[TableBuilder] = []
         is_partition = cursor.accept("PARTITION", "OF")
         is_typed = cursor.accept("OF")
         if is_partition:
@@ -103,16 +105,16 @@ class _Creation:
             self._database.may_have_other_tables = True
             raise cursor.unexpected("a semicolon")
 
-    def _known(self, columns: Columns) -> list[ColumnDraft]:
+    def _known(self, columns: Columns) -> list[ColumnBuilder]:
         if columns is None:
             self._doubt_source()
         return columns or []
 
     def _doubt_source(self) -> None:
         table = self._table
-        table.incomplete = table.incomplete or doubts.unknown_source(table, table.location)
+        table.incomplete = table.incomplete or unknowns.unknown_source(table, table.location)
 
-    def _parents(self, items: list[Cursor]) -> list[TableDraft]:
+    def _parents(self, items: list[Cursor]) -> list[TableBuilder]:
         found = [self._database.altered(i.qualified_name(), self._table.location) for i in items]
         parents = [parent for parent in found if parent and parent is not self._table]
         if len(parents) < len(found) or any(parent.incomplete for parent in parents):
@@ -125,12 +127,12 @@ class _Creation:
         return parents
 
     def _take_type(self, cursor: Cursor) -> None:
-        draft = self._database.find_type(cursor.qualified_name())
-        if draft is None or not draft.shapes:
+        builder = self._database.find_type(cursor.qualified_name())
+        if builder is None or not builder.shapes:
             self._doubt_source()
             return
-        draft.shapes.append(self._table)
-        for column in draft.shapes[0].columns.values():
+        builder.shapes.append(self._table)
+        for column in builder.shapes[0].columns.values():
             self._database.add_column(self._table, column.copy(self._table.location))
 
     def _read_element(self, cursor: Cursor, columns_given: bool) -> None:
@@ -146,7 +148,7 @@ class _Creation:
             column = self._merged(read_column(self._database, self._table, cursor))
             self._declared += read_options(cursor, column)
 
-    def _merged(self, column: ColumnDraft) -> ColumnDraft:
+    def _merged(self, column: ColumnBuilder) -> ColumnBuilder:
         """A column that a parent has too keeps the parent's place."""
         inherited = self._table.column(column.name)
         if inherited is None:
@@ -164,11 +166,11 @@ class _Creation:
             option = cursor.take().key
             options = {"DEFAULTS", "GENERATED", "INDEXES"} if option == "ALL" else {option}
             wanted = wanted | options if word == "INCLUDING" else wanted - options
-        source, draft = self._database.find(name), self._database.find_type(name)
-        source = source or (draft.shapes[0] if draft and draft.shapes else None)
+        source, builder = self._database.find(name), self._database.find_type(name)
+        source = source or (builder.shapes[0] if builder and builder.shapes else None)
         if source is None:
             viewed = self._known(relation_columns(self._database, name))
-            columns = [ColumnDraft(each.name, each.type, location) for each in viewed]
+            columns = [ColumnBuilder(each.name, each.type, location) for each in viewed]
         else:
             columns = [column.copy(location) for column in source.columns.values()]
             self._copied += [key for key in source.keys if key.indexed and "INDEXES" in wanted]

@@ -2,13 +2,13 @@
 
 from cdclint.model.location import Location
 from cdclint.sources.postgres.inheritance import drop_column
-from cdclint.sources.state.database import Database
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.namespace import View
-from cdclint.sources.state.tables import TableDraft
+from cdclint.sources.state.tables import TableBuilder
 from cdclint.sql.cursor import Cursor
 
 
-def drop_table(database: Database, cursor: Cursor) -> None:
+def drop_table(database: CatalogBuilder, cursor: Cursor) -> None:
     location = cursor.location
     cursor.seek("TABLE")
     cursor.accept("IF", "EXISTS")
@@ -20,13 +20,13 @@ def drop_table(database: Database, cursor: Cursor) -> None:
             database.drop_unknown(name, location)
 
 
-def drop_with_children(database: Database, table: TableDraft, location: Location) -> None:
+def drop_with_children(database: CatalogBuilder, table: TableBuilder, location: Location) -> None:
     for member in list(table.family()):
         if database.holds(member):
             database.drop(member, location)
 
 
-def drop_function(database: Database, cursor: Cursor) -> None:
+def drop_function(database: CatalogBuilder, cursor: Cursor) -> None:
     """With CASCADE, the columns that it computes go too."""
     cursor.position += 2
     cursor.accept("IF", "EXISTS")
@@ -37,7 +37,7 @@ def drop_function(database: Database, cursor: Cursor) -> None:
                 drop_column(database, table, column.name, item.location)
 
 
-def create_other_relation(database: Database, cursor: Cursor) -> None:
+def create_other_relation(database: CatalogBuilder, cursor: Cursor) -> None:
     """A sequence or foreign table, which ALTER TABLE may name."""
     cursor.until(("SEQUENCE", "TABLE"))
     if word := cursor.accept_any("SEQUENCE", "TABLE"):

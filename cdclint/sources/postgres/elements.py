@@ -4,10 +4,10 @@ from itertools import pairwise
 
 from cdclint.model.catalog import Default, Generated
 from cdclint.sources.postgres.type_names import SERIALS
-from cdclint.sources.state.database import Database
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.defaults import read_default
 from cdclint.sources.state.keys import DeclaredKey, names_in
-from cdclint.sources.state.tables import ColumnDraft, KeyKind, TableDraft
+from cdclint.sources.state.tables import ColumnBuilder, KeyKind, TableBuilder
 from cdclint.sql.cursor import Cursor
 
 _CONSTRAINTS = frozenset({"CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "FOREIGN", "NOT"})
@@ -35,18 +35,18 @@ def is_constraint(cursor: Cursor) -> bool:
     return word in _CONSTRAINTS or (word == "EXCLUDE" and cursor.peek(1) in ("(", "USING"))
 
 
-def read_column(database: Database, table: TableDraft, cursor: Cursor) -> ColumnDraft:
+def read_column(database: CatalogBuilder, table: TableBuilder, cursor: Cursor) -> ColumnBuilder:
     """Takes the name and the type, and leaves the options."""
     location, name = cursor.location, cursor.name()
     serial = cursor.token.text.strip('"').lower() in SERIALS
-    column = ColumnDraft(name, database.read_type(cursor), location)
+    column = ColumnBuilder(name, database.read_type(cursor), location)
     if serial:
         column.nullable = False
         column.default = Default(f"nextval('{table.name}_{name}_seq')", constant=False)
     return column
 
 
-def read_options(cursor: Cursor, column: ColumnDraft) -> list[DeclaredKey]:
+def read_options(cursor: Cursor, column: ColumnBuilder) -> list[DeclaredKey]:
     keys: list[DeclaredKey] = []
     while not cursor.done:
         if cursor.accept("NOT", "NULL"):
@@ -65,7 +65,7 @@ def read_options(cursor: Cursor, column: ColumnDraft) -> list[DeclaredKey]:
     return keys
 
 
-def read_generated(cursor: Cursor, column: ColumnDraft) -> None:
+def read_generated(cursor: Cursor, column: ColumnBuilder) -> None:
     cursor.seek("AS")
     if cursor.accept("IDENTITY"):
         column.nullable = False
@@ -78,7 +78,7 @@ def read_generated(cursor: Cursor, column: ColumnDraft) -> None:
     column.generated = Generated.STORED if stored else Generated.VIRTUAL
 
 
-def _column_constraint(cursor: Cursor, column: ColumnDraft) -> list[DeclaredKey]:
+def _column_constraint(cursor: Cursor, column: ColumnBuilder) -> list[DeclaredKey]:
     location = cursor.location
     name = cursor.name() if cursor.accept("CONSTRAINT") else ""
     if cursor.accept("PRIMARY", "KEY"):

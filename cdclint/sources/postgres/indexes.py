@@ -1,13 +1,13 @@
 """CREATE, ALTER and DROP INDEX. A unique index can become a key or a replica identity."""
 
 from cdclint.sources.postgres.keys import declare, drop_key
-from cdclint.sources.state.database import Database
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.keys import DeclaredKey, names_in
-from cdclint.sources.state.tables import Key, KeyKind, Name, TableDraft
+from cdclint.sources.state.tables import Key, KeyKind, Name, TableBuilder
 from cdclint.sql.cursor import Cursor
 
 
-def find_index(database: Database, name: Name) -> tuple[TableDraft, Key] | None:
+def find_index(database: CatalogBuilder, name: Name) -> tuple[TableBuilder, Key] | None:
     owners = database.key_owners(name[-1])
     for schema, _ in database.places(name):
         for table in owners:
@@ -16,7 +16,7 @@ def find_index(database: Database, name: Name) -> tuple[TableDraft, Key] | None:
     return None
 
 
-def create_index(database: Database, cursor: Cursor) -> None:
+def create_index(database: CatalogBuilder, cursor: Cursor) -> None:
     kind = KeyKind.UNIQUE if cursor.peek(1) == "UNIQUE" else KeyKind.INDEX
     key = DeclaredKey(kind, cursor.location, constraint=False)
     cursor.seek("INDEX")
@@ -43,7 +43,7 @@ def create_index(database: Database, cursor: Cursor) -> None:
     declare(database, table, key, only)
 
 
-def alter_index(database: Database, cursor: Cursor) -> None:
+def alter_index(database: CatalogBuilder, cursor: Cursor) -> None:
     cursor.seek("INDEX")
     cursor.accept("IF", "EXISTS")
     found = find_index(database, cursor.qualified_name())
@@ -55,7 +55,7 @@ def alter_index(database: Database, cursor: Cursor) -> None:
             child[1].parent = found[1]
 
 
-def drop_index(database: Database, cursor: Cursor) -> None:
+def drop_index(database: CatalogBuilder, cursor: Cursor) -> None:
     cursor.seek("INDEX")
     cursor.accept("CONCURRENTLY")
     cursor.accept("IF", "EXISTS")

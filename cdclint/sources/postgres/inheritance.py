@@ -2,11 +2,11 @@
 
 from cdclint.model.location import Location
 from cdclint.sources.postgres.keys import drop_key, serve
-from cdclint.sources.state.database import Database
-from cdclint.sources.state.tables import ColumnDraft, TableDraft
+from cdclint.sources.state.catalog_builder import CatalogBuilder
+from cdclint.sources.state.tables import ColumnBuilder, TableBuilder
 
 
-def adopt(database: Database, parent: TableDraft, child: TableDraft) -> None:
+def adopt(database: CatalogBuilder, parent: TableBuilder, child: TableBuilder) -> None:
     if parent in child.parents or parent in child.family():
         return
     parent.children.append(child)
@@ -19,7 +19,7 @@ def adopt(database: Database, parent: TableDraft, child: TableDraft) -> None:
             serve(database, child, key)
 
 
-def release(database: Database, parent: TableDraft, child: TableDraft) -> None:
+def release(database: CatalogBuilder, parent: TableBuilder, child: TableBuilder) -> None:
     if parent not in child.parents:
         return
     parent.children.remove(child)
@@ -31,21 +31,21 @@ def release(database: Database, parent: TableDraft, child: TableDraft) -> None:
         column.local |= not _inherits(child, column.name)
 
 
-def inherit_column(database: Database, child: TableDraft, column: ColumnDraft) -> bool:
+def inherit_column(database: CatalogBuilder, child: TableBuilder, column: ColumnBuilder) -> bool:
     """False if the child has such a column already."""
     copy = column.copy(column.location)
     copy.local = False
     return database.add_column(child, copy)
 
 
-def pass_down(database: Database, table: TableDraft, column: ColumnDraft) -> None:
+def pass_down(database: CatalogBuilder, table: TableBuilder, column: ColumnBuilder) -> None:
     for child in table.children:
         if inherit_column(database, child, column):
             pass_down(database, child, column)
 
 
 def drop_column(
-    database: Database, table: TableDraft, name: str, at: Location, only: bool = False
+    database: CatalogBuilder, table: TableBuilder, name: str, at: Location, only: bool = False
 ) -> None:
     column = table.column(name)
     if column is None:
@@ -63,5 +63,5 @@ def drop_column(
         drop_column(database, table, computed.name, at)
 
 
-def _inherits(table: TableDraft, name: str) -> bool:
+def _inherits(table: TableBuilder, name: str) -> bool:
     return any(parent.column(name) for parent in table.parents)

@@ -3,9 +3,9 @@
 from itertools import count
 
 from cdclint.sources.postgres.names import made_up
-from cdclint.sources.state.database import Database
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.keys import DeclaredKey, copied
-from cdclint.sources.state.tables import Key, KeyKind, TableDraft
+from cdclint.sources.state.tables import Key, KeyKind, TableBuilder
 
 _LABELS = {
     KeyKind.PRIMARY: "pkey",
@@ -17,7 +17,9 @@ _LABELS = {
 }
 
 
-def declare_together(database: Database, table: TableDraft, keys: list[DeclaredKey]) -> None:
+def declare_together(
+    database: CatalogBuilder, table: TableBuilder, keys: list[DeclaredKey]
+) -> None:
     """In one CREATE TABLE, keys over the same columns are one key, with the first name given."""
     merged: dict[object, DeclaredKey] = {}
     for key in sorted(keys, key=lambda each: each.kind is not KeyKind.PRIMARY):
@@ -29,7 +31,9 @@ def declare_together(database: Database, table: TableDraft, keys: list[DeclaredK
         declare(database, table, key)
 
 
-def declare(database: Database, table: TableDraft, key: DeclaredKey, only: bool = False) -> None:
+def declare(
+    database: CatalogBuilder, table: TableBuilder, key: DeclaredKey, only: bool = False
+) -> None:
     made = key.on(database, table)
     if made is None or not add_key(database, table, made, only):
         database.refused = True
@@ -39,7 +43,7 @@ def declare(database: Database, table: TableDraft, key: DeclaredKey, only: bool 
                 database.set_nullable(member, column, False)
 
 
-def add_key(database: Database, table: TableDraft, key: Key, only: bool = False) -> bool:
+def add_key(database: CatalogBuilder, table: TableBuilder, key: Key, only: bool = False) -> bool:
     taken = key.constraint and table.constraint(key.name)
     if taken or (key.kind is KeyKind.PRIMARY and table.primary_key):
         return False
@@ -52,7 +56,7 @@ def add_key(database: Database, table: TableDraft, key: Key, only: bool = False)
     return True
 
 
-def serve(database: Database, partition: TableDraft, key: Key) -> None:
+def serve(database: CatalogBuilder, partition: TableBuilder, key: Key) -> None:
     """Gives a partition its parent's key, unless it has one like it."""
     if not key.indexed:
         return
@@ -70,7 +74,7 @@ def serve(database: Database, partition: TableDraft, key: Key) -> None:
     add_key(database, partition, copy)
 
 
-def drop_key(database: Database, table: TableDraft, key: Key) -> None:
+def drop_key(database: CatalogBuilder, table: TableBuilder, key: Key) -> None:
     database.drop_key(table, key)
     if key.kind is KeyKind.NOT_NULL:
         database.set_nullable(table, key.columns[0], True)
@@ -94,13 +98,13 @@ def _stem(key: Key) -> str:
     return "" if key.kind is KeyKind.CHECK and len(names) > 1 else "_".join(names)
 
 
-def _free_name(database: Database, table: TableDraft, key: Key) -> str:
+def _free_name(database: CatalogBuilder, table: TableBuilder, key: Key) -> str:
     label = _LABELS[key.kind] if key.constraint else "idx"
     stem = "" if key.kind is KeyKind.PRIMARY else key.stem
     candidates = (made_up(table.name, stem, f"{label}{n or ''}") for n in count())
     return next(name for name in candidates if not _taken(database, table, name))
 
 
-def _taken(database: Database, table: TableDraft, name: str) -> bool:
+def _taken(database: CatalogBuilder, table: TableBuilder, name: str) -> bool:
     owners = database.key_owners(name)
     return (table.schema, name) in database.tables or any(o.schema == table.schema for o in owners)

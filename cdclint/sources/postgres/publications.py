@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from cdclint.model.catalog import Publication
-from cdclint.sources.postgres.state import Member, PostgresState, PublicationDraft
-from cdclint.sources.state import doubts
-from cdclint.sources.state.tables import TableDraft
+from cdclint.sources.postgres.state import PostgresState, PublicationBuilder, PublicationMember
+from cdclint.sources.state import unknowns
+from cdclint.sources.state.tables import TableBuilder
 from cdclint.sources.state.values import could_be, is_known
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Unreadable, unquote
@@ -19,86 +19,90 @@ def create_publication(database: PostgresState, cursor: Cursor) -> None:
     location = cursor.location
     cursor.seek("PUBLICATION")
     name = cursor.name()
-    if name in database.publication_drafts:
+    if name in database.publication_builders:
         database.refused = True
         return
-    draft = database.publication_drafts[name] = PublicationDraft(Publication(name, location))
-    with _changing(database, draft, cursor):
+    builder = database.publication_builders[name] = PublicationBuilder(Publication(name, location))
+    with _changing(database, builder, cursor):
         if cursor.accept("FOR"):
-            _add(draft, *_targets(database, draft, cursor.until(("WITH",))))
+            _add(builder, *_targets(database, builder, cursor.until(("WITH",))))
         if cursor.accept("WITH"):
-            _set_options(draft, cursor)
+            _set_options(builder, cursor)
 
 
 def alter_publication(database: PostgresState, cursor: Cursor) -> None:
     location = cursor.location
     cursor.seek("PUBLICATION")
-    name, drafts = cursor.name(), database.publication_drafts
+    name, builders = cursor.name(), database.publication_builders
     if cursor.peek() == "OWNER":
         return
-    if name not in drafts:
-        unknown = doubts.publication_never_created(name, location)
-        drafts[name] = PublicationDraft(Publication(name, location, incomplete=unknown))
-    draft = drafts[name]
-    with _changing(database, draft, cursor):
+    if name not in builders:
+        unknown = unknowns.publication_never_created(name, location)
+        builders[name] = PublicationBuilder(Publication(name, location, incomplete=unknown))
+    builder = builders[name]
+    with _changing(database, builder, cursor):
         verb = cursor.accept_any("RENAME", "ADD", "SET", "DROP")
         if verb == "RENAME":
             cursor.expect("TO")
-            drafts[cursor.name()] = drafts.pop(name)
+            builders[cursor.name()] = builders.pop(name)
         elif verb == "SET" and cursor.peek() == "(":
-            _set_options(draft, cursor)
+            _set_options(builder, cursor)
         elif verb == "DROP":
-            members, schemas = _targets(database, draft, cursor)
-            draft.members = {t: m for t, m in draft.members.items() if t not in members}
-            kept = tuple(schema for schema in draft.settings.schemas if schema not in schemas)
-            draft.settings = replace(draft.settings, schemas=kept)
+            members, schemas = _targets(database, builder, cursor)
+            builder.members = {t: m for t, m in builder.members.items() if t not in members}
+            kept = tuple(schema for schema in builder.settings.schemas if schema not in schemas)
+            builder.settings = replace(builder.settings, schemas=kept)
         else:
             if verb == "SET":
-                draft.members, draft.settings = {}, replace(draft.settings, schemas=())
-            _add(draft, *_targets(database, draft, cursor))
+                builder.members, builder.settings = {}, replace(builder.settings, schemas=())
+            _add(builder, *_targets(database, builder, cursor))
 
 
 def drop_publication(database: PostgresState, cursor: Cursor) -> None:
     cursor.seek("PUBLICATION")
     cursor.accept("IF", "EXISTS")
     for item in cursor.split():
-        database.publication_drafts.pop(item.name(), None)
+        database.publication_builders.pop(item.name(), None)
 
 
 @contextmanager
-def _changing(database: PostgresState, draft: PublicationDraft, cursor: Cursor) -> Iterator[None]:
+def _changing(
+    database: PostgresState, builder: PublicationBuilder, cursor: Cursor
+) -> Iterator[None]:
     unknown = None
     try:
         yield
     except Unreadable as cause:
-        unknown = doubts.unread_statement(cursor.statement, cause)
+        unknown = unknowns.unread_statement(cursor.statement, cause)
     if not is_known(cursor.statement.text):
-        unknown = doubts.built_at_run_time(cursor.statement.location)
-    if unknown is not None and not is_known(draft.settings.name):
+        unknown = unknowns.built_at_run_time(cursor.statement.location)
+    if unknown is not None and not is_known(builder.settings.name):
         database.note(unknown)
-        for name, other in database.publication_drafts.items():
-            if could_be(draft.settings.name, name):
+        for name, other in database.publication_builders.items():
+            if could_be(builder.settings.name, name):
                 other.settings = replace(other.settings, incomplete=unknown)
-    unknown = draft.settings.incomplete or unknown or database.doubt
-    draft.settings = replace(draft.settings, incomplete=unknown)
+    unknown = builder.settings.incomplete or unknown or database.unknown
+    builder.settings = replace(builder.settings, incomplete=unknown)
 
 
-def _add(draft: PublicationDraft, members: dict[TableDraft, Member], schemas: list[str]) -> None:
-    draft.members = members | draft.members
-    everything = tuple(dict.fromkeys((*draft.settings.schemas, *schemas)))
-    draft.settings = replace(draft.settings, schemas=everything)
+def _add(
+    builder: PublicationBuilder, members: dict[TableBuilder, PublicationMember], schemas: list[str]
+) -> None:
+    builder.members = members | builder.members
+    everything = tuple(dict.fromkeys((*builder.settings.schemas, *schemas)))
+    builder.settings = replace(builder.settings, schemas=everything)
 
 
 def _targets(
-    database: PostgresState, draft: PublicationDraft, cursor: Cursor
-) -> tuple[dict[TableDraft, Member], list[str]]:
-    members: dict[TableDraft, Member] = {}
+    database: PostgresState, builder: PublicationBuilder, cursor: Cursor
+) -> tuple[dict[TableBuilder, PublicationMember], list[str]]:
+    members: dict[TableBuilder, PublicationMember] = {}
     schemas: list[str] = []
     of_schemas = False
     for item in cursor.split():
         if item.accept("ALL"):
-            everything = draft.settings.all_tables or item.accept("TABLES")
-            draft.settings = replace(draft.settings, all_tables=everything)
+            everything = builder.settings.all_tables or item.accept("TABLES")
+            builder.settings = replace(builder.settings, all_tables=everything)
         elif item.accept("TABLES", "IN", "SCHEMA") or (of_schemas and item.peek() != "TABLE"):
             of_schemas = True
             current = item.accept("CURRENT_SCHEMA")
@@ -112,7 +116,7 @@ def _targets(
     return members, schemas
 
 
-def _members(database: PostgresState, item: Cursor) -> dict[TableDraft, Member]:
+def _members(database: PostgresState, item: Cursor) -> dict[TableBuilder, PublicationMember]:
     location, only = item.location, item.accept("ONLY")
     table = database.altered(item.qualified_name(), location)
     item.accept("*")
@@ -122,18 +126,20 @@ def _members(database: PostgresState, item: Cursor) -> dict[TableDraft, Member]:
     members = {}
     for each in [table] if only or table.partitioned else table.family():
         listed = [found for name in names or () if (found := database.column(each, name, location))]
-        members[each] = Member(location, None if names is None else listed, item.at("WHERE"))
+        members[each] = PublicationMember(
+            location, None if names is None else listed, item.at("WHERE")
+        )
     return members
 
 
-def _set_options(draft: PublicationDraft, cursor: Cursor) -> None:
+def _set_options(builder: PublicationBuilder, cursor: Cursor) -> None:
     for option in cursor.group().split():
         name = option.name()
         value = unquote(option.take(), "postgres").lower() if option.accept("=") else "true"
         if name == "publish":
             operations = frozenset(value.replace(",", " ").split())
-            draft.settings = replace(draft.settings, operations=operations)
+            builder.settings = replace(builder.settings, operations=operations)
         elif name == "publish_via_partition_root":
-            draft.settings = replace(draft.settings, via_partition_root=value not in _OFF)
+            builder.settings = replace(builder.settings, via_partition_root=value not in _OFF)
         elif name == "publish_generated_columns":
-            draft.settings = replace(draft.settings, generated_columns=value not in _OFF)
+            builder.settings = replace(builder.settings, generated_columns=value not in _OFF)

@@ -45,8 +45,8 @@ def alter_schema(database: PostgresState, cursor: Cursor) -> None:
     database.schemas = database.schemas - {old} | {new}
     for table in [each for each in database.tables.values() if each.schema == old]:
         database.move(table, (new, table.name), cursor.location)
-    for draft in [each for each in database.types.values() if each.schema == old]:
-        move_type(database, draft, (new, draft.name))
+    for builder in [each for each in database.types.values() if each.schema == old]:
+        move_type(database, builder, (new, builder.name))
     database.views = {
         (new if schema == old else schema, name): view
         for (schema, name), view in database.views.items()
@@ -66,17 +66,17 @@ def drop_schema(database: PostgresState, cursor: Cursor) -> None:
         database.schemas.discard(name)
         for table in tables:
             drop_with_children(database, table, location)
-        for draft in [each for each in database.types.values() if each.schema == name]:
-            remove_type(database, draft, location, cascade=True)
+        for builder in [each for each in database.types.values() if each.schema == name]:
+            remove_type(database, builder, location, cascade=True)
         database.views = {at: view for at, view in database.views.items() if at[0] != name}
         _republish(database, name, ())
 
 
 def _republish(database: PostgresState, old: str, new: tuple[str, ...]) -> None:
-    for draft in database.publication_drafts.values():
-        if old in draft.settings.schemas:
-            others = (schema for schema in draft.settings.schemas if schema != old)
-            draft.settings = replace(draft.settings, schemas=(*others, *new))
+    for builder in database.publication_builders.values():
+        if old in builder.settings.schemas:
+            others = (schema for schema in builder.settings.schemas if schema != old)
+            builder.settings = replace(builder.settings, schemas=(*others, *new))
 
 
 def set_setting(database: PostgresState, cursor: Cursor) -> None:

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 from cdclint.model.catalog import ColumnType, Identity, TypeKind
 from cdclint.sources.postgres.state import PostgresState
-from cdclint.sources.state.database import Wanted
+from cdclint.sources.state.catalog_builder import Wanted
 from cdclint.sources.state.information_schema import PERHAPS, standard_rows
-from cdclint.sources.state.tables import Key, KeyKind, Name, TableDraft, resolved
+from cdclint.sources.state.tables import Key, KeyKind, Name, TableBuilder, resolved
 from cdclint.sources.state.values import UNKNOWN, Row, Value, quoted
 
 _CONSTRAINT_TYPES = {
@@ -38,7 +38,7 @@ def oid(schema: str, name: str) -> str:
     return quoted(name) if schema == "public" else f"{quoted(schema)}.{quoted(name)}"
 
 
-def _oid(table: TableDraft) -> str:
+def _oid(table: TableBuilder) -> str:
     return oid(table.schema, table.name)
 
 
@@ -61,7 +61,10 @@ def _describe(type_: ColumnType) -> Row:
 
 
 def _of_tables(
-    database: PostgresState, rows: Callable[[TableDraft], Iterator[Row]], owner: str, of: str | None
+    database: PostgresState,
+    rows: Callable[[TableBuilder], Iterator[Row]],
+    owner: str,
+    of: str | None,
 ) -> Iterator[Row]:
     for table in database.tables_named(_bare(of)):
         own: Row = {owner: _oid(table), "schemaname": table.schema, "tablename": table.name}
@@ -70,11 +73,11 @@ def _of_tables(
             yield {**own, **PERHAPS}
 
 
-def _numbers(table: TableDraft, key: Key) -> list[Value]:
+def _numbers(table: TableBuilder, key: Key) -> list[Value]:
     return [list(table.columns.values()).index(column) + 1 for column in key.columns]
 
 
-def _attributes(table: TableDraft) -> Iterator[Row]:
+def _attributes(table: TableBuilder) -> Iterator[Row]:
     for number, column in enumerate(table.columns.values(), 1):
         type_ = resolved(column.type)
         yield {
@@ -87,7 +90,7 @@ def _attributes(table: TableDraft) -> Iterator[Row]:
         }
 
 
-def _constraints(table: TableDraft) -> Iterator[Row]:
+def _constraints(table: TableBuilder) -> Iterator[Row]:
     for key in table.keys:
         if key.constraint:
             yield {
@@ -99,7 +102,7 @@ def _constraints(table: TableDraft) -> Iterator[Row]:
             }
 
 
-def _indexes(table: TableDraft) -> Iterator[Row]:
+def _indexes(table: TableBuilder) -> Iterator[Row]:
     for key in table.keys:
         if key.indexed:
             yield {
@@ -112,7 +115,7 @@ def _indexes(table: TableDraft) -> Iterator[Row]:
             }
 
 
-def _parents(table: TableDraft) -> Iterator[Row]:
+def _parents(table: TableBuilder) -> Iterator[Row]:
     return ({"inhparent": _oid(parent)} for parent in table.parents)
 
 
@@ -153,26 +156,26 @@ def _schemas(database: PostgresState, _: Wanted) -> Iterator[Row]:
 
 
 def _types(database: PostgresState, _: Wanted) -> Iterator[Row]:
-    for (schema, name), draft in database.types.items():
-        kind = draft.kind[0] if draft.kind else "d"
+    for (schema, name), builder in database.types.items():
+        kind = builder.kind[0] if builder.kind else "d"
         yield {"oid": oid(schema, name), "typname": name, "typnamespace": schema, "typtype": kind}
 
 
 def _labels(database: PostgresState, _: Wanted) -> Iterator[Row]:
-    for place, draft in database.types.items():
-        yield from ({"enumtypid": oid(*place), "enumlabel": label} for label in draft.members)
+    for place, builder in database.types.items():
+        yield from ({"enumtypid": oid(*place), "enumlabel": label} for label in builder.members)
 
 
 def _publications(database: PostgresState, _: Wanted) -> Iterator[Row]:
-    for name, draft in database.publication_drafts.items():
-        yield {"oid": name, "pubname": name, "puballtables": draft.settings.all_tables}
+    for name, builder in database.publication_builders.items():
+        yield {"oid": name, "pubname": name, "puballtables": builder.settings.all_tables}
 
 
 def _published(database: PostgresState, wanted: Wanted) -> Iterator[Row]:
-    for name, draft in database.publication_drafts.items():
+    for name, builder in database.publication_builders.items():
         for table in database.tables_named(wanted("tablename") or _bare(wanted("prrelid"))):
-            settings = draft.settings
-            if settings.all_tables or table in draft.members or table.schema in settings.schemas:
+            settings = builder.settings
+            if settings.all_tables or table in builder.members or table.schema in settings.schemas:
                 names: Row = {"pubname": name, "schemaname": table.schema, "tablename": table.name}
                 yield {**names, "prpubid": name, "prrelid": _oid(table)}
 

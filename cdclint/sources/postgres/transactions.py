@@ -1,7 +1,7 @@
 """Transactions. Postgres can roll DDL back; the replay can only doubt it."""
 
 from cdclint.sources.postgres.state import PostgresState
-from cdclint.sources.state import doubts
+from cdclint.sources.state import unknowns
 from cdclint.sql.cursor import Cursor
 
 
@@ -16,6 +16,6 @@ def commit(database: PostgresState, _: Cursor) -> None:
 def roll_back(database: PostgresState, cursor: Cursor) -> None:
     marks, partial = database.undo_marks, cursor.has("TO")
     if marks:
-        database.doubt_changes(marks[-1 if partial else 0], doubts.rolled_back(cursor.location))
+        database.doubt_changes(marks[-1 if partial else 0], unknowns.rolled_back(cursor.location))
     if not partial:
         database.end_transaction()

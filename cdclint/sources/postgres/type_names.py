@@ -4,7 +4,7 @@ from functools import cache
 
 from cdclint.model.catalog import ColumnType, TypeKind
 from cdclint.sources.postgres.state import PostgresState, TypeUse
-from cdclint.sources.state.tables import DraftType, Name
+from cdclint.sources.state.tables import DeclaredType, Name
 from cdclint.sources.state.values import is_known
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind
@@ -72,7 +72,7 @@ _FLOAT4_BITS = 24
 _MOST_DIGITS = 6
 
 
-def read_type(database: PostgresState, cursor: Cursor) -> DraftType:
+def read_type(database: PostgresState, cursor: Cursor) -> DeclaredType:
     if standard := _standard_type(cursor):
         return _built_in(*standard, _dimensions(cursor))
     name = cursor.qualified_name()
@@ -80,14 +80,14 @@ def read_type(database: PostgresState, cursor: Cursor) -> DraftType:
     if not is_known(name[-1]):
         return None
     if name[-1] not in CORE_TYPES or name[-2:-1] not in ((), ("pg_catalog",)):
-        if draft := database.find_type(name):
-            return TypeUse(draft, dimensions)
+        if builder := database.find_type(name):
+            return TypeUse(builder, dimensions)
         if _is_row_type(database, name):
             sql = name[-1] + "[]" * bool(dimensions)
             return ColumnType(sql, name[-1].lower(), (), TypeKind.COMPOSITE, dimensions)
     if name[-1].startswith("_") and not dimensions:  # The name of an array type, such as _text.
-        draft = database.find_type((*name[:-1], name[-1][1:]))
-        return TypeUse(draft, 1) if draft else _built_in(name[-1][1:], modifiers, "", 1)
+        builder = database.find_type((*name[:-1], name[-1][1:]))
+        return TypeUse(builder, 1) if builder else _built_in(name[-1][1:], modifiers, "", 1)
     return _built_in(_ALIASES.get(name[-1], name[-1]), modifiers, "", dimensions)
 
 

@@ -8,9 +8,9 @@ from cdclint.sources.postgres.alter_table import apply_actions
 from cdclint.sources.postgres.drops import drop_with_children
 from cdclint.sources.postgres.elements import read_column
 from cdclint.sources.postgres.inheritance import drop_column
-from cdclint.sources.postgres.state import PostgresState, TypeDraft, TypeUse
+from cdclint.sources.postgres.state import PostgresState, TypeBuilder, TypeUse
 from cdclint.sources.state.namespace import Place
-from cdclint.sources.state.tables import DraftType
+from cdclint.sources.state.tables import DeclaredType
 from cdclint.sql.cursor import Cursor
 
 _EXTENSION_TYPES = {
@@ -23,46 +23,46 @@ def create_type(database: PostgresState, cursor: Cursor) -> None:
     cursor.take()
     is_domain = cursor.take().key == "DOMAIN"
     place = database.home(cursor.qualified_name())
-    draft = TypeDraft(*place, kind=None)
+    builder = TypeBuilder(*place, kind=None)
     has_definition = cursor.accept("AS")
     if is_domain:
-        draft.base = database.read_type(cursor)
+        builder.base = database.read_type(cursor)
     elif not has_definition:
         return
     elif cursor.accept("ENUM"):
-        draft.kind, draft.members = TypeKind.ENUM, [i.string() for i in cursor.group().split()]
+        builder.kind, builder.members = TypeKind.ENUM, [i.string() for i in cursor.group().split()]
     elif cursor.accept("RANGE"):
-        draft.kind = TypeKind.RANGE
+        builder.kind = TypeKind.RANGE
     else:
         shape = database.new_table(place, cursor.location)
         shape.arrange(read_column(database, shape, item) for item in cursor.group().split())
-        draft.kind, draft.shapes = TypeKind.COMPOSITE, [shape]
-    database.refused |= database.types.setdefault(place, draft) is not draft
+        builder.kind, builder.shapes = TypeKind.COMPOSITE, [shape]
+    database.refused |= database.types.setdefault(place, builder) is not builder
 
 
 def alter_type(database: PostgresState, cursor: Cursor) -> None:
     cursor.position += 2
-    draft = database.find_type(cursor.qualified_name())
-    if draft is None:
+    builder = database.find_type(cursor.qualified_name())
+    if builder is None:
         return
     if cursor.accept("RENAME", "TO"):
-        move_type(database, draft, (draft.schema, cursor.name()))
+        move_type(database, builder, (builder.schema, cursor.name()))
     elif cursor.accept("SET", "SCHEMA"):
-        move_type(database, draft, (cursor.name(), draft.name))
+        move_type(database, builder, (cursor.name(), builder.name))
     elif cursor.accept("ADD", "VALUE"):
-        _add_member(draft.members, cursor)
+        _add_member(builder.members, cursor)
     elif cursor.accept("RENAME", "VALUE"):
         old, _, new = cursor.string(), cursor.take(), cursor.string()
-        draft.members = [new if member == old else member for member in draft.members]
+        builder.members = [new if member == old else member for member in builder.members]
     elif cursor.peek(1) == "ATTRIBUTE":
-        for shape in draft.shapes:
+        for shape in builder.shapes:
             apply_actions(database, shape, cursor.copy(), only=False)
 
 
-def move_type(database: PostgresState, draft: TypeDraft, place: Place) -> None:
-    del database.types[draft.schema, draft.name]
-    draft.schema, draft.name = place
-    database.types[place] = draft
+def move_type(database: PostgresState, builder: TypeBuilder, place: Place) -> None:
+    del database.types[builder.schema, builder.name]
+    builder.schema, builder.name = place
+    database.types[place] = builder
 
 
 def _add_member(members: list[str], cursor: Cursor) -> None:
@@ -79,16 +79,18 @@ def drop_type(database: PostgresState, cursor: Cursor) -> None:
     cursor.position += 2
     cursor.accept("IF", "EXISTS")
     for item in cursor.split():
-        if draft := database.find_type(item.qualified_name()):
-            remove_type(database, draft, location, cascade)
+        if builder := database.find_type(item.qualified_name()):
+            remove_type(database, builder, location, cascade)
 
 
-def remove_type(database: PostgresState, draft: TypeDraft, at: Location, cascade: bool) -> None:
-    database.types.pop((draft.schema, draft.name), None)
+def remove_type(database: PostgresState, builder: TypeBuilder, at: Location, cascade: bool) -> None:
+    database.types.pop((builder.schema, builder.name), None)
     if cascade:
-        for table in draft.shapes[1:]:
+        for table in builder.shapes[1:]:
             drop_with_children(database, table, at)
-        _drop_users(database, lambda used: isinstance(used, TypeUse) and used.draft is draft, at)
+        _drop_users(
+            database, lambda used: isinstance(used, TypeUse) and used.builder is builder, at
+        )
 
 
 def drop_extension(database: PostgresState, cursor: Cursor) -> None:
@@ -103,7 +105,9 @@ def drop_extension(database: PostgresState, cursor: Cursor) -> None:
     )
 
 
-def _drop_users(database: PostgresState, goes: Callable[[DraftType], bool], at: Location) -> None:
+def _drop_users(
+    database: PostgresState, goes: Callable[[DeclaredType], bool], at: Location
+) -> None:
     for domain in [each for each in database.types.values() if goes(each.base)]:
         remove_type(database, domain, at, cascade=True)
     for table in list(database.tables.values()):

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from cdclint.sql.cursor import Cursor
 
-Node: TypeAlias = "Cursor | Block | Choice | Loop"
+Node: TypeAlias = "Cursor | Block | Conditional | Loop"
 """A cursor is one plain statement."""
 
 
@@ -27,7 +27,7 @@ class Block:
 
 
 @dataclass(slots=True)
-class Choice:
+class Conditional:
     """IF or CASE."""
 
     subject: Cursor | None
@@ -123,10 +123,10 @@ def _mysql_declaration(cursor: Cursor, block: Block) -> None:
     cursor.expect(";")
 
 
-def _choice(cursor: Cursor) -> Choice:
+def _choice(cursor: Cursor) -> Conditional:
     is_case = cursor.take().key == "CASE"
     subject = until_outside_case(cursor, "WHEN") if is_case else None
-    choice = Choice(None if subject is None or subject.done else subject)
+    choice = Conditional(None if subject is None or subject.done else subject)
     if is_case:
         cursor.expect("WHEN")
     more = True

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from cdclint.sources.procedural.blocks import Node, read_nodes
 from cdclint.sources.procedural.expressions import evaluate
-from cdclint.sources.procedural.flow import Flow, Jump
+from cdclint.sources.procedural.flow import Jump, RoutineCall
 from cdclint.sources.procedural.operands import Operands
 from cdclint.sources.procedural.routines import body_of, chosen, code_in, language_in
 from cdclint.sources.procedural.scope import GiveUp, Runtime, Scope, variable_name
 from cdclint.sources.procedural.steps import RESULT
-from cdclint.sources.state import doubts
+from cdclint.sources.state import unknowns
 from cdclint.sources.state.namespace import Routine
 from cdclint.sources.state.values import UNKNOWN, Value
 from cdclint.sql.cursor import Cursor
@@ -23,25 +23,25 @@ _Body = tuple[list[Node], str]
 
 
 class Calls:
-    def __init__(self, runtime: Runtime, execute: Callable[[Cursor, Flow], None]) -> None:
+    def __init__(self, runtime: Runtime, execute: Callable[[Cursor, RoutineCall], None]) -> None:
         self._runtime = runtime
         self._database = runtime.database
         self._execute = execute
         self._bodies: dict[Routine, _Body] = {}
         self.depth = 0
 
-    def do(self, cursor: Cursor, _: Flow) -> None:
+    def do(self, cursor: Cursor, _: RoutineCall) -> None:
         """MySQL's DO takes expressions, which cannot run DDL."""
         language = language_in(cursor, "plpgsql")
         cursor.position += 3 if cursor.peek(1) == "LANGUAGE" else 1
         if cursor.token.kind is Kind.STRING:
             self._run(self._read(Cursor.of(code_in(cursor)), language), {})
 
-    def begin(self, cursor: Cursor, _: Flow) -> None:
+    def begin(self, cursor: Cursor, _: RoutineCall) -> None:
         if cursor.at("BEGIN", "NOT", "ATOMIC"):
             self._run(self._read(cursor, "sql"), {})
 
-    def call(self, cursor: Cursor, flow: Flow) -> None:
+    def call(self, cursor: Cursor, flow: RoutineCall) -> None:
         cursor.take()
         name = cursor.qualified_name()[-1].lower()
         inside = cursor.group() if cursor.peek() == "(" else cursor.rest()
@@ -49,7 +49,7 @@ class Calls:
         routine = chosen(self._database.routines.get(name, []), len(arguments), named)
         if routine is None:
             what = f"No migration defines the procedure {name}"
-            return self._database.note(doubts.not_followed(cursor.location, what), True)
+            return self._database.note(unknowns.not_followed(cursor.location, what), True)
         variables = self.invoke(routine, arguments, named)
         for parameter, argument in zip(routine.parameters, inside.split(), strict=False):
             if parameter.output and argument.peek() != "NULL":
@@ -93,11 +93,11 @@ class Calls:
         except Unreadable as cause:
             if self._runtime.effects.might_shape(whole.text):
                 self._database.lose(
-                    doubts.unread_statement(whole.as_statement(), cause), whole.text
+                    unknowns.unread_statement(whole.as_statement(), cause), whole.text
                 )
             return [], language
 
     def _run(self, body: _Body, variables: dict[str, Value]) -> None:
         nodes, language = body
         with suppress(Jump):
-            Flow(Scope(self._runtime, variables), self._execute, language).run(nodes)
+            RoutineCall(Scope(self._runtime, variables), self._execute, language).run(nodes)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cdclint.sources.state.database import Database
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 
 _EFFECT = re.compile(
     r"\b(?:(?:CREATE|ALTER|DROP|RENAME)\s|EXECUTE\b|PREPARE\b|search_path\b|(?:SET|INTO)\s+@)",
@@ -17,7 +17,7 @@ def _called(code: str) -> set[str]:
 
 
 class Effects:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: CatalogBuilder) -> None:
         self._database = database
         self._of_routine: dict[str, bool] = {}
 

@@ -10,12 +10,12 @@ from functools import partial
 from typing import TypeAlias
 
 from cdclint.model.location import Location
-from cdclint.sources.procedural.blocks import Block, Choice, Handler, Loop, Node
+from cdclint.sources.procedural.blocks import Block, Conditional, Handler, Loop, Node
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.operands import Operands
 from cdclint.sources.procedural.scope import Answer, Scope, variable_name
 from cdclint.sources.procedural.turns import turns
-from cdclint.sources.state import doubts
+from cdclint.sources.state import unknowns
 from cdclint.sources.state.values import UNKNOWN, either, truth
 from cdclint.sql.cursor import Cursor
 
@@ -48,11 +48,11 @@ Action: TypeAlias = Callable[[], None]
 
 
 @dataclass(slots=True)
-class Flow:
+class RoutineCall:
     """One call of a routine, or one DO block."""
 
     scope: Scope
-    execute: Callable[[Cursor, "Flow"], None]
+    execute: Callable[[Cursor, "RoutineCall"], None]
     language: str = "sql"
     cursors: dict[str, Cursor] = field(default_factory=dict)
     fetching: dict[str, list[Answer]] = field(default_factory=dict)
@@ -75,7 +75,7 @@ class Flow:
     def _run_one(self, node: Node) -> None:
         if isinstance(node, Block):
             self._block(node)
-        elif isinstance(node, Choice):
+        elif isinstance(node, Conditional):
             self._choice(node)
         elif isinstance(node, Loop):
             self._loop(node)
@@ -124,7 +124,7 @@ class Flow:
                     database.refused = False
                     if handler.continues:
                         return self._run_handler(block, handler)
-                    if database.doubt is None:
+                    if database.unknown is None:
                         raise _Caught(block, handler)
         return None
 
@@ -151,7 +151,9 @@ class Flow:
             if caught.block is not block:
                 raise
             if caught.handler.undoes:
-                database.doubt_changes(mark, doubts.rolled_back(caught.handler.conditions.location))
+                database.doubt_changes(
+                    mark, unknowns.rolled_back(caught.handler.conditions.location)
+                )
             self._run_handler(block, caught.handler)
         finally:
             self._blocks.pop()
@@ -175,7 +177,7 @@ class Flow:
         value = None if cursor.done else evaluate(cursor, self.scope)
         self.scope.variables.update(dict.fromkeys(names, value))
 
-    def _choice(self, choice: Choice) -> None:
+    def _choice(self, choice: Conditional) -> None:
         operands = Operands(self.scope, evaluate)
         possible: list[Action] = []
         for condition, body in choice.branches:

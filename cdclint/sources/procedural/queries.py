@@ -7,7 +7,7 @@ from cdclint.sources.procedural.aggregates import has_aggregate
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.operators import all_of, compare
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope
-from cdclint.sources.selects.clauses import Item, Select, Source, read_select
+from cdclint.sources.selects.clauses import FromItem, Item, Select, read_select
 from cdclint.sources.state.values import UNKNOWN, Row, Value, as_list, as_text, is_known, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind
@@ -27,7 +27,7 @@ def answers(select: Select, scope: Scope) -> list[Answer]:
     if not following.accept("UNION"):
         return [Answer(answer.row, sure=False) for answer in result]
     repeats = following.accept_any("ALL", "DISTINCT") == "ALL"
-    names = Source(column_names=tuple(result[0].row) if result else ())
+    names = FromItem(column_names=tuple(result[0].row) if result else ())
     result += _renamed(answers(read_select(following), scope), names)
     return result if repeats else _distinct(result)
 
@@ -55,7 +55,7 @@ def _filtered(rows: _Rows, condition: Cursor | None) -> _Rows:
     return [(row, sure and bool(holds)) for row, sure, holds in judged if holds is not False]
 
 
-def _joined(left: tuple[Scope, bool], source: Source, where: Cursor | None) -> _Rows:
+def _joined(left: tuple[Scope, bool], source: FromItem, where: Cursor | None) -> _Rows:
     scope, sure = left
     alias, outer = source.alias.lower(), "LEFT" in source.join
     found = _source_answers(source, scope, [source.on] if outer else [source.on, where])
@@ -75,7 +75,9 @@ def _joined(left: tuple[Scope, bool], source: Source, where: Cursor | None) -> _
     return rows
 
 
-def _source_answers(source: Source, scope: Scope, conditions: list[Cursor | None]) -> list[Answer]:
+def _source_answers(
+    source: FromItem, scope: Scope, conditions: list[Cursor | None]
+) -> list[Answer]:
     if source.query is not None:
         return answers(source.query, scope)
     if source.arguments is not None:
@@ -121,7 +123,7 @@ def _set_of(function: str, inside: Cursor, scope: Scope) -> list[Value] | None:
     return None
 
 
-def _renamed(found: list[Answer], source: Source) -> list[Answer]:
+def _renamed(found: list[Answer], source: FromItem) -> list[Answer]:
     names = [name.lower() for name in source.column_names]
     if not names:
         return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cdclint.sources.state.database import Database
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.namespace import Parameter, Routine
 from cdclint.sources.state.values import Value
 from cdclint.sql.cursor import Cursor
@@ -27,7 +27,7 @@ def language_in(cursor: Cursor, default: str) -> str:
     return cursor.take().text.strip("'\"").lower() if cursor.seek("LANGUAGE") else default
 
 
-def create_routine(database: Database, cursor: Cursor) -> None:
+def create_routine(database: CatalogBuilder, cursor: Cursor) -> None:
     replaces = cursor.at("CREATE", "OR")
     cursor.until(("FUNCTION", "PROCEDURE"))
     cursor.take()
@@ -43,7 +43,7 @@ def create_routine(database: Database, cursor: Cursor) -> None:
         database.routines[name] = [routine, *kept]
 
 
-def drop_routine(database: Database, cursor: Cursor) -> None:
+def drop_routine(database: CatalogBuilder, cursor: Cursor) -> None:
     cursor.position += 2
     cursor.accept("IF", "EXISTS")
     for item in cursor.split():

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from cdclint.model.location import Location
 from cdclint.sources.procedural.effects import Effects
-from cdclint.sources.state.database import Database
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.tables import Name
 from cdclint.sources.state.values import UNKNOWN, Row, Value
 from cdclint.sql.cursor import Cursor
@@ -28,7 +28,7 @@ class GiveUp(Exception):
 
 
 class Runtime(Protocol):
-    database: Database
+    database: CatalogBuilder
     effects: Effects
     session: dict[str, Value]
     """MySQL's @variables."""

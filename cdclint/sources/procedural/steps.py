@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cdclint.sources.procedural.expressions import evaluate
-from cdclint.sources.procedural.flow import Flow, Jump
+from cdclint.sources.procedural.flow import Jump, RoutineCall
 from cdclint.sources.procedural.operands import first_row, first_value
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, variable_name
 from cdclint.sources.procedural.turns import built_query
@@ -22,21 +22,21 @@ def is_assignment(cursor: Cursor) -> bool:
     return cursor.peek(3 if cursor.peek(1) == "." else 1) in (":=", "=", "[")
 
 
-def assign(cursor: Cursor, flow: Flow) -> None:
+def assign(cursor: Cursor, flow: RoutineCall) -> None:
     name = variable_name(cursor)
     whole = cursor.accept_any(":=", "=")
     flow.scope.assign(name, evaluate(cursor, flow.scope) if whole else UNKNOWN)
     flow.scope.runtime.assigned_at[name] = cursor.location
 
 
-def _set(cursor: Cursor, flow: Flow) -> None:
+def _set(cursor: Cursor, flow: RoutineCall) -> None:
     cursor.take()
     for part in cursor.split():
         if part.peek() == "@" or is_assignment(part):
             assign(part, flow)
 
 
-def _select(cursor: Cursor, flow: Flow) -> None:
+def _select(cursor: Cursor, flow: RoutineCall) -> None:
     select, scope = read_select(cursor.copy()), flow.scope
     into = select.clauses.get("INTO")
     creator = scope.runtime.database.reader("SELECT INTO")
@@ -51,20 +51,20 @@ def _select(cursor: Cursor, flow: Flow) -> None:
     return None
 
 
-def _perform(cursor: Cursor, flow: Flow) -> None:
+def _perform(cursor: Cursor, flow: RoutineCall) -> None:
     cursor.take()
     whole = cursor.statement
     query = Statement(f"SELECT {cursor.text}", cursor.location, whole.dialect, whole.built)
     _set_found(flow.scope.runtime.query(Cursor.of(query), flow.scope), flow)
 
 
-def _set_found(found: list[Answer], flow: Flow) -> bool | None:
+def _set_found(found: list[Answer], flow: RoutineCall) -> bool | None:
     any_row = True if any(answer.sure for answer in found) else None if found else False
     flow.scope.variables["found"] = UNKNOWN if any_row is None else any_row
     return any_row
 
 
-def _take(found: list[Answer], into: Cursor, flow: Flow) -> None:
+def _take(found: list[Answer], into: Cursor, flow: RoutineCall) -> None:
     into.accept("STRICT")
     names, row = [variable_name(part) for part in into.split()], first_row(found)
     any_row = _set_found(found, flow)
@@ -76,14 +76,14 @@ def _take(found: list[Answer], into: Cursor, flow: Flow) -> None:
     flow.perhaps(partial(flow.handle, not_found=True), missing, into.location)
 
 
-def _open(cursor: Cursor, flow: Flow) -> None:
+def _open(cursor: Cursor, flow: RoutineCall) -> None:
     cursor.take()
     name = variable_name(cursor)
     query = cursor if cursor.seek("FOR") else flow.cursors.get(name)
     flow.fetching[name] = flow.scope.runtime.query(query, flow.scope) if query else ANY_ROWS
 
 
-def _fetch(cursor: Cursor, flow: Flow) -> None:
+def _fetch(cursor: Cursor, flow: RoutineCall) -> None:
     name = cursor.until(("INTO",)).tokens[-1].text.strip('`"').lower()
     left = flow.fetching.get(name, ANY_ROWS)
     if all(answer.sure for answer in left):
@@ -94,7 +94,7 @@ def _fetch(cursor: Cursor, flow: Flow) -> None:
     _take(left, cursor, flow)
 
 
-def _return(cursor: Cursor, flow: Flow) -> None:
+def _return(cursor: Cursor, flow: RoutineCall) -> None:
     cursor.take()
     variables = flow.scope.variables
     more = cursor.accept_any("NEXT", "QUERY")
@@ -106,19 +106,19 @@ def _return(cursor: Cursor, flow: Flow) -> None:
         raise Jump("RETURN")
 
 
-def _jump(cursor: Cursor, flow: Flow) -> None:
+def _jump(cursor: Cursor, flow: RoutineCall) -> None:
     kind = "EXIT" if cursor.take().key in ("EXIT", "LEAVE") else "CONTINUE"
     label = "" if cursor.peek() in ("", "WHEN") else cursor.name().lower()
     sure = truth(evaluate(cursor, flow.scope)) if cursor.accept("WHEN") else True
     flow.jump(Jump(kind, label), sure, cursor.location)
 
 
-def _raise(cursor: Cursor, flow: Flow) -> None:
+def _raise(cursor: Cursor, flow: RoutineCall) -> None:
     is_error = cursor.peek(1) not in ("NOTICE", "WARNING", "INFO", "LOG", "DEBUG")
     flow.scope.runtime.database.refused = is_error
 
 
-def _diagnostics(cursor: Cursor, flow: Flow) -> None:
+def _diagnostics(cursor: Cursor, flow: RoutineCall) -> None:
     cursor.seek("DIAGNOSTICS")
     if cursor.accept("CONDITION"):
         cursor.take()
@@ -126,19 +126,19 @@ def _diagnostics(cursor: Cursor, flow: Flow) -> None:
         flow.scope.assign(variable_name(part), UNKNOWN)
 
 
-def _change_rows(cursor: Cursor, flow: Flow) -> None:
+def _change_rows(cursor: Cursor, flow: RoutineCall) -> None:
     flow.scope.variables["found"] = UNKNOWN
     if cursor.seek("RETURNING") and cursor.seek("INTO"):
         _take(ANY_ROWS, cursor, flow)
 
 
-def _with(cursor: Cursor, flow: Flow) -> None:
+def _with(cursor: Cursor, flow: RoutineCall) -> None:
     main = cursor.copy()
     main.until(("SELECT", *ROW_CHANGES))
     (_select if main.peek() == "SELECT" else _change_rows)(cursor, flow)
 
 
-def _prepare(cursor: Cursor, flow: Flow) -> None:
+def _prepare(cursor: Cursor, flow: RoutineCall) -> None:
     cursor.take()
     name, runtime = variable_name(cursor), flow.scope.runtime
     if cursor.accept("FROM"):
@@ -148,7 +148,7 @@ def _prepare(cursor: Cursor, flow: Flow) -> None:
         runtime.assigned_at[key] = runtime.assigned_at.get(cursor.text.lower(), cursor.location)
 
 
-def _execute(cursor: Cursor, flow: Flow) -> None:
+def _execute(cursor: Cursor, flow: RoutineCall) -> None:
     cursor.take()
     scope, location = flow.scope, cursor.location
     if flow.language == "plpgsql" and cursor.has("INTO"):
@@ -168,7 +168,7 @@ def _execute(cursor: Cursor, flow: Flow) -> None:
     return flow.one_of([partial(scope.runtime.run_built, t, location) for t in texts], location)
 
 
-STEPS: dict[str, Callable[[Cursor, Flow], None]] = {
+STEPS: dict[str, Callable[[Cursor, RoutineCall], None]] = {
     "SET": _set,
     "SELECT": _select,
     "PERFORM": _perform,

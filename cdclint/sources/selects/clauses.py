@@ -15,7 +15,7 @@ QUERY_STARTS = ("SELECT", "WITH", "VALUES", "TABLE")
 
 
 @dataclass(slots=True)
-class Source:
+class FromItem:
     """A table, a function with its arguments, or a subquery."""
 
     name: Name = ()
@@ -39,11 +39,11 @@ class Select:
     items: list[Item] = field(default_factory=list)
     """None at all for `TABLE t`."""
     values: list[list[Cursor]] = field(default_factory=list)
-    sources: list[Source] = field(default_factory=list)
+    sources: list[FromItem] = field(default_factory=list)
     distinct: bool = False
     clauses: dict[str, Cursor] = field(default_factory=dict)
     """INTO, WHERE, ORDER and the like, by their first word."""
-    common: dict[str, Source] = field(default_factory=dict)
+    common: dict[str, FromItem] = field(default_factory=dict)
     following: Cursor | None = None
     """A set operator and the query after it. Only the first query names the columns."""
 
@@ -97,7 +97,7 @@ def _clause(cursor: Cursor) -> Cursor:
         cursor.take()
 
 
-def _common_tables(cursor: Cursor) -> dict[str, Source]:
+def _common_tables(cursor: Cursor) -> dict[str, FromItem]:
     cursor.accept("RECURSIVE")
     common = {}
     while True:
@@ -106,7 +106,7 @@ def _common_tables(cursor: Cursor) -> dict[str, Source]:
         cursor.until(("(",))
         body = cursor.group()
         query = read_select(body) if is_query(body) else None
-        common[name] = Source(query=query, column_names=columns)
+        common[name] = FromItem(query=query, column_names=columns)
         if not cursor.accept(","):
             return common
 
@@ -152,14 +152,14 @@ def _item(cursor: Cursor) -> Item:
     return Item(expression, cursor.string() if last.kind is Kind.STRING else cursor.name())
 
 
-def _sources(cursor: Cursor) -> list[Source]:
-    sources: list[Source] = []
+def _sources(cursor: Cursor) -> list[FromItem]:
+    sources: list[FromItem] = []
     while not cursor.done:
         join = set()
         while word := cursor.accept_any(*_JOIN_WORDS, "STRAIGHT_JOIN", "LATERAL", "ONLY"):
             join.add(word)
         if cursor.peek() == "(" and not is_query(cursor):
-            found = _sources(cursor.group()) or [Source()]
+            found = _sources(cursor.group()) or [FromItem()]
         else:
             found = [_source(cursor)]
         cursor.until(_AFTER_SOURCE)
@@ -181,11 +181,11 @@ def _join_condition(cursor: Cursor) -> Cursor:
     return cursor.since(start)
 
 
-def _source(cursor: Cursor) -> Source:
+def _source(cursor: Cursor) -> FromItem:
     if cursor.peek() == "(":
-        source = Source(query=read_select(cursor.group()))
+        source = FromItem(query=read_select(cursor.group()))
     else:
-        source = Source(cursor.qualified_name())
+        source = FromItem(cursor.qualified_name())
         source.alias = source.name[-1]
         source.arguments = cursor.group() if cursor.peek() == "(" else None
     bare = cursor.token.kind in (Kind.WORD, Kind.QUOTED)

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from cdclint.model.location import Location
-from cdclint.sources.selects.clauses import Item, Select, Source, is_query, read_select
-from cdclint.sources.state.database import MOST_COLUMNS, Database
+from cdclint.sources.selects.clauses import FromItem, Item, Select, is_query, read_select
+from cdclint.sources.state.catalog_builder import MOST_COLUMNS, CatalogBuilder
 from cdclint.sources.state.namespace import View
-from cdclint.sources.state.tables import ColumnDraft, DraftType, Name, resolved
+from cdclint.sources.state.tables import ColumnBuilder, DeclaredType, Name, resolved
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Kind, Unreadable
 
-Columns = list[ColumnDraft] | None
+Columns = list[ColumnBuilder] | None
 """None where the files do not give them all."""
 
 _UNNAMED = "?column?"
@@ -29,12 +29,12 @@ class _Null:
 _ANY_TYPE = _Null()
 
 
-def query_columns(database: Database, select: Select, location: Location) -> Columns:
+def query_columns(database: CatalogBuilder, select: Select, location: Location) -> Columns:
     columns = _Outputs(database, location, {}).of(select)
     return columns and [column.copy(location) for column in columns]
 
 
-def relation_columns(database: Database, name: Name) -> Columns:
+def relation_columns(database: CatalogBuilder, name: Name) -> Columns:
     if table := database.find(name):
         return None if table.presumed else list(table.columns.values())
     place = database.find_view(name)
@@ -48,7 +48,7 @@ def renamed(columns: Columns, names: tuple[str, ...]) -> Columns:
     return given + columns[len(names) :]
 
 
-def view_columns(database: Database, view: View) -> Columns:
+def view_columns(database: CatalogBuilder, view: View) -> Columns:
     definition, view.definition = view.definition, None
     if definition is not None:
         try:
@@ -63,7 +63,9 @@ def view_columns(database: Database, view: View) -> Columns:
 
 
 class _Outputs:
-    def __init__(self, database: Database, location: Location, common: dict[str, Columns]) -> None:
+    def __init__(
+        self, database: CatalogBuilder, location: Location, common: dict[str, Columns]
+    ) -> None:
         self._database = database
         self._location = location
         self._common = common
@@ -82,7 +84,7 @@ class _Outputs:
         tables, star = self._joined(select.sources)
         if not select.items:
             return star
-        columns: list[ColumnDraft] = []
+        columns: list[ColumnBuilder] = []
         for item in select.items:
             found = self._item_columns(item, tables, star)
             if found is None or len(columns) > MOST_COLUMNS:
@@ -90,7 +92,7 @@ class _Outputs:
             columns += found
         return self._united(columns, select.following.copy()) if select.following else columns
 
-    def _united(self, columns: list[ColumnDraft], following: Cursor) -> Columns:
+    def _united(self, columns: list[ColumnBuilder], following: Cursor) -> Columns:
         """A type is kept where the queries on both sides of a set operator agree on it."""
         following.take()
         following.accept_any("ALL", "DISTINCT")
@@ -98,7 +100,7 @@ class _Outputs:
         if len(others) != len(columns):
             return [self._untyped(column.name) for column in columns]
         return [
-            ColumnDraft(
+            ColumnBuilder(
                 own.name,
                 _common(own.type, other.type),
                 own.location,
@@ -107,7 +109,7 @@ class _Outputs:
             for own, other in zip(columns, others, strict=True)
         ]
 
-    def _joined(self, sources: list[Source]) -> tuple[dict[str, Columns], Columns]:
+    def _joined(self, sources: list[FromItem]) -> tuple[dict[str, Columns], Columns]:
         """Each source's columns by its alias, and what a bare `*` gives."""
         tables: dict[str, Columns] = {}
         star: Columns = []
@@ -119,7 +121,7 @@ class _Outputs:
             star = None if star is None or columns is None else _join(star, columns, source)
         return tables, star
 
-    def _source_columns(self, source: Source) -> Columns:
+    def _source_columns(self, source: FromItem) -> Columns:
         if source.query is not None:
             columns = self.of(source.query)
         elif source.arguments is not None:
@@ -143,7 +145,7 @@ class _Outputs:
             column = replace(column, name=item.expression.text)
         return [replace(column, name=item.alias) if item.alias else column]
 
-    def _expression(self, cursor: Cursor, tables: dict[str, Columns]) -> ColumnDraft:
+    def _expression(self, cursor: Cursor, tables: dict[str, Columns]) -> ColumnBuilder:
         column = self._operand(cursor, tables)
         while cursor.accept("::"):
             column = self._cast(column, cursor)
@@ -151,14 +153,14 @@ class _Outputs:
             return column
         return self._typed(_UNNAMED, "boolean" if cursor.peek() in _COMPARISONS else "")
 
-    def _operand(self, cursor: Cursor, tables: dict[str, Columns]) -> ColumnDraft:
+    def _operand(self, cursor: Cursor, tables: dict[str, Columns]) -> ColumnBuilder:
         word, kind = cursor.peek(), cursor.token.kind
         if word == "(":
             inside = cursor.group()
             if not is_query(inside):
                 return self._expression(inside, tables)
             first = (self.of(read_select(inside)) or [self._untyped(_UNNAMED)])[0]
-            return ColumnDraft(self._named(first.name), first.type, self._location)
+            return ColumnBuilder(self._named(first.name), first.type, self._location)
         if cursor.at("CAST", "("):
             cursor.take()
             inside = cursor.group()
@@ -170,7 +172,7 @@ class _Outputs:
         if kind not in (Kind.WORD, Kind.QUOTED) or word in _LITERALS:
             cursor.skip()
             if word == "NULL":
-                return ColumnDraft(_UNNAMED, _ANY_TYPE, self._location)
+                return ColumnBuilder(_UNNAMED, _ANY_TYPE, self._location)
             literal = (
                 "boolean"
                 if word in _LITERALS
@@ -186,7 +188,7 @@ class _Outputs:
             return self._call(name[-1], inside, tables)
         return self._reference(name, tables)
 
-    def _call(self, function: str, inside: Cursor, tables: dict[str, Columns]) -> ColumnDraft:
+    def _call(self, function: str, inside: Cursor, tables: dict[str, Columns]) -> ColumnBuilder:
         name = self._named(function)
         if function.lower() == "count":
             return replace(self._typed(name, "bigint"), nullable=False)
@@ -195,9 +197,9 @@ class _Outputs:
         type_ = resolved(self._expression(inside, tables).type)
         # Postgres takes the greatest of a varchar or a domain as its plain type.
         plain = type_ and not (type_.arguments or type_.domain or type_.name == "varchar")
-        return ColumnDraft(name, type_ if plain else None, self._location)
+        return ColumnBuilder(name, type_ if plain else None, self._location)
 
-    def _reference(self, name: Name, tables: dict[str, Columns]) -> ColumnDraft:
+    def _reference(self, name: Name, tables: dict[str, Columns]) -> ColumnBuilder:
         fold = str.lower if self._database.ignores_case else str
         for columns in [tables.get(name[-2])] if len(name) > 1 else tables.values():
             for column in columns or ():
@@ -205,29 +207,29 @@ class _Outputs:
                     return replace(column, name=name[-1])
         return self._untyped(name[-1])
 
-    def _cast(self, column: ColumnDraft, cursor: Cursor) -> ColumnDraft:
+    def _cast(self, column: ColumnBuilder, cursor: Cursor) -> ColumnBuilder:
         if self._names_by_text:
-            return ColumnDraft(_UNNAMED, None, self._location, column.nullable)
+            return ColumnBuilder(_UNNAMED, None, self._location, column.nullable)
         type_ = self._database.read_type(cursor)
         known = resolved(type_)
         name = known.domain or known.name if known and column.name == _UNNAMED else column.name
-        return ColumnDraft(name, type_, self._location)
+        return ColumnBuilder(name, type_, self._location)
 
     def _named(self, name: str) -> str:
         return _UNNAMED if self._names_by_text else name
 
-    def _typed(self, name: str, sql: str) -> ColumnDraft:
+    def _typed(self, name: str, sql: str) -> ColumnBuilder:
         """MySQL gives its own widths to what a query computes."""
         if not sql or (self._names_by_text and sql != "bigint"):
             return self._untyped(name)
         cursor = Cursor.of(Statement(sql, self._location, self._database.dialect))
-        return ColumnDraft(name, self._database.read_type(cursor), self._location)
+        return ColumnBuilder(name, self._database.read_type(cursor), self._location)
 
-    def _untyped(self, name: str) -> ColumnDraft:
-        return ColumnDraft(name, None, self._location)
+    def _untyped(self, name: str) -> ColumnBuilder:
+        return ColumnBuilder(name, None, self._location)
 
 
-def _common(first: DraftType, second: DraftType) -> DraftType:
+def _common(first: DeclaredType, second: DeclaredType) -> DeclaredType:
     if first is _ANY_TYPE or second is _ANY_TYPE:
         type_ = second if first is _ANY_TYPE else first
         known = resolved(type_)
@@ -235,7 +237,9 @@ def _common(first: DraftType, second: DraftType) -> DraftType:
     return first if resolved(first) == resolved(second) else None
 
 
-def _join(left: list[ColumnDraft], right: list[ColumnDraft], source: Source) -> list[ColumnDraft]:
+def _join(
+    left: list[ColumnBuilder], right: list[ColumnBuilder], source: FromItem
+) -> list[ColumnBuilder]:
     """Columns that a join merges come first, and once."""
     shared = source.using
     if "NATURAL" in source.join:

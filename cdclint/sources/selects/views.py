@@ -3,14 +3,14 @@
 import re
 
 from cdclint.sources.selects.outputs import view_columns
-from cdclint.sources.state.database import Database
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.namespace import View
 from cdclint.sql.cursor import Cursor
 
 _STAR = re.compile(r"\*\s*(?:,|FROM\b)", re.IGNORECASE)
 
 
-def create_view(database: Database, cursor: Cursor) -> None:
+def create_view(database: CatalogBuilder, cursor: Cursor) -> None:
     kind = "m" if cursor.peek(1) == "MATERIALIZED" else "v"
     cursor.seek("VIEW")
     cursor.accept("IF", "NOT", "EXISTS")
@@ -21,7 +21,7 @@ def create_view(database: Database, cursor: Cursor) -> None:
     database.views[place] = view
 
 
-def drop_view(database: Database, cursor: Cursor) -> None:
+def drop_view(database: CatalogBuilder, cursor: Cursor) -> None:
     cursor.seek("VIEW")
     cursor.accept("IF", "EXISTS")
     for item in cursor.split():

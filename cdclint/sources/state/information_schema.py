@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from cdclint.model.catalog import ColumnType
-from cdclint.sources.state.database import Database, Wanted
-from cdclint.sources.state.tables import ColumnDraft, Key, KeyKind, TableDraft, resolved
+from cdclint.sources.state.catalog_builder import CatalogBuilder, Wanted
+from cdclint.sources.state.tables import ColumnBuilder, Key, KeyKind, TableBuilder, resolved
 from cdclint.sources.state.values import THIS_DATABASE, UNKNOWN, Row, Value
 
 TypeColumns = Callable[[ColumnType], Row]
@@ -12,7 +12,7 @@ PERHAPS: Row = {UNKNOWN: None}
 
 
 def standard_rows(
-    database: Database, view: str, wanted: Wanted, describe: TypeColumns
+    database: CatalogBuilder, view: str, wanted: Wanted, describe: TypeColumns
 ) -> Iterator[Row] | None:
     if view == "tables":
         return _tables(database, wanted("table_name"))
@@ -28,7 +28,7 @@ def standard_rows(
 
 
 def rows_of(
-    database: Database, name: str | None, rows: Callable[[TableDraft], Iterator[Row]]
+    database: CatalogBuilder, name: str | None, rows: Callable[[TableBuilder], Iterator[Row]]
 ) -> Iterator[Row]:
     """An incomplete table may have one row more, of which only the table is known."""
     for table in database.tables_named(name):
@@ -46,7 +46,7 @@ def _relation(schema: str, name: str) -> Row:
     return {"table_catalog": THIS_DATABASE, "table_schema": schema, "table_name": name}
 
 
-def _tables(database: Database, name: str | None) -> Iterator[Row]:
+def _tables(database: CatalogBuilder, name: str | None) -> Iterator[Row]:
     for table in database.tables_named(name):
         row = _relation(table.schema, table.name)
         yield {**row, "table_type": "BASE TABLE", **(PERHAPS if table.presumed else {})}
@@ -55,7 +55,7 @@ def _tables(database: Database, name: str | None) -> Iterator[Row]:
             yield {**_relation(schema, view_name), "table_type": "VIEW"}
 
 
-def _columns(table: TableDraft, describe: TypeColumns) -> Iterator[Row]:
+def _columns(table: TableBuilder, describe: TypeColumns) -> Iterator[Row]:
     for position, column in enumerate(table.columns.values(), 1):
         type_ = resolved(column.type)
         row: dict[str, Value] = {
@@ -72,7 +72,7 @@ def _columns(table: TableDraft, describe: TypeColumns) -> Iterator[Row]:
         yield row
 
 
-def _column_key(table: TableDraft, column: ColumnDraft) -> str:
+def _column_key(table: TableBuilder, column: ColumnBuilder) -> str:
     if table.primary_key and column in table.primary_key.columns:
         return "PRI"
     return UNKNOWN if any(column in key.columns for key in table.keys) else ""
@@ -82,11 +82,11 @@ def _constraint(key: Key) -> Row:
     return {"constraint_name": key.name, "constraint_type": key.kind.value}
 
 
-def _constraints(table: TableDraft) -> Iterator[Row]:
+def _constraints(table: TableBuilder) -> Iterator[Row]:
     return (_constraint(key) for key in table.keys if key.constraint)
 
 
-def _key_columns(table: TableDraft) -> Iterator[Row]:
+def _key_columns(table: TableBuilder) -> Iterator[Row]:
     for key in table.keys:
         target = key.references.name if key.references else None if key.identifies else UNKNOWN
         for position, column in enumerate(key.columns if key.constraint else (), 1):
@@ -94,7 +94,7 @@ def _key_columns(table: TableDraft) -> Iterator[Row]:
             yield {**_constraint(key), **own, "referenced_table_name": target}
 
 
-def _used_columns(table: TableDraft) -> Iterator[Row]:
+def _used_columns(table: TableBuilder) -> Iterator[Row]:
     """A foreign key uses columns of the table that it refers to."""
     for key in table.keys:
         for column in key.columns + key.mentioned if key.constraint else ():

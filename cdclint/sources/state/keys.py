@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from cdclint.model.location import Location
-from cdclint.sources.state.database import Database
-from cdclint.sources.state.tables import Key, KeyKind, Name, TableDraft
+from cdclint.sources.state.catalog_builder import CatalogBuilder
+from cdclint.sources.state.tables import Key, KeyKind, Name, TableBuilder
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind, Unreadable
 
@@ -26,7 +26,7 @@ class DeclaredKey:
     deferrable: bool = False
     references: Name = ()
 
-    def on(self, database: Database, table: TableDraft) -> Key | None:
+    def on(self, database: CatalogBuilder, table: TableBuilder) -> Key | None:
         """None if the table lacks one of its columns."""
         if len(table.keys) >= MOST_KEYS:
             raise Unreadable(f"its table has more than {MOST_KEYS} constraints and indexes")
@@ -50,7 +50,7 @@ class DeclaredKey:
         )
 
 
-def copied(key: Key, table: TableDraft) -> Key:
+def copied(key: Key, table: TableBuilder) -> Key:
     columns, mentioned, included = (
         list(filter(None, (table.column(each.name) for each in group)))
         for group in (key.columns, key.mentioned, key.included)

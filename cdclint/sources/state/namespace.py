@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from cdclint.sources.state.tables import ColumnDraft, Key, Name, TableDraft
+from cdclint.sources.state.tables import ColumnBuilder, Key, Name, TableBuilder
 from cdclint.sources.state.values import UNKNOWN
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
@@ -35,17 +35,17 @@ class View:
     """Any relation that is not a table. Its columns are worked out only if a table needs them."""
 
     definition: Statement | None = None
-    columns: list[ColumnDraft] | None = None
+    columns: list[ColumnBuilder] | None = None
     kind: str = "v"
     """As `pg_class.relkind`."""
 
 
 class Namespace(ABC):
     def __init__(self) -> None:
-        self.tables: dict[Place, TableDraft] = {}
+        self.tables: dict[Place, TableBuilder] = {}
         self.views: dict[Place, View] = {}
         self.routines: dict[str, list[Routine]] = {}
-        self._key_owners: dict[str, dict[TableDraft, None]] = {}
+        self._key_owners: dict[str, dict[TableBuilder, None]] = {}
 
     @abstractmethod
     def search_path(self) -> list[str]:
@@ -59,29 +59,29 @@ class Namespace(ABC):
         schemas = [name[-2]] if len(name) > 1 else [TEMPORARY, *self.search_path()]
         return [(schema, name[-1]) for schema in schemas]
 
-    def find(self, name: Name) -> TableDraft | None:
+    def find(self, name: Name) -> TableBuilder | None:
         return next(filter(None, map(self.tables.get, self.places(name))), None)
 
     def find_view(self, name: Name) -> Place | None:
         return next((place for place in self.places(name) if place in self.views), None)
 
-    def tables_named(self, name: str | None) -> list[TableDraft]:
+    def tables_named(self, name: str | None) -> list[TableBuilder]:
         """In any schema and any letter case; all of them for None."""
         wanted = name and name.lower()
         tables = self.tables.values()
         return [t for t in tables if (name is None or t.name.lower() == wanted) and is_real(t)]
 
-    def key_owners(self, name: str) -> list[TableDraft]:
+    def key_owners(self, name: str) -> list[TableBuilder]:
         owners = self._key_owners.get(name.lower(), ())
         return [table for table in owners if self.holds(table) and table.named_keys(name)]
 
-    def holds(self, table: TableDraft) -> bool:
+    def holds(self, table: TableBuilder) -> bool:
         return self.tables.get((table.schema, table.name)) is table
 
-    def name_key(self, table: TableDraft, key: Key, name: str) -> None:
+    def name_key(self, table: TableBuilder, key: Key, name: str) -> None:
         key.name = name
         self._key_owners.setdefault(name.lower(), {})[table] = None
 
 
-def is_real(table: TableDraft) -> bool:
+def is_real(table: TableBuilder) -> bool:
     return table.schema != TEMPORARY and UNKNOWN not in table.name and UNKNOWN not in table.schema

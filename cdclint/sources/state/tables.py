@@ -21,17 +21,17 @@ class DefinedType(Protocol):
     def resolve(self) -> ColumnType | None: ...
 
 
-DraftType = ColumnType | DefinedType | None
+DeclaredType = ColumnType | DefinedType | None
 
 
-def resolved(type_: DraftType) -> ColumnType | None:
+def resolved(type_: DeclaredType) -> ColumnType | None:
     return type_ if type_ is None or isinstance(type_, ColumnType) else type_.resolve()
 
 
 @dataclass(slots=True, eq=False)
-class ColumnDraft:
+class ColumnBuilder:
     name: str
-    type: DraftType
+    type: DeclaredType
     location: Location
     nullable: bool = True
     default: Default | None = None
@@ -43,7 +43,7 @@ class ColumnDraft:
     local: bool = True
     """False if the table has it only because a parent does."""
 
-    def copy(self, location: Location) -> "ColumnDraft":
+    def copy(self, location: Location) -> "ColumnBuilder":
         return replace(self, location=location, former_names=(), retyped_at=None, local=True)
 
 
@@ -62,17 +62,17 @@ class Key:
 
     name: str
     kind: KeyKind
-    columns: list[ColumnDraft]
+    columns: list[ColumnBuilder]
     location: Location
     constraint: bool = True
-    mentioned: list[ColumnDraft] = field(default_factory=list)
+    mentioned: list[ColumnBuilder] = field(default_factory=list)
     """Columns in its expressions or its predicate."""
-    included: list[ColumnDraft] = field(default_factory=list)
+    included: list[ColumnBuilder] = field(default_factory=list)
     prefixed: bool = False
     plain: bool = True
     partial: bool = False
     deferrable: bool = False
-    references: "TableDraft | None" = None
+    references: "TableBuilder | None" = None
     stem: str = ""
     """The columns as a made-up name has them. Copies keep it through later renames."""
     parent: "Key | None" = None
@@ -88,19 +88,19 @@ class Key:
 
 
 @dataclass(slots=True, eq=False)
-class TableDraft:
+class TableBuilder:
     schema: str
     name: str
     location: Location
     ignores_case: bool
-    columns: dict[str, ColumnDraft] = field(default_factory=dict)
+    columns: dict[str, ColumnBuilder] = field(default_factory=dict)
     keys: list[Key] = field(default_factory=list)
     identity: Identity | None = None
     identity_key: Key | None = None
     identity_at: Location | None = None
     partitioned: bool = False
-    parents: list["TableDraft"] = field(default_factory=list)
-    children: list["TableDraft"] = field(default_factory=list)
+    parents: list["TableBuilder"] = field(default_factory=list)
+    children: list["TableBuilder"] = field(default_factory=list)
     unlogged: bool = False
     incomplete: Unknown | None = None
     presumed: bool = False
@@ -120,7 +120,7 @@ class TableDraft:
     def folded(self, name: str) -> str:
         return name.lower() if self.ignores_case else name
 
-    def column(self, name: str) -> ColumnDraft | None:
+    def column(self, name: str) -> ColumnBuilder | None:
         return self.columns.get(name.lower() if self.ignores_case else name)
 
     def named_keys(self, name: str) -> list[Key]:
@@ -135,10 +135,10 @@ class TableDraft:
     def constraint(self, name: str) -> Key | None:
         return next((key for key in self.named_keys(name) if key.constraint), None)
 
-    def arrange(self, columns: Iterable[ColumnDraft]) -> None:
+    def arrange(self, columns: Iterable[ColumnBuilder]) -> None:
         self.columns = {self.folded(column.name): column for column in columns}
 
-    def family(self) -> Iterator["TableDraft"]:
+    def family(self) -> Iterator["TableBuilder"]:
         """This table and then all that descend from it, each once."""
         members, seen = [self], {self}
         for member in members:

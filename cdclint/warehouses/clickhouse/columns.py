@@ -2,33 +2,33 @@
 
 from dataclasses import dataclass, replace
 
-from cdclint.model.warehouse import Filling, SinkColumn
+from cdclint.model.warehouse import DefaultKind, SinkColumn
 from cdclint.sql.cursor import Cursor
-from cdclint.warehouses.ddl.store import Store, TableDraft
+from cdclint.warehouses.ddl.warehouse_builder import SinkTableBuilder, WarehouseBuilder
 from cdclint.warehouses.queries.types import parse_type
 
-FILLINGS = {
-    "DEFAULT": Filling.DEFAULTED,
-    "MATERIALIZED": Filling.COMPUTED,
-    "ALIAS": Filling.COMPUTED,
-    "EPHEMERAL": Filling.EPHEMERAL,
+DEFAULT_KINDS = {
+    "DEFAULT": DefaultKind.DEFAULTED,
+    "MATERIALIZED": DefaultKind.COMPUTED,
+    "ALIAS": DefaultKind.COMPUTED,
+    "EPHEMERAL": DefaultKind.EPHEMERAL,
 }
 _AFTER_EXPRESSION = frozenset(
     {"COMMENT", "CODEC", "STATISTICS", "TTL", "PRIMARY", "SETTINGS", "AFTER", "FIRST"}
 )
-_AFTER_TYPE = _AFTER_EXPRESSION | {*FILLINGS, "NULL", "NOT", "REMOVE", "MODIFY", "RESET"}
+_AFTER_TYPE = _AFTER_EXPRESSION | {*DEFAULT_KINDS, "NULL", "NOT", "REMOVE", "MODIFY", "RESET"}
 
 
 @dataclass(frozen=True, slots=True)
-class Declaration:
+class ColumnDeclaration:
     column: SinkColumn
     states_type: bool
     expression: str
 
-    def note_expression(self, table: TableDraft, store: Store) -> None:
+    def note_expression(self, table: SinkTableBuilder, builder: WarehouseBuilder) -> None:
         table.expressions.pop(self.column.name, None)
         if self.expression:
-            store.compute(table, self.column.name, self.expression, self.column.location)
+            builder.compute(table, self.column.name, self.expression, self.column.location)
 
 
 def declares_column(item: Cursor) -> bool:
@@ -47,7 +47,7 @@ def column_name(cursor: Cursor) -> str:
     return ".".join(cursor.qualified_name())
 
 
-def read_declaration(cursor: Cursor) -> Declaration:
+def read_declaration(cursor: Cursor) -> ColumnDeclaration:
     """Stops before the clauses that say nothing of its values, such as CODEC and AFTER."""
     location, name = cursor.location, column_name(cursor)
     cursor.accept("TYPE")
@@ -56,11 +56,11 @@ def read_declaration(cursor: Cursor) -> Declaration:
     cursor.accept("NOT", "NULL")
     if cursor.accept("NULL") and column_type is not None and not column_type.nullable:
         column_type = replace(column_type, sql=f"Nullable({column_type.sql})", nullable=True)
-    filling = FILLINGS.get(cursor.accept_any(*FILLINGS), Filling.WRITTEN)
+    default_kind = DEFAULT_KINDS.get(cursor.accept_any(*DEFAULT_KINDS), DefaultKind.WRITTEN)
     start = cursor.position
-    if filling in (Filling.DEFAULTED, Filling.COMPUTED):
+    if default_kind in (DefaultKind.DEFAULTED, DefaultKind.COMPUTED):
         # An expression may begin with a column that is named like a keyword.
         cursor.accept_any(*_AFTER_EXPRESSION)
         cursor.until(_AFTER_EXPRESSION)
-    column = SinkColumn(name, column_type, location, filling)
-    return Declaration(column, not written.done, cursor.text_since(start))
+    column = SinkColumn(name, column_type, location, default_kind)
+    return ColumnDeclaration(column, not written.done, cursor.text_since(start))

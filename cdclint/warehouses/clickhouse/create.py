@@ -6,11 +6,11 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import TableKind
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Unreadable
+from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, MaterializedView
 from cdclint.warehouses.clickhouse.clauses import final_query, table_name
 from cdclint.warehouses.clickhouse.columns import declares_column, read_declaration
-from cdclint.warehouses.clickhouse.drafts import MaterializedView, Table
-from cdclint.warehouses.clickhouse.engines import Collections, Key, read_engine, read_key
-from cdclint.warehouses.ddl.store import QueryDraft, Store
+from cdclint.warehouses.clickhouse.engines import Collections, KeyClause, read_engine, read_key
+from cdclint.warehouses.ddl.warehouse_builder import QueryBuilder, WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 from cdclint.warehouses.queries.parsing import Parsed
 
@@ -19,9 +19,9 @@ _AFTER_REFRESH = ("APPEND", "TO", "(", "ENGINE", "EMPTY", "AS")
 
 
 class Creation:
-    def __init__(self, cursor: Cursor, store: Store, collections: Collections) -> None:
+    def __init__(self, cursor: Cursor, builder: WarehouseBuilder, collections: Collections) -> None:
         self._cursor = cursor
-        self._store = store
+        self._builder = builder
         self._collections = collections
 
     def run(self) -> None:
@@ -35,7 +35,7 @@ class Creation:
         if not kind:
             return
         only_if_new = cursor.accept("IF", "NOT", "EXISTS")
-        table = Table(self._store.qualify(table_name(cursor)), location, [])
+        table = ClickHouseTableBuilder(self._builder.qualify(table_name(cursor)), location, [])
         namesake = self._namesake(table.name)
         if namesake and only_if_new:
             return
@@ -45,20 +45,24 @@ class Creation:
             self._doubt(table, f"its statement could not be read ({error})")
             query = None
         if namesake:
-            self._store.drop(namesake)
+            self._builder.drop(namesake)
         if query is None or query.target == table.name:
-            self._store.create(table)
+            self._builder.create(table)
         if query is not None:
-            self._store.add_query(query)
+            self._builder.add_query(query)
 
     def _namesake(self, name: Name) -> Name | None:
         spellings = [name]
         if name[:-1] in ((), ("default",)):
             spellings = [name[-1:], ("default", name[-1])]
-        store = self._store
-        return next((one for one in spellings if one in store.tables or one in store.queries), None)
+        builder = self._builder
+        return next(
+            (one for one in spellings if one in builder.tables or one in builder.queries), None
+        )
 
-    def _define(self, table: Table, kind: str, materialized: bool) -> QueryDraft | None:
+    def _define(
+        self, table: ClickHouseTableBuilder, kind: str, materialized: bool
+    ) -> QueryBuilder | None:
         if kind == "TABLE":
             self._table(table)
             return None
@@ -68,44 +72,44 @@ class Creation:
         if kind == "DICTIONARY":
             self._columns(table)
             return None
-        return QueryDraft(table.name, table.location, table.name, self._select(table))
+        return QueryBuilder(table.name, table.location, table.name, self._select(table))
 
-    def _table(self, table: Table) -> None:
+    def _table(self, table: ClickHouseTableBuilder) -> None:
         cursor = self._cursor
         self._columns(table)
         self._engine(table)
         cursor.accept_any("EMPTY", "CLONE")
         if cursor.accept("AS") and not table.columns:
             if cursor.peek() in ("SELECT", "WITH", "("):
-                select = self._store.select(*final_query(cursor), table.name)
+                select = self._builder.select(*final_query(cursor), table.name)
                 if not isinstance(select, Unknown):
-                    table.columns = self._store.columns_of(select) or []
+                    table.columns = self._builder.columns_of(select) or []
             else:
                 self._copy(table)
         if table.engine.lower() in _KEEP_NO_ROWS:
             table.kind = TableKind.QUEUE
-        forwarded = table.storage.forwards_to and self._store.find(table.storage.forwards_to)
+        forwarded = table.storage.forwards_to and self._builder.find(table.storage.forwards_to)
         if forwarded and not table.columns:
             table.columns = list(forwarded.columns)
         if not table.columns:
             self._doubt(table, "the files do not list its columns")
 
-    def _copy(self, table: Table) -> None:
+    def _copy(self, table: ClickHouseTableBuilder) -> None:
         """`AS other` takes its columns, and its engine unless one is given."""
-        model = self._store.find(self._cursor.qualified_name())
+        model = self._builder.find(self._cursor.qualified_name())
         if self._cursor.at("("):
             return
         self._engine(table)
         if model is not None:
             table.columns, table.incomplete = list(model.columns), model.incomplete
-        if isinstance(model, Table):
+        if isinstance(model, ClickHouseTableBuilder):
             table.expressions = dict(model.expressions)
             if not table.engine:
                 table.storage, table.engine = deepcopy(model.storage), model.engine
             elif table.engine.lower().endswith("mergetree"):
                 table.storage.keys = {**model.storage.keys, **table.storage.keys}
 
-    def _materialized_view(self, table: Table) -> MaterializedView:
+    def _materialized_view(self, table: ClickHouseTableBuilder) -> MaterializedView:
         cursor = self._cursor
         refreshable = cursor.accept("REFRESH")
         if refreshable:
@@ -119,16 +123,16 @@ class Creation:
         select = self._select(table)
         view = MaterializedView(table.name, table.location, target, select, refreshable)
         view.appends = appends
-        if written := table if target == table.name else self._store.find(target):
+        if written := table if target == table.name else self._builder.find(target):
             view.checked_against = frozenset(column.name for column in written.columns)
         return view
 
-    def _select(self, view: Table) -> Parsed | Unknown:
+    def _select(self, view: ClickHouseTableBuilder) -> Parsed | Unknown:
         if not self._cursor.seek("AS"):
             raise self._cursor.unexpected("AS")
-        return self._store.select(*final_query(self._cursor), view.name)
+        return self._builder.select(*final_query(self._cursor), view.name)
 
-    def _columns(self, table: Table) -> None:
+    def _columns(self, table: ClickHouseTableBuilder) -> None:
         for item in self._cursor.group().split() if self._cursor.at("(") else ():
             location = item.location
             if item.accept("PRIMARY", "KEY"):
@@ -137,16 +141,16 @@ class Creation:
                 declared = read_declaration(item)
                 name = declared.column.name
                 table.columns.append(declared.column)
-                declared.note_expression(table, self._store)
+                declared.note_expression(table, self._builder)
                 if item.has("PRIMARY", "KEY"):
-                    key = table.storage.keys.get("PRIMARY KEY", Key((), location))
-                    table.storage.keys["PRIMARY KEY"] = Key((*key.names, name), key.location)
+                    key = table.storage.keys.get("PRIMARY KEY", KeyClause((), location))
+                    table.storage.keys["PRIMARY KEY"] = KeyClause((*key.names, name), key.location)
 
-    def _engine(self, table: Table) -> None:
+    def _engine(self, table: ClickHouseTableBuilder) -> None:
         read_engine(self._cursor, table.storage, self._collections)
         table.engine = table.storage.name
 
-    def _doubt(self, table: Table, why: str) -> None:
+    def _doubt(self, table: ClickHouseTableBuilder, why: str) -> None:
         reason = f"Only the columns of {table.full_name} that queries name are checked: {why}."
         table.incomplete = Unknown(table.location, reason, sink_table=table.full_name)
-        self._store.unknowns.append(table.incomplete)
+        self._builder.unknowns.append(table.incomplete)

@@ -27,7 +27,7 @@ _FORWARDS_AT = {"distributed": 1, "buffer": 0}
 
 
 @dataclass(frozen=True, slots=True)
-class Key:
+class KeyClause:
     names: tuple[str, ...]
     location: Location
 
@@ -35,7 +35,7 @@ class Key:
 @dataclass(slots=True)
 class Engine:
     name: str = ""
-    keys: dict[str, Key] = field(default_factory=dict)
+    keys: dict[str, KeyClause] = field(default_factory=dict)
     """By clause: `ORDER BY`, `PRIMARY KEY`, `PARTITION BY`."""
     settings: dict[str, Setting] = field(default_factory=dict)
     """A Kafka engine's arguments and named collection are folded in."""
@@ -71,10 +71,10 @@ def read_engine(cursor: Cursor, engine: Engine, collections: Collections) -> Non
             return
 
 
-def read_key(cursor: Cursor, location: Location) -> Key:
+def read_key(cursor: Cursor, location: Location) -> KeyClause:
     # A key is never empty, so it may begin with a column that is named like a clause.
     first = (cursor.name(),) if cursor.peek() in _CLAUSES and cursor.peek(1) != "(" else ()
-    return Key(first + names_in(_body(cursor)), location)
+    return KeyClause(first + names_in(_body(cursor)), location)
 
 
 def _body(cursor: Cursor) -> Cursor:

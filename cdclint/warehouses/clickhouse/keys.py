@@ -2,7 +2,7 @@
 
 import re
 
-from cdclint.model.warehouse import Deduplication, Filling, SinkTable
+from cdclint.model.warehouse import Deduplication, DefaultKind, SinkTable
 from cdclint.warehouses.clickhouse.engines import Engine
 
 _KEEPS_ONE_ROW = re.compile(
@@ -26,17 +26,17 @@ def deduplication(table: SinkTable, engine: Engine) -> Deduplication | None:
 
 def _stored(table: SinkTable, names: tuple[str, ...]) -> tuple[str, ...]:
     """The columns that these names are, or are plainly computed from."""
-    fillings = {column.name: column.filling for column in table.columns}
+    default_kinds = {column.name: column.default_kind for column in table.columns}
     inputs = {
         output.name: [use.column for use in output.uses]
         for output in table.computed
-        if fillings.get(output.name) is Filling.COMPUTED
+        if default_kinds.get(output.name) is DefaultKind.COMPUTED
         and not any(use.path for use in output.uses)
     }
     queue, found = list(names), []
     for name in queue:
         if inputs.get(name):
             queue.extend(each for each in inputs[name] if each not in queue)
-        elif name in fillings or (name := name.partition(".")[0]) in fillings:
+        elif name in default_kinds or (name := name.partition(".")[0]) in default_kinds:
             found.append(name)
     return tuple(dict.fromkeys(found))

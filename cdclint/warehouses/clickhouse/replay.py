@@ -10,12 +10,16 @@ from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement, split
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.clickhouse.alter import alter_table
+from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder
 from cdclint.warehouses.clickhouse.clauses import Setting, assignments, skip_cluster, table_name
 from cdclint.warehouses.clickhouse.create import Creation
-from cdclint.warehouses.clickhouse.drafts import Table
 from cdclint.warehouses.clickhouse.placeholders import QUOTED_OR_COMMENT, quote_placeholders
 from cdclint.warehouses.ddl.replay import filled
-from cdclint.warehouses.ddl.store import QueryDraft, Store, TableDraft
+from cdclint.warehouses.ddl.warehouse_builder import (
+    QueryBuilder,
+    SinkTableBuilder,
+    WarehouseBuilder,
+)
 from cdclint.warehouses.queries.names import Name
 
 _OBJECTS = ("TABLE", "VIEW", "DICTIONARY")
@@ -36,7 +40,7 @@ _CHANGE_NO_TABLE = frozenset(
 )
 
 
-def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> Store:
+def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> WarehouseBuilder:
     history = _History()
     for script in scripts:
         for statement in split(filled(script, variables), "clickhouse"):
@@ -45,37 +49,37 @@ def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> Store
             for part in _unjoined(quote_placeholders(statement)):
                 history.run(part)
         # Each file runs in a session of its own.
-        history.store.namespace = ()
-    _join_forwarding_tables(history.store)
-    return history.store
+        history.builder.namespace = ()
+    _join_forwarding_tables(history.builder)
+    return history.builder
 
 
 class _History:
     def __init__(self) -> None:
-        self.store = Store("clickhouse")
+        self.builder = WarehouseBuilder("clickhouse")
         self._collections: dict[str, dict[str, Setting]] = {}
-        self._removed: dict[Name, tuple[TableDraft | None, QueryDraft | None]] = {}
+        self._removed: dict[Name, tuple[SinkTableBuilder | None, QueryBuilder | None]] = {}
 
     def run(self, statement: Statement) -> None:
         try:
             self._run(Cursor.of(statement))
         except Unreadable as error:
             reason = f"This statement could not be read ({error}), so it is not checked."
-            self.store.unreadable(statement.location, reason)
+            self.builder.unreadable(statement.location, reason)
 
     def _run(self, cursor: Cursor) -> None:
         if cursor.peek() in _CHANGE_NO_TABLE:
             return
         if cursor.accept("USE"):
-            self.store.namespace = cursor.qualified_name()[-1:]
+            self.builder.namespace = cursor.qualified_name()[-1:]
         elif cursor.peek(1) == "NAMED" and cursor.accept_any("CREATE", "ALTER"):
             self._set_collection(cursor)
         elif cursor.at("UNDROP") or (cursor.at("ATTACH") and not _defines(cursor)):
             self._restore(cursor)
         elif cursor.peek() in ("CREATE", "REPLACE", "ATTACH"):
-            Creation(cursor, self.store, self._collections).run()
+            Creation(cursor, self.builder, self._collections).run()
         elif cursor.at("ALTER"):
-            alter_table(cursor, self.store)
+            alter_table(cursor, self.builder)
         elif verb := cursor.accept_any("DROP", "DETACH"):
             # A table that is merely detached comes back when the server restarts.
             if verb == "DROP" or cursor.has("PERMANENTLY"):
@@ -101,20 +105,20 @@ class _History:
         else:
             names = [table_name(part) for part in cursor.split()] if kind else []
         for name in names:
-            found = self.store.find(name), self.store.find_query(name)
+            found = self.builder.find(name), self.builder.find_query(name)
             if any(found):
-                self._removed[self.store.qualify(name)] = found
-            self.store.drop(name)
+                self._removed[self.builder.qualify(name)] = found
+            self.builder.drop(name)
 
     def _restore(self, cursor: Cursor) -> None:
         if not any(cursor.seek(kind) for kind in _OBJECTS):
             return
         cursor.accept("IF", "NOT", "EXISTS")
-        table, query = self._removed.pop(self.store.qualify(table_name(cursor)), (None, None))
+        table, query = self._removed.pop(self.builder.qualify(table_name(cursor)), (None, None))
         if table is not None:
-            self.store.tables[table.name] = table
+            self.builder.tables[table.name] = table
         if query is not None:
-            self.store.queries[query.name] = query
+            self.builder.queries[query.name] = query
 
     def _move(self, cursor: Cursor, exchange: bool) -> None:
         kind = cursor.take().key
@@ -124,15 +128,15 @@ class _History:
             pair.expect("AND" if exchange else "TO")
             new = pair.qualified_name()
             if exchange:
-                self.store.swap(old, new)
+                self.builder.swap(old, new)
             elif kind == "DATABASE":
                 for name in self._in_database(old[0]):
-                    self.store.rename(name, (*new, name[-1]))
+                    self.builder.rename(name, (*new, name[-1]))
             else:
-                self.store.rename(old, new)
+                self.builder.rename(old, new)
 
     def _in_database(self, database: str) -> list[Name]:
-        names = dict.fromkeys([*self.store.tables, *self.store.queries])
+        names = dict.fromkeys([*self.builder.tables, *self.builder.queries])
         return [name for name in names if name[:-1] == (database,)]
 
 
@@ -152,15 +156,15 @@ def _defines(attach: Cursor) -> bool:
     return attach.has("ENGINE") or attach.has("SELECT")
 
 
-def _join_forwarding_tables(store: Store) -> None:
+def _join_forwarding_tables(builder: WarehouseBuilder) -> None:
     """Rows pass through a Distributed or Buffer table, inwards unless views fill the other."""
-    targets = (store.tables.find(query.target) for query in store.queries.values())
+    targets = (builder.tables.find(query.target) for query in builder.queries.values())
     filled = {table.name for table in targets if table}
-    for front in list(store.tables.values()):
-        name = front.storage.forwards_to if isinstance(front, Table) else ()
-        back = store.tables.find((*front.name[:-1], *name)[-2:]) if name else None
+    for front in list(builder.tables.values()):
+        name = front.storage.forwards_to if isinstance(front, ClickHouseTableBuilder) else ()
+        back = builder.tables.find((*front.name[:-1], *name)[-2:]) if name else None
         if back is None or back is front:
             continue
         outwards = back.name in filled and front.name not in filled
         source, target = (back, front) if outwards else (front, back)
-        store.forward(front.name, source.name, target.name, front.location)
+        builder.forward(front.name, source.name, target.name, front.location)

@@ -9,8 +9,8 @@ from functools import cached_property
 
 from cdclint.model.location import Location
 from cdclint.model.version import Version
-from cdclint.model.warehouse import Filling, Output, Query, SinkTable, ViewFault, Warehouse
-from cdclint.warehouses.clickhouse.drafts import MaterializedView
+from cdclint.model.warehouse import DefaultKind, Output, Query, SinkTable, ViewFault, Warehouse
+from cdclint.warehouses.clickhouse.builders import MaterializedView
 from cdclint.warehouses.clickhouse.releases import Release, candidates
 
 _CHECKS_AT_CREATE = Version(25, 4)
@@ -49,18 +49,20 @@ class _Check:
     version: Version | None
 
     @cached_property
-    def _fillings(self) -> dict[str, Filling]:
-        fillings = {}
+    def _default_kinds(self) -> dict[str, DefaultKind]:
+        default_kinds = {}
         for column in self.target.columns:
             nested = column.type.element if column.type and column.type.name == "nested" else None
             names = [f"{column.name}.{each.name}" for each in nested.members] if nested else []
-            fillings.update(dict.fromkeys(names or [column.name], column.filling))
-        return fillings
+            default_kinds.update(dict.fromkeys(names or [column.name], column.default_kind))
+        return default_kinds
 
     @cached_property
     def _stored(self) -> list[str]:
-        written = (Filling.WRITTEN, Filling.DEFAULTED)
-        return [name for name, filling in self._fillings.items() if filling in written]
+        written = (DefaultKind.WRITTEN, DefaultKind.DEFAULTED)
+        return [
+            name for name, default_kind in self._default_kinds.items() if default_kind in written
+        ]
 
     @cached_property
     def _unfilled(self) -> list[str]:
@@ -84,7 +86,7 @@ class _Check:
                 f" or fails whenever it runs, so {self.target.name} gets no rows."
             )
             fix = f"add {name} to {source.name}, or take it out of the view"
-            yield self._fault(name, use.location, message, fix, proven=name in self._fillings)
+            yield self._fault(name, use.location, message, fix, proven=name in self._default_kinds)
 
     def forgotten(self, source: SinkTable, writers: list[Query]) -> Iterator[ViewFault]:
         """Columns that both tables have, and that no view carries from one to the other."""
@@ -92,7 +94,7 @@ class _Check:
             return
         written = {output.name for writer in writers for output in writer.outputs}
         for name in (column.name for column in source.columns):
-            if self._fillings.get(name) is Filling.WRITTEN and name not in written:
+            if self._default_kinds.get(name) is DefaultKind.WRITTEN and name not in written:
                 message = (
                     f"{self.query.name} leaves out {name}, which both {source.name} and"
                     f" {self.target.name} have.\n{self.target.name}.{name} gets its type's default"
@@ -116,25 +118,25 @@ class _Check:
 
     def _by_name(self, sure: bool) -> list[ViewFault]:
         faults = (
-            self._stray(position, output, sure)
+            self._unmatched_output(position, output, sure)
             for position, output in enumerate(self.query.outputs)
-            if self._fillings.get(output.name, Filling.COMPUTED) is Filling.COMPUTED
+            if self._default_kinds.get(output.name, DefaultKind.COMPUTED) is DefaultKind.COMPUTED
         )
         return [fault for fault in faults if fault]
 
-    def _stray(self, position: int, output: Output, sure: bool) -> ViewFault | None:
+    def _unmatched_output(self, position: int, output: Output, sure: bool) -> ViewFault | None:
         name, target = output.name, self.target.name
-        meant = None if name in self._fillings else self._meant(position, output)
+        meant = None if name in self._default_kinds else self._meant(position, output)
         checked = self.view.checked_against
-        at_create = checked is not None and (name not in checked or name in self._fillings)
+        at_create = checked is not None and (name not in checked or name in self._default_kinds)
         checks = None if self.version is None else self.version >= _CHECKS_AT_CREATE
         # Nothing that was asked for is lost with a constant, or with what a `*` brings along.
         spare = all(use.starred for use in output.uses) and (output.aliased or bool(output.uses))
-        if meant is None and name not in self._fillings and not self.query.refreshable:
+        if meant is None and name not in self._default_kinds and not self.query.refreshable:
             if spare and at_create and checks is False:
                 return None
             sure = (at_create and checks is True) or not spare
-        if name in self._fillings:
+        if name in self._default_kinds:
             problem, fix = f"which {target} computes itself", f"take {name} out of the view"
         elif meant is None:
             problem = f"which {target} lacks"
@@ -169,7 +171,9 @@ class _Check:
         if near := get_close_matches(output.name.lower(), unfilled, 1, 0.8):
             return unfilled[near[0]]
         in_place = self._stored[position] if position < len(self._stored) else ""
-        takes_it = in_place in self._unfilled and self._fillings[in_place] is Filling.WRITTEN
+        takes_it = (
+            in_place in self._unfilled and self._default_kinds[in_place] is DefaultKind.WRITTEN
+        )
         return in_place if takes_it else None
 
     def _by_position(self, sure: bool) -> list[ViewFault]:

@@ -28,7 +28,7 @@ class _Metadata(BaseModel):
     project_name: str | None = None
 
 
-class Node(BaseModel):
+class DbtNode(BaseModel):
     """A model, snapshot, seed, test or source."""
 
     unique_id: str
@@ -56,8 +56,8 @@ class Node(BaseModel):
 
 class Manifest(BaseModel):
     metadata: _Metadata
-    nodes: dict[str, Node]
-    sources: dict[str, Node] = {}
+    nodes: dict[str, DbtNode]
+    sources: dict[str, DbtNode] = {}
 
     @property
     def dialect(self) -> str:
@@ -65,14 +65,14 @@ class Manifest(BaseModel):
         return _ADAPTERS.get(adapter, adapter)
 
     @cached_property
-    def models(self) -> list[Node]:
+    def models(self) -> list[DbtNode]:
         return [node for node in self.nodes.values() if node.resource_type in ("model", "snapshot")]
 
-    def parents(self, node: Node) -> list[Node]:
+    def parents(self, node: DbtNode) -> list[DbtNode]:
         found = (self.nodes.get(key) or self.sources.get(key) for key in node.depends_on.nodes)
         return [parent for parent in found if parent is not None]
 
-    def locate(self, node: Node, manifest_path: str) -> Location:
+    def locate(self, node: DbtNode, manifest_path: str) -> Location:
         """A manifest names files from the project's folder, and lies in its `target`."""
         folder = PurePosixPath(manifest_path).parent
         root = next(

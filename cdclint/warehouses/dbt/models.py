@@ -12,11 +12,15 @@ from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import TableKind, Warehouse
-from cdclint.warehouses.dbt.manifest import Manifest, Node, read_manifest
-from cdclint.warehouses.dbt.selects import EPHEMERAL, Select, code_start, select_of
+from cdclint.warehouses.dbt.manifest import DbtNode, Manifest, read_manifest
+from cdclint.warehouses.dbt.selects import EPHEMERAL, ModelSelect, code_start, select_of
 from cdclint.warehouses.dbt.sources import Match, match_sources
 from cdclint.warehouses.dbt.templates import stand_in
-from cdclint.warehouses.ddl.store import QueryDraft, Store, TableDraft
+from cdclint.warehouses.ddl.warehouse_builder import (
+    QueryBuilder,
+    SinkTableBuilder,
+    WarehouseBuilder,
+)
 from cdclint.warehouses.queries.graph import Graph
 from cdclint.warehouses.queries.names import Name, fold, lowered
 from cdclint.warehouses.queries.ordering import postorder
@@ -75,7 +79,7 @@ class _Project:
     path: str
     warehouse: Warehouse
     adopts_sources: bool
-    _selects: dict[str, Select] = field(default_factory=dict, init=False)
+    _selects: dict[str, ModelSelect] = field(default_factory=dict, init=False)
 
     @cached_property
     def _dialect(self) -> str:
@@ -84,7 +88,7 @@ class _Project:
         return "spark" if self.warehouse.dialect == "iceberg" else self.warehouse.dialect
 
     def linked(self, matches: Mapping[str, Match]) -> Warehouse:
-        store = Store.of(self.warehouse)
+        builder = WarehouseBuilder.of(self.warehouse)
         tables = {key: match.table for key, match in matches.items()}
         children: dict[str, list[str]] = defaultdict(list)
         for model in self.manifest.models:
@@ -92,47 +96,47 @@ class _Project:
                 children[parent].append(model.unique_id)
         for key, source in self.manifest.sources.items():
             if self.adopts_sources and key not in tables and key in children:
-                tables[key] = self._adopt(store, source)
-        spelt = {model.unique_id: self._spelt_out(store, model) for model in self.manifest.models}
+                tables[key] = self._adopt(builder, source)
+        spelt = {model.unique_id: self._spelt_out(builder, model) for model in self.manifest.models}
         starts = [*tables, *(key for key, names in spelt.items() if names)]
         below = set(postorder(starts, lambda key: children.get(key, ())))
         models = [model for model in self.manifest.models if model.unique_id in below]
         for model in models:
-            tables[model.unique_id] = self._declare(store, model)
+            tables[model.unique_id] = self._declare(builder, model)
         for model in models:
-            store.add_query(self._query(model, tables, spelt[model.unique_id]))
-        return store.warehouse()
+            builder.add_query(self._query(model, tables, spelt[model.unique_id]))
+        return builder.warehouse()
 
-    def _select(self, model: Node) -> Select:
+    def _select(self, model: DbtNode) -> ModelSelect:
         if model.unique_id not in self._selects:
             at = code_start(model, self.manifest.locate(model, self.path), self.files)
             parents = self.manifest.parents(model)
             self._selects[model.unique_id] = select_of(model, parents, at, self._dialect)
         return self._selects[model.unique_id]
 
-    def _adopt(self, store: Store, source: Node) -> Name:
-        name = tuple(fold(part, "." in part, store.dialect) for part in source.relation)
+    def _adopt(self, builder: WarehouseBuilder, source: DbtNode) -> Name:
+        name = tuple(fold(part, "." in part, builder.dialect) for part in source.relation)
         at = self.manifest.locate(source, self.path)
         reason = (
             f"No DDL was given for the dbt source {source.source_name}.{source.name}, so only the"
             " columns that models name are checked, and not their types."
         )
-        table = TableDraft(name, at, [], properties={"dbt unique_id": source.unique_id})
+        table = SinkTableBuilder(name, at, [], properties={"dbt unique_id": source.unique_id})
         table.incomplete = Unknown(at, reason, sink_table=table.full_name)
-        store.tables.setdefault(name, table)
+        builder.tables.setdefault(name, table)
         return name
 
-    def _declare(self, store: Store, model: Node) -> Name:
+    def _declare(self, builder: WarehouseBuilder, model: DbtNode) -> Name:
         name = model.relation
-        if name in store.tables:
+        if name in builder.tables:
             # An ephemeral model is never built, so it may share a name with a table.
             name = (*name[:-1], f"{name[-1]} ({model.unique_id})")
         at = self.manifest.locate(model, self.path)
         properties = {"dbt unique_id": model.unique_id}
-        store.create(TableDraft(name, at, [], TableKind.MODEL, properties=properties))
+        builder.create(SinkTableBuilder(name, at, [], TableKind.MODEL, properties=properties))
         return name
 
-    def _spelt_out(self, store: Store, model: Node) -> dict[Name, Name]:
+    def _spelt_out(self, builder: WarehouseBuilder, model: DbtNode) -> dict[Name, Name]:
         """The sink tables that a model names itself, without `source`."""
         if self._bare_names.isdisjoint(_AFTER_A_DOT.findall(model.raw_code.lower())):
             return {}
@@ -140,7 +144,7 @@ class _Project:
         named = (name for name, _ in tables_in(query)) if isinstance(query, Parsed) else ()
         dbts = {lowered(each.relation) for each in (model, *self.manifest.parents(model))}
         found = (
-            (name, store.find(name)) for name in named if name[1:] and lowered(name) not in dbts
+            (name, builder.find(name)) for name in named if name[1:] and lowered(name) not in dbts
         )
         return {
             lowered(name): table.name
@@ -153,8 +157,8 @@ class _Project:
         return {table.bare_name.lower() for table in self.warehouse.tables}
 
     def _query(
-        self, model: Node, tables: Mapping[str, Name], spelt: dict[Name, Name]
-    ) -> QueryDraft:
+        self, model: DbtNode, tables: Mapping[str, Name], spelt: dict[Name, Name]
+    ) -> QueryBuilder:
         known = dict(spelt)
         for number, parent in enumerate(self.manifest.parents(model)):
             if (table := tables.get(parent.unique_id)) is not None:
@@ -165,7 +169,7 @@ class _Project:
         name, select = tables[model.unique_id], self._select(model)
         at = self.manifest.locate(model, self.path)
         sources = tuple(dict.fromkeys(known.values()))
-        return QueryDraft(
+        return QueryBuilder(
             name,
             at,
             name,

@@ -11,7 +11,7 @@ from cdclint.model.files import Files
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.sql.tokens import Unreadable
-from cdclint.warehouses.dbt.manifest import Node
+from cdclint.warehouses.dbt.manifest import DbtNode
 from cdclint.warehouses.dbt.templates import render
 from cdclint.warehouses.queries.parsing import Parsed, parse
 
@@ -21,13 +21,13 @@ _COMPILE = "run dbt compile and pass the manifest that it writes"
 _MOST_LINES = 2000
 
 
-class Select(NamedTuple):
+class ModelSelect(NamedTuple):
     query: Parsed | Unknown
     gap: Unknown | None = None
     """Why the model may read more than `query` does."""
 
 
-def code_start(model: Node, at: Location, files: Files) -> Location:
+def code_start(model: DbtNode, at: Location, files: Files) -> Location:
     """A manifest lacks a file's leading blank lines, and all that is above a snapshot's block."""
     try:
         text = files.read(at.file).text
@@ -39,13 +39,13 @@ def code_start(model: Node, at: Location, files: Files) -> Location:
     return Location(at.file, 1 + max(skipped, 0)) if found else at
 
 
-def select_of(model: Node, parents: list[Node], at: Location, dialect: str) -> Select:
+def select_of(model: DbtNode, parents: list[DbtNode], at: Location, dialect: str) -> ModelSelect:
     def unknown(what: str, why: str, fix: str = "") -> Unknown:
         reason = f"{what} the dbt model {model.name} reads is {why}."
         return Unknown(at, reason, fix, sink_table=".".join(model.relation))
 
     if model.language != "sql":
-        return Select(unknown("What", "not checked, because it is not written in SQL"))
+        return ModelSelect(unknown("What", "not checked, because it is not written in SQL"))
     sql, whole = (
         (model.compiled_code, True) if model.compiled_code else render(model.raw_code, parents)
     )
@@ -54,12 +54,12 @@ def select_of(model: Node, parents: list[Node], at: Location, dialect: str) -> S
         parsed = parse(sql, at, dialect)
     except Unreadable as error:
         if whole:
-            return Select(unknown("What", f"not checked, because {error}"))
-        return Select(unknown("What", f"not checked, {uses_jinja}", _COMPILE))
+            return ModelSelect(unknown("What", f"not checked, because {error}"))
+        return ModelSelect(unknown("What", f"not checked, {uses_jinja}", _COMPILE))
     if model.compiled_code:
         _drop_ephemerals(parsed.tree)
         parsed = replace(parsed, lines=_source_lines(sql, model.raw_code, at.line or 1))
-    return Select(
+    return ModelSelect(
         parsed, None if whole else unknown("Not all that", f"checked, {uses_jinja}", _COMPILE)
     )
 

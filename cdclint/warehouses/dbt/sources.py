@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cdclint.model.warehouse import Warehouse
-from cdclint.warehouses.dbt.manifest import Node
-from cdclint.warehouses.ddl.drafts import TableDraft
+from cdclint.warehouses.dbt.manifest import DbtNode
+from cdclint.warehouses.ddl.builders import SinkTableBuilder
 from cdclint.warehouses.queries.names import Name
 
 
@@ -16,12 +16,12 @@ class Match(NamedTuple):
     """Their schemas differ, so it may be a namesake that something else loads."""
 
 
-def match_sources(sources: Iterable[Node], warehouse: Warehouse) -> dict[str, Match]:
+def match_sources(sources: Iterable[DbtNode], warehouse: Warehouse) -> dict[str, Match]:
     """By unique id. Qualifiers may differ, since a manifest is often built for another target."""
     tables: dict[str, list[Name]] = defaultdict(list)
-    for name in (TableDraft.of(table).name for table in warehouse.tables):
+    for name in (SinkTableBuilder.of(table).name for table in warehouse.tables):
         tables[name[-1].lower()].append(name)
-    bids: dict[Name, list[tuple[int, Node]]] = defaultdict(list)
+    bids: dict[Name, list[tuple[int, DbtNode]]] = defaultdict(list)
     for source in sources:
         namesakes = tables.get(source.relation[-1].lower(), ())
         scores = Counter({name: _likeness(source.relation, name) for name in namesakes})

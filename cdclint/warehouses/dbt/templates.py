@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cdclint.warehouses.dbt.manifest import Node
+from cdclint.warehouses.dbt.manifest import DbtNode
 
 _OPENING = re.compile(r"\{[{%#]")
 _STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -23,7 +23,7 @@ class Rendered(NamedTuple):
     whole: bool
 
 
-def render(template: str, parents: Sequence[Node]) -> Rendered:
+def render(template: str, parents: Sequence[DbtNode]) -> Rendered:
     """Fill in `source` and `ref`, as on an incremental run. Leave out what else needs Jinja."""
     parts, whole = [], True
     shown: list[bool] = []
@@ -79,7 +79,7 @@ def _enter(code: str, shown: list[bool]) -> bool:
     return word in _WRITES_NOTHING
 
 
-def _expression(code: str, parents: Sequence[Node]) -> str:
+def _expression(code: str, parents: Sequence[DbtNode]) -> str:
     if code == "this":
         return "this"
     call = _CALL.fullmatch(code)
@@ -99,6 +99,6 @@ def _expression(code: str, parents: Sequence[Node]) -> str:
     return UNKNOWN
 
 
-def stand_in(number: int, parent: Node) -> tuple[str, str]:
+def stand_in(number: int, parent: DbtNode) -> tuple[str, str]:
     """A name for a parent that needs no quotes in any dialect, and ends as its own does."""
     return f"__parent_{number}", "".join(c if c.isalnum() else "_" for c in parent.relation[-1])

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cdclint.model.location import Location
-from cdclint.model.warehouse import Filling, SinkColumn
+from cdclint.model.warehouse import DefaultKind, SinkColumn
 from cdclint.sql.cursor import Cursor
 from cdclint.warehouses.ddl import columns, syntax
-from cdclint.warehouses.ddl.store import Store, TableDraft
+from cdclint.warehouses.ddl.warehouse_builder import SinkTableBuilder, WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 
 # What follows ADD, DROP, RENAME or ALTER where no column is meant.
@@ -27,28 +27,28 @@ _HARMLESS = frozenset(
 _VERBS = frozenset({"ADD", "DROP", "RENAME", "ALTER", "MODIFY", "CHANGE", "SET", "UNSET"})
 
 
-def alter_table(store: Store, name: Name, at: Location, cursor: Cursor) -> None:
+def alter_table(builder: WarehouseBuilder, name: Name, at: Location, cursor: Cursor) -> None:
     if cursor.accept("RENAME", "TO"):
-        _rename_table(store, name, syntax.table_name(cursor), at)
+        _rename_table(builder, name, syntax.table_name(cursor), at)
     elif cursor.accept("SWAP", "WITH"):
-        store.swap(name, syntax.table_name(cursor))
+        builder.swap(name, syntax.table_name(cursor))
     elif cursor.accept("REPLACE", "COLUMNS"):
-        store.altered(name, at).columns.clear()
-        _Alteration(store, name, at).run("ADD", cursor)
+        builder.altered(name, at).columns.clear()
+        _AlterSinkTable(builder, name, at).run("ADD", cursor)
     elif cursor.peek(1) == "IDENTIFIER" and cursor.peek(2) == "FIELDS":
-        _Alteration(store, name, at).run(cursor.take().key, cursor)
+        _AlterSinkTable(builder, name, at).run(cursor.take().key, cursor)
     elif cursor.peek() not in _HARMLESS:
-        _run_actions(_Alteration(store, name, at), cursor)
+        _run_actions(_AlterSinkTable(builder, name, at), cursor)
 
 
-def _rename_table(store: Store, old: Name, new: Name, at: Location) -> None:
-    found = store.find(old) or store.altered(old, at)
+def _rename_table(builder: WarehouseBuilder, old: Name, new: Name, at: Location) -> None:
+    found = builder.find(old) or builder.altered(old, at)
     # Only Snowflake moves the table to the current schema if the new name has none.
-    moves = store.dialect == "snowflake" and bool(store.namespace)
-    store.rename(old, new if moves else (*found.name[: -len(new)], *new))
+    moves = builder.dialect == "snowflake" and bool(builder.namespace)
+    builder.rename(old, new if moves else (*found.name[: -len(new)], *new))
 
 
-def _run_actions(alteration: "_Alteration", cursor: Cursor) -> None:
+def _run_actions(alteration: "_AlterSinkTable", cursor: Cursor) -> None:
     """An action with no verb of its own has that of the one before, as in `DROP a, b`."""
     verb, skips = "", False
     for action in syntax.items(cursor):
@@ -60,15 +60,15 @@ def _run_actions(alteration: "_Alteration", cursor: Cursor) -> None:
         alteration.run(verb, action)
 
 
-class _Alteration:
-    def __init__(self, store: Store, name: Name, at: Location) -> None:
-        self._store = store
+class _AlterSinkTable:
+    def __init__(self, builder: WarehouseBuilder, name: Name, at: Location) -> None:
+        self._builder = builder
         self._name = name
         self._at = at
 
     @property
-    def _table(self) -> TableDraft:
-        return self._store.altered(self._name, self._at)
+    def _table(self) -> SinkTableBuilder:
+        return self._builder.altered(self._name, self._at)
 
     def run(self, verb: str, action: Cursor) -> None:
         if verb in ("SET", "UNSET") or action.at("IDENTIFIER", "FIELDS"):
@@ -81,7 +81,7 @@ class _Alteration:
             self._change_columns(verb, action)
 
     def _set(self, sets: bool, action: Cursor) -> None:
-        table = self._store.find(self._name)
+        table = self._builder.find(self._name)
         if table is None:
             return
         if action.accept("IDENTIFIER", "FIELDS"):
@@ -105,35 +105,35 @@ class _Alteration:
         for item in _column_items(action):
             changes[verb](syntax.column_path(item), item)
 
-    def _owner(self, path: Name) -> TableDraft:
+    def _owner(self, path: Name) -> SinkTableBuilder:
         """The table, or for a struct's member a stand-in whose columns are that struct's."""
         owner = self._table
         for name in path[:-1]:
-            struct = self._store.column(owner, name)
+            struct = self._builder.column(owner, name)
             members = struct.type.members if struct and struct.type else ()
-            owner = TableDraft(owner.name, owner.location, list(members))
+            owner = SinkTableBuilder(owner.name, owner.location, list(members))
         return owner
 
-    def _write_back(self, path: Name, owner: TableDraft) -> None:
+    def _write_back(self, path: Name, owner: SinkTableBuilder) -> None:
         while len(path) > 1:
             path, members = path[:-1], tuple(owner.columns)
             owner = self._owner(path)
-            struct = self._store.column(owner, path[-1])
+            struct = self._builder.column(owner, path[-1])
             if struct is not None and struct.type is not None and struct.type.members:
                 listed = ", ".join(f"{m.name} {m.type.sql if m.type else '?'}" for m in members)
                 changed = replace(struct.type, sql=f"STRUCT<{listed}>", members=members)
-                self._store.replace_column(owner, replace(struct, type=changed))
+                self._builder.replace_column(owner, replace(struct, type=changed))
 
     def _add(self, path: Name, item: Cursor) -> None:
         owner = self._owner(path)
-        column = columns.read_column(self._store, owner, path[-1], item)
+        column = columns.read_column(self._builder, owner, path[-1], item)
         after = syntax.name(item) if item.accept("AFTER") else None
-        self._store.add_column(owner, column, after, first=item.accept("FIRST"))
+        self._builder.add_column(owner, column, after, first=item.accept("FIRST"))
         self._write_back(path, owner)
 
     def _drop(self, path: Name, _item: Cursor) -> None:
         owner = self._owner(path)
-        self._store.drop_column(owner, path[-1])
+        self._builder.drop_column(owner, path[-1])
         self._write_back(path, owner)
 
     def _rename(self, path: Name, item: Cursor) -> None:
@@ -149,14 +149,14 @@ class _Alteration:
     def _give_name(self, path: Name, item: Cursor) -> Name:
         owner, at = self._owner(path), item.location
         name = syntax.column_path(item)[-1]
-        self._store.rename_column(owner, path[-1], name, at)
+        self._builder.rename_column(owner, path[-1], name, at)
         self._write_back(path, owner)
         return (*path[:-1], name)
 
     def _modify(self, path: Name, item: Cursor) -> None:
         owner = self._owner(path)
-        column = self._store.column(owner, path[-1]) or SinkColumn(path[-1], None, item.location)
-        self._store.replace_column(owner, _modified(column, item))
+        column = self._builder.column(owner, path[-1]) or SinkColumn(path[-1], None, item.location)
+        self._builder.replace_column(owner, _modified(column, item))
         self._write_back(path, owner)
 
 
@@ -186,7 +186,7 @@ def _modified(column: SinkColumn, item: Cursor) -> SinkColumn:
     if item.accept("NOT", "NULL"):
         return replace(column, type=column.type and replace(column.type, nullable=drops))
     if item.accept("DEFAULT"):
-        return replace(column, filling=Filling.WRITTEN if drops else Filling.DEFAULTED)
+        return replace(column, default_kind=DefaultKind.WRITTEN if drops else DefaultKind.DEFAULTED)
     at = item.location
     item.accept("DATA")
     item.accept("TYPE")

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from cdclint.model.warehouse import Filling, SinkColumn, SinkType
+from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkType
 from cdclint.sql.cursor import Cursor
 from cdclint.warehouses.ddl import syntax
-from cdclint.warehouses.ddl.store import Store, TableDraft
+from cdclint.warehouses.ddl.warehouse_builder import SinkTableBuilder, WarehouseBuilder
 from cdclint.warehouses.queries.types import parse_type
 
 _AFTER_TYPE = frozenset(
@@ -28,28 +28,30 @@ def is_constraint(item: Cursor) -> bool:
     return item.peek(1) == "KEY" and item.peek() in ("PRIMARY", "FOREIGN")
 
 
-def add_constraint(table: TableDraft, item: Cursor) -> None:
+def add_constraint(table: SinkTableBuilder, item: Cursor) -> None:
     if item.seek("PRIMARY", "KEY"):
         table.properties["primary key"] = syntax.joined_names(item.group())
 
 
-def read_column(store: Store, table: TableDraft, name: str, cursor: Cursor) -> SinkColumn:
+def read_column(
+    builder: WarehouseBuilder, table: SinkTableBuilder, name: str, cursor: Cursor
+) -> SinkColumn:
     """Read what follows a column's name, up to any FIRST or AFTER."""
     location = cursor.since(cursor.position - 1).location
-    sink_type, filling = read_type(cursor), Filling.WRITTEN
+    sink_type, default_kind = read_type(cursor), DefaultKind.WRITTEN
     while not cursor.done and cursor.peek() not in ("FIRST", "AFTER"):
         if cursor.accept("NOT", "NULL"):
             sink_type = sink_type and replace(sink_type, nullable=False)
         elif cursor.accept("PRIMARY", "KEY"):
             table.properties["primary key"] = name
         elif cursor.accept("AS") and not cursor.at("IDENTITY"):
-            filling = Filling.COMPUTED
+            default_kind = DefaultKind.COMPUTED
             text = cursor.group() if cursor.at("(") else cursor.until(("COMMENT",))
-            store.compute(table, name, text.text, text.location, text.statement.dialect)
+            builder.compute(table, name, text.text, text.location, text.statement.dialect)
         else:
-            filling = Filling.DEFAULTED if cursor.peek() in _DEFAULTS else filling
+            default_kind = DefaultKind.DEFAULTED if cursor.peek() in _DEFAULTS else default_kind
             cursor.skip()
-    return SinkColumn(name, sink_type, location, filling)
+    return SinkColumn(name, sink_type, location, default_kind)
 
 
 def read_type(cursor: Cursor) -> SinkType | None:

@@ -2,11 +2,11 @@
 
 from cdclint.sql.cursor import Cursor
 from cdclint.warehouses.ddl import syntax
-from cdclint.warehouses.ddl.store import QueryDraft, Store
+from cdclint.warehouses.ddl.warehouse_builder import QueryBuilder, WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 
 
-def add_write(store: Store, job: Name | None, cursor: Cursor) -> None:
+def add_write(builder: WarehouseBuilder, job: Name | None, cursor: Cursor) -> None:
     """Read a statement, which is named for `job` if it lies in one."""
     start = cursor.copy()
     inserts = cursor.take().key == "INSERT"
@@ -16,7 +16,7 @@ def add_write(store: Store, job: Name | None, cursor: Cursor) -> None:
     cursor.accept("INTO")
     cursor.accept("TABLE")
     target = syntax.table_name(cursor)
-    table = store.find(target)
+    table = builder.find(target)
     columns = tuple(column.name for column in table.columns) if table else ()
     if inserts and cursor.at("(") and cursor.peek(1) not in ("SELECT", "WITH"):
         columns = tuple(syntax.name(item) for item in cursor.group().split())
@@ -25,21 +25,21 @@ def add_write(store: Store, job: Name | None, cursor: Cursor) -> None:
         # It only tidies the table, which something else still fills.
         return
     query = cursor if inserts else start
-    name = _free_name(store, job or (*target[:-1], f"{target[-1]} (MERGE)"))
-    select = store.select(query.text, query.location, name, query.statement.dialect)
-    store.add_query(QueryDraft(name, start.location, target, select, overwrites, columns))
+    name = _free_name(builder, job or (*target[:-1], f"{target[-1]} (MERGE)"))
+    select = builder.select(query.text, query.location, name, query.statement.dialect)
+    builder.add_query(QueryBuilder(name, start.location, target, select, overwrites, columns))
 
 
-def drop_job(store: Store, job: Name) -> None:
+def drop_job(builder: WarehouseBuilder, job: Name) -> None:
     number = 1
-    while store.find_query(name := _numbered(job, number)) is not None:
-        store.drop(name)
+    while builder.find_query(name := _numbered(job, number)) is not None:
+        builder.drop(name)
         number += 1
 
 
-def _free_name(store: Store, job: Name) -> Name:
+def _free_name(builder: WarehouseBuilder, job: Name) -> Name:
     number = 1
-    while store.find_query(name := _numbered(job, number)) is not None:
+    while builder.find_query(name := _numbered(job, number)) is not None:
         number += 1
     return name
 

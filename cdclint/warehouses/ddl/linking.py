@@ -7,7 +7,13 @@ from dataclasses import replace
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Output, Query, SinkColumn, Warehouse
-from cdclint.warehouses.ddl.drafts import Names, QueryDraft, TableDraft, Unparsed, qualified
+from cdclint.warehouses.ddl.builders import (
+    NameIndex,
+    QueryBuilder,
+    SinkTableBuilder,
+    Unparsed,
+    qualified,
+)
 from cdclint.warehouses.queries.names import Name, is_pseudo_column, name_key
 from cdclint.warehouses.queries.ordering import postorder
 from cdclint.warehouses.queries.parsing import Parsed
@@ -18,100 +24,116 @@ from cdclint.warehouses.queries.reading import (
     read_query,
     tables_in,
 )
-from cdclint.warehouses.queries.relations import Source
+from cdclint.warehouses.queries.relations import SourceRelation
 
 
 class Linker:
     """Leaves the drafts as they are, so that it can also be asked in the middle of a history."""
 
-    def __init__(self, dialect: str, tables: Names[TableDraft], queries: Names[QueryDraft]) -> None:
+    def __init__(
+        self, dialect: str, tables: NameIndex[SinkTableBuilder], queries: NameIndex[QueryBuilder]
+    ) -> None:
         self._dialect = dialect
         self._tables = tables
         self._queries = queries
         self._key = name_key(dialect)
-        self._undeclared: Names[TableDraft] = Names(dialect != "clickhouse")
-        self._derived: dict[str, Source] = {}
+        self._undeclared: NameIndex[SinkTableBuilder] = NameIndex(dialect != "clickhouse")
+        self._derived: dict[str, SourceRelation] = {}
         """Tables that take their columns from a query."""
         self.readings: dict[Name, Reading] = {}
 
-    def columns_of(self, draft: QueryDraft, through_views: bool) -> list[SinkColumn] | None:
-        if not through_views and any(self._needs(draft)):
+    def columns_of(self, definition: QueryBuilder, through_views: bool) -> list[SinkColumn] | None:
+        if not through_views and any(self._needs(definition)):
             return None
-        for name in postorder(self._needs(draft), self._needs_of):
+        for name in postorder(self._needs(definition), self._needs_of):
             self._read(self._queries[name])
-        reading = self._reading(draft, "")
+        reading = self._reading(definition, "")
         if reading.relation is not None or reading.query.unread is not None:
             return None
         return list(map(_as_column, reading.query.outputs))
 
     def link(self) -> Warehouse:
-        defining = [name for name, draft in self._queries.items() if self._defines(draft)]
+        defining = [name for name, definition in self._queries.items() if self._defines(definition)]
         for name in dict.fromkeys([*postorder(defining, self._needs_of), *self._queries]):
             self._read(self._queries[name])
-        drafts = [*self._tables.values(), *self._undeclared.values()]
-        open_tables = {each.full_name for each in drafts if each.incomplete is not None}
+        definitions = [*self._tables.values(), *self._undeclared.values()]
+        open_tables = {each.full_name for each in definitions if each.incomplete is not None}
         open_tables.update(name for name, source in self._derived.items() if source.open)
         queries, named = self._with_passed_columns(open_tables)
-        tables = (self._completed(draft, named) for draft in drafts)
+        tables = (self._completed(definition, named) for definition in definitions)
         return Warehouse(
             self._dialect,
-            tuple(draft.finished(self._dialect) for draft in tables),
+            tuple(definition.finished(self._dialect) for definition in tables),
             tuple(queries[name] for name in self._queries),
         )
 
-    def _defines(self, draft: QueryDraft) -> bool:
+    def _defines(self, definition: QueryBuilder) -> bool:
         """Whether its target takes its columns from it."""
-        table = self._tables.get(draft.name)
-        return table is not None and not table.columns and draft.target == draft.name
+        table = self._tables.get(definition.name)
+        return table is not None and not table.columns and definition.target == definition.name
 
     def _needs_of(self, name: Name) -> Iterator[Name]:
         return self._needs(self._queries[name])
 
-    def _needs(self, draft: QueryDraft) -> Iterator[Name]:
+    def _needs(self, definition: QueryBuilder) -> Iterator[Name]:
         """The queries that give columns to the tables that `draft` reads."""
-        for name, _ in tables_in(draft.select) if isinstance(draft.select, Parsed) else ():
-            table = self._tables.find(draft.resolve(name) or ())
+        for name, _ in (
+            tables_in(definition.select) if isinstance(definition.select, Parsed) else ()
+        ):
+            table = self._tables.find(definition.resolve(name) or ())
             query = self._queries.get(table.name) if table else None
             if query is not None and self._defines(query):
                 yield query.name
 
-    def _read(self, draft: QueryDraft) -> None:
-        target = self._table(draft.target, draft.location).full_name
-        reading = self._reading(draft, target)
+    def _read(self, definition: QueryBuilder) -> None:
+        target = self._table(definition.target, definition.location).full_name
+        reading = self._reading(definition, target)
         query = reading.query
-        if query.latest_by and (query.unread or draft.has_hooks or not self._defines(draft)):
+        if query.latest_by and (
+            query.unread or definition.has_hooks or not self._defines(definition)
+        ):
             # What writes to a table ranks only its own batch, and others may delete from there.
             query = replace(query, latest_by=())
-        if self._defines(draft):
+        if self._defines(definition):
             is_open = reading.relation is not None or query.unread is not None
-            self._derived[target] = Source(target, list(map(_as_column, query.outputs)), is_open)
+            self._derived[target] = SourceRelation(
+                target, list(map(_as_column, query.outputs)), is_open
+            )
         elif reading.relation is not None and query.unread is None:
             reason = (
                 f"Not all that {query.name} writes is checked, because a * passes on columns"
                 " that no DDL lists."
             )
-            query = replace(query, unread=Unknown(draft.location, reason, sink_table=target))
-        self.readings[draft.name] = Reading(query, reading.relation)
+            query = replace(query, unread=Unknown(definition.location, reason, sink_table=target))
+        self.readings[definition.name] = Reading(query, reading.relation)
 
-    def _reading(self, draft: QueryDraft, target: str) -> Reading:
-        def find(name: Name, at: Location) -> Source | None:
-            resolved = draft.resolve(name)
+    def _reading(self, definition: QueryBuilder, target: str) -> Reading:
+        def find(name: Name, at: Location) -> SourceRelation | None:
+            resolved = definition.resolve(name)
             return self._source(self._table(resolved, at)) if resolved else None
 
-        heading = Query(".".join(draft.name), draft.location, target, (), (), (), draft.refreshable)
-        if isinstance(draft.select, Parsed):
-            heading = replace(heading, unread=draft.gap)
-            reading = read_query(heading, draft.select, find, draft.columns)
+        heading = Query(
+            ".".join(definition.name),
+            definition.location,
+            target,
+            (),
+            (),
+            (),
+            definition.refreshable,
+        )
+        if isinstance(definition.select, Parsed):
+            heading = replace(heading, unread=definition.gap)
+            reading = read_query(heading, definition.select, find, definition.columns)
         else:
-            why = draft.select
+            why = definition.select
             mentions = why.mentions if isinstance(why, Unparsed) else ()
-            tables = (self._tables.find(qualified(name, draft.namespace)) for name in mentions)
+            tables = (self._tables.find(qualified(name, definition.namespace)) for name in mentions)
             unread = Unknown(why.location, why.reason, why.fix, sink_table=why.sink_table or target)
             known = tuple(table.full_name for table in tables if table)
             reading = Reading(replace(heading, sources=known, unread=unread))
         listed = (
-            self._table(qualified(n, draft.namespace), draft.location).full_name
-            for n in draft.sources
+            self._table(qualified(n, definition.namespace), definition.location).full_name
+            for n in definition.sources
         )
         sources = dict.fromkeys([*reading.query.sources, *listed])
         query = replace(reading.query, sources=tuple(name for name in sources if name != target))
@@ -120,17 +142,17 @@ class Linker:
             query = keeping(query, lambda use: use.table != target)
         return Reading(query, reading.relation)
 
-    def _source(self, table: TableDraft) -> Source:
+    def _source(self, table: SinkTableBuilder) -> SourceRelation:
         name = table.full_name
         if name in self._derived:
             return self._derived[name]
         declared = [column for column in table.columns if not column.inferred]
-        return Source(name, declared, table.incomplete is not None or not declared)
+        return SourceRelation(name, declared, table.incomplete is not None or not declared)
 
-    def _table(self, name: Name, at: Location) -> TableDraft:
+    def _table(self, name: Name, at: Location) -> SinkTableBuilder:
         table = self._tables.find(name) or self._undeclared.find(name)
         if table is None:
-            table = self._undeclared[name] = TableDraft(name, at, [])
+            table = self._undeclared[name] = SinkTableBuilder(name, at, [])
             table.incomplete = Unknown(
                 at,
                 f"No DDL that was given creates {table.full_name}, so only the columns that"
@@ -171,16 +193,20 @@ class Linker:
                 uses = tuple(replace(use, starred=not use.conversions) for use in value.uses)
                 yield Output(column.name, at, uses)
 
-    def _completed(self, draft: TableDraft, named: dict[str, dict[str, SinkColumn]]) -> TableDraft:
-        name = draft.full_name
-        if draft.expressions:
-            draft = replace(draft, computed=read_computed(self._source(draft), draft.expressions))
+    def _completed(
+        self, definition: SinkTableBuilder, named: dict[str, dict[str, SinkColumn]]
+    ) -> SinkTableBuilder:
+        name = definition.full_name
+        if definition.expressions:
+            definition = replace(
+                definition, computed=read_computed(self._source(definition), definition.expressions)
+            )
         if name not in self._derived and name not in named:
-            return draft
-        columns = self._derived[name].columns if name in self._derived else draft.columns
+            return definition
+        columns = self._derived[name].columns if name in self._derived else definition.columns
         known = {self._key(column.name) for column in columns}
         inferred = (column for key, column in named.get(name, {}).items() if key not in known)
-        return replace(draft, columns=[*columns, *inferred])
+        return replace(definition, columns=[*columns, *inferred])
 
 
 def _as_column(output: Output) -> SinkColumn:

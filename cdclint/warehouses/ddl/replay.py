@@ -7,8 +7,8 @@ from cdclint.connect.variables import expand
 from cdclint.model.files import SourceFile
 from cdclint.model.warehouse import Warehouse
 from cdclint.sql.statements import split
-from cdclint.warehouses.ddl.script import Script
-from cdclint.warehouses.ddl.store import Store
+from cdclint.warehouses.ddl.script import DdlScript
+from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 
 _TEMPLATED = re.compile(r"\{\{ *([\w.]+) *\}\}|<% *([\w.]+) *%>")
 _REMARKS = re.compile(r"--[^\n]*|'[^'\n]*'")
@@ -20,14 +20,14 @@ def read_warehouse(
     dialect: str, scripts: Iterable[SourceFile], variables: Mapping[str, str]
 ) -> Warehouse:
     """The dialect `iceberg` stands for Spark or Trino, whichever each file is written for."""
-    store = Store(dialect)
+    builder = WarehouseBuilder(dialect)
     spoken = "spark" if dialect == "iceberg" else dialect
     for file in scripts:
         if dialect == "iceberg":
             spoken = _engine_of(file.text) or spoken
-        store.namespace = ()
-        Script(store).run(split(filled(file, variables), spoken))
-    return store.warehouse()
+        builder.namespace = ()
+        DdlScript(builder).run(split(filled(file, variables), spoken))
+    return builder.warehouse()
 
 
 def filled(file: SourceFile, variables: Mapping[str, str]) -> SourceFile:

@@ -10,7 +10,7 @@ from cdclint.sql.statements import Statement, split
 from cdclint.sql.tokens import Kind, Unreadable
 from cdclint.warehouses.ddl import create, jobs, syntax
 from cdclint.warehouses.ddl.alter import alter_table
-from cdclint.warehouses.ddl.store import Store
+from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 
 _HARMLESS = re.compile(
@@ -35,9 +35,11 @@ _ONE_OFFS = ("INSERT", "UPDATE")
 _MOST_NESTING = 8
 
 
-class Script:
-    def __init__(self, store: Store, job: Name | None = None, nesting: int = 0) -> None:
-        self._store = store
+class DdlScript:
+    def __init__(
+        self, builder: WarehouseBuilder, job: Name | None = None, nesting: int = 0
+    ) -> None:
+        self._builder = builder
         self._nesting = nesting
         self._own_job = self._job = job
         """The task or procedure whose body the statements lie in."""
@@ -51,7 +53,7 @@ class Script:
             word = statement.text[:7].upper()
             if self._depth <= 0 and not self._declares:
                 self._job = self._own_job
-            if self._store.dialect == "snowflake" and word.startswith(("DECLARE", "BEGIN")):
+            if self._builder.dialect == "snowflake" and word.startswith(("DECLARE", "BEGIN")):
                 self._declares = word == "DECLARE"
             one_off = self._job is None and word.startswith(_ONE_OFFS)
             if one_off or self._declares or _HARMLESS.match(statement.text):
@@ -61,13 +63,13 @@ class Script:
                 self._statement(Cursor.of(statement))
             except Unreadable as error:
                 reason = f"This statement is not checked, because it could not be read: {error}."
-                self._store.unreadable(statement.location, reason, self._subject)
+                self._builder.unreadable(statement.location, reason, self._subject)
 
     def _statement(self, cursor: Cursor) -> None:
         self._enter_blocks(cursor)
         at, verb = cursor.location, cursor.peek()
         if verb == "MERGE" or (verb in _ONE_OFFS and self._job):
-            jobs.add_write(self._store, self._job, cursor)
+            jobs.add_write(self._builder, self._job, cursor)
         elif cursor.accept("END"):
             self._depth -= cursor.peek() not in _BLOCKS
         elif cursor.accept("USE"):
@@ -99,13 +101,13 @@ class Script:
         self._enter(kind, syntax.table_name(cursor))
 
     def _enter(self, kind: str, name: Name) -> None:
-        store = self._store
-        if store.dialect == "snowflake" and kind != "SCHEMA" and len(name) == 1:
-            store.namespace = (*name, "PUBLIC")
+        builder = self._builder
+        if builder.dialect == "snowflake" and kind != "SCHEMA" and len(name) == 1:
+            builder.namespace = (*name, "PUBLIC")
         elif kind == "CATALOG":
-            store.namespace = ()
+            builder.namespace = ()
         else:
-            store.namespace = (*store.namespace[: -len(name)], *name)
+            builder.namespace = (*builder.namespace[: -len(name)], *name)
 
     def _definition(self, verb: str, at: Location, cursor: Cursor) -> None:
         words = {verb}
@@ -129,55 +131,55 @@ class Script:
             self._drop(verb, kind, name)
 
     def _create(self, kind: str, words: set[str], name: Name, at: Location, cursor: Cursor) -> None:
-        store = self._store
+        builder = self._builder
         if kind in _NAMESPACES:
-            if store.dialect == "snowflake":
+            if builder.dialect == "snowflake":
                 self._enter(kind, name)
         elif kind in ("TASK", "PROCEDURE"):
-            jobs.drop_job(store, name)
+            jobs.drop_job(builder, name)
             self._body(name, cursor)
         elif kind == "PIPE":
-            if cursor.seek("COPY", "INTO") and (table := store.find(syntax.table_name(cursor))):
+            if cursor.seek("COPY", "INTO") and (table := builder.find(syntax.table_name(cursor))):
                 table.properties["pipe"] = name[-1]
-        elif "IF" in words and store.holds(name):
+        elif "IF" in words and builder.holds(name):
             return
         elif kind == "STREAM":
             if cursor.seek("ON") and (cursor.seek("TABLE") or cursor.accept("VIEW")):
-                create.create_mirror(store, name, at, syntax.table_name(cursor))
+                create.create_mirror(builder, name, at, syntax.table_name(cursor))
         elif kind == "VIEW" or "DYNAMIC" in words:
-            create.create_view(store, name, at, cursor)
+            create.create_view(builder, name, at, cursor)
         else:
             recurs = "REPLACE" in words or self._job is not None
-            create.create_table(store, name, at, cursor, recurs)
+            create.create_table(builder, name, at, cursor, recurs)
         if words & _TEMPORARY and kind in ("TABLE", "VIEW"):
-            store.tables[store.qualify(name)].temporary = True
+            builder.tables[builder.qualify(name)].temporary = True
 
     def _alter(self, kind: str, words: set[str], name: Name, at: Location, cursor: Cursor) -> None:
-        store = self._store
-        exists = store.find(name) is not None
+        builder = self._builder
+        exists = builder.find(name) is not None
         stored = kind == "TABLE" and "DYNAMIC" not in words and (exists or "IF" not in words)
         moved = kind in ("TABLE", "VIEW") and exists and cursor.peek(1) in ("TO", "WITH")
         if stored or moved:
-            alter_table(store, name, at, cursor)
+            alter_table(builder, name, at, cursor)
         elif kind == "VIEW" and cursor.at("AS"):
-            create.create_view(store, name, at, cursor)
+            create.create_view(builder, name, at, cursor)
         elif kind == "TASK" and cursor.at("MODIFY", "AS"):
-            jobs.drop_job(store, name)
+            jobs.drop_job(builder, name)
             self._body(name, cursor)
 
     def _drop(self, verb: str, kind: str, name: Name) -> None:
         if verb == "UNDROP":
-            self._store.undrop(name)
+            self._builder.undrop(name)
         elif kind in _NAMESPACES:
-            self._store.drop_namespace(name)
+            self._builder.drop_namespace(name)
         elif kind in ("TASK", "PROCEDURE"):
-            jobs.drop_job(self._store, name)
+            jobs.drop_job(self._builder, name)
         elif kind == "PIPE":
-            for table in self._store.tables.values():
+            for table in self._builder.tables.values():
                 if table.properties.get("pipe") == name[-1]:
                     del table.properties["pipe"]
         else:
-            self._store.drop(name)
+            self._builder.drop(name)
 
     def _body(self, job: Name, cursor: Cursor) -> None:
         """Read a task or procedure. Its body is one statement, a block, or a string of them."""
@@ -201,4 +203,4 @@ class Script:
             raise Unreadable("it is nested too deeply")
         first = cursor.location
         body = SourceFile(first.file, "\n" * ((first.line or 1) - 1) + cursor.string())
-        Script(self._store, job, self._nesting + 1).run(split(body, cursor.statement.dialect))
+        DdlScript(self._builder, job, self._nesting + 1).run(split(body, cursor.statement.dialect))

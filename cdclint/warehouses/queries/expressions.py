@@ -15,7 +15,7 @@ from cdclint.warehouses.queries.limits import Depth
 from cdclint.warehouses.queries.names import DATE_PART, TAKES_A_DATE_PART
 from cdclint.warehouses.queries.parsing import Parsed
 from cdclint.warehouses.queries.relations import Named, Relation
-from cdclint.warehouses.queries.scopes import Scope
+from cdclint.warehouses.queries.scopes import QueryScope
 from cdclint.warehouses.queries.types import parse_type, read_type
 from cdclint.warehouses.queries.values import (
     NOTHING,
@@ -49,7 +49,11 @@ _JSON_OPERATORS: dict[type[exp.Expr], str] = {
 
 class Evaluator:
     def __init__(
-        self, parsed: Parsed, scope: Scope, subquery: Callable[[exp.Expr], Relation], depth: Depth
+        self,
+        parsed: Parsed,
+        scope: QueryScope,
+        subquery: Callable[[exp.Expr], Relation],
+        depth: Depth,
     ) -> None:
         self.parsed = parsed
         self.scope = scope

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from cdclint.model.feed import Destination, Read
 from cdclint.model.location import Location
-from cdclint.model.warehouse import Condition, Conversion, Filling, SinkColumn, SinkType, Use
+from cdclint.model.mapping import Destination, Read
+from cdclint.model.warehouse import Condition, Conversion, DefaultKind, SinkColumn, SinkType, Use
 from cdclint.warehouses.queries.facts import conditions_on, facts_on
 from cdclint.warehouses.queries.values import MOST_CONVERSIONS, is_intact, narrowed, type_at
 
@@ -38,7 +38,7 @@ class Demand:
 
 
 @dataclass(slots=True)
-class Flow:
+class ValueFlow:
     """A demand's value as one column or expression holds it."""
 
     demand: Demand
@@ -71,7 +71,7 @@ class Flow:
             )
         )
 
-    def stored_in(self, column: SinkColumn) -> "Flow":
+    def stored_in(self, column: SinkColumn) -> "ValueFlow":
         """With the cast that the column applies, if that changes its type."""
         wanted = type_at(column.type, self.inner)
         held = self.conversions[-1].type if self.conversions else self.demand.read.type
@@ -96,24 +96,24 @@ class Demands:
             if demand.read.path
         )
 
-    def of_column(self, table: str, column: SinkColumn, path: Path) -> list[Flow]:
-        defaulted = column.filling is Filling.DEFAULTED
+    def of_column(self, table: str, column: SinkColumn, path: Path) -> list[ValueFlow]:
+        defaulted = column.default_kind is DefaultKind.DEFAULTED
         flows = []
         for inner, sink_type, at in _leaves(column.type, column.location):
             name = ".".join((column.name, *inner))
             read = Read((*path, *inner), table, name, at, sink_type, defaulted=defaulted)
             self._declared.append(Demand(read))
-            flows.append(Flow(self._declared[-1], inner))
+            flows.append(ValueFlow(self._declared[-1], inner))
         return flows
 
     def through(
-        self, flow: Flow, use: Use, when: tuple[Condition, ...], reader: str, output: str
-    ) -> Sequence[Flow]:
+        self, flow: ValueFlow, use: Use, when: tuple[Condition, ...], reader: str, output: str
+    ) -> Sequence[ValueFlow]:
         """What `use` takes of `flow`, in the query `reader`, under conditions on the message."""
         if when and flow.when:
             when = conditions_on("", facts_on("", (*flow.when, *when)))
         fallback, tested = flow.fallback or use.fallback, flow.tested or use.tested
-        taken = Flow(flow.demand, (), flow.conversions, when or flow.when, fallback, tested)
+        taken = ValueFlow(flow.demand, (), flow.conversions, when or flow.when, fallback, tested)
         if flow.tested:
             return [taken]
         steps = zip(flow.inner, use.path, strict=False)
@@ -129,7 +129,9 @@ class Demands:
         taken.conversions = _joined(flow.conversions, conversions)
         return [taken]
 
-    def _dig(self, outer: Flow, deeper: Path, use: Use, reader: str, output: str) -> list[Flow]:
+    def _dig(
+        self, outer: ValueFlow, deeper: Path, use: Use, reader: str, output: str
+    ) -> list[ValueFlow]:
         around = outer.demand.read
         extractor = next((each for each in use.conversions if each.extracts), None)
         parsed_as = extractor.type if extractor else None

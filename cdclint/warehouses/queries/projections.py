@@ -27,7 +27,7 @@ class Projection:
     def read(self, select: exp.Select) -> Relation:
         for node in select.expressions:
             if isinstance(node, exp.Columns | exp.Apply):
-                self._scope.doubts.reasons.append("it picks its columns with COLUMNS or APPLY")
+                self._scope.unknowns.reasons.append("it picks its columns with COLUMNS or APPLY")
                 self._open.append(opaque(self._scope.key, NOTHING))
             elif (star := _star_of(node)) is not None:
                 self._outputs += self._modified(self._expanded(node, star), star)
@@ -42,7 +42,7 @@ class Projection:
         elif self._open:
             relation.rest = NOTHING
             if any(each.openings for each in self._open):
-                self._scope.doubts.reasons.append("a * joins tables whose columns are not known")
+                self._scope.unknowns.reasons.append("a * joins tables whose columns are not known")
         return relation
 
     def _output(self, node: exp.Expr) -> Named:
@@ -140,7 +140,7 @@ class Projection:
         )
 
     def _members_by_use(self, value: Value) -> Relation:
-        self._scope.doubts.reasons.append("a * expands a struct whose members are not known")
+        self._scope.unknowns.reasons.append("a * expands a struct whose members are not known")
         return opaque(self._scope.key, value)
 
     def _modified(self, outputs: list[Named], star: exp.Star) -> list[Named]:

@@ -15,7 +15,7 @@ from cdclint.warehouses.queries.limits import TOO_DEEP
 from cdclint.warehouses.queries.names import Name, lowered
 from cdclint.warehouses.queries.ordering import postorder
 from cdclint.warehouses.queries.parsing import Parsed, undisguised
-from cdclint.warehouses.queries.relations import Named, Relation, Source, TableRelation
+from cdclint.warehouses.queries.relations import Named, Relation, SourceRelation, TableRelation
 from cdclint.warehouses.queries.selects import Context, SelectReader, table_name
 from cdclint.warehouses.queries.writes import read_merge, read_update
 
@@ -30,7 +30,7 @@ class Reading:
 def read_query(
     heading: Query,
     parsed: Parsed,
-    find_table: Callable[[Name, Location], Source | None],
+    find_table: Callable[[Name, Location], SourceRelation | None],
     columns: Sequence[str] = (),
 ) -> Reading:
     """Fill in the sources, outputs and filters of `heading` from a SELECT, MERGE or UPDATE.
@@ -39,7 +39,7 @@ def read_query(
     """
     sources: dict[str, None] = {}
 
-    def find(name: Name, node: exp.Table) -> Source | None:
+    def find(name: Name, node: exp.Table) -> SourceRelation | None:
         source = find_table(name, parsed.at(node))
         if source is not None:
             sources[source.name] = None
@@ -54,13 +54,13 @@ def read_query(
         unread = _unread(heading, TOO_DEEP)
         return Reading(replace(heading, sources=tuple(sources), unread=unread))
     outputs = tuple(map(as_output, relation.outputs))
-    reasons = reader.doubts.reasons
+    reasons = reader.unknowns.reasons
     query = replace(
         heading,
         sources=tuple(sources),
         outputs=outputs,
         latest_by=relation.latest.key if relation.latest else (),
-        filters=(*relation.filters, *_idle(reader.doubts.guessed, outputs, relation.filters)),
+        filters=(*relation.filters, *_idle(reader.unknowns.guessed, outputs, relation.filters)),
         unread=heading.unread or (_unread(heading, reasons[0]) if reasons else None),
     )
     if parsed.has_variables and (certain := keeping(query, _is_spelt_out)) != query:
@@ -69,7 +69,7 @@ def read_query(
     return Reading(query, relation if relation.open else None)
 
 
-def read_computed(table: Source, expressions: Mapping[str, Parsed]) -> tuple[Output, ...]:
+def read_computed(table: SourceRelation, expressions: Mapping[str, Parsed]) -> tuple[Output, ...]:
     """The columns that `table` works out from its others, each after those that it needs."""
     outputs = {}
     for column in table.columns:
@@ -124,7 +124,7 @@ def _relation(reader: SelectReader, columns: Sequence[str]) -> Relation:
         return read_update(reader, tree)
     relation = reader.query(tree, Context())
     if columns and relation.open:
-        reader.doubts.reasons.append("a * of unknown width fills its columns by position")
+        reader.unknowns.reasons.append("a * of unknown width fills its columns by position")
     return relation.renamed(columns, reader.parsed.location)
 
 

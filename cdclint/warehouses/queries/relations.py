@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from cdclint.model.location import Location
-from cdclint.model.warehouse import Filling, SinkColumn, Use
+from cdclint.model.warehouse import DefaultKind, SinkColumn, Use
 from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both
 from cdclint.warehouses.queries.names import Key
 from cdclint.warehouses.queries.values import (
@@ -19,7 +19,7 @@ from cdclint.warehouses.queries.values import (
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceRelation:
     """A table as the queries on it see it."""
 
     name: str
@@ -128,7 +128,7 @@ class Relation:
 
 
 class TableRelation(Relation):
-    def __init__(self, key: Key, source: Source) -> None:
+    def __init__(self, key: Key, source: SourceRelation) -> None:
         super().__init__(key)
         self.source = source
         self._columns = {key(column.name): column for column in source.columns}
@@ -152,7 +152,8 @@ class TableRelation(Relation):
             Named(each.name, at, Value((Use(table, each.name, (), at, starred=True),), each.type))
             for each in self.source.columns
             # ClickHouse, the one system that minds case, leaves these out of a star.
-            if self.key is not str or each.filling in (Filling.WRITTEN, Filling.DEFAULTED)
+            if self.key is not str
+            or each.default_kind in (DefaultKind.WRITTEN, DefaultKind.DEFAULTED)
         ]
 
 

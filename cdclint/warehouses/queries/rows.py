@@ -8,7 +8,7 @@ from sqlglot import exp
 from cdclint.warehouses.queries.expressions import Evaluator
 from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both
 from cdclint.warehouses.queries.relations import Named, Relation
-from cdclint.warehouses.queries.scopes import Scope
+from cdclint.warehouses.queries.scopes import QueryScope
 from cdclint.warehouses.queries.values import (
     NOTHING,
     Ranking,
@@ -40,7 +40,7 @@ def filtered(
     return finished(result, scope, deciders, facts)
 
 
-def finished(result: Relation, scope: Scope, deciders: list[Value], facts: Facts) -> Relation:
+def finished(result: Relation, scope: QueryScope, deciders: list[Value], facts: Facts) -> Relation:
     """Add to a SELECT's outputs what decides its rows."""
     seen: set[str] = set()
     for relation in scope.relations:
@@ -53,7 +53,7 @@ def finished(result: Relation, scope: Scope, deciders: list[Value], facts: Facts
     return result.where(facts)
 
 
-def _latest(scope: Scope, filters: Mapping[str, Value]) -> Ranking | None:
+def _latest(scope: QueryScope, filters: Mapping[str, Value]) -> Ranking | None:
     """The first ranking whose other rows are dropped. A join makes rows of another kind."""
     if len(scope.relations) != 1:
         return None

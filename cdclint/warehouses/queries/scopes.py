@@ -13,7 +13,7 @@ _MOST_QUALIFIERS = 3
 
 
 @dataclass(slots=True)
-class Doubts:
+class QueryUnknowns:
     """What reading one query could not settle."""
 
     guessed: list[Use] = field(default_factory=list)
@@ -21,10 +21,10 @@ class Doubts:
     reasons: list[str] = field(default_factory=list)
 
 
-class Scope:
-    def __init__(self, key: Key, doubts: Doubts, outer: "Scope | None") -> None:
+class QueryScope:
+    def __init__(self, key: Key, unknowns: QueryUnknowns, outer: "QueryScope | None") -> None:
         self.key = key
-        self.doubts = doubts
+        self.unknowns = unknowns
         self.outer = outer
         self.relations: list[Relation] = []
         self.named: dict[str, Relation] = {}
@@ -87,11 +87,11 @@ class Scope:
     def _row(self, relation: Relation, name: str, at: Location) -> Value:
         """A relation's own name stands for its whole row, unless that is also a column's name."""
         if relation.open and isinstance(relation, TableRelation):
-            self.doubts.reasons.append(f"{name} may be a column or a whole row")
+            self.unknowns.reasons.append(f"{name} may be a column or a whole row")
         return Value(gather(each.value.uses for each in relation.star(at)), row=relation)
 
     def _guessed(self, parts: Sequence[str], at: Location) -> tuple[Value, int] | None:
-        scope: Scope | None = self
+        scope: QueryScope | None = self
         while scope is not None:
             for skipped, relation in scope.qualified(parts):
                 return self._noted([relation], parts[skipped], at), skipped + 1
@@ -100,7 +100,7 @@ class Scope:
         if not candidates and self.outer is not None:
             return self.outer._guessed(parts, at)
         if len(candidates) > 1 and any(relation.openings for relation in candidates):
-            self.doubts.reasons.append(f"{parts[0]} may be a column of more than one table")
+            self.unknowns.reasons.append(f"{parts[0]} may be a column of more than one table")
             return None
         candidates = candidates or self.relations[:1]
         return (self._noted(candidates, parts[0], at), 1) if candidates else None
@@ -108,7 +108,7 @@ class Scope:
     def _noted(self, relations: Sequence[Relation], name: str, at: Location) -> Value:
         value = any_of([relation.guess(name, at) or NOTHING for relation in relations])
         if relations[0].openings:
-            self.doubts.guessed += value.uses
+            self.unknowns.guessed += value.uses
         return value
 
 

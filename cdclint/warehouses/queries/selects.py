@@ -15,13 +15,13 @@ from cdclint.warehouses.queries.projections import Projection
 from cdclint.warehouses.queries.relations import (
     Named,
     Relation,
-    Source,
+    SourceRelation,
     TableRelation,
     opaque,
     union,
 )
 from cdclint.warehouses.queries.rows import filtered
-from cdclint.warehouses.queries.scopes import Doubts, Scope
+from cdclint.warehouses.queries.scopes import QueryScope, QueryUnknowns
 from cdclint.warehouses.queries.values import (
     ELEMENT,
     NOTHING,
@@ -31,7 +31,7 @@ from cdclint.warehouses.queries.values import (
     tests,
 )
 
-FindTable = Callable[[Name, exp.Table], Source | None]
+FindTable = Callable[[Name, exp.Table], SourceRelation | None]
 """Gives None for a table that nothing checked feeds."""
 
 _FLATTEN_COLUMNS = ("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS")
@@ -45,14 +45,14 @@ class Context:
     ctes: ChainMap[str, Relation] = field(default_factory=ChainMap)
     expressions: ChainMap[str, exp.Expr] = field(default_factory=ChainMap)
     """ClickHouse's `WITH expression AS name`."""
-    outer: Scope | None = None
+    outer: QueryScope | None = None
 
 
 class SelectReader:
     def __init__(self, parsed: Parsed, find_table: FindTable) -> None:
         self.parsed = parsed
         self.key = name_key(parsed.dialect)
-        self.doubts = Doubts()
+        self.unknowns = QueryUnknowns()
         self._find_table = find_table
         self._depth = Depth()
 
@@ -72,7 +72,7 @@ class SelectReader:
         return Projection(evaluator, Aliases(evaluator, {})).read(_SELECT_STAR)
 
     def evaluator(self, context: Context) -> Evaluator:
-        scope = Scope(self.key, self.doubts, context.outer)
+        scope = QueryScope(self.key, self.unknowns, context.outer)
         scope.aliases_first = self.parsed.dialect == "clickhouse"
         inner = Context(context.ctes, context.expressions, scope)
         return Evaluator(self.parsed, scope, lambda node: self.query(node, inner), self._depth)
@@ -155,7 +155,7 @@ class SelectReader:
             return self._item(inner, evaluator, context)
         relation = self._relation(node, evaluator, context)
         if node.args.get("pivots"):
-            self.doubts.reasons.append("it has a PIVOT or UNPIVOT")
+            self.unknowns.reasons.append("it has a PIVOT or UNPIVOT")
             relation = relation.with_outputs(relation.star(self.parsed.at(node)))
             relation.openings, relation.rest = (), NOTHING
         name = node.alias or (node.name if isinstance(node, exp.Table) else "")
@@ -187,7 +187,7 @@ class SelectReader:
         if call.name.lower() == "view" and call.expressions:
             return self.query(call.expressions[0], context)
         if call.name.lower() in _READS_BY_NAME:
-            self.doubts.reasons.append(f"it reads tables through {call.name}()")
+            self.unknowns.reasons.append(f"it reads tables through {call.name}()")
         arguments = [] if call.name.lower() in _READS_BY_NAME else call.expressions
         arrays = Value(gather(evaluator.value(each).uses for each in arguments))
         element, at = converted(arrays, ELEMENT), self.parsed.at(node)

@@ -8,7 +8,7 @@ from sqlglot import exp
 from sqlglot.errors import ErrorLevel
 
 from cdclint.model.location import Location
-from cdclint.model.warehouse import Filling, SinkColumn, SinkType
+from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkType
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.queries.parsing import Parsed, parse
 
@@ -22,27 +22,27 @@ _SNOWFLAKE_WORDS = {
     "TIMESTAMPTZ": "TIMESTAMP_TZ",
 }
 _WORD = re.compile(r"\w*")
-_FILLINGS: dict[type[exp.Expr], Filling] = {
-    exp.DefaultColumnConstraint: Filling.DEFAULTED,
-    exp.AutoIncrementColumnConstraint: Filling.DEFAULTED,
-    exp.GeneratedAsIdentityColumnConstraint: Filling.DEFAULTED,
-    exp.ComputedColumnConstraint: Filling.COMPUTED,
-    exp.EphemeralColumnConstraint: Filling.EPHEMERAL,
+_FILLINGS: dict[type[exp.Expr], DefaultKind] = {
+    exp.DefaultColumnConstraint: DefaultKind.DEFAULTED,
+    exp.AutoIncrementColumnConstraint: DefaultKind.DEFAULTED,
+    exp.GeneratedAsIdentityColumnConstraint: DefaultKind.DEFAULTED,
+    exp.ComputedColumnConstraint: DefaultKind.COMPUTED,
+    exp.EphemeralColumnConstraint: DefaultKind.EPHEMERAL,
 }
 
 
 def read_column(node: exp.ColumnDef, parsed: Parsed) -> SinkColumn:
     kind = node.args.get("kind")
     sink_type = read_type(kind, parsed) if isinstance(kind, exp.DataType) else None
-    filling = Filling.WRITTEN
+    default_kind = DefaultKind.WRITTEN
     for constraint in node.args.get("constraints") or ():
         clause = constraint.args.get("kind") or constraint
-        filling = _FILLINGS.get(type(clause), filling)
+        default_kind = _FILLINGS.get(type(clause), default_kind)
         if isinstance(clause, exp.GeneratedAsIdentityColumnConstraint) and clause.expression:
-            filling = Filling.COMPUTED
+            default_kind = DefaultKind.COMPUTED
         elif isinstance(clause, exp.NotNullColumnConstraint) and sink_type is not None:
             sink_type = replace(sink_type, nullable=bool(clause.args.get("allow_null")))
-    return SinkColumn(parsed.name(node.this), sink_type, parsed.at(node.this), filling)
+    return SinkColumn(parsed.name(node.this), sink_type, parsed.at(node.this), default_kind)
 
 
 def read_type(node: exp.DataType, parsed: Parsed) -> SinkType:

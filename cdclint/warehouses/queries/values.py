@@ -27,7 +27,7 @@ ELEMENT = Conversion("element")
 """Takes an element of an array, or a member whose name the data decides."""
 
 
-class Row(Protocol):
+class StructValue(Protocol):
     """A value with named parts that the query itself put together."""
 
     def get(self, name: str, at: Location) -> "Value | None": ...
@@ -47,7 +47,7 @@ class Value:
     uses: tuple[Use, ...] = ()
     type: SinkType | None = None
     cases: Cases | None = None
-    row: Row | None = None
+    row: StructValue | None = None
     ranks: Ranking | None = None
     """It is that number."""
     keeps: Ranking | None = None

@@ -9,7 +9,7 @@ from cdclint.warehouses.queries.facts import NO_FACTS, both
 from cdclint.warehouses.queries.parsing import Parsed
 from cdclint.warehouses.queries.relations import Named, Relation, opaque, union
 from cdclint.warehouses.queries.rows import finished
-from cdclint.warehouses.queries.scopes import Scope
+from cdclint.warehouses.queries.scopes import QueryScope
 from cdclint.warehouses.queries.selects import Context, SelectReader
 from cdclint.warehouses.queries.values import NOTHING, truth
 
@@ -48,7 +48,7 @@ def read_update(reader: SelectReader, node: exp.Update) -> Relation:
     return finished(written, evaluator.scope, [*deciders, test], truth(test)[0])
 
 
-def _add_target(scope: Scope, target: exp.Expr) -> None:
+def _add_target(scope: QueryScope, target: exp.Expr) -> None:
     """Its old values are no part of what is brought in. It has the names that the sources lack."""
     unsure = any(relation.open for relation in scope.relations)
     scope.add(target.alias_or_name, Relation(scope.key) if unsure else opaque(scope.key, NOTHING))

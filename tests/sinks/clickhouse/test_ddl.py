@@ -3,7 +3,7 @@
 import pytest
 
 from cdclint.model.files import SourceFile
-from cdclint.model.warehouse import Filling
+from cdclint.model.warehouse import DefaultKind
 from cdclint.warehouses.clickhouse.keys import deduplication
 from cdclint.warehouses.clickhouse.replay import replay
 
@@ -96,7 +96,7 @@ def tables(store):
     return {
         table.name: ", ".join(
             f"{column.name} {column.type and column.type.sql}"
-            + ("" if column.filling is Filling.WRITTEN else f" {column.filling}")
+            + ("" if column.default_kind is DefaultKind.WRITTEN else f" {column.default_kind}")
             for column in table.columns
         )
         for table in store.warehouse().tables

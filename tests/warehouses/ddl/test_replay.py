@@ -1,6 +1,6 @@
 import pytest
 
-from cdclint.model.warehouse import Filling
+from cdclint.model.warehouse import DefaultKind
 from tests.support.warehouses import arrivals, reads, warehouse
 
 # The dialect, a history, and the tables that it leaves.
@@ -214,8 +214,11 @@ def test_nullability_and_filling():
         "alter table t modify a set data type number(20)",
     )
     assert [name for name, column in found.items() if not column.type.nullable] == ["A", "G"]
-    assert [name for name, c in found.items() if c.filling is Filling.DEFAULTED] == ["C", "E"]
-    assert found["D"].filling is Filling.COMPUTED
+    assert [name for name, c in found.items() if c.default_kind is DefaultKind.DEFAULTED] == [
+        "C",
+        "E",
+    ]
+    assert found["D"].default_kind is DefaultKind.COMPUTED
     assert found["A"].type.arguments[0] == 20
 
 

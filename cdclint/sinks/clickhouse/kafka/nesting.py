@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from cdclint.model.feed import Feed
 from cdclint.model.location import Location
-from cdclint.model.message import Event, Fill, Schema, Step, Stream
+from cdclint.model.mapping import SinkMapping
+from cdclint.model.message import Availability, Event, Schema, Step, Stream
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks.reshape import typical_value
 
@@ -47,34 +47,36 @@ def avro_fault(table: SinkTable, stream: Stream) -> Step | None:
     return None
 
 
-def with_null_objects(feed: Feed, setting: Location) -> Feed:
+def with_null_objects(mapping: SinkMapping, setting: Location) -> SinkMapping:
     """The nested import refuses a message in which one of its objects is null."""
-    dotted = {column.name for column in feed.table.columns if "." in column.name}
-    objects = {read.path[0] for read in feed.reads if ".".join(read.path[:2]) in dotted}
+    dotted = {column.name for column in mapping.table.columns if "." in column.name}
+    objects = {read.path[0] for read in mapping.reads if ".".join(read.path[:2]) in dotted}
     for event in (Event.INSERT, Event.DELETE):
-        record = feed.stream.records.get(event)
+        record = mapping.stream.records.get(event)
         fields = record.value.schema.fields if record and record.value else ()
         null = next(
             (
                 field.name
                 for field in fields
-                if field.name in objects and field.fill is Fill.NULL and not field.origin
+                if field.name in objects
+                and field.availability is Availability.NULL
+                and not field.origin
             ),
             None,
         )
-        if null is None or feed.stream.unmodelled:
+        if null is None or mapping.stream.unmodelled:
             continue
         effect = f"refuses a message whose {null} is null, as it is in every {event}"
-        if feed.skips_errors:
-            effect += f", and {feed.skips_errors.name} makes that a silent loss"
+        if mapping.skips_errors:
+            effect += f", and {mapping.skips_errors.name} makes that a silent loss"
         step = Step(setting, "input_format_import_nested_json", effect, TUPLE_FIX)
-        if event is Event.INSERT or not feed.skips_errors:
-            return replace(feed, shape_fault=step)
-        records = dict(feed.stream.records)
+        if event is Event.INSERT or not mapping.skips_errors:
+            return replace(mapping, shape_fault=step)
+        records = dict(mapping.stream.records)
         del records[event]
-        lost = {**feed.stream.lost, event: step}
-        return replace(feed, stream=replace(feed.stream, records=records, lost=lost))
-    return feed
+        lost = {**mapping.stream.lost, event: step}
+        return replace(mapping, stream=replace(mapping.stream, records=records, lost=lost))
+    return mapping
 
 
 def _root(stream: Stream) -> Schema:

@@ -5,13 +5,13 @@ import re
 from cdclint.connect.variables import wildcarded
 from cdclint.model.unknown import Unknown
 from cdclint.sinks.protocol import Subscription
-from cdclint.warehouses.clickhouse.drafts import Table
+from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder
 
 _OPTION = "kafka_topic_list"
 _MACRO = re.compile(r"\{[A-Za-z_][\w.]*(:\w+)?\}")
 
 
-def subscription(table: Table) -> Subscription:
+def subscription(table: ClickHouseTableBuilder) -> Subscription:
     setting = table.storage.settings.get(_OPTION)
     if setting is None:
         return Subscription(table.location, _OPTION, unknown=_unstated(table))
@@ -38,7 +38,7 @@ def subscription(table: Table) -> Subscription:
     return Subscription(setting.location, _OPTION, tuple(topics), tuple(patterns), unknown)
 
 
-def _unstated(table: Table) -> Unknown:
+def _unstated(table: ClickHouseTableBuilder) -> Unknown:
     collection = table.storage.missing_collection
     if collection:
         why = f"takes its topics from the named collection {collection}, which no file creates"

@@ -1,0 +1,62 @@
+"""A workspace's files with some connectors edited."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cdclint.connect.config import read_connectors
+from cdclint.connect.edits import apply_edits
+from cdclint.connect.patterns import split_list
+from cdclint.model.config import ListEdit
+from cdclint.model.files import Files, SourceFile
+from cdclint.project.text import decode
+
+
+@dataclass(frozen=True, slots=True)
+class EditedFiles:
+    files: Files
+    texts: Mapping[str, str]
+    """The files that may be edited, as they would be saved: with their own BOM and line ends."""
+
+    def edited(self, edits: Sequence[ListEdit]) -> "EditedFiles":
+        texts = dict(self.texts)
+        for path, text in self.texts.items():
+            if own := [edit for edit in edits if edit.option.file == path]:
+                texts[path] = apply_edits(path, text, own)
+        return EditedFiles(self.files, texts)
+
+    def unmade(self, edits: Sequence[ListEdit]) -> list[ListEdit]:
+        """Those that `edited` leaves out."""
+        paths = {edit.option.file for edit in edits}
+        before, after = self._entries(paths), self.edited(edits)._entries(paths)
+
+        def is_made(edit: ListEdit) -> bool:
+            own = edit.option.file, edit.written_key
+            if edit.replaces is None:
+                return (*own, *split_list(edit.entry)) in after
+            return before[(*own, edit.replaces)] > after[(*own, edit.replaces)]
+
+        return [edit for edit in edits if not is_made(edit)]
+
+    def _entries(self, paths: set[str]) -> Counter[tuple[str, ...]]:
+        return Counter(
+            (path, option.written_key, entry)
+            for path in paths
+            for connector in read_connectors(self.read(path), {})
+            for option in connector.options.values()
+            for entry in split_list(option.value)
+        )
+
+    def is_file(self, path: str) -> bool:
+        return self.files.is_file(path)
+
+    def is_folder(self, path: str) -> bool:
+        return self.files.is_folder(path)
+
+    def walk(self, folder: str) -> list[str]:
+        return self.files.walk(folder)
+
+    def read(self, path: str) -> SourceFile:
+        if path in self.texts:
+            return decode(path, self.texts[path].encode())
+        return self.files.read(path)

@@ -1,0 +1,94 @@
+"""A parsed config file that remembers where each value was written."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+MAX_CHARACTERS = 2_000_000
+MAX_LINES = 50_000
+MAX_DEPTH = 100
+MAX_VALUES = 50_000
+
+
+class Quoting(Enum):
+    """How a value is quoted, and so how text must be escaped to go into it."""
+
+    DOUBLE_QUOTED = auto()
+    SINGLE_QUOTED = auto()
+    PLAIN = auto()
+    BLOCK = auto()
+    PROPERTY = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Scalar:
+    text: str | None = field(repr=False)
+    """None for a null."""
+    start: int
+    end: int
+    """Offsets in the file, which take in any quotes."""
+    style: Quoting
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    key: str
+    line: int
+    value: "Node"
+    start: int
+    """The offset of its key in the file."""
+    implied: str = ""
+    """The start of `key` that the file gives by nesting, and does not spell."""
+
+
+@dataclass(frozen=True, slots=True)
+class Members:
+    """A mapping as it was written. Of two members with one key, the later counts."""
+
+    line: int
+    members: list[Member]
+
+    def member(self, key: str) -> Member | None:
+        return next((member for member in reversed(self.members) if member.key == key), None)
+
+    def child(self, key: str) -> "Members | None":
+        member = self.member(key)
+        return member.value if member and isinstance(member.value, Members) else None
+
+    def text(self, key: str) -> str:
+        member = self.member(key)
+        return member.value.text or "" if member and isinstance(member.value, Scalar) else ""
+
+
+Node = Scalar | Members | list["Node"]
+
+
+class Syntax(Enum):
+    JSON = auto()
+    YAML = auto()
+    PROPERTIES = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    syntax: Syntax
+    documents: list[Node]
+    scalars: list[Scalar]
+    """Every value, once, in the file's order."""
+    comments: list[tuple[int, int]]
+
+
+class Malformed(Exception):
+    """The text breaks its syntax or a limit. The cause never quotes the file."""
+
+    def __init__(self, line: int | None, cause: str) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+def check_limits(line: int, depth: int, values: int) -> None:
+    if depth > MAX_DEPTH:
+        raise Malformed(line, f"nests more than {MAX_DEPTH} deep, which no connector config does")
+    if values > MAX_VALUES:
+        raise Malformed(
+            line, f"expands to more than {MAX_VALUES:,} values, which no connector config does"
+        )

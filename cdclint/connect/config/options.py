@@ -1,0 +1,73 @@
+"""Turns written values into options, with variables filled in and what is left of them noted."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from cdclint.connect.config.nodes import MAX_CHARACTERS, Member, Scalar
+from cdclint.connect.config.syntax import GO_TEMPLATE, unrendered
+from cdclint.connect.variables import expand, fill_in_markers, names_in
+from cdclint.model.config import Option
+from cdclint.model.errors import InputError
+from cdclint.model.location import Location
+from cdclint.model.unknown import Unknown
+
+_REFERENCE = re.compile(r"\$\{([\w.]+)\}")
+_NAMED_GROUP = re.compile(r"\(\?P?<([A-Za-z][A-Za-z0-9]*)>")
+_RECORD_PART = re.compile(r"topic|timestamp|routedByValue|source\.\w+")
+_TEMPLATE_KEYS = ("format", "replacement", "template", "pattern", "map")
+
+
+def read_options(
+    path: str, members: Iterable[Member], variables: Mapping[str, str], quarkus: bool = False
+) -> dict[str, Option]:
+    written: dict[str, tuple[str, Location]] = {}
+    for member in members:
+        location = Location(path, member.line)
+        if not isinstance(member.value, Scalar):
+            raise InputError.at(
+                location,
+                f"{member.key[:80]} is a list or a mapping, and Kafka Connect takes only text; "
+                "write a list as one string with commas",
+            )
+        if GO_TEMPLATE.search(member.key + (member.value.text or "")):
+            raise unrendered(location)
+        if member.value.text is not None:
+            written[member.key] = _well_formed(member.value.text), location
+    groups = {name for text, _ in written.values() for name in _NAMED_GROUP.findall(text)}
+    options, size = {}, 0
+    for key, (text, location) in written.items():
+        keep = _own_references(text, groups, variables) if key.endswith(_TEMPLATE_KEYS) else ()
+        size += sum(len(variables[n]) * text.count(n) for n in names_in(text) if n in variables)
+        if size > MAX_CHARACTERS:
+            raise InputError.at(location, "its placeholders expand to more than any config holds")
+        value, missing = expand(text, variables, keep=keep, quarkus=quarkus)
+        value, unfilled = fill_in_markers(value, variables)
+        key = _well_formed(key)
+        options[key] = Option(value, location, key, _unresolved(key, location, missing + unfilled))
+    return options
+
+
+def _own_references(text: str, groups: set[str], variables: Mapping[str, str]) -> tuple[str, ...]:
+    """The `${name}`s that Kafka Connect fills for each record, a misspelt group's among them."""
+    return tuple(
+        name
+        for name in _REFERENCE.findall(text)
+        if name in groups
+        or _RECORD_PART.fullmatch(name)
+        or (groups and name.isalnum() and name[0].islower() and name not in variables)
+    )
+
+
+def _unresolved(key: str, location: Location, names: tuple[str, ...]) -> Unknown | None:
+    if not names:
+        return None
+    return Unknown(
+        location,
+        f"{key} holds a placeholder with no value, so what depends on it is not checked.",
+        "pass " + " ".join(f"--var {name}=VALUE" for name in dict.fromkeys(names)),
+    )
+
+
+def _well_formed(text: str) -> str:
+    """An escape can spell half a surrogate pair, which could not be printed."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,96 @@
+"""Reads the connectors, or the worker, that a file declares."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from cdclint.connect.config.cloud import self_hosted
+from cdclint.connect.config.layouts import Declaration, declarations
+from cdclint.connect.config.nodes import Scalar
+from cdclint.connect.config.options import read_options
+from cdclint.connect.config.server import is_server, read_server
+from cdclint.connect.config.syntax import parse, refuse_template
+from cdclint.connect.converters.classes import JSON
+from cdclint.model.config import Connector, Option
+from cdclint.model.errors import InputError
+from cdclint.model.files import SourceFile
+from cdclint.model.location import Location
+
+_CONVERTERS = ("key.converter", "value.converter")
+
+
+def read_connectors(file: SourceFile, variables: Mapping[str, str]) -> tuple[Connector, ...]:
+    """Every source and sink connector in the file, of which there is at least one."""
+    found = [each for each in _declarations(file) if not each.is_worker]
+    if not found:
+        refuse_template(file.path, file.text)
+        raise InputError.at(
+            file.path,
+            "holds no connector; expected Kafka Connect JSON or properties, Debezium Server's "
+            "application.properties, a Strimzi KafkaConnector or a DebeziumServer",
+        )
+    return tuple(self_hosted(_connector(file, each, variables)) for each in found)
+
+
+def read_worker(file: SourceFile, variables: Mapping[str, str]) -> Connector:
+    """A worker's properties, its container's `CONNECT_*` variables, or a Strimzi KafkaConnect."""
+    found = _declarations(file)
+    resource = next((each for each in found if each.is_worker), None)
+    declaration = resource or next((each for each in found if not each.kind), None)
+    options: dict[str, Option] = {}
+    if declaration:
+        written = read_options(file.path, declaration.members, variables)
+        options = {_worker_key(key): option for key, option in written.items()}
+    if resource:
+        for key in _CONVERTERS:
+            options.setdefault(key, Option(JSON, Location(file.path, resource.line), key))
+    if not any(key in options for key in _CONVERTERS):
+        refuse_template(file.path, file.text)
+        raise InputError.at(
+            file.path,
+            "is not a Connect worker's config: it sets no key.converter or value.converter",
+        )
+    return Connector("worker", Location(file.path), options)
+
+
+def _declarations(file: SourceFile) -> list[Declaration]:
+    if not file.text.strip():
+        raise InputError.at(file.path, "is empty")
+    return declarations(parse(file.path, file.text))
+
+
+def _connector(
+    file: SourceFile, declaration: Declaration, variables: Mapping[str, str]
+) -> Connector:
+    embedded = is_server(declaration.members)
+    if embedded:
+        options, misplaced_options = read_server(file.path, declaration.members, variables)
+    else:
+        options = read_options(file.path, declaration.members, variables)
+        outside = (member for member in declaration.outside if isinstance(member.value, Scalar))
+        misplaced_options = read_options(file.path, outside, variables)
+    prefixed = [option for key, option in options.items() if key.endswith(".connector.class")]
+    if prefixed and "connector.class" not in options:
+        prefix = prefixed[0].written_key.removesuffix("connector.class")
+        cause = f"its options begin with {prefix}, which only the program that loads it can read"
+        raise InputError.at(prefixed[0].location, f"{cause}; pass a copy without that prefix")
+    connector = Connector(
+        "",
+        Location(file.path, declaration.line),
+        options,
+        embedded=embedded,
+        misplaced_options=misplaced_options,
+    )
+    name = connector.text("name")
+    if declaration.name and isinstance(declaration.name.value, Scalar):
+        named = read_options(file.path, [declaration.name], variables)
+        name = named["name"].value if named else name
+    return replace(
+        connector,
+        name=name or PurePosixPath(file.path).name,
+        location=connector.where("connector.class"),
+    )
+
+
+def _worker_key(key: str) -> str:
+    return key.removeprefix("CONNECT_").lower().replace("_", ".") if key.isupper() else key

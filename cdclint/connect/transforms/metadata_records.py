@@ -1,0 +1,57 @@
+"""The records that Debezium sends besides rows, which meet the same transforms."""
+
+from collections.abc import Iterator
+
+from cdclint.connect.transforms.message import Message
+from cdclint.connect.transforms.structs import INT64, STRING
+from cdclint.connect.variables import wildcarded
+from cdclint.model.config import Connector
+from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Schema
+
+_ARRAY = Schema("array")
+_KEEPS_A_HISTORY = ("MySqlConnector", "MariaDbConnector")
+
+
+def metadata_records(connector: Connector) -> Iterator[Message]:
+    if connector.managed:
+        return
+    prefix = wildcarded(connector.text("topic.prefix") or connector.text("database.server.name"))
+    changes = connector.text("include.schema.changes", "true").lower() == "true"
+    if changes and connector.class_name.endswith(_KEEPS_A_HISTORY):
+        yield _metadata_record(
+            prefix,
+            "the schema changes (include.schema.changes=false turns those off)",
+            _struct(databaseName=STRING),
+            _struct(
+                source=UNKNOWN_TYPE,
+                ts_ms=INT64,
+                databaseName=STRING,
+                schemaName=STRING,
+                ddl=STRING,
+                tableChanges=_ARRAY,
+            ),
+        )
+    if connector.text("heartbeat.interval.ms").lstrip("0").isdecimal():
+        head = connector.text("heartbeat.topics.prefix", "__debezium-heartbeat")
+        topic = f"{wildcarded(connector.text('topic.heartbeat.prefix', head))}.{prefix}"
+        yield _metadata_record(
+            topic, "the heartbeats", _struct(serverName=STRING), _struct(ts_ms=INT64)
+        )
+    if connector.flag("provide.transaction.metadata"):
+        yield _metadata_record(
+            f"{prefix}.{wildcarded(connector.text('topic.transaction', 'transaction'))}",
+            "the transaction metadata",
+            _struct(id=STRING),
+            _struct(
+                status=STRING, id=STRING, event_count=INT64, data_collections=_ARRAY, ts_ms=INT64
+            ),
+        )
+
+
+def _metadata_record(topic: str, subject: str, key: Field, value: Field) -> Message:
+    return Message(topic, Event.INSERT, key, value, subject)
+
+
+def _struct(**schemas: Schema) -> Field:
+    fields = tuple(Field(name, schema) for name, schema in schemas.items())
+    return Field("", Schema("struct", fields=fields))

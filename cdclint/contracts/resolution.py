@@ -1,0 +1,260 @@
+"""Resolves each of a feed's reads to the field that it gets."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+
+from cdclint.contracts.layout import Slot
+from cdclint.contracts.shapes import (
+    Shape,
+    bare_name,
+    belongs_to_a_shape,
+    is_flattened,
+    names_an_image,
+)
+from cdclint.model.contract import Outcome, Path, ResolvedField
+from cdclint.model.mapping import NameMatch, Read, SinkMapping, TypeFault
+from cdclint.model.message import Dropped, Field, Image, Origin
+
+_JSON_TEXT = "io.debezium.data.Json"
+
+
+def resolve_reads(mapping: SinkMapping, root: Slot) -> tuple[ResolvedField, ...]:
+    if root.field is None:
+        return tuple(ResolvedField(read, Outcome.UNKNOWN) for read in mapping.reads)
+    shape = Shape(root)
+    if mapping.stream.unmodelled is not None:
+        return tuple(_behind_unmodelled(read, shape) for read in mapping.reads)
+    resolved_fields = [_in_place(mapping, read, root) for read in mapping.reads]
+    if any(resolved.outcome is Outcome.ABSENT for resolved in resolved_fields):
+        resolved_fields = list(_reshape(mapping, resolved_fields, shape))
+    return _without_spare_attempts(resolved_fields)
+
+
+def _without_spare_attempts(resolved_fields: list[ResolvedField]) -> tuple[ResolvedField, ...]:
+    """A query may try each type in turn, and only one of them has to fit."""
+    if not any(resolved.type_fault for resolved in resolved_fields):
+        return tuple(resolved_fields)
+    sound = {
+        (resolved.path, *column)
+        for resolved in resolved_fields
+        if resolved.field and not resolved.type_fault
+        for column in _columns_filled(resolved)
+    }
+
+    def is_spare(resolved: ResolvedField) -> bool:
+        attempts = {(resolved.path, *column) for column in _columns_filled(resolved)}
+        return resolved.read.extracted and bool(attempts) and attempts <= sound
+
+    return tuple(
+        replace(resolved, type_fault=None) if is_spare(resolved) else resolved
+        for resolved in resolved_fields
+    )
+
+
+def _columns_filled(resolved: ResolvedField) -> set[tuple[str, str]]:
+    return {
+        (to.table, to.column) for to in resolved.read.destinations if to.column and not to.tested
+    }
+
+
+def _behind_unmodelled(read: Read, shape: Shape) -> ResolvedField:
+    """No transform can bring back a column that never entered the message."""
+    slot = shape.meant_by(read.path)
+    if slot is not None and slot.dropped is not None:
+        return ResolvedField(read, Outcome.DROPPED, slot.path, slot.dropped, slot.variants)
+    return ResolvedField(read, Outcome.UNKNOWN)
+
+
+def _in_place(mapping: SinkMapping, read: Read, root: Slot) -> ResolvedField:
+    slot = root
+    for depth, name in enumerate(read.path):
+        if slot.opaque:
+            return _inside(mapping, read, slot, depth)
+        member = slot.member(name, _ignores_case(mapping, read, depth))
+        if member is None and mapping.wrapper_unknown and _is_wrapper(read.path, depth):
+            if name.lower() == "schema":
+                return ResolvedField(read, Outcome.UNKNOWN)
+            continue
+        if member is None:
+            return _missing(read, slot, name)
+        slot = member
+    return _resolve(mapping, read, slot)
+
+
+def _ignores_case(mapping: SinkMapping, read: Read, depth: int) -> bool:
+    if read.extracted and depth > 0:
+        return False
+    if mapping.name_match is NameMatch.TOP_LEVEL_IGNORES_CASE:
+        return depth == 0 and not read.extracted
+    return mapping.name_match is NameMatch.IGNORE_CASE
+
+
+def _is_wrapper(path: Path, depth: int) -> bool:
+    return path[depth].lower() in ("payload", "schema") and not bare_name(path[:depth])
+
+
+def _resolve(mapping: SinkMapping, read: Read, slot: Slot) -> ResolvedField:
+    if slot.field is None:
+        return ResolvedField(read, Outcome.DROPPED, slot.path, slot.dropped, slot.variants)
+    fault = _check_type(mapping, read, slot.field)
+    return ResolvedField(
+        read, Outcome.FOUND, slot.path, None, slot.variants, slot.field, type_fault=fault
+    )
+
+
+def _check_type(mapping: SinkMapping, read: Read, field: Field) -> TypeFault | None:
+    return None if field.schema.kind == "unknown" else mapping.check_type(read, field)
+
+
+def _inside(mapping: SinkMapping, read: Read, slot: Slot, depth: int) -> ResolvedField:
+    """The read goes on into a JSON column or the like, whose keys the data decides."""
+    if slot.field is None:
+        return _in_a_dropped_image(mapping, read, slot, depth) or _resolve(mapping, read, slot)
+    outer = None if read.extracted else _outer_read(mapping, read, depth)
+    fault = (
+        _check_type(mapping, outer, slot.field) if outer else _through_text(read, slot.field, depth)
+    )
+    outcome = Outcome.FOUND if slot.path else Outcome.UNKNOWN
+    return ResolvedField(
+        read, outcome, slot.path, None, slot.variants, slot.field, type_fault=fault
+    )
+
+
+def _in_a_dropped_image(
+    mapping: SinkMapping, read: Read, slot: Slot, depth: int
+) -> ResolvedField | None:
+    """Removing `after` or `before` removes each column in it. `before` is often only declared."""
+    table, name, image = mapping.stream.table, read.path[depth], slot.path[-1]
+    column = next((each for each in table.columns if each.name == name), None)
+    needed = image == Image.AFTER or (image == Image.BEFORE and read.destinations)
+    if slot.dropped is None or slot.origin is not None or column is None or not needed:
+        return None
+    dropped = Dropped(name, Origin(table.qualified_name, column, Image(image)), slot.dropped.cause)
+    return ResolvedField(read, Outcome.DROPPED, (*slot.path, name), dropped)
+
+
+def _through_text(read: Read, field: Field, depth: int) -> TypeFault | None:
+    """A JSON column is sent as a string, which a path that reaches it cannot go on into."""
+    steps = (each for to in read.destinations for each in to.conversions if each.extracts)
+    below = len(read.path) - depth
+    if field.schema.logical != _JSON_TEXT or all(len(step.arguments) <= below for step in steps):
+        return None
+    outcome = "a path stops at a string, so the query gets an empty value, with no error"
+    outer, inner = ".".join(read.path[:depth]), ".".join(read.path[depth:])
+    fix = f"extract {outer} as a string first, and then {inner} from the JSON in that"
+    return TypeFault(read.location, "JSON in a string", outcome, fix, loud=False)
+
+
+def _outer_read(mapping: SinkMapping, read: Read, depth: int) -> Read | None:
+    """The struct-typed column that `read` is a member of, as a read of its own."""
+    columns, outer = mapping.table.columns, None
+    for name in read.path[:depth]:
+        outer = next((column for column in columns if column.name.lower() == name.lower()), None)
+        if outer is None or outer.type is None:
+            return None
+        columns = outer.type.members
+    if outer is None:
+        return None
+    return Read(read.path[:depth], read.table, outer.name, outer.location, outer.type)
+
+
+def _missing(read: Read, parent: Slot, name: str) -> ResolvedField:
+    other_case = parent.member(name, ignore_case=True)
+    if other_case is not None and other_case.dropped is not None:
+        return ResolvedField(read, Outcome.DROPPED, other_case.path, other_case.dropped)
+    if other_case is not None:
+        return ResolvedField(read, Outcome.ABSENT, other_case.path, near_match=other_case.path[-1])
+    if parent.open:
+        return ResolvedField(read, Outcome.UNKNOWN, (*parent.path, name))
+    names = [key for key, slot in parent.members.items() if slot.field or slot.origin]
+    near = [key for key in names if _was_called(parent.members[key], name)]
+    near = near or [key for key in names if key.strip("_") == name.strip("_")]
+    near = near or get_close_matches(name, names, n=1, cutoff=0.8)
+    return ResolvedField(read, Outcome.ABSENT, near_match=near[0] if near else None)
+
+
+def _was_called(slot: Slot, name: str) -> bool:
+    former = slot.origin.column.former_names if slot.origin else ()
+    return name.lower() in map(str.lower, former)
+
+
+def _reshape(
+    mapping: SinkMapping, resolved_fields: list[ResolvedField], shape: Shape
+) -> tuple[ResolvedField, ...]:
+    """Link the reads that found nothing to what they would find in the shape they expect."""
+    in_place = [
+        resolved
+        for resolved in resolved_fields
+        if resolved.outcome is not Outcome.ABSENT and _reads_row(resolved)
+    ]
+    filled = {
+        (resolved.path, destination.table, destination.column)
+        for resolved in resolved_fields
+        if resolved.outcome is not Outcome.ABSENT
+        for destination in resolved.read.destinations
+    }
+    relinked = [
+        _relink(mapping, resolved, shape, bool(in_place), filled)
+        if resolved.outcome is Outcome.ABSENT and not resolved.path
+        else resolved
+        for resolved in resolved_fields
+    ]
+    if not any(resolved.misplaced or resolved.flattened for resolved in relinked):
+        return tuple(relinked)
+    return tuple(
+        ResolvedField(resolved.read, Outcome.UNKNOWN)
+        if resolved.outcome is Outcome.ABSENT and belongs_to_a_shape(resolved.read.path)
+        else resolved
+        for resolved in relinked
+    )
+
+
+def _reads_row(resolved: ResolvedField) -> bool:
+    """Whether it takes source columns, one at a time or as a whole row."""
+    if resolved.origin is not None or names_an_image(resolved.path):
+        return True
+    return bool(resolved.path) and bare_name(resolved.path) in ("before", "after")
+
+
+def _relink(
+    mapping: SinkMapping,
+    resolved: ResolvedField,
+    shape: Shape,
+    others_in_place: bool,
+    filled: set[tuple[Path, str, str | None]],
+) -> ResolvedField:
+    read = resolved.read
+    slot = shape.meant_by(read.path)
+    if slot is None:
+        row = shape.open_row
+        is_metadata = belongs_to_a_shape(read.path) and not names_an_image(read.path)
+        if row is None or others_in_place or read.defaulted or is_metadata:
+            return resolved
+        name = read.path[-1].rpartition(".")[2]
+        return ResolvedField(read, Outcome.UNKNOWN, (*row.path, name), misplaced=True)
+    if any((slot.path, to.table, to.column) in filled for to in read.destinations):
+        # A query that tries each shape in turn.
+        return ResolvedField(read, Outcome.UNKNOWN)
+    if (
+        others_in_place
+        and not bare_name(read.path)
+        and read.extracted
+        and not _columns_filled(resolved)
+    ):
+        # It only asks whether there is a wrapper.
+        return ResolvedField(read, Outcome.UNKNOWN)
+    if _searches_every_depth(read):
+        return _resolve(mapping, read, slot)
+    stray = slot.origin is None or read.defaulted or not read.destinations
+    if others_in_place and stray:
+        return replace(resolved, near_match=".".join(slot.path) or resolved.near_match)
+    flattened = is_flattened(slot) and not names_an_image(read.path)
+    misplaced = not flattened or len(slot.path) != len(read.path)
+    mended = _resolve(mapping, read, slot) if slot.path else ResolvedField(read, Outcome.UNKNOWN)
+    return replace(mended, misplaced=misplaced, flattened=flattened)
+
+
+def _searches_every_depth(read: Read) -> bool:
+    """ClickHouse's `simpleJSON` functions take the first key of that name, wherever it lies."""
+    functions = (each.function for to in read.destinations for each in to.conversions)
+    return any(name.startswith(("simplejson", "visitparam")) for name in functions)

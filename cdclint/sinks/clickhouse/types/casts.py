@@ -1,0 +1,149 @@
+"""What a view's conversions, and the cast into its target, do to a value."""
+
+import math
+import re
+from dataclasses import replace
+
+from cdclint.model.warehouse import Conversion, SinkType
+from cdclint.sinks.clickhouse.types import clocks
+from cdclint.sinks.clickhouse.types.families import (
+    CONTAINERS,
+    NUMBERS,
+    TEMPORAL,
+    Family,
+    family_of,
+    tick_digits,
+)
+from cdclint.sinks.clickhouse.types.parsing import never_parses, parses_by_best_effort
+from cdclint.sinks.clickhouse.types.risks import DECIMALS, outgrows
+from cdclint.sinks.clickhouse.types.values import (
+    DAY_DIGITS,
+    WRAPPED,
+    ClickHouseMismatch,
+    Result,
+    WireValue,
+    first_mismatch,
+)
+from cdclint.sinks.wire import EPOCHS, TIMES, Wire
+from cdclint.warehouses.clickhouse.releases import Release
+
+_FROM_EPOCH = {
+    "fromunixtimestamp": ("fromUnixTimestamp", 0),
+    "from_unixtime": ("FROM_UNIXTIME", 0),
+    "fromunixtimestamp64second": ("fromUnixTimestamp64Second", 0),
+    "fromunixtimestamp64milli": ("fromUnixTimestamp64Milli", 3),
+    "fromunixtimestamp64micro": ("fromUnixTimestamp64Micro", 6),
+    "fromunixtimestamp64nano": ("fromUnixTimestamp64Nano", 9),
+}
+_SCALINGS = {"divide": -1, "intdiv": -1, "multiply": 1}
+_KEEP_THE_VALUE = frozenset({"assumenotnull", "tonullable", "tolowcardinality", "nullif"})
+_ROUNDINGS = frozenset({"floor", "round", "trunc"})
+_CAST = re.compile(
+    r"cast|to(?:u?int\d+|float\d+|decimal\d+|date(?:32|time(?:64)?)?|string|uuid|bool)"
+    r"(?P<lenient>or(?:zero|null|default))?"
+)
+_BEST_EFFORT = re.compile(r"parsedatetime(?:32|64)?besteffort(?:us)?(?:or(null|zero))?")
+_BEST_EFFORT_FROM = {"": Release.V26_5, "ordefault": Release.V26_8}
+_THROUGH_A_FLOAT = ClickHouseMismatch(
+    "gets it from a floating-point number and cuts some amounts by one in the last place",
+    certain=False,
+    fix="keep it as text until it is a Decimal, with decimal.handling.mode=string",
+)
+
+
+def subject(conversion: Conversion) -> str:
+    """What a finding calls the step."""
+    if conversion.function in _FROM_EPOCH:
+        return _FROM_EPOCH[conversion.function][0]
+    if _BEST_EFFORT.fullmatch(conversion.function):
+        return "the best-effort parser"
+    return f"the conversion to {conversion.type.sql}" if conversion.type else conversion.function
+
+
+def convert(value: WireValue, conversion: Conversion, release: Release) -> Result:
+    function = conversion.function
+    if function in _KEEP_THE_VALUE or (function in _ROUNDINGS and value.digits is not None):
+        return value
+    if function in _SCALINGS:
+        return _scaled(value, _SCALINGS[function], conversion.arguments)
+    if function in _FROM_EPOCH:
+        return None if value.in_string else clocks.counted_in(value, _FROM_EPOCH[function][1])
+    if parser := _BEST_EFFORT.fullmatch(function):
+        parsed = not value.in_string or parses_by_best_effort(value, release)
+        return None if parsed else _unparsed(parser[1] == "null", lenient=bool(parser[1]))
+    if conversion.type is None or not (form := _CAST.fullmatch(function)):
+        return None
+    return cast(value, conversion.type, release, lenient=form["lenient"] or "")
+
+
+def cast(value: WireValue, column: SinkType, release: Release, lenient: str = "") -> Result:
+    """`lenient` is how the function's name ends, if in `orzero`, `ornull` or `ordefault`."""
+    family = family_of(column)
+    if family is Family.ARRAY and value.element and column.element:
+        return first_mismatch(cast(value.element, column.element, release))
+    if value.in_string:
+        return _from_string(value, column, release, lenient)
+    if family in TEMPORAL:
+        return None if lenient else _as_seconds(value, column)
+    if value.is_scalar and (family is Family.UUID or family in CONTAINERS):
+        return ClickHouseMismatch("is not possible, so the insert fails", loud=True)
+    if outgrows(value, column):
+        return WRAPPED
+    if family is Family.DECIMAL and value.in_float and _is_exact_at_source(value):
+        return _THROUGH_A_FLOAT
+    return held_as(value, column)
+
+
+def held_as(value: WireValue, column: SinkType) -> WireValue | None:
+    """The value once `column` has taken it, if a later step can still misread it."""
+    family = family_of(column)
+    if family is Family.STRING:
+        return replace(value, in_string=True, element=None)
+    if family not in NUMBERS or value.wire is Wire.TEXT:
+        return None
+    return replace(value, in_string=False, in_float=family is Family.FLOAT)
+
+
+def _is_exact_at_source(value: WireValue) -> bool:
+    source = value.source
+    return value.wire in DECIMALS or (source is not None and source.name in ("numeric", "decimal"))
+
+
+def _from_string(value: WireValue, column: SinkType, release: Release, lenient: str) -> Result:
+    family = family_of(column)
+    best_effort = lenient in _BEST_EFFORT_FROM and release >= _BEST_EFFORT_FROM[lenient]
+    if family is Family.DATETIME and clocks.counts_time(value) and not best_effort:
+        # Only a number too long to be seconds is a DateTime64's ticks.
+        return clocks.counted_in(value, tick_digits(column) if value.wire in EPOCHS else 0)
+    is_word = value.is_flag or value.wire is Wire.BOOLEAN
+    if (is_word and family in NUMBERS) or never_parses(value, column, best_effort):
+        return _unparsed(column.nullable, bool(lenient))
+    return held_as(value, column)
+
+
+def _unparsed(nullable: bool, lenient: bool) -> ClickHouseMismatch:
+    if nullable or lenient:
+        gives = "NULL" if nullable else "its default"
+        return ClickHouseMismatch(
+            f"cannot parse that and gives {gives} for every row, with no error"
+        )
+    return ClickHouseMismatch("cannot parse that, so the insert fails", loud=True)
+
+
+def _as_seconds(value: WireValue, column: SinkType) -> ClickHouseMismatch | None:
+    """A cast to Date tells days from seconds by their size."""
+    if family_of(column) is Family.DATE and clocks.counts_in(value, DAY_DIGITS):
+        return None
+    if tick_digits(column) == 9 and value.wire in EPOCHS and (value.digits or 0) > 1:
+        return clocks.OVERFLOWS
+    return clocks.counted_in(value, 0)
+
+
+def _scaled(value: WireValue, direction: int, operands: tuple[str, ...]) -> WireValue | None:
+    """Follows a count of time through a change of unit."""
+    if value.digits is None or value.wire in TIMES or value.in_string or len(operands) != 1:
+        return None
+    try:
+        return replace(value, digits=value.digits + direction * math.log10(float(operands[0])))
+    except ValueError:
+        return None

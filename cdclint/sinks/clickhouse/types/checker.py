@@ -1,0 +1,195 @@
+"""Follows one field from its first column through every view, on each candidate release."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from cdclint.model.location import Location
+from cdclint.model.mapping import Certainty, Destination, Read, TypeFault
+from cdclint.model.message import Field, Stream
+from cdclint.model.warehouse import Conversion, SinkType
+from cdclint.sinks.clickhouse.types import casts, nulls
+from cdclint.sinks.clickhouse.types.clocks import counts_time
+from cdclint.sinks.clickhouse.types.families import TEMPORAL, Family, family_of
+from cdclint.sinks.clickhouse.types.fixes import Stage, fix_for
+from cdclint.sinks.clickhouse.types.json_input import JsonInput
+from cdclint.sinks.clickhouse.types.risks import risk
+from cdclint.sinks.clickhouse.types.values import ClickHouseMismatch, Result, WireValue, value_of
+from cdclint.sinks.wire import ISO, Wire
+from cdclint.warehouses.clickhouse.releases import Release, span
+
+Reader = Callable[[WireValue, SinkType, Release], Result]
+
+_EXTRACTOR = re.compile(r"json_value|jsonextract(u?int|float|string|bool)?")
+_KEPT_ENCODED = ClickHouseMismatch(
+    "keeps the encoded text, which is no number until it is decoded", certain=False
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    apply: Callable[[WireValue, Release], Result]
+    subject: str
+    type: SinkType | None
+    location: Location
+    stage: Stage
+
+
+@dataclass(frozen=True, slots=True)
+class _Verdict:
+    mismatch: ClickHouseMismatch
+    step: _Step
+
+    @property
+    def outcome(self) -> str:
+        return f"{self.step.subject} {self.mismatch.effect}"
+
+
+@dataclass(frozen=True, slots=True)
+class ClickHouseTypeChecker:
+    """A `Feed.judge`."""
+
+    stream: Stream
+    releases: tuple[Release, ...]
+    reader: Reader
+    """How a column takes a value from the message."""
+    stage: Stage
+    json: JsonInput
+    """For what views extract."""
+    nullable_outputs: frozenset[tuple[str, str]] = frozenset()
+    """The columns, each with its table, that a view writes a Nullable value to."""
+    skips_view_errors: bool = False
+    """A connector that tolerates errors passes over a view's too. A Kafka table does not."""
+
+    def __call__(self, read: Read, field: Field) -> TypeFault | None:
+        value = replace(value_of(field, self.stream), has_default=read.defaulted)
+        if read.type is None or value.wire is Wire.UNKNOWN:
+            return None
+        routes = self._routes(read, read.type)
+        innermost = value.element or value
+        timed = counts_time(innermost) or innermost.wire in ISO
+        # Only dates and times are read differently from one release to the next.
+        releases = (
+            self.releases if timed or family_of(read.type) in TEMPORAL else self.releases[-1:]
+        )
+        verdicts = {release: _worst(value, routes, release) for release in releases}
+        return _fault(value, verdicts, self.skips_view_errors) or self._null_fault(read, value)
+
+    def _null_fault(self, read: Read, value: WireValue) -> TypeFault | None:
+        origin = value.field.origin
+        if origin is None or not origin.column.nullable or read.type is None:
+            return None
+        if self.stage is Stage.ROW_BINARY and not read.extracted:
+            return nulls.in_row_binary(read, read.type, value)
+        return nulls.in_views(read, value, self.nullable_outputs)
+
+    def _routes(self, read: Read, parsed_as: SinkType) -> list[list[list[_Step]]]:
+        """For each column that the value reaches, the steps of each way there."""
+        parsing = _typed(self.reader, parsed_as.sql, parsed_as, read.location, self.stage)
+        ways: dict[tuple[str, str | None], list[list[_Step]]] = defaultdict(list)
+        for destination in read.destinations:
+            first, conversions = parsing, destination.conversions
+            if read.extracted:
+                at = _last_extractor(conversions)
+                if at is None:
+                    continue
+                extract = partial(self.json.extract, conversions[at].function)
+                subject = f"extracting it as {parsed_as.sql}"
+                first = _typed(extract, subject, parsed_as, read.location, Stage.VIEW)
+                conversions = conversions[at + 1 :]
+            elif destination.tested:
+                continue
+            column = None if destination.tested else destination.column
+            ways[destination.table, column].append(
+                [first, *_view_steps(read, destination, conversions)]
+            )
+        return list(ways.values()) or ([] if read.extracted else [[[parsing]]])
+
+
+def _typed(reader: Reader, subject: str, column: SinkType, at: Location, stage: Stage) -> _Step:
+    return _Step(lambda value, release: reader(value, column, release), subject, column, at, stage)
+
+
+def _last_extractor(conversions: Sequence[Conversion]) -> int | None:
+    """None where it is one whose behaviour is not modelled."""
+    found = [index for index, each in enumerate(conversions) if each.extracts]
+    return found[-1] if found and _EXTRACTOR.fullmatch(conversions[found[-1]].function) else None
+
+
+def _view_steps(
+    read: Read, destination: Destination, conversions: Sequence[Conversion]
+) -> Iterator[_Step]:
+    at = destination.location
+    for conversion in conversions:
+        apply = partial(_convert, conversion)
+        gives = None if conversion.extracts else conversion.type
+        yield _Step(apply, casts.subject(conversion), gives, at, Stage.VIEW)
+    lands = destination.table != read.table or read.extracted
+    if destination.type is not None and lands and not destination.tested:
+        subject = f"the cast to {destination.type.sql} for {destination.table}.{destination.column}"
+        yield _typed(casts.cast, subject, destination.type, at, Stage.VIEW)
+
+
+def _convert(conversion: Conversion, value: WireValue, release: Release) -> Result:
+    return casts.convert(value, conversion, release)
+
+
+def _walk(value: WireValue, steps: Sequence[_Step], release: Release) -> _Verdict | None:
+    """The first certain harm, else the first risk."""
+    first_risk = None
+    for step in steps:
+        result = step.apply(value, release)
+        if isinstance(result, ClickHouseMismatch):
+            return _Verdict(result, step) if result.certain or not first_risk else first_risk
+        # A view that converts text means to, so only an Enum's labels are held against it.
+        weighed = step.type and (
+            step is steps[0] or value.wire is not Wire.TEXT or family_of(step.type) is Family.ENUM
+        )
+        if first_risk is None and step.type and weighed and (found := risk(value, step.type)):
+            first_risk = _Verdict(found, step)
+        if result is None:
+            return first_risk
+        value = result
+    last = steps[-1].type
+    if value.wire is Wire.BASE64_DECIMAL and last and family_of(last) is Family.STRING:
+        return _Verdict(_KEPT_ENCODED, steps[-1])
+    return first_risk
+
+
+def _worst(value: WireValue, routes: list[list[list[_Step]]], release: Release) -> _Verdict | None:
+    """A column is harmed only if every way to it is, since a view may try several in turn."""
+    harmed = []
+    for ways in routes:
+        verdicts = [_walk(value, steps, release) for steps in ways]
+        if all(verdicts):
+            harmed.append(min(filter(None, verdicts), key=lambda verdict: verdict.mismatch.certain))
+    if len(harmed) < len(routes):
+        harmed = [verdict for verdict in harmed if verdict.mismatch is not _KEPT_ENCODED]
+    return max(harmed, key=lambda verdict: verdict.mismatch.certain, default=None)
+
+
+def _fault(
+    value: WireValue, verdicts: dict[Release, _Verdict | None], skips_view_errors: bool
+) -> TypeFault | None:
+    found = {release: verdict for release, verdict in verdicts.items() if verdict is not None}
+    certain = {release: verdict for release, verdict in found.items() if verdict.mismatch.certain}
+    if not found:
+        return None
+    newest = [*(certain or found).values()][-1]
+    outcome, fix = newest.outcome, newest.mismatch.fix
+    fix = fix or fix_for(value, newest.step.stage, newest.step.type)
+    alike = [release for release, verdict in certain.items() if verdict.outcome == outcome]
+    if certain and len(alike) < len(verdicts):
+        outcome = f"on {span(alike)}, {outcome}"
+        if others := [release for release in certain if release not in alike]:
+            outcome += f"; it goes wrong on {span(others)} too"
+    certainty = Certainty.PROVEN if certain else Certainty.DEPENDS_ON_DATA
+    if certain and len(certain) < len(verdicts):
+        certainty = Certainty.SOME_VERSIONS
+        if len(verdicts) == len(Release):
+            fix += "; or pass --clickhouse-version if yours is another"
+    wire = f"an array of {value.element.wire}" if value.element else str(value.wire)
+    skippable = newest.mismatch.loud and (skips_view_errors or newest.step.stage is not Stage.VIEW)
+    return TypeFault(newest.step.location, wire, outcome, fix, skippable, certainty)

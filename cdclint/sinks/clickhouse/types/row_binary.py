@@ -1,0 +1,136 @@
+"""A value that the ClickHouse sink connector writes as RowBinary.
+
+The connector casts each Java object to the class that the column's type calls for, so a near miss
+in width fails where ClickHouse itself would convert.
+"""
+
+from dataclasses import dataclass
+
+from cdclint.model.warehouse import SinkType
+from cdclint.sinks.clickhouse.types import clocks
+from cdclint.sinks.clickhouse.types.casts import held_as
+from cdclint.sinks.clickhouse.types.families import Family, family_of, tick_digits
+from cdclint.sinks.clickhouse.types.risks import outgrows
+from cdclint.sinks.clickhouse.types.values import (
+    ClickHouseMismatch,
+    Result,
+    WireValue,
+    first_mismatch,
+)
+from cdclint.sinks.wire import EPOCHS, Wire, is_connect_type
+from cdclint.warehouses.clickhouse.releases import Release
+
+BIG_INTEGER = "java.math.BigInteger"
+"""The logical type given here to the `_version` that the connector adds."""
+
+_REFUSED = ClickHouseMismatch(
+    "is not a type that the connector can write it to, so the task fails", loud=True
+)
+_NUMBERS = frozenset({"int8", "int16", "int32", "int64", "float32", "float64", "decimal", "big"})
+_WHOLE = frozenset({"int8", "int16", "int32", "int64", "big"})
+_ACCEPTED = {
+    "int8": {"int8", "boolean"},
+    "uint8": {"int8", "boolean"},
+    "int16": {"int16", "boolean"},
+    "int32": {"int32", "boolean", "date"},
+    "int64": {"int64", "boolean", "date"},
+    **dict.fromkeys(("uint16", "uint32", "uint64"), _NUMBERS | {"boolean"}),
+    **dict.fromkeys(("int128", "uint128"), _NUMBERS | {"string"}),
+    "float32": {"float32"},
+    "float64": {"float64"},
+}
+_ACCEPTED_BY_FAMILY = {
+    Family.DECIMAL: _NUMBERS | {"string"},
+    Family.BOOL: _NUMBERS | {"boolean"},
+    Family.STRING: {"string", "bytes", "struct"},
+    Family.FIXED_STRING: {"string", "bytes", "hex"},
+    Family.UUID: {"string"},
+    Family.ENUM: {"string"},
+    Family.DATE: {"int32", "date"},
+    Family.DATETIME: {"int32", "int64", "date", "string"},
+    Family.ARRAY: {"array"},
+    Family.MAP: {"map"},
+    Family.TUPLE: {"struct", "map"},
+    Family.JSON: {"struct", "string"},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class RowBinary:
+    unwraps: bool
+    """`debeziumCDCEnabled` is at work, which changes the class of dates and bytes."""
+    validates: bool
+    json_as_string: bool
+    own_time_formats: bool
+    """`dateTimeFormats` is set."""
+
+    def read(self, value: WireValue, column: SinkType, release: Release) -> Result:
+        family, java = family_of(column), self._java_class(value)
+        accepted = _ACCEPTED.get(column.name) or _ACCEPTED_BY_FAMILY.get(family)
+        if accepted is None:
+            return None
+        if java not in accepted or (self.validates and _fails_validation(value, java, column)):
+            return _REFUSED
+        if family is Family.ARRAY and value.element and column.element:
+            return first_mismatch(self.read(value.element, column.element, release))
+        if family is Family.JSON and not self.json_as_string:
+            fix = "add input_format_binary_read_json_as_string=1 to clickhouseSettings"
+            return ClickHouseMismatch(_REFUSED.effect, loud=True, fix=fix)
+        if family is Family.STRING and java == "struct":
+            return ClickHouseMismatch(
+                "cannot hold a struct: the connector fails or writes one member", True
+            )
+        if family in (Family.DATE, Family.DATETIME):
+            return self._temporal(value, column, java)
+        if outgrows(value, column) or (java == "date" and column.name == "int32"):
+            return ClickHouseMismatch(
+                "gets the low bits of a count of milliseconds or less, with no error"
+            )
+        return None if java == "date" else held_as(value, column)
+
+    def _java_class(self, value: WireValue) -> str:
+        schema = value.field.schema
+        if schema.logical == BIG_INTEGER:
+            return "big"
+        if value.wire is Wire.DECIMAL:
+            return "decimal"
+        if is_connect_type(value.field) or (self.unwraps and value.wire is Wire.DAYS):
+            return "date"
+        return "hex" if self.unwraps and schema.kind == "bytes" else schema.kind
+
+    def _temporal(self, value: WireValue, column: SinkType, java: str) -> ClickHouseMismatch | None:
+        kind, digits = value.field.schema.kind, tick_digits(column)
+        if family_of(column) is Family.DATE:
+            return None if kind == "int32" else _REFUSED
+        if java == "string":
+            return None if self.own_time_formats else _from_string(value, digits)
+        if java == "date":
+            return None
+        if column.name == "datetime64" and kind != "int64":
+            return _REFUSED
+        if not digits and value.wire in EPOCHS:
+            return ClickHouseMismatch(
+                "takes the number for seconds, which are far out of its range", loud=True
+            )
+        return clocks.as_ticks(value, column)
+
+
+def _fails_validation(value: WireValue, java: str, column: SinkType) -> bool:
+    """The connector checks a column with no NULL and no default more strictly than it writes it."""
+    family = family_of(column)
+    if column.nullable or value.has_default:
+        return False
+    if family is Family.DECIMAL:
+        return java != "decimal"
+    return family is Family.BOOL and java not in _WHOLE | {"boolean"}
+
+
+def _from_string(value: WireValue, digits: int) -> ClickHouseMismatch | None:
+    if value.wire is Wire.TEXT:
+        return None
+    if value.wire is not Wire.ISO_TIMESTAMP:
+        return _REFUSED
+    if digits in (0, 3, 6, 9):
+        return None
+    effect = "gets seconds where it counts smaller ticks, so every time is wrong, with no error"
+    return ClickHouseMismatch(effect, fix="declare it DateTime64(6)")

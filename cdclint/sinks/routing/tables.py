@@ -1,0 +1,67 @@
+"""Finds a warehouse's tables by the names that connectors and source tables give them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+
+from cdclint.model.message import Stream
+from cdclint.model.warehouse import SinkTable, TableKind, Warehouse
+from cdclint.sinks.protocol import Target
+from cdclint.sinks.routing.topics import fits
+
+_STORED = (TableKind.TABLE, TableKind.QUEUE)
+
+
+def plain_name(name: str) -> str:
+    """What stays of a name however a sink sanitises it."""
+    return re.sub(r"[\W_]+", "_", name.lower()).strip("_")
+
+
+def qualifiers(table: SinkTable) -> list[str]:
+    prefix = table.name.removesuffix(table.bare_name).rstrip(".")
+    return prefix.split(".") if prefix else []
+
+
+def is_declared(table: SinkTable) -> bool:
+    """False for a table that only a query or a dbt source names."""
+    return not table.incomplete or not all(column.inferred for column in table.columns)
+
+
+def source_names(stream: Stream) -> set[str]:
+    return {plain_name(stream.table.name), plain_name(stream.table.qualified_name)}
+
+
+class WritableTables:
+    """The tables that something outside the warehouse can write to."""
+
+    def __init__(self, warehouse: Warehouse) -> None:
+        self.stored = [table for table in warehouse.tables if table.kind in _STORED]
+        self.filled = {query.target for query in warehouse.queries}
+        self._by_name: dict[str, list[SinkTable]] = defaultdict(list)
+        for table in self.stored:
+            self._by_name[plain_name(table.bare_name)].append(table)
+
+    def called(self, name: str) -> list[SinkTable]:
+        """Whatever their letter case, punctuation and qualifiers."""
+        return self._by_name.get(plain_name(name), [])
+
+    def find(self, target: Target, ignore_case: bool) -> list[SinkTable]:
+        """More than one where the names do not say which."""
+        if not target.reachable or not target.name.strip("*_."):
+            return []
+        fold = str.lower if ignore_case else str
+        tables = self.stored if "*" in target.name else self.called(target.name)
+        found = [
+            table
+            for table in tables
+            if fits(fold(target.name), fold(table.bare_name)) and lies_with(table, target, fold)
+        ]
+        return [table for table in found if table.name == str(target)] or found
+
+
+def lies_with(table: SinkTable, target: Target, fold: Callable[[str], str] = str.lower) -> bool:
+    """Whether the qualifiers that both give can be the same."""
+    pairs = zip(reversed(target.qualifiers), reversed(qualifiers(table)), strict=False)
+    return all(
+        not wanted or "{" in given or fits(fold(wanted), fold(given)) for wanted, given in pairs
+    )

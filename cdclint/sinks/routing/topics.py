@@ -1,0 +1,181 @@
+"""The topics that the source connectors produce, and which of them a subscription gets."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+
+from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
+from cdclint.model.capture import Capture
+from cdclint.model.message import Stream
+from cdclint.model.unknown import Unknown
+from cdclint.sinks.protocol import Subscription
+
+_MISSPELT = 0.85
+_SIDE_TOPICS = re.compile(r"__debezium-heartbeat\..*|.*(schema[-_.]?(changes|history)|dlq).*", re.I)
+_SIDE_OPTIONS = (
+    "schema.history.internal.kafka.topic",
+    "database.history.kafka.topic",
+    "signal.kafka.topic",
+    "notification.sink.topic.name",
+)
+
+
+def fits(template: str, name: str) -> bool:
+    """Whether `name` is `template`, in which a `*` stands for anything."""
+    first, *rest = template.split("*")
+    if not rest or not name.startswith(first):
+        return name == template
+    position = len(first)
+    for part in rest[:-1]:
+        position = name.find(part, position)
+        if position < 0:
+            return False
+        position += len(part)
+    return name[position:].endswith(rest[-1])
+
+
+def is_silent(stream: Stream) -> bool:
+    """Whether none of its records is ever sent."""
+    return stream.excluded is not None or stream.typical is None
+
+
+@dataclass(frozen=True, slots=True)
+class UnmatchedTopic:
+    """A topic, or a pattern, that a subscription names and no given connector produces."""
+
+    name: str
+    is_pattern: bool = False
+    refusal: str = ""
+    """Why the pattern does not compile."""
+
+
+@dataclass(slots=True)
+class Subscribed:
+    named: list[Stream] = field(default_factory=list)
+    matched: list[Stream] = field(default_factory=list)
+    """By a pattern alone, so not asked for one by one."""
+    unmatched_topics: list[UnmatchedTopic] = field(default_factory=list)
+    unknowns: list[Unknown] = field(default_factory=list)
+
+
+class ProducedTopics:
+    def __init__(self, captures: Sequence[Capture], all_tables_known: bool) -> None:
+        self.streams = [stream for capture in captures for stream in capture.streams]
+        self.prefixes = [capture.topic_prefix for capture in captures if capture.topic_prefix]
+        self.all_tables_known = all_tables_known
+        self.all_names_known = all(each.topic_prefix is not None for each in captures) and not any(
+            stream.topic_unknown for stream in self.streams if not stream.excluded
+        )
+        self.awaited = {f"{c.topic_prefix}.{table}" for c in captures for table in c.awaited}
+        """The topics of tables that a connector lists and no migration creates."""
+        self._side_topics = {name for capture in captures for name in _side_topics(capture)}
+        self._by_topic: dict[str, list[Stream]] = defaultdict(list)
+        self._by_table: dict[str, list[Stream]] = defaultdict(list)
+        for stream in self.streams:
+            self._by_topic[stream.topic].append(stream)
+            for name in (stream.table.name, *stream.table.former_names):
+                self._by_table[_last_part(name)].append(stream)
+        self._templates = [topic for topic in self._by_topic if "*" in topic]
+
+    def subscribe(self, subscription: Subscription) -> Subscribed:
+        found = Subscribed(unknowns=list(filter(None, [subscription.unknown])))
+        for topic in dict.fromkeys(subscription.topics):
+            streams = self.on(topic)
+            found.named += streams
+            if not streams:
+                found.unmatched_topics.append(UnmatchedTopic(topic))
+        seen = set(subscription.topics)
+        for pattern in subscription.patterns:
+            for topic in self._matching(pattern, subscription, found):
+                if topic not in seen:
+                    seen.add(topic)
+                    found.matched += self._by_topic[topic]
+        return found
+
+    def on(self, topic: str) -> list[Stream]:
+        """The streams on a topic. Where a `*` leaves several topics possible, none."""
+        if topic in self._by_topic:
+            return self._by_topic[topic] if topic.strip("*.") else []
+        if "*" in topic:
+            names = [name for name in self._by_topic if fits(topic, name) and topic.strip("*.")]
+            return self._by_topic[names[0]] if len(names) == 1 else []
+        templates = [each for each in self._templates if each.strip("*.") and fits(each, topic)]
+        streams = self._by_topic[max(templates, key=len)] if templates else []
+        if len({stream.table.qualified_name for stream in streams if not stream.excluded}) > 1:
+            return []
+        return [replace(stream, topic=topic) for stream in streams]
+
+    def is_side_topic(self, topic: str) -> bool:
+        """Whether it carries heartbeats, schema changes or the like, and no table's rows."""
+        return topic in self._side_topics or _SIDE_TOPICS.fullmatch(topic) is not None
+
+    def may_be(self, topic: str) -> bool:
+        """Whether the data or a placeholder may give some stream this name."""
+        return not self.all_names_known or any(fits(each, topic) for each in self._templates)
+
+    def has_prefix(self, topic: str) -> bool:
+        return any(re.match(rf"{re.escape(each)}([\W_]|$)", topic) for each in self.prefixes)
+
+    def names_another_schema(self, topic: str) -> bool:
+        """Whether it is `prefix.schema.table` with a schema that the migrations do not have."""
+        prefix, _, schema = topic.rpartition(".")[0].rpartition(".")
+        return prefix in self.prefixes and all(each.table.schema != schema for each in self.streams)
+
+    def namesake(self, topic: str) -> list[Stream]:
+        """The topic of the source table whose name ends `topic`."""
+        return self._closest(topic, self._by_table.get(_last_part(topic), ()))
+
+    def nearest(self, topic: str) -> list[Stream]:
+        """The topic that was most likely meant."""
+        if found := self.namesake(topic):
+            return found
+        if names := get_close_matches(_last_part(topic), self._by_table, 1, _MISSPELT):
+            return self._closest(topic, self._by_table[names[0]])
+        routed = [name for name, streams in self._by_topic.items() if _is_routed(streams[0])]
+        names = get_close_matches(topic, routed, 1, _MISSPELT)
+        return self._by_topic[names[0]] if names else []
+
+    def _closest(self, topic: str, streams: Iterable[Stream]) -> list[Stream]:
+        candidates = list(streams)
+        names = [each.topic for each in candidates if not each.excluded]
+        closest = get_close_matches(topic, names or [each.topic for each in candidates], 1, 0)
+        return self._by_topic[closest[0]] if closest else []
+
+    def _matching(self, pattern: str, subscription: Subscription, found: Subscribed) -> list[str]:
+        try:
+            compiled = JavaPattern(pattern, subscription.location)
+        except PatternRefused as error:
+            found.unmatched_topics.append(UnmatchedTopic(pattern, True, str(error)))
+            return []
+        except PatternUntranslatable as error:
+            reason = (
+                f"The pattern {pattern} in {subscription.option} cannot be evaluated: {error}."
+                " What it subscribes to is not checked."
+            )
+            found.unknowns.append(Unknown(subscription.location, reason))
+            return []
+        topics = [topic for topic in self._by_topic if compiled.matches(topic)]
+        if not topics:
+            found.unmatched_topics.append(UnmatchedTopic(pattern, True))
+        return topics
+
+
+def _last_part(name: str) -> str:
+    return name.rpartition(".")[2].lower()
+
+
+def _is_routed(stream: Stream) -> bool:
+    return _last_part(stream.topic) != stream.table.name.lower()
+
+
+def _side_topics(capture: Capture) -> Iterable[str]:
+    connector, prefix = capture.connector, capture.topic_prefix
+    yield from filter(None, map(connector.text, _SIDE_OPTIONS))
+    if prefix:
+        yield prefix
+        yield f"{prefix}.message"
+        yield f"{prefix}.{connector.text('topic.transaction', 'transaction')}"
+        yield connector.text("topic.heartbeat.name", prefix)
+        yield f"{connector.text('topic.heartbeat.prefix', '__debezium-heartbeat')}.{prefix}"

@@ -1,0 +1,184 @@
+"""Finds the declared tables that a sink connector was meant to feed and does not."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cdclint.model.mapping import Misroute
+from cdclint.model.message import Stream
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import SinkTable
+from cdclint.sinks import options
+from cdclint.sinks.protocol import MapEntry
+from cdclint.sinks.routing.connector_routes import ConnectorRoutes, subscription_of
+from cdclint.sinks.routing.router import Route
+from cdclint.sinks.routing.tables import is_declared, lies_with, plain_name, source_names
+from cdclint.sinks.routing.topics import is_silent
+
+
+class UnroutedTables:
+    """Each method takes a table that nothing feeds, and does nothing unless it can say why."""
+
+    def __init__(self, connector_routes: ConnectorRoutes) -> None:
+        self._routes = connector_routes
+        self._sink = connector_routes.router.sink_connector
+        self._name = connector_routes.router.connector.name
+        self.mended: set[str] = set()
+        """The topics that were given to a table which they miss."""
+        self._entries = {plain_name(entry.table): entry for entry in self._sink.map_entries()}
+        self._by_topic: dict[str, list[Route]] = defaultdict(list)
+        self._lost: dict[str, list[Route]] = defaultdict(list)
+        for route in (*connector_routes.routes, *connector_routes.silent):
+            self._by_topic[route.sent.topic].append(route)
+            for name in () if route.tables else route.names:
+                self._lost[name].append(route)
+        for table in (table for route in connector_routes.routes for table in route.tables):
+            # The entry has found its table, so a namesake in another schema is not meant.
+            self._entries.pop(plain_name(table.bare_name), None)
+        self._unconsumed: dict[str, Stream] = {}
+        for stream in connector_routes.topics.streams:
+            if stream.topic not in self._by_topic and not is_silent(stream):
+                names = (plain_name(stream.topic), *source_names(stream))
+                self._unconsumed.update(dict.fromkeys(names, stream))
+
+    def by_route(self, table: SinkTable) -> None:
+        """A consumed topic is named like the table, and goes to no declared one."""
+        routes = self._lost.get(plain_name(table.bare_name), [])
+        sent = [route for route in routes if not is_silent(route.stream)]
+        self._missed(table, sent or routes[:1])
+
+    def by_map(self, table: SinkTable) -> None:
+        """The connector's options name the table."""
+        entry = self._entries.get(plain_name(table.bare_name))
+        if entry is None:
+            return
+        topics = self._routes.topics
+        meant = topics.on(entry.key) or topics.nearest(entry.key)
+        stream = meant[0] if meant else self._unconsumed.get(plain_name(table.bare_name))
+        if stream is None:
+            self._idle_entry(table, entry)
+        elif stream.topic in self._by_topic:
+            self._missed(table, self._by_topic[stream.topic])
+        else:
+            self._not_subscribed(table, stream, proven=True)
+
+    def by_name(self, table: SinkTable, consumed: set[str]) -> None:
+        """A topic that no sink connector consumes is named like the table."""
+        name = plain_name(table.bare_name)
+        stream = self._unconsumed.get(name)
+        if stream is not None and stream.topic not in consumed and not table.incomplete:
+            self._not_subscribed(table, stream, proven=name not in source_names(stream))
+
+    def _missed(self, table: SinkTable, routes: Sequence[Route]) -> None:
+        if not routes:
+            return
+        route = routes[0]
+        if route.unknown is not None:
+            self._unsettled(table, route.unknown)
+            return
+        if self._is_later_layer(table, route):
+            return
+        for each in routes:
+            if each.sent.topic == route.sent.topic:
+                self._routes.mapping(each, table)
+        self.mended.add(route.sent.topic)
+        if is_silent(route.stream):
+            return
+        target = route.targets[0]
+        went = f"writes {route.sent.topic} to {target}, not to {table.name}"
+        if not target.name:
+            went = f"drops the records of {route.sent.topic}"
+        entry = self._entries.get(plain_name(table.bare_name))
+        self._misroute(
+            table,
+            Misroute(
+                entry.location if entry else target.location,
+                f"{self._name} {went}: {target.why}.\n{self._outcome(table, route)}",
+                self._sink.route_fix(route.stream, table),
+                proven=table.incomplete is None,
+                topic=route.sent.topic,
+            ),
+        )
+
+    def _is_later_layer(self, table: SinkTable, route: Route) -> bool:
+        """Whether it looks like a table that a job fills from the one the connector creates."""
+        target = route.targets[0]
+        elsewhere = not lies_with(table, target)
+        if not is_declared(table):
+            return elsewhere
+        if not (self._sink.creates_tables and target.name):
+            return False
+        if self._routes.router.mapping(route, table).shape_fault:
+            return elsewhere or plain_name(target.name) in self._entries
+        return elsewhere and plain_name(target.name) != plain_name(table.bare_name)
+
+    def _outcome(self, table: SinkTable, route: Route) -> str:
+        target = route.targets[0]
+        if route.tables or not target.name:
+            return f"{table.name} stays empty, with no error."
+        if self._sink.creates_tables and target.reachable:
+            return f"The connector creates that table, and {table.name} stays empty, with no error."
+        fails = self._sink.fails_on_missing_table or not target.reachable
+        ending = "the connector fails" if fails else "the records are dropped with no error"
+        return f"No DDL creates that table, so {ending}, and {table.name} stays empty."
+
+    def _not_subscribed(self, table: SinkTable, stream: Stream, proven: bool) -> None:
+        subscribed = self._routes.subscribed
+        if subscribed.unknowns or any(
+            unmatched.is_pattern for unmatched in subscribed.unmatched_topics
+        ):
+            return
+        subscription = subscription_of(self._routes.router.connector)
+        if not (subscription.topics or subscription.patterns) or "*" in stream.topic:
+            return
+        routes = self._routes.router.route([stream])[0] if proven else []
+        for route in routes:
+            self._routes.mapping(route, table)
+        if stream.excluded:
+            return
+        fix = f"add {stream.topic} to {subscription.option}"
+        if not any(table in route.tables for route in routes):
+            fix += f", and {self._sink.route_fix(routes[0].stream if routes else stream, table)}"
+        ending = ", with no error" if proven else ", unless something else loads it"
+        message = (
+            f"{self._name} does not subscribe to {stream.topic}, which carries"
+            f" {stream.table.qualified_name}.\n{table.name} stays empty{ending}."
+        )
+        proven = proven and not stream.topic_unknown
+        misroute = Misroute(subscription.location, message, fix, proven, topic=stream.topic)
+        self._misroute(table, misroute)
+
+    def _idle_entry(self, table: SinkTable, entry: MapEntry) -> None:
+        connector_routes = self._routes
+        unknowns = (route.unknown for route in connector_routes.routes if route.unknown)
+        hidden = options.unresolved(connector_routes.router.connector, self._sink.routing_options)
+        if unknown := hidden or next(unknowns, None):
+            self._unsettled(table, unknown)
+        elif not (
+            connector_routes.subscribed.unmatched_topics or connector_routes.subscribed.unknowns
+        ):
+            lost = [route for route in connector_routes.routes if not route.tables]
+            if len(lost) == 1:
+                self._missed(table, lost)
+                return
+            named = f" for {entry.key}" if entry.key else ""
+            message = (
+                f"{self._name} names {table.name}{named}, but no record from the given connectors"
+                f" is routed there.\n{table.name} stays empty, with no error."
+            )
+            fix = "route one of the topics that `cdclint topics` lists to it, or remove the entry"
+            proven = (
+                connector_routes.topics.all_tables_known and not connector_routes.subscribed.matched
+            )
+            self._misroute(table, Misroute(entry.location, message, fix, proven, topic=entry.key))
+
+    def _unsettled(self, table: SinkTable, unknown: Unknown) -> None:
+        reason = (
+            f"Whether {self._name} writes to {table.name} depends on something that the files"
+            f" leave open ({unknown.location}), so the table is not checked."
+        )
+        self._routes.note([Unknown(table.location, reason, unknown.fix, sink_table=table.name)])
+
+    def _misroute(self, table: SinkTable, misroute: Misroute) -> None:
+        proven = misroute.proven and not self._routes.assumed
+        self._routes.note([replace(misroute, proven=proven, sink_table=table.name)])

@@ -1,0 +1,91 @@
+"""Turns the replayed drafts into the catalog."""
+
+from cdclint.model.catalog import Catalog, Column, Default, ReplicaIdentity, Table, UniqueKey
+from cdclint.sources.layouts import History
+from cdclint.sources.state import unknowns
+from cdclint.sources.state.catalog_builder import CatalogBuilder
+from cdclint.sources.state.namespace import TEMPORARY, is_real
+from cdclint.sources.state.tables import ColumnBuilder, KeyKind, TableBuilder, resolved
+from cdclint.sources.state.values import shown
+
+
+def build_catalog(database: CatalogBuilder, history: History) -> Catalog:
+    builders = database.tables.values()
+    unnamed = [t for t in builders if not (is_real(t) or t.presumed or t.schema == TEMPORARY)]
+    unread = (*history.unknowns, *database.unknowns, *map(unknowns.unknown_name, unnamed[:1]))
+    return Catalog(
+        dialect=database.dialect,
+        tables={
+            builder.qualified_name: _table(builder) for builder in builders if is_real(builder)
+        },
+        publications=database.publications(),
+        migrations=history.migrations,
+        dropped_tables=database.dropped_tables,
+        unknowns=unread,
+        may_have_other_tables=database.may_have_other_tables
+        or history.may_have_other_tables
+        or bool(unnamed)
+        # Files that only alter tables leave the making of them to something else.
+        or (bool(builders) and all(builder.presumed for builder in builders)),
+    )
+
+
+def _table(builder: TableBuilder) -> Table:
+    primary = builder.primary_key
+    parents = tuple(shown(parent.qualified_name) for parent in builder.parents)
+    is_partition = any(parent.partitioned for parent in builder.parents)
+    return Table(
+        schema=builder.schema,
+        name=builder.name,
+        columns=tuple(map(_column, builder.columns.values())),
+        location=builder.location,
+        primary_key=_names(primary.columns) if primary else (),
+        deferrable_key=primary is not None and primary.deferrable,
+        unique_keys=tuple(
+            UniqueKey(
+                shown(key.name),
+                _names(key.columns),
+                key.location,
+                key.partial,
+                _names(key.included),
+                key.prefixed,
+            )
+            for key in builder.keys
+            if key.kind is KeyKind.UNIQUE and key.plain and key.columns
+        ),
+        replica_identity=_identity(builder),
+        partitioned=builder.partitioned,
+        partition_of=parents[0] if is_partition else None,
+        inherits=() if is_partition else parents,
+        unlogged=builder.unlogged,
+        incomplete=builder.incomplete
+        or next(filter(None, (p.incomplete for p in builder.parents)), None),
+        former_names=tuple(map(shown, builder.former_names)),
+        dropped_columns=builder.dropped_columns,
+        renamed_at=builder.renamed_at,
+    )
+
+
+def _column(builder: ColumnBuilder) -> Column:
+    return Column(
+        builder.name,
+        resolved(builder.type),
+        builder.nullable,
+        builder.location,
+        builder.default and Default(shown(builder.default.sql), builder.default.constant),
+        builder.generated,
+        builder.former_names,
+        builder.retyped_at,
+    )
+
+
+def _identity(builder: TableBuilder) -> ReplicaIdentity | None:
+    if builder.identity is None:
+        return None
+    key = builder.identity_key
+    columns = _names(key.columns) if key is not None and key in builder.keys else ()
+    return ReplicaIdentity(builder.identity, builder.identity_at or builder.location, columns)
+
+
+def _names(columns: list[ColumnBuilder]) -> tuple[str, ...]:
+    return tuple(column.name for column in columns)

@@ -1,0 +1,267 @@
+"""The edits that all dialects share, and the doubts that they leave."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import ClassVar
+
+from cdclint.model.catalog import Publication
+from cdclint.model.location import Location
+from cdclint.model.unknown import Unknown
+from cdclint.sources.state import unknowns
+from cdclint.sources.state.namespace import TEMPORARY, Namespace, Place, is_real
+from cdclint.sources.state.tables import (
+    ColumnBuilder,
+    DeclaredType,
+    Key,
+    KeyKind,
+    Name,
+    TableBuilder,
+    resolved,
+)
+from cdclint.sources.state.values import UNKNOWN, Row, Value, could_be, is_known
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.tokens import Unreadable
+
+_ALTERED = re.compile(r"\bTABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?([\w.\"`]+)", re.IGNORECASE)
+MOST_COLUMNS = 4096  # The most that any of the servers allows.
+
+Wanted = Callable[[str], str | None]
+"""The text that a query requires a column to equal, if any, so that few rows need be made."""
+
+
+class CatalogBuilder(Namespace):
+    """Adding what exists, or dropping what does not, changes nothing."""
+
+    dialect: ClassVar[str]
+    ignores_case: ClassVar[bool]
+    """In column and key names, and in comparing text."""
+    shaping_functions: ClassVar[tuple[str, ...]] = ()
+    """The built-in functions that change tables."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.dropped_tables: dict[str, Location] = {}
+        self.unknowns: dict[Unknown, None] = {}
+        self.may_have_other_tables = False
+        self.changed: list[TableBuilder] = []
+        self.unknown: Unknown | None = None
+        """Set while statements run that the real run may have passed over."""
+        self.refused = False
+        """Set by a statement that the server would refuse, for an error handler to see."""
+
+    @abstractmethod
+    def reader(self, command: str) -> Callable[[Cursor], None] | None:
+        """What applies a statement such as `CREATE TABLE`, `DROP INDEX` or `USE`."""
+
+    @abstractmethod
+    def read_type(self, cursor: Cursor) -> DeclaredType: ...
+
+    def system_rows(self, view: Name, wanted: Wanted) -> Iterable[Row] | None:
+        """What a view such as `information_schema.columns` holds now, if it is modelled."""
+        return None
+
+    def call_built_in(self, name: str, arguments: list[Value], location: Location) -> Value:
+        """A function, or a cast, whose result depends on the database."""
+        return UNKNOWN
+
+    def end_file(self) -> None:
+        """A later file may run on another connection, so it cannot count on temporary tables."""
+        for table in self.changed:
+            if table.schema == TEMPORARY:
+                self.tables.pop((TEMPORARY, table.name), None)
+        self.changed.clear()
+
+    def publications(self) -> dict[str, Publication]:
+        return {}
+
+    def new_table(self, place: Place, location: Location) -> TableBuilder:
+        return TableBuilder(*place, location, self.ignores_case)
+
+    def can_create(self, place: Place, if_absent: bool = False) -> bool:
+        """A table that may or may not be there stays in doubt under IF NOT EXISTS."""
+        table = self.tables.get(place)
+        if table is None or not table.presumed:
+            return table is None
+        return not if_absent or table.incomplete in (self.unknown, unknowns.never_created(table))
+
+    def create(self, table: TableBuilder) -> None:
+        earlier = self.tables.get((table.schema, table.name))
+        if earlier is not None and earlier.columns and earlier.incomplete is not self.unknown:
+            table.incomplete = table.incomplete or unknowns.altered_first(earlier)
+        self.tables[table.schema, table.name] = table
+        self.dropped_tables.pop(table.qualified_name, None)
+        self.touch(table)
+
+    def altered(
+        self, name: Name, location: Location, if_exists: bool = False
+    ) -> TableBuilder | None:
+        """The table that a statement changes. One that no migration creates is presumed."""
+        table = self.find(name)
+        if table is not None or self.find_view(name):
+            return table
+        table = self.new_table(self.home(name), location)
+        if is_real(table) and (if_exists or table.qualified_name in self.dropped_tables):
+            self.refused |= not if_exists
+            return None
+        table.presumed, table.incomplete = True, unknowns.never_created(table)
+        self.tables[table.schema, table.name] = table
+        return table
+
+    def drop(self, table: TableBuilder, location: Location) -> None:
+        self.touch(table)
+        if self.unknown is not None:
+            table.presumed = True
+            return
+        self.tables.pop((table.schema, table.name), None)
+        if is_real(table):
+            self.dropped_tables[table.qualified_name] = location
+        for parent in table.parents:
+            parent.children.remove(table)
+        table.parents = []
+
+    def drop_unknown(self, name: Name, location: Location) -> None:
+        """`DROP TABLE` of a name that is not in the catalog, or is only partly known."""
+        if not is_known(".".join(name)):
+            for table in self._cast_doubt(self.home(name), location):
+                table.presumed = True
+
+    def move(self, table: TableBuilder, place: Place, location: Location) -> None:
+        if not self.can_create(place):
+            self.refused = True
+            return
+        del self.tables[table.schema, table.name]
+        table.former_names += (table.qualified_name,)
+        table.schema, table.name = place
+        table.renamed_at = location
+        self.tables[place] = table
+        self.dropped_tables.pop(table.qualified_name, None)
+        self.touch(table)
+
+    def touch(self, table: TableBuilder, location: Location | None = None) -> None:
+        """Records that the table's shape changed."""
+        self.changed.append(table)
+        table.incomplete = table.incomplete or self.unknown
+        if table.presumed and not is_known(table.qualified_name):
+            self._cast_doubt((table.schema, table.name), location or table.location)
+
+    def _cast_doubt(self, place: Place, location: Location) -> list[TableBuilder]:
+        name = ".".join(place)
+        tables = [table for table in self.tables.values() if could_be(name, table.qualified_name)]
+        for table in tables:
+            table.incomplete = table.incomplete or unknowns.unknown_target(location)
+        return tables
+
+    def column(self, table: TableBuilder, name: str, location: Location) -> ColumnBuilder | None:
+        """The column that a statement names. An incomplete table is presumed to have it."""
+        column = table.column(name)
+        if column is None and not is_known(name):
+            table.incomplete = table.incomplete or unknowns.unknown_column(table, location)
+        elif column is None and self._may_have(table, name):
+            column = table.columns[table.folded(name)] = ColumnBuilder(name, None, location)
+        return column
+
+    def _may_have(self, table: TableBuilder, name: str) -> bool:
+        return bool(table.incomplete and not self.unknown and name not in table.dropped_columns)
+
+    def add_column(self, table: TableBuilder, column: ColumnBuilder) -> bool:
+        if not is_known(column.name):
+            self.column(table, column.name, column.location)
+            return False
+        if len(table.columns) >= MOST_COLUMNS:
+            raise Unreadable(f"it has more than {MOST_COLUMNS:,} columns")
+        if table.columns.setdefault(table.folded(column.name), column) is not column:
+            return False
+        table.dropped_columns.pop(column.name, None)
+        self.touch(table, column.location)
+        return True
+
+    def drop_column(self, table: TableBuilder, column: ColumnBuilder, location: Location) -> None:
+        del table.columns[table.folded(column.name)]
+        table.dropped_columns[column.name] = location
+        self.touch(table, location)
+
+    def set_nullable(self, table: TableBuilder, column: ColumnBuilder, nullable: bool) -> None:
+        if column.nullable != nullable:
+            column.nullable = nullable
+            self.touch(table)
+
+    def retype(
+        self, table: TableBuilder, column: ColumnBuilder, new: DeclaredType, at: Location
+    ) -> None:
+        if resolved(new) != resolved(column.type):
+            column.retyped_at = at
+            self.touch(table, at)
+        column.type = new
+
+    def rename_column(
+        self, table: TableBuilder, column: ColumnBuilder, name: str, at: Location
+    ) -> None:
+        """The caller arranges the table's columns again, once all its renames are made."""
+        if not is_known(name):
+            self.column(table, name, at)
+        elif name != column.name:
+            for other in table.columns.values():
+                if column.name in other.computed_from:
+                    other.computed_from += (name,)
+            column.former_names += (column.name,)
+            column.name, column.location = name, at
+            self.touch(table, at)
+
+    def constraint(self, table: TableBuilder, name: str, location: Location) -> Key | None:
+        if not is_known(name):
+            self.touch(table, location)
+            table.incomplete = table.incomplete or unknowns.unknown_key(table, location)
+        return table.constraint(name)
+
+    def add_key(self, table: TableBuilder, key: Key) -> None:
+        table.keys.append(key)
+        self.name_key(table, key, key.name)
+        if key.kind is KeyKind.PRIMARY:
+            self.touch(table, key.location)
+            for column in key.columns:
+                column.nullable = False
+
+    def drop_key(self, table: TableBuilder, key: Key) -> None:
+        table.keys.remove(key)
+        if key.kind is KeyKind.PRIMARY or key is table.identity_key:
+            self.touch(table)
+
+    def note(self, unknown: Unknown, hides_tables: bool = False) -> None:
+        self.unknowns[unknown] = None
+        self.may_have_other_tables |= hides_tables
+
+    def lose(self, unknown: Unknown, sql: str) -> None:
+        """For SQL that could not be followed: any table that it alters may have changed."""
+        self.note(unknown, hides_tables=True)
+        for written in _ALTERED.findall(sql):
+            for table in self.tables_named(written.rpartition(".")[2].strip('"`')):
+                table.incomplete = table.incomplete or unknown
+
+    def doubt_changes(self, since: int, unknown: Unknown) -> None:
+        for table in self.changed[since:]:
+            table.incomplete, table.presumed = table.incomplete or unknown, True
+
+    @contextmanager
+    def doubting(self, undecided: bool, location: Location) -> Iterator[None]:
+        earlier = self.unknown
+        self.unknown = earlier or (unknowns.undecided(location) if undecided else None)
+        try:
+            yield
+        finally:
+            self.unknown = earlier
+
+    @contextmanager
+    def reading(self, table: TableBuilder, clause: Cursor) -> Iterator[None]:
+        """A clause that cannot be read costs the table its completeness, and nothing else."""
+        start = clause.position
+        try:
+            yield
+        except Unreadable as cause:
+            clause.position = start
+            unknown = unknowns.unread_clause(table, clause, cause)
+            table.incomplete = table.incomplete or unknown
+            self.touch(table, clause.location)
+            if is_real(table):
+                self.note(unknown)

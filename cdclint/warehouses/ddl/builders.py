@@ -1,0 +1,150 @@
+"""The tables and queries that a replay edits, and the look-up of their names."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, MutableMapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from cdclint.model.location import Location
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import Deduplication, Output, SinkColumn, SinkTable, TableKind
+from cdclint.warehouses.queries.names import Name, lowered
+from cdclint.warehouses.queries.parsing import Parsed
+
+_Builder = TypeVar("_Builder")
+
+
+@dataclass
+class SinkTableBuilder:
+    name: Name
+    location: Location
+    columns: list[SinkColumn]
+    """A table with none takes the outputs of the query that fills it."""
+    kind: TableKind = TableKind.TABLE
+    engine: str = ""
+    deduplication: Deduplication | None = None
+    incomplete: Unknown | None = None
+    properties: dict[str, str] = field(default_factory=dict)
+    expressions: dict[str, Parsed] = field(default_factory=dict)
+    """By column: what works it out from the other columns."""
+    computed: tuple[Output, ...] = ()
+    """Those expressions, once they are read."""
+    temporary: bool = False
+
+    @property
+    def full_name(self) -> str:
+        return ".".join(self.name)
+
+    def finished(self, dialect: str) -> SinkTable:
+        return SinkTable(
+            dialect=dialect,
+            name=self.full_name,
+            bare_name=self.name[-1],
+            columns=tuple(self.columns),
+            location=self.location,
+            kind=self.kind,
+            engine=self.engine,
+            deduplication=self.deduplication,
+            incomplete=self.incomplete,
+            properties=self.properties,
+            computed=self.computed,
+        )
+
+    @classmethod
+    def of(cls, table: SinkTable) -> "SinkTableBuilder":
+        qualifiers = table.name.removesuffix(table.bare_name).split(".")[:-1]
+        return cls(
+            name=(*qualifiers, table.bare_name),
+            location=table.location,
+            columns=list(table.columns),
+            kind=table.kind,
+            engine=table.engine,
+            deduplication=table.deduplication,
+            incomplete=table.incomplete,
+            properties=dict(table.properties),
+            computed=table.computed,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Unparsed(Unknown):
+    """A query that could not be read."""
+
+    mentions: tuple[Name, ...] = ()
+    """What follows each FROM and JOIN, so that it still lies downstream of its tables."""
+
+
+@dataclass
+class QueryBuilder:
+    name: Name
+    location: Location
+    target: Name
+    select: Parsed | Unknown
+    refreshable: bool = False
+    columns: tuple[str, ...] = ()
+    """Names for its outputs, by position."""
+    namespace: Name = ()
+    """Where its unqualified tables lie."""
+    sources: tuple[Name, ...] = ()
+    """Tables that it is known to read, even if `select` cannot be read."""
+    tables: Mapping[Name, Name] | None = None
+    """If given, the only tables that matter, by the lower-case names that `select` has for them."""
+    has_hooks: bool = False
+    """Statements that are not read may change its target after it."""
+    gap: Unknown | None = None
+    """Why it may read more than `select` does."""
+
+    def resolve(self, name: Name) -> Name | None:
+        if self.tables is None:
+            return qualified(name, self.namespace)
+        return self.tables.get(lowered(name))
+
+
+class NameIndex(MutableMapping[Name, _Builder]):
+    """Drafts by name, which a statement may give with more or fewer qualifiers."""
+
+    def __init__(self, ignore_case: bool) -> None:
+        self._ignore_case = ignore_case
+        self._builders: dict[Name, _Builder] = {}
+        self._by_last_part: dict[str, dict[Name, None]] = defaultdict(dict)
+
+    def __getitem__(self, name: Name) -> _Builder:
+        return self._builders[name]
+
+    def __setitem__(self, name: Name, definition: _Builder) -> None:
+        self._builders[name] = definition
+        self._by_last_part[name[-1].lower()][name] = None
+
+    def __delitem__(self, name: Name) -> None:
+        del self._builders[name]
+        del self._by_last_part[name[-1].lower()][name]
+
+    def __iter__(self) -> Iterator[Name]:
+        return iter(self._builders)
+
+    def __len__(self) -> int:
+        return len(self._builders)
+
+    def find(self, name: Name) -> _Builder | None:
+        """The draft of that name, else the only one that agrees on the qualifiers both give."""
+        if name in self._builders:
+            return self._builders[name]
+        alike = self._by_last_part.get(name[-1].lower(), ()) if name else ()
+        agreeing = [other for other in alike if self._agree(name, other)]
+        if len(agreeing) > 1:
+            shared = max(min(len(other), len(name)) for other in agreeing)
+            agreeing = [other for other in agreeing if min(len(other), len(name)) == shared]
+        return self._builders[agreeing[0]] if len(agreeing) == 1 else None
+
+    def _agree(self, first: Name, second: Name) -> bool:
+        """A qualifier that holds a variable may be any other."""
+        key = str.lower if self._ignore_case else str
+        pairs = zip(reversed(first[:-1]), reversed(second[:-1]), strict=False)
+        return key(first[-1]) == key(second[-1]) and all(
+            key(one) == key(other) or ("${" in one) != ("${" in other) for one, other in pairs
+        )
+
+
+def qualified(name: Name, namespace: Name) -> Name:
+    """`name` with the qualifiers that it leaves to the current database and schema."""
+    return (*namespace[: max(len(namespace) + 1 - len(name), 0)], *name)

@@ -105,6 +105,6 @@ class SourceOptions:
         edit: ListEdit | None = None,
         proven: bool = True,
     ) -> None:
-        connector = self.connector.location
+        connector = self.connector.id
         fault = ConfigFault(kind, connector, where, message, fix, table, column, edit, proven)
         self.faults.append(fault)

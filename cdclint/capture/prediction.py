@@ -111,7 +111,7 @@ class _Streams:
         return Stream(
             topic,
             log.table,
-            self._database.options.connector.location,
+            self._database.options.connector.id,
             {event: records.record(event) for event in Event if event not in lost},
             lost,
             excluded,

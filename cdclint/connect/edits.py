@@ -43,12 +43,12 @@ def apply_edits(path: str, text: str, edits: Iterable[ListEdit]) -> str:
     a variable holds, or to a YAML value that an alias shares.
     """
     body = text.removeprefix(_BOM)
-    by_option: dict[tuple[int, str], list[ListEdit]] = defaultdict(list)
+    by_option: dict[tuple[int, int, str], list[ListEdit]] = defaultdict(list)
     for edit in dict.fromkeys(edits):
-        by_option[edit.option.line or 0, edit.written_key].append(edit)
+        by_option[edit.option.line or 0, edit.position, edit.written_key].append(edit)
     # From the bottom up, so that a new line moves no option that is still to be changed.
-    for (line, key), own in sorted(by_option.items(), reverse=True):
-        if place := _find(path, body, line, key):
+    for (line, position, key), own in sorted(by_option.items(), reverse=True):
+        if place := _find(path, body, position, line, key):
             body = _edited(path, body, place, key, own)
     return _BOM + body if text.startswith(_BOM) else body
 
@@ -58,17 +58,16 @@ def _connectors(path: str, text: str) -> tuple[Syntax, list[list[Member]]]:
     return tree.syntax, [each.members for each in declarations(tree)]
 
 
-def _find(path: str, text: str, line: int, key: str) -> _Place | None:
+def _find(path: str, text: str, position: int, line: int, key: str) -> _Place | None:
     syntax, connectors = _connectors(path, text)
-    owners = [n for n, members in enumerate(connectors) if any(m.line == line for m in members)]
-    if len(owners) != 1:
+    members = connectors[position] if position < len(connectors) else []
+    if not any(member.line == line for member in members):
         return None
-    members = connectors[owners[0]]
     named = [member for member in members if member.key == key]
     member = (named or [member for member in members if member.line == line])[-1]
     if not isinstance(member.value, Scalar) or member.value.start < member.start:
         return None
-    return _Place(syntax, member, member.value, owners[0], bool(named))
+    return _Place(syntax, member, member.value, position, bool(named))
 
 
 def _edited(path: str, text: str, place: _Place, key: str, edits: list[ListEdit]) -> str:

@@ -1,23 +1,27 @@
 """Compares a pipeline with itself at the base commit, the sinks being today's in both."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Addition, Analysis, Break, Change
 from cdclint.model.catalog import Catalog, Column, Table
-from cdclint.model.contract import Contract, Outcome, ResolvedField, blocker
+from cdclint.model.contract import Contract, Coverage, Outcome, ResolvedField, blocker
 from cdclint.model.message import Field
 
 _TIME_UNIT = re.compile(r".*\.(?:(Micro|Nano)?(Timestamp|Time|Duration)|Date)")
 
 
 def additions(now: Analysis, past: Analysis, commit: str) -> Iterator[Addition]:
-    before = {
-        (coverage.stream.connector.file, coverage.stream.table.qualified_name): coverage
-        for coverage in past.coverages
-    }
+    before: dict[tuple[str, str], dict[str, Coverage]] = defaultdict(dict)
+    for coverage in past.coverages:
+        connector, table = coverage.stream.connector, coverage.stream.table.qualified_name
+        before[connector.file, table][connector.name] = coverage
     for coverage in now.coverages:
-        old = before.get((coverage.stream.connector.file, coverage.stream.table.qualified_name))
+        connector, table = coverage.stream.connector, coverage.stream.table.qualified_name
+        # The change may move the connector in its file, or rename it.
+        alike = before[connector.file, table]
+        old = alike.get(connector.name) or next(iter(alike.values()), None)
         if old is None or not coverage.losses:
             continue
         known = {column.name for column in old.stream.table.columns}

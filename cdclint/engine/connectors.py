@@ -1,21 +1,13 @@
 """A pipeline's connector files, read and sorted by role."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from cdclint.connect.config import read_connectors, read_worker
 from cdclint.connect.roles import is_source
-from cdclint.model.config import Connector
+from cdclint.model.config import Connector, Connectors
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
 from cdclint.model.settings import Pipeline
-
-
-@dataclass(frozen=True, slots=True)
-class Connectors:
-    sources: tuple[Connector, ...]
-    sinks: tuple[Connector, ...]
-    worker: Connector | None
 
 
 def read_pipeline_connectors(pipeline: Pipeline, files: Files) -> Connectors:
@@ -24,7 +16,7 @@ def read_pipeline_connectors(pipeline: Pipeline, files: Files) -> Connectors:
         *_with_roles(pipeline.connectors, True, pipeline, files),
         *_with_roles(pipeline.sink_connectors, False, pipeline, files),
     ]
-    distinct = {(each.location, each.name): (each, source) for each, source in found}.values()
+    distinct = {each.id: (each, source) for each, source in found}.values()
     worker = pipeline.worker
     return Connectors(
         tuple(connector for connector, source in distinct if source),

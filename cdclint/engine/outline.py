@@ -66,7 +66,7 @@ def flows(analysis: Analysis) -> Iterator[Flow]:
                 name=stream.topic,
                 system="kafka",
                 columns=_fields(stream),
-                location=stream.connector,
+                location=stream.connector.location,
             ),
             sink=Node(
                 name=sink.name, system=sink.dialect, columns=_columns(sink), location=sink.location

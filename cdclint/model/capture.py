@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from cdclint.model.config import Connector, ListEdit
+from cdclint.model.config import Connector, ConnectorId, ListEdit
 from cdclint.model.location import Location
 from cdclint.model.message import Stream
 from cdclint.model.unknown import Unknown
@@ -38,7 +38,7 @@ class ConfigFault:
     """Something wrong with a source or sink connector's own options."""
 
     kind: FaultKind
-    connector: Location
+    connector: ConnectorId
     location: Location
     message: str
     fix: str = ""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
 
 AFTER_STATE_ONLY = "after.state.only"
 """Confluent Cloud's switch for the unwrap, and the alias under which that transform runs."""
@@ -22,12 +23,24 @@ class Option:
 
 
 @dataclass(frozen=True, slots=True)
+class ConnectorId(Location):
+    """What tells a connector from every other, even from one on the same line of JSON."""
+
+    name: str = ""
+    position: int = 0
+
+    @property
+    def location(self) -> Location:
+        return Location(self.file, self.line)
+
+
+@dataclass(frozen=True, slots=True)
 class Connector:
     """A source or sink connector, under the option names of self-hosted Kafka Connect."""
 
     name: str
     location: Location
-    """Its `connector.class` line, or its first. Findings and streams identify it by this."""
+    """Its `connector.class` line, or its first."""
     options: Mapping[str, Option]
     managed: bool = False
     """Confluent Cloud runs it, so some defaults differ."""
@@ -35,6 +48,12 @@ class Connector:
     """Debezium Server runs it: no worker applies, and the connector cannot see the converters."""
     misplaced_options: Mapping[str, Option] = field(default_factory=dict)
     """Options that have no effect where they are: beside `config`, or without their prefix."""
+    position: int = 0
+    """How many other declarations come before it in its file."""
+
+    @property
+    def id(self) -> ConnectorId:
+        return ConnectorId(self.location.file, self.location.line, self.name, self.position)
 
     @property
     def class_name(self) -> str:
@@ -68,6 +87,16 @@ class Connector:
 
 
 @dataclass(frozen=True, slots=True)
+class Connectors:
+    """A pipeline's connectors by role, and the Kafka Connect worker that runs them."""
+
+    sources: tuple[Connector, ...]
+    sinks: tuple[Connector, ...] = ()
+    worker: Connector | None = None
+    debezium_version: Version | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class ListEdit:
     """A safe change to a connector's comma-separated list, which `--fix` may make."""
 
@@ -76,3 +105,5 @@ class ListEdit:
     entry: str
     replaces: str | None = None
     """None appends `entry`."""
+    position: int = 0
+    """The `Connector.position` of the connector that has the list."""

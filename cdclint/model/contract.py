@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from cdclint.model.catalog import Column
-from cdclint.model.location import Location
+from cdclint.model.config import ConnectorId
 from cdclint.model.mapping import Destination, Read, SinkMapping, TypeFault
 from cdclint.model.message import Dropped, Event, Field, Origin, Step, Stream
 from cdclint.model.warehouse import Deduplication
@@ -134,7 +134,7 @@ class Contract:
         return self.mapping.table.name
 
     @property
-    def connectors(self) -> tuple[Location, Location | None]:
+    def connectors(self) -> tuple[ConnectorId, ConnectorId | None]:
         """The source connector, and the sink connector if there is one."""
         return self.mapping.stream.connector, self.mapping.connector
 

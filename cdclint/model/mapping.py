@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cdclint.model.capture import ConfigFault
+from cdclint.model.config import ConnectorId
 from cdclint.model.location import Location
 from cdclint.model.message import Field, Step, Stream
 from cdclint.model.unknown import Unknown
@@ -106,7 +107,7 @@ class SinkMapping:
     check_type: Callable[[Read, Field], TypeFault | None]
     """What this sink does to that field's value when it is read like that."""
     evidence: MappingEvidence = MappingEvidence.DECLARED
-    connector: Location | None = None
+    connector: ConnectorId | None = None
     name_match: NameMatch = NameMatch.EXACT
     absent: str = "NULL"
     """What a column holds when its field is missing."""
@@ -146,7 +147,7 @@ class Misroute:
     fix: str
     proven: bool
     sink_table: str = ""
-    connector: Location | None = None
+    connector: ConnectorId | None = None
     topic: str = ""
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from cdclint.model.catalog import Column, Table
-from cdclint.model.config import ListEdit
+from cdclint.model.config import ConnectorId, ListEdit
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 
@@ -160,7 +160,7 @@ class Stream:
     topic: str
     """A `*` stands for a part that the data or a placeholder decides."""
     table: Table
-    connector: Location
+    connector: ConnectorId
     records: Mapping[Event, Record]
     """Only the kinds that are sent."""
     lost: Mapping[Event, Step] = field(default_factory=dict)

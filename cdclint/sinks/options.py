@@ -47,12 +47,12 @@ def refused(
     connector: Connector, key: str, message: str, fix: str, proven: bool = True
 ) -> ConfigFault:
     where = connector.where(key)
-    return ConfigFault(FaultKind.REFUSED, connector.location, where, message, fix, proven=proven)
+    return ConfigFault(FaultKind.REFUSED, connector.id, where, message, fix, proven=proven)
 
 
 def ignored(connector: Connector, key: str, message: str, fix: str) -> ConfigFault:
     where = connector.where(key)
-    return ConfigFault(FaultKind.OPTION_IGNORED, connector.location, where, message, fix)
+    return ConfigFault(FaultKind.OPTION_IGNORED, connector.id, where, message, fix)
 
 
 def keyless(connector: Connector, key: str, streams: Iterable[Stream]) -> Iterator[ConfigFault]:

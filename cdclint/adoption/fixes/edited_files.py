@@ -31,16 +31,16 @@ class EditedFiles:
         before, after = self._entries(paths), self.edited(edits)._entries(paths)
 
         def is_made(edit: ListEdit) -> bool:
-            own = edit.option.file, edit.written_key
+            own = edit.option.file, edit.position, edit.written_key
             if edit.replaces is None:
                 return (*own, *split_list(edit.entry)) in after
             return before[(*own, edit.replaces)] > after[(*own, edit.replaces)]
 
         return [edit for edit in edits if not is_made(edit)]
 
-    def _entries(self, paths: set[str]) -> Counter[tuple[str, ...]]:
+    def _entries(self, paths: set[str]) -> Counter[tuple[str | int, ...]]:
         return Counter(
-            (path, option.written_key, entry)
+            (path, connector.position, option.written_key, entry)
             for path in paths
             for connector in read_connectors(self.read(path), {})
             for option in connector.options.values()

@@ -63,7 +63,7 @@ class Exposure:
 
 
 def _unwanted(analysis: Analysis, taken_whole: Container[str] = ()) -> Iterator[Sent]:
-    connectors = {each.connector.location: each.connector for each in analysis.captures}
+    connectors = {each.connector.id: each.connector for each in analysis.captures}
     barred = {where: _barred(connector) for where, connector in connectors.items()}
     for coverage in analysis.coverages:
         stream, is_read = coverage.stream, bool(coverage.contracts)
@@ -131,7 +131,9 @@ def exclusions(exposed: list[Sent]) -> Iterator[ListEdit]:
         beside = own or _first(sent.connector, _TABLE_KEYS)
         if beside and sent.table_is_wanted and not _first(sent.connector, _INCLUDE_KEYS):
             key = own.written_key if own else sent.connector.spelt(_EXCLUDE_KEYS[0])
-            yield ListEdit(beside.location, key, entry_for(str(sent)))
+            yield ListEdit(
+                beside.location, key, entry_for(str(sent)), None, sent.connector.position
+            )
 
 
 def _first(connector: Connector, keys: tuple[str, ...]) -> Option | None:

@@ -73,7 +73,7 @@ def _offered(workspace: Workspace) -> _Offers:
 class _Planner:
     def __init__(self, files: EditedFiles, exposure: Exposure) -> None:
         self._exposure = exposure
-        self._tried: set[tuple[str, str]] = set()
+        self._tried: set[tuple[str, int, str]] = set()
         self.files = files
         self.done: list[str] = []
         self.refusals: list[str] = []
@@ -135,9 +135,9 @@ class _Planner:
         self.refusals.append(f"{edit.option}: left for you: {_describe(edit)}; {reason}")
 
 
-def _identity(edit: ListEdit) -> tuple[str, str]:
+def _identity(edit: ListEdit) -> tuple[str, int, str]:
     """Without its line, which other edits move."""
-    return edit.option.file, _describe(edit)
+    return edit.option.file, edit.position, _describe(edit)
 
 
 def _describe(edit: ListEdit) -> str:

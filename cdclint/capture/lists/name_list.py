@@ -27,6 +27,7 @@ class NameList:
     ) -> None:
         self.key = key
         self.option = option
+        self._position = options.connector.position
         listed = split_list(option.value) if entries is None else entries
         self.patterns = PatternList(listed, option.location)
         self.unknown = self._check(options)
@@ -54,7 +55,9 @@ class NameList:
         return False if self.unknown is None else None
 
     def edit(self, entry: str, replaces: str | None = None) -> ListEdit:
-        return ListEdit(self.option.location, self.option.written_key, entry, replaces)
+        return ListEdit(
+            self.option.location, self.option.written_key, entry, replaces, self._position
+        )
 
     def _check(self, options: SourceOptions) -> Unknown | None:
         if self.option.unresolved is not None:

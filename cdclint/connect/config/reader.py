@@ -21,7 +21,11 @@ _CONVERTERS = ("key.converter", "value.converter")
 
 def read_connectors(file: SourceFile, variables: Mapping[str, str]) -> tuple[Connector, ...]:
     """Every source and sink connector in the file, of which there is at least one."""
-    found = [each for each in _declarations(file) if not each.is_worker]
+    found = tuple(
+        replace(self_hosted(_connector(file, each, variables)), position=position)
+        for position, each in enumerate(_declarations(file))
+        if not each.is_worker
+    )
     if not found:
         refuse_template(file.path, file.text)
         raise InputError.at(
@@ -29,7 +33,7 @@ def read_connectors(file: SourceFile, variables: Mapping[str, str]) -> tuple[Con
             "holds no connector; expected Kafka Connect JSON or properties, Debezium Server's "
             "application.properties, a Strimzi KafkaConnector or a DebeziumServer",
         )
-    return tuple(self_hosted(_connector(file, each, variables)) for each in found)
+    return found
 
 
 def read_worker(file: SourceFile, variables: Mapping[str, str]) -> Connector:

@@ -124,7 +124,7 @@ def _mismatch(
         fix += ", or true on the source connector"
     return ConfigFault(
         FaultKind.REFUSED,
-        connector.location,
+        connector.id,
         reader.location or connector.location,
         f"The {side}.converter of {connector.name} expects {_NAMES[reader.format]}, but"
         f" {written.location} writes {_NAMES[written.format]}.\nIt fails on every record.",

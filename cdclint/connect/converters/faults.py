@@ -32,7 +32,7 @@ def _refused(connector: Connector, config: Connector, prefix: str) -> Iterator[C
         if option and not option.unresolved and option.value.strip().lower() not in values:
             yield ConfigFault(
                 FaultKind.REFUSED,
-                connector.location,
+                connector.id,
                 option.location,
                 f'{option.written_key} does not take the value "{option.value}".\n'
                 f"{connector.name} does not run.",
@@ -59,6 +59,4 @@ def _ignored(connector: Connector, config: Connector, prefix: str) -> Iterator[C
         else:
             continue
         message = f"{option.written_key} {problem}, and is ignored: {meant[0]} stays {in_force}."
-        yield ConfigFault(
-            FaultKind.OPTION_IGNORED, connector.location, option.location, message, fix
-        )
+        yield ConfigFault(FaultKind.OPTION_IGNORED, connector.id, option.location, message, fix)

@@ -118,7 +118,7 @@ class Chain:
         return not connector.embedded and connector.text("errors.tolerance").lower() == "all"
 
     def _refusal(self, error: Rejected, text: str, proven: bool) -> ConfigFault:
-        where = self._connector.location
+        where = self._connector.id
         return ConfigFault(FaultKind.REFUSED, where, error.location, text, error.fix, proven=proven)
 
 

@@ -14,7 +14,7 @@ def listing_faults(connector: Connector, aliases: Collection[str]) -> Iterator[C
     if aliases and entries > len(aliases) and not connector.embedded:
         yield ConfigFault(
             FaultKind.REFUSED,
-            connector.location,
+            connector.id,
             connector.where("transforms"),
             f"{listing} has an empty or a repeated entry.\n{connector.name} does not run.",
             "list each alias once, with no comma after the last",
@@ -25,7 +25,7 @@ def listing_faults(connector: Connector, aliases: Collection[str]) -> Iterator[C
         if kind is not None and kind.build is not harmless and alias not in aliases:
             yield ConfigFault(
                 FaultKind.OPTION_IGNORED,
-                connector.location,
+                connector.id,
                 option.location,
                 f"The transform {alias} is not listed in {listing}, so it never runs.",
                 f"add {alias} to {listing}, or remove its options",

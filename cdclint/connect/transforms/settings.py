@@ -99,7 +99,7 @@ class TransformOptions:
 
     def ignored(self, key: str, message: str, fix: str) -> ConfigFault:
         kind = FaultKind.OPTION_IGNORED
-        return ConfigFault(kind, self.connector.location, self.where(key), message, fix)
+        return ConfigFault(kind, self.connector.id, self.where(key), message, fix)
 
     def typos(self) -> Iterator[ConfigFault]:
         """Once the transform has asked for all the options that it knows."""

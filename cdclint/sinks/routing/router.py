@@ -82,7 +82,7 @@ class Router:
         return replace(
             mapping,
             stream=stream,
-            connector=self.connector.location,
+            connector=self.connector.id,
             # A query may spell a column in any case.
             name_match=mapping.name_match if is_declared(table) else NameMatch.IGNORE_CASE,
             skips_errors=skips,

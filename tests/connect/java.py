@@ -5,7 +5,7 @@ from functools import cache
 from jpype import JClass, JException
 
 from cdclint.model.message import Availability
-from tests.support.debezium.jvm import properties
+from tests.support.jvm import properties
 
 _CONNECT = "org.apache.kafka.connect."
 _BOXES = {"int16": "Short", "int32": "Integer", "int64": "Long", "boolean": "Boolean"}

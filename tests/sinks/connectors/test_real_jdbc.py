@@ -7,7 +7,7 @@ import pytest
 
 from tests.sinks.connectors.pipeline import Case, lint
 from tests.sinks.connectors.test_jdbc import CONFLUENT
-from tests.support.debezium import java_process
+from tests.support.java import class_path, java_process
 from tests.support.mysql import mysql_server
 from tests.support.postgres import postgres_server
 
@@ -37,7 +37,7 @@ COLUMNS = ("numeric(30,2)", "double precision", "text", "date", "time", "timesta
 
 @pytest.fixture(scope="module")
 def refusals():
-    with java_process() as pool:
+    with java_process(class_path("drivers")) as pool:
         from tests.sinks.connectors import binding
 
         yield lambda *arguments: pool.submit(binding.refusals, *arguments).result()

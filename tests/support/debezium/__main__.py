@@ -14,16 +14,16 @@ from tests.support.postgres import postgres_server
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.support.debezium")
     parser.add_argument("scenarios", nargs="*", type=Path, help="folders; by default, all of them")
-    parser.add_argument("--jars", type=Path, help="another release: writes observed-X.Y.json")
+    parser.add_argument("--release", help="such as 3.4.1.Final: writes observed-X.Y.json")
     parser.add_argument("--records", action="store_true", help="print each message as JSON")
-    parser.add_argument("--log", default="OFF", metavar="LEVEL", help="such as WARN")
+    parser.add_argument("--log", default="off", metavar="LEVEL", help="such as warn")
     arguments = parser.parse_args()
     os.environ["CDCLINT_REQUIRE_SYSTEMS"] = "1"
     scenarios = arguments.scenarios or sorted(
         path for path in RECORDINGS.iterdir() if path.is_dir()
     )
     with ExitStack() as stack:
-        stream = stack.enter_context(debezium(arguments.jars, arguments.log))
+        stream = stack.enter_context(debezium(arguments.release, arguments.log))
         servers = {
             mysql: stack.enter_context(mysql_server() if mysql else postgres_server())
             for mysql in set(map(is_mysql, scenarios))
@@ -33,7 +33,7 @@ def main():
             run = play(scenario, stream, servers[is_mysql(scenario)])
             for each in run.messages if arguments.records else ():
                 print(each.event, each.topic, each.key.json, each.value.json, sep="\t")
-            suffix = "-" + run.debezium.rpartition(".")[0] if arguments.jars else ""
+            suffix = "-" + run.debezium.rpartition(".")[0] if arguments.release else ""
             (scenario / f"observed{suffix}.json").write_text(as_text(recording(run)), "utf-8")
 
 

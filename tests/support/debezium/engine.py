@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 from jpype import JClass, JException, JProxy
 
 from tests.support.debezium.databases import database_for
-from tests.support.debezium.jvm import properties, root_message
 from tests.support.debezium.messages import Message, Messages
+from tests.support.jvm import properties, root_message
 
 _PATIENCE_SECONDS = 120
 _PACING = (".Heartbeat", ".MessageValue")

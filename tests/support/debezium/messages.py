@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from jpype import JClass
 
-from tests.support.debezium.jvm import properties
+from tests.support.jvm import properties
 
 _EVENTS = {"r": "snapshot", "c": "insert", "u": "update", "d": "delete", "t": "truncate"}
 _PLACEHOLDER = "__debezium_unavailable_value"

@@ -65,15 +65,15 @@ class Project:
 
     def lint(self) -> Report:
         """Run every rule. Raises `InputError` if the run cannot be made."""
-        from cdclint.adoption.baseline import lint_past_baseline
+        from cdclint.lint import lint
 
         workspace = self._open()
         require_connectors(workspace)
-        return lint_past_baseline(workspace)
+        return lint(workspace)
 
     def warehouse(self) -> tuple[WarehouseTable, ...]:
         """The sink tables, from the sink DDL alone. Raises `InputError` if that is unreadable."""
-        from cdclint.engine.outline import warehouse_tables
+        from cdclint.lint import warehouse_tables
 
         return warehouse_tables(self._open())
 

@@ -4,10 +4,10 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cdclint.adoption.baseline import lint_past_baseline
 from cdclint.adoption.sql_secrets import scrub_sql, scrub_text
 from cdclint.connect.secrets import redact, redact_variables
-from cdclint.engine.source import read_source_catalog
+from cdclint.inputs.files import FileReader
+from cdclint.lint import lint
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.report import Report
@@ -26,21 +26,22 @@ def pack(workspace: Workspace) -> Bundle:
     now = Recorder(workspace.files)
     then = Recorder(base.files if base else StoredFiles())
     open_base = (lambda: Base(base.commit, then)) if base else None
-    report = lint_past_baseline(Workspace(workspace.settings, now, open_base))
+    report = lint(Workspace(workspace.settings, now, open_base))
     settings, dialects = workspace.settings, dict(_dialects(workspace))
     files, base_files = (_scrubbed(each.seen, settings, dialects) for each in (now, then))
     texts = [*files.texts.values(), *base_files.texts.values()]
     pipelines = tuple(_without_secret_variables(p, now.seen, texts) for p in settings.pipelines)
     commit = base.commit if base else None
     bundle = Bundle(replace(settings, pipelines=pipelines), files, commit, base_files)
-    _require_same(report, lint_past_baseline(bundle.workspace()))
+    _require_same(report, lint(bundle.workspace()))
     return bundle
 
 
 def _dialects(workspace: Workspace) -> Iterator[tuple[str, str]]:
     """Each SQL input's path, and how it writes its strings."""
     for pipeline in workspace.settings.pipelines:
-        yield pipeline.migrations.path, read_source_catalog(pipeline, workspace.files).dialect
+        source = FileReader(pipeline, workspace.files).source_state()
+        yield pipeline.migrations.path, source.catalog.dialect
         for sink in pipeline.sinks:
             dialect = DIALECT_ALIASES.get(sink.dialect or "", sink.dialect)
             yield sink.path, dialect if dialect and dialect in LEXICONS else DEFAULT_DIALECT

@@ -18,21 +18,17 @@ from cdclint.capture.releases import (
 from cdclint.capture.table_filter import foreign_lists_apply
 from cdclint.model.capture import VersionRange
 from cdclint.model.catalog import Catalog
-from cdclint.model.config import Connector
+from cdclint.model.config import Connector, Connectors
 from cdclint.model.version import Version
 
 _OLD_DELETE_OPTIONS = before(3, 2)
 
 
-def version_ranges(
-    sources: Sequence[Connector],
-    sinks: Sequence[Connector],
-    stated: Version | None,
-    catalog: Catalog | None = None,
-) -> tuple[VersionRange, ...]:
+def version_ranges(connectors: Connectors, catalog: Catalog) -> tuple[VersionRange, ...]:
     """The runs of releases that treat these files differently, the likeliest first."""
+    sources, sinks, stated = connectors.sources, connectors.sinks, connectors.debezium_version
     if stated is not None:
-        return (VersionRange(stated, str(stated)),)
+        return (VersionRange(stated, stated),)
     unwraps = [unwrap for connector in (*sources, *sinks) for unwrap in _unwraps(connector)]
     wanted = {span for source in sources for span in _option_spans(source)}
     wanted |= {span for unwrap in unwraps for span in _unwrap_spans(unwrap)}
@@ -45,7 +41,7 @@ def version_ranges(
     candidates = [release for release in accepting if release >= arrival]
     runs = [list(run) for _, run in groupby(candidates, lambda r: [s.covers(r) for s in changes])]
     runs.sort(key=lambda run: (sum(span.covers(run[-1]) for span in wanted), run[-1]), reverse=True)
-    return tuple(VersionRange(run[-1], _label(run)) for run in runs)
+    return tuple(VersionRange(run[0], run[-1], run[-1] == RELEASES[-1]) for run in runs)
 
 
 def _accepting(sources: Sequence[Connector]) -> list[Version]:
@@ -87,19 +83,12 @@ def _unwrap_spans(unwrap: set[str]) -> Iterator[Span]:
 
 
 def _behaviour_spans(
-    sources: Sequence[Connector], unwraps: list[set[str]], catalog: Catalog | None
+    sources: Sequence[Connector], unwraps: list[set[str]], catalog: Catalog
 ) -> Iterator[Span]:
     """Where the same files give other messages, though every release knows their options."""
     if any("delete.tombstone.handling.mode" not in unwrap for unwrap in unwraps):
         yield _OLD_DELETE_OPTIONS
     for source in sources:
         yield from foreign_lists_apply(source, DATABASES[source_dialect(source)])
-    if catalog is not None:
-        for table in catalog.tables.values():
-            yield from DATABASES[catalog.dialect].changes(table)
-
-
-def _label(run: list[Version]) -> str:
-    if run[-1] == RELEASES[-1]:
-        return f"{run[0]} and later"
-    return str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}"
+    for table in catalog.tables.values():
+        yield from DATABASES[catalog.dialect].changes(table)

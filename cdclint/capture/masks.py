@@ -56,7 +56,9 @@ class Masks:
         for mask in self.aimed_at(table, column)[:1]:
             if self.changes(mask, column) if mask.hides else _can_be_cut(schema):
                 where, effect = mask.names.option.location, f"{mask.verb} its value"
-                return Step(where, mask.names.key, effect, masks=mask.hides)
+                return Step(
+                    where, mask.names.key, effect, masks=mask.hides, overwrites=mask.verb == "masks"
+                )
         return None
 
     def changes(self, mask: Mask, column: Column) -> bool:

@@ -128,7 +128,7 @@ class _Streams:
             column
             for column in (log.toastable | log.nulled.keys()) & row.fields.keys()
             if self._processors.reselects(table.qualified_name, column)
-            or any(step.name.startswith("column.mask.with") for step in row.fields[column].history)
+            or any(step.overwrites for step in row.fields[column].history)
         }
         nulled = {column: step for column, step in log.nulled.items() if column not in replaced}
         return replace(log, toastable=log.toastable - replaced, nulled=nulled)

@@ -1,1 +1,1 @@
-"""Runs the stages in order and makes a report of what the rules find."""
+"""Checks a `PipelineState` and reports on it. Nothing here reads a file or a system."""

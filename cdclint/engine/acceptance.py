@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from cdclint.model.analysis import Marker
 from cdclint.model.finding import Finding
 from cdclint.model.location import Location
 from cdclint.model.report import Acknowledged
 from cdclint.model.settings import Waiver
+from cdclint.model.state import Marker
 from cdclint.rules import ignore_marker
 
 

@@ -2,40 +2,52 @@
 
 from collections.abc import Iterator, Sequence
 
+from cdclint.capture import capture, version_ranges
 from cdclint.contracts.binding import bind
 from cdclint.contracts.coverage import cover
-from cdclint.engine.source import SourceSide, read_source
 from cdclint.model.analysis import Analysis
-from cdclint.model.capture import Capture
+from cdclint.model.capture import Capture, VersionRange
 from cdclint.model.contract import Contract
-from cdclint.model.files import Files
 from cdclint.model.message import Stream
-from cdclint.model.settings import Pipeline
+from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
-from cdclint.sinks import Sinks, read_sinks
+from cdclint.sinks.stage import Sinks
 
 
-def analyse(pipeline: Pipeline, files: Files) -> Analysis:
-    source = read_source(pipeline, files)
-    return analyse_version(source, read_sinks(files, pipeline), source.version_ranges[0].version)
+def debezium_releases(state: PipelineState) -> tuple[VersionRange, ...]:
+    """The ranges of releases that the pipeline may run on, the likeliest first."""
+    return version_ranges(state.connectors, state.catalog)
 
 
-def analyse_version(source: SourceSide, sinks: Sinks, debezium: Version) -> Analysis:
-    captures = source.captures(debezium)
-    connectors = source.connectors
-    all_tables_known = not source.catalog.may_have_other_tables
-    routing = sinks.route(captures, connectors.sinks, connectors.worker, debezium, all_tables_known)
+def predict(state: PipelineState, debezium: Version | None = None) -> tuple[Capture, ...]:
+    """What each source connector sends, by default on the likeliest release."""
+    debezium, connectors = debezium or debezium_releases(state)[0].last, state.connectors
+    return tuple(
+        capture(state.catalog, each, connectors.worker, debezium) for each in connectors.sources
+    )
+
+
+def analyse(
+    state: PipelineState, debezium: Version | None = None, sinks: Sinks | None = None
+) -> Analysis:
+    """Pass the `sinks` of an earlier call on the same warehouses, to trace their lineage once."""
+    debezium = debezium or debezium_releases(state)[0].last
+    sinks = sinks or Sinks(state.warehouses, state.consumers)
+    captures = predict(state, debezium)
+    routing = sinks.route(
+        captures, state.connectors, debezium, not state.catalog.may_have_other_tables
+    )
     contracts = bind(routing.mappings, sinks.warehouses)
     unknowns = [
-        *source.catalog.unknowns,
+        *state.catalog.unknowns,
         *(unknown for capture in captures for unknown in capture.unknowns),
         *(unknown for warehouse in sinks.warehouses for unknown in warehouse.unknowns),
         *routing.unknowns,
         *_blind_spots(captures, contracts),
     ]
     return Analysis(
-        catalog=source.catalog,
+        catalog=state.catalog,
         captures=captures,
         warehouses=sinks.warehouses,
         contracts=contracts,
@@ -43,6 +55,7 @@ def analyse_version(source: SourceSide, sinks: Sinks, debezium: Version) -> Anal
         misroutes=routing.misroutes,
         faults=(*(fault for capture in captures for fault in capture.faults), *routing.faults),
         unknowns=tuple({(each.location, each.reason): each for each in unknowns}.values()),
+        markers=state.markers,
     )
 
 

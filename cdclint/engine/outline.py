@@ -6,22 +6,11 @@ from collections.abc import Iterable, Iterator
 from cdclint.model.analysis import Analysis
 from cdclint.model.message import Field, Stream
 from cdclint.model.report import Flow, Node, WarehouseTable
-from cdclint.model.settings import Workspace
 from cdclint.model.warehouse import SinkTable, Warehouse
-from cdclint.sinks import Sinks, read_sinks
 
 
-def warehouse_tables(workspace: Workspace) -> tuple[WarehouseTable, ...]:
-    return tables_of(read_sinks(workspace.files, each) for each in workspace.settings.pipelines)
-
-
-def tables_of(pipelines: Iterable[Sinks]) -> tuple[WarehouseTable, ...]:
-    tables = {
-        (table.dialect, table.name): table
-        for sinks in pipelines
-        for warehouse in sinks.warehouses
-        for table in _tables(warehouse)
-    }
+def tables_of(warehouses: Iterable[Warehouse]) -> tuple[WarehouseTable, ...]:
+    tables = {(table.dialect, table.name): table for each in warehouses for table in _tables(each)}
     return tuple(tables.values())
 
 
@@ -46,7 +35,7 @@ def _columns(table: SinkTable) -> dict[str, str]:
 
 
 def flows(analysis: Analysis) -> Iterator[Flow]:
-    # A feed's own stream is the sink's view of it, which is not what lies on the topic.
+    # A mapping's own stream is the sink's view of it, which is not what lies on the topic.
     sent = {
         (stream.connector, stream.table.qualified_name): stream
         for capture in analysis.captures

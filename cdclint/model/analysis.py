@@ -8,23 +8,9 @@ from cdclint.model.catalog import Catalog
 from cdclint.model.contract import Contract, Coverage, Loss, ResolvedField
 from cdclint.model.location import Location
 from cdclint.model.mapping import Misroute
+from cdclint.model.state import Marker
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Warehouse
-
-
-@dataclass(frozen=True, slots=True)
-class Marker:
-    """A `cdclint:ignore` comment."""
-
-    location: Location
-    covers: Location
-    rules: tuple[str, ...]
-    reason: str
-    unknown_rules: tuple[str, ...] = ()
-
-    @property
-    def valid(self) -> bool:
-        return bool(self.rules and self.reason and not self.unknown_rules)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,10 +14,15 @@ from cdclint.model.version import Version
 class VersionRange:
     """A run of Debezium releases that treat the given connectors alike."""
 
-    version: Version
-    """The newest of them."""
-    label: str
-    """Such as `2.0 to 3.1`."""
+    first: Version
+    last: Version
+    open_ended: bool = False
+    """`last` is the newest release that cdclint knows."""
+
+    def __str__(self) -> str:
+        if self.open_ended:
+            return f"{self.first} and later"
+        return str(self.first) if self.first == self.last else f"{self.first} to {self.last}"
 
 
 class FaultKind(StrEnum):

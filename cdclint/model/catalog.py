@@ -124,6 +124,12 @@ class Table:
     def qualified_name(self) -> str:
         return f"{self.schema}.{self.name}"
 
+    @property
+    def candidate_keys(self) -> tuple[tuple[str, ...], ...]:
+        """Each set of columns that identifies a row, the primary key first."""
+        unique = (key.columns for key in self.unique_keys if not key.partial)
+        return tuple(filter(None, (self.primary_key, *unique)))
+
 
 @dataclass(frozen=True, slots=True)
 class PublishedTable:

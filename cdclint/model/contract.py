@@ -18,7 +18,7 @@ def blocker(stream: Stream) -> Step | None:
     if stream.excluded is not None or stream.typical is not None:
         return stream.excluded
     cause = stream.lost.get(Event.INSERT)
-    return cause if cause is not None and cause.by_transform else None
+    return cause if cause is not None and cause.transform else None
 
 
 class Outcome(StrEnum):

@@ -44,6 +44,8 @@ class Finding:
     """Internal: set when the finding is about a whole connector."""
     edits: tuple[ListEdit, ...] = field(default=(), repr=False)
     """Internal: what `--fix` would change."""
+    subject: str = field(default="", repr=False, compare=False)
+    """Internal: the connector option or topic that it is about, if it is about no table."""
 
     @property
     def file(self) -> str:

@@ -22,10 +22,13 @@ class Step:
     fix: str = ""
     """For a removal, how to undo it: `add public\\.orders\\.total to column.include.list`."""
     edit: ListEdit | None = None
-    by_transform: bool = False
+    transform: str = ""
+    """The alias of the transform responsible, if one is."""
     chosen: bool = False
     """The config asks for this very loss, as an exclude list does and an include list does not."""
     masks: bool = False
+    overwrites: bool = False
+    """It sends a constant, whatever the value was."""
     rejects_writes: bool = False
     """The database refuses the statement itself, so there is no change to lose."""
 

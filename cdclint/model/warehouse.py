@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,29 @@ class Deduplication:
 
 
 @dataclass(frozen=True, slots=True)
+class PartitionField:
+    column: str
+    transform: str = ""
+    """In lower case: the unit that it is cut to, such as `month`, or else the function."""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Setting:
+    """A setting of a ClickHouse table. Its value may be a secret."""
+
+    value: str
+    location: Location
+
+
+@dataclass(frozen=True, slots=True)
+class KafkaEngine:
+    settings: Mapping[str, Setting] = field(hash=False)
+    """With the engine's arguments and its named collection folded in."""
+    missing_collection: str = ""
+    """A named collection that it uses and no statement creates."""
+
+
+@dataclass(frozen=True, slots=True)
 class SinkTable:
     dialect: str
     name: str
@@ -82,9 +106,20 @@ class SinkTable:
     deduplication: Deduplication | None = None
     incomplete: Unknown | None = None
     properties: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """Its options by lower-case name, and `partition by`, `primary key`, `identifier fields`."""
+    """Its `OPTIONS`, `TBLPROPERTIES` and the like, by lower-case name."""
     computed: "tuple[Output, ...]" = ()
     """The columns that it works out from its others, each after those that it needs."""
+    unique_keys: tuple[tuple[str, ...], ...] = ()
+    """The primary key first. Iceberg's identifier fields count as one."""
+    partition_by: tuple[PartitionField, ...] = ()
+    pipe: str = ""
+    """The Snowflake pipe that copies into it."""
+    kafka: KafkaEngine | None = None
+
+    @property
+    def qualifiers(self) -> tuple[str, ...]:
+        """The parts of `name` before `bare_name`, outermost first."""
+        return tuple(self.name.removesuffix(self.bare_name).split(".")[:-1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,3 +225,5 @@ class Warehouse:
     queries: tuple[Query, ...] = ()
     view_faults: tuple[ViewFault, ...] = ()
     unknowns: tuple[Unknown, ...] = ()
+    version: Version | None = None
+    """The server's release, where it is known and matters."""

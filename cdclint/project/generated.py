@@ -12,6 +12,7 @@ from cdclint.model.files import SourceFile
 class GeneratedFormat:
     kind: str
     version: int
+    """The one that is written. Every earlier one is read too."""
     command: str
     """What writes it."""
 
@@ -26,10 +27,10 @@ class GeneratedFormat:
             raise self.damaged(file) from None
         if not isinstance(document, dict) or document.get("cdclint") != self.kind:
             raise self.damaged(file)
-        if document.get("version") != self.version:
+        if document.get("version") not in range(1, self.version + 1):
             raise InputError.at(
                 file.path,
-                f"this {self.kind} is not in format version {self.version};"
+                f"this {self.kind} is not in format version {self.version} or an earlier one;"
                 f" upgrade cdclint, or write it again with `{self.command}`",
             )
         return document

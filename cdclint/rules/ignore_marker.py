@@ -27,9 +27,10 @@ No written row is wrong.
 
 from collections.abc import Iterator
 
-from cdclint.model.analysis import Analysis, Marker
+from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.settings import Waiver
+from cdclint.model.state import Marker
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import listing
 

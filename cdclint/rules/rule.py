@@ -40,6 +40,7 @@ class Rule:
         impacts: tuple[Impact, ...] = (),
         connector: Location | None = None,
         edit: ListEdit | None = None,
+        subject: str = "",
     ) -> Finding:
         return Finding(
             rule=self.name,
@@ -53,6 +54,7 @@ class Rule:
             impacts=impacts,
             connector=connector,
             edits=(edit,) if edit else (),
+            subject=subject,
         )
 
     def about(
@@ -67,7 +69,7 @@ class Rule:
         resolved_fields: Sequence[ResolvedField] = (),
         edit: ListEdit | None = None,
     ) -> Finding:
-        """A finding about these reads of a sink table, or with no `links` about all of it."""
+        """A finding about some reads of a sink table or, with none given, about all of it."""
         impacts = (
             tuple(_impacts(contract, resolved_fields))
             if resolved_fields

@@ -66,9 +66,7 @@ def _source_columns(target: UpsertTable) -> list[str]:
 
 
 def _against_source_key(contract: Contract, target: UpsertTable) -> Iterator[Finding]:
-    table = contract.mapping.stream.table
-    keys = [table.primary_key, *(key.columns for key in table.unique_keys if not key.partial)]
-    keys = [key for key in keys if key]
+    keys = contract.mapping.stream.table.candidate_keys
     if not keys or not key_of_source_columns(target.key, target.lineages):
         return
     used = _source_columns(target)

@@ -48,4 +48,5 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                 sink_table=table,
                 impacts=(Impact(table=table),) if table else (),
                 connector=None if table else misroute.connector,
+                subject=misroute.topic,
             )

@@ -1,5 +1,1 @@
-"""Reads warehouse DDL, and follows each stream to the tables that it feeds."""
-
-from cdclint.sinks.stage import Sinks, read_sinks
-
-__all__ = ["Sinks", "read_sinks"]
+"""What sink connectors do: which tables each stream goes to, and how it arrives there."""

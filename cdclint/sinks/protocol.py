@@ -1,6 +1,6 @@
-"""What a sink package gives to the stage that delivers streams.
+"""What a sink package gives to the stage that routes streams.
 
-A package exports `open_sink(ddl: Ddl) -> Sink` and has one line in `registry`. The stage does the
+A package exports `open_sink(warehouse) -> Sink` and has one line in `registry`. The stage does the
 rest: subscription, converters, transforms, finding the table, and saying what misses it.
 """
 
@@ -10,31 +10,13 @@ from dataclasses import dataclass
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
 from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Step, Stream
-from cdclint.model.settings import Pipeline
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import SinkTable, Warehouse
+from cdclint.model.warehouse import SinkTable
 from cdclint.sinks.options import tolerance
-from cdclint.sources.layouts import forward_files
 from cdclint.warehouses.lineage import Lineage
-
-
-@dataclass(frozen=True, slots=True)
-class Ddl:
-    """The `--sink` inputs of one dialect. There are none where only a connector names the sink."""
-
-    dialect: str
-    paths: tuple[str, ...]
-    files: Files
-    pipeline: Pipeline
-
-    def scripts(self) -> tuple[SourceFile, ...]:
-        """Every forward file, once, in the order that it runs."""
-        found = (file for path in self.paths for file in forward_files(self.files, path))
-        return tuple({file.path: file for file in found}.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +120,8 @@ class SinkConnector(ABC):
 
 @dataclass(frozen=True, slots=True)
 class Sink:
-    warehouse: Warehouse
+    """The ways into one warehouse."""
+
     sink_connector: Callable[[Connector], SinkConnector]
     subscribers: tuple[Subscriber, ...] = ()
     guesses: bool = True

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from cdclint.model.config import Connector
-from cdclint.sinks.protocol import Ddl, Sink
+from cdclint.model.warehouse import Warehouse
+from cdclint.sinks.protocol import Sink
 
 DEFAULT_DIALECT = "clickhouse"
 
@@ -19,8 +20,8 @@ class Entry:
     classes: str
     """A regex for their class names, without `SinkConnector`."""
 
-    def open(self, ddl: Ddl) -> Sink:
-        sink: Sink = import_module(f"cdclint.sinks.{self.package}").open_sink(ddl)
+    def open(self, warehouse: Warehouse) -> Sink:
+        sink: Sink = import_module(f"cdclint.sinks.{self.package}").open_sink(warehouse)
         return sink
 
     def runs(self, class_name: str) -> bool:

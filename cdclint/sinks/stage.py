@@ -1,26 +1,20 @@
-"""Reads a pipeline's warehouses, and delivers its streams to them."""
+"""Routes a pipeline's streams to the tables of its warehouses."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from cdclint.model.capture import Capture
-from cdclint.model.config import Connector
-from cdclint.model.errors import InputError
-from cdclint.model.files import Files
+from cdclint.model.config import Connector, Connectors
 from cdclint.model.mapping import Routing
-from cdclint.model.settings import Pipeline
+from cdclint.model.settings import Consumer
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable, Warehouse
-from cdclint.sinks.protocol import Ddl, Sink
+from cdclint.sinks.protocol import Sink
 from cdclint.sinks.registry import (
     BY_DIALECT,
-    DEFAULT_DIALECT,
-    DIALECT_ALIASES,
     ENTRIES,
-    Entry,
     dialect_named_by,
 )
 from cdclint.sinks.routing import consumers
@@ -44,33 +38,32 @@ from cdclint.warehouses.lineage import Lineage
 class _Site:
     """One dialect's warehouse, with its indexes."""
 
-    entry: Entry
-    sink: Sink
+    warehouse: Warehouse
+
+    @cached_property
+    def sink(self) -> Sink:
+        return BY_DIALECT[self.warehouse.dialect].open(self.warehouse)
 
     @cached_property
     def tables(self) -> WritableTables:
-        return WritableTables(self.sink.warehouse)
+        return WritableTables(self.warehouse)
 
     @cached_property
     def lineage(self) -> Lineage:
-        return Lineage(self.sink.warehouse)
+        return Lineage(self.warehouse)
 
 
 class Sinks:
-    def __init__(self, files: Files, pipeline: Pipeline, sites: Sequence[_Site]) -> None:
-        self._files = files
-        self._pipeline = pipeline
-        self._sites = sites
-        self._consumers = consumers.as_subscribers(pipeline.consumers)
+    def __init__(self, warehouses: Sequence[Warehouse], declared: Sequence[Consumer]) -> None:
+        self._sites = [_Site(each) for each in warehouses]
+        self._consumers = consumers.as_subscribers(declared)
         self._programs = Warehouse(consumers.DIALECT, tuple(each.table for each in self._consumers))
-        found = [site.sink.warehouse for site in sites]
-        self.warehouses = (*found, self._programs) if self._consumers else tuple(found)
+        self.warehouses = (*warehouses, self._programs) if declared else tuple(warehouses)
 
     def route(
         self,
         captures: Sequence[Capture],
-        sink_connectors: Sequence[Connector],
-        worker: Connector | None,
+        connectors: Connectors,
         debezium: Version,
         all_tables_known: bool = True,
     ) -> Routing:
@@ -80,10 +73,12 @@ class Sinks:
         for site in self._sites:
             map_subscribers(site.sink.subscribers, site.tables, site.lineage, topics, routing)
         loads = []
-        for connector in sink_connectors:
+        for connector in connectors.sinks:
             if target := self._site_of(connector):
                 sink_connector = target.sink.sink_connector(connector)
-                router = Router(sink_connector, target.tables, target.lineage, worker, debezium)
+                router = Router(
+                    sink_connector, target.tables, target.lineage, connectors.worker, debezium
+                )
                 loads.append(
                     ConnectorRoutes(router, topics, routing, assumed=not connector.class_name)
                 )
@@ -110,50 +105,11 @@ class Sinks:
         dialect = dialect_named_by(connector)
         if entry is None or (dialect and dialect not in entry.dialects):
             return None
-        sites = [site for site in self._sites if site.entry is entry]
-        site = next((each for each in sites if each.sink.warehouse.dialect == dialect), None)
+        sites = [site for site in self._sites if site.warehouse.dialect in entry.dialects]
+        site = next((each for each in sites if each.warehouse.dialect == dialect), None)
         if site or (sites and dialect is None):
             return site or sites[0]
-        ddl = Ddl(dialect or entry.dialects[0], (), self._files, self._pipeline)
-        return _Site(entry, entry.open(ddl))
-
-
-def read_sinks(files: Files, pipeline: Pipeline) -> Sinks:
-    paths: dict[str, list[str]] = defaultdict(list)
-    for given in pipeline.sinks:
-        dialect = given.dialect or DEFAULT_DIALECT
-        dialect = DIALECT_ALIASES.get(dialect, dialect)
-        if dialect not in BY_DIALECT:
-            known = ", ".join(sorted(BY_DIALECT))
-            raise InputError.at(given.path, f"unknown sink dialect {dialect!r}; use one of {known}")
-        paths[dialect].append(given.path)
-    if pipeline.dbt is not None and not paths:
-        paths[_dialect_of_models(files, pipeline.dbt)] = []
-    sinks = [
-        BY_DIALECT[dialect].open(Ddl(dialect, tuple(found), files, pipeline))
-        for dialect, found in paths.items()
-    ]
-    if pipeline.dbt is not None:
-        sinks = _with_models(sinks, files, pipeline.dbt, bool(pipeline.sink_connectors))
-    sites = [_Site(BY_DIALECT[dialect], sink) for dialect, sink in zip(paths, sinks, strict=False)]
-    return Sinks(files, pipeline, sites)
-
-
-def _dialect_of_models(files: Files, manifest: str) -> str:
-    from cdclint.warehouses.dbt import dialect_of
-
-    dialect = dialect_of(files.read(manifest))
-    if dialect not in BY_DIALECT:
-        cause = f"no known sink loads {dialect!r}; pass the DDL of the sink tables with --sink"
-        raise InputError.at(manifest, cause)
-    return dialect
-
-
-def _with_models(sinks: Sequence[Sink], files: Files, manifest: str, loaded: bool) -> list[Sink]:
-    from cdclint.warehouses.dbt import add_models
-
-    warehouses = add_models([sink.warehouse for sink in sinks], files, manifest, loaded)
-    return [replace(sink, warehouse=each) for sink, each in zip(sinks, warehouses, strict=False)]
+        return _Site(Warehouse(dialect or entry.dialects[0], ()))
 
 
 def _run(loads: Sequence[ConnectorRoutes], routing: RoutingBuilder) -> None:

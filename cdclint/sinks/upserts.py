@@ -31,12 +31,12 @@ def upserting(mapping: SinkMapping, key: Deduplication, off: Step | None) -> Sin
         cause = off and replace(off, fix="")
     else:
         blocker = stream.lost.get(Event.TOMBSTONE)
-        by_unwrap = blocker is None or blocker.name.startswith("transform")
-        if by_unwrap or (cause is not None and cause.by_transform):
+        by_unwrap = blocker is None or bool(blocker.transform)
+        if by_unwrap or (cause is not None and cause.transform):
             remedies.append(_KEEP_TOMBSTONES)
         if blocker is not None and not by_unwrap and blocker != cause:
             remedies.append(blocker.fix or f"change {blocker.name} so that tombstones are sent")
-        if cause is not None and cause.by_transform:
+        if cause is not None and cause.transform:
             # The unwrap's own advice is a flag column, which this sink does not need.
             cause = replace(cause, fix="")
     delete = stream.records.get(Event.DELETE)

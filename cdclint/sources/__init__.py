@@ -5,9 +5,8 @@ from importlib import import_module
 
 from cdclint.model.catalog import Catalog
 from cdclint.model.errors import InputError
-from cdclint.model.files import Files
 from cdclint.model.settings import SqlInput
-from cdclint.sources.layouts import read_history
+from cdclint.sources.layouts import HistoryReader
 from cdclint.sources.placeholders import filled
 from cdclint.sources.replay import Replay
 from cdclint.sources.state.build import build_catalog
@@ -23,14 +22,14 @@ _PACKAGES = {
 
 
 def read_catalog(
-    files: Files,
+    read_history: HistoryReader,
     migrations: SqlInput,
     default_schema: str | None = None,
     variables: Mapping[str, str] | None = None,
 ) -> Catalog:
     """`variables` fill the `${NAME}` placeholders that Flyway, Liquibase and goose would."""
     database = _open_database(migrations, default_schema)
-    history = read_history(files, migrations.path, database.dialect)
+    history = read_history(migrations.path, database.dialect)
     if not history.migrations and not any(file.text.strip() for file in history.files):
         raise InputError.at(
             migrations.path, "this holds no SQL; did the command that wrote it fail?"

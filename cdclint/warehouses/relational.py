@@ -1,45 +1,31 @@
-"""A sink database, read by the readers of source migrations."""
+"""Postgres or MySQL as a warehouse, whose DDL is replayed as source migrations are."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
-from cdclint.model.catalog import UNNAMED_DATABASE, Column, Table
+from cdclint.model.catalog import UNNAMED_DATABASE, Catalog, Column, Table
 from cdclint.model.settings import SqlInput
 from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkTable, SinkType, Warehouse
-from cdclint.sinks.protocol import Ddl
 from cdclint.sources import read_catalog
+from cdclint.warehouses.registry import Ddl
 
 
-@dataclass(frozen=True, slots=True)
-class Database:
-    warehouse: Warehouse
-    unique_keys: Mapping[str, list[tuple[str, ...]]]
-    """By table, the primary key first."""
-
-    @property
-    def is_mysql(self) -> bool:
-        return self.warehouse.dialect == "mysql"
+def read_warehouse(ddl: Ddl) -> Warehouse:
+    paths = (SqlInput(path, ddl.dialect) for path in ddl.paths)
+    catalogs = [read_catalog(ddl.read_history, each, None, ddl.variables) for each in paths]
+    return warehouse_of(ddl.dialect, catalogs)
 
 
-def read_database(ddl: Ddl) -> Database:
-    catalogs = [
-        read_catalog(ddl.files, SqlInput(path, ddl.dialect), variables=ddl.pipeline.variables)
-        for path in ddl.paths
-    ]
+def warehouse_of(dialect: str, catalogs: Sequence[Catalog]) -> Warehouse:
     tables = {
         name.removeprefix(f"{UNNAMED_DATABASE}."): table
         for catalog in catalogs
         for name, table in catalog.tables.items()
     }
     # A partition is written through its parent.
-    stored = (
-        _table(ddl.dialect, name, each) for name, each in tables.items() if not each.partition_of
-    )
+    stored = (_table(dialect, name, each) for name, each in tables.items() if not each.partition_of)
     unknowns = tuple(unknown for catalog in catalogs for unknown in catalog.unknowns)
-    return Database(
-        Warehouse(ddl.dialect, tuple(stored), unknowns=unknowns),
-        {name: _unique_keys(table) for name, table in tables.items()},
-    )
+    return Warehouse(dialect, tuple(stored), unknowns=unknowns)
 
 
 def _table(dialect: str, name: str, table: Table) -> SinkTable:
@@ -50,6 +36,7 @@ def _table(dialect: str, name: str, table: Table) -> SinkTable:
         tuple(map(_column, table.columns)),
         table.location,
         incomplete=table.incomplete and replace(table.incomplete, table="", sink_table=name),
+        unique_keys=table.candidate_keys,
     )
 
 
@@ -65,8 +52,3 @@ def _column(column: Column) -> SinkColumn:
         column.location,
         DefaultKind.COMPUTED if column.generated else default_kind,
     )
-
-
-def _unique_keys(table: Table) -> list[tuple[str, ...]]:
-    keys = (table.primary_key, *(key.columns for key in table.unique_keys if not key.partial))
-    return [key for key in keys if key]

@@ -2,7 +2,8 @@
 
 import json
 
-from cdclint.engine.source import read_source
+from cdclint.engine.analysis import predict
+from cdclint.inputs.files import FileReader
 from cdclint.model.settings import Pipeline, SqlInput
 from cdclint.model.version import Version
 from cdclint.project.stored import StoredFiles
@@ -25,12 +26,11 @@ def source_of(options, sql=SHOP, version="3.6", base=POSTGRES):
     files = StoredFiles({"schema.sql": sql, "connector.json": json.dumps(config, indent=1)})
     stated = version and Version.parse(version)
     pipeline = Pipeline(SqlInput("schema.sql"), ("connector.json",), debezium_version=stated)
-    return read_source(pipeline, files)
+    return FileReader(pipeline, files).source_state()
 
 
 def captured(*arguments, **keywords):
-    source = source_of(*arguments, **keywords)
-    (capture,) = source.captures(source.version_ranges[0].version)
+    (capture,) = predict(source_of(*arguments, **keywords))
     return capture
 
 

@@ -7,7 +7,8 @@ from fnmatch import fnmatchcase
 import pytest
 
 from cdclint.cli.main import main
-from cdclint.engine.source import predict
+from cdclint.engine.analysis import predict
+from cdclint.inputs.files import FileReader
 from cdclint.model.message import Availability, Event
 from cdclint.model.settings import Pipeline, SqlInput
 from cdclint.model.version import Version
@@ -83,7 +84,7 @@ def test_a_write_is_lost_only_where_predicted(path):
 def streams_of(path):
     version = Version.parse(read(path)["debezium"])
     pipeline = Pipeline(SqlInput("migrations"), ("connector.json",), debezium_version=version)
-    (capture,) = predict(pipeline, WorkingTree(path.parent))
+    (capture,) = predict(FileReader(pipeline, WorkingTree(path.parent)).source_state())
     return {each.table.qualified_name: each for each in capture.streams if not each.excluded}
 
 

@@ -50,5 +50,5 @@ def test_no_other_file_is_overwritten_or_taken_for_one(broken):
     broken.run("--write-baseline", "connector.json").assert_refused("not overwritten")
     assert broken.read("connector.json") == before
     broken.run("--baseline", "connector.json").assert_refused("--write-baseline")
-    broken.write("base.json", '{"cdclint": "baseline", "version": 2}')
+    broken.write("base.json", '{"cdclint": "baseline", "version": 3}')
     broken.run(*USE).assert_refused("format version")

@@ -1,7 +1,7 @@
 """A small Postgres pipeline, and shorthands for writing connectors."""
 
 import json
-from functools import cache
+from functools import cache, partial
 
 from cdclint.capture import capture
 from cdclint.connect.config import read_connectors
@@ -12,6 +12,7 @@ from cdclint.model.settings import SqlInput
 from cdclint.model.version import Version
 from cdclint.project.stored import StoredFiles
 from cdclint.sources import read_catalog
+from cdclint.sources.layouts import read_history
 
 JSON = "org.apache.kafka.connect.json.JsonConverter"
 NEWEST = Version(3, 6)
@@ -78,7 +79,7 @@ def connector(options, path="source.json"):
 @cache
 def _catalog(sql, dialect):
     files = StoredFiles({"schema.sql": sql})
-    return read_catalog(files, SqlInput("schema.sql", dialect), None)
+    return read_catalog(partial(read_history, files), SqlInput("schema.sql", dialect), None)
 
 
 def sent(options, version=NEWEST, sql=ORDERS, worker=None, dialect="postgres"):

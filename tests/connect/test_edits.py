@@ -88,7 +88,6 @@ def test_each_form_keeps_its_bom_line_ends_and_comments(path, line_end):
         ("a.json", '{"KEY": "public\\\\.items"}', ADD),
         ("a.json", '{"KEY": ${TABLES}}', ADD),
         ("a.json", '{"KEY": "${TABLE}"}', ("public.orders", "orders")),
-        ("a.json", '[{"KEY": "a"}, {"KEY": "b"}]', ADD),
         ("a.yaml", "- KEY: &all a\n- KEY: *all\n", ADD),
         ("a.yaml", "- &base\n  KEY: a\n- <<: *base\n", ADD),
     ],

@@ -1,9 +1,12 @@
 """Replays SQL from memory, and writes a catalog as the lines that `servers.py` also gives."""
 
+from functools import partial
+
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.settings import SqlInput
 from cdclint.sources import read_catalog
+from cdclint.sources.layouts import read_history
 
 DATABASE = "shop"
 
@@ -31,7 +34,12 @@ class MemoryFiles:
 
 def replay(sql, dialect="postgres", variables=None):
     schema = DATABASE if dialect in ("mysql", "mariadb") else None
-    return read_catalog(MemoryFiles({"a.sql": sql}), SqlInput("a.sql", dialect), schema, variables)
+    return read_catalog(
+        partial(read_history, MemoryFiles({"a.sql": sql})),
+        SqlInput("a.sql", dialect),
+        schema,
+        variables,
+    )
 
 
 def column_names(catalog, table):

@@ -1,11 +1,14 @@
 """What the catalog holds that no server can confirm: lines, former names and settings."""
 
+from functools import partial
+
 import pytest
 
 from cdclint import sources
 from cdclint.model.catalog import UNNAMED_DATABASE
 from cdclint.model.errors import InputError
 from cdclint.model.settings import SqlInput
+from cdclint.sources.layouts import read_history
 from tests.sources.replaying import MemoryFiles, column_names, replay
 
 HISTORY = """CREATE TABLE orders (
@@ -92,14 +95,16 @@ def test_placeholders_are_filled():
 )
 def test_where_an_unqualified_table_goes(dialect, default, first, schema):
     files = MemoryFiles({"db/1.sql": first, "db/2.sql": "CREATE TABLE t (a int)"})
-    catalog = sources.read_catalog(files, SqlInput("db", dialect), default)
+    catalog = sources.read_catalog(partial(read_history, files), SqlInput("db", dialect), default)
     assert list(catalog.tables) == [f"{schema}.t"]
 
 
 def test_a_temporary_table_ends_with_its_file():
     later = "CREATE TABLE t (a int); ALTER TABLE t ADD b int"
     files = MemoryFiles({"db/1.sql": "CREATE TEMP TABLE t ()", "db/2.sql": later})
-    assert column_names(sources.read_catalog(files, SqlInput("db")), "public.t") == ["a", "b"]
+    assert column_names(
+        sources.read_catalog(partial(read_history, files), SqlInput("db")), "public.t"
+    ) == ["a", "b"]
 
 
 def test_mariadb_has_guards_of_its_own():

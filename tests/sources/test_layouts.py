@@ -1,7 +1,7 @@
 import pytest
 
 from cdclint.model.errors import InputError
-from cdclint.sources.layouts import forward_files, read_history
+from cdclint.sources.layouts import read_history
 from tests.sources.replaying import MemoryFiles
 
 CREATE = "CREATE TABLE t (a int);"
@@ -78,7 +78,9 @@ def test_only_counted_migrations_can_have_gaps(names, versions, sequential):
     ],
 )
 def test_down_sections_are_left_out(up, down):
-    (file,) = forward_files(MemoryFiles({"-": f"{up}\n{CREATE}\n{down}\nDROP TABLE t;\n"}), "-")
+    (file,) = read_history(
+        MemoryFiles({"-": f"{up}\n{CREATE}\n{down}\nDROP TABLE t;\n"}), "-"
+    ).files
     assert file.text.splitlines()[1:] == [CREATE, "", ""]
 
 

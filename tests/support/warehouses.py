@@ -1,8 +1,8 @@
 """Builds warehouses from SQL, and puts their reads in a form that is short to compare."""
 
+from cdclint.inputs.files import FileReader
 from cdclint.model.files import SourceFile
 from cdclint.model.settings import Pipeline, SqlInput
-from cdclint.sinks import read_sinks
 from cdclint.warehouses.lineage import Lineage
 
 _WHOLE_MESSAGE = ("raw", "record_content")
@@ -26,7 +26,7 @@ def warehouse(dialect, *scripts, **variables):
     texts = {f"{number}.sql": sql for number, sql in enumerate(scripts, start=1)}
     sinks = tuple(SqlInput(path, dialect) for path in texts)
     pipeline = Pipeline(SqlInput("unused"), (), sinks, variables=variables)
-    return read_sinks(_Texts(texts), pipeline).warehouses[0]
+    return FileReader(pipeline, _Texts(texts)).warehouses()[0]
 
 
 def reads(built, table=None):

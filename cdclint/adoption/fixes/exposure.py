@@ -7,6 +7,7 @@ from functools import partial
 from cdclint.capture.lists.name_list import entry_for
 from cdclint.connect.patterns import PatternList, split_list
 from cdclint.engine.analysis import analyse
+from cdclint.inputs.files import FileReader
 from cdclint.model.analysis import Analysis
 from cdclint.model.config import Connector, ListEdit, Option
 from cdclint.model.contract import Contract, Outcome
@@ -40,7 +41,7 @@ class Exposure:
 
     def __init__(self, settings: Settings, files: Files) -> None:
         self._pipelines = settings.pipelines
-        analyses = [analyse(pipeline, files) for pipeline in self._pipelines]
+        analyses = [analyse(FileReader(pipeline, files).state()) for pipeline in self._pipelines]
         self._sent_already = {sent for each in analyses for sent in _unwanted(each)}
         self.read = {
             (coverage.stream.table.qualified_name, column)
@@ -57,7 +58,7 @@ class Exposure:
         return [
             sent
             for pipeline in self._pipelines
-            for sent in _unwanted(analyse(pipeline, files), self._taken_whole)
+            for sent in _unwanted(analyse(FileReader(pipeline, files).state()), self._taken_whole)
             if sent not in self._sent_already
         ]
 

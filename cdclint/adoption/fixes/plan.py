@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cdclint.adoption.baseline import lint_past_baseline
 from cdclint.adoption.fixes.edited_files import EditedFiles
 from cdclint.adoption.fixes.exposure import Exposure, Sent, blame, exclusions
+from cdclint.lint import lint
 from cdclint.model.config import ListEdit
 from cdclint.model.errors import InputError
 from cdclint.model.finding import Finding
@@ -64,7 +64,7 @@ def plan_fixes(workspace: Workspace, root: Path) -> FixPlan:
 
 def _offered(workspace: Workspace) -> _Offers:
     offers: _Offers = {}
-    for finding in lint_past_baseline(workspace).findings:
+    for finding in lint(workspace).findings:
         for edit in finding.edits:
             offers.setdefault(edit, []).append(finding)
     return offers

@@ -13,6 +13,7 @@ from cdclint.adoption.init.scripts import OTHER, WAREHOUSES, Script, find_script
 from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.adoption.init.versions import find_tags
 from cdclint.engine.analysis import analyse
+from cdclint.inputs.files import FileReader
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
@@ -124,7 +125,7 @@ class _Chooser:
     def _tried(self, pipeline: Pipeline, extended: Pipeline, path: str) -> Pipeline:
         """The settings must run, so a file that stops them is left out."""
         try:
-            analyse(extended, self._survey.files)
+            analyse(FileReader(extended, self._survey.files).state())
         except InputError as error:
             self._survey.refuse(path, error)
             return pipeline

@@ -8,7 +8,8 @@ from cdclint.adoption.init.proximity import nearness
 from cdclint.adoption.init.scripts import Script
 from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.capture import source_dialect
-from cdclint.engine.source import predict
+from cdclint.engine.analysis import predict
+from cdclint.inputs.files import FileReader
 from cdclint.model.capture import Capture, FaultKind
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
@@ -58,7 +59,8 @@ def pair(path: str, connector: Connector, scripts: Sequence[Script], survey: Sur
 def _pairs(path: str, scripts: Sequence[Script], survey: Survey) -> Iterator[Pair]:
     for script in scripts:
         try:
-            captures = predict(Pipeline(SqlInput(script.path), (path,)), survey.files)
+            reader = FileReader(Pipeline(SqlInput(script.path), (path,)), survey.files)
+            captures = predict(reader.source_state())
         except InputError as error:
             survey.refuse(script.path, error)
         else:

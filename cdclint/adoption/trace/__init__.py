@@ -5,8 +5,8 @@ from difflib import get_close_matches
 
 from cdclint.adoption.trace.sink_side import noted, ways_into_sinks, ways_without_source
 from cdclint.adoption.trace.source_side import Stages, source_hop
-from cdclint.engine.analysis import analyse_version
-from cdclint.engine.source import read_source
+from cdclint.engine.analysis import analyse
+from cdclint.inputs.files import FileReader
 from cdclint.model.catalog import Column, Table
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
@@ -14,7 +14,6 @@ from cdclint.model.hop import Hop, Way
 from cdclint.model.mapping import Read
 from cdclint.model.settings import Pipeline, Workspace
 from cdclint.project.options import suggestion
-from cdclint.sinks import read_sinks
 
 
 def trace(workspace: Workspace, written: str) -> list[Way]:
@@ -42,14 +41,12 @@ def _hint(wanted: str, names: list[str]) -> str:
 
 class _Tracer:
     def __init__(self, pipeline: Pipeline, files: Files) -> None:
-        source = read_source(pipeline, files)
-        self._analysis = analyse_version(
-            source, read_sinks(files, pipeline), source.version_ranges[0].version
-        )
-        self._stages = [Stages(source, connector) for connector in source.connectors.sources]
+        state = FileReader(pipeline, files).state()
+        self._analysis = analyse(state)
+        self._stages = [Stages(state, connector) for connector in state.connectors.sources]
         self.sources: dict[str, tuple[Table, Column]] = {
             f"{name}.{column.name}": (table, column)
-            for name, table in source.catalog.tables.items()
+            for name, table in state.catalog.tables.items()
             for column in table.columns
         }
         self.sinks: dict[str, Hop | None] = {

@@ -68,9 +68,8 @@ def _sink_transforms(resolved: ResolvedField, sent: Stream) -> Iterator[Hop]:
     dropping = (resolved.dropped.cause,) if resolved.dropped else ()
     on_topic = {step for event in sent.records.values() for step in _steps(event.value)}
     for step in resolved.field.history if resolved.field else dropping:
-        if step not in on_topic and step.by_transform:
-            name = step.name.removeprefix("transform ")
-            hop = Hop("transform", name, step.location, note=step.effect)
+        if step not in on_topic and step.transform:
+            hop = Hop("transform", step.transform, step.location, note=step.effect)
             if resolved.field is None:
                 yield replace(hop, lost=True, fix=step.fix)
             else:

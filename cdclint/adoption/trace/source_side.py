@@ -6,12 +6,13 @@ from functools import cached_property
 
 from cdclint.adoption.trace.places import Place, locate
 from cdclint.capture import capture
-from cdclint.engine.source import SourceSide
+from cdclint.engine.analysis import debezium_releases
 from cdclint.model.catalog import Column, Table
 from cdclint.model.config import Connector
 from cdclint.model.contract import blocker
 from cdclint.model.hop import Hop, Way
 from cdclint.model.message import Event, Step, Stream
+from cdclint.model.state import PipelineState
 
 _LISTS = tuple(
     f"{level}.{kind}"
@@ -29,16 +30,16 @@ def source_hop(table: Table, column: Column) -> Hop:
 class Stages:
     """A connector's streams before its transforms and after each, to show the type at each step."""
 
-    def __init__(self, source: SourceSide, connector: Connector) -> None:
-        self._source = source
+    def __init__(self, state: PipelineState, connector: Connector) -> None:
+        self._state = state
         self._connector = connector
         self._aliases = connector.items("transforms")
 
     @cached_property
     def _streams(self) -> list[dict[str, Stream]]:
-        source, version = self._source, self._source.version_ranges[0].version
+        state, version = self._state, debezium_releases(self._state)[0].last
         captures = (
-            capture(source.catalog, self._cut(count), source.connectors.worker, version)
+            capture(state.catalog, self._cut(count), state.connectors.worker, version)
             for count in range(len(self._aliases) + 1)
         )
         return [{s.table.qualified_name: s for s in each.streams} for each in captures]

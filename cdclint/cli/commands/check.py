@@ -3,15 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
-from cdclint.adoption.baseline import lint_past_baseline, write_baseline
 from cdclint.cli.arguments import Arguments
 from cdclint.cli.console import remark, show
 from cdclint.cli.inputs import open_whole_pipelines
 from cdclint.cli.reporting import show_report
-from cdclint.engine.lint import lint
+from cdclint.lint import lint
 from cdclint.model.errors import InputError
 from cdclint.model.report import Report
 from cdclint.model.settings import Workspace
+from cdclint.project.baseline import write_baseline
 from cdclint.project.writing import write_atomically
 
 
@@ -26,7 +26,7 @@ def run(arguments: Arguments) -> int:
         return _show_diff(workspace)
     if arguments.last("fix"):
         workspace = _fix(workspace)
-    report = _accept_all(workspace, baseline) if baseline else lint_past_baseline(workspace)
+    report = _accept_all(workspace, baseline) if baseline else lint(workspace)
     show_report(report, format_name, workspace)
     return 1 if report.failed else 0
 
@@ -41,7 +41,7 @@ def _show_diff(workspace: Workspace) -> int:
     for line in plan.refusals:
         remark(line)
     remark(f"--fix would make {len(plan.done)} edit(s)")
-    return 1 if lint_past_baseline(workspace).failed else 0
+    return 1 if lint(workspace).failed else 0
 
 
 def _fix(workspace: Workspace) -> Workspace:
@@ -56,8 +56,8 @@ def _fix(workspace: Workspace) -> Workspace:
 
 
 def _accept_all(workspace: Workspace, path: str) -> Report:
-    report = lint(workspace)
-    write_baseline(report, Path(), path)
+    report = lint(replace(workspace, settings=replace(workspace.settings, baseline=None)))
+    write_baseline(report.findings, Path(), path)
     in_use = workspace.settings.baseline == path
     use = (
         "" if in_use else f'; use it with --baseline {path}, or baseline = "{path}" in the settings'

@@ -1,10 +1,13 @@
 """`cdclint schema`."""
 
+from functools import partial
+
 from cdclint.cli.arguments import Arguments
 from cdclint.cli.console import remark_unknowns, show
 from cdclint.cli.inputs import only_pipeline, open_inputs
 from cdclint.output.catalog import catalog_json, catalog_text
 from cdclint.sources import read_catalog
+from cdclint.sources.layouts import read_history
 
 
 def run(arguments: Arguments) -> int:
@@ -12,12 +15,15 @@ def run(arguments: Arguments) -> int:
     workspace = open_inputs(arguments)
     pipeline = only_pipeline(workspace)
     if pipeline.connectors:
-        from cdclint.engine.source import read_source_catalog
+        from cdclint.inputs.files import FileReader
 
-        catalog = read_source_catalog(pipeline, workspace.files)
-    else:
+        reader = FileReader(pipeline, workspace.files)
+        catalog = reader.catalog(reader.connectors())
+    else:  # Without the connectors' modules, which take longer to import than this takes to run.
         schema, variables = pipeline.default_schema, pipeline.variables
-        catalog = read_catalog(workspace.files, pipeline.migrations, schema, variables)
+        catalog = read_catalog(
+            partial(read_history, workspace.files), pipeline.migrations, schema, variables
+        )
     show(render(catalog))
     remark_unknowns(catalog.unknowns)
     return 0

@@ -3,7 +3,8 @@
 from cdclint.cli.arguments import Arguments
 from cdclint.cli.console import remark_unknowns, show
 from cdclint.cli.inputs import open_inputs
-from cdclint.engine.source import predict
+from cdclint.engine.analysis import predict
+from cdclint.inputs.files import FileReader
 from cdclint.output.topics import refusal, topics_json, topics_text
 from cdclint.project.workspace import require_connectors
 
@@ -15,7 +16,7 @@ def run(arguments: Arguments) -> int:
     captures = [
         capture
         for pipeline in workspace.settings.pipelines
-        for capture in predict(pipeline, workspace.files)
+        for capture in predict(FileReader(pipeline, workspace.files).source_state())
     ]
     show(render(captures))
     unknowns = [unknown for capture in captures for unknown in capture.unknowns]

@@ -99,7 +99,9 @@ class Chain:
         if self._tolerates_errors():
             effect = f"{error.problem}, and errors.tolerance=all skips the record"
             if message.certain:
-                step = Step(error.location, settings.name, effect, error.fix, by_transform=True)
+                step = Step(
+                    error.location, settings.name, effect, error.fix, transform=settings.alias
+                )
                 return message.dropped(step)
             return message.blinded(_beyond(settings, error))
         when = "the first record" if first else "the first delete"

@@ -36,6 +36,7 @@ class TransformOptions:
     def __init__(self, connector: Connector, kind: str, alias: str, version: Version) -> None:
         self.connector = connector
         self.version = version
+        self.alias = alias
         self.name = f"{kind} {alias}"
         self.on_source = is_source(connector) is not False
         self.faults: list[ConfigFault] = []
@@ -87,7 +88,7 @@ class TransformOptions:
         return self.choice(key, ("true", "false"), str(default)) == "true"
 
     def step(self, effect: str, fix: str = "", key: str = "type") -> Step:
-        return Step(self.where(key), self.name, effect, fix, by_transform=True)
+        return Step(self.where(key), self.name, effect, fix, transform=self.alias)
 
     def rejected(self, key: str, problem: str, fix: str) -> Rejected:
         return Rejected(self.where(key), problem, fix)

@@ -1,9 +1,9 @@
 """BigQuery, behind the WePay connector's forks or Confluent Cloud's two."""
 
+from cdclint.model.warehouse import Warehouse
 from cdclint.sinks.bigquery.connector import BigQuerySink
-from cdclint.sinks.protocol import Ddl, Sink
-from cdclint.warehouses.ddl.replay import read_warehouse
+from cdclint.sinks.protocol import Sink
 
 
-def open_sink(ddl: Ddl) -> Sink:
-    return Sink(read_warehouse(ddl.dialect, ddl.scripts(), ddl.pipeline.variables), BigQuerySink)
+def open_sink(warehouse: Warehouse) -> Sink:
+    return Sink(BigQuerySink)

@@ -1,6 +1,5 @@
 """Options under which the BigQuery connector does not start, or fails on its first record."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from cdclint.model.capture import ConfigFault
@@ -11,7 +10,7 @@ from cdclint.sinks import options
 from cdclint.sinks.bigquery.settings import BigQueryOptions
 
 _DECORATOR = "bigQueryPartitionDecorator"
-_NOT_BY_DAY = re.compile(r"RANGE_BUCKET|,\s*'?(HOUR|MONTH|YEAR)\b", re.IGNORECASE)
+_NOT_BY_DAY = ("range_bucket", "hour", "month", "year")
 
 
 def of_options(
@@ -43,8 +42,7 @@ def of_table(
     other_mode = settings.upserts or settings.deletes or settings.storage_api
     if connector.managed or other_mode or not _decorates(connector):
         return
-    partitioning = table.properties.get("partition by", "")
-    if not partitioning or _NOT_BY_DAY.search(partitioning):
+    if not table.partition_by or table.partition_by[0].transform in _NOT_BY_DAY:
         message = (
             f"{connector.name} fails on its first record for {table.name}: {_DECORATOR} is on"
             " unless it is set to false, and the table is not partitioned by day."

@@ -49,7 +49,7 @@ class ClickHouseSink(SinkConnector):
 
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
         database, topic = self._split(stream.topic)
-        wanted = table.name.removesuffix(table.bare_name).rstrip(".")
+        wanted = ".".join(table.qualifiers)
         fixes = []
         if self._tables.get(topic, topic) != table.bare_name:
             fixes.append(f"put {topic}={table.bare_name} in {_MAP}")

@@ -105,7 +105,6 @@ class IcebergSink(SinkConnector):
         for key in (*own, _DEFAULT_IDS):
             if columns := self.connector.items(key):
                 return Deduplication(tuple(columns), self.connector.where(key), key)
-        if fields := table.properties.get("identifier fields"):
-            columns = [name.strip() for name in fields.split(",")]
-            return Deduplication(tuple(columns), table.location, "identifier fields")
+        if table.unique_keys:
+            return Deduplication(table.unique_keys[0], table.location, "identifier fields")
         return None

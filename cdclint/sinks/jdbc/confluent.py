@@ -8,7 +8,7 @@ from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Field, Step, Stream
-from cdclint.model.warehouse import SinkTable
+from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.connector import DELETE, INSERT_MODE, JdbcSink, Spelling
 from cdclint.sinks.jdbc.types import URL
@@ -16,7 +16,6 @@ from cdclint.sinks.protocol import Target
 from cdclint.sinks.upserts import has_null_values
 from cdclint.sinks.wire import is_connect_type
 from cdclint.warehouses.lineage import Lineage
-from cdclint.warehouses.relational import Database
 
 _FORMAT = "table.name.format"
 _WHITELIST = "fields.whitelist"
@@ -29,12 +28,12 @@ class ConfluentJdbcSink(JdbcSink):
     routing_options = (_FORMAT,)
     behaviour_options = ("pk.mode", "pk.fields", "auto.evolve", _WHITELIST, INSERT_MODE, DELETE)
 
-    def __init__(self, connector: Connector, database: Database) -> None:
-        super().__init__(connector, database)
+    def __init__(self, connector: Connector, warehouse: Warehouse) -> None:
+        super().__init__(connector, warehouse)
         self.creates_tables = connector.flag("auto.create")
 
     def route(self, stream: Stream) -> Sequence[Target]:
-        connector, is_mysql = self.connector, self.database.is_mysql
+        connector, is_mysql = self.connector, self.is_mysql
         form = options.text(connector, _FORMAT, "${topic}")
         name = form.replace("${topic}", stream.topic)
         if connector.text("quote.sql.identifiers").lower() == "never" and not is_mysql:

@@ -9,14 +9,13 @@ from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import NameMatch, SinkMapping
 from cdclint.model.message import Event, Field, Format, Step, Stream
-from cdclint.model.warehouse import Deduplication, SinkTable
+from cdclint.model.warehouse import Deduplication, SinkTable, Warehouse
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.keys import RowKey, failure
 from cdclint.sinks.jdbc.types import URL, check_type
 from cdclint.sinks.protocol import SinkConnector, Target
 from cdclint.sinks.upserts import deletes_off, upserting
 from cdclint.warehouses.lineage import Lineage
-from cdclint.warehouses.relational import Database
 
 INSERT_MODE = "insert.mode"
 DELETE = "delete.enabled"
@@ -37,11 +36,12 @@ class Spelling:
 class JdbcSink(SinkConnector):
     spelling: Spelling
 
-    def __init__(self, connector: Connector, database: Database) -> None:
+    def __init__(self, connector: Connector, warehouse: Warehouse) -> None:
         super().__init__(connector)
         words = self.spelling
-        self.database = database
-        self.ignores_table_case = database.is_mysql
+        self._dialect = warehouse.dialect
+        self._tables = {table.name for table in warehouse.tables}
+        self.is_mysql = self.ignores_table_case = warehouse.dialect == "mysql"
         self.deletes = connector.flag(DELETE)
         self.evolves = connector.text(words.evolve).lower() == words.evolve_on
         self._key = RowKey(connector, words.key_mode, words.key_fields)
@@ -60,9 +60,9 @@ class JdbcSink(SinkConnector):
     def target(self, parts: Sequence[str], key: str, why: str, reachable: bool = True) -> Target:
         """An unqualified name means the connection's own schema, if the DDL has it there."""
         *qualifiers, name = parts
-        url = re.search(_SCHEMA_IN_URL[self.database.warehouse.dialect], self.connector.text(URL))
+        url = re.search(_SCHEMA_IN_URL[self._dialect], self.connector.text(URL))
         schema = url[1] if url else "public"
-        if not qualifiers and f"{schema}.{name}" in self.database.unique_keys:
+        if not qualifiers and f"{schema}.{name}" in self._tables:
             qualifiers = [schema]
         where = self.connector.where(key if key in self.connector.options else "topics")
         return Target(name, tuple(qualifiers), where, why, reachable)
@@ -73,7 +73,7 @@ class JdbcSink(SinkConnector):
             table,
             _without_addable_fields(row, table) if self.evolves else row,
             lineage.reads(table, lambda column: (column.name,)),
-            check_type(row, self.connector, self.database.is_mysql, self.understands),
+            check_type(row, self.connector, self.is_mysql, self.understands),
             name_match=NameMatch.IGNORE_CASE,
             requires_fields=True,
             rejects_extra_fields=self._strictness(),
@@ -101,10 +101,10 @@ class JdbcSink(SinkConnector):
         yield from self._schemaless(streams)
 
     def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
-        unique = [_folded(key) for key in self.database.unique_keys.get(table.name, ())]
+        unique = [_folded(key) for key in table.unique_keys]
         row = self.row(stream)
         key = () if self._key.absent(row) else self._key.columns(row)
-        if self._mode == "upsert" and key and not self.database.is_mysql:
+        if self._mode == "upsert" and key and not self.is_mysql:
             if _folded(key) not in unique:
                 columns = ", ".join(key)
                 cause = f"an upsert needs a unique key on ({columns}), which {table.name} lacks"
@@ -136,10 +136,10 @@ class JdbcSink(SinkConnector):
             yield failure(self.connector, switches[0], cause, fix)
 
     def _deduplication(self, row: Stream, table: SinkTable) -> Deduplication | None:
-        if not (self.database.is_mysql and self._mode == "upsert"):
+        if not (self.is_mysql and self._mode == "upsert"):
             return self._key.deduplication(row)
         # ON DUPLICATE KEY UPDATE goes by the table's own key.
-        unique = self.database.unique_keys.get(table.name)
+        unique = table.unique_keys
         return Deduplication(unique[0], table.location, "primary key") if unique else None
 
     def _strictness(self) -> Step:

@@ -8,12 +8,11 @@ from cdclint.model.config import Connector
 from cdclint.model.mapping import NameMatch, SinkMapping
 from cdclint.model.message import Event, Field, Stream
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import SinkTable
+from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.connector import DELETE, INSERT_MODE, JdbcSink, Spelling
 from cdclint.sinks.protocol import Target
 from cdclint.warehouses.lineage import Lineage
-from cdclint.warehouses.relational import Database
 
 _FORMATS = ("collection.name.format", "table.name.format")
 _TABLE_STRATEGIES = ("collection.naming.strategy", "table.naming.strategy")
@@ -37,11 +36,11 @@ class DebeziumJdbcSink(JdbcSink):
         *(INSERT_MODE, DELETE, _INCLUDE, _EXCLUDE, _QUOTE),
     )
 
-    def __init__(self, connector: Connector, database: Database) -> None:
-        super().__init__(connector, database)
+    def __init__(self, connector: Connector, warehouse: Warehouse) -> None:
+        super().__init__(connector, warehouse)
         self.creates_tables = self.evolves
         self._format = next(filter(connector.text, _FORMATS), _FORMATS[0])
-        self._lower_cases = not (connector.flag(_QUOTE) or database.is_mysql)
+        self._lower_cases = not (connector.flag(_QUOTE) or self.is_mysql)
 
     def route(self, stream: Stream) -> Sequence[Target] | Unknown:
         if unknown := self._own_strategy(*_TABLE_STRATEGIES):
@@ -64,8 +63,7 @@ class DebeziumJdbcSink(JdbcSink):
 
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
         if table.bare_name == stream.table.name and reshape.is_envelope(stream):
-            prefix = table.name.removesuffix(table.bare_name)
-            return f"set {self._format}={prefix}${{source.table}}"
+            return f"set {self._format}=" + ".".join((*table.qualifiers, "${source.table}"))
         return f"set {self._format}={table.name}, or rename the topic with a RegexRouter"
 
     def row(self, stream: Stream) -> Stream:
@@ -100,7 +98,7 @@ class DebeziumJdbcSink(JdbcSink):
             stream, unmodelled=stream.unmodelled or self._own_strategy(_COLUMN_STRATEGY)
         )
         mapping = super().mapping(stream, table, lineage)
-        if self.database.is_mysql:
+        if self.is_mysql:
             return mapping
         row = mapping.stream
         if self._lower_cases:

@@ -9,7 +9,7 @@ from cdclint.model.mapping import MappingEvidence, NameMatch, SinkMapping
 from cdclint.model.message import Format, Stream
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.sinks.protocol import SinkConnector
-from cdclint.sinks.routing.tables import WritableTables, qualifiers
+from cdclint.sinks.routing.tables import WritableTables
 from cdclint.warehouses.lineage import Lineage
 
 _CONNECTOR_COLUMNS: dict[str, tuple[str, ...] | None] = {
@@ -50,7 +50,7 @@ def _path(column: SinkColumn) -> tuple[str, ...] | None:
 
 def _likeness(stream: Stream, table: SinkTable) -> tuple[bool, bool, int]:
     """Which of several source tables of one name is meant."""
-    same_schema = [name.lower() for name in qualifiers(table)[-1:]] == [stream.table.schema.lower()]
+    same_schema = [name.lower() for name in table.qualifiers[-1:]] == [stream.table.schema.lower()]
     names = {column.name.lower() for column in table.columns}
     shared = sum(column.name.lower() in names for column in stream.table.columns)
     return same_schema, stream.excluded is None, shared

@@ -17,11 +17,6 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.lower()).strip("_")
 
 
-def qualifiers(table: SinkTable) -> list[str]:
-    prefix = table.name.removesuffix(table.bare_name).rstrip(".")
-    return prefix.split(".") if prefix else []
-
-
 def is_declared(table: SinkTable) -> bool:
     """False for a table that only a query or a dbt source names."""
     return not table.incomplete or not all(column.inferred for column in table.columns)
@@ -61,7 +56,7 @@ class WritableTables:
 
 def lies_with(table: SinkTable, target: Target, fold: Callable[[str], str] = str.lower) -> bool:
     """Whether the qualifiers that both give can be the same."""
-    pairs = zip(reversed(target.qualifiers), reversed(qualifiers(table)), strict=False)
+    pairs = zip(reversed(target.qualifiers), reversed(table.qualifiers), strict=False)
     return all(
         not wanted or "{" in given or fits(fold(wanted), fold(given)) for wanted, given in pairs
     )

@@ -117,4 +117,4 @@ def _evolves(table: SinkTable) -> bool:
 
 
 def _has_own_pipe(table: SinkTable) -> bool:
-    return table.properties.get("pipe", "").rpartition(".")[2] == table.bare_name
+    return table.pipe.rpartition(".")[2] == table.bare_name

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -39,9 +40,8 @@ class History:
     may_have_other_tables: bool = False
 
 
-def forward_files(files: Files, path: str) -> tuple[SourceFile, ...]:
-    """The SQL that a runner would apply from a file or folder. Lines keep their numbers."""
-    return read_history(files, path).files
+HistoryReader = Callable[[str, str | None], History]
+"""`read_history` of a path and a dialect, from wherever the scripts are kept."""
 
 
 def read_history(files: Files, path: str, dialect: str | None = None) -> History:

@@ -1,23 +1,15 @@
 """Small pieces of syntax that several statements share."""
 
 import re
-from dataclasses import dataclass
 
 from cdclint.model.location import Location
+from cdclint.model.warehouse import Setting
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind, unquote
 from cdclint.warehouses.clickhouse.placeholders import is_placeholder
 
 # ClickHouse keeps a backslash before a character that needs none, as in the regex '^a\.b'.
 _ESCAPE = re.compile(r"\\([\\'])|'(')")
-
-
-@dataclass(frozen=True, slots=True, repr=False)
-class Setting:
-    """Its value may be a secret."""
-
-    value: str
-    location: Location
 
 
 def table_name(cursor: Cursor) -> tuple[str, ...]:

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from cdclint.model.location import Location
+from cdclint.model.warehouse import Setting
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind
-from cdclint.warehouses.clickhouse.clauses import Setting, assignments, constant, names_in
+from cdclint.warehouses.clickhouse.clauses import assignments, constant, names_in
 from cdclint.warehouses.clickhouse.placeholders import is_placeholder
 
 Collections = Mapping[str, Mapping[str, Setting]]

@@ -6,14 +6,16 @@ from dataclasses import replace
 
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
+from cdclint.model.warehouse import Setting, Warehouse
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement, split
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.clickhouse.alter import alter_table
-from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder
-from cdclint.warehouses.clickhouse.clauses import Setting, assignments, skip_cluster, table_name
+from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, MaterializedView
+from cdclint.warehouses.clickhouse.clauses import assignments, skip_cluster, table_name
 from cdclint.warehouses.clickhouse.create import Creation
 from cdclint.warehouses.clickhouse.placeholders import QUOTED_OR_COMMENT, quote_placeholders
+from cdclint.warehouses.clickhouse.views import view_faults
 from cdclint.warehouses.ddl.replay import filled
 from cdclint.warehouses.ddl.warehouse_builder import (
     QueryBuilder,
@@ -21,6 +23,7 @@ from cdclint.warehouses.ddl.warehouse_builder import (
     WarehouseBuilder,
 )
 from cdclint.warehouses.queries.names import Name
+from cdclint.warehouses.registry import Ddl
 
 _OBJECTS = ("TABLE", "VIEW", "DICTIONARY")
 _NEXT_STATEMENT = re.compile(
@@ -38,6 +41,14 @@ _CHANGE_NO_TABLE = frozenset(
         *("GRANT", "REVOKE", "MOVE", "BACKUP", "BEGIN", "COMMIT", "ROLLBACK"),
     }
 )
+
+
+def read_warehouse(ddl: Ddl) -> Warehouse:
+    builder = replay(ddl.scripts(), ddl.variables)
+    warehouse = builder.warehouse()
+    views = [each for each in builder.queries.values() if isinstance(each, MaterializedView)]
+    faults = tuple(view_faults(warehouse, views, ddl.version))
+    return replace(warehouse, view_faults=faults, version=ddl.version)
 
 
 def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> WarehouseBuilder:

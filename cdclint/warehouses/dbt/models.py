@@ -8,7 +8,8 @@ from functools import cached_property
 
 from sqlglot.dialects import DIALECT_MODULE_NAMES
 
-from cdclint.model.files import Files, SourceFile
+from cdclint.model.errors import InputError
+from cdclint.model.files import Files
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import TableKind, Warehouse
@@ -26,13 +27,9 @@ from cdclint.warehouses.queries.names import Name, fold, lowered
 from cdclint.warehouses.queries.ordering import postorder
 from cdclint.warehouses.queries.parsing import Parsed
 from cdclint.warehouses.queries.reading import tables_in
+from cdclint.warehouses.registry import READERS
 
 _AFTER_A_DOT = re.compile(r"\.[\"`]?(\w+)")
-
-
-def dialect_of(file: SourceFile) -> str:
-    """The warehouse that a manifest was built for."""
-    return read_manifest(file).dialect
 
 
 def add_models(
@@ -44,6 +41,10 @@ def add_models(
     becomes a table of the warehouse that dbt runs on.
     """
     manifest = read_manifest(files.read(path))
+    if not warehouses and manifest.dialect not in READERS:
+        cause = f"no known sink loads {manifest.dialect!r}"
+        raise InputError.at(path, f"{cause}; pass the DDL of the sink tables with --sink")
+    warehouses = warehouses or [Warehouse(manifest.dialect, ())]
     matches = [match_sources(manifest.sources.values(), each) for each in warehouses]
     home = max(
         range(len(warehouses)),
@@ -121,7 +122,7 @@ class _Project:
             f"No DDL was given for the dbt source {source.source_name}.{source.name}, so only the"
             " columns that models name are checked, and not their types."
         )
-        table = SinkTableBuilder(name, at, [], properties={"dbt unique_id": source.unique_id})
+        table = SinkTableBuilder(name, at, [])
         table.incomplete = Unknown(at, reason, sink_table=table.full_name)
         builder.tables.setdefault(name, table)
         return name
@@ -132,8 +133,7 @@ class _Project:
             # An ephemeral model is never built, so it may share a name with a table.
             name = (*name[:-1], f"{name[-1]} ({model.unique_id})")
         at = self.manifest.locate(model, self.path)
-        properties = {"dbt unique_id": model.unique_id}
-        builder.create(SinkTableBuilder(name, at, [], TableKind.MODEL, properties=properties))
+        builder.create(SinkTableBuilder(name, at, [], TableKind.MODEL))
         return name
 
     def _spelt_out(self, builder: WarehouseBuilder, model: DbtNode) -> dict[Name, Name]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cdclint.model.warehouse import Warehouse
 from cdclint.warehouses.dbt.manifest import DbtNode
-from cdclint.warehouses.ddl.builders import SinkTableBuilder
+from cdclint.warehouses.ddl.builders import BuiltTable
 from cdclint.warehouses.queries.names import Name
 
 
@@ -19,7 +19,7 @@ class Match(NamedTuple):
 def match_sources(sources: Iterable[DbtNode], warehouse: Warehouse) -> dict[str, Match]:
     """By unique id. Qualifiers may differ, since a manifest is often built for another target."""
     tables: dict[str, list[Name]] = defaultdict(list)
-    for name in (SinkTableBuilder.of(table).name for table in warehouse.tables):
+    for name in (BuiltTable.of(table).name for table in warehouse.tables):
         tables[name[-1].lower()].append(name)
     bids: dict[Name, list[tuple[int, DbtNode]]] = defaultdict(list)
     for source in sources:

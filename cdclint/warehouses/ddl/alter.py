@@ -76,7 +76,7 @@ class _AlterSinkTable:
         elif verb == "ADD" and columns.is_constraint(action):
             columns.add_constraint(self._table, action)
         elif verb == "DROP" and action.at("PRIMARY", "KEY"):
-            self._table.properties.pop("primary key", None)
+            self._table.unique_keys = ()
         elif not _is_about_something_else(action):
             self._change_columns(verb, action)
 
@@ -85,9 +85,9 @@ class _AlterSinkTable:
         if table is None:
             return
         if action.accept("IDENTIFIER", "FIELDS"):
-            table.properties["identifier fields"] = syntax.joined_names(action) if sets else ""
+            table.unique_keys = (syntax.column_names(action),) if sets else ()
         elif sets:
-            table.properties.update(syntax.options(action))
+            syntax.read_options(action, table)
         else:
             for token in action.tokens:
                 table.properties.pop(token.text.strip("'\"").lower(), None)

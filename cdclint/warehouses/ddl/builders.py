@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, MutableMapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Deduplication, Output, SinkColumn, SinkTable, TableKind
+from cdclint.model.warehouse import Output, PartitionField, SinkColumn, SinkTable, TableKind
 from cdclint.warehouses.queries.names import Name, lowered
 from cdclint.warehouses.queries.parsing import Parsed
 
@@ -22,7 +22,6 @@ class SinkTableBuilder:
     """A table with none takes the outputs of the query that fills it."""
     kind: TableKind = TableKind.TABLE
     engine: str = ""
-    deduplication: Deduplication | None = None
     incomplete: Unknown | None = None
     properties: dict[str, str] = field(default_factory=dict)
     expressions: dict[str, Parsed] = field(default_factory=dict)
@@ -30,6 +29,9 @@ class SinkTableBuilder:
     computed: tuple[Output, ...] = ()
     """Those expressions, once they are read."""
     temporary: bool = False
+    unique_keys: tuple[tuple[str, ...], ...] = ()
+    partition_by: tuple[PartitionField, ...] = ()
+    pipe: str = ""
 
     @property
     def full_name(self) -> str:
@@ -44,26 +46,30 @@ class SinkTableBuilder:
             location=self.location,
             kind=self.kind,
             engine=self.engine,
-            deduplication=self.deduplication,
             incomplete=self.incomplete,
             properties=self.properties,
             computed=self.computed,
+            unique_keys=self.unique_keys,
+            partition_by=self.partition_by,
+            pipe=self.pipe,
         )
 
+
+@dataclass
+class BuiltTable(SinkTableBuilder):
+    """A finished table, to which later queries can only add the columns that they name."""
+
+    table: SinkTable = field(kw_only=True)
+
     @classmethod
-    def of(cls, table: SinkTable) -> "SinkTableBuilder":
-        qualifiers = table.name.removesuffix(table.bare_name).split(".")[:-1]
+    def of(cls, table: SinkTable) -> "BuiltTable":
+        name, columns = (*table.qualifiers, table.bare_name), list(table.columns)
         return cls(
-            name=(*qualifiers, table.bare_name),
-            location=table.location,
-            columns=list(table.columns),
-            kind=table.kind,
-            engine=table.engine,
-            deduplication=table.deduplication,
-            incomplete=table.incomplete,
-            properties=dict(table.properties),
-            computed=table.computed,
+            name, table.location, columns, table.kind, table.engine, table.incomplete, table=table
         )
+
+    def finished(self, dialect: str) -> SinkTable:
+        return replace(self.table, columns=tuple(self.columns), incomplete=self.incomplete)
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,7 +30,7 @@ def is_constraint(item: Cursor) -> bool:
 
 def add_constraint(table: SinkTableBuilder, item: Cursor) -> None:
     if item.seek("PRIMARY", "KEY"):
-        table.properties["primary key"] = syntax.joined_names(item.group())
+        table.unique_keys = (syntax.column_names(item.group()),)
 
 
 def read_column(
@@ -43,7 +43,7 @@ def read_column(
         if cursor.accept("NOT", "NULL"):
             sink_type = sink_type and replace(sink_type, nullable=False)
         elif cursor.accept("PRIMARY", "KEY"):
-            table.properties["primary key"] = name
+            table.unique_keys = ((name,),)
         elif cursor.accept("AS") and not cursor.at("IDENTITY"):
             default_kind = DefaultKind.COMPUTED
             text = cursor.group() if cursor.at("(") else cursor.until(("COMMENT",))

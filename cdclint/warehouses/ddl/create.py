@@ -26,7 +26,7 @@ def create_table(
     _leading_options(cursor, table)
     if cursor.at("("):
         _read_list(builder, table, cursor.group())
-    table.properties.update(syntax.options(cursor.until(("AS",))))
+    syntax.read_options(cursor.until(("AS",)), table)
     if cursor.accept("AS") and not cursor.done:
         _create_as(builder, table, cursor, replaces)
         return
@@ -65,7 +65,7 @@ def _leading_options(cursor: Cursor, table: SinkTableBuilder) -> None:
         if not cursor.accept("LINEAR") and not cursor.at("("):
             cursor.position += 2
         cursor.skip()
-    table.properties.update(syntax.options(cursor.since(start)))
+    syntax.read_options(cursor.since(start), table)
 
 
 def _read_list(builder: WarehouseBuilder, table: SinkTableBuilder, listed: Cursor) -> None:
@@ -88,6 +88,7 @@ def _copy(builder: WarehouseBuilder, table: SinkTableBuilder, cursor: Cursor) ->
         return
     table.columns += model.columns
     table.properties.update(model.properties)
+    table.unique_keys, table.partition_by = model.unique_keys, model.partition_by
     table.expressions.update(model.expressions)
     table.incomplete = model.incomplete
 

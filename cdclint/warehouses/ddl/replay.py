@@ -1,7 +1,7 @@
 """Replays the DDL of BigQuery, Snowflake, Spark or Trino."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from cdclint.connect.variables import expand
 from cdclint.model.files import SourceFile
@@ -9,6 +9,7 @@ from cdclint.model.warehouse import Warehouse
 from cdclint.sql.statements import split
 from cdclint.warehouses.ddl.script import DdlScript
 from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
+from cdclint.warehouses.registry import Ddl
 
 _TEMPLATED = re.compile(r"\{\{ *([\w.]+) *\}\}|<% *([\w.]+) *%>")
 _REMARKS = re.compile(r"--[^\n]*|'[^'\n]*'")
@@ -16,17 +17,16 @@ _SPARK = re.compile(r"`|\busing\s+iceberg\b|\btblproperties\b|\bstruct\s*<|\bstr
 _TRINO = re.compile(r'"|\bwith\s*\(|\brow\s*\(|\bvarchar\b(?!\s*\()|\btime\s+zone\b', re.I)
 
 
-def read_warehouse(
-    dialect: str, scripts: Iterable[SourceFile], variables: Mapping[str, str]
-) -> Warehouse:
+def read_warehouse(ddl: Ddl) -> Warehouse:
     """The dialect `iceberg` stands for Spark or Trino, whichever each file is written for."""
+    dialect = ddl.dialect
     builder = WarehouseBuilder(dialect)
     spoken = "spark" if dialect == "iceberg" else dialect
-    for file in scripts:
+    for file in ddl.scripts():
         if dialect == "iceberg":
             spoken = _engine_of(file.text) or spoken
         builder.namespace = ()
-        DdlScript(builder).run(split(filled(file, variables), spoken))
+        DdlScript(builder).run(split(filled(file, ddl.variables), spoken))
     return builder.warehouse()
 
 

@@ -140,7 +140,7 @@ class DdlScript:
             self._body(name, cursor)
         elif kind == "PIPE":
             if cursor.seek("COPY", "INTO") and (table := builder.find(syntax.table_name(cursor))):
-                table.properties["pipe"] = name[-1]
+                table.pipe = name[-1]
         elif "IF" in words and builder.holds(name):
             return
         elif kind == "STREAM":
@@ -176,8 +176,8 @@ class DdlScript:
             jobs.drop_job(self._builder, name)
         elif kind == "PIPE":
             for table in self._builder.tables.values():
-                if table.properties.get("pipe") == name[-1]:
-                    del table.properties["pipe"]
+                if table.pipe == name[-1]:
+                    table.pipe = ""
         else:
             self._builder.drop(name)
 

@@ -3,12 +3,15 @@
 from collections.abc import Container
 from contextlib import suppress
 
+from cdclint.model.warehouse import PartitionField
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Kind, Unreadable, unquote
+from cdclint.warehouses.ddl.builders import SinkTableBuilder
 from cdclint.warehouses.queries.names import Name, fold
 
 _NESTED_TYPES = frozenset({"ARRAY", "STRUCT", "MAP", "RANGE", "ROW"})
+_UNITS = ("hour", "day", "month", "year")
 _OPTION_LISTS = ("OPTIONS", "TBLPROPERTIES", "WITH", "PROPERTIES")
 
 
@@ -86,17 +89,17 @@ def items(cursor: Cursor) -> list[Cursor]:
     return [part for part in parts if not part.done]
 
 
-def joined_names(cursor: Cursor) -> str:
-    return ",".join(".".join(column_path(item)) for item in cursor.split())
+def column_names(cursor: Cursor) -> tuple[str, ...]:
+    return tuple(".".join(column_path(item)) for item in cursor.split())
 
 
-def options(cursor: Cursor) -> dict[str, str]:
+def read_options(cursor: Cursor, table: SinkTableBuilder) -> None:
     """Every `name = value` that is left, listed or bare, and how the table is partitioned."""
-    found = {}
+    found = table.properties
     while not cursor.done:
         if cursor.accept("PARTITION", "BY") or cursor.accept("PARTITIONED", "BY"):
             key = cursor.group() if cursor.at("(") else cursor.until(("CLUSTER", "OPTIONS"))
-            found["partition by"] = key.text
+            table.partition_by = tuple(map(_partition_field, key.split()))
         elif cursor.peek() in _OPTION_LISTS and cursor.peek(1) == "(":
             cursor.take()
             for item in cursor.group().split():
@@ -109,7 +112,17 @@ def options(cursor: Cursor) -> dict[str, str]:
             found[option] = _constant(cursor.since(start))
         else:
             cursor.skip()
-    return found
+
+
+def _partition_field(cursor: Cursor) -> PartitionField:
+    """Such as `day`, `bucket(16, id)` or `DATE_TRUNC(placed_on, MONTH)`."""
+    if cursor.peek(1) != "(":
+        return PartitionField(".".join(column_path(cursor)))
+    transform, arguments = cursor.name(), cursor.group().split()
+    named = (each for each in arguments if each.token.kind in (Kind.WORD, Kind.QUOTED))
+    if arguments[1:] and _constant(arguments[-1]).lower() in _UNITS:
+        transform = _constant(arguments[-1])
+    return PartitionField(next(map(name, named), ""), transform.lower())
 
 
 def _constant(cursor: Cursor) -> str:

@@ -9,6 +9,7 @@ from cdclint.model.warehouse import SinkColumn, Warehouse
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.ddl.builders import (
+    BuiltTable,
     NameIndex,
     QueryBuilder,
     SinkTableBuilder,
@@ -44,7 +45,7 @@ class WarehouseBuilder:
         """A store that adds to a finished warehouse."""
         builder = cls(warehouse.dialect)
         builder._earlier = warehouse
-        for definition in map(SinkTableBuilder.of, warehouse.tables):
+        for definition in map(BuiltTable.of, warehouse.tables):
             builder.tables[definition.name] = definition
         return builder
 

@@ -4,7 +4,6 @@ import pytest
 
 from cdclint.model.files import SourceFile
 from cdclint.model.warehouse import DefaultKind
-from cdclint.warehouses.clickhouse.keys import deduplication
 from cdclint.warehouses.clickhouse.replay import replay
 
 T = "CREATE TABLE t (a Int8, b String) ENGINE = MergeTree ORDER BY a;"
@@ -224,7 +223,7 @@ def test_what_cannot_be_followed_is_noted(statement, reason):
 )
 def test_the_key_that_merges_rows(ending, key):
     store = read(f"CREATE TABLE t (a Int8, b Int8{ending}")
-    found = deduplication(store.warehouse().tables[0], store.tables["t",].storage)
+    found = store.warehouse().tables[0].deduplication
     assert (found and found.columns) == key
 
 
@@ -238,7 +237,7 @@ def test_the_key_that_merges_rows(ending, key):
 )
 def test_the_version_that_picks_the_row(engine, version):
     store = read(f"CREATE TABLE t (a Int8, b Int8) ENGINE = {engine} ORDER BY a")
-    found = deduplication(store.warehouse().tables[0], store.tables["t",].storage)
+    found = store.warehouse().tables[0].deduplication
     assert (found.version or None) == version
 
 

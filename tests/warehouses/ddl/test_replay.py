@@ -1,6 +1,6 @@
 import pytest
 
-from cdclint.model.warehouse import DefaultKind
+from cdclint.model.warehouse import DefaultKind, PartitionField
 from tests.support.warehouses import arrivals, reads, warehouse
 
 # The dialect, a history, and the tables that it leaves.
@@ -230,28 +230,33 @@ def test_nullability_and_filling():
             "create table t (a int primary key) comment = 'x' change_tracking = true;"
             "alter table t set enable_schema_evolution = TRUE; alter table t unset comment,"
             " change_tracking; create pipe t as copy into t from (select $1:b from @s)",
-            {"primary key": "A", "enable_schema_evolution": "TRUE", "pipe": "T"},
+            {
+                "unique_keys": (("A",),),
+                "properties": {"enable_schema_evolution": "TRUE"},
+                "pipe": "T",
+            },
         ),
         (
             "bigquery",
             "create table t (a date) partition by date_trunc(a, month) options (description = 'x')",
-            {"partition by": "date_trunc(a, month)", "description": "x"},
+            {"partition_by": (PartitionField("a", "month"),), "properties": {"description": "x"}},
         ),
         (
             "spark",
             "create table t (a int, b int) using iceberg tblproperties ('x.y' = '1', 'z' = '2');"
             "alter table t set identifier fields a, b; alter table t unset tblproperties ('z')",
-            {"x.y": "1", "identifier fields": "a,b"},
+            {"properties": {"x.y": "1"}, "unique_keys": (("a", "b"),)},
         ),
         (
             "trino",
             "create table t (a int) with (x = 1); alter table t set properties x = 2, y = 'z'",
-            {"x": "2", "y": "z"},
+            {"properties": {"x": "2", "y": "z"}},
         ),
     ],
 )
 def test_properties(dialect, sql, expected):
-    assert warehouse(dialect, sql).tables[0].properties == expected
+    (table,) = warehouse(dialect, sql).tables
+    assert {name: getattr(table, name) for name in expected} == expected
 
 
 def test_variables_are_filled_or_stand_for_any_qualifier():

@@ -8,7 +8,7 @@ from cdclint.model.location import Location
 from cdclint.model.mapping import SinkMapping, no_type_fault
 from cdclint.model.message import Availability, Event, Format, Step, Stream
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkTable
+from cdclint.model.warehouse import DefaultKind, KafkaEngine, SinkColumn, SinkTable
 from cdclint.sinks.clickhouse.kafka import nesting
 from cdclint.sinks.clickhouse.kafka.formats import Parser, mismatch, parser_of
 from cdclint.sinks.clickhouse.settings import is_on, name_match
@@ -16,7 +16,6 @@ from cdclint.sinks.clickhouse.types import avro_input
 from cdclint.sinks.clickhouse.types.checker import ClickHouseTypeChecker, Reader
 from cdclint.sinks.clickhouse.types.fixes import Stage
 from cdclint.sinks.clickhouse.types.json_input import JsonInput
-from cdclint.warehouses.clickhouse.engines import Engine
 from cdclint.warehouses.clickhouse.releases import Release
 from cdclint.warehouses.lineage import Lineage
 
@@ -35,7 +34,7 @@ _VIRTUAL = frozenset(
 @dataclass(frozen=True)
 class KafkaTable:
     table: SinkTable
-    engine: Engine
+    engine: KafkaEngine
     releases: tuple[Release, ...]
     nullable_outputs: frozenset[tuple[str, str]]
 

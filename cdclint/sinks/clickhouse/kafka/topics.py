@@ -4,20 +4,20 @@ import re
 
 from cdclint.connect.variables import wildcarded
 from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import KafkaEngine, SinkTable
 from cdclint.sinks.protocol import Subscription
-from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder
 
 _OPTION = "kafka_topic_list"
 _MACRO = re.compile(r"\{[A-Za-z_][\w.]*(:\w+)?\}")
 
 
-def subscription(table: ClickHouseTableBuilder) -> Subscription:
-    setting = table.storage.settings.get(_OPTION)
+def subscription(table: SinkTable, engine: KafkaEngine) -> Subscription:
+    setting = engine.settings.get(_OPTION)
     if setting is None:
-        return Subscription(table.location, _OPTION, unknown=_unstated(table))
-    listed = setting.value.replace("{table}", table.name[-1])
-    if len(table.name) > 1:
-        listed = listed.replace("{database}", table.name[0])
+        return Subscription(table.location, _OPTION, unknown=_unstated(table, engine))
+    listed = setting.value.replace("{table}", table.bare_name)
+    if table.qualifiers:
+        listed = listed.replace("{database}", table.qualifiers[0])
     topics, patterns, unfilled = [], [], []
     for entry in filter(None, map(str.strip, listed.split(","))):
         template = _MACRO.sub("*", wildcarded(entry))
@@ -31,18 +31,18 @@ def subscription(table: ClickHouseTableBuilder) -> Subscription:
     unknown = None
     if unfilled:
         reason = (
-            f"The topic {unfilled[0]} of {table.full_name} holds a placeholder or a macro, so it"
+            f"The topic {unfilled[0]} of {table.name} holds a placeholder or a macro, so it"
             " is checked only if a single topic fits."
         )
         unknown = Unknown(setting.location, reason, "give its value with --var NAME=VALUE")
     return Subscription(setting.location, _OPTION, tuple(topics), tuple(patterns), unknown)
 
 
-def _unstated(table: ClickHouseTableBuilder) -> Unknown:
-    collection = table.storage.missing_collection
+def _unstated(table: SinkTable, engine: KafkaEngine) -> Unknown:
+    collection = engine.missing_collection
     if collection:
         why = f"takes its topics from the named collection {collection}, which no file creates"
     else:
         why = "names no topic"
-    reason = f"{table.full_name} {why}, so it is not checked."
+    reason = f"{table.name} {why}, so it is not checked."
     return Unknown(table.location, reason, f"set {_OPTION} in its SETTINGS")

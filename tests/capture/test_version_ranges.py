@@ -2,6 +2,7 @@
 
 import pytest
 
+from cdclint.engine.analysis import debezium_releases
 from cdclint.model.message import Event
 from tests.capture.inline import MYSQL, SHOP, captured, row_of, source_of, stream_of
 
@@ -34,14 +35,13 @@ ACCENTED = "CREATE TABLE orders (id int PRIMARY KEY, größe int); CREATE TABLE 
 )
 def test_the_likeliest_era_comes_first(options, sql, labels):
     assert [
-        version_range.label for version_range in source_of(options, sql, None).version_ranges
+        str(releases) for releases in debezium_releases(source_of(options, sql, None))
     ] == labels
 
 
 def test_a_stated_version_is_the_only_era():
     assert [
-        version_range.label
-        for version_range in source_of(UNWRAP, version="2.4.1.Final").version_ranges
+        str(releases) for releases in debezium_releases(source_of(UNWRAP, version="2.4.1.Final"))
     ] == ["2.4"]
 
 

@@ -22,6 +22,7 @@ def read_pipeline_connectors(pipeline: Pipeline, files: Files) -> Connectors:
         tuple(connector for connector, source in distinct if source),
         tuple(connector for connector, source in distinct if not source),
         read_worker(files.read(worker), pipeline.variables) if worker else None,
+        pipeline.debezium_version,
     )
 
 

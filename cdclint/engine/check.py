@@ -1,0 +1,72 @@
+"""Runs every rule on one pipeline."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from cdclint.contracts.changes import additions, breaks
+from cdclint.engine.analysis import analyse, debezium_releases
+from cdclint.engine.baseline import with_subjects
+from cdclint.engine.impacts import Downstream
+from cdclint.engine.outline import flows, tables_of
+from cdclint.engine.version_ranges import merge_version_ranges
+from cdclint.model.finding import Finding
+from cdclint.model.report import Flow, WarehouseTable
+from cdclint.model.state import BaseState, Marker, PipelineState
+from cdclint.model.unknown import Unknown
+from cdclint.rules import (
+    RULES,
+    breaking_source_change,
+    ignore_marker,
+    run_rules,
+    schema_before_connector,
+)
+from cdclint.sinks.stage import Sinks
+
+ADDITIONS_RULE = schema_before_connector.RULE.name
+BREAKS_RULE = breaking_source_change.RULE.name
+DIFF_RULES = frozenset({ADDITIONS_RULE, BREAKS_RULE})
+
+
+@dataclass(frozen=True, slots=True)
+class CheckResult:
+    """One pipeline's findings, before any marker, waiver or baseline accepts some."""
+
+    findings: tuple[Finding, ...]
+    markers: tuple[Marker, ...] = ()
+    flows: tuple[Flow, ...] = ()
+    tables: tuple[WarehouseTable, ...] = ()
+
+
+def check(
+    state: PipelineState, base: BaseState | Unknown | None = None, disabled: Collection[str] = ()
+) -> CheckResult:
+    """`base` is what the diff rules compare with, or why they cannot.
+
+    A diff rule speaks in place of other rules, which speak again where it is `disabled`.
+    """
+    state = replace(state, markers=tuple(map(_with_unknown_rules, state.markers)))
+    sinks = Sinks(state.warehouses, state.consumers)
+    found, outline = {}, None
+    for releases in debezium_releases(state):
+        now = analyse(state, releases.last, sinks)
+        if isinstance(base, Unknown):
+            now = replace(now, unknowns=(*now.unknowns, base))
+        elif base is not None:
+            # The sinks stay as they are today, since the question is whether those still work.
+            connectors = replace(state.connectors, sources=base.sources)
+            then = analyse(PipelineState(base.catalog, connectors), releases.last, sinks)
+            if ADDITIONS_RULE not in disabled:
+                now = replace(now, additions=tuple(additions(now, then, base.commit)))
+            if BREAKS_RULE not in disabled:
+                now = replace(now, breaks=tuple(breaks(now, then, base.commit)))
+        found[releases] = list(map(Downstream(now).extend, run_rules(now)))
+        outline = outline or tuple(flows(now))
+    findings = tuple(with_subjects(merge_version_ranges(found), state.connectors))
+    return CheckResult(findings, state.markers, outline or (), tables_of(sinks.warehouses))
+
+
+def _with_unknown_rules(marker: Marker) -> Marker:
+    acceptable = {rule.name for rule in RULES} - {ignore_marker.RULE.name}
+    return replace(
+        marker, unknown_rules=tuple(each for each in marker.rules if each not in acceptable)
+    )

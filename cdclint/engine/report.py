@@ -1,0 +1,45 @@
+"""Makes one report of the pipelines' findings, as the settings and the baseline ask."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cdclint.engine.acceptance import accept
+from cdclint.engine.baseline import not_in_baseline
+from cdclint.engine.check import DIFF_RULES, CheckResult
+from cdclint.model.baseline import BaselineEntry
+from cdclint.model.finding import Finding
+from cdclint.model.report import Report
+from cdclint.model.settings import Settings
+from cdclint.rules import RULES
+
+
+def make_report(
+    results: Sequence[CheckResult], settings: Settings, baseline: Sequence[BaselineEntry] = ()
+) -> Report:
+    # Pipelines may share files, and then repeat each other's findings.
+    findings = dict.fromkeys(finding for each in results for finding in each.findings)
+    markers = dict.fromkeys(marker for each in results for marker in each.markers)
+    tables = {(table.dialect, table.name): table for each in results for table in each.tables}
+    # A diff rule speaks once, on the change itself, so its markers outlive their findings.
+    standing, accepted = accept(findings, markers, settings.waivers, settings.disabled | DIFF_RULES)
+    hidden = Counter(finding.rule for finding in standing if finding.rule in settings.disabled)
+    shown = [
+        replace(finding, severity=settings.severities.get(finding.rule, finding.severity))
+        for finding in sorted(standing, key=_order)
+        if finding.rule not in settings.disabled
+    ]
+    new = not_in_baseline(shown, baseline)
+    return Report(
+        findings=new,
+        fail_on=settings.fail_on,
+        acknowledged=tuple(sorted(accepted, key=lambda each: _order(each.finding))),
+        disabled={rule.name: hidden[rule.name] for rule in RULES if hidden[rule.name]},
+        baselined=len(shown) - len(new),
+        flows=tuple(flow for each in results for flow in each.flows),
+        tables=tuple(tables.values()),
+    )
+
+
+def _order(finding: Finding) -> tuple[str, int, str, str]:
+    return finding.file, finding.line or 0, finding.rule, finding.message

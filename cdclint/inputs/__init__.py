@@ -1,0 +1,1 @@
+"""Readers, which make a `PipelineState` of what the settings name."""

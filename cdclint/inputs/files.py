@@ -1,0 +1,120 @@
+"""Reads a pipeline from its files."""
+
+from dataclasses import replace
+
+from cdclint.capture import default_database, source_dialect
+from cdclint.inputs.connectors import read_pipeline_connectors
+from cdclint.inputs.markers import read_markers
+from cdclint.inputs.warehouses import read_warehouses
+from cdclint.model.catalog import UNNAMED_DATABASE, Catalog
+from cdclint.model.config import Connectors
+from cdclint.model.errors import InputError
+from cdclint.model.files import STANDARD_INPUT, Files
+from cdclint.model.location import Location
+from cdclint.model.settings import Base, Pipeline
+from cdclint.model.state import BaseState, Marker, PipelineState
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import Warehouse
+from cdclint.sources import read_catalog
+from cdclint.sources.layouts import History, read_history
+
+
+class FileReader:
+    """Each part of the state has a method of its own, so that it can come from elsewhere."""
+
+    def __init__(self, pipeline: Pipeline, files: Files) -> None:
+        self.pipeline = pipeline
+        self._files = files
+        self._histories: dict[tuple[str, str | None], History] = {}
+
+    def state(self) -> PipelineState:
+        source, warehouses = self.source_state(), self.warehouses_with_models()
+        consumers, markers = self.pipeline.consumers, self._markers()
+        return replace(source, warehouses=warehouses, consumers=consumers, markers=markers)
+
+    def source_state(self) -> PipelineState:
+        """The state without its sinks, which is all that the topics depend on."""
+        connectors = self.connectors()
+        catalog = self.catalog(connectors)
+        _require_named_databases(catalog)
+        if not catalog.tables and not catalog.unknowns:
+            reason = "These migrations leave no table, so no topic or column is checked."
+            fix = "point --migrations at the source's DDL"
+            unknown = Unknown(Location(self.pipeline.migrations.path), reason, fix)
+            catalog = replace(catalog, unknowns=(unknown,))
+        return PipelineState(catalog, connectors)
+
+    def connectors(self) -> Connectors:
+        return read_pipeline_connectors(self.pipeline, self._files)
+
+    def catalog(self, connectors: Connectors) -> Catalog:
+        """The connectors give the dialect and the MySQL database, where the settings do not."""
+        pipeline, migrations = self.pipeline, self.pipeline.migrations
+        dialects = [(source_dialect(each), each) for each in connectors.sources]
+        if migrations.dialect is None and dialects:
+            migrations = replace(migrations, dialect=dialects[0][0])
+        databases = (default_database(each) for dialect, each in dialects if dialect == "mysql")
+        schema = pipeline.default_schema or next(filter(None, databases), None)
+        catalog = read_catalog(self._history, migrations, schema, pipeline.variables)
+        for dialect, connector in dialects:
+            if dialect != catalog.dialect and connector.class_name:
+                raise InputError.at(
+                    connector.location,
+                    f"this connector reads {dialect}, but {migrations.path} is {catalog.dialect};"
+                    " give each database a run or a [[pipeline]] of its own",
+                )
+        return catalog
+
+    def warehouses(self) -> tuple[Warehouse, ...]:
+        return read_warehouses(self.pipeline, self._history)
+
+    def warehouses_with_models(self) -> tuple[Warehouse, ...]:
+        pipeline, found = self.pipeline, self.warehouses()
+        if pipeline.dbt is None:
+            return found
+        from cdclint.warehouses.dbt import add_models
+
+        return tuple(add_models(found, self._files, pipeline.dbt, bool(pipeline.sink_connectors)))
+
+    def _history(self, path: str, dialect: str | None) -> History:
+        if (path, dialect) not in self._histories:
+            self._histories[path, dialect] = read_history(self._files, path, dialect)
+        return self._histories[path, dialect]
+
+    def _markers(self) -> tuple[Marker, ...]:
+        """Of the very SQL that was replayed, so none from a part that its runner skips."""
+        scripts = (file for history in self._histories.values() for file in history.files)
+        return tuple(dict.fromkeys(marker for file in scripts for marker in read_markers(file)))
+
+
+def read_base(pipeline: Pipeline, base: Base | InputError) -> BaseState | Unknown | None:
+    """None if the pipeline did not exist yet, and so nothing in it can have changed."""
+    path = pipeline.migrations.path
+
+    def skipped(cause: str) -> Unknown:
+        return Unknown(Location(path), f"The diff rules were skipped: {cause}.")
+
+    if isinstance(base, InputError):
+        return skipped(str(base))
+    if path == STANDARD_INPUT:
+        return skipped("migrations from standard input have no earlier state")
+    connectors = tuple(filter(base.files.is_file, pipeline.connectors))
+    if not connectors or not (base.files.is_file(path) or base.files.is_folder(path)):
+        return None
+    earlier = replace(pipeline, connectors=connectors, sink_connectors=(), worker=None)
+    try:
+        state = FileReader(earlier, base.files).source_state()
+    except InputError as error:
+        return skipped(f"the files at {base.commit[:12]} cannot be read ({error})")
+    return BaseState(base.commit, state.catalog, state.connectors.sources)
+
+
+def _require_named_databases(catalog: Catalog) -> None:
+    """A topic's name and every list entry hold the database's."""
+    for table in catalog.tables.values():
+        if table.schema == UNNAMED_DATABASE:
+            raise InputError.at(
+                table.location,
+                f"nothing says which MySQL database {table.name} is in;"
+                " name it with --default-schema, USE or database.include.list",
+            )

@@ -1,0 +1,48 @@
+"""Reads a workspace's files and checks them, for the command line and the Python API."""
+
+from dataclasses import replace
+
+from cdclint.engine.check import ADDITIONS_RULE, DIFF_RULES, check
+from cdclint.engine.outline import tables_of
+from cdclint.engine.report import make_report
+from cdclint.inputs.files import FileReader, read_base
+from cdclint.model.errors import InputError
+from cdclint.model.report import Report, WarehouseTable
+from cdclint.model.settings import Base, Workspace
+from cdclint.project.baseline import read_baseline
+from cdclint.sinks.stage import Sinks
+
+
+def lint(workspace: Workspace) -> Report:
+    settings, files = workspace.settings, workspace.files
+    baseline = read_baseline(files.read(settings.baseline)) if settings.baseline else ()
+    base = _open_base(workspace)
+    results = [
+        check(
+            FileReader(each, files).state(),
+            read_base(each, base) if base else None,
+            settings.disabled,
+        )
+        for each in settings.pipelines
+    ]
+    report = make_report(results, settings, baseline)
+    return replace(report, base=base.commit) if isinstance(base, Base) else report
+
+
+def warehouse_tables(workspace: Workspace) -> tuple[WarehouseTable, ...]:
+    readers = (FileReader(each, workspace.files) for each in workspace.settings.pipelines)
+    sinks = (Sinks(each.warehouses_with_models(), each.pipeline.consumers) for each in readers)
+    return tables_of(warehouse for each in sinks for warehouse in each.warehouses)
+
+
+def _open_base(workspace: Workspace) -> Base | InputError | None:
+    disabled = workspace.settings.disabled
+    if workspace.open_base is None or disabled >= DIFF_RULES:
+        return None
+    try:
+        return workspace.open_base()
+    except InputError as error:
+        # Command lines written for the Go tool disable this one rule to do without git.
+        if ADDITIONS_RULE in disabled:
+            return error
+        raise

@@ -1,0 +1,42 @@
+"""A pipeline as the engine takes it, whether it was read from files or built some other way."""
+
+from dataclasses import dataclass
+
+from cdclint.model.catalog import Catalog
+from cdclint.model.config import Connector, Connectors
+from cdclint.model.location import Location
+from cdclint.model.settings import Consumer
+from cdclint.model.warehouse import Warehouse
+
+
+@dataclass(frozen=True, slots=True)
+class Marker:
+    """A `cdclint:ignore` comment."""
+
+    location: Location
+    covers: Location
+    rules: tuple[str, ...]
+    reason: str
+    unknown_rules: tuple[str, ...] = ()
+
+    @property
+    def valid(self) -> bool:
+        return bool(self.rules and self.reason and not self.unknown_rules)
+
+
+@dataclass(frozen=True, slots=True)
+class PipelineState:
+    catalog: Catalog
+    connectors: Connectors
+    warehouses: tuple[Warehouse, ...] = ()
+    consumers: tuple[Consumer, ...] = ()
+    markers: tuple[Marker, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class BaseState:
+    """A pipeline's source database and source connectors at the base commit."""
+
+    commit: str
+    catalog: Catalog
+    sources: tuple[Connector, ...]

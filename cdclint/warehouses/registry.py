@@ -1,0 +1,40 @@
+"""The warehouses whose DDL cdclint reads. A reader is imported only when a pipeline uses it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import import_module
+
+from cdclint.model.files import SourceFile
+from cdclint.model.version import Version
+from cdclint.model.warehouse import Warehouse
+from cdclint.sources.layouts import HistoryReader
+
+READERS = {
+    "clickhouse": "clickhouse.replay",
+    **dict.fromkeys(("bigquery", "snowflake", "iceberg", "spark", "trino"), "ddl.replay"),
+    **dict.fromkeys(("postgres", "mysql"), "relational"),
+}
+"""By dialect, the module whose `read_warehouse` takes a `Ddl`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ddl:
+    """The `--sink` inputs of one dialect."""
+
+    dialect: str
+    paths: tuple[str, ...]
+    read_history: HistoryReader
+    variables: Mapping[str, str]
+    version: Version | None = None
+
+    def scripts(self) -> tuple[SourceFile, ...]:
+        """Every forward file, once, in the order that it runs."""
+        found = (file for path in self.paths for file in self.read_history(path, None).files)
+        return tuple({file.path: file for file in found}.values())
+
+
+def read_warehouse(ddl: Ddl) -> Warehouse:
+    warehouse: Warehouse = import_module(f"{__package__}.{READERS[ddl.dialect]}").read_warehouse(
+        ddl
+    )
+    return warehouse

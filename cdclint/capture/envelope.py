@@ -7,7 +7,7 @@ from cdclint.capture.releases import ALWAYS, since
 from cdclint.capture.schemas import ENUM, INT64, STRING
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.catalog import Table
-from cdclint.model.message import UNKNOWN_TYPE, Availability, Event, Field, Schema
+from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Event, Field, Schema
 
 _FINER_TIMES = since(2, 6)
 _SOURCE = (
@@ -23,7 +23,7 @@ _SOURCE = (
 )
 _REQUIRED = {"version", "connector", "name", "ts_ms", "db", "schema", "server_id", "file", "pos"}
 _TRANSACTION = Schema(
-    "struct",
+    ConnectType.STRUCT,
     "event.block",
     (
         Field("id", STRING, optional=False),
@@ -38,10 +38,9 @@ class Envelopes:
         options, release = database.options, database.options.release
         self._database = database
         self._prefix = prefix
-        own = [(name, Schema(kind), span) for name, kind, span in database.source_fields]
         self._source = [
             Field(name, schema, optional=name not in _REQUIRED, has_default=name == "snapshot")
-            for name, schema, span in (*_SOURCE, *own)
+            for name, schema, span in (*_SOURCE, *database.source_fields)
             if span.covers(release)
         ]
         maker = options.text("sourceinfo.struct.maker")
@@ -68,9 +67,9 @@ class Envelopes:
             for field in self._source
         )
         name = f"io.debezium.connector.{constants['connector']}.Source"
-        return Field("source", Schema("struct", name, fields), optional=False)
+        return Field("source", Schema(ConnectType.STRUCT, name, fields), optional=False)
 
     def wrap(self, topic: str, event: Event, before: Field, after: Field, source: Field) -> Field:
         operation = Field("op", STRING, optional=False, constant=OPERATIONS[event])
         fields = (before, after, source, *self._transaction, operation, *self._times)
-        return Field("", Schema("struct", f"{topic}.Envelope", fields), optional=False)
+        return Field("", Schema(ConnectType.STRUCT, f"{topic}.Envelope", fields), optional=False)

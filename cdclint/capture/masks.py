@@ -7,7 +7,7 @@ from cdclint.capture.lists.name_list import NameList
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.catalog import Column, Table
-from cdclint.model.message import Schema, Step
+from cdclint.model.message import ConnectType, Schema, Step
 
 _KINDS = {
     "truncates": re.compile(r"(column\.truncate\.to\.\d+\.chars)"),
@@ -67,4 +67,6 @@ class Masks:
 
 
 def _can_be_cut(schema: Schema) -> bool:
-    return schema.kind == "string" or (schema.kind == "bytes" and schema.logical is None)
+    return schema.kind is ConnectType.STRING or (
+        schema.kind is ConnectType.BYTES and schema.logical is None
+    )

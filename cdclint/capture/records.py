@@ -9,6 +9,7 @@ from cdclint.capture.source_connector import Log
 from cdclint.model.message import (
     UNKNOWN_TYPE,
     Availability,
+    ConnectType,
     Dropped,
     Event,
     Field,
@@ -158,13 +159,13 @@ class Records:
         if event is Event.DELETE:
             image = image.deleted(self._log)
         fields = (*image.fields.values(), *self._key_extras)
-        schema = Schema("struct", f"{self._topic}.Key", fields, image.dropped)
+        schema = Schema(ConnectType.STRUCT, f"{self._topic}.Key", fields, image.dropped)
         return Field("", schema, optional=False) if fields or self._key.dropped else None
 
     def _struct(self, image: _Image) -> Schema:
         if image not in self._structs:
             fields, name = tuple(image.fields.values()), f"{self._topic}.Value"
             self._structs[image] = Schema(
-                "struct", name, fields, image.dropped, open=self._row.open
+                ConnectType.STRUCT, name, fields, image.dropped, open=self._row.open
             )
         return self._structs[image]

@@ -9,7 +9,16 @@ from cdclint.capture.keys import MessageKeys
 from cdclint.capture.masks import Masks
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.catalog import Column, Table
-from cdclint.model.message import UNKNOWN_TYPE, Dropped, Field, Image, Origin, Schema, Step
+from cdclint.model.message import (
+    UNKNOWN_TYPE,
+    ConnectType,
+    Dropped,
+    Field,
+    Image,
+    Origin,
+    Schema,
+    Step,
+)
 from cdclint.model.unknown import Unknown
 
 
@@ -84,7 +93,7 @@ class Rows:
             schema,
             origin,
             optional=column.nullable,
-            has_default=has_default and schema.kind != "struct",
+            has_default=has_default and schema.kind is not ConnectType.STRUCT,
             history=() if name == column.name else (self._names.renaming(name),),
         )
 

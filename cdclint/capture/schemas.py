@@ -1,30 +1,32 @@
 """The Connect types that every connector gives to decimals, times and bytes, by mode."""
 
 from cdclint.capture.options import SourceOptions
-from cdclint.model.message import UNKNOWN_TYPE, Field, Schema
+from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Field, Schema
 
-BOOLEAN = Schema("boolean")
-INT16 = Schema("int16")
-INT32 = Schema("int32")
-INT64 = Schema("int64")
-FLOAT32 = Schema("float32")
-FLOAT64 = Schema("float64")
-STRING = Schema("string")
-BYTES = Schema("bytes")
+BOOLEAN = Schema(ConnectType.BOOLEAN)
+INT16 = Schema(ConnectType.INT16)
+INT32 = Schema(ConnectType.INT32)
+INT64 = Schema(ConnectType.INT64)
+FLOAT32 = Schema(ConnectType.FLOAT32)
+FLOAT64 = Schema(ConnectType.FLOAT64)
+STRING = Schema(ConnectType.STRING)
+BYTES = Schema(ConnectType.BYTES)
 
-BITS = Schema("bytes", "io.debezium.data.Bits")
-ENUM = Schema("string", "io.debezium.data.Enum")
-JSON = Schema("string", "io.debezium.data.Json")
-UUID = Schema("string", "io.debezium.data.Uuid")
-ZONED_TIMESTAMP = Schema("string", "io.debezium.time.ZonedTimestamp")
-FLOAT_VECTOR = Schema("array", "io.debezium.data.FloatVector", elements=(FLOAT32,))
+BITS = Schema(ConnectType.BYTES, "io.debezium.data.Bits")
+ENUM = Schema(ConnectType.STRING, "io.debezium.data.Enum")
+JSON = Schema(ConnectType.STRING, "io.debezium.data.Json")
+UUID = Schema(ConnectType.STRING, "io.debezium.data.Uuid")
+ZONED_TIMESTAMP = Schema(ConnectType.STRING, "io.debezium.time.ZonedTimestamp")
+FLOAT_VECTOR = Schema(ConnectType.ARRAY, "io.debezium.data.FloatVector", elements=(FLOAT32,))
 
 _SRID = Field("srid", INT32)
 GEOMETRY = Schema(
-    "struct", "io.debezium.data.geometry.Geometry", (Field("wkb", BYTES, optional=False), _SRID)
+    ConnectType.STRUCT,
+    "io.debezium.data.geometry.Geometry",
+    (Field("wkb", BYTES, optional=False), _SRID),
 )
 POINT = Schema(
-    "struct",
+    ConnectType.STRUCT,
     "io.debezium.data.geometry.Point",
     (
         Field("x", FLOAT64, optional=False),
@@ -34,46 +36,50 @@ POINT = Schema(
     ),
 )
 _VARIABLE_SCALE = Schema(
-    "struct",
+    ConnectType.STRUCT,
     "io.debezium.data.VariableScaleDecimal",
     (Field("scale", INT32, optional=False), Field("value", BYTES, optional=False)),
 )
 
 
-def _debezium(kind: str, name: str) -> Schema:
+def _debezium(kind: ConnectType, name: str) -> Schema:
     return Schema(kind, f"io.debezium.time.{name}")
 
 
-def _connect(kind: str, name: str, scale: int | None = None) -> Schema:
+def _connect(kind: ConnectType, name: str, scale: int | None = None) -> Schema:
     return Schema(kind, f"org.apache.kafka.connect.data.{name}", scale=scale)
 
 
-_DATE = _debezium("int32", "Date")
-_MILLI_TIMESTAMP = _debezium("int64", "Timestamp")
-MICRO_TIME = _debezium("int64", "MicroTime")
-_MICROS = (_DATE, MICRO_TIME, _debezium("int64", "MicroTimestamp"))
+_DATE = _debezium(ConnectType.INT32, "Date")
+_MILLI_TIMESTAMP = _debezium(ConnectType.INT64, "Timestamp")
+MICRO_TIME = _debezium(ConnectType.INT64, "MicroTime")
+_MICROS = (_DATE, MICRO_TIME, _debezium(ConnectType.INT64, "MicroTimestamp"))
 
 _TEMPORAL: dict[str | None, tuple[Schema, Schema, Schema]] = {
     "adaptive": _MICROS,
     "adaptive_time_microseconds": _MICROS,
     "microseconds": _MICROS,
-    "nanoseconds": (_DATE, _debezium("int64", "NanoTime"), _debezium("int64", "NanoTimestamp")),
+    "nanoseconds": (
+        _DATE,
+        _debezium(ConnectType.INT64, "NanoTime"),
+        _debezium(ConnectType.INT64, "NanoTimestamp"),
+    ),
     "connect": (
-        _connect("int32", "Date"),
-        _connect("int32", "Time"),
-        _connect("int64", "Timestamp"),
+        _connect(ConnectType.INT32, "Date"),
+        _connect(ConnectType.INT32, "Time"),
+        _connect(ConnectType.INT64, "Timestamp"),
     ),
     "isostring": (
-        _debezium("string", "IsoDate"),
-        _debezium("string", "IsoTime"),
-        _debezium("string", "IsoTimestamp"),
+        _debezium(ConnectType.STRING, "IsoDate"),
+        _debezium(ConnectType.STRING, "IsoTime"),
+        _debezium(ConnectType.STRING, "IsoTimestamp"),
     ),
 }
 """By `time.precision.mode`: a date, and a time and a timestamp with six decimal places."""
 
 
 def precise_decimal(scale: int | None) -> Schema:
-    return _VARIABLE_SCALE if scale is None else _connect("bytes", "Decimal", scale)
+    return _VARIABLE_SCALE if scale is None else _connect(ConnectType.BYTES, "Decimal", scale)
 
 
 class ModalTypes:
@@ -100,7 +106,7 @@ class ModalTypes:
 
     def time(self, places: int) -> Schema:
         coarse = places <= 3 and self._times == "adaptive"
-        return _debezium("int32", "Time") if coarse else self._time
+        return _debezium(ConnectType.INT32, "Time") if coarse else self._time
 
     def timestamp(self, places: int) -> Schema:
         coarse = places <= 3 and self._times in ("adaptive", "adaptive_time_microseconds")

@@ -53,8 +53,8 @@ class SourceConnector(ABC):
     modes: ClassVar[Mapping[str, Mode]]
     choices: ClassVar[Mapping[str, Sequence[str]]]
     """The values that any release takes for its other options, which change no message."""
-    source_fields: ClassVar[Sequence[tuple[str, str, Span]]]
-    """The name and kind of each member that it adds to the envelope's `source`."""
+    source_fields: ClassVar[Sequence[tuple[str, Schema, Span]]]
+    """The name and schema of each member that it adds to the envelope's `source`."""
 
     def __init__(self, options: SourceOptions, catalog: Catalog, selection: Selection) -> None:
         self.options = options

@@ -7,7 +7,7 @@ from cdclint.capture.options import SourceOptions
 from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
 from cdclint.connect.variables import wildcarded
 from cdclint.model.catalog import Table
-from cdclint.model.message import Field, Schema
+from cdclint.model.message import ConnectType, Field, Schema
 from cdclint.model.unknown import Unknown
 
 _OPTION = "topic.naming.strategy"
@@ -56,7 +56,7 @@ class TopicNames:
         if self._flavour != "Regex" or not connector.flag("topic.key.enforce.uniqueness", True):
             return ()
         name = connector.text("topic.key.field.name", "__dbz__physicalTableIdentifier")
-        return (Field(name, Schema("string"), optional=False),)
+        return (Field(name, Schema(ConnectType.STRING), optional=False),)
 
     def _read_head(self) -> str:
         if self.prefix is not None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from cdclint.model.contract import Path
-from cdclint.model.message import Availability, Dropped, Event, Field, Origin, Stream
+from cdclint.model.message import Availability, ConnectType, Dropped, Event, Field, Origin, Stream
 
 # A slot is described by the first record that has it, so streamed records come first.
 _EVENTS = (Event.INSERT, Event.UPDATE, Event.DELETE, Event.SNAPSHOT)
@@ -31,7 +31,9 @@ class Slot:
         if self.field is None:
             return True
         schema = self.field.schema
-        return schema.kind != "struct" or (self.field.origin is not None and not self.members)
+        return schema.kind is not ConnectType.STRUCT or (
+            self.field.origin is not None and not self.members
+        )
 
     @property
     def open(self) -> bool:

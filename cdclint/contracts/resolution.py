@@ -13,7 +13,7 @@ from cdclint.contracts.shapes import (
 )
 from cdclint.model.contract import Outcome, Path, ResolvedField
 from cdclint.model.mapping import NameMatch, Read, SinkMapping, TypeFault
-from cdclint.model.message import Dropped, Field, Image, Origin
+from cdclint.model.message import ConnectType, Dropped, Field, Image, Origin
 
 _JSON_TEXT = "io.debezium.data.Json"
 
@@ -103,7 +103,7 @@ def _resolve(mapping: SinkMapping, read: Read, slot: Slot) -> ResolvedField:
 
 
 def _check_type(mapping: SinkMapping, read: Read, field: Field) -> TypeFault | None:
-    return None if field.schema.kind == "unknown" else mapping.check_type(read, field)
+    return None if field.schema.kind is ConnectType.UNKNOWN else mapping.check_type(read, field)
 
 
 def _inside(mapping: SinkMapping, read: Read, slot: Slot, depth: int) -> ResolvedField:

@@ -72,15 +72,45 @@ class Dropped:
     cause: Step
 
 
+class ConnectType(StrEnum):
+    """Kafka Connect's `Schema.Type`, and `UNKNOWN` where the inputs do not tell."""
+
+    INT8 = "int8"
+    INT16 = "int16"
+    INT32 = "int32"
+    INT64 = "int64"
+    FLOAT32 = "float32"
+    FLOAT64 = "float64"
+    BOOLEAN = "boolean"
+    STRING = "string"
+    BYTES = "bytes"
+    ARRAY = "array"
+    MAP = "map"
+    STRUCT = "struct"
+    UNKNOWN = "unknown"
+
+    @property
+    def integer_bits(self) -> int | None:
+        """The width of an integer type, or None for any other type."""
+        return {self.INT8: 8, self.INT16: 16, self.INT32: 32, self.INT64: 64}.get(self)
+
+    @property
+    def is_number(self) -> bool:
+        return self.integer_bits is not None or self in (self.FLOAT32, self.FLOAT64)
+
+    @property
+    def is_primitive(self) -> bool:
+        """False for the types that hold other values: arrays, maps and structs."""
+        return self not in (self.ARRAY, self.MAP, self.STRUCT)
+
+
 @dataclass(frozen=True, slots=True)
 class Schema:
-    """A Kafka Connect type."""
+    """A Kafka Connect schema."""
 
-    kind: str
-    """`int8` to `int64`, `float32`, `float64`, `boolean`, `string`, `bytes`, `array`, `map`,
-    `struct`, or `unknown`."""
+    kind: ConnectType
     logical: str | None = None
-    """Such as `io.debezium.time.MicroTimestamp`. An envelope's ends in `.Envelope`."""
+    """The schema's name, such as `io.debezium.time.MicroTimestamp`."""
     fields: "tuple[Field, ...]" = ()
     dropped: tuple[Dropped, ...] = ()
     elements: "tuple[Schema, ...]" = ()
@@ -89,11 +119,16 @@ class Schema:
     open: Unknown | None = None
     """Why this struct may have fields besides `fields`."""
 
+    @property
+    def is_envelope(self) -> bool:
+        """Whether this is named as Debezium's envelope is; transforms and sinks go by the name."""
+        return (self.logical or "").endswith(".Envelope")
+
     def field(self, name: str) -> "Field | None":
         return next((member for member in self.fields if member.name == name), None)
 
 
-UNKNOWN_TYPE = Schema("unknown")
+UNKNOWN_TYPE = Schema(ConnectType.UNKNOWN)
 """Anything may lie at or below a field of this type."""
 
 

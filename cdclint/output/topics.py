@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cdclint.model.capture import Capture, FaultKind
-from cdclint.model.message import Event, Field, Schema, Stream
+from cdclint.model.message import ConnectType, Event, Field, Schema, Stream
 from cdclint.output.printable import as_json, one_line
 
 Shape = str | dict[str, "Shape"] | None
@@ -91,7 +91,9 @@ def _shape(field: Field | None) -> Shape:
     if field is None:
         return None
     schema = field.schema
-    if schema.kind != "struct" or (schema.logical or "").startswith("io.debezium.data."):
+    if schema.kind is not ConnectType.STRUCT or (schema.logical or "").startswith(
+        "io.debezium.data."
+    ):
         return type_name(schema)
     return {member.name: _shape(member) for member in schema.fields}
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cdclint.model.message import (
     Availability,
+    ConnectType,
     Dropped,
     Event,
     Field,
@@ -27,8 +28,7 @@ def map_values(stream: Stream, change: Callable[[Event, Field], Field | None]) -
 def is_envelope(stream: Stream) -> bool:
     """Whether the value's schema is named as Debezium names an envelope."""
     value = typical_value(stream)
-    logical = value.schema.logical if value else None
-    return logical is not None and logical.endswith(".Envelope")
+    return value is not None and value.schema.is_envelope
 
 
 def unwrap(
@@ -48,20 +48,20 @@ def unwrap(
 def with_fields(struct: Field, added: Iterable[Field]) -> Field:
     """Anything but a struct is left as it is."""
     new = {field.name: field for field in added}
-    if not new or struct.schema.kind != "struct":
+    if not new or struct.schema.kind is not ConnectType.STRUCT:
         return struct
     kept = (field for field in struct.schema.fields if field.name not in new)
     return replace(struct, schema=replace(struct.schema, fields=(*kept, *new.values())))
 
 
 def struct_of(name: str, fields: Sequence[Field]) -> Field:
-    return Field(name, Schema("struct", fields=tuple(fields)))
+    return Field(name, Schema(ConnectType.STRUCT, fields=tuple(fields)))
 
 
 def renamed(struct: Field, rename: Callable[[str], str], nested: bool = False) -> Field:
     """Rename a struct's fields, and those that it has lost."""
     schema = struct.schema
-    if schema.kind != "struct":
+    if schema.kind is not ConnectType.STRUCT:
         return struct
     members = (renamed(each, rename, nested) if nested else each for each in schema.fields)
     fields = tuple(

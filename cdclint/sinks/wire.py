@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from cdclint.model.message import Field, Format, Stream
+from cdclint.model.message import ConnectType, Field, Format, Stream
 
 
 class Wire(StrEnum):
@@ -75,7 +75,11 @@ def wire_of(field: Field, stream: Stream) -> Wire:
         encoding = stream.value_encoding
         as_text = encoding.format in _JSON and not (stream.has_schema or encoding.numeric_decimals)
         return Wire.BASE64_DECIMAL if as_text else Wire.DECIMAL
-    if schema.kind == "string" and not logical and source_type(field) in ("numeric", "decimal"):
+    if (
+        schema.kind is ConnectType.STRING
+        and not logical
+        and source_type(field) in ("numeric", "decimal")
+    ):
         return Wire.DECIMAL_TEXT
     return _BY_LOGICAL_TYPE.get(logical) or _BY_KIND.get(schema.kind, Wire.UNKNOWN)
 

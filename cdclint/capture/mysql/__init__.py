@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
+from cdclint.capture import schemas
 from cdclint.capture.modes import (
     SHARED_MODES,
     SNAPSHOT_MODES,
@@ -51,14 +52,14 @@ class MySql(SourceConnector):
         "snapshot.locking.mode": _LOCKING_MODES,
     }
     source_fields = (
-        ("table", "string", ALWAYS),
-        ("server_id", "int64", ALWAYS),
-        ("gtid", "string", ALWAYS),
-        ("file", "string", ALWAYS),
-        ("pos", "int64", ALWAYS),
-        ("row", "int32", ALWAYS),
-        ("thread", "int64", ALWAYS),
-        ("query", "string", ALWAYS),
+        ("table", schemas.STRING, ALWAYS),
+        ("server_id", schemas.INT64, ALWAYS),
+        ("gtid", schemas.STRING, ALWAYS),
+        ("file", schemas.STRING, ALWAYS),
+        ("pos", schemas.INT64, ALWAYS),
+        ("row", schemas.INT32, ALWAYS),
+        ("thread", schemas.INT64, ALWAYS),
+        ("query", schemas.STRING, ALWAYS),
     )
 
     def __init__(self, options: SourceOptions, catalog: Catalog, selection: Selection) -> None:

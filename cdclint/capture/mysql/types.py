@@ -4,7 +4,7 @@ from cdclint.capture import schemas
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import since
 from cdclint.model.catalog import ColumnType
-from cdclint.model.message import UNKNOWN_TYPE, Schema
+from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Schema
 
 TEXT = ("char", "varchar", "tinytext", "text", "mediumtext", "longtext")
 CHANGED_TYPES = {"float": since(2, 0), "vector": since(3, 0), "uuid": since(3, 1)}
@@ -23,10 +23,10 @@ _FIXED = {
     "int": schemas.INT32,
     "bigint": schemas.INT64,
     "double": schemas.FLOAT64,
-    "year": Schema("int32", "io.debezium.time.Year"),
+    "year": Schema(ConnectType.INT32, "io.debezium.time.Year"),
     "json": schemas.JSON,
     "enum": schemas.ENUM,
-    "set": Schema("string", "io.debezium.data.EnumSet"),
+    "set": Schema(ConnectType.STRING, "io.debezium.data.EnumSet"),
     "point": schemas.POINT,
 }
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
+from cdclint.capture import schemas
 from cdclint.capture.modes import (
     OFF,
     SHARED_MODES,
@@ -55,13 +56,13 @@ class Postgres(SourceConnector):
     }
     choices: ClassVar[Mapping[str, Sequence[str]]] = {"slot.drop.on.stop": BOOLEAN}
     source_fields = (
-        ("schema", "string", ALWAYS),
-        ("table", "string", ALWAYS),
-        ("txId", "int64", ALWAYS),
-        ("lsn", "int64", ALWAYS),
-        ("xmin", "int64", ALWAYS),
-        ("origin", "string", since(3, 5)),
-        ("origin_lsn", "int64", since(3, 5)),
+        ("schema", schemas.STRING, ALWAYS),
+        ("table", schemas.STRING, ALWAYS),
+        ("txId", schemas.INT64, ALWAYS),
+        ("lsn", schemas.INT64, ALWAYS),
+        ("xmin", schemas.INT64, ALWAYS),
+        ("origin", schemas.STRING, since(3, 5)),
+        ("origin_lsn", schemas.INT64, since(3, 5)),
     )
 
     def __init__(self, options: SourceOptions, catalog: Catalog, selection: Selection) -> None:

@@ -7,7 +7,7 @@ from cdclint.capture import schemas
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import ALWAYS, Span, since
 from cdclint.model.catalog import Column, ColumnType, Default, TypeKind
-from cdclint.model.message import UNKNOWN_TYPE, Field, Schema, Step
+from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Field, Schema, Step
 from cdclint.model.unknown import Unknown
 
 _ARRIVALS = {
@@ -26,7 +26,9 @@ _TEXT = (
 )  # fmt: skip
 _SPARSE_VECTOR = (
     Field("dimensions", schemas.INT16, optional=False),
-    Field("vector", Schema("map", elements=(schemas.INT16, schemas.FLOAT64)), optional=False),
+    Field(
+        "vector", Schema(ConnectType.MAP, elements=(schemas.INT16, schemas.FLOAT64)), optional=False
+    ),
 )
 _FIXED = {
     **dict.fromkeys(_TEXT, schemas.STRING),
@@ -40,26 +42,28 @@ _FIXED = {
     "json": schemas.JSON,
     "jsonb": schemas.JSON,
     "uuid": schemas.UUID,
-    "xml": Schema("string", "io.debezium.data.Xml"),
-    "ltree": Schema("string", "io.debezium.data.Ltree"),
-    "tsvector": Schema("string", "io.debezium.data.Tsvector"),
-    "int2vector": Schema("array", elements=(schemas.INT16,)),
-    "oidvector": Schema("array", elements=(schemas.INT64,)),
+    "xml": Schema(ConnectType.STRING, "io.debezium.data.Xml"),
+    "ltree": Schema(ConnectType.STRING, "io.debezium.data.Ltree"),
+    "tsvector": Schema(ConnectType.STRING, "io.debezium.data.Tsvector"),
+    "int2vector": Schema(ConnectType.ARRAY, elements=(schemas.INT16,)),
+    "oidvector": Schema(ConnectType.ARRAY, elements=(schemas.INT64,)),
     "point": schemas.POINT,
     "geometry": schemas.GEOMETRY,
     "geography": replace(schemas.GEOMETRY, logical="io.debezium.data.geometry.Geography"),
-    "vector": Schema("array", "io.debezium.data.DoubleVector", elements=(schemas.FLOAT64,)),
+    "vector": Schema(
+        ConnectType.ARRAY, "io.debezium.data.DoubleVector", elements=(schemas.FLOAT64,)
+    ),
     "halfvec": schemas.FLOAT_VECTOR,
-    "sparsevec": Schema("struct", "io.debezium.data.SparseVector", _SPARSE_VECTOR),
+    "sparsevec": Schema(ConnectType.STRUCT, "io.debezium.data.SparseVector", _SPARSE_VECTOR),
 }
 _INTERVALS = {
-    "numeric": Schema("int64", "io.debezium.time.MicroDuration"),
-    "string": Schema("string", "io.debezium.time.Interval"),
+    "numeric": Schema(ConnectType.INT64, "io.debezium.time.MicroDuration"),
+    "string": Schema(ConnectType.STRING, "io.debezium.time.Interval"),
     None: UNKNOWN_TYPE,
 }
 _HSTORES = {
     "json": schemas.JSON,
-    "map": Schema("map", elements=(schemas.STRING, schemas.STRING)),
+    "map": Schema(ConnectType.MAP, elements=(schemas.STRING, schemas.STRING)),
     None: UNKNOWN_TYPE,
 }
 
@@ -119,7 +123,9 @@ class PostgresTypes:
             "date": modal.date,
             "money": modal.decimal(int(digits)) if re.fullmatch("[0-9]", digits) else UNKNOWN_TYPE,
             "timestamptz": modal.unless_structured(schemas.ZONED_TIMESTAMP),
-            "timetz": modal.unless_structured(Schema("string", "io.debezium.time.ZonedTime")),
+            "timetz": modal.unless_structured(
+                Schema(ConnectType.STRING, "io.debezium.time.ZonedTime")
+            ),
             "interval": modal.unless_structured(_INTERVALS[options.mode("interval.handling.mode")]),
             "hstore": _HSTORES[options.mode("hstore.handling.mode")],
         }
@@ -139,7 +145,11 @@ class PostgresTypes:
                 self._note_undefined(column, column_type)
             return UNKNOWN_TYPE
         # Debezium takes an array of bits for one value.
-        return Schema("array", elements=(element,)) if is_array and name != "bit" else element
+        return (
+            Schema(ConnectType.ARRAY, elements=(element,))
+            if is_array and name != "bit"
+            else element
+        )
 
     def _element(self, column_type: ColumnType) -> Schema | None:
         if column_type.kind is TypeKind.ENUM:
@@ -165,7 +175,9 @@ class PostgresTypes:
             return UNKNOWN_TYPE
         if self._sends_unknown == "true":
             binary = self._modal.binary
-            return Schema("array", elements=(binary,)) if column_type.dimensions else binary
+            return (
+                Schema(ConnectType.ARRAY, elements=(binary,)) if column_type.dimensions else binary
+            )
         fix = f"set {_OPTION} to true to get its text as bytes, or make {column.name} text or jsonb"
         return self._left_out(column, column_type, fix)
 

@@ -11,6 +11,7 @@ from cdclint.model.config import Connector
 from cdclint.model.message import (
     UNKNOWN_TYPE,
     Availability,
+    ConnectType,
     Encoding,
     Field,
     Format,
@@ -92,7 +93,7 @@ def _wrapped(root: Field) -> Field:
     if root.availability is Availability.NULL:
         return root
     members = (Field("schema", UNKNOWN_TYPE), replace(root, name="payload"))
-    return Field("", Schema("struct", fields=members), optional=False)
+    return Field("", Schema(ConnectType.STRUCT, fields=members), optional=False)
 
 
 def _cannot_read(stream: Stream, side: str, reader: Format) -> bool:
@@ -101,8 +102,8 @@ def _cannot_read(stream: Stream, side: str, reader: Format) -> bool:
     if root is None or Format.UNKNOWN in (written, reader) or reader in (written, Format.STRING):
         return False
     if written is Format.STRING:  # A struct is written as Struct{id=1}, and text as it is.
-        return root.schema.kind == "struct" and stream.unmodelled is None
-    if root.schema.kind == "unknown" and side == "key":  # There may be no key at all.
+        return root.schema.kind is ConnectType.STRUCT and stream.unmodelled is None
+    if root.schema.kind is ConnectType.UNKNOWN and side == "key":  # There may be no key at all.
         return False
     return (written, reader) != (Format.WRAPPED_JSON, Format.JSON)
 

@@ -15,7 +15,7 @@ from cdclint.connect.transforms.structs import (
     require_struct,
     required_member,
 )
-from cdclint.model.message import UNKNOWN_TYPE, Availability, Field, Schema
+from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Field, Schema
 
 _OPERATIONS = {"u": "U", "d": "D"}
 _KAFKA_METADATA = {"topic": STRING, "partition": INT32, "offset": INT64, "timestamp": INT64}
@@ -46,7 +46,7 @@ def debezium_transform(settings: TransformOptions) -> Transform:
             Field("target", STRING, optional=False, constant=_named(pattern, source)),
             *([replace(message.key, name="key")] if message.key else []),
         ]
-        cdc = Field("_cdc", Schema("struct", fields=tuple(fields)), optional=False)
+        cdc = Field("_cdc", Schema(ConnectType.STRUCT, fields=tuple(fields)), optional=False)
         return replace(message, value=extended(settings, replace(row, name=""), [cdc], has_schema))
 
     return apply
@@ -66,7 +66,7 @@ def kafka_metadata(settings: TransformOptions) -> Transform:
     schemas = _KAFKA_METADATA | ({external: STRING} if external else {})
     added = [Field(part if nested else f"{name}_{part}", each) for part, each in schemas.items()]
     if nested:
-        added = [Field(name, Schema("struct", fields=tuple(added)))]
+        added = [Field(name, Schema(ConnectType.STRUCT, fields=tuple(added)))]
     return on_struct(settings, lambda message, root: _adding(settings, message, root, added))
 
 

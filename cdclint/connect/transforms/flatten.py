@@ -5,7 +5,7 @@ from dataclasses import replace
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import extended, holding, member, require_struct, traced
-from cdclint.model.message import UNKNOWN_TYPE, Availability, Dropped, Field
+from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Dropped, Field
 
 
 def flatten(settings: TransformOptions) -> Transform:
@@ -13,7 +13,7 @@ def flatten(settings: TransformOptions) -> Transform:
 
     def apply(message: Message) -> Message:
         root = message.side(side)
-        if root is None or root.schema.kind == "unknown":
+        if root is None or root.schema.kind is ConnectType.UNKNOWN:
             return message
         has_schema = side not in message.schemaless
         flat = _Flat(settings, delimiter, has_schema, require_struct(settings, root, side))
@@ -39,9 +39,9 @@ class _Flat:
             self._add(field)
 
     def _add(self, field: Field) -> None:
-        if field.schema.kind == "struct":
+        if field.schema.kind is ConnectType.STRUCT:
             self._add_struct(field)
-        elif field.schema.kind != "map":
+        elif field.schema.kind is not ConnectType.MAP:
             self.fields.append(field)
         elif self._has_schema:
             problem = f"cannot flatten {field.name}, which is a map"

@@ -6,9 +6,9 @@ from cdclint.connect.transforms.message import Message
 from cdclint.connect.transforms.structs import INT64, STRING
 from cdclint.connect.variables import wildcarded
 from cdclint.model.config import Connector
-from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Schema
+from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Field, Schema
 
-_ARRAY = Schema("array")
+_ARRAY = Schema(ConnectType.ARRAY)
 _KEEPS_A_HISTORY = ("MySqlConnector", "MariaDbConnector")
 
 
@@ -54,4 +54,4 @@ def _metadata_record(topic: str, subject: str, key: Field, value: Field) -> Mess
 
 def _struct(**schemas: Schema) -> Field:
     fields = tuple(Field(name, schema) for name, schema in schemas.items())
-    return Field("", Schema("struct", fields=fields))
+    return Field("", Schema(ConnectType.STRUCT, fields=fields))

@@ -10,7 +10,7 @@ from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import extended, member, required_member
 from cdclint.connect.transforms.topic_pattern import TopicPattern
 from cdclint.connect.transforms.unwrap import is_envelope
-from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Schema
+from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Field, Schema
 from cdclint.model.unknown import Unknown
 
 _PLACEMENT = "table.fields.additional.placement"
@@ -80,16 +80,20 @@ class _Outbox:
 
     def _check_types(self, fields: dict[str, Field]) -> None:
         route, time = fields.get(_ROUTE), fields.get(_TIMESTAMP)
-        if route and route.schema.kind not in ("string", "unknown"):
+        if route and route.schema.kind not in (ConnectType.STRING, ConnectType.UNKNOWN):
             problem = f"needs text in {route.name}, which is of type {route.schema.kind}"
             raise self._settings.rejected(_ROUTE, problem, "route by a text column")
-        if time and time.schema.kind != "unknown" and time.schema.logical not in _EPOCHS:
+        if (
+            time
+            and time.schema.kind is not ConnectType.UNKNOWN
+            and time.schema.logical not in _EPOCHS
+        ):
             problem = f"cannot take {time.name} for the event's time"
             fix = "use a timestamp column without a time zone"
             raise self._settings.rejected(_TIMESTAMP, problem, fix)
 
     def _value(self, row: Field, payload: Field) -> Field:
-        if self._expands and payload.schema.kind == "string":
+        if self._expands and payload.schema.kind is ConnectType.STRING:
             payload = replace(payload, schema=UNKNOWN_TYPE)
         fields = [replace(payload, name="payload")]
         for column, place, name in self._placements:
@@ -99,7 +103,7 @@ class _Outbox:
             fields += [replace(found, name=name)] if place == "envelope" else []
         if all(each.place != "envelope" for each in self._placements):
             return replace(payload, name="")
-        return extended(self._settings, Field("", Schema("struct")), fields, True)
+        return extended(self._settings, Field("", Schema(ConnectType.STRUCT)), fields, True)
 
 
 def _placements(settings: TransformOptions) -> Iterator[_Placement]:

@@ -6,12 +6,12 @@ from difflib import get_close_matches
 
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import Rejected, TransformOptions
-from cdclint.model.message import UNKNOWN_TYPE, Availability, Field, Schema, Step
+from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Field, Schema, Step
 
-STRING = Schema("string")
-INT32 = Schema("int32")
-INT64 = Schema("int64")
-TIMESTAMP = Schema("int64", "org.apache.kafka.connect.data.Timestamp")
+STRING = Schema(ConnectType.STRING)
+INT32 = Schema(ConnectType.INT32)
+INT64 = Schema(ConnectType.INT64)
+TIMESTAMP = Schema(ConnectType.INT64, "org.apache.kafka.connect.data.Timestamp")
 
 UNWRAP_FIRST = "put io.debezium.transforms.ExtractNewRecordState before it in transforms"
 KEEPS_NULLS = "replace.null.with.default"
@@ -23,7 +23,7 @@ def on_struct(settings: TransformOptions, change: Callable[[Message, Field], Mes
 
     def apply(message: Message) -> Message:
         root = message.side(side)
-        if root is None or root.schema.kind == "unknown":
+        if root is None or root.schema.kind is ConnectType.UNKNOWN:
             return message
         require_struct(settings, root, side)
         changed = change(message, root)
@@ -52,7 +52,7 @@ def require_struct(settings: TransformOptions, root: Field | None, side: str) ->
     if root is None:
         fix = "run it under a RecordIsTombstone predicate with negate=true"
         raise settings.rejected("type", f"needs a struct, and the {side} is null", fix)
-    if root.schema.kind not in ("struct", "unknown"):
+    if root.schema.kind not in (ConnectType.STRUCT, ConnectType.UNKNOWN):
         problem = f"needs a struct, and the {side} is of type {root.schema.kind}"
         raise settings.rejected("type", problem, "move it earlier in transforms")
     return root
@@ -64,7 +64,7 @@ def member(struct: Field, name: str) -> Field | None:
     found = schema.field(name)
     if found is None:
         left_out = any(each.name == name for each in schema.dropped)
-        possible = schema.kind == "unknown" or (schema.open and not left_out)
+        possible = schema.kind is ConnectType.UNKNOWN or (schema.open and not left_out)
         return Field(name, UNKNOWN_TYPE) if possible else None
     if struct.availability is Availability.REAL or found.availability is Availability.NULL:
         return found
@@ -125,7 +125,7 @@ def extended(
             problem = f"makes two fields named {field.name}"
             raise settings.rejected("type", problem, "give one of them another name")
         fields[field.name] = field
-    return root if root.schema.kind == "unknown" else holding(root, fields.values())
+    return root if root.schema.kind is ConnectType.UNKNOWN else holding(root, fields.values())
 
 
 def traced(field: Field, step: Step) -> tuple[Step, ...]:

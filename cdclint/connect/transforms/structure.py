@@ -17,7 +17,7 @@ from cdclint.connect.transforms.structs import (
     on_struct,
     require_struct,
 )
-from cdclint.model.message import UNKNOWN_TYPE, Availability, Field, Schema
+from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Field, Schema
 
 _INSERTED = {
     "topic": STRING,
@@ -95,7 +95,7 @@ def hoist_field(settings: TransformOptions) -> Transform:
 
     def apply(message: Message) -> Message:
         root = message.side(side) or Field("", UNKNOWN_TYPE, availability=Availability.NULL)
-        struct = Schema("struct", fields=(replace(root, name=name),))
+        struct = Schema(ConnectType.STRUCT, fields=(replace(root, name=name),))
         return message.with_side(side, Field("", struct, optional=False))
 
     return apply
@@ -110,7 +110,9 @@ def value_to_key(settings: TransformOptions) -> Transform:
         value = require_struct(settings, message.value, "value")
         has_schema = "value" not in message.schemaless
         fields = [fetched(settings, "fields", value, name, has_schema) for name in names]
-        key = extended(settings, Field("", Schema("struct"), optional=False), fields, has_schema)
+        key = extended(
+            settings, Field("", Schema(ConnectType.STRUCT), optional=False), fields, has_schema
+        )
         return replace(
             message, key=key, schemaless=frozenset(() if has_schema else ("key", "value"))
         )

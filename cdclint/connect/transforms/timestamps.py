@@ -8,14 +8,14 @@ from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import INT64, STRING, TIMESTAMP, traced
 from cdclint.connect.transforms.values import on_fields
 from cdclint.model.capture import ConfigFault, FaultKind
-from cdclint.model.message import Availability, Field, Schema
+from cdclint.model.message import Availability, ConnectType, Field, Schema
 
 _PRECISION = "unix.precision"
 _TARGETS = {
     "string": STRING,
     "unix": INT64,
-    "Date": Schema("int32", "org.apache.kafka.connect.data.Date"),
-    "Time": Schema("int32", "org.apache.kafka.connect.data.Time"),
+    "Date": Schema(ConnectType.INT32, "org.apache.kafka.connect.data.Date"),
+    "Time": Schema(ConnectType.INT32, "org.apache.kafka.connect.data.Time"),
     "Timestamp": TIMESTAMP,
 }
 _PRECISIONS = ("seconds", "milliseconds", "microseconds", "nanoseconds")
@@ -43,16 +43,18 @@ def timestamp_converter(settings: TransformOptions) -> Transform:
     def convert(message: Message, field: Field) -> Field:
         schema, shown = field.schema, field.name or f"the {side}"
         # JSON without a schema gives every integer as a long.
-        as_long = side in message.schemaless and schema.kind.startswith("int")
+        as_long = side in message.schemaless and schema.kind.integer_bits is not None
         if (
             field.availability is not Availability.NULL
-            and schema.kind == "string"
+            and schema.kind is ConnectType.STRING
             and not has_format
         ):
             problem = f"has no format by which to read {shown}, which is text"
             raise settings.rejected("field", problem, f"set {settings.spelt('format')}")
         if not (
-            as_long or schema in _TARGETS.values() or schema.kind in ("int64", "string", "unknown")
+            as_long
+            or schema in _TARGETS.values()
+            or schema.kind in (ConnectType.INT64, ConnectType.STRING, ConnectType.UNKNOWN)
         ):
             problem = f"cannot read {shown}, of type {schema.logical or schema.kind}, as a time"
             raise settings.rejected("field", problem, _CONNECT_TIMES)

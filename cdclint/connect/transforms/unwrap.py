@@ -15,7 +15,7 @@ from cdclint.connect.transforms.structs import (
     required_member,
 )
 from cdclint.model.capture import ConfigFault
-from cdclint.model.message import Availability, Field
+from cdclint.model.message import Availability, ConnectType, Field
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
@@ -47,8 +47,8 @@ def unwrap(settings: TransformOptions) -> Transform:
 
 def is_envelope(message: Message) -> bool:
     """Debezium's transforms go by the schema's name alone."""
-    name = message.value.schema.logical if message.value else None
-    return "value" not in message.schemaless and (name or "").endswith(".Envelope")
+    value = message.value
+    return "value" not in message.schemaless and value is not None and value.schema.is_envelope
 
 
 class _Unwrap:
@@ -101,7 +101,7 @@ class _Unwrap:
             found = member(home, addition.field) or member(envelope, addition.field)
         if found is None:
             return None
-        if found.schema.kind in ("struct", "array", "map"):
+        if not found.schema.kind.is_primitive:
             problem = f"cannot copy {addition.field}, which is of type {found.schema.kind}"
             raise settings.rejected(_ADD, problem, f"name only plain fields in {_ADD}")
         return replace(found, name=addition.name, optional=True, has_default=False)
@@ -117,13 +117,13 @@ class _Unwrap:
 
     def _check_route(self, row: Field) -> None:
         kind = required_member(self._settings, _ROUTE, row, self._route).schema.kind
-        if kind not in ("string", "unknown"):
+        if kind not in (ConnectType.STRING, ConnectType.UNKNOWN):
             problem = f"needs text in {self._route}, which is of type {kind}"
             raise self._settings.rejected(_ROUTE, problem, "route by a text column")
 
     def _idle(self, message: Message, value: Field) -> Iterator[ConfigFault]:
         payload = value.schema.field("payload") or value
-        if "value" in message.schemaless and (payload.schema.logical or "").endswith(".Envelope"):
+        if "value" in message.schemaless and payload.schema.is_envelope:
             yield self._settings.ignored(
                 "type",
                 f"The {self._settings.name} knows an envelope by its schema, and this connector"

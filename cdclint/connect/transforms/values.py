@@ -7,12 +7,17 @@ from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import holding, on_struct, require_struct, traced
 from cdclint.connect.transforms.unmatched_fields import in_another_case, out_of_reach
-from cdclint.model.message import Availability, Field, Schema
+from cdclint.model.message import Availability, ConnectType, Field, Schema
 
 Convert = Callable[[Message, Field], Field]
 
-_NUMBERS = ("int8", "int16", "int32", "int64", "float32", "float64")
-_CASTS = (*_NUMBERS, "boolean", "string")
+_CASTS = (
+    *(each for each in ConnectType if each.is_number),
+    ConnectType.BOOLEAN,
+    ConnectType.STRING,
+)
+_NEVER_MASKED = (ConnectType.STRUCT, ConnectType.BYTES)
+_NEVER_REPLACED = (ConnectType.BOOLEAN, ConnectType.ARRAY, ConnectType.MAP, "date")
 _CONNECT = "org.apache.kafka.connect.data."
 
 
@@ -47,17 +52,14 @@ def mask_field(settings: TransformOptions) -> Transform:
 
     def convert(message: Message, field: Field) -> Field:
         kind = _runtime_kind(field.schema, side in message.schemaless)
-        unmaskable = (
-            "struct",
-            "bytes",
-            *(("boolean", "array", "map", "date") if replacement else ()),
-        )
-        if kind in unmaskable and field.availability is not Availability.NULL:
+        unmaskable = kind in _NEVER_MASKED or (replacement and kind in _NEVER_REPLACED)
+        if unmaskable and field.availability is not Availability.NULL:
             problem = f"cannot mask {field.name}, which is of type {kind}"
             raise settings.rejected(
                 "fields", problem, "exclude the field with ReplaceField instead"
             )
-        if kind in (*_NUMBERS, "decimal") and replacement and not replacement.unresolved:
+        is_number = kind == "decimal" or (kind is field.schema.kind and field.schema.kind.is_number)
+        if is_number and replacement and not replacement.unresolved:
             _check_number(settings, field, kind, replacement.value.strip())
         return replace(field, constant=None, history=traced(field, step))
 
@@ -77,18 +79,19 @@ def cast(settings: TransformOptions) -> Transform:
     def convert(message: Message, field: Field) -> Field:
         target = targets.get(field.name) or targets[""]
         kind = _runtime_kind(field.schema, side in message.schemaless)
-        refused = kind in ("struct", "array", "map") or (kind == "bytes" and target != "string")
+        as_text = target is ConnectType.STRING
+        refused = not field.schema.kind.is_primitive or (kind is ConnectType.BYTES and not as_text)
         if refused and field.availability is not Availability.NULL:
             problem = f"cannot cast {field.name or f'the {side}'} from {kind} to {target}"
             raise settings.rejected("spec", problem, "take it out of spec")
-        constant = field.constant if target in ("string", "boolean") else None
+        constant = field.constant if as_text or target is ConnectType.BOOLEAN else None
         step = settings.step(f"casts it to {target}", key="spec")
         return replace(field, schema=Schema(target), constant=constant, history=traced(field, step))
 
     return on_fields(settings, "spec", targets.keys() - {""}, convert)
 
 
-def _read_spec(settings: TransformOptions) -> dict[str, str]:
+def _read_spec(settings: TransformOptions) -> dict[str, ConnectType]:
     """The type for each field; that for the whole key or value is under an empty name."""
     settings.required("spec")
     entries, targets = settings.items("spec"), {}
@@ -97,14 +100,14 @@ def _read_spec(settings: TransformOptions) -> dict[str, str]:
         if target.strip().lower() not in _CASTS or ":" in name or (len(entries) > 1 and not name):
             fix = f"write each entry as field:type, with one of {', '.join(_CASTS)}"
             raise settings.rejected("spec", f"cannot read {entry} in spec", fix)
-        targets[name.strip()] = target.strip().lower()
+        targets[name.strip()] = ConnectType(target.strip().lower())
     return targets
 
 
 def _runtime_kind(schema: Schema, schemaless: bool) -> str:
     """Connect's own logical types are other Java classes, and JSON has text in place of bytes."""
     if schemaless:
-        return "string" if schema.kind == "bytes" else schema.kind
+        return ConnectType.STRING if schema.kind is ConnectType.BYTES else schema.kind
     if schema.logical and schema.logical.startswith(_CONNECT):
         return "decimal" if schema.logical.endswith("Decimal") else "date"
     return schema.kind
@@ -112,7 +115,7 @@ def _runtime_kind(schema: Schema, schemaless: bool) -> str:
 
 def _check_number(settings: TransformOptions, field: Field, kind: str, replacement: str) -> None:
     try:
-        (int if kind.startswith("int") else float)(replacement)
+        (int if field.schema.kind.integer_bits else float)(replacement)
     except ValueError:
         problem = f"cannot put its replacement in {field.name}, which is of type {kind}"
         fix = "mask the numbers in a transform of their own"

@@ -7,7 +7,7 @@ from functools import partial
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import SinkMapping, no_type_fault
-from cdclint.model.message import Event, Field, Format, Schema, Step, Stream
+from cdclint.model.message import ConnectType, Event, Field, Format, Schema, Step, Stream
 from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.clickhouse.settings import is_on, name_match
@@ -128,8 +128,8 @@ def _path(column: SinkColumn) -> tuple[str, ...] | None:
 
 def _added(event: Event, _envelope: Field) -> Iterable[Field]:
     deleted = "1" if event is Event.DELETE else "0"
-    yield Field("_version", Schema("int64", BIG_INTEGER), optional=False)
-    yield Field("is_deleted", Schema("int8"), optional=False, constant=deleted)
+    yield Field("_version", Schema(ConnectType.INT64, BIG_INTEGER), optional=False)
+    yield Field("is_deleted", Schema(ConnectType.INT8), optional=False, constant=deleted)
 
 
 def _shape_fix(stream: Stream, connector: Connector) -> str:

@@ -1,7 +1,7 @@
 """The Iceberg connector's conversions, which go by a value's Java class and not its schema."""
 
 from cdclint.model.mapping import Certainty
-from cdclint.model.message import Field, Stream
+from cdclint.model.message import ConnectType, Field, Stream
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.types.checker import TypeChecker
 from cdclint.sinks.types.families import CLOCKS, NUMBERS, TypeFamily, family_of
@@ -69,7 +69,7 @@ def check_type(stream: Stream, widens: bool) -> TypeChecker:
         if stream.has_schema and wire is Wire.BYTES and kind is TypeFamily.TEXT:
             return refusal("use a binary column")
         narrow = kind is TypeFamily.INTEGER and column.name not in ("bigint", "long")
-        if narrow and field.schema.kind == "int64" and not widens:
+        if narrow and field.schema.kind is ConnectType.INT64 and not widens:
             return _WRAPS if wire in EPOCHS else _MAY_WRAP
         return _MISMATCHES.get((wire, kind))
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import SinkMapping
-from cdclint.model.message import Field, Step, Stream
+from cdclint.model.message import ConnectType, Field, Step, Stream
 from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.connector import DELETE, INSERT_MODE, JdbcSink, Spelling
@@ -68,7 +68,7 @@ class ConfluentJdbcSink(JdbcSink):
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         mapping = super().mapping(stream, table, lineage)
         fields = reshape.value_fields(mapping.stream)
-        if any(each.schema.kind == "struct" and each.origin is None for each in fields):
+        if any(each.schema.kind is ConnectType.STRUCT and each.origin is None for each in fields):
             effect = "has no SQL type for a struct, such as the envelope's after"
             fix = "add the transform io.debezium.transforms.ExtractNewRecordState"
             return replace(

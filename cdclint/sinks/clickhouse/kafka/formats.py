@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import Enum, auto
 
-from cdclint.model.message import Format, Stream
+from cdclint.model.message import ConnectType, Format, Stream
 from cdclint.sinks.clickhouse.settings import is_on
 from cdclint.sinks.reshape import typical_value
 
@@ -43,7 +43,7 @@ def mismatch(parser: Parser, stream: Stream, settings: Mapping[str, str]) -> tup
     """Why the table's format cannot parse what the converter writes, and the fix."""
     sent, name = stream.value_encoding.format, settings["kafka_format"].lower()
     value = typical_value(stream)
-    is_row = value is not None and value.schema.kind == "struct"
+    is_row = value is not None and value.schema.kind is ConnectType.STRUCT
     if sent is Format.UNKNOWN or stream.unmodelled or not is_row or parser is Parser.TEXT:
         return None
     if sent is Format.AVRO:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.model.mapping import SinkMapping
-from cdclint.model.message import Availability, Event, Schema, Step, Stream
+from cdclint.model.message import Availability, ConnectType, Event, Schema, Step, Stream
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks.reshape import typical_value
 
@@ -81,7 +81,7 @@ def with_null_objects(mapping: SinkMapping, setting: Location) -> SinkMapping:
 
 def _root(stream: Stream) -> Schema:
     value = typical_value(stream)
-    return value.schema if value else Schema("struct")
+    return value.schema if value else Schema(ConnectType.STRUCT)
 
 
 def _has(struct: Schema, name: str) -> bool:

@@ -67,7 +67,7 @@ def _some(effect: str, fix: str) -> ClickHouseMismatch:
 
 def _integer(value: WireValue, column: SinkType) -> ClickHouseMismatch | None:
     source, family = value.source, family_of(column)
-    bits = int(value.field.schema.kind.removeprefix("int"))
+    bits = value.field.schema.kind.integer_bits or 64
     if source is not None:
         bits = min(bits, _MYSQL_BITS.get(source.name, bits))
     unsigned = source is not None and source.unsigned

@@ -6,6 +6,7 @@ in width fails where ClickHouse itself would convert.
 
 from dataclasses import dataclass
 
+from cdclint.model.message import ConnectType
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.clickhouse.types import clocks
 from cdclint.sinks.clickhouse.types.casts import held_as
@@ -96,7 +97,7 @@ class RowBinary:
             return "decimal"
         if is_connect_type(value.field) or (self.unwraps and value.wire is Wire.DAYS):
             return "date"
-        return "hex" if self.unwraps and schema.kind == "bytes" else schema.kind
+        return "hex" if self.unwraps and schema.kind is ConnectType.BYTES else schema.kind
 
     def _temporal(self, value: WireValue, column: SinkType, java: str) -> ClickHouseMismatch | None:
         kind, digits = value.field.schema.kind, tick_digits(column)

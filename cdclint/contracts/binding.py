@@ -20,8 +20,7 @@ def _contract(mapping: SinkMapping, upsert_tables: UpsertTables) -> Contract:
     root = lay_out(mapping.stream)
     resolved_fields = resolve_reads(mapping, root)
     lineages = follow(resolved_fields)
-    strict = (
-        mapping.rejects_extra_fields and not mapping.adds_columns and not mapping.table.incomplete
-    )
+    sink = mapping.behaviour
+    strict = sink.rejects_extra_fields and not sink.adds_columns and not mapping.table.incomplete
     unread = unread_fields(root, resolved_fields) if strict else ()
     return Contract(mapping, resolved_fields, lineages, upsert_tables.of(mapping, lineages), unread)

@@ -84,9 +84,9 @@ def _in_place(mapping: SinkMapping, read: Read, root: Slot) -> ResolvedField:
 def _ignores_case(mapping: SinkMapping, read: Read, depth: int) -> bool:
     if read.extracted and depth > 0:
         return False
-    if mapping.name_match is NameMatch.TOP_LEVEL_IGNORES_CASE:
+    if mapping.behaviour.name_match is NameMatch.TOP_LEVEL_IGNORES_CASE:
         return depth == 0 and not read.extracted
-    return mapping.name_match is NameMatch.IGNORE_CASE
+    return mapping.behaviour.name_match is NameMatch.IGNORE_CASE
 
 
 def _is_wrapper(path: Path, depth: int) -> bool:
@@ -103,7 +103,11 @@ def _resolve(mapping: SinkMapping, read: Read, slot: Slot) -> ResolvedField:
 
 
 def _check_type(mapping: SinkMapping, read: Read, field: Field) -> TypeFault | None:
-    return None if field.schema.kind is ConnectType.UNKNOWN else mapping.check_type(read, field)
+    return (
+        None
+        if field.schema.kind is ConnectType.UNKNOWN
+        else mapping.behaviour.check_type(read, field)
+    )
 
 
 def _inside(mapping: SinkMapping, read: Read, slot: Slot, depth: int) -> ResolvedField:

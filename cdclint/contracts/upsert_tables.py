@@ -75,7 +75,7 @@ class UpsertTables:
         self, mapping: SinkMapping, lineages: Sequence[ColumnLineage]
     ) -> tuple[UpsertTable, ...]:
         name = mapping.table.name
-        keys = [(name, mapping.upsert)] if mapping.upsert else list(self._first_keyed(name))
+        keys = [(name, mapping.upsert.key)] if mapping.upsert else list(self._first_keyed(name))
         upsert_tables = []
         for table, key in keys:
             arriving = tuple(each for each in lineages if each.destination.table == table)

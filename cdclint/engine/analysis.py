@@ -12,6 +12,7 @@ from cdclint.model.message import Stream
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
+from cdclint.sinks.routing.topics import ProducedTopics
 from cdclint.sinks.stage import Sinks
 
 
@@ -35,9 +36,8 @@ def analyse(
     debezium = debezium or debezium_releases(state)[0].last
     sinks = sinks or Sinks(state.warehouses, state.consumers)
     captures = predict(state, debezium)
-    routing = sinks.route(
-        captures, state.connectors, debezium, not state.catalog.may_have_other_tables
-    )
+    topics = ProducedTopics(captures, all_tables_known=not state.catalog.may_have_other_tables)
+    routing = sinks.route(topics, state.connectors, debezium)
     contracts = bind(routing.mappings, sinks.warehouses)
     unknowns = [
         *state.catalog.unknowns,

@@ -72,7 +72,7 @@ class TypeFault:
 
 
 def no_type_fault(read: Read, field: Field) -> None:
-    """The judge of a feed whose loader is not known."""
+    """The type check of a sink whose connector is not known."""
 
 
 class MappingEvidence(StrEnum):
@@ -82,6 +82,8 @@ class MappingEvidence(StrEnum):
     """A Kafka engine, a sink connector or a declared consumer."""
     GUESSED = "guessed"
     """Only that it has the source table's name."""
+    INTENDED = "intended"
+    """No row goes this way, as a `Misroute` says. Its columns are checked as if they did."""
 
 
 class NameMatch(StrEnum):
@@ -96,46 +98,66 @@ class NameMatch(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class SinkBehaviour:
+    """How a sink fills a table's columns from a record, and what makes it fail."""
+
+    check_type: Callable[[Read, Field], TypeFault | None] = no_type_fault
+    """What becomes of a field's value when it is read like that."""
+    name_match: NameMatch = NameMatch.EXACT
+    absent: str = "NULL"
+    """What a column holds when its field is missing, as findings word it."""
+    requires_fields: bool = False
+    """A NOT NULL column with no default and no field makes the sink fail."""
+    requires_all_fields: bool = False
+    """Any column with no field makes the sink fail, as in ClickHouse's Avro input."""
+    rejects_extra_fields: Step | None = None
+    """The option that makes the sink fail on a field with no column."""
+    adds_columns: bool = False
+    stops_on_delete: bool = False
+    """The sink cannot parse the JSON `null` that the unwrap makes of a delete."""
+    skips_errors: Step | None = None
+    """The option that turns a failure into a silently dropped row."""
+    ignored_tolerance: Step | None = None
+    """An `errors.tolerance=all` that does not cover this sink's failures, as on Iceberg."""
+    shape_fix: str = ""
+    """This sink's own remedy for a message that is nested deeper than its columns."""
+
+
+@dataclass(frozen=True, slots=True)
+class Upsert:
+    """How a sink connector itself keeps one row for each key."""
+
+    key: Deduplication
+    applies_deletes: bool
+    """The connector removes the row on a delete record or a tombstone."""
+    delete_fix: str
+
+
+@dataclass(frozen=True, slots=True)
 class SinkMapping:
-    """One stream arriving in one table."""
+    """One source table's stream, arriving in one sink table."""
 
     table: SinkTable
     stream: Stream
     """As the table sees it: decoded, transformed by the sink connector, and unwrapped, wrapped,
     renamed or added to by the sink itself. `topic` stays the name that it has in Kafka."""
     reads: tuple[Read, ...]
-    check_type: Callable[[Read, Field], TypeFault | None]
-    """What this sink does to that field's value when it is read like that."""
+    behaviour: SinkBehaviour = SinkBehaviour()
     evidence: MappingEvidence = MappingEvidence.DECLARED
     connector: ConnectorId | None = None
-    name_match: NameMatch = NameMatch.EXACT
-    absent: str = "NULL"
-    """What a column holds when its field is missing."""
-    requires_fields: bool = False
-    """A NOT NULL column with no default and no field makes the sink fail."""
-    requires_all_fields: bool = False
-    """So does any other column with no field."""
-    stops_on_delete: bool = False
-    """It cannot parse the null value that a delete has become."""
+    upsert: Upsert | None = None
     wrapper_unknown: bool = False
-    """No file says whether the value lies under `payload`."""
-    rejects_extra_fields: Step | None = None
-    """Why a field with no column makes the sink fail."""
-    adds_columns: bool = False
-    skips_errors: Step | None = None
-    """The setting that turns a failure into a silently dropped row."""
-    idle_tolerance: Step | None = None
-    """A setting that looks as if it did that, and on this sink does not."""
-    upsert: Deduplication | None = None
-    """The key by which the connector itself keeps `table` as current state."""
-    applies_deletes: bool = False
-    """The connector removes the row on a delete record or a tombstone."""
-    delete_fix: str = ""
-    """How to make an upserting connector apply deletes."""
-    shape_fix: str = ""
-    """This sink's own remedy for a message that is nested deeper than its columns."""
+    """No config says whether the converter puts the value under `payload`."""
     shape_fault: Step | None = None
     """Why the sink cannot take this message at all, whatever its columns are called."""
+
+    @property
+    def applies_deletes(self) -> bool:
+        return self.upsert is not None and self.upsert.applies_deletes
+
+    @property
+    def delete_fix(self) -> str:
+        return self.upsert.delete_fix if self.upsert else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +178,7 @@ class Routing:
     """Everything that reaches, or fails to reach, a warehouse."""
 
     mappings: tuple[SinkMapping, ...] = ()
-    """Also for excluded streams, and for a misrouted table as if its route were mended."""
+    """Also of the streams that a table list leaves out."""
     misroutes: tuple[Misroute, ...] = ()
     faults: tuple[ConfigFault, ...] = ()
     unknowns: tuple[Unknown, ...] = ()

@@ -54,7 +54,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         cause = stream.lost.get(Event.DELETE)
         if cause is not None and cause.rejects_writes:
             continue
-        stop = _STOPS.format(contract.sink) if contract.mapping.stops_on_delete else ""
+        stop = _STOPS.format(contract.sink) if contract.mapping.behaviour.stops_on_delete else ""
         if stop and cause and not contract.upsert_tables:
             message = f"No delete of {contract.source} reaches {contract.sink}: {cause}.{stop}"
             fix = f"{cause.fix}, unless rows are never deleted"

@@ -103,7 +103,9 @@ def _finding(
 ) -> Finding:
     source = f"{contract.source}.{name}" if resolved.origin else f"{name} of {contract.source}"
     message = f"{reader(resolved)} gets {source} as {fault.wire}: {fault.outcome}."
-    if fault.loud and (contract.mapping.skips_errors or contract.mapping.idle_tolerance):
+    if fault.loud and (
+        contract.mapping.behaviour.skips_errors or contract.mapping.behaviour.ignored_tolerance
+    ):
         message += f"\nThen {failure(contract)}."
     severity = _SEVERITIES[fault.certainty]
     ceiling, why = unknown(contract)

@@ -93,7 +93,10 @@ def _finding(contract: Contract, resolved: ResolvedField) -> Finding:
 
 
 def _case_note(contract: Contract, resolved: ResolvedField) -> str:
-    if contract.mapping.name_match is NameMatch.DEPENDS_ON_VERSION and len(resolved.path) == 1:
+    if (
+        contract.mapping.behaviour.name_match is NameMatch.DEPENDS_ON_VERSION
+        and len(resolved.path) == 1
+    ):
         return (
             f"The field is {resolved.near_match}, and ClickHouse before 26.5 minds letter case;"
             " pass --clickhouse-version if yours is newer."

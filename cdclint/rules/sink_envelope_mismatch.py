@@ -100,8 +100,8 @@ def _fix(contract: Contract, example: ResolvedField) -> str:
         remedies.append("remove the transform that unwraps the envelope")
     options = [f"on the source connector, {' and '.join(remedies)}"] if remedies else []
     dotted = len(example.path) > 1 and example.read.path[-1:] == (".".join(example.path),)
-    if contract.mapping.shape_fix and len(example.path) > len(example.read.path):
-        options.append(contract.mapping.shape_fix)
+    if contract.mapping.behaviour.shape_fix and len(example.path) > len(example.read.path):
+        options.append(contract.mapping.behaviour.shape_fix)
     elif "record_content" in wanted - sent:
         options.append(
             "set snowflake.enable.schematization=false on the sink connector, or give the table a"

@@ -40,7 +40,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 def check(analysis: Analysis) -> Iterator[Finding]:
     renamed = {(change.contract.sink, (change.now,)) for change in analysis.breaks}
     for contract in analysis.contracts:
-        cause = contract.mapping.rejects_extra_fields
+        cause = contract.mapping.behaviour.rejects_extra_fields
         unread = [path for path in _unread(contract) if (contract.sink, path) not in renamed]
         if cause is None or not unread or not contract.flows:
             continue

@@ -25,8 +25,8 @@ def reader(resolved: ResolvedField) -> str:
 
 def emptiness(contract: Contract, resolved: ResolvedField) -> str:
     """What a read that finds no field gives, as a sentence."""
-    mapping, read = contract.mapping, resolved.read
-    if mapping.table.kind is TableKind.CONSUMER:
+    sink, read = contract.mapping.behaviour, resolved.read
+    if contract.mapping.table.kind is TableKind.CONSUMER:
         return "The consumer never gets it."
     if (resolved.misplaced or resolved.flattened) and contract.unread:
         return f"The fields that it does send have no column, so {failure(contract)}."
@@ -34,15 +34,16 @@ def emptiness(contract: Contract, resolved: ResolvedField) -> str:
         return "The query gets an empty value on every row, with no error."
     if read.defaulted:
         return "Every row gets the column's default, with no error."
-    needs_value = mapping.requires_fields and read.type is not None and not read.type.nullable
-    if needs_value or mapping.requires_all_fields:
+    needs_value = sink.requires_fields and read.type is not None and not read.type.nullable
+    if needs_value or sink.requires_all_fields:
         return f"The column needs a value, so {failure(contract)}."
-    return f"Every row gets {mapping.absent}, with no error."
+    return f"Every row gets {sink.absent}, with no error."
 
 
 def failure(contract: Contract) -> str:
     """What happens when the sink refuses a record, as a clause."""
-    skip, idle = contract.mapping.skips_errors, contract.mapping.idle_tolerance
+    sink = contract.mapping.behaviour
+    skip, idle = sink.skips_errors, sink.ignored_tolerance
     if skip is None:
         despite = f", which {idle.name} ({idle.location}) does not prevent here" if idle else ""
         return f"the sink fails and stops consuming{despite}"
@@ -51,7 +52,7 @@ def failure(contract: Contract) -> str:
 
 def guess(contract: Contract) -> str:
     """A line that admits to a tie by name, where that is all there is."""
-    if contract.mapping.evidence is MappingEvidence.DECLARED:
+    if contract.mapping.evidence is not MappingEvidence.GUESSED:
         return ""
     return (
         f"\nNo sink connector was given, so {contract.sink} is taken to be fed by"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cdclint.model.config import Connector
-from cdclint.model.mapping import SinkMapping
+from cdclint.model.mapping import SinkMapping, Upsert
 from cdclint.model.message import Event, Step, Stream
 from cdclint.model.warehouse import Deduplication
 from cdclint.sinks import options
@@ -43,4 +43,4 @@ def upserting(mapping: SinkMapping, key: Deduplication, off: Step | None) -> Sin
     if cause is not None and (delete is None or delete.value is None):
         stream = replace(stream, lost={**stream.lost, Event.DELETE: cause})
     fix = ", and ".join(remedies)
-    return replace(mapping, stream=stream, upsert=key, applies_deletes=not fix, delete_fix=fix)
+    return replace(mapping, stream=stream, upsert=Upsert(key, not fix, fix))

@@ -47,7 +47,9 @@ class Lineage:
         return narrowed
 
     def reads(
-        self, table: SinkTable, path_of: Callable[[SinkColumn], Path | None]
+        self,
+        table: SinkTable,
+        path_of: Callable[[SinkColumn], Path | None] = lambda each: (each.name,),
     ) -> tuple[Read, ...]:
         """`path_of` says where in the message a column's value lies.
 

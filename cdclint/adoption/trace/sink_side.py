@@ -97,7 +97,7 @@ def _ways(contract: Contract, resolved: ResolvedField, lost: bool) -> list[Way]:
 def _judged(hop: Hop, contract: Contract, resolved: ResolvedField, lost: bool) -> Hop:
     mapping, wanted = contract.mapping, ".".join(resolved.read.path)
     if lost:
-        return replace(hop, note=f"gets {mapping.absent}")
+        return replace(hop, note=f"gets {mapping.behaviour.absent}")
     if step := mapping.shape_fault or blocker(mapping.stream):
         return replace(hop, note=str(step), lost=True, fix=step.fix)
     if resolved.dropped:
@@ -106,7 +106,9 @@ def _judged(hop: Hop, contract: Contract, resolved: ResolvedField, lost: bool) -
     if resolved.misplaced or resolved.flattened:
         return replace(hop, note=f"looks for {wanted}, not {'.'.join(resolved.path)}", lost=True)
     if resolved.outcome is Outcome.ABSENT:
-        return replace(hop, note=f"looks for {wanted}, and gets {mapping.absent}", lost=True)
+        return replace(
+            hop, note=f"looks for {wanted}, and gets {mapping.behaviour.absent}", lost=True
+        )
     if fault := resolved.type_fault:
         certain = fault.certainty is Certainty.PROVEN
         note = f"{fault.wire} arrives, and {fault.outcome}"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.mapping import NameMatch, SinkMapping
+from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Step, Stream
 from cdclint.model.warehouse import Deduplication, SinkTable
 from cdclint.sinks import options, reshape
@@ -69,16 +69,14 @@ class BigQuerySink(SinkConnector):
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         settings = self._settings
         row = self._row(stream)
-        mapping = SinkMapping(
-            table,
-            row,
-            lineage.reads(table, lambda column: (column.name,)),
+        behaviour = SinkBehaviour(
             check_type(row, self.connector, settings.storage_api),
             name_match=NameMatch.IGNORE_CASE,
             requires_fields=True,
             rejects_extra_fields=self._strictness(stream),
             adds_columns=settings.evolves and stream.has_schema,
         )
+        mapping = SinkMapping(table, row, lineage.reads(table), behaviour)
         if not settings.upserts:
             return mapping
         clause = "ingestion.mode" if self.connector.managed else "upsertEnabled"

@@ -6,9 +6,9 @@ from functools import partial
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.mapping import SinkMapping, no_type_fault
+from cdclint.model.mapping import SinkBehaviour, SinkMapping
 from cdclint.model.message import ConnectType, Event, Field, Format, Schema, Step, Stream
-from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkTable
+from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.clickhouse.settings import is_on, name_match
 from cdclint.sinks.clickhouse.types.checker import ClickHouseTypeChecker
@@ -83,11 +83,8 @@ class ClickHouseSink(SinkConnector):
         checker = partial(
             ClickHouseTypeChecker, stream, self._releases, json=json, skips_view_errors=True
         )
-        mapping = SinkMapping(
-            table,
-            stream,
-            lineage.reads(table, _path),
-            no_type_fault,
+        behaviour = SinkBehaviour(
+            checker(json.read, Stage.JSON),
             absent="the type's default",
             adds_columns=connector.flag("auto.evolve"),
             shape_fix=_shape_fix(stream, connector),
@@ -100,10 +97,12 @@ class ClickHouseSink(SinkConnector):
                 own_time_formats=bool(connector.text("dateTimeFormats")),
             )
             check_type = checker(binary.read, Stage.ROW_BINARY)
-            return replace(mapping, check_type=check_type, absent="NULL", requires_fields=True)
-        if connector.flag("bypassFieldCleanup"):
-            mapping = replace(mapping, name_match=name_match(self._settings, self._releases))
-        return replace(mapping, check_type=checker(json.read, Stage.JSON))
+            behaviour = replace(
+                behaviour, check_type=check_type, absent="NULL", requires_fields=True
+            )
+        elif connector.flag("bypassFieldCleanup"):
+            behaviour = replace(behaviour, name_match=name_match(self._settings, self._releases))
+        return SinkMapping(table, stream, lineage.reads(table), behaviour)
 
     def _split(self, topic: str) -> tuple[str, str]:
         mark = self.connector.text("dbTopicSplitChar")
@@ -116,14 +115,6 @@ class ClickHouseSink(SinkConnector):
 def _pairs(entries: Iterable[str], mark: str) -> dict[str, str]:
     split = (entry.split(mark) for entry in entries)
     return {parts[0].strip(): parts[1].strip() for parts in split if len(parts) == 2}
-
-
-def _path(column: SinkColumn) -> tuple[str, ...] | None:
-    return (
-        None
-        if column.default_kind in (DefaultKind.COMPUTED, DefaultKind.EPHEMERAL)
-        else (column.name,)
-    )
 
 
 def _added(event: Event, _envelope: Field) -> Iterable[Field]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.mapping import NameMatch, SinkMapping
+from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping, Upsert
 from cdclint.model.message import Event, Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Deduplication, SinkTable
@@ -56,24 +56,19 @@ class IcebergSink(SinkConnector):
                 stream, unmodelled=Unknown(table.location, reason, sink_table=table.name)
             )
         evolves = self.connector.flag(_EVOLVE)
-        mapping = SinkMapping(
-            table,
-            stream,
-            lineage.reads(table, lambda column: (column.name,)),
+        behaviour = SinkBehaviour(
             check_type(stream, widens=evolves and stream.has_schema),
             name_match=NameMatch.IGNORE_CASE if self.connector.flag(_ANY_CASE) else NameMatch.EXACT,
             requires_fields=True,
             adds_columns=evolves,
         )
-        if self._only_appends or not self._wants_upserts:
+        mapping, key = SinkMapping(table, stream, lineage.reads(table), behaviour), self._key(table)
+        if self._only_appends or not self._wants_upserts or key is None:
             return mapping
         marker = field_at(stream.records.get(Event.DELETE), self._cdc_field)
-        return replace(
-            mapping,
-            upsert=self._key(table),
-            applies_deletes=bool(marker and (marker.constant or "D").upper().startswith("D")),
-            delete_fix=f"set {_CDC_FIELD} to a field that holds the operation, such as _cdc.op",
-        )
+        deletes = bool(marker and (marker.constant or "D").upper().startswith("D"))
+        fix = f"set {_CDC_FIELD} to a field that holds the operation, such as _cdc.op"
+        return replace(mapping, upsert=Upsert(key, deletes, fix))
 
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
         yield from self._routes.faults()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.mapping import NameMatch, SinkMapping
+from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import Event, Field, Format, Step, Stream
 from cdclint.model.warehouse import Deduplication, SinkTable, Warehouse
 from cdclint.sinks import options, reshape
@@ -69,15 +69,14 @@ class JdbcSink(SinkConnector):
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         row = self._key.added_to(self.row(stream))
-        mapping = SinkMapping(
-            table,
-            _without_addable_fields(row, table) if self.evolves else row,
-            lineage.reads(table, lambda column: (column.name,)),
+        behaviour = SinkBehaviour(
             check_type(row, self.connector, self.is_mysql, self.understands),
             name_match=NameMatch.IGNORE_CASE,
             requires_fields=True,
             rejects_extra_fields=self._strictness(),
         )
+        written = _without_addable_fields(row, table) if self.evolves else row
+        mapping = SinkMapping(table, written, lineage.reads(table), behaviour)
         key = None if self._mode == "insert" else self._deduplication(row, table)
         if key is None or self._cannot_delete:
             return mapping

@@ -103,7 +103,8 @@ class DebeziumJdbcSink(JdbcSink):
         row = mapping.stream
         if self._lower_cases:
             row = reshape.map_values(row, lambda _, value: reshape.renamed(value, str.lower))
-        return replace(mapping, stream=row, name_match=NameMatch.EXACT)
+        behaviour = replace(mapping.behaviour, name_match=NameMatch.EXACT)
+        return replace(mapping, stream=row, behaviour=behaviour)
 
     def _own_strategy(self, *keys: str) -> Unknown | None:
         for key in filter(self.connector.text, keys):

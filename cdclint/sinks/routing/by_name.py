@@ -1,11 +1,11 @@
-"""With no sink connector, ties a table to the source table of the same name."""
+"""With no sink connector, maps a table to the source table of the same name."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from cdclint.model.config import Connector
-from cdclint.model.mapping import MappingEvidence, NameMatch, SinkMapping
+from cdclint.model.mapping import MappingEvidence, NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import Format, Stream
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.sinks.protocol import SinkConnector
@@ -24,7 +24,7 @@ def map_by_name(
     streams: Sequence[Stream],
     sink_connector: Callable[[Connector], SinkConnector],
 ) -> Iterator[SinkMapping]:
-    """Types are judged as the warehouse's usual connector would, with its default options."""
+    """Types are checked as the warehouse's usual connector would, with its default options."""
     by_name: dict[str, list[Stream]] = defaultdict(list)
     for stream in streams:
         by_name[stream.table.name.lower()].append(stream)
@@ -34,14 +34,10 @@ def map_by_name(
             stream = max(namesakes, key=lambda stream: _likeness(stream, table))
             decoded = replace(stream, has_schema=stream.value_encoding.format is not Format.JSON)
             usual = sink_connector(Connector("", table.location, {}))
-            yield SinkMapping(
-                table,
-                stream,
-                lineage.reads(table, _path),
-                usual.mapping(decoded, table, lineage).check_type,
-                MappingEvidence.GUESSED,
-                name_match=NameMatch.IGNORE_CASE,
-            )
+            check_type = usual.mapping(decoded, table, lineage).behaviour.check_type
+            behaviour = SinkBehaviour(check_type, NameMatch.IGNORE_CASE)
+            reads = lineage.reads(table, _path)
+            yield SinkMapping(table, stream, reads, behaviour, MappingEvidence.GUESSED)
 
 
 def _path(column: SinkColumn) -> tuple[str, ...] | None:

@@ -15,7 +15,7 @@ class TableCollision:
     owner: Route
     intruder: Route
 
-    def report(self, sink: SinkConnector, proven: bool) -> Misroute:
+    def report(self, sink: SinkConnector) -> Misroute:
         table = self.intruder.table_for(self.target)
         return Misroute(
             self.target.location,
@@ -23,7 +23,7 @@ class TableCollision:
             f" to {table.name} as well as to their own table: {self.target.why}.\n"
             f"They are mixed with those of {self.owner.sent.table.qualified_name}, with no error.",
             sink.route_fix(self.owner.stream, table),
-            proven,
+            True,
             table.name,
         )
 

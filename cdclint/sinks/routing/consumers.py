@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from cdclint.model.mapping import SinkMapping, no_type_fault
+from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Field, Stream
 from cdclint.model.settings import Consumer
 from cdclint.model.warehouse import SinkColumn, SinkTable, TableKind
@@ -30,7 +30,7 @@ def _subscriber(consumer: Consumer) -> Subscriber:
 def _mapping(table: SinkTable, stream: Stream, lineage: Lineage) -> SinkMapping:
     value = typical_value(stream)
     reads = lineage.reads(table, lambda column: _path(column.name, value))
-    return SinkMapping(table, replace(stream, has_schema=False), reads, no_type_fault)
+    return SinkMapping(table, replace(stream, has_schema=False), reads)
 
 
 def _path(name: str, value: Field | None) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from cdclint.connect.converters import decode
 from cdclint.connect.transforms import apply_transforms
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.mapping import NameMatch, SinkMapping
+from cdclint.model.mapping import MappingEvidence, NameMatch, SinkMapping
 from cdclint.model.message import Format, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
@@ -49,7 +49,7 @@ class Route:
 
 @dataclass(frozen=True, slots=True)
 class Router:
-    sink_connector: SinkConnector
+    sink: SinkConnector
     tables: WritableTables
     lineage: Lineage
     worker: Connector | None
@@ -57,7 +57,12 @@ class Router:
 
     @property
     def connector(self) -> Connector:
-        return self.sink_connector.connector
+        return self.sink.connector
+
+    @property
+    def unsettled(self) -> Unknown | None:
+        """The placeholder in an option that decides what the connector writes, if there is one."""
+        return options.unresolved(self.connector, self.sink.behaviour_options)
 
     def route(self, streams: Sequence[Stream]) -> tuple[list[Route], list[ConfigFault | Unknown]]:
         decoded = [decode(stream, self.connector, self.worker) for stream in streams]
@@ -69,38 +74,40 @@ class Router:
         pairs = zip(streams, transformed.streams, strict=True)
         return [self._route(sent, stream) for sent, stream in pairs], notes
 
-    def mapping(self, route: Route, table: SinkTable) -> SinkMapping:
-        mapping = self.sink_connector.mapping(route.stream, table, self.lineage.of(route.sent))
-        unsettled = options.unresolved(self.connector, self.sink_connector.behaviour_options)
-        stream = replace(
-            mapping.stream,
-            topic=route.sent.topic,
-            unmodelled=mapping.stream.unmodelled or unsettled,
+    def mapping(self, route: Route, table: SinkTable, intended: bool = False) -> SinkMapping:
+        """`intended` says that the route misses the table."""
+        mapping = self.sink.mapping(route.stream, table, self.lineage.of(route.sent))
+        unmodelled = mapping.stream.unmodelled or self.unsettled
+        stream = replace(mapping.stream, topic=route.sent.topic, unmodelled=unmodelled)
+        skips, asked = self.sink.skips_errors(), self.connector.text("errors.tolerance")
+        behaviour = replace(
+            mapping.behaviour,
+            # A query may spell a column in any case.
+            name_match=mapping.behaviour.name_match
+            if is_declared(table)
+            else NameMatch.IGNORE_CASE,
+            skips_errors=skips,
+            ignored_tolerance=options.tolerance(self.connector) if asked and not skips else None,
         )
-        skips = mapping.skips_errors or self.sink_connector.skips_errors()
-        asked = self.connector.text("errors.tolerance")
         return replace(
             mapping,
             stream=stream,
+            behaviour=behaviour,
+            evidence=MappingEvidence.INTENDED if intended else MappingEvidence.DECLARED,
             connector=self.connector.id,
-            # A query may spell a column in any case.
-            name_match=mapping.name_match if is_declared(table) else NameMatch.IGNORE_CASE,
-            skips_errors=skips,
-            idle_tolerance=options.tolerance(self.connector) if asked and not skips else None,
-            wrapper_unknown=mapping.wrapper_unknown
-            or stream.value_encoding.format is Format.UNKNOWN,
-            shape_fault=None if stream.unmodelled else mapping.shape_fault,
+            wrapper_unknown=stream.value_encoding.format is Format.UNKNOWN,
+            shape_fault=None if unmodelled else mapping.shape_fault,
         )
 
     def _route(self, sent: Stream, stream: Stream) -> Route:
-        targets = self.sink_connector.route(stream)
+        targets = self.sink.route(stream)
         if isinstance(targets, Unknown):
             return Route(sent, stream, (), (), targets)
-        unknown = options.unresolved(self.connector, self.sink_connector.routing_options)
+        unknown = options.unresolved(self.connector, self.sink.routing_options)
         unknown = unknown or stream.topic_unknown
         tables = []
         for target in targets:
-            found = self.tables.find(target, self.sink_connector.ignores_table_case)
+            found = self.tables.find(target, self.sink.ignores_table_case)
             if len(found) == 1:
                 tables += found
             elif found or "*" in target.name or "*" in stream.topic:

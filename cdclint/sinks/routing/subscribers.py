@@ -1,11 +1,13 @@
-"""Delivers to what reads Kafka without a connector: an engine's table, or application code."""
+"""Maps streams to what reads Kafka without a connector: an engine's table, or application code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from cdclint.model.mapping import MappingEvidence
+from cdclint.model.message import Stream
 from cdclint.model.warehouse import TableKind
 from cdclint.sinks.protocol import Subscriber
-from cdclint.sinks.routing.builder import RoutingBuilder
+from cdclint.sinks.routing.builder import Routed
 from cdclint.sinks.routing.tables import WritableTables
 from cdclint.sinks.routing.topics import ProducedTopics, is_silent
 from cdclint.sinks.routing.unmatched_topics import diagnose
@@ -17,35 +19,33 @@ def map_subscribers(
     tables: WritableTables,
     lineage: Lineage,
     topics: ProducedTopics,
-    routing: RoutingBuilder,
-) -> None:
+) -> Iterator[Routed]:
     # A Kafka table that a view writes to is a producer.
     producers = [each for each in subscribers if each.table.name in tables.filled]
     own_topics = {topic for each in producers for topic in each.subscription.topics}
     for subscriber in subscribers:
         if subscriber.table.name not in tables.filled:
-            _mapping(subscriber, own_topics, lineage, topics, routing)
+            yield from _consumed(subscriber, own_topics, lineage, topics)
 
 
-def _mapping(
-    subscriber: Subscriber,
-    own_topics: set[str],
-    lineage: Lineage,
-    topics: ProducedTopics,
-    routing: RoutingBuilder,
-) -> None:
+def _consumed(
+    subscriber: Subscriber, own_topics: set[str], lineage: Lineage, topics: ProducedTopics
+) -> Iterator[Routed]:
     table, subscription = subscriber.table, subscriber.subscription
     reader = f"The consumer {table.name}" if table.kind is TableKind.CONSUMER else table.name
     found = topics.subscribe(subscription)
-    routing.note(replace(unknown, sink_table=table.name) for unknown in found.unknowns)
+    yield from (replace(unknown, sink_table=table.name) for unknown in found.unknowns)
     streams = [*found.named, *(each for each in found.matched if not is_silent(each))]
     streams = streams or found.matched
+    meant: list[Stream] = []
     for unmatched in found.unmatched_topics:
         diagnosis = diagnose(unmatched, subscription, topics)
         if unmatched.name in own_topics:
             diagnosis = replace(diagnosis, meant=(), unknown="which the warehouse itself produces")
         if not (diagnosis.unknown and subscription.unknown):
-            routing.note([diagnosis.report(reader, table.name)])
-        streams += diagnosis.meant
-    for stream in streams:
-        routing.add_mapping(subscriber.mapping(stream, lineage.of(stream, streams)))
+            yield diagnosis.report(reader, table.name)
+        meant.extend(diagnosis.meant)
+    for evidence, each in ((MappingEvidence.DECLARED, streams), (MappingEvidence.INTENDED, meant)):
+        for stream in each:
+            mapping = subscriber.mapping(stream, lineage.of(stream, [*streams, *meant]))
+            yield replace(mapping, evidence=evidence)

@@ -1,7 +1,7 @@
-"""Finds the declared tables that a sink connector was meant to feed and does not."""
+"""Finds the declared tables that a sink connector was meant to fill and does not."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cdclint.model.mapping import Misroute
@@ -10,44 +10,43 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.protocol import MapEntry
-from cdclint.sinks.routing.connector_routes import ConnectorRoutes, subscription_of
+from cdclint.sinks.routing.builder import Routed
+from cdclint.sinks.routing.connector_routes import ConnectorRoutes
 from cdclint.sinks.routing.router import Route
 from cdclint.sinks.routing.tables import is_declared, lies_with, plain_name, source_names
 from cdclint.sinks.routing.topics import is_silent
 
 
 class UnroutedTables:
-    """Each method takes a table that nothing feeds, and does nothing unless it can say why."""
+    """Each method takes a table that nothing fills, and gives nothing unless it can say why."""
 
-    def __init__(self, connector_routes: ConnectorRoutes) -> None:
-        self._routes = connector_routes
-        self._sink = connector_routes.router.sink_connector
-        self._name = connector_routes.router.connector.name
-        self.mended: set[str] = set()
-        """The topics that were given to a table which they miss."""
+    def __init__(self, consumed: ConnectorRoutes) -> None:
+        self._routes = consumed
+        self._sink = consumed.router.sink
+        self._name = consumed.router.connector.name
         self._entries = {plain_name(entry.table): entry for entry in self._sink.map_entries()}
         self._by_topic: dict[str, list[Route]] = defaultdict(list)
         self._lost: dict[str, list[Route]] = defaultdict(list)
-        for route in (*connector_routes.routes, *connector_routes.silent):
+        for route in (*consumed.routes, *consumed.silent):
             self._by_topic[route.sent.topic].append(route)
             for name in () if route.tables else route.names:
                 self._lost[name].append(route)
-        for table in (table for route in connector_routes.routes for table in route.tables):
+        for table in (table for route in consumed.routes for table in route.tables):
             # The entry has found its table, so a namesake in another schema is not meant.
             self._entries.pop(plain_name(table.bare_name), None)
         self._unconsumed: dict[str, Stream] = {}
-        for stream in connector_routes.topics.streams:
+        for stream in consumed.topics.streams:
             if stream.topic not in self._by_topic and not is_silent(stream):
                 names = (plain_name(stream.topic), *source_names(stream))
                 self._unconsumed.update(dict.fromkeys(names, stream))
 
-    def by_route(self, table: SinkTable) -> None:
+    def by_route(self, table: SinkTable) -> Iterator[Routed]:
         """A consumed topic is named like the table, and goes to no declared one."""
         routes = self._lost.get(plain_name(table.bare_name), [])
         sent = [route for route in routes if not is_silent(route.stream)]
-        self._missed(table, sent or routes[:1])
+        yield from self._missed(table, sent or routes[:1])
 
-    def by_map(self, table: SinkTable) -> None:
+    def by_map(self, table: SinkTable) -> Iterator[Routed]:
         """The connector's options name the table."""
         entry = self._entries.get(plain_name(table.bare_name))
         if entry is None:
@@ -56,32 +55,31 @@ class UnroutedTables:
         meant = topics.on(entry.key) or topics.nearest(entry.key)
         stream = meant[0] if meant else self._unconsumed.get(plain_name(table.bare_name))
         if stream is None:
-            self._idle_entry(table, entry)
+            yield from self._idle_entry(table, entry)
         elif stream.topic in self._by_topic:
-            self._missed(table, self._by_topic[stream.topic])
+            yield from self._missed(table, self._by_topic[stream.topic])
         else:
-            self._not_subscribed(table, stream, proven=True)
+            yield from self._not_subscribed(table, stream, proven=True)
 
-    def by_name(self, table: SinkTable, consumed: set[str]) -> None:
+    def by_name(self, table: SinkTable, consumed: set[str]) -> Iterator[Routed]:
         """A topic that no sink connector consumes is named like the table."""
         name = plain_name(table.bare_name)
         stream = self._unconsumed.get(name)
         if stream is not None and stream.topic not in consumed and not table.incomplete:
-            self._not_subscribed(table, stream, proven=name not in source_names(stream))
+            yield from self._not_subscribed(table, stream, proven=name not in source_names(stream))
 
-    def _missed(self, table: SinkTable, routes: Sequence[Route]) -> None:
+    def _missed(self, table: SinkTable, routes: Sequence[Route]) -> Iterator[Routed]:
         if not routes:
             return
         route = routes[0]
         if route.unknown is not None:
-            self._unsettled(table, route.unknown)
+            yield self._unsettled(table, route.unknown)
             return
         if self._is_later_layer(table, route):
             return
         for each in routes:
             if each.sent.topic == route.sent.topic:
-                self._routes.mapping(each, table)
-        self.mended.add(route.sent.topic)
+                yield self._routes.router.mapping(each, table, intended=True)
         if is_silent(route.stream):
             return
         target = route.targets[0]
@@ -89,7 +87,7 @@ class UnroutedTables:
         if not target.name:
             went = f"drops the records of {route.sent.topic}"
         entry = self._entries.get(plain_name(table.bare_name))
-        self._misroute(
+        yield self._misroute(
             table,
             Misroute(
                 entry.location if entry else target.location,
@@ -122,18 +120,16 @@ class UnroutedTables:
         ending = "the connector fails" if fails else "the records are dropped with no error"
         return f"No DDL creates that table, so {ending}, and {table.name} stays empty."
 
-    def _not_subscribed(self, table: SinkTable, stream: Stream, proven: bool) -> None:
+    def _not_subscribed(self, table: SinkTable, stream: Stream, proven: bool) -> Iterator[Routed]:
         subscribed = self._routes.subscribed
-        if subscribed.unknowns or any(
-            unmatched.is_pattern for unmatched in subscribed.unmatched_topics
-        ):
+        if subscribed.unknowns or any(each.is_pattern for each in subscribed.unmatched_topics):
             return
-        subscription = subscription_of(self._routes.router.connector)
+        subscription = self._routes.subscription
         if not (subscription.topics or subscription.patterns) or "*" in stream.topic:
             return
         routes = self._routes.router.route([stream])[0] if proven else []
         for route in routes:
-            self._routes.mapping(route, table)
+            yield self._routes.router.mapping(route, table, intended=True)
         if stream.excluded:
             return
         fix = f"add {stream.topic} to {subscription.option}"
@@ -146,20 +142,18 @@ class UnroutedTables:
         )
         proven = proven and not stream.topic_unknown
         misroute = Misroute(subscription.location, message, fix, proven, topic=stream.topic)
-        self._misroute(table, misroute)
+        yield self._misroute(table, misroute)
 
-    def _idle_entry(self, table: SinkTable, entry: MapEntry) -> None:
-        connector_routes = self._routes
-        unknowns = (route.unknown for route in connector_routes.routes if route.unknown)
-        hidden = options.unresolved(connector_routes.router.connector, self._sink.routing_options)
+    def _idle_entry(self, table: SinkTable, entry: MapEntry) -> Iterator[Routed]:
+        consumed = self._routes
+        unknowns = (route.unknown for route in consumed.routes if route.unknown)
+        hidden = options.unresolved(consumed.router.connector, self._sink.routing_options)
         if unknown := hidden or next(unknowns, None):
-            self._unsettled(table, unknown)
-        elif not (
-            connector_routes.subscribed.unmatched_topics or connector_routes.subscribed.unknowns
-        ):
-            lost = [route for route in connector_routes.routes if not route.tables]
+            yield self._unsettled(table, unknown)
+        elif not (consumed.subscribed.unmatched_topics or consumed.subscribed.unknowns):
+            lost = [route for route in consumed.routes if not route.tables]
             if len(lost) == 1:
-                self._missed(table, lost)
+                yield from self._missed(table, lost)
                 return
             named = f" for {entry.key}" if entry.key else ""
             message = (
@@ -167,18 +161,18 @@ class UnroutedTables:
                 f" is routed there.\n{table.name} stays empty, with no error."
             )
             fix = "route one of the topics that `cdclint topics` lists to it, or remove the entry"
-            proven = (
-                connector_routes.topics.all_tables_known and not connector_routes.subscribed.matched
+            proven = consumed.topics.all_tables_known and not consumed.subscribed.matched
+            yield self._misroute(
+                table, Misroute(entry.location, message, fix, proven, topic=entry.key)
             )
-            self._misroute(table, Misroute(entry.location, message, fix, proven, topic=entry.key))
 
-    def _unsettled(self, table: SinkTable, unknown: Unknown) -> None:
+    def _unsettled(self, table: SinkTable, unknown: Unknown) -> Unknown:
         reason = (
             f"Whether {self._name} writes to {table.name} depends on something that the files"
             f" leave open ({unknown.location}), so the table is not checked."
         )
-        self._routes.note([Unknown(table.location, reason, unknown.fix, sink_table=table.name)])
+        return Unknown(table.location, reason, unknown.fix, sink_table=table.name)
 
-    def _misroute(self, table: SinkTable, misroute: Misroute) -> None:
+    def _misroute(self, table: SinkTable, misroute: Misroute) -> Misroute:
         proven = misroute.proven and not self._routes.assumed
-        self._routes.note([replace(misroute, proven=proven, sink_table=table.name)])
+        return replace(misroute, proven=proven, sink_table=table.name)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.mapping import NameMatch, SinkMapping
+from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkColumn, SinkTable
@@ -52,9 +52,8 @@ class SnowflakeSink(SinkConnector):
             stream = replace(
                 stream, unmodelled=Unknown(table.location, reason, sink_table=table.name)
             )
-        mapping = SinkMapping(
-            table, stream, lineage.reads(table, _path), check_type(stream, settings)
-        )
+        behaviour = SinkBehaviour(check_type(stream, settings))
+        mapping = SinkMapping(table, stream, lineage.reads(table, _path), behaviour)
         return self._in_columns(mapping) if settings.schematizes else self._in_one_column(mapping)
 
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
@@ -80,14 +79,14 @@ class SnowflakeSink(SinkConnector):
             "set ENABLE_SCHEMA_EVOLUTION = TRUE on it",
         )
         evolves = _evolves(table)
-        return replace(
-            mapping,
-            stream=stream,
+        behaviour = replace(
+            mapping.behaviour,
             name_match=NameMatch.EXACT if exact else NameMatch.IGNORE_CASE,
             requires_fields=not evolves,
             rejects_extra_fields=no_evolution if settings.validates else None,
             adds_columns=evolves,
         )
+        return replace(mapping, stream=stream, behaviour=behaviour)
 
     def _in_one_column(self, mapping: SinkMapping) -> SinkMapping:
         stream = reshape.map_values(
@@ -103,9 +102,8 @@ class SnowflakeSink(SinkConnector):
             effect = f"is off, so each record goes whole into {CONTENT}, which the table lacks"
             fault = options.step(self.connector, SCHEMATIZATION, effect, fix)
         fix = fix if names - {CONTENT, METADATA} else ""
-        return replace(
-            mapping, stream=stream, requires_fields=True, shape_fix=fix, shape_fault=fault
-        )
+        behaviour = replace(mapping.behaviour, requires_fields=True, shape_fix=fix)
+        return replace(mapping, stream=stream, behaviour=behaviour, shape_fault=fault)
 
 
 def _path(column: SinkColumn) -> tuple[str, ...] | None:

@@ -67,10 +67,10 @@ def with_null_objects(mapping: SinkMapping, setting: Location) -> SinkMapping:
         if null is None or mapping.stream.unmodelled:
             continue
         effect = f"refuses a message whose {null} is null, as it is in every {event}"
-        if mapping.skips_errors:
-            effect += f", and {mapping.skips_errors.name} makes that a silent loss"
+        if mapping.behaviour.skips_errors:
+            effect += f", and {mapping.behaviour.skips_errors.name} makes that a silent loss"
         step = Step(setting, "input_format_import_nested_json", effect, TUPLE_FIX)
-        if event is Event.INSERT or not mapping.skips_errors:
+        if event is Event.INSERT or not mapping.behaviour.skips_errors:
             return replace(mapping, shape_fault=step)
         records = dict(mapping.stream.records)
         del records[event]

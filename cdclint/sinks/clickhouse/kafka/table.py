@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from cdclint.connect.converters import as_bytes
 from cdclint.model.location import Location
-from cdclint.model.mapping import SinkMapping, no_type_fault
+from cdclint.model.mapping import SinkBehaviour, SinkMapping
 from cdclint.model.message import Availability, Event, Format, Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import DefaultKind, KafkaEngine, SinkColumn, SinkTable
@@ -46,53 +46,48 @@ class KafkaTable:
         stream, format_name = as_bytes(sent), self._settings.get("kafka_format", "")
         parser = parser_of(format_name)
         reads = lineage.reads(self.table, partial(self._path, parser, stream))
-        mapping = SinkMapping(self.table, stream, reads, no_type_fault, absent="the type's default")
+        skips = self._skips_errors() if parser else None
+        behaviour = SinkBehaviour(absent="the type's default", skips_errors=skips)
+        mapping = SinkMapping(self.table, stream, reads, behaviour)
         if parser is None:
             unknown = stream.unmodelled or self._unmodelled(format_name)
             return replace(mapping, stream=replace(stream, unmodelled=unknown))
-        mapping = replace(mapping, skips_errors=self._skips_errors())
         if wrong := mismatch(parser, stream, self._settings):
-            # Check the columns as if the format were mended, which leaves no wrapper.
+            # Check the columns as if the format were fixed, which leaves no wrapper.
             fault = Step(self._where("kafka_format"), f"kafka_format={format_name}", *wrong)
             return replace(mapping, stream=sent, shape_fault=fault)
-        return (
-            self._from_avro(mapping) if parser is Parser.AVRO else self._from_json(mapping, parser)
-        )
+        if parser is Parser.AVRO:
+            return self._from_avro(mapping)
+        return self._from_json(mapping, parser)
 
     def _from_avro(self, mapping: SinkMapping) -> SinkMapping:
         stream = replace(mapping.stream, has_schema=True)
-        check_type = self._check_type(stream, avro_input.read, Stage.AVRO)
-        lenient = is_on(self._settings, "input_format_avro_allow_missing_fields")
-        fault = None if stream.unmodelled else nesting.avro_fault(self.table, stream)
-        return replace(
-            mapping,
-            stream=stream,
-            check_type=check_type,
-            requires_all_fields=not lenient,
-            shape_fault=fault,
+        behaviour = replace(
+            mapping.behaviour,
+            check_type=self._check_type(stream, avro_input.read, Stage.AVRO),
+            requires_all_fields=not is_on(self._settings, "input_format_avro_allow_missing_fields"),
         )
+        fault = None if stream.unmodelled else nesting.avro_fault(self.table, stream)
+        return replace(mapping, stream=stream, behaviour=behaviour, shape_fault=fault)
 
     def _from_json(self, mapping: SinkMapping, parser: Parser) -> SinkMapping:
-        stream = replace(mapping.stream, has_schema=False)
-        sends_null = _sends_null_text(stream)
-        mapping = replace(
-            mapping,
-            stream=stream,
+        stream, skips = replace(mapping.stream, has_schema=False), mapping.behaviour.skips_errors
+        behaviour = replace(
+            mapping.behaviour,
             check_type=self._check_type(stream, JsonInput(self._settings).read, Stage.JSON),
-            wrapper_unknown=stream.value_encoding.format is Format.UNKNOWN,
-            stops_on_delete=sends_null and parser is not Parser.TEXT and not mapping.skips_errors,
+            stops_on_delete=_sends_null_text(stream) and parser is not Parser.TEXT and not skips,
         )
-        if parser in (Parser.JSON_TEXT, Parser.TEXT):
-            return mapping
-        mapping = replace(mapping, name_match=name_match(self._settings, self.releases))
-        if not is_on(self._settings, _SKIPS_UNKNOWN, default=True):
-            strict = self._step(_SKIPS_UNKNOWN, "refuses them", "remove that setting")
-            mapping = replace(mapping, rejects_extra_fields=strict)
-        if is_on(self._settings, _NESTED):
-            return nesting.with_null_objects(mapping, self._where(_NESTED))
-        if any("." in column.name for column in self.table.columns):
-            return replace(mapping, shape_fix=nesting.TUPLE_FIX)
-        return mapping
+        nested = parser is Parser.JSON and is_on(self._settings, _NESTED)
+        if parser is Parser.JSON:
+            behaviour = replace(behaviour, name_match=name_match(self._settings, self.releases))
+            if not is_on(self._settings, _SKIPS_UNKNOWN, default=True):
+                strict = self._step(_SKIPS_UNKNOWN, "refuses them", "remove that setting")
+                behaviour = replace(behaviour, rejects_extra_fields=strict)
+            if not nested and any("." in column.name for column in self.table.columns):
+                behaviour = replace(behaviour, shape_fix=nesting.TUPLE_FIX)
+        unknown = stream.value_encoding.format is Format.UNKNOWN
+        mapping = replace(mapping, stream=stream, behaviour=behaviour, wrapper_unknown=unknown)
+        return nesting.with_null_objects(mapping, self._where(_NESTED)) if nested else mapping
 
     def _check_type(self, stream: Stream, reader: Reader, stage: Stage) -> ClickHouseTypeChecker:
         json = JsonInput(self._settings)

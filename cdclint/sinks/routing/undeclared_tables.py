@@ -1,0 +1,74 @@
+"""The tables that a sink connector writes to and no DDL declares."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from cdclint.model.config import Connector
+from cdclint.model.mapping import SinkMapping, no_type_fault
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import SinkColumn, SinkTable
+from cdclint.sinks.protocol import Target
+from cdclint.sinks.reshape import value_fields
+from cdclint.sinks.routing.builder import Routed, RoutingBuilder
+from cdclint.sinks.routing.connector_routes import ConnectorRoutes
+from cdclint.sinks.routing.router import Route, Router
+from cdclint.sinks.routing.topics import is_silent
+
+_MOST_TARGETS = 5
+
+
+def undeclared_tables(consumed: ConnectorRoutes, so_far: RoutingBuilder) -> Iterator[Routed]:
+    router, targets = consumed.router, []
+    named = {stream.topic for stream in consumed.subscribed.named}
+    named -= {route.sent.topic for route in consumed.routes}
+    for route in (
+        *consumed.routes,
+        *(each for each in consumed.silent if each.sent.topic in named),
+    ):
+        if route.tables or (router.connector.id, route.sent.topic) in so_far.misrouted:
+            continue
+        if route.unknown and not is_silent(route.stream):
+            yield route.unknown
+        for target in () if route.unknown else route.targets:
+            mapping = router.mapping(route, route.table_for(target))
+            if is_silent(route.stream) or mapping.shape_fault:
+                yield mapping
+                continue
+            targets.append((route, target))
+            if router.sink.creates_tables:
+                yield from _as_created(router, route, mapping.table)
+    yield from _not_checked(router.connector, targets)
+
+
+def _as_created(router: Router, route: Route, empty: SinkTable) -> Iterator[SinkMapping]:
+    """A table that the connector makes and upserts into, for what its keys and deletes do."""
+    fields = [field.name for field in value_fields(route.stream) if not field.schema.fields]
+    names = dict.fromkeys([*(column.name for column in route.sent.table.columns), *fields])
+
+    def mapping_of(columns: Iterable[str]) -> SinkMapping:
+        made = tuple(SinkColumn(name, None, empty.location) for name in columns)
+        return router.mapping(route, replace(empty, columns=made))
+
+    mapping = mapping_of(field.name for field in value_fields(mapping_of(names).stream))
+    if mapping.upsert and not (mapping.stream.unmodelled or mapping.applies_deletes):
+        behaviour = replace(mapping.behaviour, check_type=no_type_fault, rejects_extra_fields=None)
+        yield replace(mapping, behaviour=behaviour)
+
+
+def _not_checked(connector: Connector, lost: Sequence[tuple[Route, Target]]) -> Iterator[Unknown]:
+    names = list(dict.fromkeys(str(target) for _, target in lost if target.name))
+    if names:
+        more = f" and {len(names) - _MOST_TARGETS} more" if len(names) > _MOST_TARGETS else ""
+        yield Unknown(
+            connector.location,
+            f"{connector.name} writes to {', '.join(names[:_MOST_TARGETS])}{more}, for which no"
+            " DDL was given, so the columns there are not checked.",
+            "pass the DDL with --sink",
+        )
+    for route, target in lost:
+        if not target.name:
+            reason = (
+                f"{connector.name} drops the records of {route.sent.topic}: {target.why}."
+                " No declared table is named for them, so they are not checked."
+            )
+            yield Unknown(target.location, reason, table=route.sent.table.qualified_name)

@@ -1,4 +1,4 @@
-"""Turns feeds into contracts."""
+"""Resolves the reads of each sink mapping into a contract."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Resolves each of a feed's reads to the field that it gets."""
+"""Resolves each read of a sink table to the field that it gets."""
 
 from dataclasses import replace
 from difflib import get_close_matches
@@ -185,7 +185,7 @@ def _was_called(slot: Slot, name: str) -> bool:
 def _reshape(
     mapping: SinkMapping, resolved_fields: list[ResolvedField], shape: Shape
 ) -> tuple[ResolvedField, ...]:
-    """Link the reads that found nothing to what they would find in the shape they expect."""
+    """Resolve the reads that found nothing as if the message had the shape that they expect."""
     in_place = [
         resolved
         for resolved in resolved_fields
@@ -249,8 +249,8 @@ def _relink(
         return ResolvedField(read, Outcome.UNKNOWN)
     if _searches_every_depth(read):
         return _resolve(mapping, read, slot)
-    stray = slot.origin is None or read.defaulted or not read.destinations
-    if others_in_place and stray:
+    incidental = slot.origin is None or read.defaulted or not read.destinations
+    if others_in_place and incidental:
         return replace(resolved, near_match=".".join(slot.path) or resolved.near_match)
     flattened = is_flattened(slot) and not names_an_image(read.path)
     misplaced = not flattened or len(slot.path) != len(read.path)

@@ -56,7 +56,7 @@ def _may_hold(
 
 
 class UpsertTables:
-    """Finds the tables that keep a feed's rows as current state."""
+    """Finds the tables that keep a stream's rows as current state."""
 
     def __init__(self, warehouses: Sequence[Warehouse]) -> None:
         self._keys: dict[str, Deduplication] = {}

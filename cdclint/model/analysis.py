@@ -35,19 +35,19 @@ class Break:
     change: Change
     location: Location
     contract: Contract
-    """As it stood at the base."""
+    """The sink's reads, as they were resolved at the base commit."""
     commit: str
     column: str = ""
-    """Empty when the whole table is concerned."""
+    """The source column that changed. Empty when the whole table did."""
     now: str = ""
-    """The new name or type."""
+    """The new name or type of the table or column."""
     resolved: ResolvedField | None = None
-    """What the read finds today."""
+    """What the sink's read of the column finds today."""
 
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """One pipeline, worked out for one era of Debezium."""
+    """All that is known of one pipeline, on one range of Debezium releases."""
 
     catalog: Catalog
     captures: tuple[Capture, ...]
@@ -56,7 +56,7 @@ class Analysis:
     coverages: tuple[Coverage, ...]
     misroutes: tuple[Misroute, ...]
     faults: tuple[ConfigFault, ...]
-    """Of source and sink connectors."""
+    """What is wrong with the options of the source and sink connectors."""
     unknowns: tuple[Unknown, ...]
     markers: tuple[Marker, ...] = ()
     additions: tuple[Addition, ...] = ()

@@ -51,16 +51,18 @@ class ConfigFault:
     column: str = ""
     edit: ListEdit | None = None
     proven: bool = True
-    """False where the outcome depends on something that the files do not state."""
+    """False where the fault depends on something that is not stated, such as a version."""
 
 
 @dataclass(frozen=True, slots=True)
 class Capture:
+    """The topics that one source connector produces, and what is wrong with its options."""
+
     connector: Connector
     topic_prefix: str | None
-    """None while a placeholder hides it."""
+    """Its `topic.prefix`, or None while that holds a placeholder."""
     streams: tuple[Stream, ...]
-    """One for each table in the catalog, captured or not, even if the connector is refused."""
+    """A stream for each table in the catalog, captured or not, even if the connector is refused."""
     faults: tuple[ConfigFault, ...] = ()
     unknowns: tuple[Unknown, ...] = ()
     row_filtered: frozenset[str] = frozenset()

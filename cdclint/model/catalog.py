@@ -23,7 +23,7 @@ class TypeKind(StrEnum):
 @dataclass(frozen=True, slots=True)
 class ColumnType:
     sql: str
-    """As the server prints it: `timestamp(3) without time zone`, `bigint unsigned`."""
+    """The type as the server prints it: `timestamp(3) without time zone`, `bigint unsigned`."""
     name: str
     """The element type with aliases and domains resolved, lower case, with no schema.
 
@@ -46,7 +46,8 @@ class ColumnType:
 class Default:
     sql: str
     constant: bool
-    """A literal other than NULL, perhaps cast, and not a call such as `now()`."""
+    """Whether the default is a literal other than NULL, perhaps cast, and not a call like
+    `now()`."""
 
 
 class Generated(StrEnum):
@@ -60,7 +61,7 @@ class Column:
     type: ColumnType | None
     nullable: bool
     location: Location
-    """Where it was added, or last renamed."""
+    """Where the column was added, or last renamed."""
     default: Default | None = None
     generated: Generated | None = None
     former_names: tuple[str, ...] = ()
@@ -76,7 +77,7 @@ class UniqueKey:
     location: Location
     partial: bool = False
     included: tuple[str, ...] = ()
-    """The INCLUDE list of Postgres."""
+    """The columns of a Postgres index's INCLUDE list."""
     prefixed: bool = False
     """MySQL indexes only the start of some column."""
 
@@ -93,7 +94,7 @@ class ReplicaIdentity:
     mode: Identity
     location: Location
     columns: tuple[str, ...] = ()
-    """For `INDEX`: that index's columns, or none once it is dropped."""
+    """For `USING INDEX`, the columns of that index. Empty once the index is dropped."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,9 +107,9 @@ class Table:
     primary_key: tuple[str, ...] = ()
     deferrable_key: bool = False
     unique_keys: tuple[UniqueKey, ...] = ()
-    """In the order they were declared."""
+    """Its unique constraints and indexes, in the order that they were declared."""
     replica_identity: ReplicaIdentity | None = None
-    """None on MySQL."""
+    """Postgres's REPLICA IDENTITY. None on other databases."""
     partitioned: bool = False
     partition_of: str | None = None
     inherits: tuple[str, ...] = ()
@@ -116,7 +117,7 @@ class Table:
     incomplete: Unknown | None = None
     """Why the table may have columns and keys besides these."""
     former_names: tuple[str, ...] = ()
-    """Qualified."""
+    """The qualified names that the table had before it was renamed."""
     dropped_columns: Mapping[str, Location] = field(default_factory=dict)
     renamed_at: Location | None = None
 
@@ -135,7 +136,7 @@ class Table:
 class PublishedTable:
     location: Location
     columns: tuple[str, ...] | None = None
-    """None publishes them all."""
+    """The publication's column list for the table. None publishes every column."""
     row_filter: bool = False
 
 
@@ -158,9 +159,9 @@ class Migration:
 
     path: str
     version: tuple[int, ...] | None
-    """None for a file that its runner does not number."""
+    """The number in the file's name, or None if its runner does not number it."""
     sequential: bool
-    """False for timestamps and dotted versions, which have no gaps."""
+    """Whether numbers count up by one. Timestamps and dotted versions have no gaps."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,10 +169,10 @@ class Catalog:
     dialect: str
     """`postgres` or `mysql`."""
     tables: Mapping[str, Table]
-    """By qualified name, spelt as the server stores it."""
+    """The tables by qualified name, spelt as the server stores it."""
     publications: Mapping[str, Publication] = field(default_factory=dict)
     migrations: tuple[Migration, ...] = ()
-    """In the order they ran."""
+    """The migrations, in the order that they ran."""
     dropped_tables: Mapping[str, Location] = field(default_factory=dict)
     unknowns: tuple[Unknown, ...] = ()
     """Unread statements and SQL built at run time, besides each table's own `incomplete`."""

@@ -14,12 +14,13 @@ AFTER_STATE_ONLY = "after.state.only"
 @dataclass(frozen=True, slots=True)
 class Option:
     value: str = field(repr=False)
-    """With variables filled in. It may be a secret, so quote only the options you model."""
+    """The value with variables filled in. It may be a secret, so quote only the options you
+    model."""
     location: Location
     written_key: str
     """The key as the file spells it, such as `debezium.source.table.include.list`."""
     unresolved: Unknown | None = None
-    """Set while `value` still holds a placeholder."""
+    """Names the placeholder that `value` still holds, if it holds one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +41,10 @@ class Connector:
 
     name: str
     location: Location
-    """Its `connector.class` line, or its first."""
+    """The line of its `connector.class`, or else its first line."""
     options: Mapping[str, Option]
     managed: bool = False
-    """Confluent Cloud runs it, so some defaults differ."""
+    """Confluent Cloud runs the connector, so some defaults differ."""
     embedded: bool = False
     """Debezium Server runs it: no worker applies, and the connector cannot see the converters."""
     misplaced_options: Mapping[str, Option] = field(default_factory=dict)
@@ -104,6 +105,6 @@ class ListEdit:
     written_key: str
     entry: str
     replaces: str | None = None
-    """None appends `entry`."""
+    """The entry that `entry` takes the place of. None appends `entry`."""
     position: int = 0
     """The `Connector.position` of the connector that has the list."""

@@ -32,7 +32,8 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class ResolvedField:
-    """One read and what it finds, as if any wrong shape were mended."""
+    """One read by a sink and the field that it finds, as if the message had the shape it
+    expects."""
 
     read: Read
     outcome: Outcome
@@ -43,9 +44,9 @@ class ResolvedField:
     """The field in each kind of record where neither it nor a struct around it is null."""
     field: Field | None = None
     misplaced: bool = False
-    """The read looks for it at another depth than `path`."""
+    """The read looks for the field at another depth than `path`, such as `id` for `after.id`."""
     flattened: bool = False
-    """The read leaves off the `after.` that `Flatten` put in its name."""
+    """The read leaves off the `after.` that `Flatten` put in the field's name."""
     type_fault: TypeFault | None = None
     near_match: str | None = None
     """For an absent field, the name that was probably meant."""
@@ -58,7 +59,8 @@ class ResolvedField:
 
 @dataclass(frozen=True, slots=True)
 class ColumnLineage:
-    """A read value reaching a table, in the kinds of record for which the queries take it."""
+    """A field reaching a warehouse column, and the kinds of record for which the queries take
+    it."""
 
     resolved: ResolvedField
     destination: Destination
@@ -72,7 +74,7 @@ class ColumnLineage:
 
 
 def key_of_source_columns(key: Deduplication, lineages: Iterable[ColumnLineage]) -> bool:
-    """False where an offset or a log position in the key makes the table a changelog."""
+    """Whether a table's key is made of source columns. An offset or LSN makes it a changelog."""
     traced = {
         (lineage.destination.column or "").lower()
         for lineage in lineages
@@ -102,7 +104,7 @@ class LostDelete:
 
 @dataclass(frozen=True, slots=True)
 class UpsertTable:
-    """A table that keeps the current state of a source table's rows."""
+    """A table or view that keeps the current state of a source table's rows."""
 
     table: str
     key: Deduplication
@@ -118,12 +120,14 @@ class UpsertTable:
 
 @dataclass(frozen=True, slots=True)
 class Contract:
+    """What one sink table reads from one source table's stream, and what each read finds."""
+
     mapping: SinkMapping
     resolved_fields: tuple[ResolvedField, ...]
     lineages: tuple[ColumnLineage, ...] = ()
     upsert_tables: tuple[UpsertTable, ...] = ()
     unread: tuple[Path, ...] = ()
-    """Fields that have no column, where the sink minds that."""
+    """The fields that have no column, on a sink that refuses such a record."""
 
     @property
     def source(self) -> str:
@@ -153,12 +157,12 @@ class Contract:
 
     @property
     def flows(self) -> bool:
-        """Whether rows are sent, and their fields are known."""
+        """Whether the source table's rows are sent, and their fields are known."""
         return blocker(self.mapping.stream) is None and self.mapping.stream.unmodelled is None
 
     @property
     def followable(self) -> bool:
-        """Whether they also have the shape that the sink expects, so their fate can be judged."""
+        """Whether rows are sent in the shape that the sink expects, so they can be followed."""
         return self.flows and not self.misshapen
 
 
@@ -177,7 +181,7 @@ class Coverage:
 
     stream: Stream
     carried: Mapping[str, Mapping[Event, Field]]
-    """By source column: the field that holds its new value in each kind of record."""
+    """By source column, the field that holds its new value in each kind of record."""
     losses: tuple[Loss, ...]
     contracts: tuple[Contract, ...]
     read: frozenset[str]

@@ -20,7 +20,7 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Impact:
-    """A sink table, view or dbt model whose data a finding puts in doubt."""
+    """A sink table, view or dbt model whose data a finding may make wrong."""
 
     table: str
     columns: tuple[str, ...] | None = None
@@ -39,7 +39,7 @@ class Finding:
     column: str = ""
     sink_table: str = ""
     impacts: tuple[Impact, ...] = ()
-    """Everything downstream of the fault."""
+    """Every table downstream of the fault."""
     connector: Location | None = field(default=None, repr=False)
     """Internal: set when the finding is about a whole connector."""
     edits: tuple[ListEdit, ...] = field(default=(), repr=False)

@@ -18,36 +18,36 @@ class Destination:
 
     table: str
     column: str | None
-    """None where the value only decides which rows the table gets."""
+    """The column, or None where the value only decides which rows the table gets."""
     type: SinkType | None
     location: Location
     conversions: tuple[Conversion, ...] = ()
-    """All that were applied since the read, in order, casts into tables on the way included."""
+    """Every function and cast applied since the read, in order, inserts on the way included."""
     when: tuple[Condition, ...] = ()
     fallback: bool = False
     tested: bool = False
     cases: tuple[tuple[str, tuple[Condition, ...]], ...] = ()
     """If the column holds one of a few constants: each, and what it implies of the message."""
     ranks_by: str = ""
-    """The part of the key that it is, where a view keeps the latest row for each key. `when` is
-    then as it stands where the rows are ranked."""
+    """The key column that the value is, in a view that keeps the latest row of each key. `when`
+    then holds the filters that apply before the rows are ranked."""
 
 
 @dataclass(frozen=True, slots=True)
 class Read:
-    """A sink's demand for one field of the message value."""
+    """One field of the message that a sink column or a query asks for."""
 
     path: tuple[str, ...]
-    """From the root of the value as the sink sees it."""
+    """The field's path from the root of the message value, as the sink sees it."""
     table: str
-    """The table, view or model whose DDL makes the demand."""
+    """The table, view or dbt model whose DDL asks for the field."""
     column: str
-    """What to call it: the column, `after.total` for a member, or the output it is given to."""
+    """What findings call the read: the column, `after.total` for a member, or a query's output."""
     location: Location
     type: SinkType | None
-    """What the wire value is first parsed as; None if it is taken as it comes."""
+    """The type that the value is first parsed as. None if it is taken as it comes."""
     extracted: bool = False
-    """A query digs it out of JSON or a VARIANT, where a wrong path is silent."""
+    """A query digs the field out of JSON or a VARIANT, where a wrong path raises no error."""
     defaulted: bool = False
     """The column has a `DEFAULT`, so it may be meant to fill itself."""
     destinations: tuple[Destination, ...] = ()
@@ -76,12 +76,12 @@ def no_type_fault(read: Read, field: Field) -> None:
 
 
 class MappingEvidence(StrEnum):
-    """What says that a table gets a stream."""
+    """Why a table is taken to get a stream."""
 
     DECLARED = "declared"
-    """A Kafka engine, a sink connector or a declared consumer."""
+    """A Kafka engine, a sink connector or a declared consumer says so."""
     GUESSED = "guessed"
-    """Only that it has the source table's name."""
+    """No sink connector was given, and the table has the source table's name."""
     INTENDED = "intended"
     """No row goes this way, as a `Misroute` says. Its columns are checked as if they did."""
 
@@ -92,9 +92,9 @@ class NameMatch(StrEnum):
     EXACT = "exact"
     IGNORE_CASE = "ignore-case"
     TOP_LEVEL_IGNORES_CASE = "top-level-ignores-case"
-    """ClickHouse from 26.5: Tuple members stay exact."""
+    """ClickHouse from 26.5, where only the members of a Tuple must match in case."""
     DEPENDS_ON_VERSION = "depends-on-version"
-    """ClickHouse of no stated version: exact, or the one above."""
+    """ClickHouse of no stated version: `EXACT` or `TOP_LEVEL_IGNORES_CASE`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,8 +139,8 @@ class SinkMapping:
 
     table: SinkTable
     stream: Stream
-    """As the table sees it: decoded, transformed by the sink connector, and unwrapped, wrapped,
-    renamed or added to by the sink itself. `topic` stays the name that it has in Kafka."""
+    """The stream as the table sees it: decoded, transformed by the sink connector, and unwrapped or
+    added to by the sink itself. `topic` stays the name that it has in Kafka."""
     reads: tuple[Read, ...]
     behaviour: SinkBehaviour = SinkBehaviour()
     evidence: MappingEvidence = MappingEvidence.DECLARED
@@ -178,7 +178,7 @@ class Routing:
     """Everything that reaches, or fails to reach, a warehouse."""
 
     mappings: tuple[SinkMapping, ...] = ()
-    """Also of the streams that a table list leaves out."""
+    """Every stream that reaches a table, and those that would if a table list let them through."""
     misroutes: tuple[Misroute, ...] = ()
     faults: tuple[ConfigFault, ...] = ()
     unknowns: tuple[Unknown, ...] = ()

@@ -18,7 +18,7 @@ class Step:
     name: str
     """The option, transform or DDL responsible: `column.include.list`, `transform unwrap`."""
     effect: str
-    """What it does, to follow `name` in a sentence: `does not match it`."""
+    """What the step does, to follow `name` in a sentence: `does not match it`."""
     fix: str = ""
     """For a removal, how to undo it: `add public\\.orders\\.total to column.include.list`."""
     edit: ListEdit | None = None
@@ -28,7 +28,7 @@ class Step:
     """The config asks for this very loss, as an exclude list does and an include list does not."""
     masks: bool = False
     overwrites: bool = False
-    """It sends a constant, whatever the value was."""
+    """The step sends a constant whatever the value was, as `column.mask.with.N.chars` does."""
     rejects_writes: bool = False
     """The database refuses the statement itself, so there is no change to lose."""
 
@@ -52,20 +52,20 @@ class Origin:
 
 
 class Availability(StrEnum):
-    """What a field holds in one kind of record."""
+    """Whether a field holds the row's real value, in one kind of record."""
 
     REAL = "real"
     NULL = "null"
     """Always null. A null struct keeps its fields, so that its shape is still known."""
     FILLER = "filler"
-    """The replica identity left it out: null, the column's default, `0` or `""`."""
+    """The replica identity leaves the column out, so it is null, its default, `0` or empty."""
     PLACEHOLDER = "placeholder"
-    """Real, unless it is a TOASTed value that the update left alone."""
+    """The real value, unless it is a TOASTed one that the update left alone."""
 
 
 @dataclass(frozen=True, slots=True)
 class Dropped:
-    """A field that a struct would have had."""
+    """A field that a struct would have had, and the step that removed it."""
 
     name: str
     origin: Origin | None
@@ -110,7 +110,7 @@ class Schema:
 
     kind: ConnectType
     logical: str | None = None
-    """The schema's name, such as `io.debezium.time.MicroTimestamp`."""
+    """Its name, such as `io.debezium.time.MicroTimestamp`. An envelope's ends in `.Envelope`."""
     fields: "tuple[Field, ...]" = ()
     dropped: tuple[Dropped, ...] = ()
     elements: "tuple[Schema, ...]" = ()
@@ -137,15 +137,16 @@ class Field:
     name: str
     schema: Schema
     origin: Origin | None = None
-    """None for metadata, and for `before` and `after` themselves."""
+    """The source column. None for metadata, and for `before` and `after` themselves."""
     optional: bool = True
     availability: Availability = Availability.REAL
     constant: str | None = None
-    """Its value in every record of this kind, as text: `op`, `__deleted`, `source.table`."""
+    """The field's value in every record of this kind, as text: `op`, `__deleted`,
+    `source.table`."""
     has_default: bool = False
     """Its Connect schema has a default, which a converter may write in place of null."""
     history: tuple[Step, ...] = ()
-    """What renamed, moved, masked or converted it."""
+    """The steps that renamed, moved, masked or converted the field."""
 
 
 class Event(StrEnum):
@@ -168,13 +169,13 @@ class Record:
 
 class Format(StrEnum):
     JSON = "json"
-    """With no schema."""
+    """JsonConverter with `schemas.enable=false`."""
     WRAPPED_JSON = "wrapped-json"
-    """With `schema` and `payload`."""
+    """JsonConverter with `schemas.enable=true`, which writes `schema` and `payload`."""
     AVRO = "avro"
     PROTOBUF = "protobuf"
     JSON_SCHEMA = "json-schema"
-    """A schema registry's JSON."""
+    """JSON behind a schema registry's header."""
     STRING = "string"
     UNKNOWN = "unknown"
 
@@ -196,17 +197,17 @@ class Stream:
     """The records that one source table puts on a topic. Several may share a topic."""
 
     topic: str
-    """A `*` stands for a part that the data or a placeholder decides."""
+    """The topic's name. A `*` stands for a part that the data or a placeholder decides."""
     table: Table
     connector: ConnectorId
     records: Mapping[Event, Record]
-    """Only the kinds that are sent."""
+    """The record of each kind that is sent."""
     lost: Mapping[Event, Step] = field(default_factory=dict)
-    """What stopped each other kind, or left it with a null value."""
+    """For each other kind of record, the step that stops it or leaves its value null."""
     excluded: Step | None = None
-    """What keeps the whole table out. `topic` and `records` are what it would have had."""
+    """The list that keeps the table out. `topic` and `records` are what it would have had."""
     history: tuple[Step, ...] = ()
-    """The routers and transforms that acted on it."""
+    """The routers and transforms that acted on the stream."""
     unmodelled: Unknown | None = None
     """An unmodelled transform or unresolved option: only `dropped` columns are still certain."""
     topic_unknown: Unknown | None = None
@@ -214,7 +215,7 @@ class Stream:
     key_encoding: Encoding = Encoding()
     value_encoding: Encoding = Encoding()
     has_schema: bool = True
-    """False once a sink has decoded it without one, which changes what transforms do."""
+    """False once a sink has decoded the records without a schema, which changes its transforms."""
 
     @property
     def typical(self) -> Record | None:

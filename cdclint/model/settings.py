@@ -11,7 +11,7 @@ from cdclint.model.version import Version
 
 @dataclass(frozen=True, slots=True)
 class SqlInput:
-    """A `[dialect:]PATH`. The dialect is lower case; the stage that reads it validates it."""
+    """A `[dialect:]PATH`. The dialect is in lower case, and its reader validates it."""
 
     path: str
     dialect: str | None = None
@@ -84,6 +84,6 @@ class Workspace:
     settings: Settings
     files: Files
     open_base: Callable[[], Base] | None = None
-    """Called only if a diff rule is enabled, so that git is otherwise never consulted."""
+    """Opens the base commit. Called only for a diff rule, so that git is otherwise not needed."""
     bundle: str | None = None
     """The path of the bundle that all this was read from, if it was."""

@@ -12,13 +12,13 @@ from cdclint.model.version import Version
 @dataclass(frozen=True, slots=True)
 class SinkType:
     sql: str
-    """As it is shown to the user."""
+    """The type as it is shown to the user."""
     name: str
-    """Lower case, in the dialect's own word, without `Nullable` or `LowCardinality`."""
+    """The type's lower-case name in its dialect, without `Nullable` or `LowCardinality`."""
     arguments: tuple[int, ...] = ()
     nullable: bool = True
     members: "tuple[SinkColumn, ...]" = ()
-    """Of a named Tuple, STRUCT or ROW."""
+    """The members of a named Tuple, STRUCT or ROW."""
     element: "SinkType | None" = None
 
 
@@ -27,7 +27,7 @@ class DefaultKind(StrEnum):
 
     WRITTEN = "written"
     DEFAULTED = "defaulted"
-    """Written if the row has it, else by its `DEFAULT`."""
+    """Taken from the inserted row if that has it, and else from the column's `DEFAULT`."""
     COMPUTED = "computed"
     """`ALIAS`, `MATERIALIZED` or generated: never written."""
     EPHEMERAL = "ephemeral"
@@ -40,7 +40,7 @@ class SinkColumn:
     location: Location
     default_kind: DefaultKind = DefaultKind.WRITTEN
     inferred: bool = False
-    """No DDL declares it: a query names it, at `location`."""
+    """No DDL declares the column: a query names it, at `location`."""
 
 
 class TableKind(StrEnum):
@@ -62,11 +62,11 @@ class Deduplication:
     """The columns that the key, and any partition key that splits it, is made of."""
     location: Location
     clause: str
-    """What declares it: `ORDER BY`, `primary.key.fields`."""
+    """The clause or option that declares the key: `ORDER BY`, `primary.key.fields`."""
     version: str = ""
     """The column whose highest value wins, if it is not simply the last row."""
     partition: tuple[str, ...] = ()
-    """Those of `columns` that only the partition key has."""
+    """Those of `columns` that are only in the partition key."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,9 +96,10 @@ class KafkaEngine:
 class SinkTable:
     dialect: str
     name: str
-    """Dotted, with as many qualifiers as the DDL gives, unquoted. Unique in its warehouse."""
+    """The unquoted, dotted name, with as many qualifiers as the DDL gives. Unique in its
+    warehouse."""
     bare_name: str
-    """The last part, which may itself hold dots."""
+    """The last part of the name, which may itself hold dots."""
     columns: tuple[SinkColumn, ...]
     location: Location
     kind: TableKind = TableKind.TABLE
@@ -108,9 +109,9 @@ class SinkTable:
     properties: Mapping[str, str] = field(default_factory=dict, hash=False)
     """Its `OPTIONS`, `TBLPROPERTIES` and the like, by lower-case name."""
     computed: "tuple[Output, ...]" = ()
-    """The columns that it works out from its others, each after those that it needs."""
+    """The columns that the table computes from its others, each after those that it needs."""
     unique_keys: tuple[tuple[str, ...], ...] = ()
-    """The primary key first. Iceberg's identifier fields count as one."""
+    """The columns of each unique key, the primary key or Iceberg's identifier fields first."""
     partition_by: tuple[PartitionField, ...] = ()
     pipe: str = ""
     """The Snowflake pipe that copies into it."""
@@ -127,15 +128,15 @@ class Conversion:
     """A function or cast applied to a value."""
 
     function: str
-    """Lower case: `cast`, `fromunixtimestamp64micro`, `jsonextractint`, `divide`."""
+    """The lower-case name: `cast`, `fromunixtimestamp64micro`, `jsonextractint`, `divide`."""
     type: SinkType | None = None
-    """The type that it names or is known to give."""
+    """The type that the function names or is known to give."""
     arguments: tuple[str, ...] = ()
     """Its literal arguments."""
     transparent: bool = False
     """The result is the same value in another form, so a path can go on into it."""
     extracts: bool = False
-    """It is what digs the value out of JSON, a map or a VARIANT."""
+    """The function digs the value out of JSON, a map or a VARIANT."""
 
 
 RANKED = Conversion("row_number")
@@ -144,7 +145,7 @@ RANKED = Conversion("row_number")
 
 @dataclass(frozen=True, slots=True)
 class Condition:
-    """A value is one of `values`, or with `negated` is not. Other tests are not recorded."""
+    """A test that a value is one of `values`, or with `negated` is not. Others are not recorded."""
 
     path: tuple[str, ...]
     """In a `Use`, a column of its table and a path below that. In a `Read`, a message path."""
@@ -161,28 +162,30 @@ class Use:
     path: tuple[str, ...]
     location: Location
     conversions: tuple[Conversion, ...] = ()
-    """Innermost first."""
+    """The functions and casts around the mention, innermost first."""
     when: tuple[Condition, ...] = ()
-    """All must hold for the value to be taken: the query's filters and the branch it is in."""
+    """The query's filters and the branch that it is in, which must all hold for it to be taken."""
     fallback: bool = False
-    """Taken only if another value is absent, like the second argument of `coalesce`."""
+    """The value is taken only if another is absent, like the second argument of `coalesce`."""
     tested: bool = False
-    """Only compared or branched on, so the output does not carry its value."""
+    """The value is only compared or branched on, so the output does not carry it."""
     starred: bool = False
-    """Passed on by a `*`, so this query would run without the column."""
+    """A `*` passes the column on, so the query would still run without it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Output:
+    """One column of a query's result."""
+
     name: str
     location: Location
     uses: tuple[Use, ...]
     aliased: bool = True
     """False for an expression that is named only by its own text."""
     type: SinkType | None = None
-    """Where it is a column as it stands, or the result of a conversion that names a type."""
+    """Its type, where it is a bare column or the result of a conversion that names one."""
     cases: tuple[tuple[str, tuple[Condition, ...]], ...] = ()
-    """If it is one of a few constants, worked out from one table: each, and what it implies."""
+    """If it is one of a few constants chosen from one table's values: each, with its conditions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,16 +195,16 @@ class Query:
     name: str
     location: Location
     target: str
-    """A `SinkTable.name`. A plain view or a model is its own target."""
+    """The `SinkTable.name` that it fills. A plain view or a dbt model is its own target."""
     sources: tuple[str, ...]
     outputs: tuple[Output, ...]
     filters: tuple[Use, ...] = ()
     """What decides which rows there are: WHERE, JOIN, GROUP BY, QUALIFY."""
     refreshable: bool = False
     unread: Unknown | None = None
-    """Why it may read or write more than is listed."""
+    """Why the query may read or write more than is listed."""
     latest_by: tuple[Output, ...] = ()
-    """The key for which it keeps only the latest row, by ROW_NUMBER."""
+    """The key for which the query keeps only the latest row, by ROW_NUMBER."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,7 +218,7 @@ class ViewFault:
     message: str
     fix: str
     proven: bool = True
-    """False where it depends on a ClickHouse version that was not given."""
+    """False where the fault depends on a ClickHouse version that was not given."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,7 +66,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
 def _fills_itself(contract: Contract, resolved: ResolvedField) -> bool:
     if resolved.read.defaulted and not resolved.path:
         return True
-    # A loader that no file describes is likely to add columns of its own.
+    # A connector that no file describes is likely to add columns of its own.
     return contract.mapping.evidence is MappingEvidence.GUESSED and resolved.read.column.startswith(
         "_"
     )

@@ -51,7 +51,7 @@ def failure(contract: Contract) -> str:
 
 
 def guess(contract: Contract) -> str:
-    """A line that admits to a tie by name, where that is all there is."""
+    """A line that says so, where only its name maps a table to its source."""
     if contract.mapping.evidence is not MappingEvidence.GUESSED:
         return ""
     return (

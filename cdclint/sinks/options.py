@@ -37,7 +37,7 @@ def tolerance(connector: Connector) -> Step | None:
 
 
 def reported_tolerance(connector: Connector) -> Step | None:
-    """For a sink that skips through Connect's reporter, which needs somewhere to report to."""
+    """`errors.tolerance=all`, on a sink that needs a dead-letter topic or error log to obey it."""
     queue = connector.text("errors.deadletterqueue.topic.name")
     reports = connector.managed or queue or connector.flag("errors.log.enable")
     return tolerance(connector) if reports else None
@@ -56,7 +56,7 @@ def ignored(connector: Connector, key: str, message: str, fix: str) -> ConfigFau
 
 
 def keyless(connector: Connector, key: str, streams: Iterable[Stream]) -> Iterator[ConfigFault]:
-    """For an option under which every record needs a key."""
+    """A fault for each stream with no record key, where the option `key` needs one."""
     for stream in streams:
         if stream.typical and stream.typical.key is None and not stream.table.incomplete:
             message = (

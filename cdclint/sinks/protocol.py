@@ -25,7 +25,7 @@ class Subscription:
 
     location: Location
     option: str
-    """What the user calls it: `kafka_topic_list`, `topics`."""
+    """The option or setting that lists the topics: `kafka_topic_list`, `topics`."""
     topics: tuple[str, ...] = ()
     patterns: tuple[str, ...] = ()
     """Java regexes that must match the whole topic."""
@@ -35,12 +35,12 @@ class Subscription:
 
 @dataclass(frozen=True, slots=True)
 class Subscriber:
-    """A table that consumes Kafka by itself."""
+    """A table that consumes Kafka by itself, with no sink connector."""
 
     table: SinkTable
     subscription: Subscription
     mapping: Callable[[Stream, Lineage], SinkMapping]
-    """Given the stream as it lies on the topic."""
+    """Says how a stream, as it lies on the topic, arrives in the table."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +48,12 @@ class Target:
     """The table that a connector writes a stream to."""
 
     name: str
-    """Unquoted. A `*` stands for a part that the data or a placeholder decides."""
+    """The unquoted name. A `*` stands for a part that the data or a placeholder decides."""
     qualifiers: tuple[str, ...]
-    """Outermost first. Only those that the DDL gives too are compared."""
+    """Its database and schema, outermost first. Only those that the DDL gives too are compared."""
     location: Location
     why: str
-    """A clause on what chose it: `topic2TableMap has no entry for it`."""
+    """A clause on what chose the table: `topic2TableMap has no entry for it`."""
     reachable: bool = True
     """False if no table can be meant. With no `name` either, the records are dropped."""
 
@@ -67,7 +67,7 @@ class MapEntry:
 
     key: str
     table: str
-    """Without qualifiers."""
+    """The table's name without qualifiers."""
     location: Location
 
 
@@ -82,16 +82,16 @@ class SinkConnector(ABC):
     creates_tables = False
     fails_on_missing_table = True
     routing_options: tuple[str, ...] = ()
-    """While one holds a placeholder, a missed table is not proven."""
+    """The options that choose a table. With a placeholder in one, no misroute is proven."""
     behaviour_options: tuple[str, ...] = ()
-    """While one holds a placeholder, what arrives is unknown."""
+    """The options that shape a row. With a placeholder in one, the row is not checked."""
 
     def __init__(self, connector: Connector) -> None:
         self.connector = connector
 
     @abstractmethod
     def route(self, stream: Stream) -> Sequence[Target] | Unknown:
-        """Where the records go."""
+        """The tables that the stream's records are written to."""
 
     @abstractmethod
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
@@ -99,18 +99,18 @@ class SinkConnector(ABC):
 
     @abstractmethod
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
-        """How they arrive there. `connector` and `skips_errors` are filled in afterwards."""
+        """How the records arrive in `table`. The router adds `connector` and `skips_errors`."""
 
     def map_entries(self) -> Sequence[MapEntry]:
-        """Also those that the connector misreads, since they show what was meant."""
+        """The tables that its options name, even in entries that the connector misreads."""
         return ()
 
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
-        """What is wrong with its options, alone or for the captured streams that it consumes."""
+        """What is wrong with the options, alone or for the captured streams that it consumes."""
         return ()
 
     def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
-        """Why its options do not suit a declared table that it writes to."""
+        """Why the options do not suit a declared table that the connector writes to."""
         return ()
 
     def skips_errors(self) -> Step | None:
@@ -125,4 +125,4 @@ class Sink:
     sink_connector: Callable[[Connector], SinkConnector]
     subscribers: tuple[Subscriber, ...] = ()
     guesses: bool = True
-    """Whether, with no connector, a table is taken to be fed by the source table of its name."""
+    """Whether, with no sink connector, a table is mapped to the source table of its name."""

@@ -25,7 +25,7 @@ class Entry:
         return sink
 
     def runs(self, class_name: str) -> bool:
-        """Kafka Connect also takes a class without its package or its `Connector` suffix."""
+        """Whether this sink has that `connector.class`, which may lack its package or suffix."""
         form = rf"(({self.makers})\.[\w.]*)?({self.classes})Sink(Connector)?"
         return re.fullmatch(form, class_name, re.IGNORECASE) is not None
 

@@ -46,7 +46,7 @@ def unwrap(
 
 
 def with_fields(struct: Field, added: Iterable[Field]) -> Field:
-    """Anything but a struct is left as it is."""
+    """The struct with these fields added. Anything but a struct is left as it is."""
     new = {field.name: field for field in added}
     if not new or struct.schema.kind is not ConnectType.STRUCT:
         return struct

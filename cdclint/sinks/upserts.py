@@ -23,7 +23,7 @@ def deletes_off(connector: Connector, key: str, remedy: str) -> Step:
 
 
 def upserting(mapping: SinkMapping, key: Deduplication, off: Step | None) -> SinkMapping:
-    """`off` is the option that keeps the connector from deleting, if one does."""
+    """The mapping of a connector that upserts by `key`. `off` is what keeps it from deleting."""
     stream = mapping.stream
     remedies = [off.fix] if off else []
     cause = stream.lost.get(Event.DELETE)

@@ -95,8 +95,10 @@ class _Chooser:
         return pipeline
 
     def _with_sinks(self, pipeline: Pipeline, pairs: Sequence[Pair]) -> Pipeline:
-        loaders = (each for path in pipeline.sink_connectors for each in self._configs.sinks[path])
-        written = [dialect for each in loaders for dialect in _written_by(each)]
+        connectors = (
+            each for path in pipeline.sink_connectors for each in self._configs.sinks[path]
+        )
+        written = [dialect for each in connectors for dialect in _written_by(each)]
         scripts = {
             each.path: replace(each, dialect=dialect)
             for each in self._scripts
@@ -163,10 +165,10 @@ class _Chooser:
                 yield path, _DBT
 
 
-def _written_by(loader: Connector) -> Iterator[str]:
+def _written_by(connector: Connector) -> Iterator[str]:
     for entry in ENTRIES:
-        if entry.runs(loader.class_name):
-            yield dialect_named_by(loader) or entry.dialects[0]
+        if entry.runs(connector.class_name):
+            yield dialect_named_by(connector) or entry.dialects[0]
 
 
 def _sink_dialect(script: Script, written: Sequence[str]) -> str | None:

@@ -21,6 +21,6 @@ def run(arguments: Arguments) -> int:
     show(render(captures))
     unknowns = [unknown for capture in captures for unknown in capture.unknowns]
     sent = (each for capture in captures for each in capture.streams if not each.excluded)
-    doubts = ((each.table.incomplete, each.unmodelled, each.topic_unknown) for each in sent)
-    remark_unknowns([*unknowns, *(unknown for each in doubts for unknown in each)])
+    gaps = ((each.table.incomplete, each.unmodelled, each.topic_unknown) for each in sent)
+    remark_unknowns([*unknowns, *(unknown for each in gaps for unknown in each)])
     return 1 if refusal(captures) else 0

@@ -38,7 +38,7 @@ def of_options(
 def of_table(
     connector: Connector, settings: BigQueryOptions, table: SinkTable
 ) -> Iterator[ConfigFault]:
-    """In the other modes, whether the decorator applies differs from fork to fork."""
+    """The partition decorator's faults. With upserts or the Storage API, the forks differ."""
     other_mode = settings.upserts or settings.deletes or settings.storage_api
     if connector.managed or other_mode or not _decorates(connector):
         return

@@ -4,7 +4,7 @@ from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Field
 
 
 def field_at(record: Record | None, path: str) -> Field | None:
-    """None where the connector finds null. What the files do not settle has no `constant`."""
+    """The field at a dotted path, or None where the connector finds null there."""
     field = record.value if record else None
     for name in path.split("."):
         if field is None:

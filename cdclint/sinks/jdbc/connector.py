@@ -24,7 +24,7 @@ _SCHEMA_IN_URL = {"postgres": r"currentSchema=(\w+)", "mysql": r"//[^/]*/(\w+)"}
 
 @dataclass(frozen=True, slots=True)
 class Spelling:
-    """A connector's words for the options that both have."""
+    """One JDBC connector's names for the options that Debezium's and Confluent's both have."""
 
     key_mode: str
     key_fields: str
@@ -55,7 +55,7 @@ class JdbcSink(SinkConnector):
 
     @abstractmethod
     def understands(self, field: Field) -> bool:
-        """Whether it binds the field's logical type as an SQL date, time or number."""
+        """Whether the connector binds the field's logical type as an SQL date, time or number."""
 
     def target(self, parts: Sequence[str], key: str, why: str, reachable: bool = True) -> Target:
         """An unqualified name means the connection's own schema, if the DDL has it there."""

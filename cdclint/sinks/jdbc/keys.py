@@ -33,7 +33,7 @@ class RowKey:
         return tuple(self.connector.items(self.fields_option)) or default
 
     def added_to(self, row: Stream) -> Stream:
-        """With a field for each of its columns that the value lacks."""
+        """The rows, with a field for each key column that the record's value lacks."""
         names = self.columns(row)
         if self._offered(row):
             return reshape.with_key_fields(row, names)
@@ -53,7 +53,7 @@ class RowKey:
         return Deduplication(names, self.connector.where(option), option)
 
     def absent(self, row: Stream) -> list[str]:
-        """The columns that the record cannot supply."""
+        """The key columns that the record cannot supply."""
         offered = self._offered(row)
         if not offered or row.table.incomplete or reshape.is_envelope(row):
             return []

@@ -38,6 +38,6 @@ def find_collisions(routes: Sequence[Route]) -> Iterator[TableCollision]:
 
 
 def _own_targets(route: Route) -> set[str]:
-    """Those named after its source table, with or without a prefix or suffix."""
+    """The targets that are named after the route's source table, with any prefix or suffix."""
     word = f"_{plain_name(route.sent.table.name)}_"
     return {str(target) for target in route.targets if word in f"_{plain_name(target.name)}_"}

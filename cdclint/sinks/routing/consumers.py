@@ -34,7 +34,7 @@ def _mapping(table: SinkTable, stream: Stream, lineage: Lineage) -> SinkMapping:
 
 
 def _path(name: str, value: Field | None) -> tuple[str, ...]:
-    """Code opens the wrapper and the envelope by itself, so a bare name means the row's column."""
+    """A declared column's path. Code opens the envelope itself, so a bare name is the row's."""
     if value is None:
         return (name,)
     schema = value.schema

@@ -23,25 +23,25 @@ class Route:
     """One stream's way through a sink connector."""
 
     sent: Stream
-    """As it lies on the topic."""
+    """The stream as it lies on the topic."""
     stream: Stream
-    """As the connector's converter and transforms hand it over."""
+    """The stream as the connector's converter and transforms hand it over."""
     targets: Sequence[Target]
     tables: Sequence[SinkTable]
-    """The declared ones among the targets."""
+    """Those of the targets that DDL declares."""
     unknown: Unknown | None
-    """Why it may go elsewhere."""
+    """Why the stream may go to another table."""
 
     @property
     def names(self) -> set[str]:
-        """What a table meant for it is likely to be called."""
+        """What a table that is meant for this stream is likely to be called."""
         topics = (self.sent.topic, self.stream.topic)
         named = (*topics, *(topic.rpartition(".")[2] for topic in topics))
         targeted = (target.name for target in self.targets if target.name)
         return {plain_name(name) for name in (*named, *targeted)} | source_names(self.sent)
 
     def table_for(self, target: Target) -> SinkTable:
-        """With no DDL, a stand-in for the faults that do not depend on its columns."""
+        """The target's table or, with no DDL, a stand-in that has no columns."""
         name = target.name or self.sent.topic
         declared = (each for each in self.tables if each.bare_name.lower() == name.lower())
         return next(declared, SinkTable("", str(target) or name, name, (), target.location))
@@ -75,7 +75,7 @@ class Router:
         return [self._route(sent, stream) for sent, stream in pairs], notes
 
     def mapping(self, route: Route, table: SinkTable, intended: bool = False) -> SinkMapping:
-        """`intended` says that the route misses the table."""
+        """How the route's stream arrives in `table`, or with `intended` how it would."""
         mapping = self.sink.mapping(route.stream, table, self.lineage.of(route.sent))
         unmodelled = mapping.stream.unmodelled or self.unsettled
         stream = replace(mapping.stream, topic=route.sent.topic, unmodelled=unmodelled)

@@ -18,7 +18,7 @@ def plain_name(name: str) -> str:
 
 
 def is_declared(table: SinkTable) -> bool:
-    """False for a table that only a query or a dbt source names."""
+    """Whether DDL declares the table, rather than a query or a dbt source only naming it."""
     return not table.incomplete or not all(column.inferred for column in table.columns)
 
 
@@ -37,11 +37,11 @@ class WritableTables:
             self._by_name[plain_name(table.bare_name)].append(table)
 
     def called(self, name: str) -> list[SinkTable]:
-        """Whatever their letter case, punctuation and qualifiers."""
+        """The tables of that name, whatever their letter case, punctuation and qualifiers."""
         return self._by_name.get(plain_name(name), [])
 
     def find(self, target: Target, ignore_case: bool) -> list[SinkTable]:
-        """More than one where the names do not say which."""
+        """The table that a connector writes to, or several where the names do not say which."""
         if not target.reachable or not target.name.strip("*_."):
             return []
         fold = str.lower if ignore_case else str
@@ -55,7 +55,7 @@ class WritableTables:
 
 
 def lies_with(table: SinkTable, target: Target, fold: Callable[[str], str] = str.lower) -> bool:
-    """Whether the qualifiers that both give can be the same."""
+    """Whether the table can be in the database and schema that the target names."""
     pairs = zip(reversed(target.qualifiers), reversed(table.qualifiers), strict=False)
     return all(
         not wanted or "{" in given or fits(fold(wanted), fold(given)) for wanted, given in pairs

@@ -37,7 +37,7 @@ def fits(template: str, name: str) -> bool:
 
 
 def is_silent(stream: Stream) -> bool:
-    """Whether none of its records is ever sent."""
+    """Whether none of the stream's records is ever sent."""
     return stream.excluded is not None or stream.typical is None
 
 
@@ -55,7 +55,7 @@ class UnmatchedTopic:
 class Subscribed:
     named: list[Stream] = field(default_factory=list)
     matched: list[Stream] = field(default_factory=list)
-    """By a pattern alone, so not asked for one by one."""
+    """The streams that only a pattern matches, and so are not asked for by name."""
     unmatched_topics: list[UnmatchedTopic] = field(default_factory=list)
     unknowns: list[Unknown] = field(default_factory=list)
 
@@ -108,7 +108,7 @@ class ProducedTopics:
         return [replace(stream, topic=topic) for stream in streams]
 
     def is_side_topic(self, topic: str) -> bool:
-        """Whether it carries heartbeats, schema changes or the like, and no table's rows."""
+        """Whether the topic carries heartbeats, schema changes or the like, and no table's rows."""
         return topic in self._side_topics or _SIDE_TOPICS.fullmatch(topic) is not None
 
     def may_be(self, topic: str) -> bool:
@@ -119,7 +119,7 @@ class ProducedTopics:
         return any(re.match(rf"{re.escape(each)}([\W_]|$)", topic) for each in self.prefixes)
 
     def names_another_schema(self, topic: str) -> bool:
-        """Whether it is `prefix.schema.table` with a schema that the migrations do not have."""
+        """Whether the topic is `prefix.schema.table`, with a schema that the catalog lacks."""
         prefix, _, schema = topic.rpartition(".")[0].rpartition(".")
         return prefix in self.prefixes and all(each.table.schema != schema for each in self.streams)
 

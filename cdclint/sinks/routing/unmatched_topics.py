@@ -13,15 +13,17 @@ from cdclint.sinks.routing.topics import ProducedTopics, UnmatchedTopic
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
+    """Why no connector produces a subscribed topic, and which topic was probably meant."""
+
     unmatched: UnmatchedTopic
     subscription: Subscription
     meant: Sequence[Stream] = ()
-    """What it would get once mended."""
+    """The streams that the subscriber would get if the topic's name were corrected."""
     proven: bool = False
     unknown: str = ""
     """A clause on why the topic may well exist, so that nothing can be said against it."""
     awaited: bool = False
-    """The source connector lists its table too, and only the migrations lack it."""
+    """The source connector lists the topic's table too, and only the migrations lack it."""
 
     def report(self, reader: str, table: str) -> Misroute | Unknown:
         """`reader` is the table or connector that subscribes, and `table` what goes empty."""

@@ -83,7 +83,7 @@ def of_table(
 
 
 def of_null_values(connector: Connector, table: SinkTable) -> Iterator[ConfigFault]:
-    """A null value is written as a row with only its metadata."""
+    """The fault of a NOT NULL column, as a tombstone becomes a row with only its metadata."""
     required = [
         column.name
         for column in table.columns

@@ -1,4 +1,4 @@
-"""Runs each statement against the store."""
+"""Replays ClickHouse DDL into a warehouse."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping

@@ -13,7 +13,7 @@ TUPLE_FIX = "declare the object as a named Tuple, such as after Tuple(id Int64, 
 
 
 def json_path(column: str, stream: Stream) -> tuple[str, ...]:
-    """With `input_format_import_nested_json`, which goes down one level only."""
+    """A dotted column's path under `input_format_import_nested_json`, which opens one level."""
     outer, _, inner = column.partition(".")
     if not inner or "." in inner or _has(_root(stream), column):
         return (column,)
@@ -21,7 +21,7 @@ def json_path(column: str, stream: Stream) -> tuple[str, ...]:
 
 
 def avro_path(column: str, stream: Stream) -> tuple[str, ...]:
-    """A nullable record is a union, whose branch is named too: `after.Value.id`."""
+    """A dotted column's path in Avro, where a union's branch is named too: `after.Value.id`."""
     if _has(_root(stream), column):
         return (column,)
     outer, *inner = column.split(".")
@@ -29,7 +29,7 @@ def avro_path(column: str, stream: Stream) -> tuple[str, ...]:
 
 
 def avro_fault(table: SinkTable, stream: Stream) -> Step | None:
-    """Avro has no lenient way into a record."""
+    """A column that Avro input refuses: a dotted one with no branch, or a partial Tuple."""
     for column in table.columns:
         outer, *inner = avro_path(column.name, stream)
         record = _root(stream).field(outer)

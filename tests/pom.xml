@@ -11,7 +11,8 @@
   <packaging>pom</packaging>
 
   <properties>
-    <kafka.version>4.4.0</kafka.version>
+    <!-- On Kafka 4.4, Iceberg 1.12's sink fails for want of the class AppInfoParser. -->
+    <kafka.version>4.3.1</kafka.version>
     <debezium.version>3.7.1.Final</debezium.version>
     <!-- The newest JDBC sink that could be fetched, and a patch of the Hibernate that it names. -->
     <debezium-jdbc.version>3.6.0.Final</debezium-jdbc.version>

@@ -1,18 +1,15 @@
-"""Corpus cases through real Postgres, Debezium and ClickHouse: is cdclint right about the rows?"""
+"""Corpus cases through the real chain: is cdclint right about the rows?"""
 
-import json
 import re
-from functools import cache
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cdclint import Project
-from tests.end_to_end.landing import FLAGS, MISSING_ROWS, STALE_ROWS, differences, load
-from tests.support.clickhouse import clickhouse
-from tests.support.corpus import CORPUS, lay_out
-from tests.support.debezium import debezium
-from tests.support.postgres import postgres_server
+from tests.end_to_end.cases import deployment_of, has_jdbc_or_iceberg_sink
+from tests.end_to_end.landing import FLAGS, MISSING_ROWS, STALE_ROWS, differences
+from tests.end_to_end.verdicts import breach, findings_of
+from tests.support.chain import IN_FLIGHT, NotRunnableError, real_chain
+from tests.support.corpus import CASES, CORPUS, lay_out
 
 FAULTY = [
     "column-added-without-list-entry",
@@ -51,10 +48,13 @@ HEALTHY = [
     "ok-old-values-read-only-on-delete",
 ]
 
-_PRIMARY_KEY = """
-    SELECT attname FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = ANY(indkey)
-    WHERE indrelid = 'orders'::regclass AND indisprimary
-"""
+WITH_A_CONNECTOR = [
+    (case.name, repaired)
+    for case in filter(has_jdbc_or_iceberg_sink, CASES)
+    for repaired in (False, True)
+    if not repaired or (case / "repaired").is_dir()
+]
+
 _ON_ROWS = {
     "connector-invalid": MISSING_ROWS,
     "sink-envelope-mismatch": MISSING_ROWS,
@@ -74,32 +74,34 @@ _LOUD = re.compile(r"\brefuse[sd]\b")
 
 
 @pytest.fixture(scope="module")
-def warehouse():
-    with clickhouse() as embedded:
-        yield embedded
+def runs(request, tmp_path_factory):
+    """Starts the cases of all selected tests, because a run mostly waits."""
+    items = (item for item in request.session.items if item.module is request.module)
+    with real_chain() as chain, ThreadPoolExecutor(IN_FLIGHT) as pool:
+        started = {}
+        for name, repaired in (item.callspec.params["case"] for item in items):
+            folder = tmp_path_factory.mktemp("case")
+            lay_out(CORPUS / name, folder, repaired)
+            future = pool.submit(lambda at: chain.run(deployment_of(at)), folder)
+            started[name, repaired] = folder, future
+        yield started
+        pool.shutdown(cancel_futures=True)
 
 
-@pytest.fixture(scope="module")
-def record():
-    """Gives a run, and the rows and key that the source ends with. Many twins share one."""
-    with postgres_server() as server, debezium() as stream:
-
-        @cache
-        def recorded(connector, migrations, workload):
-            before, after = workload.split("-- The connector starts here.")
-            run = stream(server, json.loads(connector)["config"], migrations + before, after)
-            assert not run.sql_errors
-            with server.connect() as source:
-                cursor = source.execute("SELECT * FROM orders")
-                names = [column.name for column in cursor.description]
-                rows = [dict(zip(names, row, strict=True)) for row in cursor]
-                return run, rows, [name for (name,) in source.execute(_PRIMARY_KEY)]
-
-        yield recorded
+@pytest.fixture
+def outcome(runs, case):
+    """cdclint's findings, and what landed."""
+    folder, future = runs[case]
+    try:
+        return findings_of(folder), future.result()
+    except NotRunnableError as reason:
+        if case in WITH_A_CONNECTOR:
+            pytest.skip(str(reason))
+        raise
 
 
-def scripts(folder):
-    return [path.read_text("utf-8") for path in sorted(folder.glob("*.sql"))]
+def each_of(cases):
+    return pytest.mark.parametrize("case", cases, ids=lambda c: c[0] + "/repaired" * c[1])
 
 
 def foretold(finding, source_columns):
@@ -123,42 +125,37 @@ def foretold(finding, source_columns):
     return {STALE_ROWS if name in FLAGS else name for name in names}
 
 
-@pytest.fixture
-def outcome(record, warehouse, tmp_path):
+def said_and_seen(findings, landing):
     """What cdclint says will differ, and what does. Also holds it to which failures are loud."""
-
-    def of(name, repaired=False):
-        lay_out(CORPUS / name, tmp_path, repaired)
-        findings = Project(tmp_path, clickhouse_version=warehouse.version).lint().findings
-        own = tmp_path / "workload.sql"
-        run, rows, key = record(
-            (tmp_path / "connector.json").read_text("utf-8"),
-            "".join(scripts(tmp_path / "migrations")),
-            (own if own.exists() else Path(__file__).with_name(own.name)).read_text("utf-8"),
-        )
-        refusals = load(warehouse, scripts(tmp_path / "sink"), run.messages)
-        assert bool(run.refused) == any(each.rule == "connector-invalid" for each in findings)
-        loud = [each for each in findings if _LOUD.search(each.message) and not run.refused]
-        assert bool(refusals) == bool(loud), refusals
-        assert all(each.column in refusals[0] for each in loud)
-        said = set().union(*(foretold(finding, rows[0].keys()) for finding in findings))
-        return {MISSING_ROWS} & said or said, differences(warehouse, rows, key)
-
-    return of
+    assert "database" not in landing.stops
+    is_refused = "source" in landing.stops
+    assert is_refused == any(each.rule == "connector-invalid" for each in findings)
+    loud = [each for each in findings if _LOUD.search(each.message) and not is_refused]
+    stop = landing.stops.get("sink", "")
+    stalls = [each for each in loud if "skip" not in each.message]
+    assert bool(stop) == bool(stalls), stop
+    assert all(each.column in stop for each in stalls)
+    columns = landing.source["orders"][0].keys()
+    said = set().union(*(foretold(finding, columns) for finding in findings))
+    return {MISSING_ROWS} & said or said, differences(landing)
 
 
-@pytest.mark.parametrize("name", FAULTY)
-def test_rows_differ_exactly_where_cdclint_says(outcome, name):
-    said, seen = outcome(name)
+@each_of([(name, False) for name in FAULTY])
+def test_rows_in_clickhouse_differ_exactly_where_cdclint_says(outcome):
+    said, seen = said_and_seen(*outcome)
     assert seen
     assert said == seen
 
 
-@pytest.mark.parametrize("name", FAULTY)
-def test_the_repaired_twin_lands_right(outcome, name):
-    assert outcome(name, repaired=True) == (set(), set())
+@each_of([(name, True) for name in FAULTY] + [(name, False) for name in HEALTHY])
+def test_a_healthy_case_lands_right_in_clickhouse(outcome):
+    assert said_and_seen(*outcome) == (set(), set())
 
 
-@pytest.mark.parametrize("name", HEALTHY)
-def test_a_healthy_case_lands_right(outcome, name):
-    assert outcome(name) == (set(), set())
+@each_of(WITH_A_CONNECTOR)
+def test_the_verdict_on_a_jdbc_or_iceberg_sink_holds(outcome):
+    findings, landing = outcome
+    harm = differences(landing) | set(landing.stops.values())
+    assert not breach(findings, harm), (findings, harm)
+    if any(each.rule == "deletes-lost" for each in findings):
+        assert harm

@@ -53,7 +53,8 @@ def postgres_server():
         run("initdb", "-U", server.user, "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
         options = (
             f"-p {server.port} -h {server.host} -k {folder} -c fsync=off -c wal_level=logical"
-            " -c max_replication_slots=200 -c max_wal_senders=20 -c max_locks_per_transaction=512"
+            " -c max_replication_slots=200 -c max_wal_senders=40 -c max_locks_per_transaction=512"
+            " -c max_connections=200"
         )
         run("pg_ctl", "-o", options, "-l", f"{folder}/log", "-w", "start")
         try:

@@ -4,7 +4,7 @@
         run = stream(server, config, migrations, workload)
 
 The SQL of `migrations` runs first, so the rows it inserts reach the snapshot. That of `workload`
-runs once the connector streams. The database is left as they leave it, until the next call.
+runs once the connector streams.
 """
 
 from contextlib import contextmanager

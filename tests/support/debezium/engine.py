@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 
 from jpype import JClass, JException, JProxy
 
-from tests.support.debezium.databases import database_for
+from tests.support.debezium.databases import MysqlDatabase, PostgresDatabase
 from tests.support.debezium.messages import Message, Messages
 from tests.support.jvm import properties, root_message
+from tests.support.postgres import Postgres
 
 _PATIENCE_SECONDS = 120
 _PACING = (".Heartbeat", ".MessageValue")
@@ -40,20 +41,17 @@ class _RefusedError(Exception):
 
 def run(server, config, migrations, workload):
     config = {key: v if isinstance(v, str) else json.dumps(v) for key, v in config.items()}
-    database = database_for(server, config)
+    kind = PostgresDatabase if isinstance(server, Postgres) else MysqlDatabase
+    database = kind(server, config.get("database.dbname", "postgres"))
     config |= database.settings | {
         "name": "recorded",
-        "database.hostname": server.host,
-        "database.port": str(server.port),
-        "database.user": server.user,
-        "database.password": "",
         "offset.storage": "org.apache.kafka.connect.storage.MemoryOffsetBackingStore",
         "errors.max.retries": "0",
         "poll.interval.ms": "20",
     }
     database.query(migrations)
     release = JClass("io.debezium.connector.postgresql.Module").version()
-    result = Run(release.removesuffix(".Final"), database.version)
+    result = Run(release.removesuffix(".Final"), database.version())
     try:
         messages = Messages(config)
         settings = JClass("io.debezium.config.Configuration").from_(properties(config))
@@ -66,6 +64,8 @@ def run(server, config, migrations, workload):
         result.refused = str(error)
     except JException as error:
         result.refused = root_message(error)
+    finally:
+        database.drop()
     return result
 
 
@@ -121,6 +121,6 @@ def _drain(database, events):
         if isinstance(event, _RefusedError):
             raise event
         yield event
-        if database.passed(event, marks):
+        if database.passed(dict(event.sourceOffset()), marks[0]):
             return
     raise TimeoutError("the connector did not catch up")

@@ -20,6 +20,9 @@ class SinkType:
     members: "tuple[SinkColumn, ...]" = ()
     """The members of a named Tuple, STRUCT or ROW."""
     element: "SinkType | None" = None
+    unsigned: bool = False
+    labels: tuple[str, ...] = ()
+    """The values that an enum allows."""
 
 
 class DefaultKind(StrEnum):

@@ -45,7 +45,15 @@ def _column(column: Column) -> SinkColumn:
     found, sink_type = column.type, None
     if found is not None:
         name = "array" if found.dimensions else found.name
-        sink_type = SinkType(found.sql, name, found.arguments, column.nullable)
+        labels = () if name == "set" else found.members
+        sink_type = SinkType(
+            found.sql,
+            name,
+            found.arguments,
+            column.nullable,
+            unsigned=found.unsigned,
+            labels=labels,
+        )
     return SinkColumn(
         column.name,
         sink_type,

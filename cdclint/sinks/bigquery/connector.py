@@ -11,7 +11,7 @@ from cdclint.model.warehouse import Deduplication, SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.bigquery import refusals
 from cdclint.sinks.bigquery.settings import settings_of
-from cdclint.sinks.bigquery.types import check_type
+from cdclint.sinks.bigquery.types import BigQueryTypes
 from cdclint.sinks.maps import TableMap
 from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
 from cdclint.sinks.upserts import deletes_off, upserting
@@ -70,7 +70,7 @@ class BigQuerySink(SinkConnector):
         settings = self._settings
         row = self._row(stream)
         behaviour = SinkBehaviour(
-            check_type(row, self.connector, settings.storage_api),
+            BigQueryTypes(row, self.connector, settings.storage_api),
             name_match=NameMatch.IGNORE_CASE,
             requires_fields=True,
             rejects_extra_fields=self._strictness(stream),

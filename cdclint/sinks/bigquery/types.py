@@ -1,10 +1,11 @@
 """What BigQuery's two write APIs make of the values that the connector sends."""
 
 from cdclint.model.config import Connector
-from cdclint.model.message import Field, Stream
+from cdclint.model.message import Stream
 from cdclint.model.warehouse import SinkType
+from cdclint.sinks.types import functions
 from cdclint.sinks.types.checker import TypeChecker
-from cdclint.sinks.types.families import TypeFamily, family_of
+from cdclint.sinks.types.families import NESTED, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import (
     EVERYWHERE,
     MismatchTable,
@@ -12,7 +13,8 @@ from cdclint.sinks.types.mismatches import (
     mismatches,
     refusal,
 )
-from cdclint.sinks.wire import EPOCHS, TIMES, Wire, is_connect_type
+from cdclint.sinks.types.ranges import NumberTypes
+from cdclint.sinks.types.wire import EPOCHS, TIMES, Wire, WireValue
 
 _SCHEMAS = (
     "send the records with their schemas (value.converter.schemas.enable=true, or Avro),"
@@ -31,9 +33,7 @@ _BOTH: MismatchTable = {
     **mismatches(
         [Wire.ARRAY, Wire.OBJECT], [TypeFamily.TEXT], refusal("make the column a STRUCT or ARRAY")
     ),
-    **mismatches(
-        [Wire.JSON_TEXT], [TypeFamily.STRUCT, TypeFamily.ARRAY], refusal("make the column JSON")
-    ),
+    **mismatches([Wire.JSON_TEXT], NESTED, refusal("make the column JSON")),
     **mismatches([*EPOCHS, *TIMES], [TypeFamily.DATE, TypeFamily.TIME], refusal(_SCHEMAS)),
     (Wire.VARIABLE_DECIMAL, TypeFamily.TEXT): EVERYWHERE[Wire.VARIABLE_DECIMAL, TypeFamily.DECIMAL],
     (Wire.ISO_TIMESTAMP, TypeFamily.DATE): refusal(),
@@ -62,23 +62,30 @@ _STORAGE_WRITE: MismatchTable = {
 }
 
 
-def check_type(stream: Stream, connector: Connector, storage_api: bool) -> TypeChecker:
-    table = _STORAGE_WRITE if storage_api else _INSERT_ALL
-    keeps_millis = connector.flag("convertDebeziumTimestampToInteger")
-    opens_decimals = connector.flag("convertDebeziumVariableScaleDecimal") or (
-        connector.text("variableScaleDecimalHandlingMode", "RECORD").upper() != "RECORD"
-    )
+class BigQueryTypes(TypeChecker):
+    numbers = NumberTypes({"float64": 64})
 
-    def sends(field: Field, wire: Wire) -> Wire:
-        if wire is Wire.VARIABLE_DECIMAL and opens_decimals:
+    def __init__(self, stream: Stream, connector: Connector, storage_api: bool) -> None:
+        super().__init__(stream)
+        self._table = _STORAGE_WRITE if storage_api else _INSERT_ALL
+        self._keeps_millis = connector.flag("convertDebeziumTimestampToInteger")
+        self._opens_decimals = connector.flag("convertDebeziumVariableScaleDecimal") or (
+            connector.text("variableScaleDecimalHandlingMode", "RECORD").upper() != "RECORD"
+        )
+
+    def sends(self, value: WireValue) -> Wire:
+        if value.wire is Wire.VARIABLE_DECIMAL and self._opens_decimals:
             return Wire.DECIMAL
-        if wire is Wire.MILLIS and keeps_millis and not is_connect_type(field):
-            return wire
-        return _FORMATTED.get(wire, wire)
+        if value.wire is Wire.MILLIS and self._keeps_millis and not value.is_connect_type:
+            return value.wire
+        return _FORMATTED.get(value.wire, value.wire)
 
-    def stores(field: Field, wire: Wire, column: SinkType) -> TypeMismatch | None:
-        if column.name == "datetime" and wire in EPOCHS:
+    def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
+        if column.name == "datetime" and value.wire in EPOCHS:
             return refusal(_SCHEMAS)
-        return table.get((wire, family_of(column)))
+        return self._table.get((value.wire, family_of(column)))
 
-    return TypeChecker(stream, "bigquery", stores, sends)
+    def conversion_of(self, wire: Wire) -> str:
+        names = (name for name, unit in functions.UNITS.items() if unit is wire)
+        function = None if wire is Wire.NANOS else next(names, None)
+        return f"with {function.upper()}" if function else super().conversion_of(wire)

@@ -12,7 +12,7 @@ from cdclint.model.warehouse import Deduplication, SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.iceberg.fields import field_at
 from cdclint.sinks.iceberg.routes import IcebergRoutes
-from cdclint.sinks.iceberg.types import check_type
+from cdclint.sinks.iceberg.types import IcebergTypes
 from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
 from cdclint.warehouses.lineage import Lineage
 
@@ -57,7 +57,7 @@ class IcebergSink(SinkConnector):
             )
         evolves = self.connector.flag(_EVOLVE)
         behaviour = SinkBehaviour(
-            check_type(stream, widens=evolves and stream.has_schema),
+            IcebergTypes(stream, widens=evolves and stream.has_schema),
             name_match=NameMatch.IGNORE_CASE if self.connector.flag(_ANY_CASE) else NameMatch.EXACT,
             requires_fields=True,
             adds_columns=evolves,

@@ -1,19 +1,19 @@
 """The Iceberg connector's conversions, which go by a value's Java class and not its schema."""
 
-from cdclint.model.mapping import Certainty
-from cdclint.model.message import ConnectType, Field, Stream
+from cdclint.model.message import ConnectType, Stream
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.types.checker import TypeChecker
-from cdclint.sinks.types.families import CLOCKS, NUMBERS, TypeFamily, family_of
+from cdclint.sinks.types.families import NESTED, NUMBERS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import (
-    COUNTS,
     EVERYWHERE,
     MismatchTable,
     TypeMismatch,
     mismatches,
+    on_some_rows,
     refusal,
 )
-from cdclint.sinks.wire import EPOCHS, Wire, is_connect_type
+from cdclint.sinks.types.ranges import NumberTypes
+from cdclint.sinks.types.wire import COUNTS, EPOCHS, Wire, WireValue
 
 _AS_MILLIS = (
     "set time.precision.mode=connect on the source connector, which keeps milliseconds only,"
@@ -42,10 +42,10 @@ _MISMATCHES: MismatchTable = {
     **mismatches(
         [Wire.INTEGER, Wire.FLOAT, Wire.DECIMAL, *COUNTS], [TypeFamily.BOOLEAN], refusal()
     ),
-    **mismatches([Wire.BOOLEAN], [*NUMBERS, *CLOCKS], refusal()),
+    **mismatches([Wire.BOOLEAN], [*NUMBERS, *TEMPORAL], refusal()),
     **mismatches(
         [Wire.JSON_TEXT, Wire.TEXT],
-        [TypeFamily.STRUCT, TypeFamily.ARRAY],
+        NESTED,
         refusal("use a string column"),
     ),
     (Wire.DAYS, TypeFamily.TIMESTAMP): TypeMismatch(
@@ -56,21 +56,24 @@ _MISMATCHES: MismatchTable = {
     (Wire.ISO_DATE, TypeFamily.DATE): refusal(_DEFAULT_TIMES),
     (Wire.ISO_TIME, TypeFamily.TIME): refusal("use a string column"),
 }
-_WIDEN = "make the column a bigint"
-_WRAPS = TypeMismatch("keeps only the low 32 bits, with no error", _WIDEN)
-_MAY_WRAP = TypeMismatch(_WRAPS.effect, _WIDEN, certainty=Certainty.DEPENDS_ON_DATA)
+_WRAPS = TypeMismatch("keeps only the low 32 bits, with no error", "make the column a bigint")
+_UNTYPED = (TypeFamily.OTHER, TypeFamily.JSON, TypeFamily.UUID)
 
 
-def check_type(stream: Stream, widens: bool) -> TypeChecker:
-    def stores(field: Field, wire: Wire, column: SinkType) -> TypeMismatch | None:
-        kind = family_of(column)
-        if stream.has_schema and is_connect_type(field) and wire in COUNTS:
-            return None if kind in (*CLOCKS, TypeFamily.OTHER) else refusal()
-        if stream.has_schema and wire is Wire.BYTES and kind is TypeFamily.TEXT:
+class IcebergTypes(TypeChecker):
+    def __init__(self, stream: Stream, widens: bool) -> None:
+        """`widens` is whether schema evolution promotes an int to a long, and a float too."""
+        super().__init__(stream)
+        self._widens = widens
+        self.numbers = NumberTypes({"double": 64} | ({} if widens else {"float": 32, "real": 32}))
+
+    def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
+        family, wire, has_schema = family_of(column), value.wire, self.stream.has_schema
+        if has_schema and value.is_connect_type and wire in COUNTS:
+            return None if family in (*TEMPORAL, *_UNTYPED) else refusal()
+        if has_schema and wire is Wire.BYTES and family is TypeFamily.TEXT:
             return refusal("use a binary column")
-        narrow = kind is TypeFamily.INTEGER and column.name not in ("bigint", "long")
-        if narrow and field.schema.kind is ConnectType.INT64 and not widens:
-            return _WRAPS if wire in EPOCHS else _MAY_WRAP
-        return _MISMATCHES.get((wire, kind))
-
-    return TypeChecker(stream, "iceberg", stores)
+        narrow = family is TypeFamily.INTEGER and column.name not in ("bigint", "long")
+        if narrow and value.field.schema.kind is ConnectType.INT64 and not self._widens:
+            return _WRAPS if wire in EPOCHS else on_some_rows(_WRAPS.effect, _WRAPS.fix)
+        return _MISMATCHES.get((wire, family))

@@ -7,14 +7,14 @@ from dataclasses import replace
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import SinkMapping
-from cdclint.model.message import ConnectType, Field, Step, Stream
+from cdclint.model.message import ConnectType, Step, Stream
 from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.connector import DELETE, INSERT_MODE, JdbcSink, Spelling
 from cdclint.sinks.jdbc.types import URL
 from cdclint.sinks.protocol import Target
+from cdclint.sinks.types.wire import WireValue
 from cdclint.sinks.upserts import has_null_values
-from cdclint.sinks.wire import is_connect_type
 from cdclint.warehouses.lineage import Lineage
 
 _FORMAT = "table.name.format"
@@ -62,8 +62,8 @@ class ConfluentJdbcSink(JdbcSink):
             stream, lambda _, row: reshape.without(row, lambda each: each.name not in kept, cause)
         )
 
-    def understands(self, field: Field) -> bool:
-        return is_connect_type(field) or field.name in self.connector.items(_TIMESTAMPS)
+    def understands(self, value: WireValue) -> bool:
+        return value.is_connect_type or value.field.name in self.connector.items(_TIMESTAMPS)
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         mapping = super().mapping(stream, table, lineage)

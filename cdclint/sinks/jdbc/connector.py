@@ -12,8 +12,9 @@ from cdclint.model.message import Event, Field, Format, Step, Stream
 from cdclint.model.warehouse import Deduplication, SinkTable, Warehouse
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.keys import RowKey, failure
-from cdclint.sinks.jdbc.types import URL, check_type
+from cdclint.sinks.jdbc.types import URL, JdbcTypes
 from cdclint.sinks.protocol import SinkConnector, Target
+from cdclint.sinks.types.wire import WireValue
 from cdclint.sinks.upserts import deletes_off, upserting
 from cdclint.warehouses.lineage import Lineage
 
@@ -54,7 +55,7 @@ class JdbcSink(SinkConnector):
         """The values as rows, with only the fields that the connector's own lists keep."""
 
     @abstractmethod
-    def understands(self, field: Field) -> bool:
+    def understands(self, value: WireValue) -> bool:
         """Whether the connector binds the field's logical type as an SQL date, time or number."""
 
     def target(self, parts: Sequence[str], key: str, why: str, reachable: bool = True) -> Target:
@@ -70,7 +71,7 @@ class JdbcSink(SinkConnector):
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         row = self._key.added_to(self.row(stream))
         behaviour = SinkBehaviour(
-            check_type(row, self.connector, self.is_mysql, self.understands),
+            JdbcTypes(row, self.connector, self.is_mysql, self.understands),
             name_match=NameMatch.IGNORE_CASE,
             requires_fields=True,
             rejects_extra_fields=self._strictness(),

@@ -12,6 +12,7 @@ from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.connector import DELETE, INSERT_MODE, JdbcSink, Spelling
 from cdclint.sinks.protocol import Target
+from cdclint.sinks.types.wire import WireValue
 from cdclint.warehouses.lineage import Lineage
 
 _FORMATS = ("collection.name.format", "table.name.format")
@@ -90,8 +91,8 @@ class DebeziumJdbcSink(JdbcSink):
 
         return reshape.map_values(stream, lambda _, row: reshape.without(row, drops, cause))
 
-    def understands(self, field: Field) -> bool:
-        return True
+    def understands(self, value: WireValue) -> bool:
+        return value.field.schema.logical is not None
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         stream = replace(

@@ -5,21 +5,20 @@ from dataclasses import replace
 
 from cdclint.model.config import Connector
 from cdclint.model.mapping import Certainty
-from cdclint.model.message import Field, Stream
+from cdclint.model.message import Stream
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks import options
 from cdclint.sinks.types.checker import TypeChecker
-from cdclint.sinks.types.families import CLOCKS, NUMBERS, TypeFamily, family_of
+from cdclint.sinks.types.families import NUMBERS, SCALARS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import (
-    COUNTS,
     EVERYWHERE,
-    SCALARS,
     MismatchTable,
     TypeMismatch,
     mismatches,
     refusal,
 )
-from cdclint.sinks.wire import ISO, Wire
+from cdclint.sinks.types.ranges import MYSQL_BITS, NumberTypes
+from cdclint.sinks.types.wire import COUNTS, ISO, Wire, WireValue
 
 URL = "connection.url"
 _UNTYPED_STRINGS = "stringtype=unspecified"
@@ -36,7 +35,7 @@ _UNDERSTOOD: MismatchTable = {
 }
 _BOTH: MismatchTable = {
     **EVERYWHERE,
-    **mismatches(COUNTS, CLOCKS, refusal(_CONNECT_TIMES)),
+    **mismatches(COUNTS, TEMPORAL, refusal(_CONNECT_TIMES)),
     **mismatches(_QUANTITIES, [TypeFamily.DATE, TypeFamily.TIMESTAMP], refusal()),
     (Wire.ISO_TIMESTAMP, TypeFamily.TIME): refusal(),
 }
@@ -59,22 +58,30 @@ _MYSQL: MismatchTable = {
 _NO_CAST = TypeMismatch(
     "takes no parameter that is bound as a string", f"add {_UNTYPED_STRINGS} to {URL}", loud=True
 )
+_POSTGRES_NUMBERS = NumberTypes({"int2": 16, "int4": 32, "int8": 64, "float4": 32, "float8": 64})
+_MYSQL_NUMBERS = NumberTypes({**MYSQL_BITS, "float": 32, "double": 64})
 
 
-def check_type(
-    stream: Stream, connector: Connector, is_mysql: bool, understands: Callable[[Field], bool]
-) -> TypeChecker:
-    url = connector.text(URL)
-    casts_strings = is_mysql or _UNTYPED_STRINGS in url.lower()
-    url_known = url and not options.unresolved(connector, [URL])
-    no_cast = _NO_CAST if url_known else replace(_NO_CAST, certainty=Certainty.SOME_VERSIONS)
-    table = _MYSQL if is_mysql else _POSTGRES
+class JdbcTypes(TypeChecker):
+    def __init__(
+        self,
+        stream: Stream,
+        connector: Connector,
+        is_mysql: bool,
+        understands: Callable[[WireValue], bool],
+    ) -> None:
+        super().__init__(stream)
+        url = connector.text(URL)
+        self._understands = understands
+        self._table = _MYSQL if is_mysql else _POSTGRES
+        self.numbers = _MYSQL_NUMBERS if is_mysql else _POSTGRES_NUMBERS
+        self._no_cast = None if is_mysql or _UNTYPED_STRINGS in url.lower() else _NO_CAST
+        if self._no_cast and (not url or options.unresolved(connector, [URL])):
+            self._no_cast = replace(_NO_CAST, certainty=Certainty.SOME_VERSIONS)
 
-    def stores(field: Field, wire: Wire, column: SinkType) -> TypeMismatch | None:
-        kind = family_of(column)
-        if wire in (*COUNTS, *ISO, Wire.VARIABLE_DECIMAL) and understands(field):
-            return _UNDERSTOOD.get((wire, kind))
-        uncast = wire in _STRINGS and kind in SCALARS and not casts_strings
-        return table.get((wire, kind)) or (no_cast if uncast else None)
-
-    return TypeChecker(stream, "mysql" if is_mysql else "postgres", stores)
+    def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
+        wire, family = value.wire, family_of(column)
+        if wire in (*COUNTS, *ISO, Wire.VARIABLE_DECIMAL) and self._understands(value):
+            return _UNDERSTOOD.get((wire, family))
+        uncast = wire in _STRINGS and family in SCALARS
+        return self._table.get((wire, family)) or (self._no_cast if uncast else None)

@@ -15,7 +15,7 @@ from cdclint.sinks.snowflake import refusals
 from cdclint.sinks.snowflake import settings as keys
 from cdclint.sinks.snowflake.names import SnowflakeNames
 from cdclint.sinks.snowflake.settings import CONTENT, METADATA, SCHEMATIZATION
-from cdclint.sinks.snowflake.types import check_type
+from cdclint.sinks.snowflake.types import SnowflakeTypes
 from cdclint.sinks.upserts import has_null_values
 from cdclint.warehouses.lineage import Lineage
 
@@ -52,7 +52,7 @@ class SnowflakeSink(SinkConnector):
             stream = replace(
                 stream, unmodelled=Unknown(table.location, reason, sink_table=table.name)
             )
-        behaviour = SinkBehaviour(check_type(stream, settings))
+        behaviour = SinkBehaviour(SnowflakeTypes(stream, settings))
         mapping = SinkMapping(table, stream, lineage.reads(table, _path), behaviour)
         return self._in_columns(mapping) if settings.schematizes else self._in_one_column(mapping)
 

@@ -1,7 +1,9 @@
 """What Snowflake makes of the values that its connector sends."""
 
-from cdclint.model.message import Field, Stream
+from cdclint.model.message import Stream
+from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.snowflake.settings import SnowflakeOptions
+from cdclint.sinks.types import functions
 from cdclint.sinks.types.checker import TypeChecker
 from cdclint.sinks.types.families import TypeFamily, family_of
 from cdclint.sinks.types.mismatches import (
@@ -11,7 +13,8 @@ from cdclint.sinks.types.mismatches import (
     mismatches,
     refusal,
 )
-from cdclint.sinks.wire import TIMES, Wire, is_connect_type
+from cdclint.sinks.types.ranges import NumberTypes
+from cdclint.sinks.types.wire import DIGITS, EPOCHS, TIMES, Wire, WireValue
 
 _DAYS_FIX = (
     "make the column a NUMBER and convert it in a view with DATEADD(day, value, '1970-01-01'::date)"
@@ -40,18 +43,40 @@ _V4_SERVER: MismatchTable = {
     **mismatches([Wire.DAYS], _DATES, TypeMismatch("never reads a number as days", _DAYS_FIX)),
 }
 _FORMATTED = {Wire.DAYS: Wire.ISO_TIMESTAMP, Wire.TIME_MILLIS: Wire.ISO_TIME}
+_SCALES = {str(DIGITS[wire]): wire for wire in (Wire.SECONDS, *EPOCHS)}
 
 
-def check_type(stream: Stream, settings: SnowflakeOptions) -> TypeChecker:
-    table = (_V4_CLIENT if settings.validates else _V4_SERVER) if settings.v4 else _V3
+class SnowflakeTypes(TypeChecker):
+    numbers = NumberTypes(dict.fromkeys(("float", "double"), 64))
 
-    def sends(field: Field, wire: Wire) -> Wire:
-        if not is_connect_type(field):
-            return wire
-        if wire is Wire.MILLIS and settings.v4:
+    def __init__(self, stream: Stream, settings: SnowflakeOptions) -> None:
+        super().__init__(stream)
+        self._v4 = settings.v4
+        self._table = (_V4_CLIENT if settings.validates else _V4_SERVER) if settings.v4 else _V3
+
+    def sends(self, value: WireValue) -> Wire:
+        if not value.is_connect_type:
+            return value.wire
+        if value.wire is Wire.MILLIS and self._v4:
             return Wire.ISO_TIMESTAMP
-        return _FORMATTED.get(wire, wire)
+        return _FORMATTED.get(value.wire, value.wire)
 
-    return TypeChecker(
-        stream, "snowflake", lambda _, wire, to: table.get((wire, family_of(to))), sends
-    )
+    def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
+        return self._table.get((value.wire, family_of(column)))
+
+    def misreads(self, value: WireValue, conversion: Conversion, is_number: bool) -> str | None:
+        gives = functions.result_of(conversion)
+        if gives in _DATES and value.wire is Wire.DAYS:
+            return "never reads a number as days"
+        # Snowflake guesses the unit of digits in a string, but takes a number for seconds.
+        if gives is TypeFamily.TIMESTAMP and is_number:
+            unit = _SCALES.get((*conversion.arguments, "0")[0], value.wire)
+            return None if unit is value.wire else f"takes it for {unit}"
+        return super().misreads(value, conversion, is_number)
+
+    def conversion_of(self, wire: Wire) -> str:
+        if wire is Wire.DAYS:
+            return "with DATEADD(day, value::int, '1970-01-01'::date)"
+        if wire in EPOCHS:
+            return f"with TO_TIMESTAMP_NTZ(value::number, {DIGITS[wire]})"
+        return super().conversion_of(wire)

@@ -1,4 +1,4 @@
-"""The families of column types, under the words of every dialect but ClickHouse's."""
+"""Every warehouse's column types, grouped by the kind of value that they hold."""
 
 from enum import Enum, auto
 
@@ -11,34 +11,60 @@ class TypeFamily(Enum):
     FLOAT = auto()
     BOOLEAN = auto()
     TEXT = auto()
+    FIXED_STRING = auto()
     BYTES = auto()
+    UUID = auto()
+    ENUM = auto()
     DATE = auto()
     TIME = auto()
     TIMESTAMP = auto()
     ARRAY = auto()
+    MAP = auto()
     STRUCT = auto()
+    JSON = auto()
     OTHER = auto()
-    """JSON, VARIANT and whatever else may hold anything."""
+    """VARIANT and the like, which hold anything, and the types that are not modelled."""
 
 
-NUMBERS = (TypeFamily.INTEGER, TypeFamily.DECIMAL, TypeFamily.FLOAT)
-CLOCKS = (TypeFamily.DATE, TypeFamily.TIME, TypeFamily.TIMESTAMP)
+NUMBERS = frozenset({TypeFamily.INTEGER, TypeFamily.DECIMAL, TypeFamily.FLOAT})
+TEMPORAL = frozenset({TypeFamily.DATE, TypeFamily.TIME, TypeFamily.TIMESTAMP})
+SCALARS = NUMBERS | TEMPORAL | {TypeFamily.BOOLEAN}
+NESTED = frozenset({TypeFamily.ARRAY, TypeFamily.MAP, TypeFamily.STRUCT})
+CONTAINERS = NESTED | {TypeFamily.JSON}
 
+_DECIMAL_DIGITS = {"decimal32": 9, "decimal64": 18, "decimal128": 38, "decimal256": 76}
 _WORDS = {
-    TypeFamily.INTEGER: "tinyint smallint mediumint int integer bigint long int2 int4 int8 int64",
-    TypeFamily.DECIMAL: "decimal numeric number bignumeric bigdecimal",
-    TypeFamily.FLOAT: "float real double float4 float8 float64",
+    TypeFamily.INTEGER: "tinyint smallint mediumint int integer bigint long int2 int4 int8 int16"
+    " int32 int64 int128 int256 uint8 uint16 uint32 uint64 uint128 uint256",
+    TypeFamily.DECIMAL: f"decimal numeric number bignumeric bigdecimal {' '.join(_DECIMAL_DIGITS)}",
+    TypeFamily.FLOAT: "float real double float4 float8 float32 float64",
     TypeFamily.BOOLEAN: "bool boolean",
     TypeFamily.TEXT: "string text varchar char bpchar tinytext mediumtext longtext",
+    TypeFamily.FIXED_STRING: "fixedstring",
     TypeFamily.BYTES: "bytes binary varbinary bytea",
-    TypeFamily.DATE: "date",
-    TypeFamily.TIME: "time timetz",
-    TypeFamily.TIMESTAMP: "datetime timestamp timestamptz timestamp_tz timestamp_ntz timestamp_ltz",
+    TypeFamily.UUID: "uuid",
+    TypeFamily.ENUM: "enum enum8 enum16",
+    TypeFamily.DATE: "date date32",
+    TypeFamily.TIME: "time timetz time64",
+    TypeFamily.TIMESTAMP: "datetime datetime64 timestamp timestamptz timestamp_tz timestamp_ntz"
+    " timestamp_ltz",
     TypeFamily.ARRAY: "array",
-    TypeFamily.STRUCT: "struct row record map",
+    TypeFamily.MAP: "map",
+    TypeFamily.STRUCT: "struct row record tuple",
+    TypeFamily.JSON: "json jsonb",
 }
-_BY_WORD = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_BY_WORD = {word: family for family, words in _WORDS.items() for word in words.split()}
 
 
 def family_of(column: SinkType) -> TypeFamily:
-    return _BY_WORD.get(column.name, TypeFamily.OTHER)
+    """The family of a column's type, in any warehouse."""
+    return _BY_WORD.get(column.name, TypeFamily.ENUM if column.labels else TypeFamily.OTHER)
+
+
+def precision_and_scale(column: SinkType) -> tuple[int, int] | None:
+    """A decimal type's digits in all and after the point, or None where it declares none."""
+    if family_of(column) is not TypeFamily.DECIMAL or not column.arguments:
+        return None
+    if column.name in _DECIMAL_DIGITS:
+        return _DECIMAL_DIGITS[column.name], column.arguments[0]
+    return column.arguments[0], (*column.arguments, 0)[1]

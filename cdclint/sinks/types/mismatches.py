@@ -1,26 +1,30 @@
-"""Tables of what a kind of column does to a kind of value."""
+"""What goes wrong when a family of column takes an encoding of value."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from cdclint.model.mapping import Certainty
-from cdclint.sinks.types.families import CLOCKS, NUMBERS, TypeFamily
-from cdclint.sinks.wire import EPOCHS, ISO, TIMES, Wire
-
-COUNTS = (Wire.DAYS, *EPOCHS, *TIMES)
-SCALARS = (*NUMBERS, *CLOCKS, TypeFamily.BOOLEAN)
+from cdclint.sinks.types.families import NUMBERS, SCALARS, TypeFamily
+from cdclint.sinks.types.wire import ENCODED_DECIMALS, ISO, Wire
 
 DECIMALS_AS_STRINGS = "set decimal.handling.mode=string on the source connector"
 
 
 @dataclass(frozen=True, slots=True)
 class TypeMismatch:
+    """A column or a function refuses a value, or changes it."""
+
     effect: str
-    """To follow the type or function in a sentence: `refuses it`."""
+    """What it does, to follow the name of the type or function in a sentence: `refuses it`."""
     fix: str = ""
-    """Empty where the remedy is only a column of the right type."""
+    """The remedy, unless that is the usual column type for such a value."""
     loud: bool = False
+    """Whether the write fails."""
     certainty: Certainty = Certainty.PROVEN
+
+    @property
+    def on_every_row(self) -> bool:
+        return self.certainty is not Certainty.DEPENDS_ON_DATA
 
 
 MismatchTable = Mapping[tuple[Wire, TypeFamily], TypeMismatch]
@@ -30,22 +34,21 @@ def refusal(fix: str = "") -> TypeMismatch:
     return TypeMismatch("refuses it", fix, loud=True)
 
 
+def on_some_rows(effect: str, fix: str = "", loud: bool = False) -> TypeMismatch:
+    return TypeMismatch(effect, fix, loud, Certainty.DEPENDS_ON_DATA)
+
+
 def mismatches(
-    wires: Iterable[Wire], kinds: Iterable[TypeFamily], mismatch: TypeMismatch
+    wires: Iterable[Wire], families: Iterable[TypeFamily], mismatch: TypeMismatch
 ) -> MismatchTable:
-    return {(wire, kind): mismatch for wire in wires for kind in kinds}
+    return {(wire, family): mismatch for wire in wires for family in families}
 
 
+KEPT_ENCODED = on_some_rows("keeps the encoded text, which is no number until it is decoded")
 EVERYWHERE: MismatchTable = {
-    **mismatches(
-        [Wire.BASE64_DECIMAL, Wire.VARIABLE_DECIMAL], NUMBERS, refusal(DECIMALS_AS_STRINGS)
-    ),
+    **mismatches(ENCODED_DECIMALS, NUMBERS, refusal(DECIMALS_AS_STRINGS)),
     **mismatches([Wire.ARRAY, Wire.OBJECT, Wire.UUID], SCALARS, refusal()),
     **mismatches(ISO, NUMBERS, refusal()),
-    (Wire.BASE64_DECIMAL, TypeFamily.TEXT): TypeMismatch(
-        "keeps the encoded text, which is no number until it is decoded",
-        DECIMALS_AS_STRINGS,
-        certainty=Certainty.DEPENDS_ON_DATA,
-    ),
+    (Wire.BASE64_DECIMAL, TypeFamily.TEXT): on_some_rows(KEPT_ENCODED.effect, DECIMALS_AS_STRINGS),
 }
-"""What holds in every sink."""
+"""The mismatches that all sink connectors have in common."""

@@ -14,6 +14,7 @@ from cdclint.warehouses.queries.parsing import Parsed, parse
 
 _WRAPPERS = frozenset({exp.DType.LOWCARDINALITY, exp.DType.SIMPLEAGGREGATEFUNCTION})
 _STRUCTS = frozenset({exp.DType.STRUCT, exp.DType.OBJECT})
+_ENUMS = frozenset({exp.DType.ENUM, exp.DType.ENUM8, exp.DType.ENUM16})
 _COLLECTIONS = frozenset({exp.DType.ARRAY, exp.DType.MAP})
 _SNOWFLAKE_WORDS = {
     "DECIMAL": "NUMBER",
@@ -99,11 +100,14 @@ def _outline(node: exp.DataType, dialect: str) -> SinkType:
     inner = _unwrapped(node)
     word = _WORD.findall(_spelling(inner, dialect).removeprefix("Nullable("))[0]
     numbers = (each.name for each in inner.expressions if isinstance(each, exp.DataTypeParam))
+    strings = inner.find_all(exp.Literal) if inner.this in _ENUMS else ()
     return SinkType(
         sql=_spelling(node, dialect),
         name=word.lower(),
         arguments=tuple(int(text) for text in numbers if text.isdecimal() and len(text) < 20),
         nullable=bool(inner.args.get("nullable")) or dialect != "clickhouse",
+        unsigned=inner.this in exp.DataType.UNSIGNED_INTEGER_TYPES,
+        labels=tuple(each.name for each in strings if each.is_string),
     )
 
 

@@ -1,1 +1,1 @@
-"""What ClickHouse makes of each wire value: in a column, and through the views behind it."""
+"""What each release of ClickHouse makes of a value, in an input format and in a view."""

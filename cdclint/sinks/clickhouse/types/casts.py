@@ -5,26 +5,19 @@ import re
 from dataclasses import replace
 
 from cdclint.model.warehouse import Conversion, SinkType
-from cdclint.sinks.clickhouse.types import clocks
-from cdclint.sinks.clickhouse.types.families import (
-    CONTAINERS,
-    NUMBERS,
-    TEMPORAL,
-    Family,
-    family_of,
-    tick_digits,
+from cdclint.sinks.clickhouse.types import time_units
+from cdclint.sinks.clickhouse.types.columns import (
+    NUMBER_TYPES,
+    WRAPPED,
+    Result,
+    first_mismatch,
+    held_as,
 )
 from cdclint.sinks.clickhouse.types.parsing import never_parses, parses_by_best_effort
-from cdclint.sinks.clickhouse.types.risks import DECIMALS, outgrows
-from cdclint.sinks.clickhouse.types.values import (
-    DAY_DIGITS,
-    WRAPPED,
-    ClickHouseMismatch,
-    Result,
-    WireValue,
-    first_mismatch,
-)
-from cdclint.sinks.wire import EPOCHS, TIMES, Wire
+from cdclint.sinks.clickhouse.types.time_units import DAY_DIGITS, tick_digits
+from cdclint.sinks.types.families import CONTAINERS, NUMBERS, TEMPORAL, TypeFamily, family_of
+from cdclint.sinks.types.mismatches import TypeMismatch, on_some_rows
+from cdclint.sinks.types.wire import DECIMALS, EPOCHS, TIMES, Wire, WireValue
 from cdclint.warehouses.clickhouse.releases import Release
 
 _FROM_EPOCH = {
@@ -44,15 +37,14 @@ _CAST = re.compile(
 )
 _BEST_EFFORT = re.compile(r"parsedatetime(?:32|64)?besteffort(?:us)?(?:or(null|zero))?")
 _BEST_EFFORT_FROM = {"": Release.V26_5, "ordefault": Release.V26_8}
-_THROUGH_A_FLOAT = ClickHouseMismatch(
+_THROUGH_A_FLOAT = on_some_rows(
     "gets it from a floating-point number and cuts some amounts by one in the last place",
-    certain=False,
-    fix="keep it as text until it is a Decimal, with decimal.handling.mode=string",
+    "keep it as text until it is a Decimal, with decimal.handling.mode=string",
 )
 
 
 def subject(conversion: Conversion) -> str:
-    """What a finding calls the step."""
+    """What a finding calls the conversion."""
     if conversion.function in _FROM_EPOCH:
         return _FROM_EPOCH[conversion.function][0]
     if _BEST_EFFORT.fullmatch(conversion.function):
@@ -67,7 +59,7 @@ def convert(value: WireValue, conversion: Conversion, release: Release) -> Resul
     if function in _SCALINGS:
         return _scaled(value, _SCALINGS[function], conversion.arguments)
     if function in _FROM_EPOCH:
-        return None if value.in_string else clocks.counted_in(value, _FROM_EPOCH[function][1])
+        return None if value.in_string else time_units.counted_in(value, _FROM_EPOCH[function][1])
     if parser := _BEST_EFFORT.fullmatch(function):
         parsed = not value.in_string or parses_by_best_effort(value, release)
         return None if parsed else _unparsed(parser[1] == "null", lenient=bool(parser[1]))
@@ -79,68 +71,55 @@ def convert(value: WireValue, conversion: Conversion, release: Release) -> Resul
 def cast(value: WireValue, column: SinkType, release: Release, lenient: str = "") -> Result:
     """`lenient` is how the function's name ends, if in `orzero`, `ornull` or `ordefault`."""
     family = family_of(column)
-    if family is Family.ARRAY and value.element and column.element:
+    if family is TypeFamily.ARRAY and value.element and column.element:
         return first_mismatch(cast(value.element, column.element, release))
     if value.in_string:
         return _from_string(value, column, release, lenient)
     if family in TEMPORAL:
         return None if lenient else _as_seconds(value, column)
-    if value.is_scalar and (family is Family.UUID or family in CONTAINERS):
-        return ClickHouseMismatch("is not possible, so the insert fails", loud=True)
-    if outgrows(value, column):
+    if value.is_scalar and (family is TypeFamily.UUID or family in CONTAINERS):
+        return TypeMismatch("is not possible, so the insert fails", loud=True)
+    if NUMBER_TYPES.outgrown_by(value, column):
         return WRAPPED
-    if family is Family.DECIMAL and value.in_float and _is_exact_at_source(value):
+    if (
+        family is TypeFamily.DECIMAL
+        and value.in_float
+        and (value.wire in DECIMALS or value.is_exact)
+    ):
         return _THROUGH_A_FLOAT
     return held_as(value, column)
-
-
-def held_as(value: WireValue, column: SinkType) -> WireValue | None:
-    """The value once `column` has taken it, if a later step can still misread it."""
-    family = family_of(column)
-    if family is Family.STRING:
-        return replace(value, in_string=True, element=None)
-    if family not in NUMBERS or value.wire is Wire.TEXT:
-        return None
-    return replace(value, in_string=False, in_float=family is Family.FLOAT)
-
-
-def _is_exact_at_source(value: WireValue) -> bool:
-    source = value.source
-    return value.wire in DECIMALS or (source is not None and source.name in ("numeric", "decimal"))
 
 
 def _from_string(value: WireValue, column: SinkType, release: Release, lenient: str) -> Result:
     family = family_of(column)
     best_effort = lenient in _BEST_EFFORT_FROM and release >= _BEST_EFFORT_FROM[lenient]
-    if family is Family.DATETIME and clocks.counts_time(value) and not best_effort:
+    if family is TypeFamily.TIMESTAMP and value.digits is not None and not best_effort:
         # Only a number too long to be seconds is a DateTime64's ticks.
-        return clocks.counted_in(value, tick_digits(column) if value.wire in EPOCHS else 0)
+        return time_units.counted_in(value, tick_digits(column) if value.wire in EPOCHS else 0)
     is_word = value.is_flag or value.wire is Wire.BOOLEAN
     if (is_word and family in NUMBERS) or never_parses(value, column, best_effort):
         return _unparsed(column.nullable, bool(lenient))
     return held_as(value, column)
 
 
-def _unparsed(nullable: bool, lenient: bool) -> ClickHouseMismatch:
+def _unparsed(nullable: bool, lenient: bool) -> TypeMismatch:
     if nullable or lenient:
         gives = "NULL" if nullable else "its default"
-        return ClickHouseMismatch(
-            f"cannot parse that and gives {gives} for every row, with no error"
-        )
-    return ClickHouseMismatch("cannot parse that, so the insert fails", loud=True)
+        return TypeMismatch(f"cannot parse that and gives {gives} for every row, with no error")
+    return TypeMismatch("cannot parse that, so the insert fails", loud=True)
 
 
-def _as_seconds(value: WireValue, column: SinkType) -> ClickHouseMismatch | None:
+def _as_seconds(value: WireValue, column: SinkType) -> TypeMismatch | None:
     """A cast to Date tells days from seconds by their size."""
-    if family_of(column) is Family.DATE and clocks.counts_in(value, DAY_DIGITS):
+    if family_of(column) is TypeFamily.DATE and time_units.counts_in(value, DAY_DIGITS):
         return None
     if tick_digits(column) == 9 and value.wire in EPOCHS and (value.digits or 0) > 1:
-        return clocks.OVERFLOWS
-    return clocks.counted_in(value, 0)
+        return time_units.OVERFLOWS
+    return time_units.counted_in(value, 0)
 
 
 def _scaled(value: WireValue, direction: int, operands: tuple[str, ...]) -> WireValue | None:
-    """Follows a count of time through a change of unit."""
+    """A count of time once it is multiplied or divided into another unit."""
     if value.digits is None or value.wire in TIMES or value.in_string or len(operands) != 1:
         return None
     try:

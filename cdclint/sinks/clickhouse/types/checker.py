@@ -11,21 +11,17 @@ from cdclint.model.mapping import Certainty, Destination, Read, TypeFault
 from cdclint.model.message import Field, Stream
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.clickhouse.types import casts, nulls
-from cdclint.sinks.clickhouse.types.clocks import counts_time
-from cdclint.sinks.clickhouse.types.families import TEMPORAL, Family, family_of
+from cdclint.sinks.clickhouse.types.columns import Result, partial_loss
 from cdclint.sinks.clickhouse.types.fixes import Stage, fix_for
 from cdclint.sinks.clickhouse.types.json_input import JsonInput
-from cdclint.sinks.clickhouse.types.risks import risk
-from cdclint.sinks.clickhouse.types.values import ClickHouseMismatch, Result, WireValue, value_of
-from cdclint.sinks.wire import ISO, Wire
+from cdclint.sinks.types.families import TEMPORAL, TypeFamily, family_of
+from cdclint.sinks.types.mismatches import KEPT_ENCODED, TypeMismatch
+from cdclint.sinks.types.wire import ISO, Wire, WireValue, wire_value
 from cdclint.warehouses.clickhouse.releases import Release, span
 
 Reader = Callable[[WireValue, SinkType, Release], Result]
 
 _EXTRACTOR = re.compile(r"json_value|jsonextract(u?int|float|string|bool)?")
-_KEPT_ENCODED = ClickHouseMismatch(
-    "keeps the encoded text, which is no number until it is decoded", certain=False
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +34,8 @@ class _Step:
 
 
 @dataclass(frozen=True, slots=True)
-class _Verdict:
-    mismatch: ClickHouseMismatch
+class _Failure:
+    mismatch: TypeMismatch
     step: _Step
 
     @property
@@ -49,7 +45,7 @@ class _Verdict:
 
 @dataclass(frozen=True, slots=True)
 class ClickHouseTypeChecker:
-    """A `Feed.judge`."""
+    """A `SinkMapping.check_type` for the Kafka engine and the ClickHouse sink connector."""
 
     stream: Stream
     releases: tuple[Release, ...]
@@ -57,25 +53,25 @@ class ClickHouseTypeChecker:
     """How a column takes a value from the message."""
     stage: Stage
     json: JsonInput
-    """For what views extract."""
+    """How a view's JSONExtract functions take a value."""
     nullable_outputs: frozenset[tuple[str, str]] = frozenset()
     """The columns, each with its table, that a view writes a Nullable value to."""
     skips_view_errors: bool = False
     """A connector that tolerates errors passes over a view's too. A Kafka table does not."""
 
     def __call__(self, read: Read, field: Field) -> TypeFault | None:
-        value = replace(value_of(field, self.stream), has_default=read.defaulted)
+        value = replace(wire_value(field, self.stream), has_default=read.defaulted)
         if read.type is None or value.wire is Wire.UNKNOWN:
             return None
         routes = self._routes(read, read.type)
         innermost = value.element or value
-        timed = counts_time(innermost) or innermost.wire in ISO
+        timed = innermost.digits is not None or innermost.wire in ISO
         # Only dates and times are read differently from one release to the next.
         releases = (
             self.releases if timed or family_of(read.type) in TEMPORAL else self.releases[-1:]
         )
-        verdicts = {release: _worst(value, routes, release) for release in releases}
-        return _fault(value, verdicts, self.skips_view_errors) or self._null_fault(read, value)
+        failures = {release: _worst(value, routes, release) for release in releases}
+        return _fault(value, failures, self.skips_view_errors) or self._null_fault(read, value)
 
     def _null_fault(self, read: Read, value: WireValue) -> TypeFault | None:
         origin = value.field.origin
@@ -136,59 +132,74 @@ def _convert(conversion: Conversion, value: WireValue, release: Release) -> Resu
     return casts.convert(value, conversion, release)
 
 
-def _walk(value: WireValue, steps: Sequence[_Step], release: Release) -> _Verdict | None:
-    """The first certain harm, else the first risk."""
-    first_risk = None
+def _walk(value: WireValue, steps: Sequence[_Step], release: Release) -> _Failure | None:
+    """The first step that fails on every row, or else the first that fails on some."""
+    partial_failure = None
     for step in steps:
         result = step.apply(value, release)
-        if isinstance(result, ClickHouseMismatch):
-            return _Verdict(result, step) if result.certain or not first_risk else first_risk
+        if isinstance(result, TypeMismatch):
+            return (
+                _Failure(result, step)
+                if result.on_every_row or not partial_failure
+                else partial_failure
+            )
         # A view that converts text means to, so only an Enum's labels are held against it.
         weighed = step.type and (
-            step is steps[0] or value.wire is not Wire.TEXT or family_of(step.type) is Family.ENUM
+            step is steps[0]
+            or value.wire is not Wire.TEXT
+            or family_of(step.type) is TypeFamily.ENUM
         )
-        if first_risk is None and step.type and weighed and (found := risk(value, step.type)):
-            first_risk = _Verdict(found, step)
+        if (
+            partial_failure is None
+            and step.type
+            and weighed
+            and (found := partial_loss(value, step.type))
+        ):
+            partial_failure = _Failure(found, step)
         if result is None:
-            return first_risk
+            return partial_failure
         value = result
     last = steps[-1].type
-    if value.wire is Wire.BASE64_DECIMAL and last and family_of(last) is Family.STRING:
-        return _Verdict(_KEPT_ENCODED, steps[-1])
-    return first_risk
+    if value.wire is Wire.BASE64_DECIMAL and last and family_of(last) is TypeFamily.TEXT:
+        return _Failure(KEPT_ENCODED, steps[-1])
+    return partial_failure
 
 
-def _worst(value: WireValue, routes: list[list[list[_Step]]], release: Release) -> _Verdict | None:
-    """A column is harmed only if every way to it is, since a view may try several in turn."""
-    harmed = []
+def _worst(value: WireValue, routes: list[list[list[_Step]]], release: Release) -> _Failure | None:
+    """The worst failure. A column fails only if every way to it does, as views try several."""
+    failed = []
     for ways in routes:
-        verdicts = [_walk(value, steps, release) for steps in ways]
-        if all(verdicts):
-            harmed.append(min(filter(None, verdicts), key=lambda verdict: verdict.mismatch.certain))
-    if len(harmed) < len(routes):
-        harmed = [verdict for verdict in harmed if verdict.mismatch is not _KEPT_ENCODED]
-    return max(harmed, key=lambda verdict: verdict.mismatch.certain, default=None)
+        failures = [_walk(value, steps, release) for steps in ways]
+        if all(failures):
+            failed.append(
+                min(filter(None, failures), key=lambda failure: failure.mismatch.on_every_row)
+            )
+    if len(failed) < len(routes):
+        failed = [failure for failure in failed if failure.mismatch is not KEPT_ENCODED]
+    return max(failed, key=lambda failure: failure.mismatch.on_every_row, default=None)
 
 
 def _fault(
-    value: WireValue, verdicts: dict[Release, _Verdict | None], skips_view_errors: bool
+    value: WireValue, failures: dict[Release, _Failure | None], skips_view_errors: bool
 ) -> TypeFault | None:
-    found = {release: verdict for release, verdict in verdicts.items() if verdict is not None}
-    certain = {release: verdict for release, verdict in found.items() if verdict.mismatch.certain}
+    found = {release: failure for release, failure in failures.items() if failure is not None}
+    certain = {
+        release: failure for release, failure in found.items() if failure.mismatch.on_every_row
+    }
     if not found:
         return None
     newest = [*(certain or found).values()][-1]
     outcome, fix = newest.outcome, newest.mismatch.fix
     fix = fix or fix_for(value, newest.step.stage, newest.step.type)
-    alike = [release for release, verdict in certain.items() if verdict.outcome == outcome]
-    if certain and len(alike) < len(verdicts):
+    alike = [release for release, failure in certain.items() if failure.outcome == outcome]
+    if certain and len(alike) < len(failures):
         outcome = f"on {span(alike)}, {outcome}"
         if others := [release for release in certain if release not in alike]:
             outcome += f"; it goes wrong on {span(others)} too"
     certainty = Certainty.PROVEN if certain else Certainty.DEPENDS_ON_DATA
-    if certain and len(certain) < len(verdicts):
+    if certain and len(certain) < len(failures):
         certainty = Certainty.SOME_VERSIONS
-        if len(verdicts) == len(Release):
+        if len(failures) == len(Release):
             fix += "; or pass --clickhouse-version if yours is another"
     wire = f"an array of {value.element.wire}" if value.element else str(value.wire)
     skippable = newest.mismatch.loud and (skips_view_errors or newest.step.stage is not Stage.VIEW)

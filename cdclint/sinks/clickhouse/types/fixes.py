@@ -1,15 +1,16 @@
-"""The way to read each wire type that loses nothing, on every release."""
+"""How ClickHouse should read each encoding so as to lose nothing, on every release."""
 
 from enum import Enum, auto
 
+from cdclint.model.message import ConnectType
 from cdclint.model.warehouse import SinkType
-from cdclint.sinks.clickhouse.types.families import Family, family_of
-from cdclint.sinks.clickhouse.types.values import WireValue
-from cdclint.sinks.wire import EPOCHS, Wire, source_type
+from cdclint.sinks.types.families import TypeFamily, family_of
+from cdclint.sinks.types.mismatches import DECIMALS_AS_STRINGS
+from cdclint.sinks.types.wire import DECIMALS, ENCODED_DECIMALS, EPOCHS, Wire, WireValue
 
 
 class Stage(Enum):
-    """Where the value went wrong."""
+    """What reads a value: an input format, the sink connector, or a view."""
 
     JSON = auto()
     AVRO = auto()
@@ -24,21 +25,20 @@ _CONVERTED = {
     Wire.ISO_DATE: ("String", "toDate32(left(x, 10))"),
 }
 _TYPES = {
-    **{f"int{bits}": f"Int{bits}" for bits in (8, 16, 32, 64)},
-    **{f"float{bits}": f"Float{bits}" for bits in (32, 64)},
-    "boolean": "Bool",
-    "array": "an Array",
-    "map": "a Map",
-    "struct": "a Tuple with named members",
+    **{each: each.title() for each in ConnectType if each.is_number},
+    ConnectType.BOOLEAN: "Bool",
+    ConnectType.ARRAY: "an Array",
+    ConnectType.MAP: "a Map",
+    ConnectType.STRUCT: "a Tuple with named members",
 }
 
 
 def fix_for(value: WireValue, stage: Stage, failed: SinkType | None) -> str:
-    """`failed` is the type that it went wrong in."""
+    """How to read `value`, which went wrong in the type `failed`."""
     if value.element is not None:
         each = fix_for(value.element, stage, failed.element if failed else None)
         return f"use an Array, and for each element: {each}"
-    if value.wire in (Wire.BASE64_DECIMAL, Wire.VARIABLE_DECIMAL):
+    if value.wire in ENCODED_DECIMALS:
         return _for_encoded_decimal(value, stage, failed)
     if value.wire in EPOCHS:
         unit, digits = _FROM_EPOCH[value.wire]
@@ -51,7 +51,7 @@ def fix_for(value: WireValue, stage: Stage, failed: SinkType | None) -> str:
         return "declare it DateTime64(6)"
     if value.wire in _CONVERTED:
         return _through_a_view(*_CONVERTED[value.wire])
-    if value.wire in (Wire.DECIMAL, Wire.DECIMAL_TEXT):
+    if value.wire in DECIMALS:
         return _for_decimal(value, stage)
     if value.wire is Wire.BOOLEAN and stage is Stage.VIEW:
         return "read it as Bool, or extract it with JSONExtractBool"
@@ -65,12 +65,12 @@ def _through_a_view(read_as: str, expression: str) -> str:
 
 
 def _for_encoded_decimal(value: WireValue, stage: Stage, failed: SinkType | None) -> str:
-    if source_type(value.field) == "bigint":
+    if value.source_name == "bigint":
         return "set bigint.unsigned.handling.mode=long on the source connector"
-    fix = "set decimal.handling.mode=string on the source connector"
+    fix = DECIMALS_AS_STRINGS
     if stage in (Stage.AVRO, Stage.ROW_BINARY):
         return f"{fix}, {_through_a_view('String', f'toDecimal128(x, {_scale(value)})')}"
-    if failed is None or family_of(failed) in (Family.DECIMAL, Family.STRING):
+    if failed is None or family_of(failed) in (TypeFamily.DECIMAL, TypeFamily.TEXT):
         return fix
     return f"{fix}, and read it as {_decimal_type(value)}"
 
@@ -82,8 +82,7 @@ def _for_decimal(value: WireValue, stage: Stage) -> str:
 
 
 def _decimal_type(value: WireValue) -> str:
-    digits = value.source.arguments[0] if value.source and value.source.arguments else 38
-    return f"Decimal({digits}, {_scale(value)})"
+    return f"Decimal({value.precision or 38}, {_scale(value)})"
 
 
 def _scale(value: WireValue) -> int | str:

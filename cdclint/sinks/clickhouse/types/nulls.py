@@ -1,15 +1,15 @@
-"""Where a NULL fails. An input format turns one into the type's default, and nothing else does."""
+"""Where ClickHouse fails on a NULL. Only an input format turns one into the type's default."""
 
 from collections.abc import Container
 
 from cdclint.model.mapping import Certainty, Read, TypeFault
 from cdclint.model.warehouse import SinkType, Warehouse
-from cdclint.sinks.clickhouse.types.families import Family, family_of
-from cdclint.sinks.clickhouse.types.values import WireValue
+from cdclint.sinks.types.families import TypeFamily, family_of
+from cdclint.sinks.types.wire import WireValue
 
 
 def nullable_outputs(warehouse: Warehouse) -> frozenset[tuple[str, str]]:
-    """Of streaming views. One that filters on the column may be leaving its NULLs out."""
+    """The tables and columns to which a streaming view writes a Nullable value, unfiltered."""
     found = set()
     for query in warehouse.queries:
         filtered = {(use.column, use.path) for use in query.filters}
@@ -21,7 +21,11 @@ def nullable_outputs(warehouse: Warehouse) -> frozenset[tuple[str, str]]:
 
 
 def in_row_binary(read: Read, column: SinkType, value: WireValue) -> TypeFault | None:
-    if column.nullable or read.defaulted or family_of(column) in (Family.ARRAY, Family.OTHER):
+    if (
+        column.nullable
+        or read.defaulted
+        or family_of(column) in (TypeFamily.ARRAY, TypeFamily.OTHER)
+    ):
         return None
     outcome = f"{column.sql} cannot take a NULL, on which the task fails"
     fix = "make the column Nullable, or give it a DEFAULT"
@@ -32,7 +36,7 @@ def in_views(
     read: Read, value: WireValue, nullable: Container[tuple[str, str]]
 ) -> TypeFault | None:
     for to in read.destinations:
-        strict = to.type and not to.type.nullable and family_of(to.type) is not Family.OTHER
+        strict = to.type and not to.type.nullable and family_of(to.type) is not TypeFamily.OTHER
         if strict and (to.table, to.column) in nullable:
             outcome = f"{to.table}.{to.column} cannot take a NULL, on which the insert fails"
             fix = "make that column Nullable, or use ifNull in the view"

@@ -8,23 +8,18 @@ from dataclasses import dataclass
 
 from cdclint.model.message import ConnectType
 from cdclint.model.warehouse import SinkType
-from cdclint.sinks.clickhouse.types import clocks
-from cdclint.sinks.clickhouse.types.casts import held_as
-from cdclint.sinks.clickhouse.types.families import Family, family_of, tick_digits
-from cdclint.sinks.clickhouse.types.risks import outgrows
-from cdclint.sinks.clickhouse.types.values import (
-    ClickHouseMismatch,
-    Result,
-    WireValue,
-    first_mismatch,
-)
-from cdclint.sinks.wire import EPOCHS, Wire, is_connect_type
+from cdclint.sinks.clickhouse.types import time_units
+from cdclint.sinks.clickhouse.types.columns import NUMBER_TYPES, Result, first_mismatch, held_as
+from cdclint.sinks.clickhouse.types.time_units import tick_digits
+from cdclint.sinks.types.families import TypeFamily, family_of
+from cdclint.sinks.types.mismatches import TypeMismatch
+from cdclint.sinks.types.wire import EPOCHS, Wire, WireValue
 from cdclint.warehouses.clickhouse.releases import Release
 
 BIG_INTEGER = "java.math.BigInteger"
 """The logical type given here to the `_version` that the connector adds."""
 
-_REFUSED = ClickHouseMismatch(
+_REFUSED = TypeMismatch(
     "is not a type that the connector can write it to, so the task fails", loud=True
 )
 _NUMBERS = frozenset({"int8", "int16", "int32", "int64", "float32", "float64", "decimal", "big"})
@@ -41,29 +36,29 @@ _ACCEPTED = {
     "float64": {"float64"},
 }
 _ACCEPTED_BY_FAMILY = {
-    Family.DECIMAL: _NUMBERS | {"string"},
-    Family.BOOL: _NUMBERS | {"boolean"},
-    Family.STRING: {"string", "bytes", "struct"},
-    Family.FIXED_STRING: {"string", "bytes", "hex"},
-    Family.UUID: {"string"},
-    Family.ENUM: {"string"},
-    Family.DATE: {"int32", "date"},
-    Family.DATETIME: {"int32", "int64", "date", "string"},
-    Family.ARRAY: {"array"},
-    Family.MAP: {"map"},
-    Family.TUPLE: {"struct", "map"},
-    Family.JSON: {"struct", "string"},
+    TypeFamily.DECIMAL: _NUMBERS | {"string"},
+    TypeFamily.BOOLEAN: _NUMBERS | {"boolean"},
+    TypeFamily.TEXT: {"string", "bytes", "struct"},
+    TypeFamily.FIXED_STRING: {"string", "bytes", "hex"},
+    TypeFamily.UUID: {"string"},
+    TypeFamily.ENUM: {"string"},
+    TypeFamily.DATE: {"int32", "date"},
+    TypeFamily.TIMESTAMP: {"int32", "int64", "date", "string"},
+    TypeFamily.ARRAY: {"array"},
+    TypeFamily.MAP: {"map"},
+    TypeFamily.STRUCT: {"struct", "map"},
+    TypeFamily.JSON: {"struct", "string"},
 }
 
 
 @dataclass(frozen=True, slots=True)
 class RowBinary:
     unwraps: bool
-    """`debeziumCDCEnabled` is at work, which changes the class of dates and bytes."""
+    """Whether `debeziumCDCEnabled` is at work, which changes the class of dates and bytes."""
     validates: bool
     json_as_string: bool
     own_time_formats: bool
-    """`dateTimeFormats` is set."""
+    """Whether `dateTimeFormats` is set."""
 
     def read(self, value: WireValue, column: SinkType, release: Release) -> Result:
         family, java = family_of(column), self._java_class(value)
@@ -72,19 +67,19 @@ class RowBinary:
             return None
         if java not in accepted or (self.validates and _fails_validation(value, java, column)):
             return _REFUSED
-        if family is Family.ARRAY and value.element and column.element:
+        if family is TypeFamily.ARRAY and value.element and column.element:
             return first_mismatch(self.read(value.element, column.element, release))
-        if family is Family.JSON and not self.json_as_string:
+        if family is TypeFamily.JSON and not self.json_as_string:
             fix = "add input_format_binary_read_json_as_string=1 to clickhouseSettings"
-            return ClickHouseMismatch(_REFUSED.effect, loud=True, fix=fix)
-        if family is Family.STRING and java == "struct":
-            return ClickHouseMismatch(
-                "cannot hold a struct: the connector fails or writes one member", True
+            return TypeMismatch(_REFUSED.effect, loud=True, fix=fix)
+        if family is TypeFamily.TEXT and java == "struct":
+            return TypeMismatch(
+                "cannot hold a struct: the connector fails or writes one member", loud=True
             )
-        if family in (Family.DATE, Family.DATETIME):
+        if family in (TypeFamily.DATE, TypeFamily.TIMESTAMP):
             return self._temporal(value, column, java)
-        if outgrows(value, column) or (java == "date" and column.name == "int32"):
-            return ClickHouseMismatch(
+        if NUMBER_TYPES.outgrown_by(value, column) or (java == "date" and column.name == "int32"):
+            return TypeMismatch(
                 "gets the low bits of a count of milliseconds or less, with no error"
             )
         return None if java == "date" else held_as(value, column)
@@ -95,25 +90,25 @@ class RowBinary:
             return "big"
         if value.wire is Wire.DECIMAL:
             return "decimal"
-        if is_connect_type(value.field) or (self.unwraps and value.wire is Wire.DAYS):
+        if value.is_connect_type or (self.unwraps and value.wire is Wire.DAYS):
             return "date"
         return "hex" if self.unwraps and schema.kind is ConnectType.BYTES else schema.kind
 
-    def _temporal(self, value: WireValue, column: SinkType, java: str) -> ClickHouseMismatch | None:
+    def _temporal(self, value: WireValue, column: SinkType, java: str) -> TypeMismatch | None:
         kind, digits = value.field.schema.kind, tick_digits(column)
-        if family_of(column) is Family.DATE:
-            return None if kind == "int32" else _REFUSED
+        if family_of(column) is TypeFamily.DATE:
+            return None if kind is ConnectType.INT32 else _REFUSED
         if java == "string":
             return None if self.own_time_formats else _from_string(value, digits)
         if java == "date":
             return None
-        if column.name == "datetime64" and kind != "int64":
+        if column.name == "datetime64" and kind is not ConnectType.INT64:
             return _REFUSED
         if not digits and value.wire in EPOCHS:
-            return ClickHouseMismatch(
+            return TypeMismatch(
                 "takes the number for seconds, which are far out of its range", loud=True
             )
-        return clocks.as_ticks(value, column)
+        return time_units.as_ticks(value, column)
 
 
 def _fails_validation(value: WireValue, java: str, column: SinkType) -> bool:
@@ -121,12 +116,12 @@ def _fails_validation(value: WireValue, java: str, column: SinkType) -> bool:
     family = family_of(column)
     if column.nullable or value.has_default:
         return False
-    if family is Family.DECIMAL:
+    if family is TypeFamily.DECIMAL:
         return java != "decimal"
-    return family is Family.BOOL and java not in _WHOLE | {"boolean"}
+    return family is TypeFamily.BOOLEAN and java not in _WHOLE | {"boolean"}
 
 
-def _from_string(value: WireValue, digits: int) -> ClickHouseMismatch | None:
+def _from_string(value: WireValue, digits: int) -> TypeMismatch | None:
     if value.wire is Wire.TEXT:
         return None
     if value.wire is not Wire.ISO_TIMESTAMP:
@@ -134,4 +129,4 @@ def _from_string(value: WireValue, digits: int) -> ClickHouseMismatch | None:
     if digits in (0, 3, 6, 9):
         return None
     effect = "gets seconds where it counts smaller ticks, so every time is wrong, with no error"
-    return ClickHouseMismatch(effect, fix="declare it DateTime64(6)")
+    return TypeMismatch(effect, fix="declare it DateTime64(6)")

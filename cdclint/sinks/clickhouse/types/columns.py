@@ -1,0 +1,84 @@
+"""What a ClickHouse column holds of a value that it can read: all of it, or only on some rows."""
+
+import re
+from dataclasses import replace
+
+from cdclint.model.warehouse import SinkType
+from cdclint.sinks.types.families import NUMBERS, TEMPORAL, TypeFamily, family_of
+from cdclint.sinks.types.mismatches import TypeMismatch, on_some_rows
+from cdclint.sinks.types.ranges import NumberTypes, source_bits
+from cdclint.sinks.types.wire import Wire, WireValue
+
+Result = WireValue | TypeMismatch | None
+"""What a column or function makes of a value. None where it has landed well, or is not modelled."""
+
+NUMBER_TYPES = NumberTypes(
+    {f"{word}{2**power}": 2**power for word in ("int", "uint") for power in range(3, 9)}
+    | {"float32": 32, "float64": 64},
+    rounding="cuts off the digits past {} decimal places, with no error",
+)
+WRAPPED = TypeMismatch("wraps every value around, with no error", "use Int64")
+_LONG_AGO = re.compile(r"birth|born|(^|_)dob$", re.IGNORECASE)
+
+
+def held_as(value: WireValue, column: SinkType) -> WireValue | None:
+    """The value once `column` has taken it, if a later conversion can still misread it."""
+    family = family_of(column)
+    if family is TypeFamily.TEXT:
+        return replace(value, in_string=True, element=None)
+    if family not in NUMBERS or value.wire is Wire.TEXT:
+        return None
+    return replace(value, in_string=False, in_float=family is TypeFamily.FLOAT)
+
+
+def first_mismatch(element: Result) -> TypeMismatch | None:
+    """The result for an array, whose elements are not followed past their first conversion."""
+    return element if isinstance(element, TypeMismatch) else None
+
+
+def partial_loss(value: WireValue, column: SinkType) -> TypeMismatch | None:
+    """What `column` does to the source's values that it cannot hold, if there may be any."""
+    if value.field.origin is None:
+        return None
+    family = family_of(column)
+    if family is TypeFamily.ENUM:
+        return _enum(value, column)
+    if value.wire is Wire.DAYS and column.name == "date" and _LONG_AGO.search(value.field.name):
+        effect, fix = "cannot hold a date before 1970", "use Date32"
+    elif value.in_string and _may_not_parse(value, family):
+        effect, fix = "cannot read text that is not written as that type", "read it as String"
+    elif loss := NUMBER_TYPES.loss(value, column):
+        effect, fix = loss, f"use {_wide_enough(value)}"
+    else:
+        return None
+    return on_some_rows(effect, f"{fix}, unless the source never holds such a value")
+
+
+def _may_not_parse(value: WireValue, family: TypeFamily) -> bool:
+    if value.wire is Wire.TEXT:
+        return family in NUMBERS and not value.is_flag and not value.field.history
+    if value.wire is Wire.JSON_TEXT:
+        return family in NUMBERS | TEMPORAL | {TypeFamily.UUID, TypeFamily.ARRAY, TypeFamily.MAP}
+    return value.wire is Wire.DECIMAL_TEXT and family in TEMPORAL
+
+
+def _wide_enough(value: WireValue) -> str:
+    if value.wire is not Wire.INTEGER:
+        return f"Decimal({value.precision}, {value.scale})" if value.precision else "a wider type"
+    bits, unsigned = source_bits(value), value.source is not None and value.source.unsigned
+    return f"{'U' if unsigned else ''}Int{32 if bits == 24 else bits}"
+
+
+def _enum(value: WireValue, column: SinkType) -> TypeMismatch | None:
+    origin, source = value.field.origin, value.source
+    if origin is None or source is None or value.wire is not Wire.TEXT:
+        return None
+    missing = ", ".join(f"'{member}'" for member in source.members if member not in column.labels)
+    if missing:
+        return on_some_rows(f"refuses {missing}", f"add {missing} to the Enum", loud=True)
+    if origin.column.nullable and not column.nullable:
+        return on_some_rows("refuses NULL", "make the column Nullable", loud=True)
+    if not source.members:
+        fix = "use LowCardinality(String), unless the source holds only those labels"
+        return on_some_rows("refuses any text that it does not list", fix, loud=True)
+    return None

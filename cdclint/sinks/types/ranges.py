@@ -1,0 +1,66 @@
+"""Number types that hold some of a source column's values, and not all."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cdclint.model.warehouse import SinkType
+from cdclint.sinks.types.families import TypeFamily, family_of, precision_and_scale
+from cdclint.sinks.types.wire import DECIMALS, EPOCHS, Wire, WireValue
+
+MYSQL_BITS = {"tinyint": 8, "smallint": 16, "mediumint": 24, "int": 32, "bigint": 64}
+_SIGNIFICANT_BITS = {32: 24, 64: 53}
+_NEVER_NEGATIVE = re.compile(r"(^|_)(id|version|count)$|[a-z]Id$")
+
+
+@dataclass(frozen=True, slots=True)
+class NumberTypes:
+    """One warehouse's integer and floating-point types. `int8` is not the same in any two."""
+
+    bits: Mapping[str, int]
+    """The width of each type, by name. One that is not listed holds any value."""
+    rounding: str = "keeps {} digits after the point"
+    """What a decimal type of some scale does to a longer fraction."""
+
+    def outgrown_by(self, value: WireValue, column: SinkType) -> bool:
+        """Whether no present-day epoch in the value's unit fits in this integer type."""
+        if family_of(column) is not TypeFamily.INTEGER or value.wire not in EPOCHS:
+            return False
+        digits = value.digits or 0
+        return digits > -1 and self.bits.get(column.name, 64) < (64 if digits > 1 else 32)
+
+    def loss(self, value: WireValue, column: SinkType) -> str | None:
+        """What `column` does to the values that it cannot hold, if the source allows any."""
+        if value.field.origin is None:
+            return None
+        if value.wire is Wire.INTEGER and column.name in self.bits:
+            return _integer_loss(value, column, self.bits[column.name])
+        if value.wire not in (*DECIMALS, Wire.FLOAT):
+            return None
+        if family_of(column) is TypeFamily.INTEGER:
+            return None if value.scale == 0 else "does not keep a fraction"
+        precision, scale = precision_and_scale(column) or (None, 0)
+        if precision is None:
+            return None
+        if scale < (1 if value.scale is None else value.scale):
+            return self.rounding.format(scale) if scale else "does not keep a fraction"
+        if (value.precision or 0) - (value.scale or 0) > precision - scale:
+            return f"has room for only {precision - scale} digits before the point"
+        return None
+
+
+def source_bits(value: WireValue) -> int:
+    """The width of an integer at the source, where Debezium may send it in a wider type."""
+    declared = {**MYSQL_BITS, "year": 16}.get(value.source_name, 64)
+    return min(value.field.schema.kind.integer_bits or 64, declared)
+
+
+def _integer_loss(value: WireValue, column: SinkType, room: int) -> str | None:
+    bits, unsigned = source_bits(value), value.source is not None and value.source.unsigned
+    if family_of(column) is TypeFamily.FLOAT:
+        exact = _SIGNIFICANT_BITS[room]
+        return f"rounds values above 2^{exact}" if bits > exact else None
+    if room < bits + (unsigned and not column.unsigned):
+        return f"does not keep values that need more than {room} bits"
+    signless = unsigned or bits == 8 or _NEVER_NEGATIVE.search(value.field.name)
+    return "cannot hold a negative value" if column.unsigned and not signless else None

@@ -1,0 +1,5 @@
+CREATE TABLE cdc.orders (
+    id INT64,
+    __deleted STRING,
+    __ts_ms TIMESTAMP
+);

@@ -17,7 +17,7 @@ from cdclint.project.stored import Recorder, StoredFiles
 from cdclint.sinks.registry import DEFAULT_DIALECT, DIALECT_ALIASES
 from cdclint.sources.layouts import History, read_history
 from cdclint.sources.layouts.plan import is_sql
-from cdclint.sql.lexicon import LEXICONS
+from cdclint.sql.dialects import dialect_named
 
 
 def pack(workspace: Workspace) -> Bundle:
@@ -44,7 +44,10 @@ def _dialects(workspace: Workspace) -> Iterator[tuple[str, str]]:
         yield pipeline.migrations.path, source.catalog.dialect
         for sink in pipeline.sinks:
             dialect = DIALECT_ALIASES.get(sink.dialect or "", sink.dialect)
-            yield sink.path, dialect if dialect and dialect in LEXICONS else DEFAULT_DIALECT
+            yield (
+                sink.path,
+                dialect if dialect and dialect_named(dialect).strings else DEFAULT_DIALECT,
+            )
 
 
 def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -> StoredFiles:

@@ -3,7 +3,8 @@
 import re
 from functools import cache
 
-from cdclint.sql.lexicon import LEXICONS
+from cdclint.sql.dialect import NEVER
+from cdclint.sql.dialects import DIALECTS
 
 _MASK = "***"
 _PASSWORD = r"passw(?:or)?d|passphrase|pwd|secret"
@@ -67,22 +68,22 @@ def _masked(string: re.Match[str]) -> str:
 
 @cache
 def _strings(dialect: str) -> re.Pattern[str]:
-    return re.compile("|".join(LEXICONS[dialect].strings), re.DOTALL | re.IGNORECASE)
+    return re.compile("|".join(DIALECTS[dialect].strings), re.DOTALL | re.IGNORECASE)
 
 
 @cache
 def _tokens(dialect: str) -> re.Pattern[str]:
-    lexicon, strings = LEXICONS[dialect], _strings(dialect).pattern
+    syntax, strings = DIALECTS[dialect], _strings(dialect).pattern
     alternatives = (
-        rf"(?P<comment>(?:{lexicon.line_comment}|(?<![^\n])\\)[^\n]*+|{lexicon.block_comment}.*?\*/)",
+        rf"(?P<comment>(?:{syntax.line_comment}|(?<![^\n])\\)[^\n]*+|{syntax.block_comment}.*?\*/)",
         rf"(?P<string>{strings})",
-        *lexicon.quoted_names,
-        rf"(?P<dollar>(?P<tag>{lexicon.dollar_quote})(?P<body>.*?)(?P=tag))",
+        *syntax.quoted_names,
+        rf"(?P<dollar>(?P<tag>{syntax.dollar_quote})(?P<body>.*?)(?P=tag))",
         r"(?P<copy>(?P<head>\bFROM\s++STDIN\b[^;]*+;)(?P<data>.*?\n)(?=\\\.))",
         # Plain rows are taken in one piece, since a seed may hold a million.
         r"(?P<rows>(?P<into>\b(?:INSERT|REPLACE)\s++(?:IGNORE\s++)?INTO\s(?:(?!SELECT\b)[^;'])*?"
         rf"\bVALUES\b)(?P<values>(?:[\d\s(),.]++|{strings}|\w|-(?!-))*+;?))",
-        rf"(?P<remote>\b(?:{_REMOTE if dialect == 'clickhouse' else '(?!)'})\s*+\()",
+        rf"(?P<remote>\b(?:{_REMOTE if syntax.positional_credentials else NEVER})\s*+\()",
         "[;)]",
     )
     return re.compile("|".join(alternatives), re.DOTALL | re.IGNORECASE)

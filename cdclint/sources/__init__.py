@@ -29,7 +29,7 @@ def read_catalog(
 ) -> Catalog:
     """`variables` fill the `${NAME}` placeholders that Flyway, Liquibase and goose would."""
     database = _open_database(migrations, default_schema)
-    history = read_history(migrations.path, database.dialect)
+    history = read_history(migrations.path, database.dialect.name)
     if not history.migrations and not any(file.text.strip() for file in history.files):
         raise InputError.at(
             migrations.path, "this holds no SQL; did the command that wrote it fail?"

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Container
-from string import ascii_lowercase, ascii_uppercase
 
 from cdclint.model.location import Location
 from cdclint.sql.statements import Statement
@@ -11,8 +10,6 @@ from cdclint.sql.tokens import Kind, Token, Unreadable, tokenize, unquote
 _END = Token(Kind.END, "", "", 0, 0)
 _OPENERS = frozenset("([{")
 _CLOSERS = frozenset(")]}")
-_ASCII_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
-POSTGRES_NAME_BYTES = 63
 
 
 class _Tokenized:
@@ -168,18 +165,13 @@ class Cursor:
             self.skip()
 
     def name(self) -> str:
-        """A name without its quotes. Postgres names are folded and cut as the server does it."""
+        """An identifier without its quotes, as the server stores it."""
         token, dialect = self.token, self._all.statement.dialect
-        quoted = token.kind is Kind.QUOTED or (dialect == "mysql" and token.text[:1] == '"')
+        quoted = token.kind is Kind.QUOTED or (dialect.ansi_quotes and token.text[:1] == '"')
         if not quoted and token.kind is not Kind.WORD:
             raise self.unexpected("a name")
         self.position += 1
-        name = unquote(token, dialect) if quoted else token.text
-        if dialect != "postgres":
-            return name
-        if not quoted and "${" not in name:
-            name = name.lower() if name.isascii() else name.translate(_ASCII_LOWER)
-        return clip(name, POSTGRES_NAME_BYTES)
+        return dialect.fold(unquote(token, dialect), quoted)
 
     def qualified_name(self) -> tuple[str, ...]:
         parts = [self.name()]
@@ -247,8 +239,3 @@ class Cursor:
             if not part.done:
                 parts.append(part)
         return parts
-
-
-def clip(name: str, size: int) -> str:
-    """The start of `name` that fits in `size` bytes."""
-    return name[:size] if name.isascii() else name.encode()[:size].decode(errors="ignore")

@@ -8,7 +8,7 @@ from functools import cache
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
-from cdclint.sql.lexicon import LEXICONS, Lexicon
+from cdclint.sql.dialect import NEVER, Dialect
 
 _FLAGS = re.DOTALL | re.IGNORECASE
 _DELIMITER = re.compile(r"DELIMITER[ \t]+(\S+)[^\n]*", re.IGNORECASE)
@@ -29,62 +29,64 @@ class Statement:
     text: str
     """From its first token up to its semicolon, with the comments inside it."""
     location: Location
-    dialect: str
+    dialect: Dialect
     built: bool = False
     """Put together at run time, so that all of it belongs to the line that ran it."""
 
 
-def split(file: SourceFile, dialect: str, skip_rows: bool = False) -> Iterator[Statement]:
+def split(file: SourceFile, dialect: Dialect, skip_rows: bool = False) -> Iterator[Statement]:
     """Raises `InputError` at a quote, comment or routine that is never closed.
 
     With `skip_rows`, plain INSERT statements are passed over at the speed of white space.
     """
-    script = Statement(file.text, Location(file.path, 1), dialect)
+    text = file.text
+    if dialect.batch_separator != NEVER:
+        text = re.sub(rf"(?im)^[ \t]*(?:{dialect.batch_separator})[ \t]*$", ";", text)
+    script = Statement(text, Location(file.path, 1), dialect)
     return _Splitter(script, skip_rows).statements()
 
 
-def split_built(text: str, location: Location, dialect: str) -> Iterator[Statement]:
+def split_built(text: str, location: Location, dialect: Dialect) -> Iterator[Statement]:
     """Cuts SQL that the statement at `location` put together and ran."""
     return _Splitter(Statement(text, location, dialect, built=True)).statements()
 
 
 class _Patterns:
-    def __init__(self, lexicon: Lexicon, delimiter: str, skip_rows: bool) -> None:
-        quoted = "|".join((*lexicon.strings, *lexicon.quoted_names))
-        comment = rf"(?:{lexicon.line_comment})[^\n]*+"
+    def __init__(self, dialect: Dialect, delimiter: str, skip_rows: bool) -> None:
+        quoted = "|".join((*dialect.strings, *dialect.quoted_names))
+        comment = rf"(?:{dialect.line_comment})[^\n]*+"
         end = f";|{re.escape(delimiter)}"
-        plain = rf"[^;'\"`$#/\\\-{re.escape(delimiter[0])}]++"
-        stops = f"{end}|{lexicon.send_command}|{lexicon.block_comment}|{lexicon.dollar_quote}"
+        bracket = r"\[" if dialect.quotes_names_with("[") else ""
+        plain = rf"[^;'\"`{bracket}$#/\\\-{re.escape(delimiter[0])}]++"
+        stops = f"{end}|{dialect.send_command}|{dialect.block_comment}|{dialect.dollar_quote}"
         other = rf"(?!{stops})[^'\"]"
         unclosed = "(?!`)" if "`" in quoted else ""
         # Bounded repeats keep the matcher's stack small on a statement of any length.
         row = rf"(?:INSERT|insert)\s(?:{plain}|{quoted}|-(?!-)){{0,500}}+;\s*+"
-        rows = rf"{row}|BEGIN;\s*+(?:{row}){{1,500}}+COMMIT;" if skip_rows else "(?!)"
+        rows = rf"{row}|BEGIN;\s*+(?:{row}){{1,500}}+COMMIT;" if skip_rows else NEVER
         self.gap = re.compile(
-            rf"(?:[\s\ufeff]++|{end}|{comment}|{lexicon.filler}|{rows}){{0,500}}", re.DOTALL
+            rf"(?:[\s\ufeff]++|{end}|{comment}|{dialect.filler}|{rows}){{0,500}}", re.DOTALL
         )
         self.run = re.compile(
             rf"(?:{plain}|{quoted}|(?!{end}){comment}|{unclosed}{other}){{0,500}}", re.DOTALL
         )
-        self.block_comment = re.compile(lexicon.block_comment)
-        self.dollar_quote = re.compile(lexicon.dollar_quote)
-        self.client_command = re.compile(lexicon.client_command, _FLAGS)
-        self.send_command = re.compile(lexicon.send_command)
-        self.inline_data = re.compile(lexicon.inline_data, _FLAGS)
-        self.routine = re.compile(lexicon.routine, _FLAGS)
+        self.block_comment = re.compile(dialect.block_comment)
+        self.dollar_quote = re.compile(dialect.dollar_quote)
+        self.client_command = re.compile(dialect.client_command, _FLAGS)
+        self.send_command = re.compile(dialect.send_command)
+        self.inline_data = re.compile(dialect.inline_data, _FLAGS)
+        self.routine = re.compile(dialect.routine, _FLAGS)
         self.begins = rf"{quoted}|{comment}|/\*(?!!).*?\*/|({_BEGINS})"
 
 
-@cache
-def _patterns(dialect: str, delimiter: str, skip_rows: bool = False) -> _Patterns:
-    return _Patterns(LEXICONS[dialect], delimiter, skip_rows)
+_patterns = cache(_Patterns)
 
 
 class _Splitter:
     def __init__(self, script: Statement, skip_rows: bool = False) -> None:
         self._script = script
         self._text = script.text
-        self._lexicon = LEXICONS[script.dialect]
+        self._dialect = script.dialect
         self._delimiter = ";"
         self._skip_rows = skip_rows
         self._patterns = _patterns(script.dialect, ";", skip_rows)
@@ -93,13 +95,13 @@ class _Splitter:
     def statements(self) -> Iterator[Statement]:
         text, position = self._text, 0
         while (start := self._skip_gap(position)) < len(text):
-            if self._lexicon.delimiter_command and (change := _DELIMITER.match(text, start)):
+            if self._dialect.delimiter_command and (change := _DELIMITER.match(text, start)):
                 self._delimiter, position = change[1], change.end()
-                self._patterns = _patterns(self._script.dialect, self._delimiter, self._skip_rows)
+                self._patterns = _patterns(self._dialect, self._delimiter, self._skip_rows)
                 continue
             position = self._statement_end(start)
             own = text[start:position].rstrip()
-            yield Statement(own, self._at(start), self._script.dialect, self._script.built)
+            yield Statement(own, self._at(start), self._dialect, self._script.built)
             if self._patterns.inline_data.match(text, start, position):
                 data = _END_OF_DATA.search(text, position)
                 position = data.end() if data else len(text)
@@ -125,7 +127,7 @@ class _Splitter:
                 return position
 
     def _comment_end(self, start: int) -> int:
-        end = self._lexicon.comment_end(self._text, start)
+        end = self._dialect.comment_end(self._text, start)
         if end < 0:
             raise self._unclosed(start, "comment")
         return end

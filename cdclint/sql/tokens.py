@@ -4,7 +4,7 @@ import re
 from enum import Enum
 from functools import cache
 
-from cdclint.sql.lexicon import LEXICONS
+from cdclint.sql.dialect import Dialect
 
 MAX_TOKENS = 500_000
 
@@ -42,7 +42,7 @@ class Token:
         return f"Token({self.kind.name}, {self.text!r})"
 
 
-def unquote(token: Token, dialect: str) -> str:
+def unquote(token: Token, dialect: Dialect) -> str:
     """What a string or quoted name stands for; the text of any other token."""
     text = token.text
     if token.kind is not Kind.STRING and token.kind is not Kind.QUOTED:
@@ -50,10 +50,10 @@ def unquote(token: Token, dialect: str) -> str:
     if text[0] == "$":
         tag = text.index("$", 1) + 1
         return text[tag:-tag]
-    backslashes = text[0] in "eE" or LEXICONS[dialect].backslash_escapes
-    text = text.lstrip("eE")
-    quote = text[0]
-    width = 3 if dialect == "bigquery" and len(text) >= 6 and text.startswith(quote * 3) else 1
+    backslashes = text[0] in "eE" or dialect.backslash_escapes
+    text = text.lstrip(dialect.string_prefixes)
+    quote = text[-1]
+    width = 3 if dialect.triple_quotes and len(text) >= 6 and text.startswith(quote * 3) else 1
     inside = text[width:-width]
     if token.kind is Kind.QUOTED or not backslashes:
         return inside.replace(quote * 2, quote)
@@ -71,23 +71,22 @@ _KINDS = {1: Kind.STRING, 2: Kind.NUMBER, 6: Kind.QUOTED, 7: Kind.SYMBOL}
 
 
 @cache
-def _pattern(dialect: str) -> re.Pattern[str]:
-    lexicon = LEXICONS[dialect]
-    prefix = "[eE]?" if dialect == "postgres" else ""
+def _pattern(dialect: Dialect) -> re.Pattern[str]:
+    prefix = f"[{dialect.string_prefixes}]?" if dialect.string_prefixes else ""
     letter = r"(?:\w++|\$\{[^{}\n]*+\}|[^\x00-\x7f\s])"
     return re.compile(
-        rf"\s*+(?:({prefix}(?:{'|'.join(lexicon.strings)}))"
+        rf"\s*+(?:({prefix}(?:{'|'.join(dialect.strings)}))"
         r"|((?:\d++(?:\.(?!\.)\d*+)?|(?<![\w`\")\].])\.\d++)(?:[eE][-+]?\d++)?(?!\w))"
-        rf"|(?:{lexicon.line_comment})[^\n]*+|{lexicon.filler}"
-        rf"|({lexicon.block_comment})|({lexicon.dollar_quote})"
+        rf"|(?:{dialect.line_comment})[^\n]*+|{dialect.filler}"
+        rf"|({dialect.block_comment})|({dialect.dollar_quote})"
         rf"|({letter}(?:{letter}|\$)*)"
-        rf"|({'|'.join(lexicon.quoted_names)})"
+        rf"|({'|'.join(dialect.quoted_names)})"
         r"|(::|:=|\.\.|\|\||&&|=>|->>?|<=>?|>=|<>|!=|\S)|\Z)",
         re.DOTALL,
     )
 
 
-def tokenize(text: str, dialect: str) -> list[Token]:
+def tokenize(text: str, dialect: Dialect) -> list[Token]:
     """Comments are left out. Offsets count from the start of `text`."""
     tokens: list[Token] = []
     position = 0
@@ -96,7 +95,7 @@ def tokenize(text: str, dialect: str) -> list[Token]:
     return tokens
 
 
-def _scan(text: str, position: int, dialect: str, tokens: list[Token]) -> int:
+def _scan(text: str, position: int, dialect: Dialect, tokens: list[Token]) -> int:
     """Reads up to and including the first thing that a regular expression cannot close."""
     word, append = Kind.WORD, tokens.append
     for match in _pattern(dialect).finditer(text, position):
@@ -110,7 +109,7 @@ def _scan(text: str, position: int, dialect: str, tokens: list[Token]) -> int:
         if group == _WORD_GROUP:
             append(Token(word, found, found.upper(), start, end))
         elif group == _COMMENT_GROUP:
-            end = LEXICONS[dialect].comment_end(text, start)
+            end = dialect.comment_end(text, start)
             return len(text) if end < 0 else end
         elif group == _DOLLAR_GROUP:
             close = text.find(found, end)

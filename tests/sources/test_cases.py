@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from cdclint.model.files import SourceFile
+from cdclint.sql.dialects import DIALECTS
 from cdclint.sql.statements import split
 from tests.sources.replaying import catalog_lines, replay
 from tests.sources.servers import scratch_database
@@ -22,7 +23,7 @@ def test_the_server_gives_the_recorded_catalog(case, request):
     dialect, sql = case.parent.name, case.read_text("utf-8")
     with scratch_database(request.getfixturevalue(dialect), dialect) as database:
         # MySQL cuts a script itself. Postgres would run the whole of one in a transaction.
-        statements = (each.text for each in split(SourceFile(case.name, sql), dialect))
+        statements = (each.text for each in split(SourceFile(case.name, sql), DIALECTS[dialect]))
         for batch in [sql.strip()] if dialect == "mysql" else statements:
             database.run(batch)
         lines = database.lines()

@@ -5,13 +5,12 @@ import sys
 from cdclint import sources
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.tables import ColumnBuilder
-from cdclint.sql.lexicon import LEXICONS, Lexicon
+from cdclint.sql.dialect import Dialect
 from tests.sources.replaying import column_names, replay
 
 
 class SqlServer(CatalogBuilder):
-    dialect = "sqlserver"
-    ignores_case = True
+    dialect = Dialect("sqlserver", ("'[^']*'",), (r"\[[^]]*\]",))
 
     def reader(self, command):
         return self._create_table if command == "CREATE TABLE" else None
@@ -35,7 +34,6 @@ def open_database(default_schema):
 
 
 def test_a_new_source_gets_layouts_statements_and_notes(monkeypatch):
-    monkeypatch.setitem(LEXICONS, "sqlserver", Lexicon(("'[^']*'",), (r"\[[^]]*\]",)))
     monkeypatch.setitem(sys.modules, "cdclint.sources.sqlserver", sys.modules[__name__])
     monkeypatch.setitem(sources._PACKAGES, "sqlserver", "sqlserver")
     catalog = replay(

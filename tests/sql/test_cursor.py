@@ -3,12 +3,13 @@ import pytest
 from cdclint.model.location import Location
 from cdclint.sql import tokens
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.dialects import DIALECTS
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
 
 
 def cursor(text, dialect="postgres"):
-    return Cursor.of(Statement(text, Location("a.sql", 10), dialect))
+    return Cursor.of(Statement(text, Location("a.sql", 10), DIALECTS[dialect]))
 
 
 @pytest.mark.parametrize(

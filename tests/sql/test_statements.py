@@ -2,13 +2,14 @@ import pytest
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
+from cdclint.sql.dialects import DIALECTS
 from cdclint.sql.statements import split
 
 ROUTINE = "CREATE PROCEDURE p() BEGIN IF a THEN SET x = CASE WHEN b THEN 1 END; END IF; END"
 
 
 def statements(text, dialect, **options):
-    return list(split(SourceFile("a.sql", text), dialect, **options))
+    return list(split(SourceFile("a.sql", text), DIALECTS[dialect], **options))
 
 
 @pytest.mark.parametrize(

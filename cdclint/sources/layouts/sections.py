@@ -3,6 +3,8 @@
 import re
 
 from cdclint.model.files import SourceFile
+from cdclint.sql.dialect import Dialect
+from cdclint.sql.dialects import dialect_named
 
 _SECTION = re.compile(
     r"\n[ \t]*(?:--[ \t]*(?:(?P<goose>\+goose[ \t]+)|(?P<sql_migrate>\+migrate[ \t]+)"
@@ -15,7 +17,6 @@ _RUNNERS = {"goose": "goose", "sql_migrate": "sql-migrate", "dbmate": "dbmate"}
 _BREAK = re.compile(r"--(?:> statement-breakpoint|[ \t]*\+(?i:goose|migrate)[ \t]+StatementEnd)")
 _LIQUIBASE = re.compile(r"--[ \t]*(?i:liquibase[ \t]+formatted[ \t]+sql)")
 _CHANGESET = re.compile(r"^(?=[ \t]*--[ \t]*changeset\b)", re.IGNORECASE | re.MULTILINE)
-_LIQUIBASE_NAMES = {"postgres": {"postgresql"}, "mysql": {"mysql", "mariadb"}}
 
 
 def section_runner(text: str) -> str | None:
@@ -30,7 +31,9 @@ def forward_part(file: SourceFile, dialect: str | None) -> SourceFile:
     text = _BREAK.sub(r";\g<0>", _without_down_sections(file.text))
     if _LIQUIBASE.search(text):
         head, *changesets = _CHANGESET.split(text)
-        text = ";".join((head, *(_changeset(each, dialect) for each in changesets)))
+        text = ";".join(
+            (head, *(_changeset(each, dialect_named(dialect or "")) for each in changesets))
+        )
     return SourceFile(file.path, text)
 
 
@@ -47,7 +50,7 @@ def _without_down_sections(text: str) -> str:
     return "".join((*parts, text[start:] if forward else _blank(text[start:])))
 
 
-def _changeset(text: str, dialect: str | None) -> str:
+def _changeset(text: str, dialect: Dialect) -> str:
     header, newline, body = text.partition("\n")
     options = {
         key.lower(): value.strip("\"'") for key, value in re.findall(r"\s(\w+):(\S+)", header)
@@ -56,15 +59,15 @@ def _changeset(text: str, dialect: str | None) -> str:
         return _blank(text)
     delimiter = options.get("enddelimiter", ";").replace("\\n", "").replace("\\", "")
     # In Postgres, $$ at the end of a line closes a function's body.
-    if delimiter.strip(";") and not (delimiter == "$$" and dialect != "mysql"):
+    if delimiter.strip(";") and (delimiter != "$$" or dialect.delimiter_command):
         ending = rf"(?<![*/]){re.escape(delimiter)}[ \t]*$"
         body = re.sub(rf"\b{ending}" if delimiter.isalpha() else ending, ";", body, flags=re.M)
     return header + newline + body
 
 
-def _applies(databases: str, dialect: str | None) -> bool:
-    own = _LIQUIBASE_NAMES.get(dialect or "")
-    if own is None:
+def _applies(databases: str, dialect: Dialect) -> bool:
+    own = dialect.liquibase_names
+    if not own:
         return True
     listed = set(databases.lower().split(","))
     wanted = {name for name in listed if not name.startswith("!")}

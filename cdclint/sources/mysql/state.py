@@ -4,11 +4,11 @@ from cdclint.model.catalog import UNNAMED_DATABASE
 from cdclint.model.location import Location
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.tables import Name, TableBuilder
+from cdclint.sql.dialects import MYSQL
 
 
 class MysqlState(CatalogBuilder):
-    dialect = "mysql"
-    ignores_case = True
+    dialect = MYSQL
 
     def __init__(self, default_schema: str | None) -> None:
         super().__init__()

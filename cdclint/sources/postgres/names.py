@@ -1,6 +1,7 @@
 """How Postgres makes up names for constraints and indexes."""
 
-from cdclint.sql.cursor import POSTGRES_NAME_BYTES, clip
+from cdclint.sql.dialect import clip
+from cdclint.sql.dialects import POSTGRES_NAME_BYTES
 
 
 def made_up(table: str, columns: str, label: str) -> str:

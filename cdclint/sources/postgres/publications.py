@@ -135,7 +135,11 @@ def _members(database: PostgresState, item: Cursor) -> dict[TableBuilder, Public
 def _set_options(builder: PublicationBuilder, cursor: Cursor) -> None:
     for option in cursor.group().split():
         name = option.name()
-        value = unquote(option.take(), "postgres").lower() if option.accept("=") else "true"
+        value = (
+            unquote(option.take(), option.statement.dialect).lower()
+            if option.accept("=")
+            else "true"
+        )
         if name == "publish":
             operations = frozenset(value.replace(",", " ").split())
             builder.settings = replace(builder.settings, operations=operations)

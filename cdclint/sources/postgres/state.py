@@ -8,6 +8,7 @@ from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.namespace import Place, is_real
 from cdclint.sources.state.tables import ColumnBuilder, DeclaredType, Name, TableBuilder, resolved
 from cdclint.sources.state.values import is_known, quoted
+from cdclint.sql.dialects import POSTGRES
 
 
 @dataclass(slots=True, eq=False)
@@ -59,8 +60,7 @@ class PublicationBuilder:
 
 
 class PostgresState(CatalogBuilder):
-    dialect = "postgres"
-    ignores_case = False
+    dialect = POSTGRES
 
     def __init__(self, default_schema: str | None) -> None:
         super().__init__()
@@ -84,7 +84,7 @@ class PostgresState(CatalogBuilder):
         self.local_path, self.undo_marks = [], []
 
     def new_table(self, place: Place, location: Location) -> TableBuilder:
-        return TableBuilder(*place, location, self.ignores_case, identity=Identity.DEFAULT)
+        return TableBuilder(*place, location, self.dialect.ignores_case, identity=Identity.DEFAULT)
 
     def find_type(self, name: Name) -> TypeBuilder | None:
         return next(filter(None, map(self.types.get, self.places(name))), None)

@@ -95,7 +95,7 @@ def _block(cursor: Cursor, label: str) -> Block:
             cursor.expect(";")
     cursor.accept("NOT")
     cursor.accept("ATOMIC")
-    while cursor.peek() == "DECLARE" and cursor.statement.dialect == "mysql":
+    while cursor.peek() == "DECLARE" and cursor.statement.dialect.sql_psm:
         _mysql_declaration(cursor, block)
     block.body = read_nodes(cursor, ("END", "EXCEPTION"))
     cursor.accept("EXCEPTION")

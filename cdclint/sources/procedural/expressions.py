@@ -41,8 +41,8 @@ class _Evaluation:
         self._cursor = cursor
         self._scope = scope
         self._operands = Operands(scope, evaluate)
-        self._ignore_case = scope.runtime.database.ignores_case
-        self._conjunctions = ("AND", "&&") if cursor.statement.dialect == "mysql" else ("AND",)
+        self._ignore_case = cursor.statement.dialect.ignores_case
+        self._conjunctions = cursor.statement.dialect.conjunctions
 
     def disjunction(self) -> Value:
         values = [self._conjunction()]

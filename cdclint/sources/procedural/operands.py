@@ -110,7 +110,7 @@ class Operands:
         """Whether a branch of an IF or a CASE is taken."""
         if subject is None:
             return truth(self._value(condition))
-        value, ignore_case = self._value(subject), self._runtime.database.ignores_case
+        value, ignore_case = self._value(subject), self._runtime.database.dialect.ignores_case
         options = map(self._value, condition.copy().split())
         return truth(any_of(compare("=", value, option, ignore_case) for option in options))
 
@@ -125,7 +125,7 @@ class Operands:
             return self._choose(None, [(parts[0], parts[1]), (None, parts[2])])
         arguments, named = self.arguments(inside)
         if name in functions.NAMES:
-            strict = name == "concat" and self._runtime.database.dialect == "mysql"
+            strict = name == "concat" and self._runtime.database.dialect.concat_propagates_null
             return functions.apply("||" if strict else name, arguments)
         return self._runtime.call(name, arguments, named)
 

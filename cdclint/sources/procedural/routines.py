@@ -61,7 +61,7 @@ def body_of(routine: Routine) -> tuple[Cursor, str]:
     while not cursor.done and cursor.peek() not in _BODY_STARTS and cursor.peek(1) != ":":
         if cursor.accept("AS") and cursor.token.kind is Kind.STRING:
             return Cursor.of(code_in(cursor)), language
-        if cursor.peek() == "SET" and cursor.statement.dialect == "mysql":
+        if cursor.peek() == "SET" and cursor.statement.dialect.sql_psm:
             break
         cursor.position += cursor.at("CHARACTER", "SET")
         cursor.skip()

@@ -69,8 +69,7 @@ class _Outputs:
         self._database = database
         self._location = location
         self._common = common
-        # MySQL names a column after its whole expression, and Postgres after its function.
-        self._names_by_text = database.dialect == "mysql"
+        self._names_by_text = database.dialect.names_outputs_by_text
 
     def of(self, select: Select) -> Columns:
         inner = _Outputs(self._database, self._location, dict(self._common))
@@ -200,7 +199,7 @@ class _Outputs:
         return ColumnBuilder(name, type_ if plain else None, self._location)
 
     def _reference(self, name: Name, tables: dict[str, Columns]) -> ColumnBuilder:
-        fold = str.lower if self._database.ignores_case else str
+        fold = str.lower if self._database.dialect.ignores_case else str
         for columns in [tables.get(name[-2])] if len(name) > 1 else tables.values():
             for column in columns or ():
                 if fold(column.name) == fold(name[-1]):

@@ -14,7 +14,7 @@ def build_catalog(database: CatalogBuilder, history: History) -> Catalog:
     unnamed = [t for t in builders if not (is_real(t) or t.presumed or t.schema == TEMPORARY)]
     unread = (*history.unknowns, *database.unknowns, *map(unknowns.unknown_name, unnamed[:1]))
     return Catalog(
-        dialect=database.dialect,
+        dialect=database.dialect.name,
         tables={
             builder.qualified_name: _table(builder) for builder in builders if is_real(builder)
         },

@@ -22,6 +22,7 @@ from cdclint.sources.state.tables import (
 )
 from cdclint.sources.state.values import UNKNOWN, Row, Value, could_be, is_known
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.dialect import Dialect
 from cdclint.sql.tokens import Unreadable
 
 _ALTERED = re.compile(r"\bTABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?([\w.\"`]+)", re.IGNORECASE)
@@ -34,9 +35,7 @@ Wanted = Callable[[str], str | None]
 class CatalogBuilder(Namespace):
     """Adding what exists, or dropping what does not, changes nothing."""
 
-    dialect: ClassVar[str]
-    ignores_case: ClassVar[bool]
-    """In column and key names, and in comparing text."""
+    dialect: ClassVar[Dialect]
     shaping_functions: ClassVar[tuple[str, ...]] = ()
     """The built-in functions that change tables."""
 
@@ -77,7 +76,7 @@ class CatalogBuilder(Namespace):
         return {}
 
     def new_table(self, place: Place, location: Location) -> TableBuilder:
-        return TableBuilder(*place, location, self.ignores_case)
+        return TableBuilder(*place, location, self.dialect.ignores_case)
 
     def can_create(self, place: Place, if_absent: bool = False) -> bool:
         """A table that may or may not be there stays in doubt under IF NOT EXISTS."""

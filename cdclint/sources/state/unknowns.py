@@ -67,7 +67,8 @@ def unread_statement(statement: Statement, cause: object) -> Unknown:
 
 
 def _syntax_fix(statement: Statement) -> str:
-    if statement.dialect != "mysql" and ("`" in statement.text or "AUTO_INC" in statement.text):
+    looks_like_mysql = "`" in statement.text or "AUTO_INC" in statement.text
+    if looks_like_mysql and not statement.dialect.quotes_names_with("`"):
         return "if these are MySQL migrations, write --migrations mysql:PATH"
     return f"correct the SQL or, if the database accepts it, {_DUMP}"
 

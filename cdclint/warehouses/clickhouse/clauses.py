@@ -5,6 +5,7 @@ import re
 from cdclint.model.location import Location
 from cdclint.model.warehouse import Setting
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.sql.tokens import Kind, unquote
 from cdclint.warehouses.clickhouse.placeholders import is_placeholder
 
@@ -34,7 +35,7 @@ def constant(cursor: Cursor) -> str:
         return cursor.text
     if tokens[0].kind is Kind.STRING and tokens[0].text.startswith("'"):
         return _ESCAPE.sub(lambda escape: escape[1] or escape[2], tokens[0].text[1:-1])
-    return unquote(tokens[0], "clickhouse")
+    return unquote(tokens[0], CLICKHOUSE)
 
 
 def assignments(items: list[Cursor]) -> dict[str, Setting]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from cdclint.model.warehouse import DefaultKind, SinkColumn
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.warehouses.ddl.warehouse_builder import SinkTableBuilder, WarehouseBuilder
 from cdclint.warehouses.queries.types import parse_type
 
@@ -52,7 +53,7 @@ def read_declaration(cursor: Cursor) -> ColumnDeclaration:
     location, name = cursor.location, column_name(cursor)
     cursor.accept("TYPE")
     written = cursor.until(_AFTER_TYPE)
-    column_type = None if written.done else parse_type(written.text, written.location, "clickhouse")
+    column_type = None if written.done else parse_type(written.text, written.location, CLICKHOUSE)
     cursor.accept("NOT", "NULL")
     if cursor.accept("NULL") and column_type is not None and not column_type.nullable:
         column_type = replace(column_type, sql=f"Nullable({column_type.sql})", nullable=True)

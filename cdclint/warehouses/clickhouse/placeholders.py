@@ -4,14 +4,17 @@ import re
 from dataclasses import replace
 
 from cdclint.sql.cursor import Cursor
-from cdclint.sql.lexicon import LEXICONS
+from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.sql.statements import Statement
 
-_LEXICON = LEXICONS["clickhouse"]
 _HOLE = r"\$\{[^{}`\n]*+\}|\{\{[^{}`\n]*+\}\}|\{ *+[A-Za-z_][\w.]*+(?: *+:[^{}`\n]*+)?\}"
 _HOLE += r"|\$[A-Z_][A-Z0-9_]++(?!\$)"
 QUOTED_OR_COMMENT = "|".join(
-    (*_LEXICON.strings, *_LEXICON.quoted_names, rf"(?:{_LEXICON.line_comment})[^\n]*+|/\*.*?\*/")
+    (
+        *CLICKHOUSE.strings,
+        *CLICKHOUSE.quoted_names,
+        rf"(?:{CLICKHOUSE.line_comment})[^\n]*+|/\*.*?\*/",
+    )
 )
 _BARE = re.compile(
     rf"{QUOTED_OR_COMMENT}|\b(\w++(?:(?:{_HOLE})\w*+)++)|((?:(?:{_HOLE})\w*+)++)", re.S

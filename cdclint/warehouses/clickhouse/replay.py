@@ -8,6 +8,7 @@ from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
 from cdclint.model.warehouse import Setting, Warehouse
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.sql.statements import Statement, split
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.clickhouse.alter import alter_table
@@ -54,7 +55,7 @@ def read_warehouse(ddl: Ddl) -> Warehouse:
 def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> WarehouseBuilder:
     history = _History()
     for script in scripts:
-        for statement in split(filled(script, variables), "clickhouse"):
+        for statement in split(filled(script, variables), CLICKHOUSE):
             if _ONLY_ROWS.match(statement.text):  # A seed may hold a million of these.
                 continue
             for part in _unjoined(quote_placeholders(statement)):
@@ -67,7 +68,7 @@ def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> Wareh
 
 class _History:
     def __init__(self) -> None:
-        self.builder = WarehouseBuilder("clickhouse")
+        self.builder = WarehouseBuilder(CLICKHOUSE)
         self._collections: dict[str, dict[str, Setting]] = {}
         self._removed: dict[Name, tuple[SinkTableBuilder | None, QueryBuilder | None]] = {}
 

@@ -13,6 +13,8 @@ from cdclint.model.files import Files
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import TableKind, Warehouse
+from cdclint.sql.dialect import Dialect
+from cdclint.sql.dialects import dialect_named
 from cdclint.warehouses.dbt.manifest import DbtNode, Manifest, read_manifest
 from cdclint.warehouses.dbt.selects import EPHEMERAL, ModelSelect, code_start, select_of
 from cdclint.warehouses.dbt.sources import Match, match_sources
@@ -23,7 +25,7 @@ from cdclint.warehouses.ddl.warehouse_builder import (
     WarehouseBuilder,
 )
 from cdclint.warehouses.queries.graph import Graph
-from cdclint.warehouses.queries.names import Name, fold, lowered
+from cdclint.warehouses.queries.names import Name, lowered
 from cdclint.warehouses.queries.ordering import postorder
 from cdclint.warehouses.queries.parsing import Parsed
 from cdclint.warehouses.queries.reading import tables_in
@@ -83,10 +85,11 @@ class _Project:
     _selects: dict[str, ModelSelect] = field(default_factory=dict, init=False)
 
     @cached_property
-    def _dialect(self) -> str:
+    def _dialect(self) -> Dialect:
         if self.manifest.dialect in DIALECT_MODULE_NAMES:
-            return self.manifest.dialect
-        return "spark" if self.warehouse.dialect == "iceberg" else self.warehouse.dialect
+            return dialect_named(self.manifest.dialect)
+        dialect = dialect_named(self.warehouse.dialect)
+        return dialect.engines[0][0] if dialect.engines else dialect
 
     def linked(self, matches: Mapping[str, Match]) -> Warehouse:
         builder = WarehouseBuilder.of(self.warehouse)
@@ -116,7 +119,7 @@ class _Project:
         return self._selects[model.unique_id]
 
     def _adopt(self, builder: WarehouseBuilder, source: DbtNode) -> Name:
-        name = tuple(fold(part, "." in part, builder.dialect) for part in source.relation)
+        name = tuple(builder.dialect.fold(part, "." in part) for part in source.relation)
         at = self.manifest.locate(source, self.path)
         reason = (
             f"No DDL was given for the dbt source {source.source_name}.{source.name}, so only the"

@@ -10,6 +10,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.files import Files
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
+from cdclint.sql.dialect import Dialect
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.dbt.manifest import DbtNode
 from cdclint.warehouses.dbt.templates import render
@@ -39,7 +40,9 @@ def code_start(model: DbtNode, at: Location, files: Files) -> Location:
     return Location(at.file, 1 + max(skipped, 0)) if found else at
 
 
-def select_of(model: DbtNode, parents: list[DbtNode], at: Location, dialect: str) -> ModelSelect:
+def select_of(
+    model: DbtNode, parents: list[DbtNode], at: Location, dialect: Dialect
+) -> ModelSelect:
     def unknown(what: str, why: str, fix: str = "") -> Unknown:
         reason = f"{what} the dbt model {model.name} reads is {why}."
         return Unknown(at, reason, fix, sink_table=".".join(model.relation))

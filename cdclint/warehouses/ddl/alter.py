@@ -43,8 +43,7 @@ def alter_table(builder: WarehouseBuilder, name: Name, at: Location, cursor: Cur
 
 def _rename_table(builder: WarehouseBuilder, old: Name, new: Name, at: Location) -> None:
     found = builder.find(old) or builder.altered(old, at)
-    # Only Snowflake moves the table to the current schema if the new name has none.
-    moves = builder.dialect == "snowflake" and bool(builder.namespace)
+    moves = builder.dialect.rename_moves_table and bool(builder.namespace)
     builder.rename(old, new if moves else (*found.name[: -len(new)], *new))
 
 
@@ -127,7 +126,7 @@ class _AlterSinkTable:
     def _add(self, path: Name, item: Cursor) -> None:
         owner = self._owner(path)
         column = columns.read_column(self._builder, owner, path[-1], item)
-        after = syntax.name(item) if item.accept("AFTER") else None
+        after = item.name() if item.accept("AFTER") else None
         self._builder.add_column(owner, column, after, first=item.accept("FIRST"))
         self._write_back(path, owner)
 
@@ -163,7 +162,7 @@ class _AlterSinkTable:
 def _is_about_something_else(action: Cursor) -> bool:
     first, second = action.peek(), action.peek(1)
     if first in ("BRANCH", "TAG"):
-        return action.statement.dialect == "spark"
+        return action.statement.dialect.table_branches
     return first == "CONSTRAINT" or (first, second) in _OTHER_THINGS
 
 

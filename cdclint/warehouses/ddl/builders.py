@@ -8,6 +8,7 @@ from typing import TypeVar
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Output, PartitionField, SinkColumn, SinkTable, TableKind
+from cdclint.sql.dialect import Dialect
 from cdclint.warehouses.queries.names import Name, lowered
 from cdclint.warehouses.queries.parsing import Parsed
 
@@ -109,8 +110,8 @@ class QueryBuilder:
 class NameIndex(MutableMapping[Name, _Builder]):
     """Drafts by name, which a statement may give with more or fewer qualifiers."""
 
-    def __init__(self, ignore_case: bool) -> None:
-        self._ignore_case = ignore_case
+    def __init__(self, dialect: Dialect) -> None:
+        self._key = dialect.name_key
         self._builders: dict[Name, _Builder] = {}
         self._by_last_part: dict[str, dict[Name, None]] = defaultdict(dict)
 
@@ -144,7 +145,7 @@ class NameIndex(MutableMapping[Name, _Builder]):
 
     def _agree(self, first: Name, second: Name) -> bool:
         """A qualifier that holds a variable may be any other."""
-        key = str.lower if self._ignore_case else str
+        key = self._key
         pairs = zip(reversed(first[:-1]), reversed(second[:-1]), strict=False)
         return key(first[-1]) == key(second[-1]) and all(
             key(one) == key(other) or ("${" in one) != ("${" in other) for one, other in pairs

@@ -39,7 +39,7 @@ def create_table(
 def create_view(builder: WarehouseBuilder, name: Name, at: Location, cursor: Cursor) -> None:
     """Also a materialized view or dynamic table, which the warehouse keeps true to its query."""
     items = syntax.items(cursor.group()) if cursor.at("(") else []
-    names = tuple(syntax.name(item) for item in items if not columns.is_constraint(item))
+    names = tuple(item.name() for item in items if not columns.is_constraint(item))
     if not cursor.seek("AS"):
         raise cursor.unexpected("AS")
     if cursor.accept("REPLICA", "OF"):
@@ -75,7 +75,7 @@ def _read_list(builder: WarehouseBuilder, table: SinkTableBuilder, listed: Curso
         elif item.accept("LIKE"):
             _copy(builder, table, item)
         else:
-            table.columns.append(columns.read_column(builder, table, syntax.name(item), item))
+            table.columns.append(columns.read_column(builder, table, item.name(), item))
 
 
 def _copy(builder: WarehouseBuilder, table: SinkTableBuilder, cursor: Cursor) -> None:

@@ -19,7 +19,7 @@ def add_write(builder: WarehouseBuilder, job: Name | None, cursor: Cursor) -> No
     table = builder.find(target)
     columns = tuple(column.name for column in table.columns) if table else ()
     if inserts and cursor.at("(") and cursor.peek(1) not in ("SELECT", "WITH"):
-        columns = tuple(syntax.name(item) for item in cursor.group().split())
+        columns = tuple(item.name() for item in cursor.group().split())
     mentioned = syntax.mentioned_tables(cursor.as_statement())
     if all(name[-1] == target[-1] for name in mentioned):
         # It only tidies the table, which something else still fills.

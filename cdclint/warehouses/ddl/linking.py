@@ -7,6 +7,7 @@ from dataclasses import replace
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Output, Query, SinkColumn, Warehouse
+from cdclint.sql.dialect import Dialect
 from cdclint.warehouses.ddl.builders import (
     NameIndex,
     QueryBuilder,
@@ -14,7 +15,7 @@ from cdclint.warehouses.ddl.builders import (
     Unparsed,
     qualified,
 )
-from cdclint.warehouses.queries.names import Name, is_pseudo_column, name_key
+from cdclint.warehouses.queries.names import Name, is_pseudo_column
 from cdclint.warehouses.queries.ordering import postorder
 from cdclint.warehouses.queries.parsing import Parsed
 from cdclint.warehouses.queries.reading import (
@@ -31,13 +32,16 @@ class Linker:
     """Leaves the drafts as they are, so that it can also be asked in the middle of a history."""
 
     def __init__(
-        self, dialect: str, tables: NameIndex[SinkTableBuilder], queries: NameIndex[QueryBuilder]
+        self,
+        dialect: Dialect,
+        tables: NameIndex[SinkTableBuilder],
+        queries: NameIndex[QueryBuilder],
     ) -> None:
-        self._dialect = dialect
+        self._dialect = dialect.name
         self._tables = tables
         self._queries = queries
-        self._key = name_key(dialect)
-        self._undeclared: NameIndex[SinkTableBuilder] = NameIndex(dialect != "clickhouse")
+        self._key = dialect.name_key
+        self._undeclared: NameIndex[SinkTableBuilder] = NameIndex(dialect)
         self._derived: dict[str, SourceRelation] = {}
         """Tables that take their columns from a query."""
         self.readings: dict[Name, Reading] = {}

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from cdclint.connect.variables import expand
 from cdclint.model.files import SourceFile
 from cdclint.model.warehouse import Warehouse
+from cdclint.sql.dialects import dialect_named
 from cdclint.sql.statements import split
 from cdclint.warehouses.ddl.script import DdlScript
 from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
@@ -13,20 +14,18 @@ from cdclint.warehouses.registry import Ddl
 
 _TEMPLATED = re.compile(r"\{\{ *([\w.]+) *\}\}|<% *([\w.]+) *%>")
 _REMARKS = re.compile(r"--[^\n]*|'[^'\n]*'")
-_SPARK = re.compile(r"`|\busing\s+iceberg\b|\btblproperties\b|\bstruct\s*<|\bstring\b", re.I)
-_TRINO = re.compile(r'"|\bwith\s*\(|\brow\s*\(|\bvarchar\b(?!\s*\()|\btime\s+zone\b', re.I)
 
 
 def read_warehouse(ddl: Ddl) -> Warehouse:
-    """The dialect `iceberg` stands for Spark or Trino, whichever each file is written for."""
-    dialect = ddl.dialect
-    builder = WarehouseBuilder(dialect)
-    spoken = "spark" if dialect == "iceberg" else dialect
+    builder = WarehouseBuilder(dialect_named(ddl.dialect))
+    engines = builder.dialect.engines
+    dialect = engines[0][0] if engines else builder.dialect
     for file in ddl.scripts():
-        if dialect == "iceberg":
-            spoken = _engine_of(file.text) or spoken
+        # A file that shows no engine is taken to be for that of the file before.
+        code = _REMARKS.sub("", file.text) if engines else ""
+        dialect = next((each for each, words in engines if re.search(words, code, re.I)), dialect)
         builder.namespace = ()
-        DdlScript(builder).run(split(filled(file, ddl.variables), spoken))
+        DdlScript(builder).run(split(filled(file, ddl.variables), dialect))
     return builder.warehouse()
 
 
@@ -34,8 +33,3 @@ def filled(file: SourceFile, variables: Mapping[str, str]) -> SourceFile:
     """With its variables given. Those that nothing fills are left as `${NAME}`."""
     text = _TEMPLATED.sub(lambda found: f"${{{found[1] or found[2]}}}", file.text)
     return SourceFile(file.path, expand(text, variables).text)
-
-
-def _engine_of(text: str) -> str | None:
-    code = _REMARKS.sub("", text)
-    return "spark" if _SPARK.search(code) else "trino" if _TRINO.search(code) else None

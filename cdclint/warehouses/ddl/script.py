@@ -53,7 +53,7 @@ class DdlScript:
             word = statement.text[:7].upper()
             if self._depth <= 0 and not self._declares:
                 self._job = self._own_job
-            if self._builder.dialect == "snowflake" and word.startswith(("DECLARE", "BEGIN")):
+            if self._builder.dialect.declare_section and word.startswith(("DECLARE", "BEGIN")):
                 self._declares = word == "DECLARE"
             one_off = self._job is None and word.startswith(_ONE_OFFS)
             if one_off or self._declares or _HARMLESS.match(statement.text):
@@ -102,8 +102,8 @@ class DdlScript:
 
     def _enter(self, kind: str, name: Name) -> None:
         builder = self._builder
-        if builder.dialect == "snowflake" and kind != "SCHEMA" and len(name) == 1:
-            builder.namespace = (*name, "PUBLIC")
+        if builder.dialect.default_schema and kind != "SCHEMA" and len(name) == 1:
+            builder.namespace = (*name, builder.dialect.default_schema)
         elif kind == "CATALOG":
             builder.namespace = ()
         else:
@@ -133,7 +133,7 @@ class DdlScript:
     def _create(self, kind: str, words: set[str], name: Name, at: Location, cursor: Cursor) -> None:
         builder = self._builder
         if kind in _NAMESPACES:
-            if builder.dialect == "snowflake":
+            if builder.dialect.create_enters_namespace:
                 self._enter(kind, name)
         elif kind in ("TASK", "PROCEDURE"):
             jobs.drop_job(builder, name)

@@ -8,22 +8,17 @@ from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Kind, Unreadable, unquote
 from cdclint.warehouses.ddl.builders import SinkTableBuilder
-from cdclint.warehouses.queries.names import Name, fold
+from cdclint.warehouses.queries.names import Name
 
 _NESTED_TYPES = frozenset({"ARRAY", "STRUCT", "MAP", "RANGE", "ROW"})
 _UNITS = ("hour", "day", "month", "year")
 _OPTION_LISTS = ("OPTIONS", "TBLPROPERTIES", "WITH", "PROPERTIES")
 
 
-def name(cursor: Cursor) -> str:
-    quoted = cursor.token.kind is Kind.QUOTED
-    return fold(cursor.name(), quoted, cursor.statement.dialect)
-
-
 def column_path(cursor: Cursor) -> Name:
-    parts = [name(cursor)]
+    parts = [cursor.name()]
     while cursor.accept("."):
-        parts.append(name(cursor))
+        parts.append(cursor.name())
     return tuple(parts)
 
 
@@ -32,23 +27,23 @@ def table_name(cursor: Cursor) -> Name:
     if cursor.accept("IDENTIFIER", "("):
         parts = cursor.string().split(".")
         cursor.expect(")")
-        return tuple(fold(part.strip('"'), '"' in part, dialect) for part in parts)
-    if dialect == "bigquery":
-        return _bigquery_name(cursor)
-    parts = [name(cursor)]
+        return tuple(dialect.fold(part.strip('"'), '"' in part) for part in parts)
+    if dialect.dashed_table_names:
+        return _dashed_name(cursor)
+    parts = [cursor.name()]
     while mark := cursor.accept_any(".", ".."):
-        parts += ["PUBLIC"] * (mark == "..") + [name(cursor)]
+        parts += ["PUBLIC"] * (mark == "..") + [cursor.name()]
     return tuple(parts)
 
 
-def _bigquery_name(cursor: Cursor) -> Name:
-    """Backticks may enclose several parts, and a project's name may hold bare dashes."""
+def _dashed_name(cursor: Cursor) -> Name:
+    """In BigQuery, backticks may enclose several parts, and a project may have bare dashes."""
     text, end = "", cursor.token.start
     while cursor.token.start == end and (
         cursor.peek() in (".", "-") or cursor.token.kind in (Kind.WORD, Kind.QUOTED, Kind.NUMBER)
     ):
         token = cursor.take()
-        text, end = text + unquote(token, "bigquery"), token.end
+        text, end = text + unquote(token, cursor.statement.dialect), token.end
     if not text:
         raise cursor.unexpected("a name")
     return tuple(text.split("."))
@@ -122,7 +117,7 @@ def _partition_field(cursor: Cursor) -> PartitionField:
     named = (each for each in arguments if each.token.kind in (Kind.WORD, Kind.QUOTED))
     if arguments[1:] and _constant(arguments[-1]).lower() in _UNITS:
         transform = _constant(arguments[-1])
-    return PartitionField(next(map(name, named), ""), transform.lower())
+    return PartitionField(next(map(Cursor.name, named), ""), transform.lower())
 
 
 def _constant(cursor: Cursor) -> str:

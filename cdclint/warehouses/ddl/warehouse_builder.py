@@ -6,6 +6,8 @@ from dataclasses import replace
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkColumn, Warehouse
+from cdclint.sql.dialect import Dialect
+from cdclint.sql.dialects import dialect_named
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.ddl.builders import (
@@ -29,21 +31,20 @@ _MOST_VIEWS_READ = 10_000
 
 
 class WarehouseBuilder:
-    def __init__(self, dialect: str) -> None:
+    def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
         self.namespace: Name = ()
         self.unknowns: list[Unknown] = []
-        self._ignore_case = dialect != "clickhouse"
-        self.tables: NameIndex[SinkTableBuilder] = NameIndex(self._ignore_case)
-        self.queries: NameIndex[QueryBuilder] = NameIndex(self._ignore_case)
-        self._dropped: NameIndex[SinkTableBuilder] = NameIndex(self._ignore_case)
-        self._earlier = Warehouse(dialect, ())
+        self.tables: NameIndex[SinkTableBuilder] = NameIndex(dialect)
+        self.queries: NameIndex[QueryBuilder] = NameIndex(dialect)
+        self._dropped: NameIndex[SinkTableBuilder] = NameIndex(dialect)
+        self._earlier = Warehouse(dialect.name, ())
         self._views_read = 0
 
     @classmethod
     def of(cls, warehouse: Warehouse) -> "WarehouseBuilder":
         """A store that adds to a finished warehouse."""
-        builder = cls(warehouse.dialect)
+        builder = cls(dialect_named(warehouse.dialect))
         builder._earlier = warehouse
         for definition in map(BuiltTable.of, warehouse.tables):
             builder.tables[definition.name] = definition
@@ -64,7 +65,7 @@ class WarehouseBuilder:
         return found is not None and len(found.name) == len(self.qualify(name))
 
     def select(
-        self, text: str, location: Location, name: Name, dialect: str | None = None
+        self, text: str, location: Location, name: Name, dialect: Dialect | None = None
     ) -> Parsed | Unknown:
         """The query of the view `name`, or why it cannot be read."""
         try:
@@ -81,7 +82,7 @@ class WarehouseBuilder:
         column: str,
         text: str,
         at: Location,
-        dialect: str | None = None,
+        dialect: Dialect | None = None,
     ) -> None:
         """Note the expression that works a column out, if it can be read."""
         table.expressions.pop(column, None)
@@ -102,7 +103,7 @@ class WarehouseBuilder:
 
     def forward(self, name: Name, source: Name, target: Name, location: Location) -> None:
         """Add a query that passes every row of `source` on to `target`."""
-        select = select_all(source, location, "duckdb" if self._ignore_case else "clickhouse")
+        select = select_all(source, location, self.dialect)
         self.add_query(QueryBuilder(name, location, target, select))
 
     def drop(self, name: Name) -> None:
@@ -145,7 +146,7 @@ class WarehouseBuilder:
                 location,
                 f"{definition.full_name} is altered here but created in no file that was given,"
                 " so only the columns named here are checked.",
-                f"add its CREATE TABLE to the {self.dialect} DDL",
+                f"add its CREATE TABLE to the {self.dialect.name} DDL",
                 sink_table=definition.full_name,
             )
         return definition
@@ -229,8 +230,9 @@ class WarehouseBuilder:
 
     def _index(self, table: SinkTableBuilder, name: str) -> int | None:
         names = [column.name for column in table.columns]
-        if name not in names and self._ignore_case:
-            name, names = name.lower(), [each.lower() for each in names]
+        if name not in names:
+            key = self.dialect.name_key
+            name, names = key(name), [*map(key, names)]
         return names.index(name) if name in names else None
 
     def _take(self, name: Name) -> tuple[SinkTableBuilder | None, QueryBuilder | None]:

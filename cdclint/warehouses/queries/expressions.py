@@ -176,9 +176,7 @@ class Evaluator:
             sink_type = read_type(target, self.parsed)
         else:
             sink_type = parse_type(target.name, self.parsed.at(target), self.parsed.dialect)
-        name = "cast"
-        if isinstance(node, exp.TryCast):
-            name = "safe_cast" if self.parsed.dialect == "bigquery" else "try_cast"
+        name = self.parsed.dialect.try_cast if isinstance(node, exp.TryCast) else "cast"
         return converted(self.value(node.this), Conversion(name, sink_type, transparent=True))
 
     def _json_operator(self, node: exp.Expr) -> Value:
@@ -235,7 +233,7 @@ class Evaluator:
         return any_of(values or [NOTHING], [Value(relation.filters)])
 
     def _alias(self, node: exp.Alias) -> Value:
-        if self.scope.aliases_first:
+        if self.parsed.dialect.aliases_hide_columns:
             return self.scope.alias(self.parsed.name(node.args["alias"])) or self.value(node.this)
         return self.value(node.this)
 

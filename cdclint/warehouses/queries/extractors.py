@@ -6,6 +6,8 @@ from itertools import islice, product
 
 from cdclint.model.location import Location
 from cdclint.model.warehouse import Conversion, SinkType
+from cdclint.sql.dialect import Dialect
+from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.warehouses.queries import paths
 from cdclint.warehouses.queries.facts import NO_FACTS, both
 from cdclint.warehouses.queries.paths import JsonPath
@@ -30,7 +32,7 @@ class Call:
     """In lower case."""
     arguments: Sequence[Value]
     location: Location
-    dialect: str
+    dialect: Dialect
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +103,7 @@ _OF_ONE_DIALECT = {
     ("duckdb", "json_extract_path"): _BY_JSON_PATH,
     ("duckdb", "json_extract_path_text"): _BY_JSON_PATH,
 }
+_ANY_DIALECT = Dialect("")
 _MEMBER_FUNCTIONS = frozenset({"tupleelement", "struct_extract", "getsubcolumn"})
 _SUBSCRIPT_FUNCTIONS = frozenset({"arrayelement", "element_at", "try_element_at"})
 
@@ -114,11 +117,11 @@ def extract(call: Call) -> Value | None:
         return subscript(subject, keys[0], call.location)
     if keys and call.name in _MEMBER_FUNCTIONS:
         return _member(subject, keys[0], call.location)
-    extractor = _OF_ONE_DIALECT.get((call.dialect, call.name)) or _EXTRACTORS.get(call.name)
+    extractor = _OF_ONE_DIALECT.get((call.dialect.name, call.name)) or _EXTRACTORS.get(call.name)
     if extractor is None:
         return None
     type_text = keys.pop().constant if extractor.names_type and keys else extractor.gives
-    gives = parse_type(type_text, call.location, "clickhouse") if type_text else None
+    gives = parse_type(type_text, call.location, CLICKHOUSE) if type_text else None
     result = _along_keys(call, extractor, subject, keys, gives)
     return Value(tests([result])) if extractor.tests else result
 
@@ -130,7 +133,7 @@ def subscript(subject: Value, key: Value, at: Location) -> Value:
         return subject
     if subject.type is not None and subject.type.members:
         return _member(subject, key, at)
-    return _along_keys(Call("get", (), at, ""), _BY_KEYS, subject, [key], None)
+    return _along_keys(Call("get", (), at, _ANY_DIALECT), _BY_KEYS, subject, [key], None)
 
 
 def along(subject: Value, path: JsonPath, at: Location, extractor: Conversion) -> Value:

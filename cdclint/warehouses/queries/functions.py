@@ -157,7 +157,7 @@ _SPECIAL: dict[str, Callable[[Sequence[Value]], Value]] = {
 
 def _result_type(call: Call, constants: tuple[str, ...]) -> tuple[SinkType | None, bool]:
     """The type that a ClickHouse function names, and whether it is only a cast to that."""
-    if call.dialect != "clickhouse":
+    if not call.dialect.typed_functions:
         return None, False
     if call.name in _CASTS_BY_STRING and len(call.arguments) > 1:
         return parse_type(call.arguments[1].constant or "", call.location, call.dialect), True

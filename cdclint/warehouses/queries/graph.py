@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cdclint.model.warehouse import Output, Query, SinkColumn, SinkTable, TableKind, Use, Warehouse
-from cdclint.warehouses.queries.names import is_pseudo_column, name_key
+from cdclint.sql.dialects import dialect_named
+from cdclint.warehouses.queries.names import is_pseudo_column
 
 
 @dataclass(slots=True)
@@ -20,7 +21,7 @@ class Edge:
 
 class Graph:
     def __init__(self, warehouse: Warehouse) -> None:
-        self.key = name_key(warehouse.dialect)
+        self.key = dialect_named(warehouse.dialect).name_key
         self.tables = {table.name: table for table in warehouse.tables}
         self._columns: dict[str, dict[str, SinkColumn]] = {}
         self._edges: dict[str, list[Edge]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""How each warehouse spells and compares names."""
+"""Names in a query, and the words that look like columns and are not."""
 
 import re
 from collections.abc import Callable
@@ -15,29 +15,14 @@ DATE_PART = re.compile(
 )
 """A word that such a function takes, and that looks like a column."""
 
-_LOWER_CASING = frozenset({"postgres", "redshift"})
 _PSEUDO_COLUMN = re.compile(
     r"_(?!_|cdc$).*|.*\$.*|rowid|rownum|level|sysdate|systimestamp|(current|session)_\w+|ctid|xm(in|ax)",
     re.IGNORECASE,
 )
 
 
-def fold(name: str, quoted: bool, dialect: str) -> str:
-    """A name as the system stores it."""
-    if "${" in name:
-        return name
-    if dialect == "trino" or (dialect in _LOWER_CASING and not quoted):
-        return name.lower()
-    return name.upper() if dialect == "snowflake" and not quoted else name
-
-
 def lowered(name: Name) -> Name:
     return tuple(part.lower() for part in name)
-
-
-def name_key(dialect: str) -> Key:
-    """Makes a name comparable: ClickHouse minds letter case, and the others do not."""
-    return str if dialect == "clickhouse" else str.lower
 
 
 def is_pseudo_column(name: str) -> bool:

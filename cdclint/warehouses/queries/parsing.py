@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from functools import cache
 
 from sqlglot import exp
-from sqlglot.dialects.dialect import Dialect
+from sqlglot.dialects.dialect import Dialect as SqlglotDialect
 from sqlglot.errors import ParseError, TokenError
 from sqlglot.tokenizer_core import TokenType
 
 from cdclint.model.location import Location
+from cdclint.sql.dialect import Dialect
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.queries.limits import TOO_DEEP, check_depth
-from cdclint.warehouses.queries.names import Name, fold
+from cdclint.warehouses.queries.names import Name
 
 # Some nested calls make sqlglot backtrack exponentially, building nodes all the while.
 _NODES_PER_TOKEN = 20
@@ -23,6 +24,7 @@ _SPARE_NODES = 20_000
 _PLACEHOLDER = re.compile(r"\$\{[^{}\n]*\}")
 _DISGUISED = re.compile(r"__var_((?:[0-9a-f]{2})+)__")
 _LOGGER = logging.getLogger("sqlglot")
+_sqlglot_dialect = cache(SqlglotDialect.get_or_raise)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,7 @@ class Parsed:
 
     tree: exp.Expr
     location: Location
-    dialect: str
+    dialect: Dialect
     lines: Sequence[int] = ()
     """For generated text: the line of the file that each of its lines came from."""
     has_variables: bool = False
@@ -48,18 +50,18 @@ class Parsed:
         return Location(self.location.file, (self.location.line or 1) + line - 1)
 
     def name(self, identifier: exp.Expr) -> str:
-        return fold(undisguised(identifier.name), bool(identifier.args.get("quoted")), self.dialect)
+        return self.dialect.fold(undisguised(identifier.name), bool(identifier.args.get("quoted")))
 
     def table_name(self, table: exp.Table) -> Name:
         return tuple(self.name(part) for part in table.parts)
 
 
-def parse(text: str, location: Location, dialect: str) -> Parsed:
+def parse(text: str, location: Location, dialect: Dialect) -> Parsed:
     """Read the one statement in `text`, which starts at `location`.
 
     Raises `Unreadable`, whose message quotes none of the text.
     """
-    reader = _dialect(dialect)
+    reader = _sqlglot_dialect(dialect.name)
     # A variable that nothing fills may stand for a name, or for part of one.
     text, variables = _PLACEHOLDER.subn(lambda found: f"__var_{found[0].encode().hex()}__", text)
     _LOGGER.addFilter(_silence)
@@ -96,17 +98,12 @@ def undisguised(name: str) -> str:
     return _DISGUISED.sub(lambda found: bytes.fromhex(found[1]).decode(errors="replace"), name)
 
 
-def select_all(table: Name, location: Location, dialect: str) -> Parsed:
+def select_all(table: Name, location: Location, dialect: Dialect) -> Parsed:
     parts = (exp.to_identifier(part, quoted=True) for part in reversed(table))
     source = exp.Table(**dict(zip(("this", "db", "catalog"), parts, strict=False)))
     return Parsed(
         exp.Select(expressions=[exp.Star()], from_=exp.From(this=source)), location, dialect
     )
-
-
-@cache
-def _dialect(name: str) -> Dialect:
-    return Dialect.get_or_raise(name)
 
 
 def _silence(_record: logging.LogRecord) -> bool:

@@ -19,6 +19,7 @@ class Projection:
         self._evaluator = evaluator
         self._aliases = aliases
         self._parsed = evaluator.parsed
+        self._dotted_names = self._parsed.dialect.dotted_output_names
         self._scope = evaluator.scope
         self._outputs: list[Named] = []
         self._open: list[Relation] = []
@@ -50,17 +51,17 @@ class Projection:
         if isinstance(node, exp.Alias):
             alias = node.args["alias"]
             name = self._parsed.name(alias)
-            if not self._scope.aliases_first:
+            if not self._parsed.dialect.aliases_hide_columns:
                 self._aliases.define(name, value)
             return Named(name, self._parsed.at(alias), value)
         inner = node.unnest() if isinstance(node, exp.Paren) else node
         if isinstance(inner, exp.Column):
             return self._column(inner, value)
         at = self._parsed.at(node)
-        if not self._scope.aliases_first and isinstance(inner, exp.Dot | exp.Cast):
+        if not self._dotted_names and isinstance(inner, exp.Dot | exp.Cast):
             return Named(inner.output_name, at, value, aliased=isinstance(inner, exp.Dot))
         text = node.sql(
-            self._parsed.dialect,
+            self._parsed.dialect.name,
             comments=False,
             normalize_functions=False,
             unsupported_level=ErrorLevel.IGNORE,
@@ -69,7 +70,7 @@ class Projection:
 
     def _column(self, node: exp.Column, value: Value) -> Named:
         parts, at = self._evaluator.parts(node), self._parsed.at(node.this)
-        if len(parts) == 1 or not self._scope.aliases_first:
+        if len(parts) == 1 or not self._dotted_names:
             return Named(parts[-1], at, value)
         # ClickHouse drops only a table's name: a tuple's member is still called `after.id`.
         skipped, owner = next(self._scope.qualified(parts), (0, None))
@@ -113,7 +114,7 @@ class Projection:
         owner = next((name for name, each in self._scope.named.items() if each is relation), "")
         spared = {*self._scope.using, *(each.name for each in star.args.get("except_") or ())}
         for each in relation.star(at):
-            may_clash = owner and self._scope.aliases_first and each.name not in spared
+            may_clash = owner and self._dotted_names and each.name not in spared
             if may_clash and self._keeps_qualifier(relation, each.name, at):
                 yield Named(f"{owner}.{each.name}", at, each.value, aliased=False)
             else:
@@ -125,7 +126,7 @@ class Projection:
             return value.row.with_outputs(named)
         if value.type is None or not value.type.members:
             return self._members_by_use(value)
-        prefixed = self._scope.aliases_first and bool(name)
+        prefixed = self._dotted_names and bool(name)
         return Relation(
             self._scope.key,
             (

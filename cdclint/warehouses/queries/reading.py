@@ -77,7 +77,7 @@ def read_computed(table: SourceRelation, expressions: Mapping[str, Parsed]) -> t
             continue
         reader = SelectReader(parsed, lambda _name, _node: None)
         evaluator = reader.evaluator(Context())
-        evaluator.scope.add("", TableRelation(reader.key, table))
+        evaluator.scope.add("", TableRelation(parsed.dialect, table))
         with suppress(Unreadable, RecursionError):
             value = evaluator.value(parsed.tree)
             outputs[column.name] = as_output(Named(column.name, column.location, value))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from cdclint.model.location import Location
 from cdclint.model.warehouse import DefaultKind, SinkColumn, Use
+from cdclint.sql.dialect import Dialect
 from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both
 from cdclint.warehouses.queries.names import Key
 from cdclint.warehouses.queries.values import (
@@ -128,10 +129,11 @@ class Relation:
 
 
 class TableRelation(Relation):
-    def __init__(self, key: Key, source: SourceRelation) -> None:
-        super().__init__(key)
+    def __init__(self, dialect: Dialect, source: SourceRelation) -> None:
+        super().__init__(dialect.name_key)
+        self._dialect = dialect
         self.source = source
-        self._columns = {key(column.name): column for column in source.columns}
+        self._columns = {self.key(column.name): column for column in source.columns}
         self.tables = frozenset({source.name})
         if source.open:
             self.openings = (Opening(source.name, NO_FACTS),)
@@ -151,8 +153,7 @@ class TableRelation(Relation):
         return [
             Named(each.name, at, Value((Use(table, each.name, (), at, starred=True),), each.type))
             for each in self.source.columns
-            # ClickHouse, the one system that minds case, leaves these out of a star.
-            if self.key is not str
+            if self._dialect.star_includes_computed
             or each.default_kind in (DefaultKind.WRITTEN, DefaultKind.DEFAULTED)
         ]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from cdclint.model.location import Location
 from cdclint.model.warehouse import Use
-from cdclint.warehouses.queries.names import Key
+from cdclint.sql.dialect import Dialect
 from cdclint.warehouses.queries.relations import Relation, TableRelation
 from cdclint.warehouses.queries.values import NOTHING, Ranking, Value, any_of, gather, member
 
@@ -22,8 +22,11 @@ class QueryUnknowns:
 
 
 class QueryScope:
-    def __init__(self, key: Key, unknowns: QueryUnknowns, outer: "QueryScope | None") -> None:
-        self.key = key
+    def __init__(
+        self, dialect: Dialect, unknowns: QueryUnknowns, outer: "QueryScope | None"
+    ) -> None:
+        self.dialect = dialect
+        self.key = dialect.name_key
         self.unknowns = unknowns
         self.outer = outer
         self.relations: list[Relation] = []
@@ -36,7 +39,6 @@ class QueryScope:
         """Names that hide columns: those of an ARRAY JOIN."""
         self.alias: Callable[[str], Value | None] = lambda _name: None
         """Looks up the SELECT's own aliases."""
-        self.aliases_first = False
 
     def add(self, name: str, relation: Relation) -> None:
         self.relations.append(relation)
@@ -64,7 +66,8 @@ class QueryScope:
                 return value, taken
         if len(parts) > 1 and self.key(parts[0]) in self.named:
             return None
-        if (whole := self.named.get(self.key(parts[0]))) is not None and self.key is not str:
+        whole = self.named.get(self.key(parts[0]))
+        if whole is not None and self.dialect.whole_row_references:
             return self._row(whole, parts[0], at), 1
         return self.outer.known(parts, at) if self.outer else None
 
@@ -75,14 +78,14 @@ class QueryScope:
                 yield count, relation
 
     def _unqualified(self, name: str, at: Location) -> Value | None:
-        if self.aliases_first and (value := self.alias(name)) is not None:
+        if self.dialect.aliases_hide_columns and (value := self.alias(name)) is not None:
             return value
         if self.bound and (value := self.bound.get(self.key(name))) is not None:
             return value
         for relation in self.relations:
             if (value := relation.get(name, at)) is not None:
                 return value
-        return None if self.aliases_first else self.alias(name)
+        return None if self.dialect.aliases_hide_columns else self.alias(name)
 
     def _row(self, relation: Relation, name: str, at: Location) -> Value:
         """A relation's own name stands for its whole row, unless that is also a column's name."""

@@ -9,7 +9,7 @@ from sqlglot import exp
 from cdclint.warehouses.queries.aliases import Aliases
 from cdclint.warehouses.queries.expressions import Evaluator
 from cdclint.warehouses.queries.limits import Depth
-from cdclint.warehouses.queries.names import Name, name_key
+from cdclint.warehouses.queries.names import Name
 from cdclint.warehouses.queries.parsing import Parsed
 from cdclint.warehouses.queries.projections import Projection
 from cdclint.warehouses.queries.relations import (
@@ -51,7 +51,7 @@ class Context:
 class SelectReader:
     def __init__(self, parsed: Parsed, find_table: FindTable) -> None:
         self.parsed = parsed
-        self.key = name_key(parsed.dialect)
+        self.key = parsed.dialect.name_key
         self.unknowns = QueryUnknowns()
         self._find_table = find_table
         self._depth = Depth()
@@ -72,8 +72,7 @@ class SelectReader:
         return Projection(evaluator, Aliases(evaluator, {})).read(_SELECT_STAR)
 
     def evaluator(self, context: Context) -> Evaluator:
-        scope = QueryScope(self.key, self.unknowns, context.outer)
-        scope.aliases_first = self.parsed.dialect == "clickhouse"
+        scope = QueryScope(self.parsed.dialect, self.unknowns, context.outer)
         inner = Context(context.ctes, context.expressions, scope)
         return Evaluator(self.parsed, scope, lambda node: self.query(node, inner), self._depth)
 
@@ -114,7 +113,7 @@ class SelectReader:
         evaluator = self.evaluator(context)
         scope = evaluator.scope
         scope.alias = aliases = Aliases(evaluator, context.expressions)
-        if scope.aliases_first:
+        if scope.dialect.aliases_hide_columns:
             aliases.define_all(node)
         deciders = []
         if (source := node.args.get("from_")) is not None:
@@ -177,7 +176,7 @@ class SelectReader:
 
     def _table(self, name: Name, node: exp.Table) -> Relation:
         source = self._find_table(name, node)
-        return TableRelation(self.key, source) if source else opaque(self.key, NOTHING)
+        return TableRelation(self.parsed.dialect, source) if source else opaque(self.key, NOTHING)
 
     def _table_function(self, node: exp.Expr, evaluator: Evaluator, context: Context) -> Relation:
         """UNNEST, FLATTEN, VALUES and the like: every column comes from the arguments."""
@@ -196,8 +195,9 @@ class SelectReader:
         if isinstance(offset := node.args.get("offset"), exp.Identifier):
             names.append(offset.name)
         relation = Relation(self.key, (Named(name, at, element) for name in names))
-        # BigQuery also brings the members of an unnested struct into scope.
-        if not names or (isinstance(node, exp.Unnest) and self.parsed.dialect == "bigquery"):
+        if not names or (
+            isinstance(node, exp.Unnest) and self.parsed.dialect.unnest_exposes_members
+        ):
             relation.rest = element
         relation.filters = tests([arrays])
         return relation

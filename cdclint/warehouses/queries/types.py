@@ -9,6 +9,7 @@ from sqlglot.errors import ErrorLevel
 
 from cdclint.model.location import Location
 from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkType
+from cdclint.sql.dialect import Dialect
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.queries.parsing import Parsed, parse
 
@@ -16,12 +17,6 @@ _WRAPPERS = frozenset({exp.DType.LOWCARDINALITY, exp.DType.SIMPLEAGGREGATEFUNCTI
 _STRUCTS = frozenset({exp.DType.STRUCT, exp.DType.OBJECT})
 _ENUMS = frozenset({exp.DType.ENUM, exp.DType.ENUM8, exp.DType.ENUM16})
 _COLLECTIONS = frozenset({exp.DType.ARRAY, exp.DType.MAP})
-_SNOWFLAKE_WORDS = {
-    "DECIMAL": "NUMBER",
-    "TIMESTAMPNTZ": "TIMESTAMP_NTZ",
-    "TIMESTAMPLTZ": "TIMESTAMP_LTZ",
-    "TIMESTAMPTZ": "TIMESTAMP_TZ",
-}
 _WORD = re.compile(r"\w*")
 _FILLINGS: dict[type[exp.Expr], DefaultKind] = {
     exp.DefaultColumnConstraint: DefaultKind.DEFAULTED,
@@ -65,7 +60,7 @@ def read_type(node: exp.DataType, parsed: Parsed) -> SinkType:
     return outline
 
 
-def parse_type(text: str, location: Location, dialect: str) -> SinkType | None:
+def parse_type(text: str, location: Location, dialect: Dialect) -> SinkType | None:
     """The type that `text` spells, or None if it is not one that sqlglot knows."""
     node, memberless = _type_node(text, dialect)
     if node is None or memberless is not None:
@@ -74,7 +69,7 @@ def parse_type(text: str, location: Location, dialect: str) -> SinkType | None:
 
 
 @lru_cache(maxsize=1024)
-def _type_node(text: str, dialect: str) -> tuple[exp.DataType | None, SinkType | None]:
+def _type_node(text: str, dialect: Dialect) -> tuple[exp.DataType | None, SinkType | None]:
     """Only members have lines, so a type with none is also given whole."""
     try:
         parsed = parse(f"CAST(NULL AS {text})", Location(""), dialect)
@@ -95,7 +90,7 @@ def _unwrapped(node: exp.DataType) -> exp.DataType:
 
 
 @lru_cache(maxsize=1024)
-def _outline(node: exp.DataType, dialect: str) -> SinkType:
+def _outline(node: exp.DataType, dialect: Dialect) -> SinkType:
     """All of a type but its parts. Cached, because printing SQL is slow and types repeat."""
     inner = _unwrapped(node)
     word = _WORD.findall(_spelling(inner, dialect).removeprefix("Nullable("))[0]
@@ -105,16 +100,12 @@ def _outline(node: exp.DataType, dialect: str) -> SinkType:
         sql=_spelling(node, dialect),
         name=word.lower(),
         arguments=tuple(int(text) for text in numbers if text.isdecimal() and len(text) < 20),
-        nullable=bool(inner.args.get("nullable")) or dialect != "clickhouse",
+        nullable=bool(inner.args.get("nullable")) or dialect.nullable_by_default,
         unsigned=inner.this in exp.DataType.UNSIGNED_INTEGER_TYPES,
         labels=tuple(each.name for each in strings if each.is_string),
     )
 
 
-def _spelling(node: exp.DataType, dialect: str) -> str:
-    sql = node.sql(dialect, comments=False, unsupported_level=ErrorLevel.IGNORE)
-    if dialect == "clickhouse" and "'" not in sql:
-        return re.sub(r"\bDATE\b", "Date", sql)
-    if dialect != "snowflake":
-        return sql
-    return _WORD.sub(lambda word: _SNOWFLAKE_WORDS.get(word[0], word[0]), sql, count=1)
+def _spelling(node: exp.DataType, dialect: Dialect) -> str:
+    sql = node.sql(dialect.name, comments=False, unsupported_level=ErrorLevel.IGNORE)
+    return dialect.respell_type(sql)

@@ -1,0 +1,139 @@
+"""All that shared code may know of a SQL dialect. It asks this, and never compares names."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from string import ascii_lowercase, ascii_uppercase
+
+NEVER = "(?!)"
+"""The pattern for syntax that a dialect lacks."""
+
+_COMMENT_EDGE = re.compile(r"/\*|\*/")
+_ASCII_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
+
+
+class NameCase(Enum):
+    """What a server does with the letter case of an identifier."""
+
+    SENSITIVE = auto()
+    INSENSITIVE = auto()
+    LOWER_UNLESS_QUOTED = auto()
+    UPPER_UNLESS_QUOTED = auto()
+    ALWAYS_LOWER = auto()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Dialect:
+    name: str
+    """As users write it, and as sqlglot knows it."""
+
+    # Quotes, comments and scripts. Each text is a regular expression, unless it says otherwise.
+    strings: tuple[str, ...] = ()
+    quoted_names: tuple[str, ...] = ()
+    string_prefixes: str = ""
+    """The letters that may lead a string, as in `E'...'` or `N'...'`."""
+    triple_quotes: bool = False
+    backslash_escapes: bool = True
+    line_comment: str = "--"
+    block_comment: str = r"/\*"
+    nested_comments: bool = False
+    dollar_quote: str = NEVER
+    """What opens a dollar-quoted string; the same text closes it."""
+    filler: str = NEVER
+    """Text that counts as white space."""
+    client_command: str = NEVER
+    """A line between statements that the command-line client keeps to itself."""
+    send_command: str = NEVER
+    """A client command that ends the statement before it."""
+    batch_separator: str = NEVER
+    """What ends a statement when it is alone on its line, such as sqlcmd's `GO`."""
+    inline_data: str = NEVER
+    r"""A statement that is followed by rows, up to a line holding `\.`."""
+    routine: str = NEVER
+    """A statement in which `BEGIN` and `END` enclose semicolons."""
+    delimiter_command: bool = False
+    liquibase_names: frozenset[str] = frozenset()
+    engines: tuple[tuple["Dialect", str], ...] = ()
+    """For a table format: the dialects that its files come in, each with the words that show it."""
+
+    # Identifiers.
+    name_case: NameCase = NameCase.INSENSITIVE
+    max_name_bytes: int | None = None
+    ansi_quotes: bool = False
+    """A string in double quotes is also taken where a name is due."""
+    dashed_table_names: bool = False
+
+    # DDL and routines.
+    default_schema: str | None = None
+    """The schema that `USE database` enters."""
+    create_enters_namespace: bool = False
+    rename_moves_table: bool = False
+    """RENAME TO an unqualified name moves the table to the current schema."""
+    table_branches: bool = False
+    """ALTER TABLE takes Iceberg's BRANCH and TAG."""
+    declare_section: bool = False
+    """One DECLARE lists several variables, with semicolons, before BEGIN."""
+    positional_credentials: bool = False
+    """Table engines and table functions take a password as a plain argument."""
+    sql_psm: bool = False
+    """Routines are in SQL/PSM: DECLARE follows BEGIN, and a lone SET can be the body."""
+
+    # Types, expressions and queries.
+    nullable_by_default: bool = True
+    respell_type: Callable[[str], str] = str
+    """Turns sqlglot's spelling of a type into the server's."""
+    conjunctions: tuple[str, ...] = ("AND",)
+    concat_propagates_null: bool = False
+    try_cast: str = "try_cast"
+    typed_functions: bool = False
+    """A function's name gives its result's type, as `toInt32` does."""
+    names_outputs_by_text: bool = False
+    """An output with no alias is named after its whole expression, and not its function."""
+    dotted_output_names: bool = False
+    """An output can keep its qualifier, as in `after.id` or `b.id`."""
+    aliases_hide_columns: bool = False
+    whole_row_references: bool = True
+    star_includes_computed: bool = True
+    unnest_exposes_members: bool = False
+
+    @property
+    def ignores_case(self) -> bool:
+        """Whether the server takes two stored names that differ only in case for one."""
+        return self.name_case in (NameCase.INSENSITIVE, NameCase.ALWAYS_LOWER)
+
+    @property
+    def name_key(self) -> Callable[[str], str]:
+        """Makes comparable the names whose quotes may have been lost, as in a dbt manifest."""
+        return str if self.name_case is NameCase.SENSITIVE else str.lower
+
+    def fold(self, name: str, quoted: bool) -> str:
+        """An identifier as the server stores it. One with a `${variable}` keeps its case."""
+        case = None if "${" in name else self.name_case
+        if case is NameCase.LOWER_UNLESS_QUOTED and not quoted:
+            name = name.lower() if name.isascii() else name.translate(_ASCII_LOWER)
+        elif case is NameCase.UPPER_UNLESS_QUOTED and not quoted:
+            name = name.upper()
+        elif case is NameCase.ALWAYS_LOWER:
+            name = name.lower()
+        return name if self.max_name_bytes is None else clip(name, self.max_name_bytes)
+
+    def quotes_names_with(self, opener: str) -> bool:
+        return any(pattern.startswith(re.escape(opener)) for pattern in self.quoted_names)
+
+    def comment_end(self, text: str, start: int) -> int:
+        """Where the block comment that opens at `start` ends, or -1."""
+        if not self.nested_comments:
+            close = text.find("*/", start + 2)
+            return close + 2 if close >= 0 else -1
+        depth = 0
+        for edge in _COMMENT_EDGE.finditer(text, start):
+            depth += 1 if edge[0] == "/*" else -1
+            if depth == 0:
+                return edge.end()
+        return -1
+
+
+def clip(name: str, size: int) -> str:
+    """The start of `name` that fits in `size` bytes."""
+    return name[:size] if name.isascii() else name.encode()[:size].decode(errors="ignore")

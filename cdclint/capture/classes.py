@@ -5,6 +5,7 @@ import re
 from cdclint.capture.mysql import MySql
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres import Postgres
+from cdclint.capture.releases import spellings
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.connect.patterns import split_list
 from cdclint.model.config import Connector
@@ -53,14 +54,12 @@ def _dialect_by_options(connector: Connector) -> str:
 
 def default_database(connector: Connector) -> str | None:
     """The one MySQL database that the lists name, taken for that of unqualified tables."""
-    for key, form in (
-        ("database.include.list", _LITERAL.fullmatch),
-        ("database.whitelist", _LITERAL.fullmatch),
-        ("table.include.list", _LITERAL_PREFIX.match),
-        ("table.whitelist", _LITERAL_PREFIX.match),
-    ):
-        matches = (form(entry) for entry in split_list(connector.text(key)))
-        names = {match[1] if match else None for match in matches}
-        if len(names) == 1 and (name := names.pop()):
-            return name
+    if DATABASES[source_dialect(connector)].level != "database":
+        return None
+    for level, form in (("database", _LITERAL.fullmatch), ("table", _LITERAL_PREFIX.match)):
+        for key in spellings(f"{level}.include.list"):
+            matches = (form(entry) for entry in split_list(connector.text(key)))
+            names = {match[1] if match else None for match in matches}
+            if len(names) == 1 and (name := names.pop()):
+                return name
     return None

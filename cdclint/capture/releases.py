@@ -37,13 +37,13 @@ def before(major: int, minor: int) -> Span:
     return Span(gone=Version(major, minor))
 
 
-_LISTS = {
+LISTS = {
     f"{level}.{new}.list": f"{level}.{old}"
     for level in ("database", "schema", "table", "column")
     for new, old in (("include", "whitelist"), ("exclude", "blacklist"))
 }
 
-FORMER_NAMES = _LISTS | {
+FORMER_NAMES = LISTS | {
     "topic.prefix": "database.server.name",
     "field.name.adjustment.mode": "sanitize.field.names",
     "unavailable.value.placeholder": "toasted.value.placeholder",
@@ -51,7 +51,7 @@ FORMER_NAMES = _LISTS | {
 SUCCESSORS = {former: name for name, former in FORMER_NAMES.items()}
 
 OPTIONS = {
-    **dict.fromkeys(_LISTS, since(1, 3)),
+    **dict.fromkeys(LISTS, since(1, 3)),
     **dict.fromkeys(SUCCESSORS, before(2, 0)),
     "column.whitelist": Span(Version(1, 2), Version(2, 0)),
     "sanitize.field.names": before(2, 2),
@@ -87,3 +87,8 @@ OPTIONS = {
     "unavailable.value.placeholder": since(1, 7),
 }
 """The options that decide what is streamed."""
+
+
+def spellings(name: str) -> tuple[str, str]:
+    """A renamed option's name today and before Debezium 2.0, such as `table.whitelist`."""
+    return name, FORMER_NAMES[name]

@@ -53,7 +53,7 @@ class FileReader:
         dialects = [(source_dialect(each), each) for each in connectors.sources]
         if migrations.dialect is None and dialects:
             migrations = replace(migrations, dialect=dialects[0][0])
-        databases = (default_database(each) for dialect, each in dialects if dialect == "mysql")
+        databases = map(default_database, connectors.sources)
         schema = pipeline.default_schema or next(filter(None, databases), None)
         catalog = read_catalog(self._history, migrations, schema, pipeline.variables)
         for dialect, connector in dialects:

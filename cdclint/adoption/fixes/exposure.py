@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from cdclint.capture.lists.name_list import entry_for
+from cdclint.capture.releases import spellings
 from cdclint.connect.patterns import PatternList, split_list
 from cdclint.engine.analysis import analyse
 from cdclint.inputs.files import FileReader
@@ -14,10 +15,10 @@ from cdclint.model.contract import Contract, Outcome
 from cdclint.model.files import Files
 from cdclint.model.settings import Settings
 
-_EXCLUDE_KEYS = ("column.exclude.list", "column.blacklist")
-_INCLUDE_KEYS = ("column.include.list", "column.whitelist")
-_TABLE_EXCLUDE_KEYS = ("table.exclude.list", "table.blacklist")
-_TABLE_KEYS = ("table.include.list", "table.whitelist")
+_EXCLUDE_KEYS = spellings("column.exclude.list")
+_INCLUDE_KEYS = spellings("column.include.list")
+_TABLE_EXCLUDE_KEYS = spellings("table.exclude.list")
+_TABLE_KEYS = spellings("table.include.list")
 
 
 @dataclass(frozen=True, slots=True)

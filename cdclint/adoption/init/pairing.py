@@ -8,6 +8,7 @@ from cdclint.adoption.init.proximity import nearness
 from cdclint.adoption.init.scripts import Script
 from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.capture import source_dialect
+from cdclint.capture.releases import spellings
 from cdclint.engine.analysis import predict
 from cdclint.inputs.files import FileReader
 from cdclint.model.capture import Capture, FaultKind
@@ -74,7 +75,7 @@ def _was_meant(candidate: Pair) -> bool:
         stream.table.name.lower() in re.split(r"\W+", each.connector.text(key).lower())
         for each in candidate.captures
         for stream in each.streams
-        for key in ("table.include.list", "table.whitelist")
+        for key in spellings("table.include.list")
     )
 
 

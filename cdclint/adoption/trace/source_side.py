@@ -6,6 +6,7 @@ from functools import cached_property
 
 from cdclint.adoption.trace.places import Place, locate
 from cdclint.capture import capture
+from cdclint.capture.releases import LISTS, spellings
 from cdclint.engine.analysis import debezium_releases
 from cdclint.model.catalog import Column, Table
 from cdclint.model.config import Connector
@@ -14,11 +15,7 @@ from cdclint.model.hop import Hop, Way
 from cdclint.model.message import Event, Step, Stream
 from cdclint.model.state import PipelineState
 
-_LISTS = tuple(
-    f"{level}.{kind}"
-    for level in ("database", "schema", "table", "column")
-    for kind in ("include.list", "whitelist", "exclude.list", "blacklist")
-)
+_LISTS = tuple(key for name in LISTS for key in spellings(name))
 
 
 def source_hop(table: Table, column: Column) -> Hop:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.partitions import Partitions
-from cdclint.capture.postgres.quoting import quoted, quoted_table
 from cdclint.capture.releases import since
 from cdclint.capture.source_connector import Selection
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Publication, PublishedTable, Table
 from cdclint.model.unknown import Unknown
+from cdclint.sql.quoting import quoted, quoted_table
 
 MODE = "publication.autocreate.mode"
 VIA_ROOT = "publish.via.partition.root"

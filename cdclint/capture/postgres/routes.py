@@ -3,10 +3,10 @@
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.partitions import Partitions
 from cdclint.capture.postgres.publication import MODE, VIA_ROOT, InForce, listing
-from cdclint.capture.postgres.quoting import quoted, quoted_table
 from cdclint.capture.source_connector import Selection
 from cdclint.model.catalog import Table
 from cdclint.model.message import Step
+from cdclint.sql.quoting import quoted, quoted_table
 
 
 def unlogged(table: Table) -> Step:

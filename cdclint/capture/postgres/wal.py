@@ -11,7 +11,6 @@ from cdclint.capture.postgres.publication import (
     report_unread_publication,
     terms,
 )
-from cdclint.capture.postgres.quoting import quoted, quoted_table
 from cdclint.capture.postgres.routes import LogRoutes, under_partitions, unlogged
 from cdclint.capture.source_connector import CHANGES, Log, Selection
 from cdclint.model.capture import FaultKind
@@ -26,6 +25,7 @@ from cdclint.model.catalog import (
 )
 from cdclint.model.message import Event, Step
 from cdclint.model.unknown import Unknown
+from cdclint.sql.quoting import quoted, quoted_table
 
 _TOASTABLE = (
     "text", "citext", "json", "jsonb", "xml", "bytea", "hstore", "tsvector", "geometry",

@@ -7,8 +7,9 @@ from cdclint.model.location import Location
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.namespace import Place, is_real
 from cdclint.sources.state.tables import ColumnBuilder, DeclaredType, Name, TableBuilder, resolved
-from cdclint.sources.state.values import is_known, quoted
+from cdclint.sources.state.values import is_known
 from cdclint.sql.dialects import POSTGRES
+from cdclint.sql.quoting import quoted
 
 
 @dataclass(slots=True, eq=False)

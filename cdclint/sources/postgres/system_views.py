@@ -11,7 +11,8 @@ from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.state.catalog_builder import Wanted
 from cdclint.sources.state.information_schema import PERHAPS, standard_rows
 from cdclint.sources.state.tables import Key, KeyKind, Name, TableBuilder, resolved
-from cdclint.sources.state.values import UNKNOWN, Row, Value, quoted
+from cdclint.sources.state.values import UNKNOWN, Row, Value
+from cdclint.sql.quoting import quoted
 
 _CONSTRAINT_TYPES = {
     KeyKind.PRIMARY: "p",

@@ -12,8 +12,8 @@ from cdclint.sources.state.values import (
     as_text,
     either,
     is_known,
-    quoted,
 )
+from cdclint.sql.quoting import quoted
 
 LONGEST_TEXT = 1_000_000
 _SPECIFIER = re.compile(r"%(?:([0-9]{1,3})\$)?-?[0-9]*([sIL%])")

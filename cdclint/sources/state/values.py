@@ -9,12 +9,13 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import TypeAlias
 
-UNKNOWN = "\ufdd0"
+from cdclint.sql.quoting import UNKNOWN_TEXT
+
+UNKNOWN = UNKNOWN_TEXT
 THIS_DATABASE = f"{UNKNOWN}database{UNKNOWN}"
 """Its name is not known, but a guard that compares `table_catalog` with a name means this one."""
 _INTEGER = re.compile(r"-?[0-9]{1,18}")
 _ARRAY = re.compile(rf"\{{[^{{}}{UNKNOWN}]*\}}")
-_BARE = re.compile(rf"[a-z_{UNKNOWN}][a-z0-9_{UNKNOWN}]*")
 
 Value: TypeAlias = "str | int | bool | list[Value] | Row | None"
 Row: TypeAlias = Mapping[str, Value]
@@ -76,11 +77,6 @@ def as_list(value: Value) -> list[Value] | None:
     if isinstance(value, str) and _ARRAY.fullmatch(value):
         return [item.strip().strip('"') for item in value[1:-1].split(",") if item.strip()]
     return value if isinstance(value, list) else [] if value is None else None
-
-
-def quoted(name: str) -> str:
-    """As Postgres quotes a name, though not a keyword."""
-    return name if _BARE.fullmatch(name) else '"' + name.replace('"', '""') + '"'
 
 
 def shown(name: str) -> str:

@@ -22,11 +22,12 @@ _LITERAL_PREFIX = re.compile(r"\^?([\w-]+)(?:\\\.|\[\.\]|\.(?![*+?])|\.\*$)")
 
 
 def source_dialect(connector: Connector) -> str:
-    """`postgres` or `mysql`. Raises InputError for any other source."""
+    """The dialect of the database that `connector` reads. Raises InputError if it has none."""
     name = connector.class_name.lower()
     supported = "cdclint reads Debezium's Postgres, MySQL and MariaDB connectors"
     for product in _UNSUPPORTED:
-        if product.lower().replace(" ", "") in name:
+        word = product.lower().replace(" ", "")
+        if word in name and not any(word in each.classes for each in DATABASES.values()):
             raise InputError.at(connector.location, f"{product} is not supported; {supported}")
     # Confluent Cloud's `PostgresSource` polls with JDBC, unlike its `PostgresCdcSource`.
     for database in () if re.fullmatch(r"(postgres|mysql)source", name) else DATABASES.values():

@@ -95,7 +95,7 @@ class _Streams:
         self._events = Events(options)
         self._processors = PostProcessors(options)
         self.rows = Rows(database)
-        self.topics = TopicNames(options, database.level)
+        self.topics = TopicNames(database)
         self._envelopes = Envelopes(database, self.topics.prefix)
         self.row_filtered: set[str] = set()
 

@@ -50,6 +50,8 @@ class SourceConnector(ABC):
     """Debezium's connector classes, by the word that any spelling of one contains."""
     level: ClassVar[str]
     """What holds its tables: `schema` or `database`."""
+    topics_name_database: ClassVar[bool] = False
+    """Topics are `prefix.database.schema.table`, as those of SQL Server are."""
     modes: ClassVar[Mapping[str, Mode]]
     choices: ClassVar[Mapping[str, Sequence[str]]]
     """The values that any release takes for its other options, which change no message."""

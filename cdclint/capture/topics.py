@@ -3,7 +3,7 @@
 import re
 
 from cdclint.capture.characters import spelt_out, underscored
-from cdclint.capture.options import SourceOptions
+from cdclint.capture.source_connector import SourceConnector
 from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
 from cdclint.connect.variables import wildcarded
 from cdclint.model.catalog import Table
@@ -19,8 +19,9 @@ _UNCHECKED = "the topics' names are not checked"
 
 
 class TopicNames:
-    def __init__(self, options: SourceOptions, level: str) -> None:
-        self._options = options
+    def __init__(self, connector: SourceConnector) -> None:
+        self._options = options = connector.options
+        self._names_database = connector.topics_name_database
         self.unknown: Unknown | None = None
         self.prefix = options.text("topic.prefix") or None
         delimiter = options.text("topic.delimiter", ".")
@@ -36,8 +37,10 @@ class TopicNames:
             if (written or "").startswith("io.debezium.schema."):
                 problem = f"{written} is not one of Debezium's naming strategies."
                 options.refuse(_OPTION, problem, f"remove {_OPTION}, or correct the class's name")
-        # Each strategy writes one level of the table's name, and a table has only one of the two.
-        self._qualified = strategy is None or (strategy[1] == "Schema") == (level == "schema")
+        # A Default strategy writes the table's database, and a Schema strategy its schema.
+        self._qualified = strategy is None or (strategy[1] == "Schema") == (
+            connector.level == "schema"
+        )
         self._flavour = strategy[2] if strategy else ""
         self._head = self._read_head()
         self._route = self._read_route() if self._flavour == "Regex" else None
@@ -47,7 +50,10 @@ class TopicNames:
             return f"*{self._legal(table.name)}*"
         parts = [table.schema, table.name] if self._qualified else [table.name]
         delimiter = "*" if self._delimiter == "*" else self._legal(self._delimiter)
-        topic = delimiter.join([self._head, *map(self._legal, parts)])[:_LONGEST]
+        head = [self._head]
+        if self._names_database:
+            head.append(self._legal(table.database) if table.database else "*")
+        topic = delimiter.join([*head, *map(self._legal, parts)])[:_LONGEST]
         return self._routed(topic)
 
     def key_fields(self) -> tuple[Field, ...]:

@@ -120,9 +120,12 @@ class Table:
     """The qualified names that the table had before it was renamed."""
     dropped_columns: Mapping[str, Location] = field(default_factory=dict)
     renamed_at: Location | None = None
+    database: str | None = None
+    """The database above `schema`, on a server that has both and where the SQL names it."""
 
     @property
     def qualified_name(self) -> str:
+        """`schema.table`, which is what Debezium's lists match even where there is a database."""
         return f"{self.schema}.{self.name}"
 
     @property

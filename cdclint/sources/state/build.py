@@ -63,6 +63,7 @@ def _table(builder: TableBuilder) -> Table:
         former_names=tuple(map(shown, builder.former_names)),
         dropped_columns=builder.dropped_columns,
         renamed_at=builder.renamed_at,
+        database=builder.database,
     )
 
 

@@ -41,6 +41,8 @@ class CatalogBuilder(Namespace):
 
     def __init__(self) -> None:
         super().__init__()
+        self.current_database: str | None = None
+        """The database above the schemas, which each new table records."""
         self.dropped_tables: dict[str, Location] = {}
         self.unknowns: dict[Unknown, None] = {}
         self.may_have_other_tables = False
@@ -76,7 +78,7 @@ class CatalogBuilder(Namespace):
         return {}
 
     def new_table(self, place: Place, location: Location) -> TableBuilder:
-        return TableBuilder(*place, location, self.dialect.ignores_case)
+        return TableBuilder(*place, location, self.dialect.ignores_case, self.current_database)
 
     def can_create(self, place: Place, if_absent: bool = False) -> bool:
         """A table that may or may not be there stays in doubt under IF NOT EXISTS."""

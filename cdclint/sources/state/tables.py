@@ -93,6 +93,7 @@ class TableBuilder:
     name: str
     location: Location
     ignores_case: bool
+    database: str | None = None
     columns: dict[str, ColumnBuilder] = field(default_factory=dict)
     keys: list[Key] = field(default_factory=list)
     identity: Identity | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from cdclint.capture.classes import DATABASES, source_dialect
+from cdclint.capture.classes import SOURCE_CONNECTORS, source_dialect
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.refusals import refuse_for_release
 from cdclint.capture.releases import (
@@ -15,7 +15,7 @@ from cdclint.capture.releases import (
     before,
     since,
 )
-from cdclint.capture.table_filter import foreign_lists_apply
+from cdclint.capture.table_filter import other_level_lists_apply
 from cdclint.model.capture import VersionRange
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector, Connectors
@@ -48,7 +48,7 @@ def _accepting(sources: Sequence[Connector]) -> list[Version]:
     """The releases that find the least wrong with the configs."""
     refusals = dict.fromkeys(RELEASES, 0)
     for source in sources:
-        modes = DATABASES[source_dialect(source)].modes
+        modes = SOURCE_CONNECTORS[source_dialect(source)].modes
         for release in RELEASES:
             options = SourceOptions(source, release, modes)
             refuse_for_release(options)
@@ -89,6 +89,6 @@ def _behaviour_spans(
     if any("delete.tombstone.handling.mode" not in unwrap for unwrap in unwraps):
         yield _OLD_DELETE_OPTIONS
     for source in sources:
-        yield from foreign_lists_apply(source, DATABASES[source_dialect(source)])
+        yield from other_level_lists_apply(source, SOURCE_CONNECTORS[source_dialect(source)].level)
     for table in catalog.tables.values():
-        yield from DATABASES[catalog.dialect].changes(table)
+        yield from SOURCE_CONNECTORS[catalog.dialect].changes(table)

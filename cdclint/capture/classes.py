@@ -11,7 +11,9 @@ from cdclint.connect.patterns import split_list
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 
-DATABASES: dict[str, type[SourceConnector]] = {each.dialect: each for each in (Postgres, MySql)}
+SOURCE_CONNECTORS: dict[str, type[SourceConnector]] = {
+    each.dialect: each for each in (Postgres, MySql)
+}
 
 _UNSUPPORTED = (
     "SQL Server", "Oracle", "Db2", "MongoDB", "Cassandra", "Vitess", "Spanner", "Informix",
@@ -27,24 +29,25 @@ def source_dialect(connector: Connector) -> str:
     supported = "cdclint reads Debezium's Postgres, MySQL and MariaDB connectors"
     for product in _UNSUPPORTED:
         word = product.lower().replace(" ", "")
-        if word in name and not any(word in each.classes for each in DATABASES.values()):
+        if word in name and not any(word in each.classes for each in SOURCE_CONNECTORS.values()):
             raise InputError.at(connector.location, f"{product} is not supported; {supported}")
     # Confluent Cloud's `PostgresSource` polls with JDBC, unlike its `PostgresCdcSource`.
-    for database in () if re.fullmatch(r"(postgres|mysql)source", name) else DATABASES.values():
-        if any(word in name for word in database.classes):
-            return database.dialect
+    polls = re.fullmatch(r"(postgres|mysql)source", name)
+    for connector_type in () if polls else SOURCE_CONNECTORS.values():
+        if any(word in name for word in connector_type.classes):
+            return connector_type.dialect
     option = connector.options.get("connector.class")
     if option is None or option.unresolved is not None:
         return _dialect_by_options(connector)
     raise InputError.at(connector.location, f"{connector.class_name} is not supported; {supported}")
 
 
-def refuse_misspelt_class(options: SourceOptions, database: type[SourceConnector]) -> None:
+def refuse_misspelt_class(options: SourceOptions, connector_type: type[SourceConnector]) -> None:
     written = options.connector.class_name
     # Confluent's own builds lie under `v2`.
     if re.fullmatch(r"io\.debezium\.connector\.(?!v2\.)[\w.]+", written):
-        for word, right in database.classes.items():
-            if word in written.lower() and written not in database.classes.values():
+        for word, right in connector_type.classes.items():
+            if word in written.lower() and written not in connector_type.classes.values():
                 problem = f"Debezium has no class {written}."
                 options.refuse("connector.class", problem, f"set connector.class to {right}")
 
@@ -55,7 +58,7 @@ def _dialect_by_options(connector: Connector) -> str:
 
 def default_database(connector: Connector) -> str | None:
     """The one MySQL database that the lists name, taken for that of unqualified tables."""
-    if DATABASES[source_dialect(connector)].level != "database":
+    if SOURCE_CONNECTORS[source_dialect(connector)].level != "database":
         return None
     for level, form in (("database", _LITERAL.fullmatch), ("table", _LITERAL_PREFIX.match)):
         for key in spellings(f"{level}.include.list"):

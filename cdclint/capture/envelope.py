@@ -34,13 +34,13 @@ _TRANSACTION = Schema(
 
 
 class Envelopes:
-    def __init__(self, database: SourceConnector, prefix: str | None) -> None:
-        options, release = database.options, database.options.release
-        self._database = database
+    def __init__(self, connector: SourceConnector, prefix: str | None) -> None:
+        options, release = connector.options, connector.options.release
+        self._connector = connector
         self._prefix = prefix
         self._source = [
             Field(name, schema, optional=name not in _REQUIRED, has_default=name == "snapshot")
-            for name, schema, span in (*_SOURCE, *database.source_fields)
+            for name, schema, span in (*_SOURCE, *connector.source_fields)
             if span.covers(release)
         ]
         maker = options.text("sourceinfo.struct.maker")
@@ -61,7 +61,7 @@ class Envelopes:
         if self._source_is_custom:
             return Field("source", UNKNOWN_TYPE, optional=False)
         constants = {"name": self._prefix, "table": table.name}
-        constants |= self._database.source_constants(table)
+        constants |= self._connector.source_constants(table)
         fields = tuple(
             replace(field, constant=constants[field.name]) if field.name in constants else field
             for field in self._source

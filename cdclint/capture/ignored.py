@@ -28,7 +28,7 @@ _OTHER_NAMES = {
 }
 _OLD_HISTORY = "database.history.kafka.topic"
 _LOOKALIKES = frozenset({"converter", "database.history"})
-_HARMLESS = frozenset({"signal.data.collection", "provide.transaction.metadata", "plugin.name"})
+_NOT_REPORTED = frozenset({"signal.data.collection", "provide.transaction.metadata", "plugin.name"})
 
 
 def report_ignored(options: SourceOptions) -> None:
@@ -54,7 +54,7 @@ def _check_misplaced(options: SourceOptions, key: str, option: Option) -> None:
     connector, value = options.connector, option.value.strip().lower()
     name, mode = SUCCESSORS.get(key, key), options.modes.get(key)
     matters = name in OPTIONS or key in ("transforms", "value.converter") or is_mask(key)
-    if not matters or name in _HARMLESS or name == "topic.prefix" or options.get(name):
+    if not matters or name in _NOT_REPORTED or name == "topic.prefix" or options.get(name):
         return
     if value and (mode is None or value != mode.default):
         # The rest of a mask's name may be a salt.
@@ -134,7 +134,7 @@ def _check_cloud_option(options: SourceOptions, key: str) -> None:
 def _would_matter(options: SourceOptions, key: str, name: str) -> bool:
     """Whether the value under `key` differs from what is in force for the option `name`."""
     value = options.connector.text(key).lower()
-    if options.get(name) is not None or name in _HARMLESS or not value:
+    if options.get(name) is not None or name in _NOT_REPORTED or not value:
         return False
     mode = options.modes.get(key) or options.modes.get(name)
     return mode is None or value != mode.default

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 
 from cdclint.capture.lists.name_list import NameList
-from cdclint.capture.options import SourceOptions
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Table
@@ -14,9 +13,9 @@ _CLAUSE = re.compile(r"([^:]+):([^:,]+(?:,[^:,]+)*)")
 
 
 class MessageKeys:
-    def __init__(self, options: SourceOptions, database: SourceConnector) -> None:
-        self._options = options
-        self._database = database
+    def __init__(self, connector: SourceConnector) -> None:
+        self._options = connector.options
+        self._connector = connector
         self._names = self._read()
         entries = self._names.patterns.entries if self._names else ()
         self._order = {entry: index for index, entry in enumerate(entries)}
@@ -34,11 +33,11 @@ class MessageKeys:
             return table.primary_key
         if table.incomplete is not None:
             return None
-        return next(iter(self._database.stand_in_keys(table)), ())
+        return next(iter(self._connector.fallback_keys(table)), ())
 
     def report(self) -> None:
         """Once every table has been seen, the key columns that none of them has."""
-        names, catalog = self._names, self._database.catalog
+        names, catalog = self._names, self._connector.catalog
         incomplete = any(table.incomplete for table in catalog.tables.values())
         if names is None or names.unknown or incomplete or catalog.may_have_other_tables:
             return
@@ -47,7 +46,7 @@ class MessageKeys:
                 f"{_OPTION} names {', '.join(unused)}, which no column matches.\nDebezium skips"
                 " that with no error, and keys a table with no match by its primary key."
             )
-            fix = f"write each clause as {self._database.level}.table:column,column"
+            fix = f"write each clause as {self._connector.level}.table:column,column"
             self._options.report(FaultKind.OPTION_IGNORED, names.option.location, message, fix)
 
     def _read(self) -> NameList | None:
@@ -59,7 +58,7 @@ class MessageKeys:
             match = _CLAUSE.fullmatch(clause)
             if match is None:
                 problem = f'"{clause}" in {_OPTION} is not a table and its columns.'
-                fix = f"write it as {self._database.level}.table:column,column, with ; between"
+                fix = f"write it as {self._connector.level}.table:column,column, with ; between"
                 self._options.refuse(_OPTION, problem, fix)
                 return None
             entries += [f"{match[1].strip()}.{name.strip()}" for name in match[2].split(",")]

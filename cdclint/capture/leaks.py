@@ -6,7 +6,7 @@ from cdclint.capture.column_filter import ColumnFilter
 from cdclint.capture.lists.corrections import correct
 from cdclint.capture.lists.name_list import NameList, entry_for
 from cdclint.capture.lists.names import CatalogNames
-from cdclint.capture.lists.unmatched import idle_entries
+from cdclint.capture.lists.unmatched import unmatched_entries
 from cdclint.capture.masks import Mask, Masks
 from cdclint.capture.options import SourceOptions
 from cdclint.model.capture import FaultKind
@@ -86,7 +86,7 @@ class Leaks:
         self, listed: NameList, names: CatalogNames
     ) -> Iterator[tuple[str, str, str, ListEdit | None]]:
         """The columns that entries which match nothing were evidently written for."""
-        idle, where = list(idle_entries(listed, names)), listed.option.location
+        idle, where = list(unmatched_entries(listed, names)), listed.option.location
         corrections = correct(idle, names.schemas, self._level, where)
         pasts = names.pasts(idle, where)
         for entry in idle:

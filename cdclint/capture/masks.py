@@ -34,8 +34,8 @@ class Mask(NamedTuple):
 
 
 class Masks:
-    def __init__(self, options: SourceOptions, database: SourceConnector) -> None:
-        self._database = database
+    def __init__(self, options: SourceOptions, connector: SourceConnector) -> None:
+        self._connector = connector
         self.all = [
             Mask(verb, NameList(options, match[1], option))
             for verb, form in _KINDS.items()
@@ -63,7 +63,7 @@ class Masks:
 
     def changes(self, mask: Mask, column: Column) -> bool:
         """A column of unknown type is given the benefit of the doubt."""
-        return mask.hides and (column.type is None or self._database.is_maskable(column.type))
+        return mask.hides and (column.type is None or self._connector.is_maskable(column.type))
 
 
 def _can_be_cut(schema: Schema) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cdclint.capture.classes import DATABASES, refuse_misspelt_class
+from cdclint.capture.classes import SOURCE_CONNECTORS, refuse_misspelt_class
 from cdclint.capture.envelope import Envelopes
 from cdclint.capture.events import Events
 from cdclint.capture.ignored import report_ignored
@@ -14,7 +14,7 @@ from cdclint.capture.post_processors import PostProcessors
 from cdclint.capture.records import Records
 from cdclint.capture.refusals import refuse_bad_values, refuse_for_release
 from cdclint.capture.rows import Row, Rows
-from cdclint.capture.source_connector import Log, Selection, SourceConnector
+from cdclint.capture.source_connector import Selection, SourceConnector, TableLog
 from cdclint.capture.table_filter import TableFilter
 from cdclint.capture.topics import TopicNames
 from cdclint.capture.tuning import refuse_bad_tuning, refuse_past_guardrail
@@ -31,15 +31,15 @@ def capture(
     catalog: Catalog, connector: Connector, worker: Connector | None, version: Version
 ) -> Capture:
     """A stream for each table, captured or not, after the connector's transforms."""
-    kind = DATABASES[catalog.dialect]
-    options = SourceOptions(connector, version, kind.modes)
-    refuse_misspelt_class(options, kind)
+    connector_type = SOURCE_CONNECTORS[catalog.dialect]
+    options = SourceOptions(connector, version, connector_type.modes)
+    refuse_misspelt_class(options, connector_type)
     refuse_for_release(options)
-    refuse_bad_values(options, kind.level)
-    refuse_bad_tuning(options, kind.choices)
+    refuse_bad_values(options, connector_type.level)
+    refuse_bad_tuning(options, connector_type.choices)
     report_ignored(options)
 
-    tables = TableFilter(options, catalog, kind)
+    tables = TableFilter(options, catalog, connector_type)
     exclusions = {name: tables.exclusion(table) for name, table in catalog.tables.items()}
     captured = {
         name: table
@@ -48,7 +48,7 @@ def capture(
     }
     refuse_past_guardrail(options, len(captured))
     selection = Selection(captured, frozenset(tables.undecided))
-    streams = _Streams(kind(options, catalog, selection), worker)
+    streams = _Streams(connector_type(options, catalog, selection), worker)
     transformed = apply_transforms(
         [streams.of(table, exclusions[name]) for name, table in catalog.tables.items()],
         connector,
@@ -57,8 +57,8 @@ def capture(
     )
 
     tables.report()
-    _report_columns(options, catalog, streams.rows, kind.level)
-    leaks = Leaks(options, catalog, streams.rows.columns, streams.rows.masks, kind.level)
+    _report_columns(options, catalog, streams.rows, connector_type.level)
+    leaks = Leaks(options, catalog, streams.rows.columns, streams.rows.masks, connector_type.level)
     leaks.report([s for s in transformed.streams if s.table.qualified_name in captured])
     faults = [*options.faults, *transformed.faults, *converter_faults(connector, worker)]
     return Capture(
@@ -87,20 +87,20 @@ def _report_columns(options: SourceOptions, catalog: Catalog, rows: Rows, level:
 class _Streams:
     """Makes each table's stream, as it is before the transforms."""
 
-    def __init__(self, database: SourceConnector, worker: Connector | None) -> None:
-        options = database.options
-        self._database = database
+    def __init__(self, connector: SourceConnector, worker: Connector | None) -> None:
+        options = connector.options
+        self._connector = connector
         self._key_encoding = encoding(options.connector, worker, "key")
         self._value_encoding = encoding(options.connector, worker, "value")
         self._events = Events(options)
         self._processors = PostProcessors(options)
-        self.rows = Rows(database)
-        self.topics = TopicNames(database)
-        self._envelopes = Envelopes(database, self.topics.prefix)
+        self.rows = Rows(connector)
+        self.topics = TopicNames(connector)
+        self._envelopes = Envelopes(connector, self.topics.prefix)
         self.row_filtered: set[str] = set()
 
     def of(self, table: Table, excluded: Step | None) -> Stream:
-        row = self.rows.row(table, table.qualified_name in self._database.selection.captured)
+        row = self.rows.row(table, table.qualified_name in self._connector.selection.captured)
         log, topic = self._log(table, row), self.topics.name(table)
         lost = {**log.lost, **self._events.lost(table)}
         if Event.DELETE in lost:
@@ -111,7 +111,7 @@ class _Streams:
         return Stream(
             topic,
             log.table,
-            self._database.options.connector.id,
+            self._connector.options.connector.id,
             {event: records.record(event) for event in Event if event not in lost},
             lost,
             excluded,
@@ -121,8 +121,8 @@ class _Streams:
             value_encoding=self._value_encoding,
         )
 
-    def _log(self, table: Table, row: Row) -> Log:
-        log = self._database.log(table)
+    def _log(self, table: Table, row: Row) -> TableLog:
+        log = self._connector.log(table)
         # A mask or a second read of the row replaces what the log failed to give.
         replaced = {
             column

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from cdclint.capture.envelope import Envelopes
 from cdclint.capture.rows import Row
-from cdclint.capture.source_connector import Log
+from cdclint.capture.source_connector import TableLog
 from cdclint.model.message import (
     UNKNOWN_TYPE,
     Availability,
@@ -28,7 +28,7 @@ class _Image:
         self.fields = fields
         self.dropped = dropped
 
-    def streamed(self, log: Log) -> "_Image":
+    def streamed(self, log: TableLog) -> "_Image":
         unsent = tuple(
             Dropped(field.name, field.origin, log.unsent[column])
             for column, field in self.fields.items()
@@ -47,7 +47,7 @@ class _Image:
         }
         return _Image({**self.fields, **changed}, self.dropped) if changed else self
 
-    def deleted(self, log: Log) -> "_Image":
+    def deleted(self, log: TableLog) -> "_Image":
         if log.old_columns is None:
             return self
         return self.filled(
@@ -78,7 +78,12 @@ class Records:
     """The records of one table. Those that have the same fields share one struct."""
 
     def __init__(
-        self, topic: str, row: Row, log: Log, envelopes: Envelopes, key_extras: tuple[Field, ...]
+        self,
+        topic: str,
+        row: Row,
+        log: TableLog,
+        envelopes: Envelopes,
+        key_extras: tuple[Field, ...],
     ) -> None:
         self._topic = topic
         self._row = row

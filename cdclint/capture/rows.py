@@ -38,14 +38,14 @@ class Row:
 
 
 class Rows:
-    def __init__(self, database: SourceConnector) -> None:
-        options = database.options
-        self._database = database
+    def __init__(self, connector: SourceConnector) -> None:
+        options = connector.options
+        self._connector = connector
         self._names = FieldNames(options)
         self._converters = CustomConverters(options)
         self.columns = ColumnFilter(options)
-        self.keys = MessageKeys(options, database)
-        self.masks = Masks(options, database)
+        self.keys = MessageKeys(connector)
+        self.masks = Masks(options, connector)
 
     def row(self, table: Table, captured: bool) -> Row:
         fields, dropped, former_names, unknown = {}, {}, {}, table.incomplete
@@ -87,7 +87,7 @@ class Rows:
         schema = self._schema(table, column)
         if isinstance(schema, Step):
             return Dropped(name, origin, schema)
-        has_default = column.type is not None and self._database.has_default(column, column.type)
+        has_default = column.type is not None and self._connector.has_default(column, column.type)
         return Field(
             name,
             schema,
@@ -101,7 +101,7 @@ class Rows:
         if column.type is None:
             return UNKNOWN_TYPE
         converted = self._converters.schema(table, column, column.type)
-        return converted or self._database.schema(table, column, column.type)
+        return converted or self._connector.schema(table, column, column.type)
 
     def _key(self, table: Table, captured: bool) -> dict[str, Field | Dropped] | None:
         names = self.keys.columns(table)
@@ -109,7 +109,7 @@ class Rows:
             return None
         if captured and len(set(names)) < len(names):
             problem = f"message.key.columns matches a column of {table.qualified_name} twice."
-            self._database.options.refuse("message.key.columns", problem, "name each column once")
+            self._connector.options.refuse("message.key.columns", problem, "name each column once")
         columns = {column.name: column for column in table.columns}
         key = {}
         for name in names:

@@ -24,7 +24,7 @@ class Selection:
 
 
 @dataclass(frozen=True, slots=True)
-class Log:
+class TableLog:
     """What the database's log gives Debezium of one table. By default, all of it."""
 
     table: Table
@@ -89,8 +89,8 @@ class SourceConnector(ABC):
         """Whether Debezium copies the column's default into its Connect schema."""
 
     @abstractmethod
-    def stand_in_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
+    def fallback_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
         """The unique keys that can stand in for a primary key, the one that does first."""
 
-    def log(self, table: Table) -> Log:
-        return Log(table)
+    def log(self, table: Table) -> TableLog:
+        return TableLog(table)

@@ -16,19 +16,19 @@ from cdclint.model.catalog import Catalog, Table
 from cdclint.model.config import Connector
 from cdclint.model.message import Step
 
-_FOREIGN_LISTS = since(1, 5)
+_OTHER_LEVEL_LISTS = since(1, 5)
 """The releases that apply database lists to Postgres, and schema lists to MySQL."""
 _SIGNAL_TABLE_ADDED = since(2, 0)
 _ONE_SIGNAL_TABLE = since(3, 4)
 _OTHER_LEVEL = {"schema": "database", "database": "schema"}
 
 
-def foreign_lists_apply(connector: Connector, database: type[SourceConnector]) -> Iterator[Span]:
-    if any(key.startswith(f"{_OTHER_LEVEL[database.level]}.incl") for key in connector.options):
-        yield _FOREIGN_LISTS
+def other_level_lists_apply(connector: Connector, level: str) -> Iterator[Span]:
+    if any(key.startswith(f"{_OTHER_LEVEL[level]}.incl") for key in connector.options):
+        yield _OTHER_LEVEL_LISTS
 
 
-class _Gate(NamedTuple):
+class _ActiveList(NamedTuple):
     level: str
     names: NameList
     includes: bool
@@ -36,25 +36,26 @@ class _Gate(NamedTuple):
 
 class TableFilter:
     def __init__(
-        self, options: SourceOptions, catalog: Catalog, database: type[SourceConnector]
+        self, options: SourceOptions, catalog: Catalog, connector_type: type[SourceConnector]
     ) -> None:
         self._options = options
         self._catalog = catalog
-        self._level = database.level
-        self._is_built_in = database.is_built_in
-        self._listed = [g for level in ("database", "schema", "table") for g in self._gate(level)]
+        self._level = connector_type.level
+        self._other_level = _OTHER_LEVEL[self._level]
+        self._is_built_in = connector_type.is_built_in
+        self._listed = [g for level in ("database", "schema", "table") for g in self._read(level)]
         # Given database and schema lists and no table list, Debezium forgets the first.
-        levels = [gate.level for gate in self._listed]
-        self._gates = self._listed[1:] if levels == ["database", "schema"] else self._listed
+        levels = [active.level for active in self._listed]
+        self._applied = self._listed[1:] if levels == ["database", "schema"] else self._listed
         self._signal_table = self._read_signal_table()
-        self._blocks: dict[str, list[_Gate]] = {}
+        self._blocks: dict[str, list[_ActiveList]] = {}
         self.undecided: set[str] = set()
         for name, table in catalog.tables.items():
             self._blocks[name] = self._blocking(table)
         self._namesakes = Counter(name.lower() for name in catalog.tables)
         self._only_schema_blocks: dict[str, int] = defaultdict(int)
-        for name, gates in self._blocks.items():
-            if [gate.level for gate in gates] == [self._level]:
+        for name, lists in self._blocks.items():
+            if [active.level for active in lists] == [self._level]:
                 self._only_schema_blocks[catalog.tables[name].schema.lower()] += 1
 
     def exclusion(self, table: Table) -> Step | None:
@@ -62,33 +63,33 @@ class TableFilter:
         if self._is_built_in(table) and self._options.mode("table.ignore.builtin") == "true":
             effect = "leaves out the database's own tables"
             return self._options.step("table.ignore.builtin", effect, "set it to false")
-        gates = self._blocks[table.qualified_name]
-        if not gates:
+        lists = self._blocks[table.qualified_name]
+        if not lists:
             return None
-        first = gates[0]
-        fix = ", and ".join(self._fix(gate, table) for gate in gates)
+        first = lists[0]
+        fix = ", and ".join(self._fix(active, table) for active in lists)
         edit = None
-        if len(gates) == 1 and self._is_safe_to_add(first, table):
+        if len(lists) == 1 and self._is_safe_to_add(first, table):
             edit = first.names.edit(entry_for(self._name(first, table)))
         where = first.names.option.location
         return Step(where, first.names.key, self._effect(first, table), fix, edit)
 
     def report(self) -> None:
         """Entries that match nothing, and lists that belong to the other kind of database."""
-        for gate in self._listed:
-            if gate.level == "table":
-                if gate.includes:
+        for active in self._listed:
+            if active.level == "table":
+                if active.includes:
                     names = CatalogNames.of_tables(self._catalog)
-                    report_unmatched(self._options, gate.names, names, self._level)
-            elif gate.level != self._level:
-                self._report_foreign(gate)
+                    report_unmatched(self._options, active.names, names, self._level)
+            elif active.level != self._level:
+                self._report_other_level(active)
 
-    def _gate(self, level: str) -> Iterator[_Gate]:
-        if level == _OTHER_LEVEL[self._level] and not _FOREIGN_LISTS.covers(self._options.release):
+    def _read(self, level: str) -> Iterator[_ActiveList]:
+        if level == self._other_level and not _OTHER_LEVEL_LISTS.covers(self._options.release):
             return
         for includes, word in ((True, "include"), (False, "exclude")):
             if names := NameList.in_use(self._options, f"{level}.{word}.list"):
-                yield _Gate(level, names, includes)
+                yield _ActiveList(level, names, includes)
                 return
 
     def _read_signal_table(self) -> str | None:
@@ -101,57 +102,58 @@ class TableFilter:
         parts = option.value.strip().lower().replace('"', "").replace("`", "").split(".")
         return ".".join(parts[-2:])
 
-    def _blocking(self, table: Table) -> list[_Gate]:
+    def _blocking(self, table: Table) -> list[_ActiveList]:
         if table.qualified_name.lower() == self._signal_table:
             return []
-        verdicts = [(gate, self._passes(gate, table)) for gate in self._gates]
-        blocking = [gate for gate, passes in verdicts if passes is False]
-        if not blocking and any(passes is None for _, passes in verdicts):
+        results = [(active, self._passes(active, table)) for active in self._applied]
+        blocking = [active for active, passes in results if passes is False]
+        if not blocking and any(passes is None for _, passes in results):
             self.undecided.add(table.qualified_name)
         return blocking
 
-    def _passes(self, gate: _Gate, table: Table) -> bool | None:
-        if gate.level == _OTHER_LEVEL[self._level]:
-            return not gate.includes
-        matches = gate.names.matches(self._name(gate, table))
-        return None if matches is None else matches == gate.includes
+    def _passes(self, active: _ActiveList, table: Table) -> bool | None:
+        if active.level == self._other_level:
+            return not active.includes
+        matches = active.names.matches(self._name(active, table))
+        return None if matches is None else matches == active.includes
 
-    def _name(self, gate: _Gate, table: Table) -> str:
-        return table.qualified_name if gate.level == "table" else table.schema
+    def _name(self, active: _ActiveList, table: Table) -> str:
+        return table.qualified_name if active.level == "table" else table.schema
 
-    def _effect(self, gate: _Gate, table: Table) -> str:
-        subject = "it" if gate.level == "table" else f"its {self._level}, {table.schema}"
-        if gate.level == _OTHER_LEVEL[self._level]:
+    def _effect(self, active: _ActiveList, table: Table) -> str:
+        subject = "it" if active.level == "table" else f"its {self._level}, {table.schema}"
+        if active.level == self._other_level:
             return f"matches nothing here, because this connector names tables by {self._level}"
-        if not gate.includes:
+        if not active.includes:
             return f"matches {subject}"
-        former = [name for name in table.former_names if gate.names.matching(name)]
+        former = [name for name in table.former_names if active.names.matching(name)]
         return f"has only its old name, {former[-1]}" if former else f"does not match {subject}"
 
-    def _fix(self, gate: _Gate, table: Table) -> str:
-        key, name = gate.names.key, self._name(gate, table)
-        if gate.level == _OTHER_LEVEL[self._level]:
+    def _fix(self, active: _ActiveList, table: Table) -> str:
+        key, name = active.names.key, self._name(active, table)
+        if active.level == self._other_level:
             return f"remove {key}"
-        if gate.includes:
+        if active.includes:
             return f"add {entry_for(name)} to {key}"
-        return f"remove or narrow {' and '.join(gate.names.matching(name))} in {key}"
+        return f"remove or narrow {' and '.join(active.names.matching(name))} in {key}"
 
-    def _is_safe_to_add(self, gate: _Gate, table: Table) -> bool:
+    def _is_safe_to_add(self, active: _ActiveList, table: Table) -> bool:
         """Whether one more entry lets in this table and no other."""
-        if not gate.includes or gate.level == _OTHER_LEVEL[self._level]:
+        if not active.includes or active.level == self._other_level:
             return False
-        if gate.level == "table":
+        if active.level == "table":
             return self._namesakes[table.qualified_name.lower()] == 1
-        narrowed = any(each.level == "table" and each.includes for each in self._gates)
+        narrowed = any(each.level == "table" and each.includes for each in self._applied)
         return narrowed and self._only_schema_blocks[table.schema.lower()] == 1
 
-    def _report_foreign(self, gate: _Gate) -> None:
-        key, where = gate.names.key, gate.names.option.location
-        right = self._options.key(f"{self._level}.{'include' if gate.includes else 'exclude'}.list")
-        names_schemas = any(gate.names.matching(t.schema) for t in self._catalog.tables.values())
-        if gate.includes and gate in self._gates:
+    def _report_other_level(self, active: _ActiveList) -> None:
+        key, where = active.names.key, active.names.option.location
+        verb = "include" if active.includes else "exclude"
+        right = self._options.key(f"{self._level}.{verb}.list")
+        names_schemas = any(active.names.matching(t.schema) for t in self._catalog.tables.values())
+        if active.includes and active in self._applied:
             outcome = "it matches nothing, and no table is captured"
-        elif names_schemas and not gate.includes:
+        elif names_schemas and not active.includes:
             outcome = f"the {self._level}s that it names are streamed all the same"
         else:
             return

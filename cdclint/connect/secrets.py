@@ -18,7 +18,7 @@ _SECRET_NAME = re.compile(
     r"|(api|access|account|shared|ssl|store|encryption|client|sse|kms).?key|key(s|.?id|.?json)?$",
     re.IGNORECASE,
 )
-_HARMLESS_NAME = re.compile(
+_PUBLIC_NAME = re.compile(
     r"iceberg\.table\..*|.*\.(type|class|mode|list|selector|converter|drop\.fields\.header\.name)"
     r"|.*(\.event|\.format|\.from)\.key|.*\.add\.headers(\.prefix)?|.*column\.mask\..*"
 )
@@ -83,7 +83,7 @@ def _kept(tree: Tree) -> dict[int, str]:
 
 
 def _is_secret(key: str, value: str) -> bool:
-    if value.strip().lower() in ("true", "false") or _HARMLESS_NAME.fullmatch(key):
+    if value.strip().lower() in ("true", "false") or _PUBLIC_NAME.fullmatch(key):
         return False
     return _SECRET_NAME.search(_ALIAS.sub(r"\1", key)) is not None
 

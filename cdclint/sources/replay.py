@@ -125,8 +125,8 @@ class Replay:
             self._unread(statement, command, cause)
 
     def _unread(self, statement: Statement, command: str, cause: Unreadable) -> None:
-        harmless = command in self._steps and not self.effects.might_shape(statement.text)
-        if not harmless:
+        ignorable = command in self._steps and not self.effects.might_shape(statement.text)
+        if not ignorable:
             self.database.lose(unknowns.unread_statement(statement, cause), statement.text)
 
     def run_built(self, text: str, location: Location) -> None:

@@ -96,7 +96,7 @@ class SqlServerConnector(SourceConnector):
     def has_default(self, column, column_type):
         return False
 
-    def stand_in_keys(self, table):
+    def fallback_keys(self, table):
         return ()
 
 
@@ -105,7 +105,7 @@ def listed(monkeypatch):
     monkeypatch.setitem(DIALECTS, "sqlserver", SQL_SERVER)
     monkeypatch.setitem(sys.modules, "cdclint.sources.sqlserver", sys.modules[__name__])
     monkeypatch.setitem(sources._PACKAGES, "sqlserver", "sqlserver")
-    monkeypatch.setitem(classes.DATABASES, "sqlserver", SqlServerConnector)
+    monkeypatch.setitem(classes.SOURCE_CONNECTORS, "sqlserver", SqlServerConnector)
 
 
 def test_a_new_source_gets_layouts_statements_and_notes():

@@ -17,7 +17,7 @@ _SPELLING_HINTS = 50
 _KINDS = {"table": FaultKind.TABLE_ENTRY_UNMATCHED, "column": FaultKind.COLUMN_ENTRY_UNMATCHED}
 
 
-def idle_entries(listed: NameList, names: CatalogNames) -> dict[str, str]:
+def unmatched_entries(listed: NameList, names: CatalogNames) -> dict[str, str]:
     """Each pattern that matches nothing, and the entry that it is, or is an alternative of."""
     if listed.option.unresolved or listed.patterns.refused:
         return {}
@@ -26,20 +26,20 @@ def idle_entries(listed: NameList, names: CatalogNames) -> dict[str, str]:
         for entry in listed.matching(name):
             matched[entry].append(name)
     idle: dict[str, str] = {}
-    doubtful: dict[str, str] = {}
+    unproven: dict[str, str] = {}
     for entry in listed.patterns.entries:
         if entry in matched:
-            doubtful |= dict.fromkeys(_doubtful_alternatives(entry, matched[entry]), entry)
+            unproven |= dict.fromkeys(_unproven_alternatives(entry, matched[entry]), entry)
         elif entry not in listed.patterns.untranslatable:
             idle[entry] = entry
-    alternatives = PatternList(doubtful, listed.option.location)
-    for name in {name for entry in set(doubtful.values()) for name in matched[entry]}:
+    alternatives = PatternList(unproven, listed.option.location)
+    for name in {name for entry in set(unproven.values()) for name in matched[entry]}:
         for alternative in alternatives.matching(name):
-            doubtful.pop(alternative, None)
-    return idle | doubtful
+            unproven.pop(alternative, None)
+    return idle | unproven
 
 
-def _doubtful_alternatives(entry: str, matched: list[str]) -> Iterator[str]:
+def _unproven_alternatives(entry: str, matched: list[str]) -> Iterator[str]:
     """A final group of plain alternatives, spelt out, less those that plainly match."""
     group = _FINAL_GROUP.fullmatch(entry)
     if group is not None and not has_alternatives(group[1]):
@@ -52,7 +52,7 @@ def _doubtful_alternatives(entry: str, matched: list[str]) -> Iterator[str]:
 def report_unmatched(
     options: SourceOptions, listed: NameList, names: CatalogNames, level: str
 ) -> None:
-    idle, where = idle_entries(listed, names), listed.option.location
+    idle, where = unmatched_entries(listed, names), listed.option.location
     if not idle:
         return
     corrections = correct([p for p in idle if p == idle[p]], names.schemas, level, where)

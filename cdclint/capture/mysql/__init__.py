@@ -99,7 +99,7 @@ class MySql(SourceConnector):
             return column_type.name == "datetime" or not column.nullable
         return column.default.constant and not sql.startswith("(")
 
-    def stand_in_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
+    def fallback_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
         required = {column.name for column in table.columns if not column.nullable}
         # MySQL lists the keys on whole columns first.
         keys = sorted(table.unique_keys, key=lambda key: key.prefixed)

@@ -18,7 +18,7 @@ from cdclint.capture.postgres.names import name_changes
 from cdclint.capture.postgres.types import PostgresTypes, keeps_default, type_changes
 from cdclint.capture.postgres.wal import Wal
 from cdclint.capture.releases import ALWAYS, Span, before, since
-from cdclint.capture.source_connector import Log, Selection, SourceConnector
+from cdclint.capture.source_connector import Selection, SourceConnector, TableLog
 from cdclint.capture.tuning import BOOLEAN
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table, TypeKind
 from cdclint.model.message import Schema, Step
@@ -100,12 +100,12 @@ class Postgres(SourceConnector):
             return False
         return keeps_default(column.default, column_type)
 
-    def stand_in_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
+    def fallback_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
         # The JDBC driver lists indexes by name, each with its INCLUDE columns.
         keys = sorted(table.unique_keys, key=lambda key: key.name)
         return (tuple(dict.fromkeys(key.columns + key.included)) for key in keys)
 
-    def log(self, table: Table) -> Log:
+    def log(self, table: Table) -> TableLog:
         return self._wal.log(table)
 
 

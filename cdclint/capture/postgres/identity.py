@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cdclint.capture.lists.name_list import NameList
 from cdclint.capture.lists.names import CatalogNames
-from cdclint.capture.lists.unmatched import idle_entries
+from cdclint.capture.lists.unmatched import unmatched_entries
 from cdclint.capture.options import SourceOptions
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Identity, ReplicaIdentity, Table
@@ -38,7 +38,7 @@ class Identities:
             why = f"{self._misspelt[0]} is not in upper case"
             self._ignore("any table", why, "write DEFAULT, FULL, NOTHING and INDEX in upper case")
         if self._names is not None and not catalog.may_have_other_tables:
-            for entry in idle_entries(self._names, CatalogNames.of_tables(catalog)):
+            for entry in unmatched_entries(self._names, CatalogNames.of_tables(catalog)):
                 self._ignore(entry, "no table has that name", "write it as schema.table")
 
     def in_force(self, table: Table, captured: bool) -> Table:

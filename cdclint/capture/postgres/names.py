@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import Span, since
-from cdclint.capture.source_connector import CHANGES, Log
+from cdclint.capture.source_connector import CHANGES, TableLog
 from cdclint.model.catalog import Table
 from cdclint.model.message import Step
 
@@ -22,7 +22,7 @@ def name_changes(table: Table) -> Iterator[Span]:
         yield _CHECKS_EVERY_TABLE
 
 
-def garbled(options: SourceOptions, log: Log) -> Log:
+def garbled(options: SourceOptions, log: TableLog) -> TableLog:
     """Older releases read each byte of a name as a character."""
     if _DECODES_UTF8.covers(options.release):
         return log
@@ -30,7 +30,9 @@ def garbled(options: SourceOptions, log: Log) -> Log:
     effect = f"is not ASCII, so Debezium garbles it when streaming before {_DECODES_UTF8.first}"
     fix = f"upgrade to Debezium {_DECODES_UTF8.first} or later, or rename it"
     if not table.qualified_name.isascii():
-        return Log(table, dict.fromkeys(CHANGES, Step(table.location, "its name", effect, fix)))
+        return TableLog(
+            table, dict.fromkeys(CHANGES, Step(table.location, "its name", effect, fix))
+        )
     unsent = {
         column.name: Step(column.location, "its name", effect, fix)
         for column in table.columns
@@ -39,7 +41,7 @@ def garbled(options: SourceOptions, log: Log) -> Log:
     return replace(log, unsent={**unsent, **log.unsent}) if unsent else log
 
 
-def refuse_case_twins(options: SourceOptions, log: Log, captured: bool) -> None:
+def refuse_case_twins(options: SourceOptions, log: TableLog, captured: bool) -> None:
     """For a table that is published."""
     table = log.table
     twin = _case_twin([column.name for column in table.columns if column.name not in log.unsent])

@@ -20,7 +20,7 @@ _REWRITES_ONLY_IF_NEEDED = since(3, 3)
 
 
 @dataclass(frozen=True, slots=True)
-class InForce:
+class ActivePublication:
     publication: Publication
     by_connector: bool = False
     """No migration creates it."""
@@ -30,7 +30,7 @@ class InForce:
 
 def publication_in_force(
     options: SourceOptions, catalog: Catalog, selection: Selection, partitions: Partitions
-) -> InForce | None:
+) -> ActivePublication | None:
     """None if the files do not say what it holds."""
     name, mode = options.text("publication.name", "dbz_publication"), options.mode(MODE)
     if name is None and mode in ("all_tables", "filtered") and not catalog.publications:
@@ -47,16 +47,16 @@ def publication_in_force(
         options.note(declared.incomplete)
         return None
     if mode != "filtered" or not _REWRITES.covers(options.release):
-        return InForce(declared)
+        return ActivePublication(declared)
     if declared.all_tables:
         problem = f"{MODE} is filtered, and {declared.location} makes {name} FOR ALL TABLES."
         options.refuse(MODE, problem, f"set {MODE} to disabled, or list the publication's tables")
-        return InForce(declared)
+        return ActivePublication(declared)
     kept = _REWRITES_ONLY_IF_NEEDED.covers(options.release) and not selection.undecided
     if kept and _tables_of(declared, catalog, partitions) == selection.captured.keys():
-        return InForce(declared, follows_lists=True)
+        return ActivePublication(declared, follows_lists=True)
     _refuse_unpublishable(options, selection)
-    return InForce(replace(declared, schemas=(), tables={}), follows_lists=True)
+    return ActivePublication(replace(declared, schemas=(), tables={}), follows_lists=True)
 
 
 def report_unread_publication(options: SourceOptions, catalog: Catalog) -> None:
@@ -73,7 +73,7 @@ def report_unread_publication(options: SourceOptions, catalog: Catalog) -> None:
 
 def _made_at_start(
     options: SourceOptions, catalog: Catalog, selection: Selection, name: str, mode: str
-) -> InForce | None:
+) -> ActivePublication | None:
     if mode == "disabled":
         reason = (
             f"{MODE} is disabled, and no migration creates the publication {name}. Debezium does"
@@ -100,7 +100,7 @@ def _made_at_start(
     made = Publication(
         name, options.where(MODE), mode == "all_tables", via_partition_root=via_root == "true"
     )
-    return InForce(made, by_connector=True, follows_lists=mode == "filtered")
+    return ActivePublication(made, by_connector=True, follows_lists=mode == "filtered")
 
 
 def _refuse_unpublishable(options: SourceOptions, selection: Selection) -> None:

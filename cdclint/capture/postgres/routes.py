@@ -2,7 +2,7 @@
 
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.partitions import Partitions
-from cdclint.capture.postgres.publication import MODE, VIA_ROOT, InForce, listing
+from cdclint.capture.postgres.publication import MODE, VIA_ROOT, ActivePublication, listing
 from cdclint.capture.source_connector import Selection
 from cdclint.model.catalog import Table
 from cdclint.model.message import Step
@@ -23,13 +23,13 @@ class LogRoutes:
     def __init__(
         self,
         options: SourceOptions,
-        in_force: InForce,
+        active: ActivePublication,
         selection: Selection,
         partitions: Partitions,
     ) -> None:
         self._options = options
-        self._in_force = in_force
-        self._publication = in_force.publication
+        self._active = active
+        self._publication = active.publication
         self._selection = selection
         self._partitions = partitions
 
@@ -44,7 +44,7 @@ class LogRoutes:
         root = listed[-1].qualified_name
         effect = f"sends its changes under the name {root}"
         fix = f"capture {root} and read its topic instead"
-        if self._in_force.by_connector:
+        if self._active.by_connector:
             return self._options.step(VIA_ROOT, effect, fix)
         return self.step(effect, fix)
 
@@ -54,13 +54,13 @@ class LogRoutes:
 
     def _listed(self, table: Table) -> list[Table]:
         lineage = self._partitions.lineage(table)
-        if not self._in_force.follows_lists:
+        if not self._active.follows_lists:
             return listing(self._publication, lineage)
         # A table that the lists leave out is shown as it would be if they let it through.
         return [table, *(t for t in lineage[1:] if t.qualified_name in self._selection.captured)]
 
     def _unpublished(self, table: Table) -> Step:
-        if self._in_force.by_connector:
+        if self._active.by_connector:
             effect = "is no_tables, and no migration adds the table to the publication"
             return self._options.step(MODE, effect, f"set {MODE} to filtered")
         name = quoted(self._publication.name)
@@ -70,12 +70,12 @@ class LogRoutes:
         return self.step("does not have the table", fix)
 
     def _via_root_fix(self) -> str:
-        if self._in_force.by_connector and self._options.knows(VIA_ROOT):
+        if self._active.by_connector and self._options.knows(VIA_ROOT):
             return (
                 f"set {VIA_ROOT} to true before the connector first runs; after that, run"
                 f" {self._alter_via_root()}"
             )
-        if self._in_force.by_connector:
+        if self._active.by_connector:
             name = quoted(self._publication.name)
             return (
                 f"add a migration: CREATE PUBLICATION {name} FOR TABLE ... WITH"

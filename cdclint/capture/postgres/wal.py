@@ -12,7 +12,7 @@ from cdclint.capture.postgres.publication import (
     terms,
 )
 from cdclint.capture.postgres.routes import LogRoutes, under_partitions, unlogged
-from cdclint.capture.source_connector import CHANGES, Log, Selection
+from cdclint.capture.source_connector import CHANGES, Selection, TableLog
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import (
     Catalog,
@@ -52,11 +52,11 @@ class Wal:
             self._publishes_others = not in_force.follows_lists
             self._routes = LogRoutes(options, in_force, selection, partitions)
 
-    def log(self, declared: Table) -> Log:
+    def log(self, declared: Table) -> TableLog:
         captured = declared.qualified_name in self._captured
         table = self._identities.in_force(declared, captured)
         if blocker := self._blocker(declared):
-            return Log(table, dict.fromkeys(CHANGES, blocker))
+            return TableLog(table, dict.fromkeys(CHANGES, blocker))
         log = self._by_identity(table)
         if self._plugin != "pgoutput":
             return log
@@ -77,23 +77,23 @@ class Wal:
             return under_partitions(table, fix)
         return None
 
-    def _by_identity(self, table: Table) -> Log:
+    def _by_identity(self, table: Table) -> TableLog:
         table = self._as_its_partitions(table)
         old, identity = logged_columns(table), table.replica_identity
         if identity is None or identity.mode is Identity.FULL:
-            return Log(table)
+            return TableLog(table)
         large = frozenset(c.name for c in table.columns if _is_toastable(c)) - set(old or ())
         if old is None:
-            return Log(table, toastable=large)
+            return TableLog(table, toastable=large)
         fix = f"add a migration: ALTER TABLE {quoted_table(table)} REPLICA IDENTITY FULL"
         if not old:
             lack = Step(
                 identity.location, "replica identity", "is missing", fix, rejects_writes=True
             )
-            return Log(table, dict.fromkeys((Event.UPDATE, Event.DELETE), lack))
+            return TableLog(table, dict.fromkeys((Event.UPDATE, Event.DELETE), lack))
         effect = f"logs only {', '.join(old)} of the old row"
         filler = Step(identity.location, "replica identity", effect, fix)
-        return Log(table, old_columns=frozenset(old), filler=filler, toastable=large)
+        return TableLog(table, old_columns=frozenset(old), filler=filler, toastable=large)
 
     def _as_its_partitions(self, table: Table) -> Table:
         """What is logged for a partitioned table is decided by each partition's own identity."""
@@ -127,7 +127,7 @@ class Wal:
             for column in named
         }
 
-    def _by_publication(self, log: Log, publication: Publication, captured: bool) -> Log:
+    def _by_publication(self, log: TableLog, publication: Publication, captured: bool) -> TableLog:
         name, lost = quoted(publication.name), dict(log.lost)
         for event in CHANGES:
             if event not in publication.operations:
@@ -143,7 +143,9 @@ class Wal:
             log = self._by_row_filter(log, name, listed, captured)
         return log
 
-    def _by_column_list(self, log: Log, name: str, listed: PublishedTable, captured: bool) -> Log:
+    def _by_column_list(
+        self, log: TableLog, name: str, listed: PublishedTable, captured: bool
+    ) -> TableLog:
         table, published = log.table, set(listed.columns or ())
         generated = {column.name for column in table.columns if column.generated}
         unsent = {column: step for column, step in log.unsent.items() if column not in published}
@@ -174,7 +176,9 @@ class Wal:
             self._options.report(kind, listed.location, message, step.fix, table=owner)
         return replace(log, unsent=unsent, lost={**log.lost, **dict.fromkeys(writes, step)})
 
-    def _by_row_filter(self, log: Log, name: str, listed: PublishedTable, captured: bool) -> Log:
+    def _by_row_filter(
+        self, log: TableLog, name: str, listed: PublishedTable, captured: bool
+    ) -> TableLog:
         table = log.table.qualified_name
         if captured:
             reason = (

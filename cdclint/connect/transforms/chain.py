@@ -21,7 +21,7 @@ _FIRST_RECORDS = (Event.SNAPSHOT, Event.INSERT)
 
 
 @dataclass(frozen=True, slots=True)
-class _Link:
+class _ChainEntry:
     settings: TransformOptions
     transform: Transform
     kind: TransformClass | None = None
@@ -37,62 +37,62 @@ class Chain:
         listing = connector.options.get("transforms")
         if listing is not None and listing.unresolved is not None:
             settings = TransformOptions(connector, "transform", "", version)
-            self._links = [_Link(settings, unmodelled(settings, listing.unresolved))]
+            self._entries = [_ChainEntry(settings, unmodelled(settings, listing.unresolved))]
             return
         aliases = dict.fromkeys(connector.items("transforms"))
         if len(aliases) > MAX_TRANSFORMS:
             cause = f"lists more than {MAX_TRANSFORMS:,} transforms, which is the limit"
             raise InputError.at(connector.where("transforms"), cause)
-        self._links = [self._link(alias) for alias in aliases]
+        self._entries = [self._entry(alias) for alias in aliases]
         self.faults += listing_faults(connector, aliases)
 
     def __bool__(self) -> bool:
-        return bool(self._links)
+        return bool(self._entries)
 
     def run(self, message: Message) -> Message:
-        for link in self._links:
-            message = self._pass(link, message)
+        for entry in self._entries:
+            message = self._pass(entry, message)
             if len(message.history) > MAX_CHANGES:
                 cause = f"more than {MAX_CHANGES} transforms change one record, which is the limit"
                 raise InputError.at(self._connector.where("transforms"), cause)
         return message
 
-    def _link(self, alias: str) -> _Link:
+    def _entry(self, alias: str) -> _ChainEntry:
         settings = TransformOptions(self._connector, "transform", alias, self._version)
         try:
             kind, predicate = kind_of(settings), read_predicate(settings)
             transform = kind.build(settings) if kind else unmodelled(settings)
         except Unsettled as error:
-            return _Link(settings, unmodelled(settings, error.unknown))
+            return _ChainEntry(settings, unmodelled(settings, error.unknown))
         except Rejected as error:
             message = f"The {settings.name} {error.problem}.\n{self._connector.name} does not run."
             self.faults.append(self._refusal(error, message, proven=True))
-            return _Link(settings, unmodelled(settings, _beyond(settings, error)))
+            return _ChainEntry(settings, unmodelled(settings, _beyond(settings, error)))
         self.faults += (*settings.faults, *settings.typos())
-        return _Link(settings, transform, kind, predicate)
+        return _ChainEntry(settings, transform, kind, predicate)
 
-    def _pass(self, link: _Link, message: Message) -> Message:
-        routes = link.kind is not None and link.kind.routes
-        if message.blind and not routes and (link.kind is not None or not message.sent):
+    def _pass(self, entry: _ChainEntry, message: Message) -> Message:
+        routes = entry.kind is not None and entry.kind.routes
+        if message.blind and not routes and (entry.kind is not None or not message.sent):
             return message
-        applies = link.predicate(message)
+        applies = entry.predicate(message)
         if isinstance(applies, Unknown):
             if routes:
                 return message.misrouted(applies)
-            return unmodelled(link.settings, applies)(message)
+            return unmodelled(entry.settings, applies)(message)
         if not applies:
             return message
         try:
-            changed = link.transform(message)
+            changed = entry.transform(message)
         except Rejected as error:
-            return self._failed(link.settings, message, error)
+            return self._failed(entry.settings, message, error)
         if changed.topic != message.topic:
             effect = f"routes it to {changed.topic}"
-        elif link.kind and (changed.key is not message.key or changed.value is not message.value):
-            effect = link.kind.effect
+        elif entry.kind and (changed.key is not message.key or changed.value is not message.value):
+            effect = entry.kind.effect
         else:
             return changed
-        return replace(changed, history=(*changed.history, link.settings.step(effect)))
+        return replace(changed, history=(*changed.history, entry.settings.step(effect)))
 
     def _failed(self, settings: TransformOptions, message: Message, error: Rejected) -> Message:
         first = message.event in _FIRST_RECORDS

@@ -38,5 +38,5 @@ def scripted_filter(settings: TransformOptions) -> Transform:
     return lambda message: replace(message, certain=False, unknowns=(*message.unknowns, unknown))
 
 
-def harmless(_settings: TransformOptions) -> Transform:
+def pass_through(_settings: TransformOptions) -> Transform:
     return lambda message: message

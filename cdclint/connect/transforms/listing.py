@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from cdclint.connect.transforms.filters import harmless
+from cdclint.connect.transforms.filters import pass_through
 from cdclint.connect.transforms.registry import KINDS
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
@@ -22,7 +22,7 @@ def listing_faults(connector: Connector, aliases: Collection[str]) -> Iterator[C
     for key, option in connector.options.items():
         alias = key.removeprefix("transforms.").removesuffix(".type")
         kind = KINDS.get(option.value.strip()) if key == f"transforms.{alias}.type" else None
-        if kind is not None and kind.build is not harmless and alias not in aliases:
+        if kind is not None and kind.build is not pass_through and alias not in aliases:
             yield ConfigFault(
                 FaultKind.OPTION_IGNORED,
                 connector.id,

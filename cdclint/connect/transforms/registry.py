@@ -28,7 +28,7 @@ class TransformClass:
 
 _KAFKA = "org.apache.kafka.connect.transforms."
 _DEBEZIUM = "io.debezium.transforms."
-_HARMLESS = TransformClass(filters.harmless)
+_PASS_THROUGH = TransformClass(filters.pass_through)
 _REGEX_ROUTER = TransformClass(routers.regex_router, routes=True)
 _SIDED = {
     "Cast": TransformClass(cast, "casts fields"),
@@ -48,26 +48,26 @@ _ICEBERG = {
 }
 KINDS = {
     **{f"{_KAFKA}{name}${side}": _SIDED[name] for name in _SIDED for side in ("Key", "Value")},
-    _KAFKA + "DropHeaders": _HARMLESS,
+    _KAFKA + "DropHeaders": _PASS_THROUGH,
     _KAFKA + "Filter": TransformClass(filters.filter_records),
-    _KAFKA + "InsertHeader": _HARMLESS,
+    _KAFKA + "InsertHeader": _PASS_THROUGH,
     _KAFKA + "RegexRouter": _REGEX_ROUTER,
     _KAFKA + "TimestampRouter": TransformClass(routers.timestamp_router, routes=True),
     _KAFKA + "ValueToKey": TransformClass(structure.value_to_key, "takes the key from the value"),
     _DEBEZIUM + "ByLogicalTableRouter": TransformClass(routers.logical_table_router, routes=True),
     _DEBEZIUM + "ContentBasedRouter": TransformClass(routers.scripted_router, routes=True),
-    _DEBEZIUM + "ExtractChangedRecordState": _HARMLESS,
+    _DEBEZIUM + "ExtractChangedRecordState": _PASS_THROUGH,
     _DEBEZIUM + "ExtractNewRecordState": TransformClass(
         unwrap, "replaces the envelope with the row"
     ),
     _DEBEZIUM + "Filter": TransformClass(filters.scripted_filter),
-    _DEBEZIUM + "TimezoneConverter": _HARMLESS,
-    _DEBEZIUM + "openlineage.OpenLineage": _HARMLESS,
+    _DEBEZIUM + "TimezoneConverter": _PASS_THROUGH,
+    _DEBEZIUM + "openlineage.OpenLineage": _PASS_THROUGH,
     _DEBEZIUM + "outbox.EventRouter": TransformClass(
         event_router, "replaces the row with its payload"
     ),
-    _DEBEZIUM + "partitions.PartitionRouting": _HARMLESS,
-    _DEBEZIUM + "tracing.ActivateTracingSpan": _HARMLESS,
+    _DEBEZIUM + "partitions.PartitionRouting": _PASS_THROUGH,
+    _DEBEZIUM + "tracing.ActivateTracingSpan": _PASS_THROUGH,
     "io.confluent.connect.cloud.transforms.TopicRegexRouter": _REGEX_ROUTER,
     "io.confluent.connect.transforms.TombstoneHandler": TransformClass(filters.tombstone_handler),
     "com.clickhouse.kafka.connect.transforms.KeyToValue": TransformClass(

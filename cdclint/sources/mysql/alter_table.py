@@ -14,7 +14,7 @@ from cdclint.sources.state.tables import ColumnBuilder, KeyKind, TableBuilder
 from cdclint.sources.state.values import is_known
 from cdclint.sql.cursor import Cursor
 
-_HARMLESS = frozenset(
+_IGNORED_ACTIONS = frozenset(
     """ALGORITHM AUTOEXTEND_SIZE AUTO_INCREMENT AVG_ROW_LENGTH CHARACTER CHARSET CHECKSUM COLLATE
     COMMENT COMPRESSION CONVERT DEFAULT DELAY_KEY_WRITE DISABLE DISCARD ENABLE ENCRYPTED ENCRYPTION
     ENGINE FORCE IMPORT KEY_BLOCK_SIZE LOCK MAX_ROWS MIN_ROWS PACK_KEYS PAGE_COMPRESSED REMOVE
@@ -72,7 +72,7 @@ class _AlterMysqlTable:
         word = cursor.peek()
         if word in _ACTIONS:
             _ACTIONS[word](self, cursor)
-        elif word not in _HARMLESS:
+        elif word not in _IGNORED_ACTIONS:
             raise cursor.unexpected("an action such as ADD or DROP")
 
     def _column(self, cursor: Cursor, optional: bool) -> ColumnBuilder | None:

@@ -18,10 +18,10 @@ from cdclint.sources.state.keys import DeclaredKey
 from cdclint.sources.state.tables import ColumnBuilder, KeyKind, Name, TableBuilder
 from cdclint.sql.cursor import Cursor
 
-_HARMLESS = frozenset(
+_IGNORED_ACTIONS = frozenset(
     {"OWNER", "ENABLE", "DISABLE", "FORCE", "VALIDATE", "CLUSTER", "RESET", "OF", "NOT", "OPTIONS"}
 )
-_HARMLESS_ON_COLUMN = frozenset({"SET", "RESET", "DROP", "ADD", "RESTART", "OPTIONS"})
+_IGNORED_COLUMN_ACTIONS = frozenset({"SET", "RESET", "DROP", "ADD", "RESTART", "OPTIONS"})
 
 
 def alter_table(database: CatalogBuilder, cursor: Cursor) -> None:
@@ -87,7 +87,7 @@ class _AlterPostgresTable:
         if word in _ACTIONS:
             cursor.take()
             _ACTIONS[word](self, cursor)
-        elif word not in _HARMLESS:
+        elif word not in _IGNORED_ACTIONS:
             raise cursor.unexpected("an action such as ADD or DROP")
 
     def _column(self, cursor: Cursor, optional: bool = False) -> ColumnBuilder | None:
@@ -163,7 +163,7 @@ class _AlterPostgresTable:
             column.default = None
         elif cursor.at("DROP", "EXPRESSION"):
             column.generated, column.computed_from = None, ()
-        elif cursor.peek() not in _HARMLESS_ON_COLUMN:
+        elif cursor.peek() not in _IGNORED_COLUMN_ACTIONS:
             raise cursor.unexpected("TYPE, SET or DROP")
 
     def rename(self, cursor: Cursor) -> None:

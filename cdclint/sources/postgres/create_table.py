@@ -107,10 +107,10 @@ class _Creation:
 
     def _known(self, columns: Columns) -> list[ColumnBuilder]:
         if columns is None:
-            self._doubt_source()
+            self._mark_source_unknown()
         return columns or []
 
-    def _doubt_source(self) -> None:
+    def _mark_source_unknown(self) -> None:
         table = self._table
         table.incomplete = table.incomplete or unknowns.unknown_source(table, table.location)
 
@@ -118,7 +118,7 @@ class _Creation:
         found = [self._database.altered(i.qualified_name(), self._table.location) for i in items]
         parents = [parent for parent in found if parent and parent is not self._table]
         if len(parents) < len(found) or any(parent.incomplete for parent in parents):
-            self._doubt_source()
+            self._mark_source_unknown()
         for column in [column for parent in parents for column in parent.columns.values()]:
             if own := self._table.column(column.name):
                 own.nullable &= column.nullable
@@ -129,7 +129,7 @@ class _Creation:
     def _take_type(self, cursor: Cursor) -> None:
         builder = self._database.find_type(cursor.qualified_name())
         if builder is None or not builder.shapes:
-            self._doubt_source()
+            self._mark_source_unknown()
             return
         builder.shapes.append(self._table)
         for column in builder.shapes[0].columns.values():
@@ -175,7 +175,7 @@ class _Creation:
             columns = [column.copy(location) for column in source.columns.values()]
             self._copied += [key for key in source.keys if key.indexed and "INDEXES" in wanted]
             if source.incomplete:
-                self._doubt_source()
+                self._mark_source_unknown()
         for column in columns:
             if "GENERATED" not in wanted:
                 column = replace(column, generated=None, computed_from=())

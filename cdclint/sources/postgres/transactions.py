@@ -16,6 +16,6 @@ def commit(database: PostgresState, _: Cursor) -> None:
 def roll_back(database: PostgresState, cursor: Cursor) -> None:
     marks, partial = database.undo_marks, cursor.has("TO")
     if marks:
-        database.doubt_changes(marks[-1 if partial else 0], unknowns.rolled_back(cursor.location))
+        database.mark_incomplete(marks[-1 if partial else 0], unknowns.rolled_back(cursor.location))
     if not partial:
         database.end_transaction()

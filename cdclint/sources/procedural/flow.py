@@ -21,7 +21,7 @@ from cdclint.sql.cursor import Cursor
 
 _NOT_FOUND = ("FOUND", "'02000'", "1329")
 # The second turn sees what the first may have changed.
-_TURNS_IN_DOUBT = 2
+_UNCERTAIN_TURNS = 2
 # A loop that only makes rows is left after this many, and what it has assigned becomes unknown.
 _IDLE_TURNS = 200
 
@@ -69,7 +69,7 @@ class RoutineCall:
         for node in nodes:
             runtime.spend()
             since = self._possible_jumps[0][1] if self._possible_jumps else runtime.origin
-            with runtime.database.doubting(bool(self._possible_jumps), since):
+            with runtime.database.conditionally(bool(self._possible_jumps), since):
                 self._run_one(node)
 
     def _run_one(self, node: Node) -> None:
@@ -90,23 +90,26 @@ class RoutineCall:
         """Runs each from the same variables, and keeps what they agree on."""
         if len(actions) == 1:
             return actions[0]()
-        stores = (self.scope.variables, self.scope.runtime.session)
-        before, outcomes = [dict(store) for store in stores], []
+        scopes = (self.scope.variables, self.scope.runtime.session)
+        before, outcomes = [dict(variables) for variables in scopes], []
         for action in actions:
-            for store, saved in zip(stores, before, strict=True):
-                store.clear()
-                store.update(saved)
+            for variables, saved in zip(scopes, before, strict=True):
+                variables.clear()
+                variables.update(saved)
             earlier = len(self._possible_jumps)
-            with self.scope.runtime.database.doubting(True, location):
+            with self.scope.runtime.database.conditionally(True, location):
                 try:
                     action()
                 except Jump as jump:
                     self._possible_jumps.insert(earlier, (jump, location))
-            outcomes.append([dict(store) for store in stores])
+            outcomes.append([dict(variables) for variables in scopes])
         for outcome in outcomes[:-1]:
-            for store, other in zip(stores, outcome, strict=True):
-                store.update(
-                    {name: either(store.get(name), other.get(name)) for name in store | other}
+            for variables, other in zip(scopes, outcome, strict=True):
+                variables.update(
+                    {
+                        name: either(variables.get(name), other.get(name))
+                        for name in variables | other
+                    }
                 )
         return None
 
@@ -151,7 +154,7 @@ class RoutineCall:
             if caught.block is not block:
                 raise
             if caught.handler.undoes:
-                database.doubt_changes(
+                database.mark_incomplete(
                     mark, unknowns.rolled_back(caught.handler.conditions.location)
                 )
             self._run_handler(block, caught.handler)
@@ -191,7 +194,7 @@ class RoutineCall:
         self.one_of(possible, choice.branches[0][0].location)
 
     def _loop(self, loop: Loop) -> None:
-        doubtful_turns, endless = 0, loop.header.peek() not in ("FOR", "FOREACH")
+        uncertain_turns, endless = 0, loop.header.peek() not in ("FOR", "FOREACH")
         runtime, variables = self.scope.runtime, self.scope.variables
         before = dict(variables)
         try:
@@ -203,8 +206,8 @@ class RoutineCall:
                     )
                     break
                 self.perhaps(partial(self._turn, loop), sure, loop.header.location)
-                doubtful_turns += sure is None or bool(self._possible_jumps)
-                if sure is False or (endless and doubtful_turns >= _TURNS_IN_DOUBT):
+                uncertain_turns += sure is None or bool(self._possible_jumps)
+                if sure is False or (endless and uncertain_turns >= _UNCERTAIN_TURNS):
                     break
         except Jump as jump:
             if not jump.reaches(loop):

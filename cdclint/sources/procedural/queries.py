@@ -51,8 +51,8 @@ def _own_answers(select: Select, scope: Scope) -> list[Answer]:
 def _filtered(rows: _Rows, condition: Cursor | None) -> _Rows:
     if condition is None:
         return rows
-    judged = [(row, sure, truth(evaluate(condition, row))) for row, sure in rows]
-    return [(row, sure and bool(holds)) for row, sure, holds in judged if holds is not False]
+    tested = [(row, sure, truth(evaluate(condition, row))) for row, sure in rows]
+    return [(row, sure and bool(holds)) for row, sure, holds in tested if holds is not False]
 
 
 def _joined(left: tuple[Scope, bool], source: FromItem, where: Cursor | None) -> _Rows:
@@ -157,7 +157,7 @@ def _projected(items: list[Item], scope: Scope, sure: bool) -> list[Answer]:
         name = (items[0].alias or function).lower()
         return [Answer({name: v}, sure) for v in values] if values is not None else ANY_ROWS
     row: dict[str, Value] = {}
-    with scope.runtime.database.doubting(not sure, scope.runtime.origin):
+    with scope.runtime.database.conditionally(not sure, scope.runtime.origin):
         for item in items:
             last = item.expression.copy().split(".")[-1:] or [item.expression]
             if last[0].text == "*":

@@ -125,7 +125,7 @@ class CatalogBuilder(Namespace):
     def drop_unknown(self, name: Name, location: Location) -> None:
         """`DROP TABLE` of a name that is not in the catalog, or is only partly known."""
         if not is_known(".".join(name)):
-            for table in self._cast_doubt(self.home(name), location):
+            for table in self._mark_candidates(self.home(name), location):
                 table.presumed = True
 
     def move(self, table: TableBuilder, place: Place, location: Location) -> None:
@@ -145,9 +145,9 @@ class CatalogBuilder(Namespace):
         self.changed.append(table)
         table.incomplete = table.incomplete or self.unknown
         if table.presumed and not is_known(table.qualified_name):
-            self._cast_doubt((table.schema, table.name), location or table.location)
+            self._mark_candidates((table.schema, table.name), location or table.location)
 
-    def _cast_doubt(self, place: Place, location: Location) -> list[TableBuilder]:
+    def _mark_candidates(self, place: Place, location: Location) -> list[TableBuilder]:
         name = ".".join(place)
         tables = [table for table in self.tables.values() if could_be(name, table.qualified_name)]
         for table in tables:
@@ -240,12 +240,12 @@ class CatalogBuilder(Namespace):
             for table in self.tables_named(written.rpartition(".")[2].strip('"`')):
                 table.incomplete = table.incomplete or unknown
 
-    def doubt_changes(self, since: int, unknown: Unknown) -> None:
+    def mark_incomplete(self, since: int, unknown: Unknown) -> None:
         for table in self.changed[since:]:
             table.incomplete, table.presumed = table.incomplete or unknown, True
 
     @contextmanager
-    def doubting(self, undecided: bool, location: Location) -> Iterator[None]:
+    def conditionally(self, undecided: bool, location: Location) -> Iterator[None]:
         earlier = self.unknown
         self.unknown = earlier or (unknowns.undecided(location) if undecided else None)
         try:

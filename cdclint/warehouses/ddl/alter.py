@@ -18,7 +18,7 @@ _OTHER_THINGS = frozenset(
         *(("SEARCH", "OPTIMIZATION"), ("DATA", "METRIC"), ("ALL", "ROW"), ("STORAGE", "LIFECYCLE")),
     }
 )
-_HARMLESS = frozenset(
+_IGNORED_ACTIONS = frozenset(
     {
         *("CLUSTER", "RECLUSTER", "SUSPEND", "RESUME", "REFRESH", "CONVERT", "WRITE", "CREATE"),
         *("EXECUTE", "RECOVER", "REPLACE", "PARTITION"),
@@ -37,7 +37,7 @@ def alter_table(builder: WarehouseBuilder, name: Name, at: Location, cursor: Cur
         _AlterSinkTable(builder, name, at).run("ADD", cursor)
     elif cursor.peek(1) == "IDENTIFIER" and cursor.peek(2) == "FIELDS":
         _AlterSinkTable(builder, name, at).run(cursor.take().key, cursor)
-    elif cursor.peek() not in _HARMLESS:
+    elif cursor.peek() not in _IGNORED_ACTIONS:
         _run_actions(_AlterSinkTable(builder, name, at), cursor)
 
 

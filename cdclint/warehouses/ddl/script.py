@@ -13,7 +13,7 @@ from cdclint.warehouses.ddl.alter import alter_table
 from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 
-_HARMLESS = re.compile(
+_IGNORED = re.compile(
     r"""[!(]|\w+\s*:=|(GRANT|REVOKE|DENY|COMMENT|SELECT|WITH|DELETE|TRUNCATE|COPY|LOAD|EXPORT|PUT|GET
     |LIST|LS|REMOVE|SHOW|DESC|DESCRIBE|EXPLAIN|SET|UNSET|RESET|DECLARE|LET|RETURN|RAISE|ASSERT|CALL
     |START|COMMIT|ROLLBACK|ANALYZE|REFRESH|OPTIMIZE|VACUUM|MSCK|CACHE|UNCACHE|ADD|LEAVE|BREAK
@@ -56,7 +56,7 @@ class DdlScript:
             if self._builder.dialect.declare_section and word.startswith(("DECLARE", "BEGIN")):
                 self._declares = word == "DECLARE"
             one_off = self._job is None and word.startswith(_ONE_OFFS)
-            if one_off or self._declares or _HARMLESS.match(statement.text):
+            if one_off or self._declares or _IGNORED.match(statement.text):
                 continue
             self._subject = None
             try:
@@ -78,7 +78,7 @@ class DdlScript:
             self._definition(verb, at, cursor)
         elif cursor.accept("EXECUTE", "IMMEDIATE"):
             self._quoted(self._job, cursor)
-        elif not (cursor.done or verb in _ONE_OFFS or _HARMLESS.match(cursor.text)):
+        elif not (cursor.done or verb in _ONE_OFFS or _IGNORED.match(cursor.text)):
             raise cursor.unexpected("a statement such as CREATE or ALTER")
 
     def _enter_blocks(self, cursor: Cursor) -> None:

@@ -18,7 +18,7 @@ from cdclint.warehouses.ddl.builders import (
     Unparsed,
     qualified,
 )
-from cdclint.warehouses.ddl.linking import Linker
+from cdclint.warehouses.ddl.resolver import QueryResolver
 from cdclint.warehouses.ddl.syntax import mentioned_tables
 from cdclint.warehouses.queries.names import Name
 from cdclint.warehouses.queries.parsing import Parsed, parse, select_all
@@ -200,21 +200,21 @@ class WarehouseBuilder:
     def columns_of(self, select: Parsed) -> list[SinkColumn] | None:
         """The columns that a query gives as things stand, or None if they are not all known."""
         definition = QueryBuilder(("",), select.location, ("",), select, namespace=self.namespace)
-        linker = Linker(self.dialect, self.tables, self.queries)
-        columns = linker.columns_of(definition, through_views=self._views_read < _MOST_VIEWS_READ)
-        self._views_read += len(linker.readings)
+        resolver = QueryResolver(self.dialect, self.tables, self.queries)
+        columns = resolver.columns_of(definition, through_views=self._views_read < _MOST_VIEWS_READ)
+        self._views_read += len(resolver.readings)
         return columns
 
     def warehouse(self) -> Warehouse:
         """Read every query against the tables as they are left, and freeze the result."""
         self._drop_temporaries()
-        linked = Linker(self.dialect, self.tables, self.queries).link()
+        resolved = QueryResolver(self.dialect, self.tables, self.queries).resolve()
         earlier = self._earlier
-        unread = (query.unread for query in linked.queries if query.unread)
+        unread = (query.unread for query in resolved.queries if query.unread)
         return replace(
             earlier,
-            tables=linked.tables,
-            queries=(*earlier.queries, *linked.queries),
+            tables=resolved.tables,
+            queries=(*earlier.queries, *resolved.queries),
             unknowns=tuple(dict.fromkeys((*earlier.unknowns, *self.unknowns, *unread))),
         )
 

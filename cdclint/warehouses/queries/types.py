@@ -18,7 +18,7 @@ _STRUCTS = frozenset({exp.DType.STRUCT, exp.DType.OBJECT})
 _ENUMS = frozenset({exp.DType.ENUM, exp.DType.ENUM8, exp.DType.ENUM16})
 _COLLECTIONS = frozenset({exp.DType.ARRAY, exp.DType.MAP})
 _WORD = re.compile(r"\w*")
-_FILLINGS: dict[type[exp.Expr], DefaultKind] = {
+_DEFAULT_KINDS: dict[type[exp.Expr], DefaultKind] = {
     exp.DefaultColumnConstraint: DefaultKind.DEFAULTED,
     exp.AutoIncrementColumnConstraint: DefaultKind.DEFAULTED,
     exp.GeneratedAsIdentityColumnConstraint: DefaultKind.DEFAULTED,
@@ -33,7 +33,7 @@ def read_column(node: exp.ColumnDef, parsed: Parsed) -> SinkColumn:
     default_kind = DefaultKind.WRITTEN
     for constraint in node.args.get("constraints") or ():
         clause = constraint.args.get("kind") or constraint
-        default_kind = _FILLINGS.get(type(clause), default_kind)
+        default_kind = _DEFAULT_KINDS.get(type(clause), default_kind)
         if isinstance(clause, exp.GeneratedAsIdentityColumnConstraint) and clause.expression:
             default_kind = DefaultKind.COMPUTED
         elif isinstance(clause, exp.NotNullColumnConstraint) and sink_type is not None:

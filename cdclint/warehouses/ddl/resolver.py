@@ -28,7 +28,7 @@ from cdclint.warehouses.queries.reading import (
 from cdclint.warehouses.queries.relations import SourceRelation
 
 
-class Linker:
+class QueryResolver:
     """Leaves the drafts as they are, so that it can also be asked in the middle of a history."""
 
     def __init__(
@@ -56,7 +56,7 @@ class Linker:
             return None
         return list(map(_as_column, reading.query.outputs))
 
-    def link(self) -> Warehouse:
+    def resolve(self) -> Warehouse:
         defining = [name for name, definition in self._queries.items() if self._defines(definition)]
         for name in dict.fromkeys([*postorder(defining, self._needs_of), *self._queries]):
             self._read(self._queries[name])

@@ -1,4 +1,4 @@
-"""Debezium: a catalog and a connector in, the records of each topic out."""
+"""Models Debezium: from a catalog and a connector's config, the records on each topic."""
 
 from cdclint.capture.candidates import version_ranges
 from cdclint.capture.classes import default_database, source_dialect

@@ -25,7 +25,7 @@ _OLD_DELETE_OPTIONS = before(3, 2)
 
 
 def version_ranges(connectors: Connectors, catalog: Catalog) -> tuple[VersionRange, ...]:
-    """The runs of releases that treat these files differently, the likeliest first."""
+    """The ranges of Debezium releases that treat this pipeline differently, the likeliest first."""
     sources, sinks, stated = connectors.sources, connectors.sinks, connectors.debezium_version
     if stated is not None:
         return (VersionRange(stated, stated),)
@@ -45,7 +45,7 @@ def version_ranges(connectors: Connectors, catalog: Catalog) -> tuple[VersionRan
 
 
 def _accepting(sources: Sequence[Connector]) -> list[Version]:
-    """The releases that find the least wrong with the configs."""
+    """The releases that refuse the fewest of the connectors' options."""
     refusals = dict.fromkeys(RELEASES, 0)
     for source in sources:
         modes = SOURCE_CONNECTORS[source_dialect(source)].modes
@@ -85,7 +85,7 @@ def _unwrap_spans(unwrap: set[str]) -> Iterator[Span]:
 def _behaviour_spans(
     sources: Sequence[Connector], unwraps: list[set[str]], catalog: Catalog
 ) -> Iterator[Span]:
-    """Where the same files give other messages, though every release knows their options."""
+    """The releases at which the records change although the config is valid in all of them."""
     if any("delete.tombstone.handling.mode" not in unwrap for unwrap in unwraps):
         yield _OLD_DELETE_OPTIONS
     for source in sources:

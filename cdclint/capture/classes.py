@@ -1,4 +1,4 @@
-"""Tells from a connector which database it reads."""
+"""Tells from `connector.class` which database a source connector reads."""
 
 import re
 
@@ -57,7 +57,7 @@ def _dialect_by_options(connector: Connector) -> str:
 
 
 def default_database(connector: Connector) -> str | None:
-    """The one MySQL database that the lists name, taken for that of unqualified tables."""
+    """The one MySQL database that the include lists name, where unqualified tables lie."""
     if SOURCE_CONNECTORS[source_dialect(connector)].level != "database":
         return None
     for level, form in (("database", _LITERAL.fullmatch), ("table", _LITERAL_PREFIX.match)):

@@ -1,4 +1,4 @@
-"""Decides which columns the column lists let into the value."""
+"""Applies `column.include.list` and `column.exclude.list` to a record's value."""
 
 from cdclint.capture.lists.name_list import NameList, entry_for
 from cdclint.capture.options import SourceOptions
@@ -14,7 +14,7 @@ class ColumnFilter:
         self.exclude = None if self.include else NameList.of(options, "column.exclude.list")
 
     def exclusion(self, table: Table, column: Column) -> Step | Unknown | None:
-        """What keeps `column` out, or why that is not known."""
+        """The list that excludes `column`, or why that is not known."""
         names = self.include or self.exclude
         if names is None:
             return None

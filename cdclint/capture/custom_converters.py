@@ -1,4 +1,4 @@
-"""The `converters` option, whose classes take over the typing of some columns."""
+"""The `converters` option: custom converters that choose the Connect type of some columns."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -17,7 +17,7 @@ _BUNDLED = re.compile(r"io\.debezium\.connector\.(?:binlog|mysql)\.converters\.(
 class _Retyping(NamedTuple):
     schema: Schema
     selector: NameList | None
-    """None takes every column."""
+    """The columns that the converter is limited to, or None for all."""
     accepts: Callable[[ColumnType], bool] = lambda _: True
 
 
@@ -69,7 +69,7 @@ class CustomConverters:
                 options.note(Unknown(options.where(key), reason))
 
     def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | None:
-        """None where the connector's own type stands."""
+        """The type that a custom converter gives `column`, or None if none applies."""
         if self._unmodelled:
             return UNKNOWN_TYPE
         for schema, selector, accepts in self._retypings:

@@ -1,4 +1,4 @@
-"""Wraps a row's images in Debezium's envelope."""
+"""Wraps a row's `before` and `after` in Debezium's change event envelope."""
 
 from dataclasses import replace
 

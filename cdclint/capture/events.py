@@ -1,4 +1,4 @@
-"""The kinds of record that the connector's own options leave out."""
+"""The events that a connector's options suppress, as `skipped.operations` does."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Names a column's field."""
+"""The field name that Debezium gives a column, under `field.name.adjustment.mode`."""
 
 import re
 from collections.abc import Callable

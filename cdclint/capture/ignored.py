@@ -1,4 +1,4 @@
-"""Options that Debezium passes over in silence, where that changes what is streamed."""
+"""Options that Debezium silently ignores, where that changes what is streamed."""
 
 import re
 from difflib import get_close_matches

@@ -22,7 +22,7 @@ class MessageKeys:
         self._used: set[str] = set()
 
     def columns(self, table: Table) -> tuple[str, ...] | None:
-        """None if they are not known."""
+        """The columns of the table's message key, or None if they are not known."""
         if self._names is not None:
             chosen = self._chosen(self._names, table)
             if self._names.unknown is not None:
@@ -36,7 +36,7 @@ class MessageKeys:
         return next(iter(self._connector.fallback_keys(table)), ())
 
     def report(self) -> None:
-        """Once every table has been seen, the key columns that none of them has."""
+        """Reports the `message.key.columns` entries that no table matched. Call it last."""
         names, catalog = self._names, self._connector.catalog
         incomplete = any(table.incomplete for table in catalog.tables.values())
         if names is None or names.unknown or incomplete or catalog.may_have_other_tables:

@@ -1,4 +1,4 @@
-"""Finds the values that a mask or an exclusion was meant to hide, and does not."""
+"""Finds columns that reach a topic although a mask or an exclude list was meant to hide them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +16,7 @@ from cdclint.model.message import Field, Stream
 
 
 class Leaks:
-    """Looks at the records as the transforms leave them, since those may still hide a value."""
+    """Checks the records after the transforms, since a transform may still hide a value."""
 
     def __init__(
         self,
@@ -85,7 +85,7 @@ class Leaks:
     def _missed(
         self, listed: NameList, names: CatalogNames
     ) -> Iterator[tuple[str, str, str, ListEdit | None]]:
-        """The columns that entries which match nothing were evidently written for."""
+        """The columns that a list's unmatched entries were evidently written for."""
         idle, where = list(unmatched_entries(listed, names)), listed.option.location
         corrections = correct(idle, names.schemas, self._level, where)
         pasts = names.pasts(idle, where)

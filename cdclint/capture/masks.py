@@ -14,7 +14,7 @@ _KINDS = {
     "masks": re.compile(r"(column\.mask\.with\.\d+\.chars)"),
     "hashes": re.compile(r"(column\.mask\.hash)\.(?:v2\.)?[^.]+\.with\.salt\..+"),
 }
-"""In the order that Debezium tries them. The group is what may be shown: a salt is a secret."""
+"""The masks in the order that Debezium tries them. The group omits a salt, which is secret."""
 _HASH = re.compile(r"column\.mask\.hash\.(?:v2\.)?([\w/-]+)\.with\.salt\..+")
 _DIGEST = re.compile(r"MD[25]|SHA(-?1|(3-|-)?(224|256|384|512)|-?512/(224|256))?", re.IGNORECASE)
 
@@ -48,7 +48,7 @@ class Masks:
                 options.refuse_at(options.connector.where(key), problem, "use SHA-256")
 
     def aimed_at(self, table: Table, column: Column) -> list[Mask]:
-        """Only the first of them is applied."""
+        """The masks whose patterns match `column`. Debezium applies only the first."""
         name = f"{table.qualified_name}.{column.name}"
         return [mask for mask in self.all if mask.names.matching(name)]
 
@@ -62,7 +62,7 @@ class Masks:
         return None
 
     def changes(self, mask: Mask, column: Column) -> bool:
-        """A column of unknown type is given the benefit of the doubt."""
+        """Whether `mask` hides the column's value. An unknown type is assumed to be text."""
         return mask.hides and (column.type is None or self._connector.is_maskable(column.type))
 
 

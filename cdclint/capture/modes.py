@@ -1,4 +1,4 @@
-"""The options that take one of a few values, and the releases that accept each value."""
+"""Enumerated options such as `snapshot.mode`, and the releases that accept each value."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -13,7 +13,7 @@ from cdclint.model.version import Version
 
 
 class SourceOptions:
-    """Takes today's option names, and gathers the faults and unknowns met on the way."""
+    """Reads options by their current names, and collects the faults and unknowns that it meets."""
 
     def __init__(self, connector: Connector, release: Version, modes: Mapping[str, Mode]) -> None:
         self.connector = connector
@@ -26,7 +26,7 @@ class SourceOptions:
         return OPTIONS.get(key, ALWAYS).covers(self.release)
 
     def key(self, name: str) -> str:
-        """The spelling of `name` that is in force, or that this release would want."""
+        """The spelling of the option `name` that is in force, or that this release expects."""
         former = FORMER_NAMES.get(name)
         if former is None or not self.knows(former):
             return name
@@ -43,7 +43,7 @@ class SourceOptions:
         return self.connector.where(key if key in self.connector.options else name)
 
     def text(self, name: str, default: str = "") -> str | None:
-        """None while a placeholder hides the value, which is then noted as unknown."""
+        """An option's value, or None if a placeholder hides it, which is noted as unknown."""
         option = self.get(name)
         if option is None:
             return default
@@ -53,18 +53,18 @@ class SourceOptions:
         return option.value.strip()
 
     def stated(self, name: str) -> str | None:
-        """The value as it is written. None if it is not set, or a placeholder hides it."""
+        """An option's value as written, or None if it is not set or a placeholder hides it."""
         option = self.get(name)
         return None if option is None or option.unresolved else option.value
 
     def mode(self, name: str) -> str | None:
-        """None for a placeholder, and for a value that is refused."""
+        """An enumerated option's value, or None if it is a placeholder or Debezium refuses it."""
         mode = self.modes[self.key(name)]
         value = (self.text(name, mode.default) or "").lower()
         return value if value in mode.values and mode.values[value].covers(self.release) else None
 
     def unknown(self, name: str, what: str) -> Unknown:
-        """Why `what`, which depends on an option that cannot be read, is not known."""
+        """Notes that the option `name` cannot be read. `what` says what is then not checked."""
         option = self.get(name)
         if option is not None and option.unresolved is not None:
             return self.note(option.unresolved)

@@ -34,5 +34,5 @@ class PostProcessors:
                 self._reselects.append(_Reselect(options, prefix))
 
     def reselects(self, table: str, column: str) -> bool:
-        """Whether a value that the log left out is read again from the table."""
+        """Whether `ReselectColumnsPostProcessor` queries the table for a missing value."""
         return any(each.covers(f"{table}:{column}") for each in self._reselects)

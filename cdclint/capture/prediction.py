@@ -85,7 +85,7 @@ def _report_columns(options: SourceOptions, catalog: Catalog, rows: Rows, level:
 
 
 class _Streams:
-    """Makes each table's stream, as it is before the transforms."""
+    """Builds each table's stream, before the connector's transforms."""
 
     def __init__(self, connector: SourceConnector, worker: Connector | None) -> None:
         options = connector.options

@@ -22,7 +22,7 @@ from cdclint.model.message import (
 
 
 class _Image:
-    """A row's fields by column, and the ways in which one kind of record varies them."""
+    """A row image: its fields by column, and how streaming or a delete changes them."""
 
     def __init__(self, fields: Mapping[str, Field], dropped: tuple[Dropped, ...] = ()) -> None:
         self.fields = fields
@@ -75,7 +75,7 @@ def _old(origin: Origin | None) -> Origin | None:
 
 
 class Records:
-    """The records of one table. Those that have the same fields share one struct."""
+    """The records of one table. Events that have the same fields share one struct."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Option values that Debezium refuses at start, whatever the database holds."""
+"""Option values with which the connector fails to start, whatever the database holds."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ _RENAMED_VALUES = {
 
 
 def refuse_for_release(options: SourceOptions) -> None:
-    """The refusals that tell one release from another."""
+    """Reports the options and values that this release refuses and another accepts."""
     _require_prefix(options)
     for name, mode in options.modes.items():
         value = options.connector.text(name).lower()

@@ -20,7 +20,7 @@ class Span(NamedTuple):
         return self.first <= release and (self.gone is None or release < self.gone)
 
     def lack(self, release: Version) -> str:
-        """Why `release` is not covered, to follow a name in a sentence."""
+        """Why `release` is not covered, as a clause such as `arrived in Debezium 2.5`."""
         if release < self.first:
             return f"arrived in Debezium {self.first}"
         return f"was removed in Debezium {self.gone}"

@@ -1,4 +1,4 @@
-"""Turns a table's columns into the fields of its row and of its key."""
+"""Turns a table's columns into the fields of its record's value and key."""
 
 from dataclasses import dataclass, replace
 
@@ -24,16 +24,16 @@ from cdclint.model.unknown import Unknown
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """The fields that a table's options and types give, whatever its log then supplies."""
+    """A table's fields, as its types and the connector's options decide them for every event."""
 
     fields: dict[str, Field]
-    """By column, as in `after`."""
+    """The fields of `after`, by column name."""
     dropped: dict[str, Dropped]
-    """By column, the fields that are left out."""
+    """The fields that are left out, by column name."""
     former_names: dict[str, Dropped]
-    """By column, the name that an adjusted field no longer has."""
+    """The names that `field.name.adjustment.mode` replaced, by column name."""
     key: dict[str, Field | Dropped] | None
-    """By column; None if the key is not known."""
+    """The key's fields by column name, or None if the key is not known."""
     open: Unknown | None
 
 

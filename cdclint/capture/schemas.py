@@ -83,7 +83,7 @@ def precise_decimal(scale: int | None) -> Schema:
 
 
 class ModalTypes:
-    """A mode that is hidden or refused makes its types unknown."""
+    """The types that depend on a handling mode. They are unknown if that is hidden or invalid."""
 
     def __init__(self, options: SourceOptions) -> None:
         self._decimals = options.mode("decimal.handling.mode")
@@ -101,7 +101,7 @@ class ModalTypes:
         return {"string": STRING, "double": FLOAT64, None: UNKNOWN_TYPE}[self._decimals]
 
     def unless_structured(self, schema: Schema) -> Schema:
-        """For the times that no other `time.precision.mode` changes."""
+        """`schema`, for a time type that only `time.precision.mode=structured` changes."""
         return UNKNOWN_TYPE if self._times == "structured" else schema
 
     def time(self, places: int) -> Schema:

@@ -1,4 +1,4 @@
-"""What differs from one of Debezium's databases to another."""
+"""The interface that each of Debezium's source connectors implements."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,47 +16,50 @@ CHANGES = (Event.INSERT, Event.UPDATE, Event.DELETE)
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """The tables that the lists let through."""
+    """The tables that the connector's include and exclude lists capture."""
 
     captured: Mapping[str, Table]
-    """Those that they certainly do."""
+    """The tables that are certainly captured, by qualified name."""
     undecided: frozenset[str]
 
 
 @dataclass(frozen=True, slots=True)
 class TableLog:
-    """What the database's log gives Debezium of one table. By default, all of it."""
+    """What the WAL or binlog gives Debezium of one table. By default, every event in full."""
 
     table: Table
-    """With the replica identity that is in force."""
+    """The table, with the replica identity that is in force."""
     lost: Mapping[Event, Step] = field(default_factory=dict)
     unsent: Mapping[str, Step] = field(default_factory=dict)
-    """Columns that only the snapshot has."""
+    """Columns that snapshot records have and change events lack."""
     nulled: Mapping[str, Step] = field(default_factory=dict)
-    """Columns that only the snapshot gives a value."""
+    """Columns that have a value in snapshot records and are null in change events."""
     old_columns: frozenset[str] | None = None
-    """What a delete gives of the old row. Unless that is None, for all, an update gives none."""
+    """The columns that a delete's `before` really holds; an update's `before` is then null.
+
+    None stands for whole old rows in both events, as under `REPLICA IDENTITY FULL`.
+    """
     filler: Step | None = None
-    """Why the other columns of a deleted row are fillers."""
+    """Why the other columns of a delete's `before` hold a null or a zero value."""
     toastable: frozenset[str] = frozenset()
     row_filtered: bool = False
 
 
 class SourceConnector(ABC):
-    """One kind of connector, set to work on a catalog."""
+    """A Debezium connector, with its options, reading one catalog."""
 
     dialect: ClassVar[str]
     classes: ClassVar[Mapping[str, str]]
-    """Debezium's connector classes, by the word that any spelling of one contains."""
+    """The connector's Java classes, each by a word that any spelling of it contains."""
     level: ClassVar[str]
-    """What holds its tables: `schema` or `database`."""
+    """What the first part of a list's `x.table` names: `schema` or `database`."""
     topics_name_database: ClassVar[bool] = False
     """Topics are `prefix.database.schema.table`, as those of SQL Server are."""
     modes: ClassVar[Mapping[str, Mode]]
     choices: ClassVar[Mapping[str, Sequence[str]]]
-    """The values that any release takes for its other options, which change no message."""
+    """The values that any release accepts for the enumerated options that change no record."""
     source_fields: ClassVar[Sequence[tuple[str, Schema, Span]]]
-    """The name and schema of each member that it adds to the envelope's `source`."""
+    """The name, schema and releases of each field that the connector adds to `source`."""
 
     def __init__(self, options: SourceOptions, catalog: Catalog, selection: Selection) -> None:
         self.options = options
@@ -66,7 +69,7 @@ class SourceConnector(ABC):
     @staticmethod
     @abstractmethod
     def changes(table: Table) -> Iterable[Span]:
-        """The releases from which something in `table` is treated as it is today."""
+        """The ranges of releases within which the table's types and names are treated alike."""
 
     @staticmethod
     @abstractmethod
@@ -75,7 +78,7 @@ class SourceConnector(ABC):
     @staticmethod
     @abstractmethod
     def is_maskable(column_type: ColumnType) -> bool:
-        """Whether JDBC takes it for text, which is all that `column.mask.*` changes."""
+        """Whether JDBC takes the type for text, which is all that `column.mask.*` changes."""
 
     @abstractmethod
     def source_constants(self, table: Table) -> Mapping[str, str | None]: ...
@@ -90,7 +93,7 @@ class SourceConnector(ABC):
 
     @abstractmethod
     def fallback_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
-        """The unique keys that can stand in for a primary key, the one that does first."""
+        """The unique keys that Debezium can use without a primary key, its choice first."""
 
     def log(self, table: Table) -> TableLog:
         return TableLog(table)

@@ -1,4 +1,4 @@
-"""Decides which tables the database, schema and table lists let through."""
+"""Applies the database, schema and table include and exclude lists."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ class TableFilter:
                 self._only_schema_blocks[catalog.tables[name].schema.lower()] += 1
 
     def exclusion(self, table: Table) -> Step | None:
-        """What keeps `table` out. A second list that does so too is named in the fix."""
+        """The list that excludes `table`, if any. A second one is named in the fix."""
         if self._is_built_in(table) and self._options.mode("table.ignore.builtin") == "true":
             effect = "leaves out the database's own tables"
             return self._options.step("table.ignore.builtin", effect, "set it to false")
@@ -75,7 +75,7 @@ class TableFilter:
         return Step(where, first.names.key, self._effect(first, table), fix, edit)
 
     def report(self) -> None:
-        """Entries that match nothing, and lists that belong to the other kind of database."""
+        """Reports entries that match nothing, and lists meant for the other kind of database."""
         for active in self._listed:
             if active.level == "table":
                 if active.includes:

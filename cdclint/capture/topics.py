@@ -57,7 +57,7 @@ class TopicNames:
         return self._routed(topic)
 
     def key_fields(self) -> tuple[Field, ...]:
-        """What a regex strategy adds to every key, to keep merged tables apart."""
+        """The field that a regex naming strategy adds to every key, to keep merged tables apart."""
         connector = self._options.connector
         if self._flavour != "Regex" or not connector.flag("topic.key.enforce.uniqueness", True):
             return ()
@@ -72,7 +72,7 @@ class TopicNames:
             self.unknown = option.unresolved
             head = wildcarded(option.value.strip())
             return "*".join(map(self._legal, head.split("*"))) if "*" in head else "*"
-        # The connector is refused. Its sinks are checked as if the prefix were mended.
+        # The connector is refused. Its sinks are checked as if the prefix were fixed.
         connector = self._options.connector
         meant = connector.text("database.server.name") or connector.text("topic.prefix")
         return wildcarded(meant) or "*"

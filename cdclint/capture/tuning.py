@@ -1,4 +1,4 @@
-"""Options that leave the messages alone, and stop the connector if their value is wrong."""
+"""Tuning options, which change no record but stop the connector if their value is invalid."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -32,7 +32,7 @@ _PATTERN_LISTS = ("column.propagate.source.type", "datatype.propagate.source.typ
 
 
 def refuse_bad_tuning(options: SourceOptions, choices: Mapping[str, Sequence[str]]) -> None:
-    """A placeholder here hides nothing about the messages, so it gets no note."""
+    """Reports invalid tuning values. A placeholder gets no note, since no record depends on it."""
     if options.connector.managed:
         return
     for name, values in (_CHOICES | dict(choices)).items():
@@ -60,7 +60,7 @@ def refuse_past_guardrail(options: SourceOptions, tables: int) -> None:
 
 
 def whole_number(text: str | None) -> int | None:
-    """As Java parses one, which allows no padding."""
+    """`text` as an integer, if Java would parse it: no padding is allowed."""
     return int(text) if text and re.fullmatch(r"[+-]?[0-9]{1,19}", text) else None
 
 

@@ -6,7 +6,7 @@ _SOURCE_OPTIONS = ("topic.prefix", "database.server.name", "table.include.list")
 
 
 def is_source(connector: Connector) -> bool | None:
-    """None where neither its class nor its options tell."""
+    """Whether `connector` is a source, or None if neither its class nor its options tell."""
     name = connector.class_name
     if "Sink" in name:
         return False

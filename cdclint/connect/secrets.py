@@ -34,7 +34,7 @@ _INLINE_SECRET = re.compile(
 
 
 def redact(file: SourceFile) -> SourceFile:
-    """Comments go too, and so does every value that is not part of a connector."""
+    """The file without its secrets, its comments, or any value outside a connector."""
     tree = parse(file.path, file.text)
     kept = _kept(tree)
     splices = [Splice(start, end, "#") for start, end in tree.comments]
@@ -48,7 +48,7 @@ def redact(file: SourceFile) -> SourceFile:
 
 
 def redact_variables(files: Iterable[SourceFile], variables: Mapping[str, str]) -> dict[str, str]:
-    """Without those that fill only secrets, or that are named like one and fill no option."""
+    """The variables, less those that fill only secrets, or are named like one and unused."""
     used: set[str] = set()
     needed: set[str] = set()
     for file in files:

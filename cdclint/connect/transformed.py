@@ -10,6 +10,6 @@ from cdclint.model.unknown import Unknown
 @dataclass(frozen=True, slots=True)
 class Transformed:
     streams: tuple[Stream, ...]
-    """One for each that went in, in the same order."""
+    """One stream for each that went in, in the same order."""
     faults: tuple[ConfigFault, ...] = ()
     unknowns: tuple[Unknown, ...] = ()

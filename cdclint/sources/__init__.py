@@ -27,7 +27,7 @@ def read_catalog(
     default_schema: str | None = None,
     variables: Mapping[str, str] | None = None,
 ) -> Catalog:
-    """`variables` fill the `${NAME}` placeholders that Flyway, Liquibase and goose would."""
+    """Replays `migrations`. `variables` fill the `${NAME}` placeholders, as the runner would."""
     database = _open_database(migrations, default_schema)
     history = read_history(migrations.path, database.dialect.name)
     if not history.migrations and not any(file.text.strip() for file in history.files):

@@ -29,14 +29,14 @@ _TABLE_WORDS = re.compile(r"\b(?:TABLE|COLUMN|PUBLICATION)\b", re.IGNORECASE)
 
 
 def command_of(text: str) -> str:
-    """Such as `CREATE TABLE` for `create unlogged table`, or `INSERT`."""
+    """A statement's command, such as `CREATE TABLE` for `create unlogged table`."""
     match = _COMMAND.match(text)
     assert match is not None  # Every part of the last branch may be empty.
     return (f"{match[1]} {match[2]}" if match[1] else match[3]).upper()
 
 
 def might_shape_tables(command: str, text: str) -> bool:
-    """For a statement that nothing reads: whether it is not known to be harmless."""
+    """Whether a statement that has no reader could change a table's definition."""
     verb, _, noun = command.partition(" ")
     if noun:
         return noun not in _OTHER_OBJECTS

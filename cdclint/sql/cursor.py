@@ -79,7 +79,7 @@ class Cursor:
 
     @property
     def tokens(self) -> list[Token]:
-        """All that are left."""
+        """The tokens that are left."""
         return self._all.tokens[self.position : self._stop]
 
     @property
@@ -201,7 +201,7 @@ class Cursor:
         return inside
 
     def rest(self) -> "Cursor":
-        """Takes all that is left."""
+        """Takes all the tokens that are left."""
         rest = self.copy()
         self.position = self._stop
         return rest

@@ -27,15 +27,15 @@ _ENDS = re.compile(r"END(?!\w|\s+(?:IF|LOOP|WHILE|REPEAT|CASE|FOR)\b)", re.IGNOR
 @dataclass(frozen=True, slots=True)
 class Statement:
     text: str
-    """From its first token up to its semicolon, with the comments inside it."""
+    """The SQL from its first token up to its semicolon, with the comments inside it."""
     location: Location
     dialect: Dialect
     built: bool = False
-    """Put together at run time, so that all of it belongs to the line that ran it."""
+    """The statement is dynamic SQL, so all of it is located at the line that ran it."""
 
 
 def split(file: SourceFile, dialect: Dialect, skip_rows: bool = False) -> Iterator[Statement]:
-    """Raises `InputError` at a quote, comment or routine that is never closed.
+    """The file's statements. Raises `InputError` at an unclosed quote, comment or routine.
 
     With `skip_rows`, plain INSERT statements are passed over at the speed of white space.
     """

@@ -87,7 +87,7 @@ def _pattern(dialect: Dialect) -> re.Pattern[str]:
 
 
 def tokenize(text: str, dialect: Dialect) -> list[Token]:
-    """Comments are left out. Offsets count from the start of `text`."""
+    """The tokens of `text`, without comments. Offsets count from its start."""
     tokens: list[Token] = []
     position = 0
     while position < len(text):

@@ -1,1 +1,1 @@
-"""Debezium's lists of patterns: matching them, and finding the entries that match nothing."""
+"""Debezium's include and exclude lists: matching them, and finding entries that match nothing."""

@@ -11,7 +11,7 @@ from cdclint.connect.patterns import PatternList
 from cdclint.model.location import Location
 
 _MOST_GLOBS = 500
-"""Each costs several compilations. Once these are mended, the next run corrects more."""
+"""Each glob costs several compilations. Once these are fixed, the next run corrects more."""
 _QUOTE = re.compile(r"""\\?["'`]""")
 _FIRST_PART = re.compile(r"\^?[\w-]+\\?\.")
 _BRACKETED = re.compile(r"\\.|\([^()]*\)|\[[^\]]*\]")
@@ -20,7 +20,7 @@ _BRACKETED = re.compile(r"\\.|\([^()]*\)|\[[^\]]*\]")
 class Correction(NamedTuple):
     entry: str
     why: str
-    """What was wrong, as a clause."""
+    """What was wrong with the entry, as a clause."""
     names: Sequence[str]
     """What the corrected entry matches."""
     certain: bool
@@ -30,7 +30,7 @@ class Correction(NamedTuple):
 def correct(
     entries: Sequence[str], schemas: Mapping[str, str], level: str, where: Location
 ) -> dict[str, Correction]:
-    """`schemas` gives the schema of each qualified name. All are tried in one pass."""
+    """A correction for each entry that has one. `schemas` maps qualified names to schemas."""
     if not entries:
         return {}
     globs = [entry for entry in entries if from_glob(entry)]
@@ -59,7 +59,7 @@ def correct(
 
 
 def has_alternatives(pattern: str) -> bool:
-    """Whether it has a `|` outside every bracket."""
+    """Whether `pattern` has a `|` outside every bracket."""
     count = 1
     while count and "|" in pattern:
         pattern, count = _BRACKETED.subn("", pattern)

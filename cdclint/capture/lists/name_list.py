@@ -1,4 +1,4 @@
-"""An option that lists patterns for qualified names."""
+"""An option such as `table.include.list`, whose regular expressions match qualified names."""
 
 import re
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ def entry_for(name: str) -> str:
 
 
 class NameList:
-    """Reports its own broken patterns, and says None where they leave a match open."""
+    """One list option. It reports its invalid patterns, and a match that they hide is None."""
 
     def __init__(
         self, options: SourceOptions, key: str, option: Option, entries: Iterable[str] | None = None
@@ -40,7 +40,7 @@ class NameList:
 
     @classmethod
     def in_use(cls, options: SourceOptions, name: str) -> "NameList | None":
-        """For the options that Debezium takes as unset when they are blank."""
+        """The list under `name`, or None if it is unset or blank, which Debezium treats alike."""
         names = cls.of(options, name)
         return names if names and names.option.value.strip() else None
 
@@ -71,7 +71,7 @@ class NameList:
             unknown = options.note(Unknown(where, text, "write it as a plainer pattern"))
         refused = self.patterns.refused
         globs = {entry: from_glob(entry) for entry in refused if entry.startswith(("*", "?"))}
-        # One stray bracket can break several entries, but each glob is a fault of its own.
+        # One unbalanced bracket can break several entries, but each glob is a fault of its own.
         only_globs = len(globs) == len(refused)
         for entry in refused if only_globs else list(refused)[:1]:
             problem = f"The entry {entry} of {self.key} is not a Java pattern: {refused[entry]}."

@@ -1,4 +1,4 @@
-"""The names, present and past, that a list's entries can be about."""
+"""The table and column names, current and former, that a list's entries may refer to."""
 
 import re
 from collections.abc import Iterable
@@ -15,10 +15,10 @@ _TABLE_PART = re.compile(r"(.+?)(?:\\\.|\.|\[\.\])(?:\w+|\([\w|?:]+\)|\.[*+])\$?
 
 
 class FormerName(NamedTuple):
-    """What became of a name."""
+    """A table or column name that a migration renamed or dropped."""
 
     successor: str | None
-    """None if it was dropped."""
+    """The new name, or None if the table or column was dropped."""
     location: Location
 
 
@@ -55,7 +55,7 @@ class CatalogNames:
         return cls(catalog, "column", schemas, past)
 
     def pasts(self, entries: Iterable[str], where: Location) -> dict[str, FormerName]:
-        """For each of `entries` that matches a name that is gone, what became of that."""
+        """For each entry that matches a renamed or dropped name, what became of that name."""
         patterns = PatternList(entries if self.past else (), where)
         return {
             entry: past for name, past in self.past.items() for entry in patterns.matching(name)

@@ -13,12 +13,12 @@ from cdclint.model.capture import FaultKind
 
 _FINAL_GROUP = re.compile(r"(.*)(?<!\\)\((?:\?:)?(\w+(?:\|\w+)+)\)\$?")
 _SPELLING_HINTS = 50
-"""Each costs a search, and past a few a list is wrong for some other reason."""
+"""Each hint costs a search, and past a few a list is wrong for some other reason."""
 _KINDS = {"table": FaultKind.TABLE_ENTRY_UNMATCHED, "column": FaultKind.COLUMN_ENTRY_UNMATCHED}
 
 
 def unmatched_entries(listed: NameList, names: CatalogNames) -> dict[str, str]:
-    """Each pattern that matches nothing, and the entry that it is, or is an alternative of."""
+    """Maps each pattern that matches nothing to the entry that it is, or is an alternative of."""
     if listed.option.unresolved or listed.patterns.refused:
         return {}
     matched: dict[str, list[str]] = defaultdict(list)
@@ -40,7 +40,7 @@ def unmatched_entries(listed: NameList, names: CatalogNames) -> dict[str, str]:
 
 
 def _unproven_alternatives(entry: str, matched: list[str]) -> Iterator[str]:
-    """A final group of plain alternatives, spelt out, less those that plainly match."""
+    """Each name that an entry such as `orders.(id|total)` spells, unless it plainly matches."""
     group = _FINAL_GROUP.fullmatch(entry)
     if group is not None and not has_alternatives(group[1]):
         last_parts = {name.rpartition(".")[2].lower() for name in matched}

@@ -1,4 +1,4 @@
-"""Debezium's Postgres connector, whose log gives less than its snapshot does."""
+"""Debezium's Postgres connector, whose change events can hold less than its snapshot."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The replica identity in force, once the connector has set those that it is told to."""
+"""Each table's replica identity, after `replica.identity.autoset.values` is applied."""
 
 import re
 from dataclasses import replace
@@ -42,7 +42,7 @@ class Identities:
                 self._ignore(entry, "no table has that name", "write it as schema.table")
 
     def in_force(self, table: Table, captured: bool) -> Table:
-        """A table whose identity cannot be known is given none."""
+        """The table with its effective replica identity, or with none if that cannot be known."""
         if self._names is None or self._misspelt:
             return table
         name = table.qualified_name

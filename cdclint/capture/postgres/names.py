@@ -23,7 +23,7 @@ def name_changes(table: Table) -> Iterator[Span]:
 
 
 def garbled(options: SourceOptions, log: TableLog) -> TableLog:
-    """Older releases read each byte of a name as a character."""
+    """`log` as older releases read it, which take each byte of a non-ASCII name for a character."""
     if _DECODES_UTF8.covers(options.release):
         return log
     table = log.table
@@ -42,7 +42,7 @@ def garbled(options: SourceOptions, log: TableLog) -> TableLog:
 
 
 def refuse_case_twins(options: SourceOptions, log: TableLog, captured: bool) -> None:
-    """For a table that is published."""
+    """Reports a published table with two columns whose names differ only in case."""
     table = log.table
     twin = _case_twin([column.name for column in table.columns if column.name not in log.unsent])
     if twin and (captured or _CHECKS_EVERY_TABLE.covers(options.release)):

@@ -1,4 +1,4 @@
-"""The publication that the connector reads, once it has made or changed it at start."""
+"""The publication that the connector reads, after `publication.autocreate.mode` is applied."""
 
 import re
 from dataclasses import dataclass, replace
@@ -23,15 +23,15 @@ _REWRITES_ONLY_IF_NEEDED = since(3, 3)
 class ActivePublication:
     publication: Publication
     by_connector: bool = False
-    """No migration creates it."""
+    """The connector creates the publication, since no migration does."""
     follows_lists: bool = False
-    """It has whatever the table lists let through."""
+    """The publication holds exactly the tables that the connector's lists capture."""
 
 
 def publication_in_force(
     options: SourceOptions, catalog: Catalog, selection: Selection, partitions: Partitions
 ) -> ActivePublication | None:
-    """None if the files do not say what it holds."""
+    """The publication that the connector reads, or None if its tables are not known."""
     name, mode = options.text("publication.name", "dbz_publication"), options.mode(MODE)
     if name is None and mode in ("all_tables", "filtered") and not catalog.publications:
         name = "dbz_publication"
@@ -60,7 +60,7 @@ def publication_in_force(
 
 
 def report_unread_publication(options: SourceOptions, catalog: Catalog) -> None:
-    """Only `pgoutput` reads a publication, and it is not the default."""
+    """Reports a publication that goes unused: only `pgoutput`, not the default, reads one."""
     name = options.text("publication.name")
     if name in catalog.publications and options.get("plugin.name") is None:
         message = (
@@ -130,7 +130,7 @@ def terms(publication: Publication, table: Table) -> PublishedTable | None:
 
 
 def _tables_of(publication: Publication, catalog: Catalog, partitions: Partitions) -> set[str]:
-    """As `pg_publication_tables` gives them."""
+    """The publication's tables, as `pg_publication_tables` lists them."""
     names = set()
     for table in catalog.tables.values():
         listed = listing(publication, partitions.lineage(table))

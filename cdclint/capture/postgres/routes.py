@@ -1,4 +1,4 @@
-"""Whether a table's changes come out of the log under its own name."""
+"""Whether logical decoding publishes a table's changes, and under that table's own name."""
 
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.partitions import Partitions

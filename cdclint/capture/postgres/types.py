@@ -83,7 +83,7 @@ _OPTION = "include.unknown.datatypes"
 
 
 def type_changes(column_type: ColumnType) -> Span:
-    """The releases that send it as today's do."""
+    """The releases that give this type the Connect type that the latest one does."""
     if column_type.dimensions and column_type.name == "time":
         return _TIME_ARRAYS_BY_MODE
     return _arrival(column_type)
@@ -97,7 +97,7 @@ def _arrival(column_type: ColumnType) -> Span:
 
 
 def keeps_default(default: Default, column_type: ColumnType) -> bool:
-    """A call such as `now()` is kept too, as a zero, an empty string or the epoch."""
+    """Whether a default reaches the schema. `now()` and the like do, as 0, "" or the epoch."""
     if column_type.dimensions or column_type.domain or default.sql.lower().startswith("null"):
         return False
     if column_type.kind is TypeKind.ENUM:

@@ -1,4 +1,4 @@
-"""The forms in which teams store a connector's options."""
+"""The formats in which teams keep a connector's config."""
 
 from cdclint.connect.config.reader import read_connectors, read_worker
 

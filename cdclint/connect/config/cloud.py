@@ -55,7 +55,7 @@ _UNWRAP = {
 
 
 def self_hosted(connector: Connector) -> Connector:
-    """`connector` itself, unless it is a managed one."""
+    """The self-hosted equivalent of a managed connector, or any other connector unchanged."""
     options = dict(connector.options)
     if source := _SOURCES.get(connector.class_name):
         options["connector.class"] = replace(options["connector.class"], value=source.class_name)

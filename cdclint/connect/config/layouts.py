@@ -18,7 +18,7 @@ class Declaration:
     members: list[Member]
     name: Member | None = None
     kind: Member | None = None
-    """Set for a Kubernetes resource."""
+    """The `kind` of a Kubernetes resource."""
     is_worker: bool = False
     outside: list[Member] = field(default_factory=list)
     """Keys that look like options and lie beside the config, not in it."""

@@ -22,7 +22,7 @@ class Quoting(Enum):
 @dataclass(frozen=True, slots=True)
 class Scalar:
     text: str | None = field(repr=False)
-    """None for a null."""
+    """The value, or None for a null."""
     start: int
     end: int
     """Offsets in the file, which take in any quotes."""

@@ -34,7 +34,7 @@ def parse(path: str, text: str) -> Tree:
 
 
 def refuse_template(path: str, text: str) -> None:
-    """For a file that could not be read as it stands: say so if a template is the cause."""
+    """Raises `InputError` if a file that failed to parse is an unrendered template."""
     if tag := GO_TEMPLATE.search(text) or re.search(r"(?<!\S)\{(?:\{ *\w|%)", text):
         raise unrendered(Location(path, text.count("\n", 0, tag.start()) + 1))
 

@@ -29,7 +29,7 @@ def quoted(text: str, style: Quoting) -> str:
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
-    """The splices must not overlap."""
+    """`text` with the splices applied. They must not overlap."""
     parts: list[str] = []
     position = 0
     for start, end, new in sorted(splices):

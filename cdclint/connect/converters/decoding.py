@@ -33,7 +33,7 @@ _NAMES = {
 
 
 def as_bytes(stream: Stream) -> Stream:
-    """As a reader with no Connect converter sees it: any wrapper is a part of the message."""
+    """The stream as a reader without a converter sees it, `schema` and `payload` included."""
     for side in SIDES:
         if _written(stream, side).format is Format.WRAPPED_JSON:
             stream = _changed(stream, side, _wrapped)
@@ -46,7 +46,7 @@ def as_bytes(stream: Stream) -> Stream:
 
 
 def decode(stream: Stream, connector: Connector, worker: Connector | None) -> Transformed:
-    """As a sink connector's converters hand it over. One that cannot is taken as mended."""
+    """The stream after a sink connector's converters. One that fails is treated as fixed."""
     faults = list(converter_faults(connector, worker))
     read_as = {side: encoding(connector, worker, side) for side in SIDES}
     stream = _changed(

@@ -25,7 +25,7 @@ _ALIASES = {
 
 
 def owner(connector: Connector, worker: Connector | None, side: str) -> Connector | None:
-    """The config that names the converter. Its options count, and the other's do not."""
+    """The config that names the converter: the connector's or the worker's. Only it counts."""
     if connector.text(f"{side}.converter"):
         return connector
     ruled = worker and not (connector.embedded or connector.managed)
@@ -33,7 +33,7 @@ def owner(connector: Connector, worker: Connector | None, side: str) -> Connecto
 
 
 def converter_class(connector: Connector, worker: Connector | None, side: str) -> str:
-    """Empty where no config names one."""
+    """The converter's class name, or "" if no config names one."""
     config = owner(connector, worker, side)
     name = config.text(f"{side}.converter") if config else ""
     return _ALIASES.get(name, name)

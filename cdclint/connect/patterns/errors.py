@@ -6,8 +6,8 @@ class PatternError(Exception):
 
 
 class PatternRefused(PatternError):
-    """Java would throw."""
+    """Java would throw on this pattern or replacement."""
 
 
 class PatternUntranslatable(PatternError):
-    """Java may accept it, but cdclint cannot be sure of its meaning."""
+    """Java may accept the pattern, but cdclint cannot be sure of its meaning."""

@@ -25,7 +25,7 @@ class _ChainEntry:
     settings: TransformOptions
     transform: Transform
     kind: TransformClass | None = None
-    """None where `transform` only marks what is unknown."""
+    """The transform's class, or None if it is not modelled."""
     predicate: Predicate = lambda _: True
 
 

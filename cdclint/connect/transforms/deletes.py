@@ -1,4 +1,4 @@
-"""What the unwrap does with a delete and its tombstone, by Debezium's release."""
+"""What `ExtractNewRecordState` does with a delete and its tombstone, in each Debezium release."""
 
 from dataclasses import dataclass, replace
 from enum import Enum

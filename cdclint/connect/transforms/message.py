@@ -19,16 +19,16 @@ class Message:
     schemaless: frozenset[str] = frozenset()
     """The sides, `key` and `value`, that a sink has decoded without a schema."""
     timed: bool = False
-    """Whether it has a timestamp, which Debezium leaves for Kafka to set."""
+    """Whether the record has a timestamp, which Debezium leaves for Kafka to set."""
     null_has_schema: bool = False
     """Its null value is no true tombstone: the JSON converter writes the text `null`."""
     sent: bool = True
     lost: Step | None = None
-    """What dropped it, or left it with a null value."""
+    """The step that dropped the record, or left it with a null value."""
     certain: bool = True
     """Whether such a record is sure to get this far, so that failing on it is a fault."""
     blind: bool = False
-    """Its key and value may be anything by now, so only its topic is still followed."""
+    """An unmodelled step may have changed the key and value, so only the topic is followed."""
     unmodelled: Unknown | None = None
     topic_unknown: Unknown | None = None
     defaulted: Step | None = None

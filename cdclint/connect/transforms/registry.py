@@ -21,9 +21,9 @@ from cdclint.model.unknown import Unknown
 class TransformClass:
     build: Callable[[TransformOptions], Transform]
     effect: str = ""
-    """What it does to a stream, for `trace`. A change of topic speaks for itself."""
+    """What the transform does to a stream, for `trace`. A change of topic needs no words."""
     routes: bool = False
-    """It decides the topic from the topic alone, whatever the record holds."""
+    """The transform chooses the new topic from the old one alone, whatever the record holds."""
 
 
 _KAFKA = "org.apache.kafka.connect.transforms."
@@ -84,7 +84,7 @@ _KEEPS_THE_TOPIC = re.compile(r"(?!.*(Topic|Rout)).*\$(Key|Value)")
 
 
 def kind_of(settings: TransformOptions) -> TransformClass | None:
-    """None for a class that is not modelled."""
+    """The transform's class, or None if it is not modelled."""
     name = settings.required("type")
     if kind := KINDS.get(name) or _BY_SIMPLE_NAME.get(name):
         return kind

@@ -21,7 +21,7 @@ class RegexRoute:
         self._replacement = pattern.template(key, default)
 
     def __call__(self, message: Message) -> Message:
-        """The same object, where the regex does not match."""
+        """The rerouted message, or the same object if the regex does not match."""
         matched = self._pattern.matches(message.topic)
         if isinstance(matched, Unknown):
             return message.misrouted(matched)

@@ -31,7 +31,7 @@ class Unsettled(Exception):
 
 
 class TransformOptions:
-    """Takes option names without their `transforms.<alias>.` prefix."""
+    """One transform's options, named without their `transforms.<alias>.` prefix."""
 
     def __init__(self, connector: Connector, kind: str, alias: str, version: Version) -> None:
         self.connector = connector
@@ -103,7 +103,7 @@ class TransformOptions:
         return ConfigFault(kind, self.connector.id, self.where(key), message, fix)
 
     def typos(self) -> Iterator[ConfigFault]:
-        """Once the transform has asked for all the options that it knows."""
+        """The options that the transform never asked for. Call it once the transform is built."""
         for meant, written in self._misspellings().items():
             message = f"{self.spelt(written)} is not an option, and is ignored with no error."
             yield self.ignored(written, message, f"rename it to {self.spelt(meant)}")

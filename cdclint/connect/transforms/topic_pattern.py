@@ -55,7 +55,7 @@ class TopicPattern:
         return self.unknown or False
 
     def replaced(self, topic: str, key: str, replacement: str) -> str:
-        """For a topic that matches. `key` names the option that holds the replacement."""
+        """The new name of a topic that matches. `key` is the option that holds the replacement."""
         if self._pattern is None:
             return topic
         try:

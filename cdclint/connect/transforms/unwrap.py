@@ -46,7 +46,7 @@ def unwrap(settings: TransformOptions) -> Transform:
 
 
 def is_envelope(message: Message) -> bool:
-    """Debezium's transforms go by the schema's name alone."""
+    """Whether the value is an envelope. Debezium's transforms go by its schema's name alone."""
     value = message.value
     return "value" not in message.schemaless and value is not None and value.schema.is_envelope
 

@@ -77,7 +77,7 @@ def read_column(cursor: Cursor) -> tuple[ColumnBuilder, bool]:
 
 
 def read_options(cursor: Cursor, column: ColumnBuilder, serial: bool) -> list[DeclaredKey]:
-    """Stops before FIRST or AFTER."""
+    """Reads a column's options, and gives the keys they declare. Stops before FIRST or AFTER."""
     kinds = dict.fromkeys([KeyKind.UNIQUE] if serial else [])
     while cursor.peek() not in _AFTER_OPTIONS:
         if cursor.accept("NOT", "NULL") or cursor.accept("AUTO_INCREMENT"):

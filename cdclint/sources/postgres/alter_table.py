@@ -80,7 +80,7 @@ class _AlterPostgresTable:
         self._table = table
         self._only = only
         self.keys: list[DeclaredKey] = []
-        """They may name columns that later actions add."""
+        """The keys to add last, since they may name columns that later actions add."""
 
     def apply(self, cursor: Cursor) -> None:
         word = cursor.peek()

@@ -32,7 +32,7 @@ def release(database: CatalogBuilder, parent: TableBuilder, child: TableBuilder)
 
 
 def inherit_column(database: CatalogBuilder, child: TableBuilder, column: ColumnBuilder) -> bool:
-    """False if the child has such a column already."""
+    """Gives `child` its parent's column, and returns False if it has one of that name."""
     copy = column.copy(column.location)
     copy.local = False
     return database.add_column(child, copy)

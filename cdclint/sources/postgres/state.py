@@ -14,7 +14,7 @@ from cdclint.sql.quoting import quoted
 
 @dataclass(slots=True, eq=False)
 class TypeBuilder:
-    """A domain has no kind of its own."""
+    """A type that a migration defines. A domain has no kind of its own."""
 
     schema: str
     name: str

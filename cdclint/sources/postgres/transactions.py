@@ -1,4 +1,4 @@
-"""Transactions. Postgres can roll DDL back; the replay can only doubt it."""
+"""Transactions. The replay cannot undo DDL, so a ROLLBACK marks the changed tables incomplete."""
 
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.state import unknowns

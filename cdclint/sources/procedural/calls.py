@@ -19,7 +19,7 @@ from cdclint.sql.tokens import Kind, Unreadable
 MOST_NESTED_CALLS = 16
 
 _Body = tuple[list[Node], str]
-"""With its language."""
+"""A routine's parsed body, with its language."""
 
 
 class Calls:

@@ -22,7 +22,7 @@ class Effects:
         self._of_routine: dict[str, bool] = {}
 
     def forget(self) -> None:
-        """For when a routine is defined or dropped."""
+        """Clears what is remembered, because a routine was defined or dropped."""
         self._of_routine.clear()
 
     def might_shape(self, code: str) -> bool:
@@ -32,7 +32,7 @@ class Effects:
         return any(map(self._shapes, _called(code)))
 
     def is_idle_call(self, text: str) -> bool:
-        """Whether it calls a procedure that the migrations define, and that cannot matter."""
+        """Whether `text` calls a procedure that the migrations define and that changes no table."""
         called = _called(text)
         return any(map(self._database.routines.get, called)) and not any(map(self._shapes, called))
 

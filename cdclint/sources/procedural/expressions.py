@@ -22,7 +22,7 @@ _NEGATABLE = ("IN", "LIKE", "ILIKE", "BETWEEN", "~")
 
 
 def evaluate(expression: Cursor, scope: Scope) -> Value:
-    """`UNKNOWN` for whatever is not modelled. The cursor does not move."""
+    """An expression's value, or `UNKNOWN` if it is not modelled. The cursor does not move."""
     scope.runtime.spend(expression.size // 10)
     cursor = expression.copy()
     try:

@@ -1,6 +1,6 @@
 """Runs blocks, branches and loops.
 
-A branch that the files do not settle is run in doubt, which makes each table that it changes
+A branch whose condition is unknown is run too, and each table that it changes is marked
 incomplete.
 """
 
@@ -58,7 +58,7 @@ class RoutineCall:
     fetching: dict[str, list[Answer]] = field(default_factory=dict)
     _blocks: list[Block] = field(default_factory=list)
     _possible_jumps: list[tuple[Jump, Location]] = field(default_factory=list)
-    """All that runs before one of these lands is in doubt."""
+    """Jumps that may have been taken. Until one lands, each statement may not have run."""
 
     @property
     def may_have_returned(self) -> bool:
@@ -87,7 +87,7 @@ class RoutineCall:
                 self.handle(not_found=False)
 
     def one_of(self, actions: list[Action], location: Location) -> None:
-        """Runs each from the same variables, and keeps what they agree on."""
+        """Runs each alternative from the same variables, and keeps the values they agree on."""
         if len(actions) == 1:
             return actions[0]()
         scopes = (self.scope.variables, self.scope.runtime.session)
@@ -114,7 +114,7 @@ class RoutineCall:
         return None
 
     def perhaps(self, action: Action, sure: bool | None, location: Location) -> None:
-        """Runs the action if `sure`, and in doubt if that is None."""
+        """Runs the action if `sure`, and as one that may not have run if that is None."""
         if sure is not False:
             self.one_of([action] if sure else [action, lambda: None], location)
 

@@ -90,7 +90,7 @@ def like(text: Value, pattern: Value, ignore_case: bool) -> Value:
 
 
 def matches(text: Value, pattern: Value) -> Value:
-    """Only a regular expression that LIKE could also say, so that none can take long."""
+    """Matches a regular expression, but only one that LIKE could say, so that none is slow."""
     simple = _SIMPLE_PATTERN.fullmatch(as_text(pattern))
     if simple is None:
         return UNKNOWN

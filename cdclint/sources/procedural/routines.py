@@ -55,7 +55,7 @@ def drop_routine(database: CatalogBuilder, cursor: Cursor) -> None:
 
 
 def body_of(routine: Routine) -> tuple[Cursor, str]:
-    """Its code and its language."""
+    """A routine's code and its language."""
     cursor = routine.definition.copy()
     language = language_in(cursor, "sql")
     while not cursor.done and cursor.peek() not in _BODY_STARTS and cursor.peek(1) != ":":

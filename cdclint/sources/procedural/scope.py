@@ -17,7 +17,7 @@ class Answer(NamedTuple):
 
     row: Row
     sure: bool = True
-    """If not, the query may give it any number of times, or never."""
+    """False if the query may give this row any number of times, or never."""
 
 
 ANY_ROWS = [Answer({}, sure=False)]
@@ -48,7 +48,7 @@ class Runtime(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """Names are in lower case."""
+    """The variables and rows that an expression can name, in lower case."""
 
     runtime: Runtime
     variables: dict[str, Value]

@@ -1,4 +1,4 @@
-"""What a loop runs over."""
+"""The iterations of a loop."""
 
 from collections.abc import Iterator, Mapping
 from itertools import repeat

@@ -37,7 +37,7 @@ class Item:
 @dataclass(slots=True)
 class Select:
     items: list[Item] = field(default_factory=list)
-    """None at all for `TABLE t`."""
+    """The SELECT list, which is empty for `TABLE t`."""
     values: list[list[Cursor]] = field(default_factory=list)
     sources: list[FromItem] = field(default_factory=list)
     distinct: bool = False

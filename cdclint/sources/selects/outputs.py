@@ -12,7 +12,7 @@ from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Kind, Unreadable
 
 Columns = list[ColumnBuilder] | None
-"""None where the files do not give them all."""
+"""A query's columns, or None if they are not all known."""
 
 _UNNAMED = "?column?"
 _LITERALS = ("NULL", "TRUE", "FALSE")

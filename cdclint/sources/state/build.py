@@ -1,4 +1,4 @@
-"""Turns the replayed drafts into the catalog."""
+"""Builds the immutable `Catalog` once every migration is replayed."""
 
 from cdclint.model.catalog import Catalog, Column, Default, ReplicaIdentity, Table, UniqueKey
 from cdclint.sources.layouts import History

@@ -1,4 +1,4 @@
-"""The edits that all dialects share, and the doubts that they leave."""
+"""The catalog changes that all dialects share, and the marking of tables as incomplete."""
 
 import re
 from abc import abstractmethod
@@ -33,7 +33,7 @@ Wanted = Callable[[str], str | None]
 
 
 class CatalogBuilder(Namespace):
-    """Adding what exists, or dropping what does not, changes nothing."""
+    """A database under replay. Adding what exists, or dropping what does not, does nothing."""
 
     dialect: ClassVar[Dialect]
     shaping_functions: ClassVar[tuple[str, ...]] = ()
@@ -48,13 +48,13 @@ class CatalogBuilder(Namespace):
         self.may_have_other_tables = False
         self.changed: list[TableBuilder] = []
         self.unknown: Unknown | None = None
-        """Set while statements run that the real run may have passed over."""
+        """Why the statements now being replayed may not really have run, if so."""
         self.refused = False
         """Set by a statement that the server would refuse, for an error handler to see."""
 
     @abstractmethod
     def reader(self, command: str) -> Callable[[Cursor], None] | None:
-        """What applies a statement such as `CREATE TABLE`, `DROP INDEX` or `USE`."""
+        """The function that applies a command such as `CREATE TABLE`, `DROP INDEX` or `USE`."""
 
     @abstractmethod
     def read_type(self, cursor: Cursor) -> DeclaredType: ...
@@ -81,7 +81,7 @@ class CatalogBuilder(Namespace):
         return TableBuilder(*place, location, self.dialect.ignores_case, self.current_database)
 
     def can_create(self, place: Place, if_absent: bool = False) -> bool:
-        """A table that may or may not be there stays in doubt under IF NOT EXISTS."""
+        """Whether CREATE makes a new table. IF NOT EXISTS leaves one that may exist incomplete."""
         table = self.tables.get(place)
         if table is None or not table.presumed:
             return table is None
@@ -234,7 +234,7 @@ class CatalogBuilder(Namespace):
         self.may_have_other_tables |= hides_tables
 
     def lose(self, unknown: Unknown, sql: str) -> None:
-        """For SQL that could not be followed: any table that it alters may have changed."""
+        """Notes SQL that could not be followed, and marks each table that it names incomplete."""
         self.note(unknown, hides_tables=True)
         for written in _ALTERED.findall(sql):
             for table in self.tables_named(written.rpartition(".")[2].strip('"`')):
@@ -255,7 +255,7 @@ class CatalogBuilder(Namespace):
 
     @contextmanager
     def reading(self, table: TableBuilder, clause: Cursor) -> Iterator[None]:
-        """A clause that cannot be read costs the table its completeness, and nothing else."""
+        """Reads one clause. An unreadable one only marks the table incomplete."""
         start = clause.position
         try:
             yield

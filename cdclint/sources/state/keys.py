@@ -27,7 +27,7 @@ class DeclaredKey:
     references: Name = ()
 
     def on(self, database: CatalogBuilder, table: TableBuilder) -> Key | None:
-        """None if the table lacks one of its columns."""
+        """The key with its columns looked up in `table`, or None if one is missing."""
         if len(table.keys) >= MOST_KEYS:
             raise Unreadable(f"its table has more than {MOST_KEYS} constraints and indexes")
         found = [database.column(table, name, self.location) for name in self.columns]

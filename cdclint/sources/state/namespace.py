@@ -27,7 +27,7 @@ class Parameter:
 class Routine:
     parameters: tuple[Parameter, ...]
     definition: Cursor
-    """All that follows the parameters."""
+    """The part of CREATE FUNCTION that follows the parameters."""
 
 
 @dataclass(slots=True)
@@ -37,7 +37,7 @@ class View:
     definition: Statement | None = None
     columns: list[ColumnBuilder] | None = None
     kind: str = "v"
-    """As `pg_class.relkind`."""
+    """The relation's `pg_class.relkind`."""
 
 
 class Namespace(ABC):
@@ -66,7 +66,7 @@ class Namespace(ABC):
         return next((place for place in self.places(name) if place in self.views), None)
 
     def tables_named(self, name: str | None) -> list[TableBuilder]:
-        """In any schema and any letter case; all of them for None."""
+        """The tables called `name` in any schema and letter case, or all of them for None."""
         wanted = name and name.lower()
         tables = self.tables.values()
         return [t for t in tables if (name is None or t.name.lower() == wanted) and is_real(t)]

@@ -1,6 +1,6 @@
 """A table that statements can still change.
 
-Keys and publications hold the drafts of their columns and tables, so a rename reaches them all.
+Keys and publications refer to the builders of their columns and tables, so they follow a rename.
 """
 
 from collections.abc import Iterable, Iterator
@@ -37,7 +37,7 @@ class ColumnBuilder:
     default: Default | None = None
     generated: Generated | None = None
     computed_from: tuple[str, ...] = ()
-    """Columns, and functions as `name()`."""
+    """What a generated column uses: columns, and functions as `name()`."""
     former_names: tuple[str, ...] = ()
     retyped_at: Location | None = None
     local: bool = True
@@ -74,7 +74,7 @@ class Key:
     deferrable: bool = False
     references: "TableBuilder | None" = None
     stem: str = ""
-    """The columns as a made-up name has them. Copies keep it through later renames."""
+    """The columns' part of the key's generated name. Copies keep it through later renames."""
     parent: "Key | None" = None
     """The partitioned table's key that this one serves."""
 
@@ -105,7 +105,7 @@ class TableBuilder:
     unlogged: bool = False
     incomplete: Unknown | None = None
     presumed: bool = False
-    """No statement that is sure to have run leaves it standing, so a CREATE may replace it."""
+    """The table is only assumed to exist, so a later CREATE TABLE may replace it."""
     former_names: tuple[str, ...] = ()
     renamed_at: Location | None = None
     dropped_columns: dict[str, Location] = field(default_factory=dict)
@@ -125,7 +125,7 @@ class TableBuilder:
         return self.columns.get(name.lower() if self.ignores_case else name)
 
     def named_keys(self, name: str) -> list[Key]:
-        """An index may have the name of a check or a foreign key."""
+        """The keys called `name`: an index may share a name with a check or a foreign key."""
         if self.ignores_case:
             return [key for key in self.keys if key.name.lower() == name.lower()]
         return [key for key in self.keys if key.name == name]

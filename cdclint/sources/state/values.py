@@ -13,7 +13,7 @@ from cdclint.sql.quoting import UNKNOWN_TEXT
 
 UNKNOWN = UNKNOWN_TEXT
 THIS_DATABASE = f"{UNKNOWN}database{UNKNOWN}"
-"""Its name is not known, but a guard that compares `table_catalog` with a name means this one."""
+"""The current database. Its name is unknown, but a test of `table_catalog` is taken to mean it."""
 _INTEGER = re.compile(r"-?[0-9]{1,18}")
 _ARRAY = re.compile(rf"\{{[^{{}}{UNKNOWN}]*\}}")
 
@@ -23,7 +23,7 @@ Row: TypeAlias = Mapping[str, Value]
 
 
 class Either(str):
-    """Unknown, but one of these texts."""
+    """An unknown value that is one of these texts."""
 
     options: tuple[str, ...]
 

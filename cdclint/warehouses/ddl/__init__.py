@@ -1,1 +1,1 @@
-"""Sink DDL as a history: statements replayed in order onto a store of tables and queries."""
+"""Replays sink DDL, in order, into a warehouse's tables and queries."""

@@ -20,13 +20,13 @@ class SinkTableBuilder:
     name: Name
     location: Location
     columns: list[SinkColumn]
-    """A table with none takes the outputs of the query that fills it."""
+    """The declared columns. A table with none takes the outputs of the query that fills it."""
     kind: TableKind = TableKind.TABLE
     engine: str = ""
     incomplete: Unknown | None = None
     properties: dict[str, str] = field(default_factory=dict)
     expressions: dict[str, Parsed] = field(default_factory=dict)
-    """By column: what works it out from the other columns."""
+    """The expression of each computed column, by column name."""
     computed: tuple[Output, ...] = ()
     """Those expressions, once they are read."""
     temporary: bool = False
@@ -99,7 +99,7 @@ class QueryBuilder:
     has_hooks: bool = False
     """Statements that are not read may change its target after it."""
     gap: Unknown | None = None
-    """Why it may read more than `select` does."""
+    """Why the query may read more than `select` does."""
 
     def resolve(self, name: Name) -> Name | None:
         if self.tables is None:
@@ -108,7 +108,7 @@ class QueryBuilder:
 
 
 class NameIndex(MutableMapping[Name, _Builder]):
-    """Drafts by name, which a statement may give with more or fewer qualifiers."""
+    """Tables or queries by name, which a statement may give with more or fewer qualifiers."""
 
     def __init__(self, dialect: Dialect) -> None:
         self._key = dialect.name_key
@@ -133,7 +133,7 @@ class NameIndex(MutableMapping[Name, _Builder]):
         return len(self._builders)
 
     def find(self, name: Name) -> _Builder | None:
-        """The draft of that name, else the only one that agrees on the qualifiers both give."""
+        """The object of that name, else the only one that agrees on the qualifiers both give."""
         if name in self._builders:
             return self._builders[name]
         alike = self._by_last_part.get(name[-1].lower(), ()) if name else ()

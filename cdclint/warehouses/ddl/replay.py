@@ -30,6 +30,6 @@ def read_warehouse(ddl: Ddl) -> Warehouse:
 
 
 def filled(file: SourceFile, variables: Mapping[str, str]) -> SourceFile:
-    """With its variables given. Those that nothing fills are left as `${NAME}`."""
+    """The file with its variables filled in. Those with no value are left as `${NAME}`."""
     text = _TEMPLATED.sub(lambda found: f"${{{found[1] or found[2]}}}", file.text)
     return SourceFile(file.path, expand(text, variables).text)

@@ -1,4 +1,4 @@
-"""Reads a store's queries against its tables, and infers the tables that no DDL declares."""
+"""Resolves a warehouse's queries against its tables, and infers the tables that no DDL declares."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -29,7 +29,7 @@ from cdclint.warehouses.queries.relations import SourceRelation
 
 
 class QueryResolver:
-    """Leaves the drafts as they are, so that it can also be asked in the middle of a history."""
+    """Reads the builders without changing them, so that it can run in the middle of a replay."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class QueryResolver:
         )
 
     def _defines(self, definition: QueryBuilder) -> bool:
-        """Whether its target takes its columns from it."""
+        """Whether the query's target takes its columns from the query."""
         table = self._tables.get(definition.name)
         return table is not None and not table.columns and definition.target == definition.name
 
@@ -80,7 +80,7 @@ class QueryResolver:
         return self._needs(self._queries[name])
 
     def _needs(self, definition: QueryBuilder) -> Iterator[Name]:
-        """The queries that give columns to the tables that `draft` reads."""
+        """The queries that give columns to the tables that `definition` reads."""
         for name, _ in (
             tables_in(definition.select) if isinstance(definition.select, Parsed) else ()
         ):

@@ -1,4 +1,4 @@
-"""Runs one file's statements on the store."""
+"""Applies one file's statements to a `WarehouseBuilder`."""
 
 import re
 from collections.abc import Iterable

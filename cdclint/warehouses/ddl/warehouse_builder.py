@@ -43,7 +43,7 @@ class WarehouseBuilder:
 
     @classmethod
     def of(cls, warehouse: Warehouse) -> "WarehouseBuilder":
-        """A store that adds to a finished warehouse."""
+        """A builder that adds to a finished warehouse."""
         builder = cls(dialect_named(warehouse.dialect))
         builder._earlier = warehouse
         for definition in map(BuiltTable.of, warehouse.tables):
@@ -206,7 +206,7 @@ class WarehouseBuilder:
         return columns
 
     def warehouse(self) -> Warehouse:
-        """Read every query against the tables as they are left, and freeze the result."""
+        """The finished warehouse, with every query resolved against the final tables."""
         self._drop_temporaries()
         resolved = QueryResolver(self.dialect, self.tables, self.queries).resolve()
         earlier = self._earlier

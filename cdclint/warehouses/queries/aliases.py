@@ -9,7 +9,7 @@ from cdclint.warehouses.queries.values import Value
 
 
 class Aliases:
-    """Each is worked out once. Inside its own expression, an alias's name means the column."""
+    """A SELECT's aliases, each evaluated once. In its own expression, a name means the column."""
 
     def __init__(self, evaluator: Evaluator, inherited: Mapping[str, exp.Expr]) -> None:
         self._evaluator = evaluator

@@ -29,7 +29,7 @@ _MOST_PATHS = 16
 @dataclass(frozen=True, slots=True)
 class Call:
     name: str
-    """In lower case."""
+    """The function's name, in lower case."""
     arguments: Sequence[Value]
     location: Location
     dialect: Dialect
@@ -41,7 +41,7 @@ class _Extractor:
     gives: str = ""
     """The ClickHouse type of its result."""
     names_type: bool = False
-    """Its last argument is that type."""
+    """The function's last argument is the type of its result."""
     transparent: bool = True
     tests: bool = False
 

@@ -32,7 +32,7 @@ from cdclint.warehouses.queries.values import (
 )
 
 FindTable = Callable[[Name, exp.Table], SourceRelation | None]
-"""Gives None for a table that nothing checked feeds."""
+"""Looks up a table in FROM. Gives None for one that no checked topic reaches."""
 
 _FLATTEN_COLUMNS = ("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS")
 _READS_BY_NAME = frozenset({"merge", "remote", "remotesecure", "cluster", "clusterallreplicas"})

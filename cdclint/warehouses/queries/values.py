@@ -49,9 +49,9 @@ class Value:
     cases: Cases | None = None
     row: StructValue | None = None
     ranks: Ranking | None = None
-    """It is that number."""
+    """The ranking whose row number this value is."""
     keeps: Ranking | None = None
-    """It is true only where that number is one."""
+    """The ranking whose first row is the only one for which this value is true."""
 
     @property
     def constant(self) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from cdclint.contracts.changes import additions, breaks
+from cdclint.contracts.compatibility import refused_schemas
 from cdclint.engine.analysis import analyse, debezium_releases
 from cdclint.engine.baseline import with_subjects
 from cdclint.engine.impacts import Downstream
@@ -58,7 +59,8 @@ def check(
             if ADDITIONS_RULE not in disabled:
                 now = replace(now, additions=tuple(additions(now, then, base.commit)))
             if BREAKS_RULE not in disabled:
-                now = replace(now, breaks=tuple(breaks(now, then, base.commit)))
+                faults = (*now.faults, *refused_schemas(now, then, base.commit))
+                now = replace(now, breaks=tuple(breaks(now, then, base.commit)), faults=faults)
         found[releases] = list(map(Downstream(now).extend, run_rules(now)))
         outline = outline or tuple(flows(now))
     findings = tuple(with_subjects(merge_version_ranges(found), state.connectors))

@@ -34,6 +34,8 @@ class FaultKind(StrEnum):
     MASK_INEFFECTIVE = "mask-ineffective"
     TABLE_ENTRY_UNMATCHED = "table-entry-unmatched"
     COLUMN_ENTRY_UNMATCHED = "column-entry-unmatched"
+    SCHEMA_REFUSED = "schema-refused"
+    """A schema registry refuses what a change makes of a topic's schema."""
     WRITES_REJECTED = "writes-rejected"
     """A publication's column list lacks part of the replica identity."""
 

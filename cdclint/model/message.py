@@ -187,7 +187,12 @@ class Encoding:
     format: Format = Format.UNKNOWN
     location: Location | None = None
     numeric_decimals: bool = False
-    null_as_default: bool = True
+    defaults_nulls: Step | None = None
+    """The converter, if it writes a field's default in place of a null."""
+    registry_checks: bool = False
+    """It registers each schema with a registry that by default refuses an incompatible one."""
+    closed_objects: bool = False
+    """Its JSON Schemas allow no properties besides those that they list."""
     defaulted_by: Step | None = None
     """A transform that puts defaults in place of nulls, whatever the converter then does."""
 

@@ -8,7 +8,9 @@ changing.
 ## Cause
 
 The sink still reads the old name or type. This rule needs `--base`: it reports reads that worked
-at that commit and do not now. A new type that only some values would break is a warning.
+at that commit and do not now. A new type that only some values would break is a warning. So is a
+change that a schema registry refuses by default, which stops the connector even if nothing reads
+the column.
 
 ## Example
 
@@ -29,6 +31,7 @@ Mend the sink, then read the topic again from the time of the migration.
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis, Break, Change
+from cdclint.model.capture import FaultKind
 from cdclint.model.contract import ResolvedField
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.mapping import Certainty
@@ -39,6 +42,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
+    yield from RULE.relay(analysis, FaultKind.SCHEMA_REFUSED)
     grouped: dict[tuple[str, str, str], list[Break]] = {}
     for change in analysis.breaks:
         key = (change.contract.source, change.contract.sink, change.column)

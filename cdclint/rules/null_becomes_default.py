@@ -17,8 +17,10 @@ An explicit NULL in this column arrives as `"standard"`:
 
 ## Fix
 
-Set `value.converter.replace.null.with.default=false` (Kafka 3.5 and later), and the option of the
-same name on the unwrap; or make the column `NOT NULL`.
+Make the column `NOT NULL`, or set the option that the finding names. That is
+`replace.null.with.default=false` on JsonConverter (Kafka 3.5 and later), on the unwrap (Debezium
+3.0.5) and on Kafka's transforms (3.9), and `ignore.default.for.nullables=true` on Confluent's
+converters.
 
 ## Repair
 
@@ -39,9 +41,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.INFO)
 def check(analysis: Analysis) -> Iterator[Finding]:
     for coverage in analysis.coverages:
         encoding = coverage.stream.value_encoding
-        fixes = [encoding.defaulted_by.fix] if encoding.defaulted_by else []
-        if encoding.null_as_default:
-            fixes.append("set value.converter.replace.null.with.default=false")
+        fixes = [step.fix for step in (encoding.defaulted_by, encoding.defaults_nulls) if step]
         table = coverage.stream.table
         columns = [
             name

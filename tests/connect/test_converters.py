@@ -1,6 +1,6 @@
 import pytest
 
-from cdclint.connect.converters import as_bytes, converter_faults, encoding
+from cdclint.connect.converters import as_bytes, classes, converter_faults, encoding
 from cdclint.model.message import Availability, Event, Format
 from tests.connect.pipeline import JSON, chain, connector, json_converters, names, received, sent
 
@@ -87,3 +87,21 @@ def test_a_null_that_keeps_its_schema_is_text_on_the_topic_and_null_to_a_sink():
 def test_a_converter_that_is_not_modelled_leaves_the_fields_unchecked():
     stream = sent({"value.converter": "io.debezium.converters.CloudEventsConverter"}).streams[0]
     assert "not modelled" in as_bytes(stream).unmodelled.reason
+
+
+@pytest.mark.parametrize(
+    ("converter", "option", "fix"),
+    [
+        (classes.JSON, "replace.null.with.default=false", None),
+        (classes.JSON, "ignore.default.for.nullables=true", "replace.null.with.default=false"),
+        (classes.PROTOBUF, "ignore.default.for.nullables=true", None),
+        (classes.AVRO, "replace.null.with.default=false", "ignore.default.for.nullables=true"),
+        (classes.APICURIO_AVRO, "ignore.default.for.nullables=true", "NOT NULL"),
+    ],
+)
+def test_only_a_converters_own_option_keeps_a_null(converter, option, fix):
+    key, value = option.split("=")
+    found = sent({"value.converter": converter, f"value.converter.{key}": value})
+    step = found.streams[0].value_encoding.defaults_nulls
+    assert [each.fix for each in found.faults] == ([step.fix] if fix else [])
+    assert fix in step.fix if fix else step is None

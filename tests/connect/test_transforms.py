@@ -185,7 +185,7 @@ def test_the_unwrap_can_put_back_a_default_that_the_converter_would_not(keeps, d
     options = json_converters(False) | {"value.converter.replace.null.with.default": "false"}
     options |= chain(f"{REWRITE} replace.null.with.default={keeps}")
     encoding = sent(options).streams[0].value_encoding
-    assert (encoding.null_as_default or encoding.defaulted_by is not None) == defaulted
+    assert bool(encoding.defaults_nulls or encoding.defaulted_by) == defaulted
 
 
 def on_sink(*transforms, schemas=False):

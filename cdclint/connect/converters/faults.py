@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from cdclint.connect.converters import classes
-from cdclint.connect.converters.encodings import SIDES, converter_class, owner
+from cdclint.connect.converters.encodings import (
+    KEEPS_NULLS,
+    SIDES,
+    converter_class,
+    encoding,
+    owner,
+)
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
 
@@ -23,7 +29,27 @@ def converter_faults(connector: Connector, worker: Connector | None) -> tuple[Co
         if config is not None and converter_class(connector, worker, side) == classes.JSON:
             faults += _refused(connector, config, f"{side}.converter.")
             faults += _ignored(connector, config, f"{side}.converter.")
+        faults += _other_converters_null_option(connector, worker, side)
     return tuple(faults)
+
+
+def _other_converters_null_option(
+    connector: Connector, worker: Connector | None, side: str
+) -> Iterator[ConfigFault]:
+    name = converter_class(connector, worker, side)
+    step = encoding(connector, worker, side).defaults_nulls
+    # Confluent Cloud lists both options for every format, and a key is never null.
+    if name not in KEEPS_NULLS or step is None or connector.managed or side == "key":
+        return
+    for other, value in sorted(set(filter(None, KEEPS_NULLS.values())) - {KEEPS_NULLS[name]}):
+        option = connector.options.get(f"{side}.converter.{other}")
+        if option is not None and option.value.strip().lower() == value:
+            message = (
+                f"{option.written_key} is not an option of {name}, and is ignored with no error:"
+                " a NULL is still taken for its column's default."
+            )
+            kind = FaultKind.OPTION_IGNORED
+            yield ConfigFault(kind, connector.id, option.location, message, step.fix)
 
 
 def _refused(connector: Connector, config: Connector, prefix: str) -> Iterator[ConfigFault]:

@@ -32,11 +32,15 @@ def on_struct(settings: TransformOptions, change: Callable[[Message, Field], Mes
     return apply
 
 
-def copying(settings: TransformOptions) -> Transform:
-    """Connect copies a field by a getter that gives the schema's default for a null."""
-    if not settings.flag(KEEPS_NULLS, True):
+def copying(settings: TransformOptions, lacks_option: str = "") -> Transform:
+    """Connect copies a field by a getter that gives the schema's default for a null.
+
+    `lacks_option` is what to upgrade to, where this release has no option to keep the null.
+    """
+    if not (settings.flag(KEEPS_NULLS, True) or lacks_option):
         return lambda message: message
     fix = f"set {settings.spelt(KEEPS_NULLS)}=false"
+    fix = f"upgrade to {lacks_option}, and {fix}" if lacks_option else fix
     step = settings.step("replaces a null with the column's default", fix)
 
     def apply(message: Message) -> Message:

@@ -62,7 +62,7 @@ class _Unwrap:
         self._deletes = read_deletes(settings)
         self._additions = list(_additions(settings))
         self._route = _since(settings, _ROUTE, Version(1, 1))
-        self._copies = copying(settings)
+        self._copies = copying(settings, "Debezium 3.0.5" if settings.version.major < 3 else "")
 
     def apply(self, message: Message) -> Message:
         settings, deletes, envelope = self._settings, self._deletes, message.value

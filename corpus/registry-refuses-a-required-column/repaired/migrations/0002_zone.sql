@@ -1,0 +1,1 @@
+ALTER TABLE parcels ADD COLUMN zone int NOT NULL DEFAULT 0;

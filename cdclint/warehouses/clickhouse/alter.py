@@ -71,7 +71,7 @@ def _modify_query(action: Cursor, name: Name, builder: WarehouseBuilder) -> None
     if inner is not None and not inner.columns and not isinstance(view.select, Unknown):
         # The inner table keeps the columns that the first query gave it.
         inner.columns = builder.columns_of(view.select) or []
-    view.select = builder.select(*final_query(action), view.name)
+    view.select = builder.select(final_query(action), view.name)
     view.location, view.checked_against = location, None
     view.namespace = builder.namespace or view.namespace
 

@@ -2,10 +2,10 @@
 
 import re
 
-from cdclint.model.location import Location
 from cdclint.model.warehouse import Setting
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import CLICKHOUSE
+from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Kind, unquote
 from cdclint.warehouses.clickhouse.placeholders import is_placeholder
 
@@ -64,11 +64,11 @@ def _dotted(cursor: Cursor) -> bool:
     return cursor.peek(1) == "." and cursor.peek(2)[:1].isalpha()
 
 
-def final_query(cursor: Cursor) -> tuple[str, Location]:
+def final_query(cursor: Cursor) -> Statement:
     """Takes the SELECT that ends a statement, without the view's COMMENT."""
     start, tokens = cursor.position, cursor.tokens
     commented = len(tokens) > 2 and tokens[-2].key == "COMMENT" and tokens[-1].kind is Kind.STRING
     cursor.position += len(tokens) - 2 * commented
     select = cursor.since(start)
     cursor.rest()
-    return select.text, select.location
+    return select.as_statement()

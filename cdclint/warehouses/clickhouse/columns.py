@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from cdclint.model.warehouse import DefaultKind, SinkColumn
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import CLICKHOUSE
+from cdclint.sql.statements import Statement
 from cdclint.warehouses.ddl.warehouse_builder import SinkTableBuilder, WarehouseBuilder
 from cdclint.warehouses.queries.types import parse_type
 
@@ -29,7 +30,8 @@ class ColumnDeclaration:
     def note_expression(self, table: SinkTableBuilder, builder: WarehouseBuilder) -> None:
         table.expressions.pop(self.column.name, None)
         if self.expression:
-            builder.compute(table, self.column.name, self.expression, self.column.location)
+            expression = Statement(self.expression, self.column.location, CLICKHOUSE)
+            builder.compute(table, self.column.name, expression)
 
 
 def declares_column(item: Cursor) -> bool:

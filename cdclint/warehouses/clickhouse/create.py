@@ -81,7 +81,7 @@ class Creation:
         cursor.accept_any("EMPTY", "CLONE")
         if cursor.accept("AS") and not table.columns:
             if cursor.peek() in ("SELECT", "WITH", "("):
-                select = self._builder.select(*final_query(cursor), table.name)
+                select = self._builder.select(final_query(cursor), table.name)
                 if not isinstance(select, Unknown):
                     table.columns = self._builder.columns_of(select) or []
             else:
@@ -130,7 +130,7 @@ class Creation:
     def _select(self, view: ClickHouseTableBuilder) -> Parsed | Unknown:
         if not self._cursor.seek("AS"):
             raise self._cursor.unexpected("AS")
-        return self._builder.select(*final_query(self._cursor), view.name)
+        return self._builder.select(final_query(self._cursor), view.name)
 
     def _columns(self, table: ClickHouseTableBuilder) -> None:
         for item in self._cursor.group().split() if self._cursor.at("(") else ():

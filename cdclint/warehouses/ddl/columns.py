@@ -47,7 +47,7 @@ def read_column(
         elif cursor.accept("AS") and not cursor.at("IDENTITY"):
             default_kind = DefaultKind.COMPUTED
             text = cursor.group() if cursor.at("(") else cursor.until(("COMMENT",))
-            builder.compute(table, name, text.text, text.location, text.statement.dialect)
+            builder.compute(table, name, text.as_statement())
         else:
             default_kind = DefaultKind.DEFAULTED if cursor.peek() in _DEFAULTS else default_kind
             cursor.skip()

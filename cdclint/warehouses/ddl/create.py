@@ -45,7 +45,7 @@ def create_view(builder: WarehouseBuilder, name: Name, at: Location, cursor: Cur
     if cursor.accept("REPLICA", "OF"):
         create_mirror(builder, name, at, syntax.table_name(cursor))
         return
-    select = builder.select(cursor.text, cursor.location, name, cursor.statement.dialect)
+    select = builder.select(cursor.as_statement(), name)
     builder.drop_exactly(name)
     builder.create(SinkTableBuilder(name, at, [], TableKind.VIEW))
     builder.add_query(QueryBuilder(name, at, name, select, columns=names))
@@ -100,8 +100,7 @@ def _create_as(
     start = cursor.copy()
     while not cursor.done and not (cursor.at("WITH", "DATA") or cursor.at("WITH", "NO", "DATA")):
         cursor.skip()
-    text = cursor.text_since(start.position)
-    select = builder.select(text, start.location, table.name, cursor.statement.dialect)
+    select = builder.select(cursor.since(start.position).as_statement(), table.name)
     names = tuple(column.name for column in table.columns)
     recurs = replaces and not _reads_itself(builder, table, select)
     if not recurs and not any(column.type for column in table.columns):

@@ -26,7 +26,7 @@ def add_write(builder: WarehouseBuilder, job: Name | None, cursor: Cursor) -> No
         return
     query = cursor if inserts else start
     name = _free_name(builder, job or (*target[:-1], f"{target[-1]} (MERGE)"))
-    select = builder.select(query.text, query.location, name, query.statement.dialect)
+    select = builder.select(query.as_statement(), name)
     builder.add_query(QueryBuilder(name, start.location, target, select, overwrites, columns))
 
 

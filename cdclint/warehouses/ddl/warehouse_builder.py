@@ -64,30 +64,21 @@ class WarehouseBuilder:
         found = self.find(name)
         return found is not None and len(found.name) == len(self.qualify(name))
 
-    def select(
-        self, text: str, location: Location, name: Name, dialect: Dialect | None = None
-    ) -> Parsed | Unknown:
+    def select(self, query: Statement, name: Name) -> Parsed | Unknown:
         """The query of the view `name`, or why it cannot be read."""
         try:
-            return parse(text, location, dialect or self.dialect)
+            return parse(query.text, query.location, query.dialect)
         except Unreadable as error:
             view = ".".join(self.qualify(name))
             reason = f"What {view} reads is not checked, because {error}."
-            mentions = mentioned_tables(Statement(text, location, dialect or self.dialect))
-            return Unparsed(location, reason, mentions=mentions)
+            return Unparsed(query.location, reason, mentions=mentioned_tables(query))
 
-    def compute(
-        self,
-        table: SinkTableBuilder,
-        column: str,
-        text: str,
-        at: Location,
-        dialect: Dialect | None = None,
-    ) -> None:
+    def compute(self, table: SinkTableBuilder, column: str, expression: Statement) -> None:
         """Note the expression that works a column out, if it can be read."""
         table.expressions.pop(column, None)
         with suppress(Unreadable):
-            table.expressions[column] = parse(text, at, dialect or self.dialect)
+            parsed = parse(expression.text, expression.location, expression.dialect)
+            table.expressions[column] = parsed
 
     def create(self, definition: SinkTableBuilder) -> None:
         definition.name = self.qualify(definition.name)

@@ -2,6 +2,7 @@
 
 from cdclint.capture.candidates import version_ranges
 from cdclint.capture.classes import default_database, source_dialect
+from cdclint.capture.conflicts import conflicts
 from cdclint.capture.prediction import capture
 
-__all__ = ["capture", "default_database", "source_dialect", "version_ranges"]
+__all__ = ["capture", "conflicts", "default_database", "source_dialect", "version_ranges"]

@@ -47,7 +47,7 @@ def capture(
         if exclusions[name] is None and name not in tables.undecided
     }
     refuse_past_guardrail(options, len(captured))
-    selection = Selection(captured, frozenset(tables.undecided))
+    selection = Selection(captured, tables.exclusion, frozenset(tables.undecided))
     streams = _Streams(connector_type(options, catalog, selection), worker)
     transformed = apply_transforms(
         [streams.of(table, exclusions[name]) for name, table in catalog.tables.items()],

@@ -1,7 +1,7 @@
 """The interface that each of Debezium's source connectors implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -9,6 +9,7 @@ from cdclint.capture.modes import Mode
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import Span
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table
+from cdclint.model.config import Connector
 from cdclint.model.message import Event, Schema, Step
 
 CHANGES = (Event.INSERT, Event.UPDATE, Event.DELETE)
@@ -20,6 +21,8 @@ class Selection:
 
     captured: Mapping[str, Table]
     """The tables that are certainly captured, by qualified name."""
+    exclusion: Callable[[Table], Step | None]
+    """The list that keeps a table out, even one that the catalog lacks."""
     undecided: frozenset[str]
 
 
@@ -45,6 +48,17 @@ class TableLog:
     row_filtered: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """An option whose value no two connectors may share, such as `slot.name`."""
+
+    option: str
+    default: str
+    outcome: str
+    within: Mapping[str, str]
+    """The options, with their defaults, that say which server or database it is unique in."""
+
+
 class SourceConnector(ABC):
     """A Debezium connector, with its options, reading one catalog."""
 
@@ -65,6 +79,10 @@ class SourceConnector(ABC):
         self.options = options
         self.catalog = catalog
         self.selection = selection
+
+    @staticmethod
+    def claims(connector: Connector) -> Iterable[Claim]:
+        return ()
 
     @staticmethod
     @abstractmethod

@@ -63,7 +63,8 @@ class TableFilter:
         if self._is_built_in(table) and self._options.mode("table.ignore.builtin") == "true":
             effect = "leaves out the database's own tables"
             return self._options.step("table.ignore.builtin", effect, "set it to false")
-        lists = self._blocks[table.qualified_name]
+        known = table.qualified_name in self._blocks
+        lists = self._blocks[table.qualified_name] if known else self._blocking(table)
         if not lists:
             return None
         first = lists[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cdclint.capture import capture, version_ranges
+from cdclint.capture import capture, conflicts, version_ranges
 from cdclint.contracts.binding import bind
 from cdclint.contracts.coverage import cover
 from cdclint.model.analysis import Analysis
@@ -53,7 +53,11 @@ def analyse(
         contracts=contracts,
         coverages=cover(captures, contracts),
         misroutes=routing.misroutes,
-        faults=(*(fault for capture in captures for fault in capture.faults), *routing.faults),
+        faults=(
+            *(fault for capture in captures for fault in capture.faults),
+            *conflicts(state.connectors.sources, state.catalog.dialect),
+            *routing.faults,
+        ),
         unknowns=tuple({(each.location, each.reason): each for each in unknowns}.values()),
         markers=state.markers,
     )

@@ -14,9 +14,10 @@ from cdclint.capture.modes import (
 from cdclint.capture.mysql.types import CHANGED_TYPES, TEXT, MySqlTypes
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import ALWAYS, Span, before, since
-from cdclint.capture.source_connector import Selection, SourceConnector
+from cdclint.capture.source_connector import Claim, Selection, SourceConnector
 from cdclint.capture.tuning import BOOLEAN, FAILURE_MODES, whole_number
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table
+from cdclint.model.config import Connector
 from cdclint.model.message import Schema, Step
 
 _SNAPSHOT_MODES = {
@@ -70,6 +71,12 @@ class MySql(SourceConnector):
         if tasks > 1 and _ONE_TASK.covers(options.release):
             problem = f"tasks.max is {tasks}, and this connector takes only one task."
             options.refuse("tasks.max", problem, "set tasks.max to 1")
+
+    @staticmethod
+    def claims(connector: Connector) -> Iterable[Claim]:
+        server = {"database.hostname": "", "database.port": "3306"}
+        outcome = "The server drops one replica when another connects with its id."
+        yield Claim("database.server.id", "", outcome, server)
 
     @staticmethod
     def changes(table: Table) -> Iterable[Span]:

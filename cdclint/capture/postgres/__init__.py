@@ -18,9 +18,10 @@ from cdclint.capture.postgres.names import name_changes
 from cdclint.capture.postgres.types import PostgresTypes, keeps_default, type_changes
 from cdclint.capture.postgres.wal import Wal
 from cdclint.capture.releases import ALWAYS, Span, before, since
-from cdclint.capture.source_connector import Selection, SourceConnector, TableLog
+from cdclint.capture.source_connector import Claim, Selection, SourceConnector, TableLog
 from cdclint.capture.tuning import BOOLEAN
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table, TypeKind
+from cdclint.model.config import Connector
 from cdclint.model.message import Schema, Step
 
 _SNAPSHOT_MODES = {
@@ -71,6 +72,16 @@ class Postgres(SourceConnector):
         self._wal = Wal(options, catalog, selection)
         _check_slot_name(options)
         _check_enum_domains(options, catalog)
+
+    @staticmethod
+    def claims(connector: Connector) -> Iterable[Claim]:
+        server = {"database.hostname": "", "database.port": "5432"}
+        outcome = "A replication slot serves one reader, so whichever starts second fails."
+        yield Claim("slot.name", "debezium", outcome, server)
+        if connector.text("publication.autocreate.mode").lower() == "filtered":
+            outcome = "Each sets it to its own tables as it starts, and the other's stop streaming."
+            database = server | {"database.dbname": ""}
+            yield Claim("publication.name", "dbz_publication", outcome, database)
 
     @staticmethod
     def changes(table: Table) -> Iterable[Span]:

@@ -12,6 +12,10 @@ from cdclint.capture.postgres.publication import (
     terms,
 )
 from cdclint.capture.postgres.routes import LogRoutes, under_partitions, unlogged
+from cdclint.capture.postgres.side_tables import (
+    report_idle_heartbeat,
+    report_unpublished_side_tables,
+)
 from cdclint.capture.source_connector import CHANGES, Selection, TableLog
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import (
@@ -51,6 +55,9 @@ class Wal:
             self._publication = in_force.publication
             self._publishes_others = not in_force.follows_lists
             self._routes = LogRoutes(options, in_force, selection, partitions)
+            filtered = in_force.follows_lists
+            report_unpublished_side_tables(options, catalog, selection, self._routes, filtered)
+        report_idle_heartbeat(options)
 
     def log(self, declared: Table) -> TableLog:
         captured = declared.qualified_name in self._captured

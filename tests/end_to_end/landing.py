@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import defaultdict
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
@@ -14,7 +15,14 @@ FLAGS = {
     **dict.fromkeys(("_cdc.op", "op", "__op"), ("d",)),
 }
 """The columns by which a reader of the warehouse tells a deleted row."""
+_EMPTY = re.compile(r"[-0.]*|false|19[07]0-01-01.*")
 _BOOKKEEPING = ("_", "version", "sign")
+
+
+def harm_of(landing, deletes=1):
+    """What differs, and the last cause of each stop."""
+    stops = {f"{part}: {why.splitlines()[-1][:300]}" for part, why in landing.stops.items()}
+    return differences(landing, deletes) | stops
 
 
 def differences(landing, deletes=1):
@@ -84,7 +92,8 @@ def _differing(row, twin):
 
 
 def _is_unfilled(name, text):
-    return text in (None, "", "0") and name not in FLAGS and not name.startswith(_BOOKKEEPING)
+    is_empty = text is None or _EMPTY.fullmatch(text)
+    return is_empty and name not in FLAGS and not name.startswith(_BOOKKEEPING)
 
 
 def same(value, text):

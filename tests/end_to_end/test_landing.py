@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.end_to_end.cases import deployment_of, has_jdbc_or_iceberg_sink
-from tests.end_to_end.landing import FLAGS, MISSING_ROWS, STALE_ROWS, differences
+from tests.end_to_end.landing import FLAGS, MISSING_ROWS, STALE_ROWS, differences, harm_of
 from tests.end_to_end.verdicts import breach, findings_of
 from tests.support.chain import IN_FLIGHT, NotRunnableError, real_chain
 from tests.support.corpus import CASES, CORPUS, lay_out
@@ -155,7 +155,7 @@ def test_a_healthy_case_lands_right_in_clickhouse(outcome):
 @each_of(WITH_A_CONNECTOR)
 def test_the_verdict_on_a_jdbc_or_iceberg_sink_holds(outcome):
     findings, landing = outcome
-    harm = differences(landing) | set(landing.stops.values())
+    harm = harm_of(landing)
     assert not breach(findings, harm), (findings, harm)
     if any(each.rule == "deletes-lost" for each in findings):
         assert harm

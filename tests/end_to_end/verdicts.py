@@ -3,6 +3,8 @@
 from importlib.metadata import version
 
 from cdclint import Project
+from tests.end_to_end.generator.source import DELETED_ROWS
+from tests.end_to_end.landing import harm_of
 
 DEBEZIUM = "3.7"
 _HARMLESS = {"source-column-not-captured"}
@@ -14,10 +16,20 @@ def findings_of(folder):
     return Project(folder, debezium_version=DEBEZIUM, clickhouse_version=clickhouse).lint().findings
 
 
+def judged(folder, landing):
+    """A generated pipeline's findings and harm. No value is long, so TOAST excuses nothing."""
+    findings = [each for each in findings_of(folder) if each.rule != "toast-placeholder"]
+    return findings, harm_of(landing, len(DELETED_ROWS))
+
+
+def verdict(findings):
+    """The highest severity, or `ok`. A note that foretells no harm does not count."""
+    severities = {each.severity for each in findings if each.rule not in _HARMLESS}
+    return next((each for each in ("error", "warning", "info") if each in severities), "ok")
+
+
 def breach(findings, harm):
-    """`harm` is what differed or stopped. Gives what is wrong with the verdict, if anything is."""
-    if not harm and any(each.severity == "error" for each in findings):
-        return "false error"
-    if harm and all(each.rule in _HARMLESS for each in findings):
-        return "false ok"
-    return None
+    """What is wrong with the verdict, if anything is."""
+    return {("error", False): "false error", ("ok", True): "false ok"}.get(
+        (verdict(findings), bool(harm))
+    )

@@ -76,6 +76,7 @@ def _options(server, folder):
         "--log-bin-trust-function-creators=ON",
         "--sync-binlog=0",
         "--innodb-flush-log-at-trx-commit=0",
+        "--default-time-zone=+00:00",
         "--character-set-server=utf8mb4",
     ]
 

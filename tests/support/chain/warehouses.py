@@ -1,5 +1,6 @@
 """The far end of a run. Each warehouse is created, settles, and gives its rows as text."""
 
+import json
 import re
 import tempfile
 import time
@@ -176,6 +177,8 @@ class JdbcWarehouse(_ConnectorWarehouse):
 def _text(value):
     if isinstance(value, bytes):
         return "\\x" + value.hex()
+    if isinstance(value, dict | list):
+        return json.dumps(value)
     return None if value is None else str(value)
 
 

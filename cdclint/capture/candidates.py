@@ -5,7 +5,7 @@ from itertools import groupby
 
 from cdclint.capture.classes import SOURCE_CONNECTORS, source_dialect
 from cdclint.capture.options import SourceOptions
-from cdclint.capture.refusals import refuse_for_release
+from cdclint.capture.refusals import refusal_changes, refuse_for_release
 from cdclint.capture.releases import (
     FORMER_NAMES,
     OPTIONS,
@@ -89,6 +89,7 @@ def _behaviour_spans(
     if any("delete.tombstone.handling.mode" not in unwrap for unwrap in unwraps):
         yield _OLD_DELETE_OPTIONS
     for source in sources:
+        yield from refusal_changes(source)
         yield from other_level_lists_apply(source, SOURCE_CONNECTORS[source_dialect(source)].level)
     for table in catalog.tables.values():
         yield from SOURCE_CONNECTORS[catalog.dialect].changes(table)

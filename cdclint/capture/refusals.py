@@ -1,13 +1,16 @@
 """Option values with which the connector fails to start, whatever the database holds."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 from cdclint.capture.modes import Mode
 from cdclint.capture.options import SourceOptions
-from cdclint.capture.releases import FORMER_NAMES, OPTIONS, RELEASES
+from cdclint.capture.releases import FORMER_NAMES, OPTIONS, RELEASES, Span, since
+from cdclint.model.config import Connector
 
+_CHECKS_DATABASE_LISTS = since(3, 7)
+"""Also on Postgres, which names no table by its database."""
 _TOPIC_PART = re.compile(r"[A-Za-z0-9._-]+")
 _RENAMED_VALUES = {
     "never": ("no_data",),
@@ -42,9 +45,15 @@ def refuse_bad_values(options: SourceOptions, level: str) -> None:
             options.refuse(name, problem, fix, proven=proven)
     for name in ("topic.prefix", "topic.delimiter"):
         _check_topic_part(options, name)
-    for each in (level, "table", "column"):
+    levels = ("database", level) if _CHECKS_DATABASE_LISTS.covers(options.release) else (level,)
+    for each in dict.fromkeys((*levels, "table", "column")):
         _check_one_list(options, f"{each}.include.list", f"{each}.exclude.list")
     _check_custom_snapshot(options)
+
+
+def refusal_changes(connector: Connector) -> Iterator[Span]:
+    if {"database.include.list", "database.exclude.list"} <= connector.options.keys():
+        yield _CHECKS_DATABASE_LISTS
 
 
 def _require_prefix(options: SourceOptions) -> None:

@@ -15,7 +15,7 @@ Shape = str | dict[str, "Shape"] | None
 class _Topic:
     tables: list[str]
     streams: bool
-    """Whether the changes to its rows reach it, whatever the rows hold."""
+    """Whether changes reach it, and not only the snapshot."""
     row_filter: bool
     key: Shape
     value: Shape
@@ -46,7 +46,7 @@ def topics_text(captures: Sequence[Capture]) -> str:
     topics, lines = _topics(captures), []
     for name, topic in topics.items():
         rows = ", for rows outside the publication's WHERE" if topic.row_filter else ""
-        only = "" if topic.streams else f" (snapshot only{rows})"
+        only = f" (snapshot only{rows})" if topic.row_filter or not topic.streams else ""
         lines.append(f"{name}  from {', '.join(topic.tables)}{only}")
         lines += (*_lines("key", topic.key, 1), *_lines("value", topic.value, 1), "")
     lines.append(f"{len(topics)} topic(s)")
@@ -80,7 +80,7 @@ def _topic(streams: Sequence[Stream], filtered: set[str]) -> _Topic:
     row_filter = any(each.table.qualified_name in filtered for each in live)
     return _Topic(
         tables=list(dict.fromkeys(each.table.qualified_name for each in streams)),
-        streams=bool(live) and not row_filter,
+        streams=bool(live),
         row_filter=row_filter,
         key=_union([_shape(record.key) for record in records]),
         value=_union([_shape(record.value) for record in records]),

@@ -45,4 +45,4 @@ def mysql():
 def test_debezium_still_does_what_was_recorded(name, database, stream, request):
     recorded = json.loads((RECORDINGS / name / "observed.json").read_text("utf-8"))
     run = play(RECORDINGS / name, stream, request.getfixturevalue(database))
-    assert recording(run) == recorded | {"server": run.server, "debezium": run.debezium}
+    assert recording(run) == recorded | {"server": run.server}

@@ -7,7 +7,12 @@ from cdclint.model.catalog import ColumnType
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Schema
 
 TEXT = ("char", "varchar", "tinytext", "text", "mediumtext", "longtext")
-CHANGED_TYPES = {"float": since(2, 0), "vector": since(3, 0), "uuid": since(3, 1)}
+CHANGED_TYPES = {
+    "float": since(2, 0),
+    "vector": since(3, 0),
+    "uuid": since(3, 1),
+    "tinyint": since(3, 7),
+}
 
 _BINARY = ("binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob")
 _SHAPES = (
@@ -43,10 +48,13 @@ class MySqlTypes:
             self._plain["json"] = schemas.STRING
         if mariadb and "uuid" in current:
             self._plain["uuid"] = schemas.UUID
+        if "tinyint" in current:
+            self._plain["tinyint"] = Schema(ConnectType.INT8)
         if "vector" in current:
             self._plain["vector"] = schemas.FLOAT_VECTOR
         bigints = {"long": schemas.INT64, "precise": schemas.precise_decimal(0), None: UNKNOWN_TYPE}
         self._unsigned = {
+            "tinyint": schemas.INT16,
             "smallint": schemas.INT32,
             "int": schemas.INT64,
             "bigint": bigints[options.mode("bigint.unsigned.handling.mode")],

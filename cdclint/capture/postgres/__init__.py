@@ -23,6 +23,7 @@ from cdclint.capture.tuning import BOOLEAN
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table, TypeKind
 from cdclint.model.config import Connector
 from cdclint.model.message import Schema, Step
+from cdclint.model.version import Version
 
 _SNAPSHOT_MODES = {
     **SNAPSHOT_MODES,
@@ -36,7 +37,7 @@ _PLUGINS = always("pgoutput", "decoderbufs") | {
 }
 _AUTOCREATE_MODES = always("all_tables", "filtered", "disabled") | {"no_tables": since(3, 0)}
 _COPIES_DEFAULTS = since(1, 6)
-_READS_ENUM_LABELS = since(1, 2)
+_FAILS_ON_ENUM_DOMAINS = Span(Version(1, 2), Version(3, 7))
 
 
 class Postgres(SourceConnector):
@@ -87,6 +88,8 @@ class Postgres(SourceConnector):
     def changes(table: Table) -> Iterable[Span]:
         yield from (type_changes(column.type) for column in table.columns if column.type)
         yield from name_changes(table)
+        if any(column.type and _is_enum_domain(column.type) for column in table.columns):
+            yield _FAILS_ON_ENUM_DOMAINS
 
     @staticmethod
     def is_built_in(table: Table) -> bool:
@@ -130,8 +133,8 @@ def _check_slot_name(options: SourceOptions) -> None:
 def _check_enum_domains(options: SourceOptions, catalog: Catalog) -> None:
     """Debezium takes such a domain for an enum, and fails to find its labels as it starts."""
     columns = (column for table in catalog.tables.values() for column in table.columns)
-    for column in columns if _READS_ENUM_LABELS.covers(options.release) else ():
-        if (kind := column.type) and kind.domain and kind.kind is TypeKind.ENUM and _is_bare(kind):
+    for column in columns if _FAILS_ON_ENUM_DOMAINS.covers(options.release) else ():
+        if (kind := column.type) and _is_enum_domain(kind):
             problem = (
                 f"{kind.domain} is a domain over an enum, which Debezium cannot load even if no"
                 " captured table uses it."
@@ -140,6 +143,7 @@ def _check_enum_domains(options: SourceOptions, catalog: Catalog) -> None:
             options.refuse_at(column.retyped_at or column.location, problem, fix)
 
 
-def _is_bare(column_type: ColumnType) -> bool:
-    """Whether the domain is over the element, and not over an array of it."""
-    return column_type.array_of_domain or not column_type.dimensions
+def _is_enum_domain(column_type: ColumnType) -> bool:
+    """A domain over an array of an enum does not count."""
+    is_over_element = column_type.array_of_domain or not column_type.dimensions
+    return bool(column_type.domain) and column_type.kind is TypeKind.ENUM and is_over_element

@@ -10,6 +10,22 @@ from cdclint.model.catalog import Column, ColumnType, Default, TypeKind
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Field, Schema, Step
 from cdclint.model.unknown import Unknown
 
+_SHAPES = {
+    **dict.fromkeys(("lseg", "box", "path", "polygon"), schemas.GEOMETRY),
+    "line": Schema(
+        ConnectType.STRUCT,
+        "io.debezium.data.geometry.Line",
+        tuple(Field(name, schemas.FLOAT64, optional=False) for name in "abc"),
+    ),
+    "circle": Schema(
+        ConnectType.STRUCT,
+        "io.debezium.data.geometry.Circle",
+        (
+            Field("center", schemas.POINT, optional=False),
+            Field("radius", schemas.FLOAT64, optional=False),
+        ),
+    ),
+}
 _ARRIVALS = {
     **{f"{name}[]": since(1, 2) for name in ("json", "jsonb", "timestamp", "timestamptz")},
     "oid[]": since(1, 5),
@@ -17,6 +33,7 @@ _ARRIVALS = {
     "isbn": since(2, 3),
     **dict.fromkeys(("vector", "halfvec", "sparsevec"), since(3, 0)),
     "tsvector": since(3, 3),
+    **dict.fromkeys(_SHAPES, since(3, 7)),
 }
 _TIME_ARRAYS_BY_MODE = since(3, 1)
 
@@ -32,6 +49,7 @@ _SPARSE_VECTOR = (
 )
 _FIXED = {
     **dict.fromkeys(_TEXT, schemas.STRING),
+    **_SHAPES,
     "bool": schemas.BOOLEAN,
     "int2": schemas.INT16,
     "int4": schemas.INT32,
@@ -69,7 +87,7 @@ _HSTORES = {
 
 _UNSUPPORTED = re.compile(
     r"\w+multirange|reg(class|proc|procedure|oper|operator|type|role|namespace|config|dictionary"
-    r"|collation)|tsquery|line|lseg|box|path|polygon|circle|pg_lsn|jsonpath|xid|xid8|cid|tid"
+    r"|collation)|tsquery|pg_lsn|jsonpath|xid|xid8|cid|tid"
     r"|txid_snapshot|pg_snapshot|cube|seg|earth|lquery|ltxtquery|isbn13|ismn|ismn13|issn|issn13"
     r"|ean13|upc|aclitem|refcursor"
 )
@@ -107,7 +125,9 @@ def keeps_default(default: Default, column_type: ColumnType) -> bool:
 
 
 def _is_unsupported(column_type: ColumnType) -> bool:
-    if column_type.array_of_domain or column_type.kind in (TypeKind.COMPOSITE, TypeKind.RANGE):
+    if column_type.array_of_domain and column_type.kind is not TypeKind.ENUM:
+        return True
+    if column_type.kind in (TypeKind.COMPOSITE, TypeKind.RANGE):
         return True
     return column_type.kind is TypeKind.BUILT_IN and bool(_UNSUPPORTED.fullmatch(column_type.name))
 
@@ -139,6 +159,9 @@ class PostgresTypes:
             return self._left_out(column, column_type, f"make {column.name} text[] or jsonb")
         if not arrived or _is_unsupported(column_type):
             return self._unsupported(column, column_type)
+        if is_array and name in _SHAPES and captured:
+            reason = f"Debezium sends null for {column.name}, whatever the {name}[] holds."
+            self._options.note(Unknown(column.retyped_at or column.location, reason))
         element = self._element(column_type)
         if element is None:
             if captured:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from difflib import get_close_matches
 
+from cdclint.contracts.former_columns import former_column
 from cdclint.contracts.layout import Slot
 from cdclint.contracts.shapes import (
     Shape,
@@ -11,6 +12,7 @@ from cdclint.contracts.shapes import (
     is_flattened,
     names_an_image,
 )
+from cdclint.model.catalog import Table
 from cdclint.model.contract import Outcome, Path, ResolvedField
 from cdclint.model.mapping import NameMatch, Read, SinkMapping, TypeFault
 from cdclint.model.message import ConnectType, Dropped, Field, Image, Origin
@@ -76,7 +78,7 @@ def _in_place(mapping: SinkMapping, read: Read, root: Slot) -> ResolvedField:
                 return ResolvedField(read, Outcome.UNKNOWN)
             continue
         if member is None:
-            return _missing(read, slot, name)
+            return _missing(read, slot, name, mapping.stream.table)
         slot = member
     return _resolve(mapping, read, slot)
 
@@ -162,7 +164,7 @@ def _outer_read(mapping: SinkMapping, read: Read, depth: int) -> Read | None:
     return Read(read.path[:depth], read.table, outer.name, outer.location, outer.type)
 
 
-def _missing(read: Read, parent: Slot, name: str) -> ResolvedField:
+def _missing(read: Read, parent: Slot, name: str, table: Table) -> ResolvedField:
     other_case = parent.member(name, ignore_case=True)
     if other_case is not None and other_case.dropped is not None:
         return ResolvedField(read, Outcome.DROPPED, other_case.path, other_case.dropped)
@@ -171,15 +173,11 @@ def _missing(read: Read, parent: Slot, name: str) -> ResolvedField:
     if parent.open:
         return ResolvedField(read, Outcome.UNKNOWN, (*parent.path, name))
     names = [key for key, slot in parent.members.items() if slot.field or slot.origin]
-    near = [key for key in names if _was_called(parent.members[key], name)]
-    near = near or [key for key in names if key.strip("_") == name.strip("_")]
+    if found := former_column(table, parent, name):
+        return ResolvedField(read, Outcome.ABSENT, former=found[0], near_match=found[1])
+    near = [key for key in names if key.strip("_") == name.strip("_")]
     near = near or get_close_matches(name, names, n=1, cutoff=0.8)
     return ResolvedField(read, Outcome.ABSENT, near_match=near[0] if near else None)
-
-
-def _was_called(slot: Slot, name: str) -> bool:
-    former = slot.origin.column.former_names if slot.origin else ()
-    return name.lower() in map(str.lower, former)
 
 
 def _reshape(

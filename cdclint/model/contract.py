@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from cdclint.model.catalog import Column
 from cdclint.model.config import ConnectorId
+from cdclint.model.location import Location
 from cdclint.model.mapping import Destination, Read, SinkMapping, TypeFault
 from cdclint.model.message import Dropped, Event, Field, Origin, Step, Stream
 from cdclint.model.warehouse import Deduplication
@@ -31,6 +32,16 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class FormerColumn:
+    """A source column's name that a migration took away."""
+
+    name: str
+    location: Location
+    renamed_to: str = ""
+    """The column's name today. Empty if it was dropped."""
+
+
+@dataclass(frozen=True, slots=True)
 class ResolvedField:
     """One read by a sink and the field that it finds, as if the message had the shape it
     expects."""
@@ -50,6 +61,8 @@ class ResolvedField:
     type_fault: TypeFault | None = None
     near_match: str | None = None
     """For an absent field, the name that was probably meant."""
+    former: FormerColumn | None = None
+    """For an absent field, the source column that once supplied it."""
 
     @property
     def origin(self) -> Origin | None:

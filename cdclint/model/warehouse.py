@@ -144,6 +144,8 @@ class Conversion:
 
 RANKED = Conversion("row_number")
 """Ends the conversions of a value by which rows are only grouped or ordered for their rank."""
+UNUSED = Conversion("unused")
+"""Ends those of a value that a query must be able to name, and that decides nothing by itself."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ The sink still reads the old name or type. This rule needs `--base`: it reports 
 at that commit and do not now. A new type that only some values would break is a warning. So is a
 change that a schema registry refuses by default, which stops the connector even if nothing reads
 the column.
+A rename is only a warning where the sink also reads the new name.
 
 ## Example
 
@@ -32,11 +33,12 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis, Break, Change
 from cdclint.model.capture import FaultKind
-from cdclint.model.contract import ResolvedField
+from cdclint.model.contract import Contract, ResolvedField
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.mapping import Certainty
+from cdclint.rules.dependence import reads_new_name
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import emptiness, guess, reader, unknown
+from cdclint.rules.wording import emptiness, guess, needs_value, reader, unknown
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
@@ -47,11 +49,16 @@ def check(analysis: Analysis) -> Iterator[Finding]:
     for change in analysis.breaks:
         key = (change.contract.source, change.contract.sink, change.column)
         grouped.setdefault(key, []).append(change)
+    today = {(contract.source, contract.sink): contract for contract in analysis.contracts}
     for changes in grouped.values():
         change, contract = changes[0], changes[0].contract
         fields = [each.resolved for each in changes if each.resolved]
         subject = ".".join(filter(None, [contract.source, change.column]))
         severity, outcome, fix = _consequence(change)
+        if fields and all(_is_bridged(today[contract.source, contract.sink], f) for f in fields):
+            severity = Severity.WARNING
+            outcome = "The sink also takes the new name, so only the old one will be empty."
+            fix = f"stop reading {change.column} once the migration has run"
         message = (
             f"This change {change.change} {subject}{f' to {change.now}' if change.now else ''},"
             f" which {reader(fields[0]) if fields else contract.sink} reads as it was at"
@@ -66,6 +73,10 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             column=change.column,
             resolved_fields=fields,
         )
+
+
+def _is_bridged(contract: Contract, resolved: ResolvedField) -> bool:
+    return reads_new_name(contract, resolved) and not needs_value(contract, resolved)
 
 
 def _consequence(change: Break) -> tuple[Severity, str, str]:

@@ -10,6 +10,10 @@ No source column, transform or connector option gives the message a field of tha
 be misspelt, differ in letter case on a sink that minds case, or have outlived its source column.
 A column with a `DEFAULT` is taken to fill itself, and raises nothing.
 
+It is an error where a migration proves the loss: the column was renamed and the sink does not also
+read the new name, or it was dropped and a key, a filter or an expression depends on it. A plain
+copy of a dropped column, kept for its history, is a warning.
+
 ## Example
 
 The source column is `"customerId"`, and the Iceberg table has:
@@ -32,10 +36,11 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.contract import Contract, Outcome, ResolvedField
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.mapping import MappingEvidence, NameMatch
+from cdclint.rules.dependence import dependant, reads_new_name
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import emptiness, guess, reader
+from cdclint.rules.wording import emptiness, guess, needs_value, reader
 
-RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
+RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
@@ -58,9 +63,21 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             name = resolved.read.path[-1].lower()
             if any((owner, name) in explained for owner in contract.connectors):
                 continue
-            if not _fills_itself(contract, resolved):
+            breaks = _breaks(contract, resolved)
+            if breaks or not _fills_itself(contract, resolved):
                 settled.add(place)
-                yield _finding(contract, resolved)
+                yield _finding(contract, resolved, Severity.ERROR if breaks else Severity.WARNING)
+
+
+def _breaks(contract: Contract, resolved: ResolvedField) -> bool:
+    """Whether a migration took away a value that the warehouse cannot do without."""
+    if resolved.former is None or not contract.flows:
+        return False
+    if needs_value(contract, resolved):
+        return True
+    if resolved.former.renamed_to:
+        return bool(resolved.read.destinations) and not reads_new_name(contract, resolved)
+    return dependant(contract, resolved) is not None
 
 
 def _fills_itself(contract: Contract, resolved: ResolvedField) -> bool:
@@ -72,14 +89,17 @@ def _fills_itself(contract: Contract, resolved: ResolvedField) -> bool:
     )
 
 
-def _finding(contract: Contract, resolved: ResolvedField) -> Finding:
+def _finding(contract: Contract, resolved: ResolvedField, severity: Severity) -> Finding:
     wanted = ".".join(resolved.read.path)
     message = (
         f"{reader(resolved)} expects a field {wanted}, which messages from {contract.source} on"
         f" {contract.mapping.stream.topic} do not have"
     )
+    if former := resolved.former:
+        change = f"renames {former.name} to" if former.renamed_to else "drops"
+        message += f": {former.location} {change} {former.renamed_to or former.name}"
     message += f": {resolved.dropped.cause}." if resolved.dropped else "."
-    message += f"\n{emptiness(contract, resolved)}"
+    message += f"\n{_outcome(contract, resolved)}"
     if resolved.path and not resolved.dropped:
         message += f" {_case_note(contract, resolved)}"
     return RULE.about(
@@ -87,9 +107,18 @@ def _finding(contract: Contract, resolved: ResolvedField) -> Finding:
         resolved.read.location,
         message + guess(contract),
         _fix(contract, resolved),
+        at_most=severity,
         column=resolved.read.column,
         resolved_fields=[resolved],
     )
+
+
+def _outcome(contract: Contract, resolved: ResolvedField) -> str:
+    if reads_new_name(contract, resolved) and not needs_value(contract, resolved):
+        return "The sink also takes the new name, so only the old one is empty."
+    dropped = resolved.former is not None and not resolved.former.renamed_to
+    needing = dependant(contract, resolved) if dropped else None
+    return emptiness(contract, resolved) + (f" {needing} depends on it." if needing else "")
 
 
 def _case_note(contract: Contract, resolved: ResolvedField) -> str:
@@ -108,6 +137,10 @@ def _fix(contract: Contract, resolved: ResolvedField) -> str:
     name = resolved.read.path[-1] if resolved.read.path else resolved.read.column
     if resolved.dropped and resolved.dropped.cause.fix:
         return resolved.dropped.cause.fix
+    if reads_new_name(contract, resolved):
+        return f"stop reading {name} once no record from before the migration is left to read"
+    if resolved.former and not resolved.former.renamed_to:
+        return f"stop reading {resolved.former.name} in {resolved.read.table}"
     if resolved.near_match:
         return f"read {resolved.near_match} instead"
     if name.lower() == "__deleted":

@@ -34,10 +34,18 @@ def emptiness(contract: Contract, resolved: ResolvedField) -> str:
         return "The query gets an empty value on every row, with no error."
     if read.defaulted:
         return "Every row gets the column's default, with no error."
-    needs_value = sink.requires_fields and read.type is not None and not read.type.nullable
-    if needs_value or sink.requires_all_fields:
+    if needs_value(contract, resolved):
         return f"The column needs a value, so {failure(contract)}."
     return f"Every row gets {sink.absent}, with no error."
+
+
+def needs_value(contract: Contract, resolved: ResolvedField) -> bool:
+    """Whether the sink fails on a record that lacks the field."""
+    sink, read = contract.mapping.behaviour, resolved.read
+    if read.extracted or read.defaulted:
+        return False
+    required = read.type is not None and not read.type.nullable
+    return sink.requires_all_fields or (sink.requires_fields and required)
 
 
 def failure(contract: Contract) -> str:

@@ -47,6 +47,20 @@ def test_after_the_fix_the_revenue_is_net_of_discounts(example):
     assert "day 2026-03-02, revenue 149" in output
 
 
+def test_renaming_a_column_that_the_view_reads_blocks_the_revenue(example):
+    apply_the_readmes_fix(example)
+    rename = "ALTER TABLE orders RENAME COLUMN total_cents TO gross_cents;"
+    (example / "db/migrations/0003_rename.sql").write_text(rename)
+    connector = example / "cdc/connector.json"
+    connector.write_text(connector.read_text().replace("total_cents", "gross_cents"))
+
+    output = run(example)
+
+    assert re.findall(r"^BLOCKED +(\w+)$", output, re.MULTILINE) == ["daily_revenue"]
+    assert "error sink-column-unknown warehouse/orders.sql:4" in output
+    assert "db/migrations/0003_rename.sql:1 renames total_cents to gross_cents" in output
+
+
 def test_the_command_line_gives_the_same_finding(example, monkeypatch, capsys):
     monkeypatch.chdir(example)
 

@@ -5,7 +5,16 @@ from dataclasses import dataclass, field, replace
 
 from cdclint.model.location import Location
 from cdclint.model.mapping import Destination, Read
-from cdclint.model.warehouse import Condition, Conversion, DefaultKind, SinkColumn, SinkType, Use
+from cdclint.model.warehouse import (
+    RANKED,
+    UNUSED,
+    Condition,
+    Conversion,
+    DefaultKind,
+    SinkColumn,
+    SinkType,
+    Use,
+)
 from cdclint.warehouses.queries.facts import conditions_on, facts_on
 from cdclint.warehouses.queries.values import MOST_CONVERSIONS, is_intact, narrowed, type_at
 
@@ -115,6 +124,7 @@ class Demands:
         fallback, tested = flow.fallback or use.fallback, flow.tested or use.tested
         taken = ValueFlow(flow.demand, (), flow.conversions, when or flow.when, fallback, tested)
         if flow.tested:
+            taken.conversions += tuple(each for each in use.conversions if each in (RANKED, UNUSED))
             return [taken]
         steps = zip(flow.inner, use.path, strict=False)
         if flow.inner and any(held.lower() != wanted.lower() for held, wanted in steps):

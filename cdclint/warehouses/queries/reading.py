@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Output, Query, Use
+from cdclint.model.warehouse import UNUSED, Output, Query, Use
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.queries.facts import conditions_on
 from cdclint.warehouses.queries.limits import TOO_DEEP
@@ -137,7 +137,7 @@ def _idle(guessed: list[Use], outputs: Sequence[Output], filters: Sequence[Use])
     when = {use.table: use.when for use in filters}
     idle = {(use.table, use.column.lower()): use for use in reversed(guessed)}
     return [
-        replace(use, tested=True, when=when.get(use.table, ()))
+        replace(use, tested=True, conversions=(UNUSED,), when=when.get(use.table, ()))
         for key, use in idle.items()
         if key not in used
     ]

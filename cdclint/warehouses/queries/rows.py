@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from cdclint.model.warehouse import UNUSED
 from cdclint.warehouses.queries.expressions import Evaluator
 from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both
 from cdclint.warehouses.queries.relations import Named, Relation
@@ -14,6 +15,7 @@ from cdclint.warehouses.queries.values import (
     Ranking,
     Value,
     gather,
+    marked,
     restricted,
     tests,
     truth,
@@ -37,6 +39,8 @@ def filtered(
     result.latest = _latest(scope, filters)
     deciders += map(evaluator.value, _other_deciders(node))
     deciders += (each.value for each in _grouping_outputs(node, result))
+    if (distinct := node.args.get("distinct")) and not distinct.args.get("on"):
+        deciders += (marked(each.value, UNUSED) for each in result.outputs)
     return finished(result, scope, deciders, facts)
 
 
@@ -68,9 +72,9 @@ def _latest(scope: QueryScope, filters: Mapping[str, Value]) -> Ranking | None:
 
 
 def _grouping_outputs(node: exp.Select, result: Relation) -> list[Named]:
-    """The outputs that DISTINCT, GROUP BY ALL or GROUP BY 1 compare without naming them."""
-    distinct, group = node.args.get("distinct"), node.args.get("group")
-    if (distinct and not distinct.args.get("on")) or (group and group.args.get("all")):
+    """The outputs that GROUP BY ALL or GROUP BY 1 compare without naming them."""
+    group = node.args.get("group")
+    if group and group.args.get("all"):
         return result.outputs
     places = {each.name for each in group.expressions if each.is_int} if group else ()
     return [each for place, each in enumerate(result.outputs, start=1) if str(place) in places]

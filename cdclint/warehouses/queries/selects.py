@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
+from cdclint.model.warehouse import UNUSED
 from cdclint.warehouses.queries.aliases import Aliases
 from cdclint.warehouses.queries.expressions import Evaluator
 from cdclint.warehouses.queries.limits import Depth
@@ -28,6 +29,7 @@ from cdclint.warehouses.queries.values import (
     Value,
     converted,
     gather,
+    marked,
     tests,
 )
 
@@ -105,7 +107,9 @@ class SelectReader:
             (removers if removes else branches).append(self.query(operand, context))
         result = union(branches, by_name)
         compared = [*removers, result] if compares else removers
-        removed = (tests(each.value for each in relation.outputs) for relation in compared)
+        removed = (
+            tests(marked(each.value, UNUSED) for each in relation.outputs) for relation in compared
+        )
         result.filters = gather([result.filters, *removed, *(each.filters for each in removers)])
         return result
 

@@ -116,6 +116,11 @@ def converted(value: Value, conversion: Conversion) -> Value:
     return Value(uses, conversion.type)
 
 
+def marked(value: Value, mark: Conversion) -> Value:
+    """`value`, with `RANKED` or `UNUSED` on each of its uses."""
+    return Value(tuple(replace(use, conversions=(*use.conversions, mark)) for use in value.uses))
+
+
 def as_fallback(value: Value) -> Value:
     return replace(value, uses=tuple(replace(use, fallback=True) for use in value.uses))
 

@@ -1,0 +1,62 @@
+"""What in a warehouse still depends on a source column that was renamed or dropped."""
+
+import re
+
+from cdclint.model.contract import Contract, Outcome, ResolvedField
+from cdclint.model.mapping import Destination
+from cdclint.model.warehouse import UNUSED
+
+_CHANGES_FORM = re.compile(r"time|date|decimal|uuid|ornull|orzero")
+
+
+def reads_new_name(contract: Contract, resolved: ResolvedField) -> bool:
+    """Whether a renamed column's values still arrive, under its new name."""
+    if resolved.former is None or not resolved.former.renamed_to:
+        return False
+    tables = {to.table for to in resolved.read.destinations}
+    if contract.mapping.behaviour.adds_columns and tables <= {contract.sink}:
+        return True
+    renamed = contract.reads_of(resolved.former.renamed_to)
+    return any(to.table in tables for each in renamed for to in each.read.destinations)
+
+
+def dependant(contract: Contract, resolved: ResolvedField) -> str | None:
+    """The key, filter or expression that needs a read's value. None if it is only copied."""
+    for target in contract.upsert_tables:
+        if any(lineage.resolved is resolved for lineage in target.key_lineages()):
+            return f"The key of {target.table}"
+        if target.key.version and any(
+            lineage.resolved is resolved and lineage.destination.column == target.key.version
+            for lineage in target.lineages
+        ):
+            return f"The version of {target.table}"
+    for to in resolved.read.destinations:
+        if to.fallback or UNUSED in to.conversions:
+            continue
+        if to.column is None:
+            return f"The choice of rows for {to.table}"
+        if _is_computed(contract, resolved, to):
+            return f"The expression for {to.table}.{to.column}"
+    return None
+
+
+def _is_computed(contract: Contract, resolved: ResolvedField, to: Destination) -> bool:
+    """Whether a column holds more than the value itself, in another type or unit."""
+    others = [
+        each.destination
+        for each in contract.lineages
+        if (each.destination.table, each.destination.column) == (to.table, to.column)
+        and each.resolved.outcome is Outcome.FOUND
+        and each.resolved.origin is not None
+    ]
+    if any(other.fallback for other in others):
+        return False
+    if any(not other.tested for other in others):
+        return True
+    if resolved.former and (to.column or "").lower() == resolved.former.name.lower():
+        return False
+    if to.tested:
+        places = ((each.table, each.column, each.tested) for each in resolved.read.destinations)
+        return (to.table, to.column, False) not in places
+    functions = [each.function for each in to.conversions if not each.transparent]
+    return bool(functions) and not any(map(_CHANGES_FORM.search, functions))

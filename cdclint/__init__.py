@@ -2,7 +2,7 @@
 
 from cdclint._version import __version__
 from cdclint.api import Project
-from cdclint.model.errors import InputError
+from cdclint.model.errors import InputError, UnreachableError
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.location import Location
 from cdclint.model.report import Acknowledged, Flow, Node, Report, WarehouseTable
@@ -18,6 +18,7 @@ __all__ = [
     "Project",
     "Report",
     "Severity",
+    "UnreachableError",
     "WarehouseTable",
     "__version__",
 ]

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from cdclint.model.report import Report, WarehouseTable
-from cdclint.model.settings import Workspace
+from cdclint.model.settings import Urls, Workspace
 from cdclint.project.options import Options
 from cdclint.project.workspace import open_workspace, require_connectors
 
@@ -44,6 +45,14 @@ class Project:
         dbt: _Path | None = None,
         variables: Mapping[str, str] | None = None,
         baseline: _Path | None = None,
+        source_url: str | None = None,
+        connect_url: str | None = None,
+        warehouse_url: str | None = None,
+        kafka_url: str | None = None,
+        kafka_properties: _Path | None = None,
+        max_slot_lag: str | int | None = None,
+        max_outage: str | int | None = None,
+        max_lag: str | int | None = None,
     ) -> None:
         self._directory = Path(directory).absolute()
         self._options = Options(
@@ -61,6 +70,11 @@ class Project:
             dbt=_optional(dbt),
             variables=dict(variables or {}),
             baseline=_optional(baseline),
+            urls=Urls(source_url, connect_url, warehouse_url, kafka_url),
+            kafka_properties=_optional(kafka_properties),
+            max_slot_lag=_written(max_slot_lag),
+            max_outage=_written(max_outage),
+            max_lag=_written(max_lag),
         )
 
     def lint(self) -> Report:
@@ -70,6 +84,15 @@ class Project:
         workspace = self._open()
         require_connectors(workspace)
         return lint(workspace)
+
+    def live(self) -> Report:
+        """Run every rule on the running systems, and compare them with the files.
+
+        Raises `UnreachableError`, a kind of `InputError`, if one of them does not answer.
+        """
+        from cdclint.lint import live
+
+        return live(self._open(connects=True))
 
     def warehouse(self) -> tuple[WarehouseTable, ...]:
         """The sink tables, from the sink DDL alone. Raises `InputError` if that is unreadable."""
@@ -83,8 +106,13 @@ class Project:
 
         return fingerprint(self._open)
 
-    def _open(self) -> Workspace:
-        return open_workspace(self._directory, self._options, rule_names)
+    def _open(self, connects: bool = False) -> Workspace:
+        options = replace(self._options, connects=connects)
+        return open_workspace(self._directory, options, rule_names)
+
+
+def _written(quantity: str | int | None) -> str | None:
+    return None if quantity is None else str(quantity)
 
 
 def _optional(path: _Path | None) -> str | None:

@@ -1,4 +1,4 @@
-"""Reads a workspace's files and checks them, for the command line and the Python API."""
+"""Reads files or running systems and checks them, for the command line and the Python API."""
 
 from dataclasses import replace
 
@@ -10,6 +10,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.report import Report, WarehouseTable
 from cdclint.model.settings import Base, Workspace
 from cdclint.project.baseline import read_baseline
+from cdclint.project.workspace import require_addresses
 from cdclint.sinks.stage import Sinks
 
 
@@ -27,6 +28,21 @@ def lint(workspace: Workspace) -> Report:
     ]
     report = make_report(results, settings, baseline)
     return replace(report, base=base.commit) if isinstance(base, Base) else report
+
+
+def live(workspace: Workspace) -> Report:
+    from cdclint.inputs.live import open_reader
+
+    require_addresses(workspace)
+    settings, files = workspace.settings, workspace.files
+    baseline = read_baseline(files.read(settings.baseline)) if settings.baseline else ()
+    results = []
+    for pipeline in settings.pipelines:
+        with open_reader(pipeline, files) as reader:
+            running = reader.state()
+            running = replace(running, health=reader.health(running))
+        results.append(check(running))
+    return make_report(results, settings, baseline)
 
 
 def warehouse_tables(workspace: Workspace) -> tuple[WarehouseTable, ...]:

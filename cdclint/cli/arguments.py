@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cdclint.cli.flags import CHECK, COMMANDS, Command
+from cdclint.cli.flags import ADDRESSES, CHECK, COMMANDS, Command
 from cdclint.model.errors import InputError
+from cdclint.model.settings import Urls
 from cdclint.project.options import Options, one_of, parse_variables, suggestion
 
 _ALWAYS = ("help", "version")
@@ -64,6 +65,12 @@ class Arguments:
             config=self.last("config"),
             pipeline=self.last("pipeline"),
             finds_bundles=self.command.name != "bundle",
+            urls=Urls(*(self.last(flag.name) for flag in ADDRESSES)),
+            kafka_properties=self.last("kafka-properties"),
+            max_slot_lag=self.last("max-slot-lag"),
+            max_outage=self.last("max-outage"),
+            max_lag=self.last("max-lag"),
+            connects=ADDRESSES[0] in self.command.flags,
         )
 
 

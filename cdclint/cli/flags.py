@@ -46,8 +46,25 @@ _POLICY = (
     Flag("disable", "RULE[,RULE]", "rules whose findings are not shown", repeats=True),
     Flag("baseline", "FILE", "hide the findings that this baseline accepts"),
 )
+ADDRESSES = (
+    Flag("source-url", "URL", "the source database: postgresql://, mysql://, mariadb://"),
+    Flag("connect-url", "URL", "the root of Kafka Connect's REST API"),
+    Flag(
+        "warehouse-url",
+        "URL",
+        "clickhouse(s)://, chdb://, snowflake://, bigquery://, or as a source",
+    ),
+    Flag("kafka-url", "HOST:PORT", "the brokers, for consumer lag"),
+)
+_HEALTH = (
+    Flag("kafka-properties", "FILE", "a Kafka client's security settings"),
+    Flag("max-slot-lag", "SIZE", "the WAL that a slot may hold (default: 1GB)"),
+    Flag("max-outage", "TIME", "the downtime that the binlog must outlast (default: 3d)"),
+    Flag("max-lag", "RECORDS", "how far a sink may be behind (default: 100000)"),
+)
+_WRITE_BASELINE = Flag("write-baseline", "FILE", "accept today's findings")
 _MENDING = (
-    Flag("write-baseline", "FILE", "accept today's findings"),
+    _WRITE_BASELINE,
     Flag("fix", "", "make the safe edits to connector lists, then check again"),
     Flag("diff", "", "show those edits and change nothing"),
 )
@@ -62,6 +79,12 @@ COMMANDS = {
     command.name: command
     for command in (
         CHECK,
+        Command(
+            "live",
+            "check the running systems, and how they differ from the files",
+            (*ADDRESSES, *_INPUTS, *_POLICY[1:], _WRITE_BASELINE, *_HEALTH),
+            CHECK.formats,
+        ),
         Command("init", "find this repository's inputs and write cdclint.toml"),
         Command("schema", "print the tables that the migrations leave", _INPUTS, ("text", "json")),
         Command("topics", "print the message that each topic carries", _INPUTS, ("text", "json")),

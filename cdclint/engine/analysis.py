@@ -60,6 +60,7 @@ def analyse(
         ),
         unknowns=tuple({(each.location, each.reason): each for each in unknowns}.values()),
         markers=state.markers,
+        health=state.health,
     )
 
 

@@ -18,7 +18,7 @@ def make_report(
     results: Sequence[CheckResult], settings: Settings, baseline: Sequence[BaselineEntry] = ()
 ) -> Report:
     # Pipelines may share files, and then repeat each other's findings.
-    findings = dict.fromkeys(finding for each in results for finding in each.findings)
+    findings = dict.fromkeys(_placed(finding) for each in results for finding in each.findings)
     markers = dict.fromkeys(marker for each in results for marker in each.markers)
     tables = {(table.dialect, table.name): table for each in results for table in each.tables}
     # A diff rule speaks once, on the change itself, so its markers outlive their findings.
@@ -39,6 +39,11 @@ def make_report(
         flows=tuple(flow for each in results for flow in each.flows),
         tables=tuple(tables.values()),
     )
+
+
+def _placed(finding: Finding) -> Finding:
+    running = finding.location.running
+    return replace(finding, location=running) if running else finding
 
 
 def _order(finding: Finding) -> tuple[str, int, str, str]:

@@ -1,5 +1,6 @@
 """Reads a pipeline from its files."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from cdclint.capture import default_database, source_dialect
@@ -7,14 +8,15 @@ from cdclint.inputs.connectors import read_pipeline_connectors
 from cdclint.inputs.markers import read_markers
 from cdclint.inputs.warehouses import read_warehouses
 from cdclint.model.catalog import UNNAMED_DATABASE, Catalog
-from cdclint.model.config import Connectors
+from cdclint.model.config import Connector, Connectors
 from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, Files
 from cdclint.model.location import Location
-from cdclint.model.settings import Base, Pipeline
+from cdclint.model.settings import Base, Pipeline, SqlInput
 from cdclint.model.state import BaseState, Marker, PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Warehouse
+from cdclint.project.workspace import require_migrations
 from cdclint.sources import read_catalog
 from cdclint.sources.layouts import History, read_history
 
@@ -28,9 +30,7 @@ class FileReader:
         self._histories: dict[tuple[str, str | None], History] = {}
 
     def state(self) -> PipelineState:
-        source, warehouses = self.source_state(), self.warehouses_with_models()
-        consumers, markers = self.pipeline.consumers, self._markers()
-        return replace(source, warehouses=warehouses, consumers=consumers, markers=markers)
+        return self._with_sinks(self.source_state(), self.warehouses_with_models())
 
     def source_state(self) -> PipelineState:
         """The state without its sinks, which is all that the topics depend on."""
@@ -38,23 +38,40 @@ class FileReader:
         catalog = self.catalog(connectors)
         _require_named_databases(catalog)
         if not catalog.tables and not catalog.unknowns:
-            reason = "These migrations leave no table, so no topic or column is checked."
-            fix = "point --migrations at the source's DDL"
-            unknown = Unknown(Location(self.pipeline.migrations.path), reason, fix)
-            catalog = replace(catalog, unknowns=(unknown,))
+            catalog = replace(catalog, unknowns=(self._no_tables(),))
         return PipelineState(catalog, connectors)
 
     def connectors(self) -> Connectors:
         return read_pipeline_connectors(self.pipeline, self._files)
 
     def catalog(self, connectors: Connectors) -> Catalog:
+        return self._replay(require_migrations(self.pipeline), connectors.sources)
+
+    def warehouses(self) -> tuple[Warehouse, ...]:
+        return self._read_warehouses()
+
+    def warehouses_with_models(self) -> tuple[Warehouse, ...]:
+        return self._with_models(self.warehouses())
+
+    def _with_sinks(self, source: PipelineState, found: tuple[Warehouse, ...]) -> PipelineState:
+        consumers, markers = self.pipeline.consumers, self._markers()
+        return replace(source, warehouses=found, consumers=consumers, markers=markers)
+
+    def _no_tables(self) -> Unknown:
+        reason = "These migrations leave no table, so no topic or column is checked."
+        path = require_migrations(self.pipeline).path
+        return Unknown(Location(path), reason, "point --migrations at the source's DDL")
+
+    def _replay(
+        self, migrations: SqlInput, sources: Sequence[Connector], database: str | None = None
+    ) -> Catalog:
         """The connectors give the dialect and the MySQL database, where the settings do not."""
-        pipeline, migrations = self.pipeline, self.pipeline.migrations
-        dialects = [(source_dialect(each), each) for each in connectors.sources]
+        pipeline = self.pipeline
+        dialects = [(source_dialect(each), each) for each in sources]
         if migrations.dialect is None and dialects:
             migrations = replace(migrations, dialect=dialects[0][0])
-        databases = map(default_database, connectors.sources)
-        schema = pipeline.default_schema or next(filter(None, databases), None)
+        databases = map(default_database, sources)
+        schema = pipeline.default_schema or next(filter(None, databases), database)
         catalog = read_catalog(self._history, migrations, schema, pipeline.variables)
         for dialect, connector in dialects:
             if dialect != catalog.dialect and connector.class_name:
@@ -65,11 +82,11 @@ class FileReader:
                 )
         return catalog
 
-    def warehouses(self) -> tuple[Warehouse, ...]:
-        return read_warehouses(self.pipeline, self._history)
+    def _read_warehouses(self, default: str | None = None) -> tuple[Warehouse, ...]:
+        return read_warehouses(self.pipeline, self._history, default)
 
-    def warehouses_with_models(self) -> tuple[Warehouse, ...]:
-        pipeline, found = self.pipeline, self.warehouses()
+    def _with_models(self, found: tuple[Warehouse, ...]) -> tuple[Warehouse, ...]:
+        pipeline = self.pipeline
         if pipeline.dbt is None:
             return found
         from cdclint.warehouses.dbt import add_models
@@ -89,7 +106,7 @@ class FileReader:
 
 def read_base(pipeline: Pipeline, base: Base | InputError) -> BaseState | Unknown | None:
     """None if the pipeline did not exist yet, and so nothing in it can have changed."""
-    path = pipeline.migrations.path
+    path = require_migrations(pipeline).path
 
     def skipped(cause: str) -> Unknown:
         return Unknown(Location(path), f"The diff rules were skipped: {cause}.")

@@ -10,10 +10,13 @@ from cdclint.sources.layouts import HistoryReader
 from cdclint.warehouses.registry import READERS, Ddl, read_warehouse
 
 
-def read_warehouses(pipeline: Pipeline, read_history: HistoryReader) -> tuple[Warehouse, ...]:
+def read_warehouses(
+    pipeline: Pipeline, read_history: HistoryReader, default: str | None = None
+) -> tuple[Warehouse, ...]:
+    """`default` is the dialect of a `--sink` that names none."""
     paths: dict[str, list[str]] = defaultdict(list)
     for given in pipeline.sinks:
-        dialect = given.dialect or DEFAULT_DIALECT
+        dialect = given.dialect or default or DEFAULT_DIALECT
         dialect = DIALECT_ALIASES.get(dialect, dialect)
         if dialect not in READERS:
             known = ", ".join(sorted(READERS))

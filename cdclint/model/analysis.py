@@ -1,11 +1,12 @@
 """All that the rules are given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from cdclint.model.capture import Capture, ConfigFault
 from cdclint.model.catalog import Catalog
 from cdclint.model.contract import Contract, Coverage, Loss, ResolvedField
+from cdclint.model.health import Health
 from cdclint.model.location import Location
 from cdclint.model.mapping import Misroute
 from cdclint.model.state import Marker
@@ -61,6 +62,7 @@ class Analysis:
     markers: tuple[Marker, ...] = ()
     additions: tuple[Addition, ...] = ()
     breaks: tuple[Break, ...] = ()
+    health: Health = field(default_factory=Health)
 
     @property
     def broken_reads(self) -> set[tuple[str, str, tuple[str, ...]]]:

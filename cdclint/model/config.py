@@ -95,6 +95,8 @@ class Connectors:
     sinks: tuple[Connector, ...] = ()
     worker: Connector | None = None
     debezium_version: Version | None = None
+    others: tuple[Connector, ...] = ()
+    """The worker's other Debezium connectors, whose topics are not worked out."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""The one error that cdclint raises on purpose."""
+"""The errors that cdclint raises on purpose."""
 
 from cdclint.model.location import Location
 
@@ -9,3 +9,7 @@ class InputError(Exception):
     @classmethod
     def at(cls, where: Location | str, cause: str) -> "InputError":
         return cls(f"{where}: {cause}")
+
+
+class UnreachableError(InputError):
+    """A running system did not answer, refused the login, or broke off its reply."""

@@ -1,4 +1,4 @@
-"""A place in a user's file."""
+"""A place in a user's file, or in a running system."""
 
 from dataclasses import dataclass
 
@@ -11,4 +11,25 @@ class Location:
     line: int | None = None
 
     def __str__(self) -> str:
+        if running := self.running:
+            return f"{running.file}#{running.name}" if running.name else running.file
         return self.file if self.line is None else f"{self.file}:{self.line}"
+
+    @property
+    def running(self) -> "RunningLocation | None":
+        """Text from a running system is read as the file `ADDRESS#NAME`, with no real lines."""
+        if "://" not in self.file:
+            return None
+        address, _, name = self.file.partition("#")
+        return RunningLocation(address, name=name)
+
+
+@dataclass(frozen=True, slots=True)
+class RunningLocation(Location):
+    """A table, connector or other object, with its system's address as the `file`."""
+
+    name: str = ""
+
+    @property
+    def running(self) -> "RunningLocation":
+        return self

@@ -1,7 +1,7 @@
 """What to lint and how, once flags and settings files are merged and validated."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 from cdclint.model.files import Files
 from cdclint.model.finding import Severity
@@ -39,8 +39,36 @@ class Waiver:
 
 
 @dataclass(frozen=True, slots=True)
+class Urls:
+    """The addresses of a pipeline's running systems, as they were written: with passwords."""
+
+    source: str | None = field(default=None, repr=False)
+    connect: str | None = field(default=None, repr=False)
+    warehouse: str | None = field(default=None, repr=False)
+    kafka: str | None = field(default=None, repr=False)
+
+    def __bool__(self) -> bool:
+        return any(astuple(self))
+
+    def over(self, others: "Urls") -> "Urls":
+        """An empty address turns that of `others` off."""
+        pairs = zip(astuple(self), astuple(others), strict=True)
+        return Urls(*(other if own is None else own for own, other in pairs))
+
+
+@dataclass(frozen=True, slots=True)
+class HealthLimits:
+    max_slot_lag: int = 2**30
+    """Bytes of WAL that a replication slot may hold."""
+    max_outage: int = 3 * 24 * 3600
+    """Seconds of downtime that the source's log must outlast."""
+    max_lag: int = 100_000
+    """Records that a sink's consumer group may be behind."""
+
+
+@dataclass(frozen=True, slots=True)
 class Pipeline:
-    migrations: SqlInput
+    migrations: SqlInput | None
     connectors: tuple[str, ...]
     sinks: tuple[SqlInput, ...] = ()
     sink_connectors: tuple[str, ...] = ()
@@ -52,6 +80,14 @@ class Pipeline:
     clickhouse_version: Version | None = None
     variables: Mapping[str, str] = field(default_factory=dict, repr=False)
     consumers: tuple[Consumer, ...] = ()
+    urls: Urls = Urls()
+    kafka_properties: str | None = None
+    """The path of a Kafka client's properties, with its security settings."""
+    limits: HealthLimits = HealthLimits()
+
+    @property
+    def sql_inputs(self) -> tuple[SqlInput, ...]:
+        return (*filter(None, [self.migrations]), *self.sinks)
 
     @property
     def configs(self) -> tuple[str, ...]:

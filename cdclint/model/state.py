@@ -1,9 +1,10 @@
 """A pipeline as the engine takes it, whether it was read from files or built some other way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector, Connectors
+from cdclint.model.health import Health
 from cdclint.model.location import Location
 from cdclint.model.settings import Consumer
 from cdclint.model.warehouse import Warehouse
@@ -31,6 +32,7 @@ class PipelineState:
     warehouses: tuple[Warehouse, ...] = ()
     consumers: tuple[Consumer, ...] = ()
     markers: tuple[Marker, ...] = ()
+    health: Health = field(default_factory=Health)
 
 
 @dataclass(frozen=True, slots=True)

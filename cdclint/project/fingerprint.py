@@ -40,7 +40,7 @@ def _parts(open_workspace: Callable[[], Workspace]) -> Iterator[str]:
 def _inputs(settings: Settings) -> list[str]:
     paths = [settings.baseline]
     for each in settings.pipelines:
-        paths += (sql.path for sql in (each.migrations, *each.sinks))
+        paths += (sql.path for sql in each.sql_inputs)
         paths += (*each.configs, each.dbt)
     return [path for path in dict.fromkeys(paths) if path and path != STANDARD_INPUT]
 

@@ -7,12 +7,24 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from cdclint.model.finding import Severity
-from cdclint.model.settings import SqlInput
+from cdclint.model.settings import SqlInput, Urls
 
 RuleNames = Callable[[], Collection[str]]
 """Called only if a rule is named, since loading the rules takes time."""
 
 _DIALECT = re.compile(r"([^:/\\]{2,}):(.*)", re.DOTALL)  # One letter is a Windows drive.
+_QUANTITY = re.compile(r"([0-9]{1,15}(?:\.[0-9]+)?) *([a-z]*)")
+_BYTES = {"": 1, "b": 1} | {
+    prefix + suffix: 1024**power
+    for power, prefix in enumerate("kmgt", 1)
+    for suffix in ("", "b", "ib")
+}
+_TIME_UNITS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 604800}
+_SECONDS = {"": 1} | {
+    name: seconds
+    for unit, seconds in _TIME_UNITS.items()
+    for name in (unit[0], unit[:3], unit, f"{unit}s")
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,6 +48,13 @@ class Options:
     config: str | None = None
     pipeline: str | None = None
     finds_bundles: bool = True
+    urls: Urls = field(default_factory=Urls)
+    kafka_properties: str | None = None
+    max_slot_lag: str | None = None
+    max_outage: str | None = None
+    max_lag: str | None = None
+    connects: bool = False
+    """Whether the command reads running systems, so that the environment's addresses count."""
 
     @property
     def names_inputs(self) -> bool:
@@ -53,12 +72,31 @@ def parse_sql_input(text: str) -> SqlInput:
     match = _DIALECT.fullmatch(text)
     dialect, path = (match[1].strip().lower(), match[2].lstrip()) if match else (None, text)
     if dialect and path.startswith("//"):  # It may hold a password, so it is not quoted.
-        raise ValueError("this is a URL, and cdclint reads only files; pass a schema dump")
+        raise ValueError("this is a URL; pass a schema dump, or give `cdclint live` the address")
     return SqlInput(posixpath.normpath(parse_path(path)), dialect)
 
 
 def parse_severity(text: str) -> Severity:
     return Severity(one_of(text.strip().lower(), list(Severity), "a severity"))
+
+
+def parse_size(text: str) -> int:
+    return _quantity(text, _BYTES, "a size, such as 512MB or 1GB")
+
+
+def parse_duration(text: str) -> int:
+    return _quantity(text, _SECONDS, "a time, such as 12h or 3d")
+
+
+def parse_count(text: str) -> int:
+    return _quantity(text, {"": 1, "k": 10**3, "m": 10**6}, "a number, such as 100000")
+
+
+def _quantity(text: str, units: Mapping[str, int], what: str) -> int:
+    match = _QUANTITY.fullmatch(re.sub(r"[,_](?=[0-9]{3})", "", text.strip().lower()))
+    if not match or match[2] not in units:
+        raise ValueError(f"'{text}' is not {what}")
+    return round(float(match[1]) * units[match[2]])
 
 
 def parse_rule(text: str, rules: RuleNames) -> str:

@@ -14,7 +14,15 @@ from pydantic_core import ErrorDetails
 from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, SourceFile
 from cdclint.model.location import Location
-from cdclint.model.settings import Consumer, Pipeline, Settings, SqlInput, Waiver
+from cdclint.model.settings import (
+    Consumer,
+    HealthLimits,
+    Pipeline,
+    Settings,
+    SqlInput,
+    Urls,
+    Waiver,
+)
 from cdclint.project.discovery import PYPROJECT_NAME
 from cdclint.project.options import RuleNames, suggestion
 from cdclint.project.settings_schema import TABLES, InputsTable, SettingsTable
@@ -94,15 +102,13 @@ class _Reader:
             yield self._pipeline(merged, ("pipeline", index), names[index])
 
     def _pipeline(self, table: InputsTable, key: KeyPath, name: str) -> Pipeline:
-        if table.migrations is None:
-            raise self._error((*key, "migrations"), _CAUSES["missing"])
         consumers = (
             Consumer(each.name, each.topic, each.columns, self._at((*key, "consumer", index)))
             for index, each in enumerate(table.consumer)
         )
         return Pipeline(
             name=name,
-            migrations=self._sql(table.migrations),
+            migrations=table.migrations and self._sql(table.migrations),
             connectors=tuple(map(self._path, table.connector)),
             sinks=tuple(map(self._sql, table.sink)),
             sink_connectors=tuple(map(self._path, table.sink_connector)),
@@ -113,6 +119,9 @@ class _Reader:
             clickhouse_version=table.clickhouse_version,
             variables=table.var,
             consumers=tuple(consumers),
+            urls=Urls(table.source_url, table.connect_url, table.warehouse_url, table.kafka_url),
+            kafka_properties=table.kafka_properties and self._path(table.kafka_properties),
+            limits=HealthLimits(table.max_slot_lag, table.max_outage, table.max_lag),
         )
 
     def _waivers(self, table: SettingsTable) -> Iterator[Waiver]:

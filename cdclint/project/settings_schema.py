@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from cdclint.model.finding import Severity
-from cdclint.model.settings import SqlInput
+from cdclint.model.settings import HealthLimits, SqlInput
 from cdclint.model.version import Version
 from cdclint.project import options
 
@@ -48,6 +48,9 @@ FilePaths = Annotated[tuple[FilePath, ...], BeforeValidator(_listed)]
 Sql = Annotated[SqlInput, PlainValidator(lambda value: options.parse_sql_input(_text(value)))]
 Release = Annotated[Version, PlainValidator(lambda value: Version.parse(_text(value)))]
 Level = Annotated[Severity, PlainValidator(lambda value: options.parse_severity(_text(value)))]
+Size = Annotated[int, PlainValidator(lambda value: options.parse_size(_text(value)))]
+Duration = Annotated[int, PlainValidator(lambda value: options.parse_duration(_text(value)))]
+Count = Annotated[int, PlainValidator(lambda value: options.parse_count(_text(value)))]
 RuleName = Annotated[str, AfterValidator(_rule)]
 
 
@@ -85,6 +88,14 @@ class InputsTable(TomlTable):
     clickhouse_version: Release | None = None
     var: Annotated[dict[str, str], BeforeValidator(_variables)] = {}
     consumer: tuple[ConsumerTable, ...] = ()
+    source_url: str | None = None
+    connect_url: str | None = None
+    warehouse_url: str | None = None
+    kafka_url: str | None = None
+    kafka_properties: FilePath | None = None
+    max_slot_lag: Size = HealthLimits().max_slot_lag
+    max_outage: Duration = HealthLimits().max_outage
+    max_lag: Count = HealthLimits().max_lag
 
 
 class PipelineTable(InputsTable):

@@ -1,22 +1,26 @@
 """Merges options with the settings file or bundle into all that a run needs."""
 
+import os
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from cdclint.model.errors import InputError
-from cdclint.model.settings import Base, Pipeline, Settings, Workspace
+from cdclint.model.settings import Base, Pipeline, Settings, SqlInput, Urls, Workspace
 from cdclint.model.version import Version
 from cdclint.project.discovery import BUNDLE_NAME, SETTINGS_NAMES, find_settings, settings_in
 from cdclint.project.options import (
     Options,
     RuleNames,
     one_of,
+    parse_count,
+    parse_duration,
     parse_path,
     parse_rules,
     parse_severity,
+    parse_size,
     parse_sql_input,
 )
 from cdclint.project.tree import MISSING, WorkingTree
@@ -24,6 +28,11 @@ from cdclint.project.tree import MISSING, WorkingTree
 _Written = TypeVar("_Written")
 _Value = TypeVar("_Value")
 
+_OR_ADDRESSES = ", or give --source-url, --connect-url and --warehouse-url"
+_NO_ADDRESS = (
+    "no running system is named; give --source-url, --connect-url or --warehouse-url,"
+    " or set CDCLINT_SOURCE_URL and its like"
+)
 _NO_SETTINGS = (
     "no cdclint.toml or [tool.cdclint] in this folder or above it;"
     " run `cdclint init`, or name --migrations, --connector and --sink"
@@ -34,27 +43,59 @@ def open_workspace(directory: Path, options: Options, rules: RuleNames) -> Works
     tree = WorkingTree(directory)
     if not tree.is_folder("."):
         raise InputError.at(str(directory), MISSING)
-    if options.names_inputs:
+    if options.names_inputs or _by_addresses_alone(tree, options):
         workspace = Workspace(_from_inputs(options), tree, _opener(directory, options.base))
     else:
         workspace = _from_file(tree, options, rules)
     return replace(workspace, settings=_overridden(workspace.settings, options, rules))
 
 
+def require_migrations(pipeline: Pipeline) -> SqlInput:
+    if pipeline.migrations is None:
+        raise _lacks(pipeline, "no migrations are named; give --migrations, or that setting")
+    return pipeline.migrations
+
+
+def require_addresses(workspace: Workspace) -> None:
+    if not any(pipeline.urls for pipeline in workspace.settings.pipelines):
+        raise InputError(_NO_ADDRESS)
+
+
 def require_connectors(workspace: Workspace) -> None:
     for pipeline in workspace.settings.pipelines:
-        if not pipeline.connectors:
-            where = f"pipeline {pipeline.name}: " if pipeline.name else ""
-            raise InputError(f"{where}no connector is named; give --connector, or that setting")
+        if not (pipeline.connectors or pipeline.urls.connect):
+            also = " or --connect-url" if pipeline.urls else ""
+            raise _lacks(
+                pipeline, f"no connector is named; give --connector{also}, or that setting"
+            )
+
+
+def _lacks(pipeline: Pipeline, cause: str) -> InputError:
+    return InputError(f"pipeline {pipeline.name}: {cause}" if pipeline.name else cause)
+
+
+def _by_addresses_alone(tree: WorkingTree, options: Options) -> bool:
+    addressed = options.connects and options.urls.over(_environment_urls())
+    return bool(addressed) and not (options.config or find_settings(tree, _names(options)))
+
+
+def _environment_urls() -> Urls:
+    names = (f"CDCLINT_{part.name.upper()}_URL" for part in fields(Urls))
+    return Urls(*(os.environ.get(name) or None for name in names))
+
+
+def _names(options: Options) -> tuple[str, ...]:
+    return (BUNDLE_NAME, *SETTINGS_NAMES) if options.finds_bundles else SETTINGS_NAMES
 
 
 def _from_inputs(options: Options) -> Settings:
     if options.config:
         raise InputError("--config: name either a settings file or the inputs, not both")
-    if options.migrations is None:
+    if options.migrations is None and not options.connects:
         raise InputError("--migrations is missing; once an input is named, no settings are read")
+    written = options.migrations
     pipeline = Pipeline(
-        migrations=_parsed("migrations", parse_sql_input, options.migrations),
+        migrations=None if written is None else _parsed("migrations", parse_sql_input, written),
         connectors=tuple(_parsed("connector", parse_path, each) for each in options.connectors),
         sinks=tuple(_parsed("sink", parse_sql_input, each) for each in options.sinks),
         sink_connectors=tuple(
@@ -82,10 +123,12 @@ def _from_file(tree: WorkingTree, options: Options, rules: RuleNames) -> Workspa
 
 
 def _settings_path(tree: WorkingTree, options: Options) -> str:
-    names = (BUNDLE_NAME, *SETTINGS_NAMES) if options.finds_bundles else SETTINGS_NAMES
+    names = _names(options)
     if not options.config:
         if (found := find_settings(tree, names)) is None:
-            raise InputError.at(str(tree.root.absolute()), _NO_SETTINGS)
+            raise InputError.at(
+                str(tree.root.absolute()), _NO_SETTINGS + _OR_ADDRESSES * options.connects
+            )
         return found
     path = _parsed("config", parse_path, options.config)
     if (found := settings_in(tree, path, names) if tree.is_folder(path) else path) is None:
@@ -109,7 +152,9 @@ def _opener(root: Path, ref: str | None) -> Callable[[], Base] | None:
 
 
 def _overridden(settings: Settings, options: Options, rules: RuleNames) -> Settings:
-    pipelines = settings.pipelines
+    pipelines = tuple(
+        replace(each, urls=_urls(each, settings, options)) for each in settings.pipelines
+    )
     if options.pipeline:
         names = [each.name for each in pipelines if each.name]
         name = _parsed("pipeline", lambda text: one_of(text, names, "a pipeline"), options.pipeline)
@@ -128,7 +173,22 @@ def _overridden(settings: Settings, options: Options, rules: RuleNames) -> Setti
     )
 
 
+def _urls(pipeline: Pipeline, settings: Settings, options: Options) -> Urls:
+    """One variable cannot mean several pipelines' databases, so among those it only fills gaps."""
+    if not options.connects:
+        return Urls()
+    own, environment = pipeline.urls, _environment_urls()
+    several = len(settings.pipelines) > 1
+    return options.urls.over(own.over(environment) if several else environment.over(own))
+
+
 def _overridden_pipeline(pipeline: Pipeline, options: Options) -> Pipeline:
+    limits = {
+        "max_slot_lag": _given("max-slot-lag", parse_size, options.max_slot_lag),
+        "max_outage": _given("max-outage", parse_duration, options.max_outage),
+        "max_lag": _given("max-lag", parse_count, options.max_lag),
+    }
+    properties = _given("kafka-properties", parse_path, options.kafka_properties)
     debezium = _given("debezium-version", Version.parse, options.debezium_version)
     clickhouse = _given("clickhouse-version", Version.parse, options.clickhouse_version)
     return replace(
@@ -139,6 +199,8 @@ def _overridden_pipeline(pipeline: Pipeline, options: Options) -> Pipeline:
         debezium_version=debezium or pipeline.debezium_version,
         clickhouse_version=clickhouse or pipeline.clickhouse_version,
         variables={**pipeline.variables, **options.variables},
+        kafka_properties=properties or pipeline.kafka_properties,
+        limits=replace(pipeline.limits, **{k: v for k, v in limits.items() if v is not None}),
     )
 
 

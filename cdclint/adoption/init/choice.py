@@ -54,7 +54,7 @@ class _Chooser:
         pipelines = [self._pipeline(pairs) for pairs in self._pairs()]
         reasons = (dict(self._reasons()) if pipelines else {}) | self._survey.left
         for each in pipelines:
-            for path in (*each.configs, *(sql.path for sql in (each.migrations, *each.sinks))):
+            for path in (*each.configs, *(sql.path for sql in each.sql_inputs)):
                 reasons.pop(path, None)
         return Choice(_named(pipelines), self._origins, dict(sorted(reasons.items())))
 
@@ -102,7 +102,8 @@ class _Chooser:
         scripts = {
             each.path: replace(each, dialect=dialect)
             for each in self._scripts
-            if (dialect := _sink_dialect(each, written)) and each.path != pipeline.migrations.path
+            if (dialect := _sink_dialect(each, written))
+            and SqlInput(each.path) != pipeline.migrations
         }
         for path in self._related(pairs, {path: each.text for path, each in scripts.items()}):
             script, taken = scripts[path], (scripts[each.path] for each in pipeline.sinks)

@@ -22,7 +22,8 @@ def _lines(pipeline: Pipeline, origins: _Origins) -> Iterator[str]:
     first = pipeline.connectors[0]
     if pipeline.name:
         yield from ("[[pipeline]]", f"name = {_string(pipeline.name)}")
-    yield f"migrations = {_string(pipeline.migrations.path)}"
+    if pipeline.migrations:
+        yield f"migrations = {_string(pipeline.migrations.path)}"
     sinks = [f"{sink.dialect}:{sink.path}" for sink in pipeline.sinks]
     yield _list("connector", list(pipeline.connectors))
     yield _list("sink", sinks) if sinks else '# sink = ["clickhouse:PATH"]  # none was found'

@@ -1,24 +1,19 @@
 """`cdclint check`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from cdclint.cli.arguments import Arguments
 from cdclint.cli.console import remark, show
 from cdclint.cli.inputs import open_whole_pipelines
-from cdclint.cli.reporting import show_report
+from cdclint.cli.verdict import baseline_to_write, give_verdict
 from cdclint.lint import lint
 from cdclint.model.errors import InputError
-from cdclint.model.report import Report
 from cdclint.model.settings import Workspace
-from cdclint.project.baseline import write_baseline
 from cdclint.project.writing import write_atomically
 
 
 def run(arguments: Arguments) -> int:
-    format_name, baseline = arguments.format, arguments.last("write-baseline")
-    if baseline == "":
-        raise InputError("--write-baseline: the path is empty")
+    format_name, baseline = arguments.format, baseline_to_write(arguments)
     if arguments.last("diff") and (arguments.last("fix") or baseline or format_name != "text"):
         raise InputError("--diff only prints a diff; drop --fix, --write-baseline and --format")
     workspace = open_whole_pipelines(arguments)
@@ -26,9 +21,7 @@ def run(arguments: Arguments) -> int:
         return _show_diff(workspace)
     if arguments.last("fix"):
         workspace = _fix(workspace)
-    report = _accept_all(workspace, baseline) if baseline else lint(workspace)
-    show_report(report, format_name, workspace)
-    return 1 if report.failed else 0
+    return give_verdict(lint, workspace, format_name, baseline)
 
 
 def _show_diff(workspace: Workspace) -> int:
@@ -53,14 +46,3 @@ def _fix(workspace: Workspace) -> Workspace:
     for line in [*plan.done, *plan.refusals] or ["there is no safe edit to make"]:
         remark(line)
     return plan.workspace
-
-
-def _accept_all(workspace: Workspace, path: str) -> Report:
-    report = lint(replace(workspace, settings=replace(workspace.settings, baseline=None)))
-    write_baseline(report.findings, Path(), path)
-    in_use = workspace.settings.baseline == path
-    use = (
-        "" if in_use else f'; use it with --baseline {path}, or baseline = "{path}" in the settings'
-    )
-    remark(f"wrote {len(report.findings)} finding(s) to {path}{use}")
-    return replace(report, findings=(), baselined=len(report.findings))

@@ -6,6 +6,7 @@ from cdclint.cli.arguments import Arguments
 from cdclint.cli.console import remark_unknowns, show
 from cdclint.cli.inputs import only_pipeline, open_inputs
 from cdclint.output.catalog import catalog_json, catalog_text
+from cdclint.project.workspace import require_migrations
 from cdclint.sources import read_catalog
 from cdclint.sources.layouts import read_history
 
@@ -22,7 +23,7 @@ def run(arguments: Arguments) -> int:
     else:  # Without the connectors' modules, which take longer to import than this takes to run.
         schema, variables = pipeline.default_schema, pipeline.variables
         catalog = read_catalog(
-            partial(read_history, workspace.files), pipeline.migrations, schema, variables
+            partial(read_history, workspace.files), require_migrations(pipeline), schema, variables
         )
     show(render(catalog))
     remark_unknowns(catalog.unknowns)

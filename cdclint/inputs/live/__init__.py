@@ -1,0 +1,147 @@
+"""Reads each part of a pipeline from its running system, or from its files if it has no address."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+
+from cdclint.capture import source_dialect
+from cdclint.inputs.files import FileReader
+from cdclint.inputs.live import mysql, postgres
+from cdclint.inputs.live.ownership import by_database
+from cdclint.inputs.live.warehouses import read_running_warehouse
+from cdclint.inputs.live.worker import Worker
+from cdclint.model.catalog import Catalog
+from cdclint.model.config import Connector, Connectors
+from cdclint.model.errors import InputError
+from cdclint.model.files import Files
+from cdclint.model.health import Health
+from cdclint.model.settings import Pipeline
+from cdclint.model.state import PipelineState
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import Warehouse
+from cdclint.systems import Systems
+from cdclint.systems.address import Addresses
+from cdclint.systems.session import STATEMENT_SECONDS
+
+
+@contextmanager
+def open_reader(
+    pipeline: Pipeline, files: Files, timeout: float = STATEMENT_SECONDS
+) -> Iterator["LiveReader"]:
+    with Systems(Addresses.of(pipeline), timeout) as systems:
+        yield LiveReader(pipeline, files, systems)
+
+
+class LiveReader(FileReader):
+    """Each system is read once, however often its part is asked for."""
+
+    def __init__(self, pipeline: Pipeline, files: Files, systems: Systems) -> None:
+        super().__init__(pipeline, files)
+        self.systems = systems
+        self._addresses = systems.addresses
+
+    def declared_state(self) -> PipelineState:
+        """What the files say. A part that has no files is the very record that `state` holds."""
+        connectors, running = self._declared_connectors, self.connectors()
+        connectors = replace(
+            running,
+            sources=connectors.sources or running.sources,
+            sinks=connectors.sinks or running.sinks,
+        )
+        catalog = self._declared_catalog or self.catalog(running)
+        declared = {each.dialect: each for each in self._declared_warehouses}
+        warehouses = tuple(declared.get(each.dialect, each) for each in self.warehouses())
+        return self._with_sinks(PipelineState(catalog, connectors), self._with_models(warehouses))
+
+    def health(self, state: PipelineState) -> Health:
+        """What the systems say of their own condition."""
+        return Health(absent_connectors=self._worker.absent if self._addresses.connect else ())
+
+    def connectors(self) -> Connectors:
+        return self._connectors
+
+    def catalog(self, connectors: Connectors) -> Catalog:
+        return self._catalog
+
+    def warehouses(self) -> tuple[Warehouse, ...]:
+        return self._warehouses
+
+    def _no_tables(self) -> Unknown:
+        if not self._addresses.source:
+            return super()._no_tables()
+        reason = "This user sees no table there, so no topic or column is checked."
+        return Unknown(self._addresses.source.at(), reason, "check the database and the grants")
+
+    @cached_property
+    def _declared_connectors(self) -> Connectors:
+        return super().connectors()
+
+    @cached_property
+    def _worker(self) -> Worker:
+        return Worker(self.systems.connect, self._declared_connectors, self.pipeline.variables)
+
+    @cached_property
+    def _connectors(self) -> Connectors:
+        if not self._addresses.connect:
+            return self._declared_connectors
+        found = self._worker.connectors()
+        if self._declared_connectors.sources:
+            return found
+        source = self.systems.source if self._addresses.source else None
+        ours, others = by_database(found.sources, source, self.pipeline.migrations)
+        return replace(found, sources=ours, others=(*others, *found.others))
+
+    @cached_property
+    def _declared_catalog(self) -> Catalog | None:
+        pipeline, source = self.pipeline, self._addresses.source
+        if pipeline.migrations is None:
+            return None
+        sources = self._declared_connectors.sources or self.connectors().sources
+        if source is None:
+            return self._replay(pipeline.migrations, sources)
+        migrations = replace(
+            pipeline.migrations, dialect=pipeline.migrations.dialect or source.system
+        )
+        database = source.database if source.system == "mysql" else None
+        return self._replay(migrations, sources, database or None)
+
+    @cached_property
+    def _catalog(self) -> Catalog:
+        sources = self.connectors().sources
+        if not self._addresses.source:
+            return self._declared_catalog or _unknown_catalog(sources)
+        session = self.systems.source
+        for connector in sources:
+            if (dialect := source_dialect(connector)) != session.dialect:
+                cause = f"this connector reads {dialect}, but {session.address} is not {dialect}"
+                raise InputError.at(connector.location, cause)
+        if session.dialect == "postgres":
+            running = postgres.read_catalog(session)
+        else:  # A connector reads the whole server, whichever database the address names.
+            only = session.address.database
+            running = mysql.read_catalog(session, [only] if only and not sources else [])
+        declared = self._declared_catalog
+        return replace(running, migrations=declared.migrations) if declared else running
+
+    @cached_property
+    def _declared_warehouses(self) -> tuple[Warehouse, ...]:
+        address = self._addresses.warehouse
+        return self._read_warehouses(address.system if address else None)
+
+    @cached_property
+    def _warehouses(self) -> tuple[Warehouse, ...]:
+        if not self._addresses.warehouse:
+            return self._declared_warehouses
+        session = self.systems.warehouse
+        by_dialect = {each.dialect: each for each in self._declared_warehouses}
+        running = read_running_warehouse(session, by_dialect.get(session.dialect))
+        return tuple((by_dialect | {session.dialect: running}).values())
+
+
+def _unknown_catalog(sources: tuple[Connector, ...]) -> Catalog:
+    if not sources:
+        raise InputError("nothing names the source; give --source-url or --migrations")
+    reason = "The source's tables are not known, so no topic or column is checked."
+    unknown = Unknown(sources[0].location, reason, "give --source-url or --migrations")
+    return Catalog(source_dialect(sources[0]), {}, unknowns=(unknown,), may_have_other_tables=True)

@@ -1,0 +1,74 @@
+"""Which of a worker's connectors read the source database that was given."""
+
+from collections.abc import Sequence
+
+from cdclint.capture import default_database, source_dialect
+from cdclint.model.config import Connector
+from cdclint.model.settings import SqlInput
+from cdclint.sinks.registry import DIALECT_ALIASES
+from cdclint.systems.session import Session
+
+_Connectors = tuple[Connector, ...]
+
+_PORTS = {"postgres": 5432, "mysql": 3306}
+
+
+def by_database(
+    connectors: _Connectors, source: Session | None, migrations: SqlInput | None
+) -> tuple[_Connectors, _Connectors]:
+    """Those that read it, and the others. A config's host is only compared, never dialled."""
+    if not connectors:
+        return (), ()
+    if source is not None:
+        ours = _on_server(_in_database(connectors, source), source)
+    else:
+        stated = migrations and migrations.dialect
+        dialect = DIALECT_ALIASES.get(stated, stated) if stated else source_dialect(connectors[0])
+        ours = [each for each in connectors if source_dialect(each) == dialect]
+        # Nothing says which of several databases the migrations are for.
+        if migrations and len({(_server(e), e.text("database.dbname")) for e in ours}) > 1:
+            ours = []
+    return tuple(ours), tuple(each for each in connectors if each not in ours)
+
+
+def _in_database(connectors: _Connectors, source: Session) -> list[Connector]:
+    alike = [each for each in connectors if source_dialect(each) == source.dialect]
+    if source.dialect == "postgres":
+        names = {source.value("SELECT pg_catalog.current_database()"), source.address.database}
+        return [each for each in alike if _stated(each, "database.dbname") in ("", *names)]
+    visible = {str(name).lower() for (name,) in source.rows("SHOW DATABASES")}
+    return [each for each in alike if (default_database(each) or "").lower() in ("", *visible)]
+
+
+def _on_server(connectors: list[Connector], source: Session) -> list[Connector]:
+    """A worker often knows a server by another name, so hosts count only where they differ."""
+    address = source.address
+    port = str(address.port or _PORTS[source.dialect])
+    if _one_server(connectors):
+        return connectors
+    slots = []
+    if source.dialect == "postgres":
+        query = "SELECT slot_name FROM pg_replication_slots WHERE database = current_database()"
+        slots = [name for (name,) in source.rows(query)]
+    for found in (
+        [each for each in connectors if _server(each) == (address.host, port)],
+        [each for each in connectors if each.text("slot.name", "debezium") in slots],
+        [each for each in connectors if _server(each)[0] == address.host],
+    ):
+        if _one_server(found):
+            return [each for each in connectors if _server(each) == _server(found[0])]
+    return []
+
+
+def _one_server(connectors: Sequence[Connector]) -> bool:
+    return len(set(map(_server, connectors))) == 1
+
+
+def _server(connector: Connector) -> tuple[str, str]:
+    port = connector.text("database.port") or str(_PORTS.get(source_dialect(connector)))
+    return connector.text("database.hostname").lower(), port
+
+
+def _stated(connector: Connector, key: str) -> str:
+    option = connector.options.get(key)
+    return "" if option is None or option.unresolved else option.value.strip()

@@ -1,0 +1,84 @@
+"""A running warehouse's tables and views, through the readers of its DDL."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+
+from cdclint.inputs.live import mysql, postgres
+from cdclint.model.files import SourceFile
+from cdclint.model.version import Version
+from cdclint.model.warehouse import Warehouse
+from cdclint.sources.layouts import History
+from cdclint.systems.session import Session
+from cdclint.warehouses.registry import Ddl, read_warehouse
+from cdclint.warehouses.relational import warehouse_of
+
+# A view is listed after the tables, as it would be created. It keeps its rows in an `.inner` table.
+_CLICKHOUSE = """
+    SELECT database, name, create_table_query FROM system.tables
+    WHERE lower(database) NOT IN ('system', 'information_schema') AND NOT is_temporary
+        AND NOT startsWith(name, '.inner') AND NOT startsWith(name, '.tmp')
+        AND create_table_query != ''
+    ORDER BY endsWith(engine, 'View'), database, name"""
+_QUALIFIER = re.compile(r"(?:`([^`]+)`|\b(\w+))\.[`\w]")
+_BIGQUERY = """
+    SELECT table_schema, table_name, ddl FROM {}.INFORMATION_SCHEMA.TABLES
+    ORDER BY table_type != 'BASE TABLE', creation_time"""
+
+
+def read_running_warehouse(session: Session, declared: Warehouse | None) -> Warehouse:
+    """The database that the address names, with those that the files name; or else every one."""
+    if session.dialect == "postgres":
+        return warehouse_of(session.dialect, [postgres.read_catalog(session)])
+    address = session.address
+    own = address.options.get("database") if address.scheme == "chdb" else address.database
+    named = (
+        each.qualifiers[-1] for each in (declared.tables if declared else ()) if each.qualifiers
+    )
+    databases = sorted({own, *named}) if own else []
+    if session.dialect == "mysql":
+        return warehouse_of(session.dialect, [mysql.read_catalog(session, databases)])
+    if session.dialect == "clickhouse":
+        version = Version.parse(session.value("SELECT version()"))
+        return _replayed(session, _clickhouse(session, databases), version)
+    read = _snowflake if session.dialect == "snowflake" else _bigquery
+    return _replayed(session, read(session))
+
+
+def _clickhouse(session: Session, databases: Collection[str]) -> dict[str, str]:
+    rows = list(session.rows(_CLICKHOUSE))
+    wanted = set(databases) or {database for database, _, _ in rows}
+    # A view ties together the databases that it reads and fills, wherever it lies itself.
+    known = {database for database, _, _ in rows}
+    ties = {
+        frozenset(known & {quoted or plain for quoted, plain in _QUALIFIER.findall(ddl)})
+        for _, _, ddl in (rows if known - wanted else ())
+        if ddl.startswith("CREATE MATERIALIZED VIEW")
+    }
+    while tied := [each for each in ties if each & wanted and each - wanted]:
+        wanted = wanted.union(*tied)
+    return {f"{database}.{name}": ddl for database, name, ddl in rows if database in wanted}
+
+
+def _snowflake(session: Session) -> dict[str, str]:
+    parts = session.address.database.split("/")
+    kind, name = "SCHEMA" if len(parts) > 1 else "DATABASE", ".".join(parts)
+    return {name: session.value("SELECT GET_DDL(%s, %s, TRUE)", (kind, name))}
+
+
+def _bigquery(session: Session) -> dict[str, str]:
+    address = session.address
+    places = [f"{address.host}.{dataset}" for dataset in address.database.split(",")]
+    if not all(re.fullmatch(r"[\w.:-]+", place) for place in places):
+        raise address.error("a project's or dataset's name holds a sign that BigQuery refuses")
+    rows = (row for place in places for row in session.rows(_BIGQUERY.format(f"`{place}`")))
+    return {f"{dataset}.{name}": ddl for dataset, name, ddl in rows if ddl}
+
+
+def _replayed(
+    session: Session, statements: Mapping[str, str], version: Version | None = None
+) -> Warehouse:
+    scripts: Iterable[SourceFile] = (
+        SourceFile(str(session.address.at(name)), ddl) for name, ddl in statements.items()
+    )
+    history = History(tuple(scripts))
+    return read_warehouse(Ddl(session.dialect, ("",), lambda *_: history, {}, version))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from cdclint.capture import jdbc_sink
 from cdclint.capture.classes import SOURCE_CONNECTORS, source_dialect
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.refusals import refusal_changes, refuse_for_release
@@ -32,7 +33,10 @@ def version_ranges(connectors: Connectors, catalog: Catalog) -> tuple[VersionRan
     unwraps = [unwrap for connector in (*sources, *sinks) for unwrap in _unwraps(connector)]
     wanted = {span for source in sources for span in _option_spans(source)}
     wanted |= {span for unwrap in unwraps for span in _unwrap_spans(unwrap)}
+    jdbc_sinks = list(filter(jdbc_sink.is_debeziums, sinks))
+    wanted |= {span for sink in jdbc_sinks for span in jdbc_sink.option_spans(sink)}
     changes = wanted | set(_behaviour_spans(sources, unwraps, catalog))
+    changes |= {span for sink in jdbc_sinks for span in jdbc_sink.behaviour_spans(sink)}
 
     # Nobody writes an option for a release that lacks it, but an upgrade may remove one.
     accepting = _accepting(sources)

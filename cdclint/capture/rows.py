@@ -7,6 +7,7 @@ from cdclint.capture.custom_converters import CustomConverters
 from cdclint.capture.field_names import FieldNames
 from cdclint.capture.keys import MessageKeys
 from cdclint.capture.masks import Masks
+from cdclint.capture.propagation import SourceTypePropagation
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.catalog import Column, Table
 from cdclint.model.message import (
@@ -43,6 +44,7 @@ class Rows:
         self._connector = connector
         self._names = FieldNames(options)
         self._converters = CustomConverters(options)
+        self._propagation = SourceTypePropagation(options)
         self.columns = ColumnFilter(options)
         self.keys = MessageKeys(connector)
         self.masks = Masks(options, connector)
@@ -76,6 +78,9 @@ class Rows:
             return made
         if cause is not None:
             return cause
+        # Debezium gives a column one mapper, and tries the masks first.
+        if self._propagation.covers(table, column) and not self.masks.aimed_at(table, column):
+            return replace(made, schema=replace(made.schema, source_column=column.name))
         mask = self.masks.applied(table, column, made.schema) if self.masks.all else None
         return made if mask is None else replace(made, history=(*made.history, mask))
 

@@ -28,6 +28,8 @@ class VersionRange:
 class FaultKind(StrEnum):
     REFUSED = "refused"
     """The connector does not start, or fails on a record."""
+    FIELD_REJECTED = "field-rejected"
+    """A sink's table cannot take one of the fields, though no source column is missing from it."""
     OPTION_IGNORED = "option-ignored"
     VALUE_CORRUPTED = "value-corrupted"
     """A transform misreads a column, whatever the sink then does with it."""

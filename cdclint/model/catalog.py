@@ -55,6 +55,13 @@ class Generated(StrEnum):
     VIRTUAL = "virtual"
 
 
+class AutoIncrement(StrEnum):
+    """How the server numbers a column: Postgres's `AS IDENTITY`, or MySQL's `AUTO_INCREMENT`."""
+
+    BY_DEFAULT = "by-default"
+    ALWAYS = "always"
+
+
 @dataclass(frozen=True, slots=True)
 class Column:
     name: str
@@ -66,6 +73,7 @@ class Column:
     generated: Generated | None = None
     former_names: tuple[str, ...] = ()
     retyped_at: Location | None = None
+    auto_increment: AutoIncrement | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -116,6 +116,8 @@ class Schema:
     elements: "tuple[Schema, ...]" = ()
     """An array's element, or a map's key and value."""
     scale: int | None = None
+    source_column: str = ""
+    """The parameter `__debezium.source.column.name`, set by `column.propagate.source.type`."""
     open: Unknown | None = None
     """Why this struct may have fields besides `fields`."""
 

@@ -44,6 +44,8 @@ class SinkColumn:
     default_kind: DefaultKind = DefaultKind.WRITTEN
     inferred: bool = False
     """No DDL declares the column: a query names it, at `location`."""
+    identity_always: bool = False
+    """`GENERATED ALWAYS AS IDENTITY`, for which Postgres refuses a value."""
 
 
 class TableKind(StrEnum):
@@ -116,6 +118,8 @@ class SinkTable:
     unique_keys: tuple[tuple[str, ...], ...] = ()
     """The columns of each unique key, the primary key or Iceberg's identifier fields first."""
     partition_by: tuple[PartitionField, ...] = ()
+    partitioned: bool = False
+    """A partitioned table of Postgres, which JDBC lists apart from its other tables."""
     pipe: str = ""
     """The Snowflake pipe that copies into it."""
     kafka: KafkaEngine | None = None

@@ -8,7 +8,8 @@ it keeps running and drops every row of the table.
 ## Cause
 
 BigQuery, the JDBC sinks and some Snowflake modes refuse a record that holds a field their table
-lacks, unless they are allowed to add columns.
+lacks, unless they are allowed to add columns. A JDBC sink also fails on a column that it spells in
+another case, that is a reserved word and not quoted, or that is `GENERATED ALWAYS`.
 
 ## Example
 
@@ -29,6 +30,7 @@ snapshot, or a replay of the dead-letter topic.
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
+from cdclint.model.capture import FaultKind
 from cdclint.model.contract import Contract, Path
 from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
@@ -38,6 +40,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
+    yield from RULE.relay(analysis, FaultKind.FIELD_REJECTED)
     renamed = {(change.contract.sink, (change.now,)) for change in analysis.breaks}
     for contract in analysis.contracts:
         cause = contract.mapping.behaviour.rejects_extra_fields

@@ -1,10 +1,11 @@
 """Reading and faulting the options of a sink connector."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from cdclint.connect.variables import wildcarded
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
+from cdclint.model.location import Location
 from cdclint.model.message import Step, Stream
 from cdclint.model.unknown import Unknown
 
@@ -53,6 +54,25 @@ def refused(
 def ignored(connector: Connector, key: str, message: str, fix: str) -> ConfigFault:
     where = connector.where(key)
     return ConfigFault(FaultKind.OPTION_IGNORED, connector.id, where, message, fix)
+
+
+def does_not_start(connector: Connector, key: str, cause: str, fix: str) -> ConfigFault:
+    return refused(connector, key, f"{connector.name} does not start: {cause}.", fix)
+
+
+def rejected_field(connector: Connector, where: Location, message: str, fix: str) -> ConfigFault:
+    return ConfigFault(FaultKind.FIELD_REJECTED, connector.id, where, message, fix)
+
+
+def invalid_choices(
+    connector: Connector, choices: Mapping[str, Sequence[str]]
+) -> Iterator[ConfigFault]:
+    """A fault for each option whose value is, in any letter case, none of its `choices`."""
+    for key, allowed in choices.items():
+        value = connector.text(key)
+        if value and value.lower() not in allowed and not unresolved(connector, [key]):
+            fix = f"set it to one of {', '.join(allowed)}"
+            yield does_not_start(connector, key, f"{key} cannot be {value}", fix)
 
 
 def keyless(connector: Connector, key: str, streams: Iterable[Stream]) -> Iterator[ConfigFault]:

@@ -14,6 +14,7 @@ from cdclint.model.location import Location
 from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Step, Stream
 from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks.options import tolerance
 from cdclint.warehouses.lineage import Lineage
@@ -122,7 +123,8 @@ class SinkConnector(ABC):
 class Sink:
     """The ways into one warehouse."""
 
-    sink_connector: Callable[[Connector], SinkConnector]
+    sink_connector: Callable[[Connector, Version], SinkConnector]
+    """Takes a config, and the release of Debezium, which its own JDBC sink shares."""
     subscribers: tuple[Subscriber, ...] = ()
     guesses: bool = True
     """Whether, with no sink connector, a table is mapped to the source table of its name."""

@@ -9,6 +9,7 @@ from cdclint.model.message import (
     Dropped,
     Event,
     Field,
+    Format,
     Record,
     Schema,
     Step,
@@ -110,3 +111,12 @@ def value_fields(stream: Stream) -> tuple[Field, ...]:
 def key_names(stream: Stream) -> tuple[str, ...]:
     record = stream.typical
     return tuple(each.name for each in record.key.schema.fields) if record and record.key else ()
+
+
+def has_primitive_key(stream: Stream) -> bool:
+    """Whether the sink is handed the key as one value, and not as a struct."""
+    key = stream.typical.key if stream.typical else None
+    if key is None:
+        return False
+    is_plain = key.schema.kind.is_primitive and key.schema.kind is not ConnectType.UNKNOWN
+    return is_plain or stream.key_encoding.format is Format.STRING

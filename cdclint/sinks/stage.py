@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cdclint.model.config import Connector, Connectors
+from cdclint.model.location import Location
 from cdclint.model.mapping import Routing
 from cdclint.model.settings import Consumer
 from cdclint.model.unknown import Unknown
@@ -32,6 +33,9 @@ from cdclint.sinks.routing.undeclared_tables import undeclared_tables
 from cdclint.sinks.routing.unmatched_topics import diagnose
 from cdclint.sinks.routing.unrouted_tables import UnroutedTables
 from cdclint.warehouses.lineage import Lineage
+
+_DEFAULTS = Connector("", Location(""), {})
+"""A sink connector with no option set."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ class Sinks:
             routing.add(map_subscribers(each.sink.subscribers, each.tables, each.lineage, topics))
         for connector in connectors.sinks:
             if to := self._warehouse_of(connector):
-                sink = to.sink.sink_connector(connector)
+                sink = to.sink.sink_connector(connector, debezium)
                 router = Router(sink, to.tables, to.lineage, connectors.worker, debezium)
                 consumed.append(ConnectorRoutes(router, topics))
             else:
@@ -77,7 +81,7 @@ class Sinks:
         for each in self._indexed:
             loaded = any(routes.router.tables is each.tables for routes in consumed)
             if each.sink.guesses and not loaded:
-                usual = each.sink.sink_connector
+                usual = each.sink.sink_connector(_DEFAULTS, debezium)
                 routing.add(map_by_name(each.tables, each.lineage, topics.streams, usual))
             # Most of a dbt project's sources have nothing to do with CDC.
             unmapped = list(filter(is_declared, routing.unaccounted(each.tables)))

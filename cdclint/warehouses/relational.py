@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cdclint.model.catalog import UNNAMED_DATABASE, Catalog, Column, Table
+from cdclint.model.catalog import UNNAMED_DATABASE, AutoIncrement, Catalog, Column, Table
 from cdclint.model.settings import SqlInput
 from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkTable, SinkType, Warehouse
 from cdclint.sources import read_catalog
@@ -36,12 +36,15 @@ def _table(dialect: str, name: str, table: Table) -> SinkTable:
         tuple(map(_column, table.columns)),
         table.location,
         incomplete=table.incomplete and replace(table.incomplete, table="", sink_table=name),
-        unique_keys=table.candidate_keys,
+        # ON CONFLICT cannot go by a deferrable key.
+        unique_keys=table.candidate_keys[1:] if table.deferrable_key else table.candidate_keys,
+        partitioned=table.partitioned and dialect == "postgres",
     )
 
 
 def _column(column: Column) -> SinkColumn:
-    default_kind = DefaultKind.DEFAULTED if column.default else DefaultKind.WRITTEN
+    fills_itself = column.default or column.auto_increment
+    default_kind = DefaultKind.DEFAULTED if fills_itself else DefaultKind.WRITTEN
     found, sink_type = column.type, None
     if found is not None:
         name = "array" if found.dimensions else found.name
@@ -59,4 +62,5 @@ def _column(column: Column) -> SinkColumn:
         sink_type,
         column.location,
         DefaultKind.COMPUTED if column.generated else default_kind,
+        identity_always=column.auto_increment is AutoIncrement.ALWAYS,
     )

@@ -6,4 +6,4 @@ from cdclint.sinks.protocol import Sink
 
 
 def open_sink(warehouse: Warehouse) -> Sink:
-    return Sink(BigQuerySink)
+    return Sink(lambda connector, _: BigQuerySink(connector))

@@ -1,7 +1,6 @@
 """ClickHouse, behind its Kafka table engine or its Kafka Connect sink."""
 
 from dataclasses import replace
-from functools import partial
 
 from cdclint.model.warehouse import TableKind, Warehouse
 from cdclint.sinks.clickhouse.connector import ClickHouseSink
@@ -26,4 +25,6 @@ def open_sink(warehouse: Warehouse) -> Sink:
         for table in warehouse.tables
         if table.kafka
     )
-    return Sink(partial(ClickHouseSink, releases=releases), tuple(subscribers), guesses=False)
+    return Sink(
+        lambda connector, _: ClickHouseSink(connector, releases), tuple(subscribers), guesses=False
+    )

@@ -6,4 +6,4 @@ from cdclint.sinks.protocol import Sink
 
 
 def open_sink(warehouse: Warehouse) -> Sink:
-    return Sink(IcebergSink)
+    return Sink(lambda connector, _: IcebergSink(connector))

@@ -1,7 +1,7 @@
 """Confluent's JDBC sink, which takes flat rows and knows only Kafka Connect's own types."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
@@ -10,7 +10,9 @@ from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import ConnectType, Step, Stream
 from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks import options, reshape
-from cdclint.sinks.jdbc.connector import DELETE, INSERT_MODE, JdbcSink, Spelling
+from cdclint.sinks.jdbc.connector import JdbcSink
+from cdclint.sinks.jdbc.keys import KAFKA_KEY, RowKey, failure
+from cdclint.sinks.jdbc.settings import CONFLUENT, DELETE, INSERT_MODE
 from cdclint.sinks.jdbc.types import URL
 from cdclint.sinks.protocol import Target
 from cdclint.sinks.types.wire import WireValue
@@ -18,27 +20,58 @@ from cdclint.sinks.upserts import has_null_values
 from cdclint.warehouses.lineage import Lineage
 
 _FORMAT = "table.name.format"
-_WHITELIST = "fields.whitelist"
+_TABLE_TYPES = "table.types"
 _TIMESTAMPS = "timestamp.fields.list"
 _URL_DATABASE = re.compile(r"jdbc:postgresql://[^/]*/([\w-]+)(\?.*)?")
+_LONGEST_POSTGRES_NAME = 63
+
+
+class ConfluentKey(RowKey):
+    names = CONFLUENT
+
+    def fields(self, stream: Stream) -> tuple[str, ...]:
+        if self.mode == "none":
+            return ()
+        return self.listed or (KAFKA_KEY if self.mode == "kafka" else self.offered(stream))
+
+    def faults(self, stream: Stream) -> Iterator[ConfigFault]:
+        option = self.names.key_fields
+        if self.mode == "kafka" and len(self.listed) not in (0, len(KAFKA_KEY)):
+            cause = f"pk.mode=kafka needs three {option}: for the topic, partition and offset"
+            yield failure(self.connector, option, cause, f"list three, or remove {option}")
+        elif self.is_primitive(stream) and len(self.listed) != 1:
+            cause = f"the key on {stream.topic} is one plain value, so {option} needs one name"
+            yield failure(self.connector, option, cause, f"set {option} to the key's column")
+        elif offered := self.offered(stream):
+            for name in (name for name in self.listed if name not in offered):
+                side = self.mode.removeprefix("record_")
+                cause = f"the {side} on {stream.topic} has no field {name}"
+                yield failure(self.connector, option, cause, f"correct {option}")
 
 
 class ConfluentJdbcSink(JdbcSink):
-    spelling = Spelling("pk.mode", "pk.fields", "auto.evolve", "true", ("record_key",))
+    names = CONFLUENT
     routing_options = (_FORMAT,)
-    behaviour_options = ("pk.mode", "pk.fields", "auto.evolve", _WHITELIST, INSERT_MODE, DELETE)
+    behaviour_options = (
+        *(names.key_mode, names.key_fields, names.evolve, names.include_list, names.quote),
+        *(INSERT_MODE, DELETE),
+    )
 
     def __init__(self, connector: Connector, warehouse: Warehouse) -> None:
-        super().__init__(connector, warehouse)
+        super().__init__(connector, warehouse, ConfluentKey(connector))
         self.creates_tables = connector.flag("auto.create")
+        self.quotes = connector.text(self.names.quote).lower() != self.names.quote_off
+        self.minds_case = not self.is_mysql
+        self.choices = {self.names.key_mode: ("none", "kafka", "record_key", "record_value")}
 
     def route(self, stream: Stream) -> Sequence[Target]:
         connector, is_mysql = self.connector, self.is_mysql
         form = options.text(connector, _FORMAT, "${topic}")
         name = form.replace("${topic}", stream.topic)
-        if connector.text("quote.sql.identifiers").lower() == "never" and not is_mysql:
-            name = name.lower()
         parts = [part.strip('"`') for part in name.split(".")]
+        if not is_mysql:
+            parts = [part if self.quotes else part.lower() for part in parts]
+            parts[-1] = parts[-1][:_LONGEST_POSTGRES_NAME]
         why, reachable = f"{_FORMAT} is {form}", True
         if len(parts) == 3:
             url = _URL_DATABASE.fullmatch(connector.text(URL))
@@ -50,17 +83,16 @@ class ConfluentJdbcSink(JdbcSink):
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
         return f"rename the topic to {table.name} with a RegexRouter, or set {_FORMAT} to that"
 
-    def row(self, stream: Stream) -> Stream:
-        kept = self.connector.items(_WHITELIST)
-        if not kept:
-            return stream
-        kept += self.connector.items(self.spelling.key_fields)
-        cause = options.step(
-            self.connector, _WHITELIST, "does not list it", f"add it to {_WHITELIST}"
-        )
-        return reshape.map_values(
-            stream, lambda _, row: reshape.without(row, lambda each: each.name not in kept, cause)
-        )
+    def rows(self, stream: Stream) -> Stream:
+        key, whitelist = self.key.fields(stream), self.names.include_list
+        if listed := self.connector.items(whitelist):
+            kept = {*listed, *key}
+            fix = f"add it to {whitelist}"
+            cause = options.step(self.connector, whitelist, "does not list it", fix)
+            stream = reshape.map_values(
+                stream, lambda _, row: reshape.without(row, lambda f: f.name not in kept, cause)
+            )
+        return self.key.added_to(stream, key)
 
     def understands(self, value: WireValue) -> bool:
         return value.is_connect_type or value.field.name in self.connector.items(_TIMESTAMPS)
@@ -86,3 +118,11 @@ class ConfluentJdbcSink(JdbcSink):
             )
             fix = f"set {DELETE}=true and pk.mode=record_key"
             yield options.refused(self.connector, DELETE, message, fix, proven=False)
+
+    def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
+        yield from super().table_faults(stream, table)
+        types = options.text(self.connector, _TABLE_TYPES).upper()
+        if table.partitioned and "PARTITIONED" not in types and "*" not in types:
+            cause = f"{table.name} is partitioned, so it is not found among the {_TABLE_TYPES}"
+            fix = f"set {_TABLE_TYPES}=PARTITIONED TABLE,TABLE"
+            yield failure(self.connector, _TABLE_TYPES, cause, fix)

@@ -1,16 +1,23 @@
 """Debezium's JDBC sink, which opens the envelope and knows Debezium's types."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from cdclint.capture import jdbc_sink as releases
+from cdclint.capture.releases import ALWAYS, RELEASES
+from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.mapping import NameMatch, SinkMapping
-from cdclint.model.message import Event, Field, Stream
+from cdclint.model.mapping import SinkMapping
+from cdclint.model.message import Event, Field, Format, Step, Stream
 from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks import options, reshape
-from cdclint.sinks.jdbc.connector import DELETE, INSERT_MODE, JdbcSink, Spelling
+from cdclint.sinks.jdbc.connector import JdbcSink
+from cdclint.sinks.jdbc.debezium_rows import DebeziumKey, FieldLists, opened, under_source_names
+from cdclint.sinks.jdbc.keys import failure
+from cdclint.sinks.jdbc.settings import DEBEZIUM, DELETE, INSERT_MODE
 from cdclint.sinks.protocol import Target
 from cdclint.sinks.types.wire import WireValue
 from cdclint.warehouses.lineage import Lineage
@@ -18,94 +25,145 @@ from cdclint.warehouses.lineage import Lineage
 _FORMATS = ("collection.name.format", "table.name.format")
 _TABLE_STRATEGIES = ("collection.naming.strategy", "table.naming.strategy")
 _COLUMN_STRATEGY = "column.naming.strategy"
-_INCLUDE, _EXCLUDE = "field.include.list", "field.exclude.list"
-_QUOTE = "quote.identifiers"
+_INCLUDE, _EXCLUDE = releases.FIELD_LISTS
 _SOURCE_FIELD = re.compile(r"\$\{source\.(\w+)\}")
+_KEY_MODES = ("record_key", "record_value", "record_header")
 
 
 class DebeziumJdbcSink(JdbcSink):
-    spelling = Spelling(
-        "primary.key.mode",
-        "primary.key.fields",
-        "schema.evolution",
-        "basic",
-        ("record_key", "record_value", "record_header"),
-    )
+    names = DEBEZIUM
+    minds_case = True
     routing_options = _FORMATS
     behaviour_options = (
-        *(spelling.key_mode, spelling.key_fields, spelling.evolve),
-        *(INSERT_MODE, DELETE, _INCLUDE, _EXCLUDE, _QUOTE),
+        *(names.key_mode, names.key_fields, names.evolve, names.quote),
+        *(INSERT_MODE, DELETE, _INCLUDE, _EXCLUDE),
     )
 
-    def __init__(self, connector: Connector, warehouse: Warehouse) -> None:
-        super().__init__(connector, warehouse)
+    def __init__(self, connector: Connector, warehouse: Warehouse, debezium: Version) -> None:
+        # Beside a source that is older than any JDBC sink, it must be of a release of its own.
+        self.release = release = debezium if releases.EXISTS.covers(debezium) else RELEASES[-1]
+        self._written = connector
+        known = {k: v for k, v in connector.options.items() if self._knows(k)}
+        connector = replace(connector, options=known)
+        self._lists = FieldLists(connector)
+        super().__init__(connector, warehouse, DebeziumKey(connector, release, self._lists))
         self.creates_tables = self.evolves
-        self._format = next(filter(connector.text, _FORMATS), _FORMATS[0])
-        self._lower_cases = not (connector.flag(_QUOTE) or self.is_mysql)
+        self.quotes = connector.flag(self.names.quote)
+        self.overrides_identity = releases.OVERRIDES_IDENTITY.covers(release)
+        if releases.DELETES_BY_VALUE.covers(release):
+            self.deleting_key_modes = _KEY_MODES
+        validates = ("validate-only",) if releases.VALIDATES_ONLY.covers(release) else ()
+        self.choices = {
+            self.names.key_mode: ("none", "kafka", *_KEY_MODES),
+            self.names.evolve: ("none", "basic", *validates),
+        }
+        formats = list(filter(self._knows, _FORMATS))
+        self._format = next(filter(connector.text, formats), formats[0])
 
     def route(self, stream: Stream) -> Sequence[Target] | Unknown:
         if unknown := self._own_strategy(*_TABLE_STRATEGIES):
             return unknown
-        connector = self.connector
-        form = options.text(connector, self._format, "${topic}")
-        if _SOURCE_FIELD.search(form) and not reshape.is_envelope(stream):
-            why = f"{self._format} names a source field, which only an envelope has"
-            return stream.unmodelled or [self.target([""], self._format, why, reachable=False)]
-        sources = (
-            each.schema.fields for each in reshape.value_fields(stream) if each.name == "source"
-        )
-        known = {each.name: each.constant for each in next(sources, ())}
+        form = options.text(self.connector, self._format, "${topic}")
         name = form.replace("${topic}", stream.topic.replace(".", "_"))
-        name = _SOURCE_FIELD.sub(lambda field: known.get(field[1]) or "*", name)
-        parts = (name.lower() if self._lower_cases else name).split(".")
         why = f"{self._format} is {form}"
         why += ", in which the topic's dots become underscores" if "${topic}" in form else ""
+        if _SOURCE_FIELD.search(form):
+            if not releases.READS_SOURCE_NAMES.covers(self.release):
+                why += f", and ${{source.…}} {releases.READS_SOURCE_NAMES.lack(self.release)}"
+                return [self.target([name], self._format, why, reachable=False)]
+            if not reshape.is_envelope(stream):
+                why = f"{self._format} names a source field, which only an envelope has"
+                return stream.unmodelled or [self.target([""], self._format, why, reachable=False)]
+            known = {each.name: each.constant for each in _source_fields(stream)}
+            name = _SOURCE_FIELD.sub(lambda field: known.get(field[1]) or "*", name)
+        parts = (name if self.quotes or self.is_mysql else name.lower()).split(".")
         return [self.target(parts, self._format, why)]
 
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
-        if table.bare_name == stream.table.name and reshape.is_envelope(stream):
-            return f"set {self._format}=" + ".".join((*table.qualifiers, "${source.table}"))
-        return f"set {self._format}={table.name}, or rename the topic with a RegexRouter"
+        by_source = releases.READS_SOURCE_NAMES.covers(self.release) and reshape.is_envelope(stream)
+        if by_source and table.bare_name == stream.table.name:
+            fix = f"set {self._format}=" + ".".join((*table.qualifiers, "${source.table}"))
+        else:
+            fix = f"set {self._format}={table.name}, or rename the topic with a RegexRouter"
+        keeps_case = self.quotes or self.is_mysql or table.name == table.name.lower()
+        return fix if keeps_case else f"set {self.names.quote}=true, and {fix}"
 
-    def row(self, stream: Stream) -> Stream:
-        if reshape.is_envelope(stream):
-            step = options.step(self.connector, "connector.class", "opens the envelope")
-            # A delete is never written as a row: it removes one, or is passed over.
-            stream = reshape.map_values(
-                reshape.unwrap(stream, step),
-                lambda event, row: None if event is Event.DELETE else row,
-            )
-        key = _EXCLUDE if self.connector.text(_EXCLUDE) else _INCLUDE
-        entries = {entry.removeprefix(f"{stream.topic}:") for entry in self.connector.items(key)}
-        if not entries:
-            return stream
-        excludes = key == _EXCLUDE
-        key_fields = self.connector.items(self.spelling.key_fields)
-        effect, verb = (
-            ("lists it", "remove it from") if excludes else ("does not list it", "add it to")
-        )
-        cause = options.step(self.connector, key, effect, f"{verb} {key}")
-
-        def drops(field: Field) -> bool:
-            return (field.name in entries) == excludes and field.name not in key_fields
-
-        return reshape.map_values(stream, lambda _, row: reshape.without(row, drops, cause))
+    def rows(self, stream: Stream) -> Stream:
+        key = self.key.fields(stream)
+        rows = self.key.added_to(self._lists.applied(opened(stream, self.connector), key), key)
+        if releases.READS_SOURCE_NAMES.covers(self.release):
+            rows = under_source_names(rows, self.connector)
+        return replace(rows, unmodelled=rows.unmodelled or self._own_strategy(_COLUMN_STRATEGY))
 
     def understands(self, value: WireValue) -> bool:
         return value.field.schema.logical is not None
 
+    def adds_column_for(self, name: str, table: SinkTable) -> bool:
+        if self.is_mysql:  # It tries, and MySQL refuses a name that differs only in case.
+            return super().adds_column_for(name, table)
+        return all(column.name != name for column in table.columns)
+
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
-        stream = replace(
-            stream, unmodelled=stream.unmodelled or self._own_strategy(_COLUMN_STRATEGY)
-        )
         mapping = super().mapping(stream, table, lineage)
-        if self.is_mysql:
-            return mapping
-        row = mapping.stream
-        if self._lower_cases:
-            row = reshape.map_values(row, lambda _, value: reshape.renamed(value, str.lower))
-        behaviour = replace(mapping.behaviour, name_match=NameMatch.EXACT)
-        return replace(mapping, stream=row, behaviour=behaviour)
+        if mapping.upsert and not self._can_see_deletes(stream):
+            fix = "remove the unwrap, as this sink opens the envelope itself"
+            fix += "" if self.deletes else f", and set {DELETE}=true on the sink"
+            name = f"the JDBC sink of Debezium {self.release}"
+            skips = Step(self.connector.location, name, "does not delete on a tombstone")
+            lost = {**mapping.stream.lost, Event.DELETE: skips}
+            upsert = replace(mapping.upsert, applies_deletes=False, delete_fix=fix)
+            return replace(mapping, stream=replace(mapping.stream, lost=lost), upsert=upsert)
+        return mapping
+
+    def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
+        connector = self.connector
+        yield from self._premature_options()
+        if connector.text(_INCLUDE) and connector.text(_EXCLUDE):
+            cause = f"it has both {_INCLUDE} and {_EXCLUDE}"
+            yield options.does_not_start(connector, _EXCLUDE, cause, "keep only one of them")
+        yield from super().faults(streams)
+        named = _SOURCE_FIELD.findall(connector.text(self._format))
+        for stream in streams:
+            known = {each.name for each in _source_fields(stream)}
+            for name in (name for name in named if known and name not in known):
+                cause = f"{self._format} names source.{name}, which the envelope does not have"
+                fix = "correct it; cdclint topics lists the fields of source"
+                yield failure(connector, self._format, cause, fix)
+        sends_tombstones = any(Event.TOMBSTONE in stream.records for stream in streams)
+        if sends_tombstones and not releases.TAKES_TOMBSTONES.covers(self.release):
+            message = f"{connector.name} fails on the first tombstone, on Debezium {self.release}."
+            fix = "set tombstones.on.delete=false on the source connector"
+            yield options.refused(connector, DELETE, message, fix, proven=False)
+
+    def skips_errors(self) -> Step | None:
+        reports = releases.REPORTS_ERRANT_RECORDS.covers(self.release)
+        return super().skips_errors() if reports else None
+
+    def _knows(self, key: str) -> bool:
+        return releases.OPTIONS.get(key, ALWAYS).covers(self.release)
+
+    def _premature_options(self) -> Iterator[ConfigFault]:
+        for key, span in releases.OPTIONS.items():
+            former = releases.FORMER_NAMES.get(key)
+            if self._written.text(key) and not (
+                self._knows(key) or former in self._written.options
+            ):
+                message = f"{key} {span.lack(self.release)}, and is ignored with no error."
+                fix = f"rename it to {former}" if former else f"upgrade to Debezium {span.first}"
+                yield options.ignored(self._written, key, message, fix)
+
+    def _can_see_deletes(self, stream: Stream) -> bool:
+        """Before 3.0, a null value is a delete only while it has its schema."""
+        if releases.DELETES_ON_TOMBSTONES.covers(self.release) or reshape.is_envelope(stream):
+            return True
+        cause, delete = stream.lost.get(Event.DELETE), stream.records.get(Event.DELETE)
+        if stream.unmodelled or cause is None or not cause.transform:
+            return delete is None or delete.value is None
+        unwraps_here = cause.transform in self.connector.items("transforms") and (
+            cause.location.file == self.connector.location.file
+        )
+        keeps_schema = stream.value_encoding.format in (Format.WRAPPED_JSON, Format.UNKNOWN)
+        return delete is not None and (unwraps_here or keeps_schema)
 
     def _own_strategy(self, *keys: str) -> Unknown | None:
         for key in filter(self.connector.text, keys):
@@ -113,3 +171,9 @@ class DebeziumJdbcSink(JdbcSink):
                 reason = f"{key} names a class that is not modelled, so its names are not checked."
                 return Unknown(self.connector.where(key), reason)
         return None
+
+
+def _source_fields(stream: Stream) -> Sequence[Field]:
+    value = reshape.typical_value(stream)
+    source = value.schema.field("source") if value and value.schema.is_envelope else None
+    return source.schema.fields if source and not source.schema.open else ()

@@ -1,75 +1,74 @@
-"""The columns by which a JDBC sink finds a row, and where their values come from."""
+"""The fields by which a JDBC sink finds a row, and where their values come from."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Stream
-from cdclint.model.warehouse import Deduplication
+from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Field, Schema, Stream
 from cdclint.sinks import options, reshape
+from cdclint.sinks.jdbc.settings import JdbcOptionNames
 
-_KAFKA_KEY = ("__connect_topic", "__connect_partition", "__connect_offset")
+KAFKA_KEY = ("__connect_topic", "__connect_partition", "__connect_offset")
 
 
 def failure(connector: Connector, key: str, cause: str, fix: str) -> ConfigFault:
     return options.refused(connector, key, f"{connector.name} cannot write a record: {cause}.", fix)
 
 
-@dataclass(frozen=True, slots=True)
-class RowKey:
-    connector: Connector
-    mode_option: str
-    fields_option: str
+class RowKey(ABC):
+    names: JdbcOptionNames
 
-    @property
-    def mode(self) -> str:
-        return self.connector.text(self.mode_option, "none").lower()
+    def __init__(self, connector: Connector) -> None:
+        self.connector = connector
+        self.mode = connector.text(self.names.key_mode, "none").lower()
+        self.listed = tuple(connector.items(self.names.key_fields))
+        self.option = self.names.key_fields if self.listed else self.names.key_mode
+        """The option that decides the key's fields."""
 
-    def columns(self, row: Stream) -> tuple[str, ...]:
-        if self.mode == "none":
+    @abstractmethod
+    def fields(self, stream: Stream) -> tuple[str, ...]:
+        """The fields that the connector finds a row by."""
+
+    @abstractmethod
+    def faults(self, stream: Stream) -> Iterator[ConfigFault]:
+        """Why the connector cannot make its key of these records."""
+
+    def is_primitive(self, rows: Stream) -> bool:
+        return self.mode == "record_key" and reshape.has_primitive_key(rows)
+
+    def offered(self, rows: Stream) -> tuple[str, ...]:
+        """The fields that the key can be made of. None are, where they are not all known."""
+        if rows.table.incomplete or rows.unmodelled or self.is_primitive(rows):
             return ()
-        default = _KAFKA_KEY if self.mode == "kafka" else tuple(self._offered(row))
-        return tuple(self.connector.items(self.fields_option)) or default
+        if self.mode == "record_value" and not reshape.is_envelope(rows):
+            return tuple(field.name for field in reshape.value_fields(rows))
+        return reshape.key_names(rows) if self.mode == "record_key" else ()
 
-    def added_to(self, row: Stream) -> Stream:
-        """The rows, with a field for each key column that the record's value lacks."""
-        names = self.columns(row)
-        if self._offered(row):
-            return reshape.with_key_fields(row, names)
+    def added_to(self, rows: Stream, fields: Sequence[str]) -> Stream:
+        """The rows with these fields of the key. A key column is bound from the key alone."""
+        is_primitive = self.is_primitive(rows)
 
         def keyed(event: Event, value: Field) -> Field:
-            lacking = (name for name in names if not value.schema.field(name))
-            return reshape.with_fields(value, (Field(name, UNKNOWN_TYPE) for name in lacking))
+            key = rows.records[event].key if self.mode == "record_key" else None
+            added = []
+            for name in fields:
+                bound = key and (_whole(key, name) if is_primitive else key.schema.field(name))
+                own = value.schema.field(name)
+                if own is None or (bound and not _is_same_value(own, bound)):
+                    added.append(bound or Field(name, UNKNOWN_TYPE))
+            return reshape.with_fields(value, added)
 
-        return reshape.map_values(row, keyed)
+        return reshape.map_values(rows, keyed)
 
-    def deduplication(self, row: Stream) -> Deduplication | None:
-        names = self.columns(row)
-        if not names or self.mode == "kafka":
-            return None
-        given = self.fields_option in self.connector.options
-        option = self.fields_option if given else self.mode_option
-        return Deduplication(names, self.connector.where(option), option)
 
-    def absent(self, row: Stream) -> list[str]:
-        """The key columns that the record cannot supply."""
-        offered = self._offered(row)
-        if not offered or row.table.incomplete or reshape.is_envelope(row):
-            return []
-        return [name for name in self.columns(row) if name not in offered]
+def _whole(key: Field, name: str) -> Field:
+    """A primitive key as a field. StringConverter hands over even a struct as its text."""
+    if key.schema.kind.is_primitive:
+        return replace(key, name=name)
+    return Field(name, Schema(ConnectType.STRING), optional=False)
 
-    def faults(self, rows: Sequence[Stream]) -> Iterator[ConfigFault]:
-        if self.mode == "record_key":
-            yield from options.keyless(self.connector, self.mode_option, rows)
-        for row in rows:
-            for name in self.absent(row):
-                side = self.mode.removeprefix("record_")
-                cause = f"the {side} on {row.topic} has no field {name}"
-                fix = f"correct {self.fields_option}"
-                yield failure(self.connector, self.fields_option, cause, fix)
 
-    def _offered(self, row: Stream) -> Sequence[str]:
-        if self.mode == "record_value":
-            return [field.name for field in reshape.value_fields(row)]
-        return reshape.key_names(row) if self.mode == "record_key" else ()
+def _is_same_value(own: Field, bound: Field) -> bool:
+    return bound.schema.kind is ConnectType.UNKNOWN or own.schema == bound.schema

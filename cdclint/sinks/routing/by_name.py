@@ -1,10 +1,9 @@
 """With no sink connector, maps a table to the source table of the same name."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cdclint.model.config import Connector
 from cdclint.model.mapping import MappingEvidence, NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import Format, Stream
 from cdclint.model.warehouse import SinkColumn, SinkTable
@@ -22,7 +21,7 @@ def map_by_name(
     tables: WritableTables,
     lineage: Lineage,
     streams: Sequence[Stream],
-    sink_connector: Callable[[Connector], SinkConnector],
+    usual: SinkConnector,
 ) -> Iterator[SinkMapping]:
     """Types are checked as the warehouse's usual connector would, with its default options."""
     by_name: dict[str, list[Stream]] = defaultdict(list)
@@ -33,7 +32,6 @@ def map_by_name(
         if namesakes and table.name not in tables.filled:
             stream = max(namesakes, key=lambda stream: _likeness(stream, table))
             decoded = replace(stream, has_schema=stream.value_encoding.format is not Format.JSON)
-            usual = sink_connector(Connector("", table.location, {}))
             check_type = usual.mapping(decoded, table, lineage).behaviour.check_type
             behaviour = SinkBehaviour(check_type, NameMatch.IGNORE_CASE)
             reads = lineage.reads(table, _path)

@@ -6,4 +6,4 @@ from cdclint.sinks.snowflake.connector import SnowflakeSink
 
 
 def open_sink(warehouse: Warehouse) -> Sink:
-    return Sink(SnowflakeSink)
+    return Sink(lambda connector, _: SnowflakeSink(connector))

@@ -112,6 +112,7 @@ class _AlterMysqlTable:
         self._database.retype(self._table, column, new.type, new.location)
         self._database.set_nullable(self._table, column, new.nullable)
         column.default, column.generated = new.default, new.generated
+        column.auto_increment = new.auto_increment
         self._placings.append(placing := _Placing(column, is_new=False))
         _read_position(cursor, placing)
 

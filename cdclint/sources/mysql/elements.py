@@ -1,6 +1,6 @@
 """Reads the columns, constraints and indexes that CREATE TABLE and ALTER TABLE declare."""
 
-from cdclint.model.catalog import ColumnType, Generated
+from cdclint.model.catalog import AutoIncrement, ColumnType, Generated
 from cdclint.sources.mysql.type_names import as_binary, read_type
 from cdclint.sources.state.defaults import read_default
 from cdclint.sources.state.keys import DeclaredKey, names_in
@@ -73,21 +73,26 @@ def read_column(cursor: Cursor) -> tuple[ColumnBuilder, bool]:
     """Takes the name and the type, and says whether that is SERIAL."""
     location, name = cursor.location, cursor.qualified_name()[-1]
     serial = cursor.peek() == "SERIAL"
-    return ColumnBuilder(name, read_type(cursor), location, nullable=not serial), serial
+    column = ColumnBuilder(name, read_type(cursor), location, nullable=not serial)
+    column.auto_increment = AutoIncrement.BY_DEFAULT if serial else None
+    return column, serial
 
 
 def read_options(cursor: Cursor, column: ColumnBuilder, serial: bool) -> list[DeclaredKey]:
     """Reads a column's options, and gives the keys they declare. Stops before FIRST or AFTER."""
     kinds = dict.fromkeys([KeyKind.UNIQUE] if serial else [])
     while cursor.peek() not in _AFTER_OPTIONS:
-        if cursor.accept("NOT", "NULL") or cursor.accept("AUTO_INCREMENT"):
+        if cursor.accept("NOT", "NULL"):
             column.nullable = False
+        elif cursor.accept("AUTO_INCREMENT"):
+            column.nullable, column.auto_increment = False, AutoIncrement.BY_DEFAULT
         elif cursor.accept("NULL"):
             column.nullable = True
         elif cursor.accept("DEFAULT"):
             column.default = read_default(cursor, _AFTER_DEFAULT)
         elif cursor.accept("SERIAL", "DEFAULT", "VALUE"):
             column.nullable, kinds[KeyKind.UNIQUE] = False, None
+            column.auto_increment = AutoIncrement.BY_DEFAULT
         elif word := cursor.accept_any("PRIMARY", "KEY", "UNIQUE"):
             cursor.accept("KEY")
             kinds[KeyKind.UNIQUE if word == "UNIQUE" else KeyKind.PRIMARY] = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from cdclint.model.catalog import Identity
+from cdclint.model.catalog import AutoIncrement, Identity
 from cdclint.sources.postgres import inheritance
 from cdclint.sources.postgres.elements import (
     is_constraint,
@@ -163,6 +163,11 @@ class _AlterPostgresTable:
             column.default = None
         elif cursor.at("DROP", "EXPRESSION"):
             column.generated, column.computed_from = None, ()
+        elif cursor.accept("ADD", "GENERATED") or cursor.accept("SET", "GENERATED"):
+            always = cursor.at("ALWAYS")
+            column.auto_increment = AutoIncrement.ALWAYS if always else AutoIncrement.BY_DEFAULT
+        elif cursor.at("DROP", "IDENTITY"):
+            column.auto_increment = None
         elif cursor.peek() not in _IGNORED_COLUMN_ACTIONS:
             raise cursor.unexpected("TYPE, SET or DROP")
 

@@ -21,6 +21,7 @@ from cdclint.sql.cursor import Cursor
 
 _PERSISTENCE = ("GLOBAL", "LOCAL", "TEMP", "TEMPORARY", "UNLOGGED")
 _STATEMENT_STARTS = ("CREATE", "ALTER", "INSERT")
+_LIKE_OPTIONS = {"DEFAULTS", "GENERATED", "IDENTITY", "INDEXES"}
 
 
 def create_table(database: PostgresState, cursor: Cursor) -> None:
@@ -164,7 +165,7 @@ class _Creation:
         wanted: set[str] = set()
         while word := cursor.accept_any("INCLUDING", "EXCLUDING"):
             option = cursor.take().key
-            options = {"DEFAULTS", "GENERATED", "INDEXES"} if option == "ALL" else {option}
+            options = _LIKE_OPTIONS if option == "ALL" else {option}
             wanted = wanted | options if word == "INCLUDING" else wanted - options
         source, builder = self._database.find(name), self._database.find_type(name)
         source = source or (builder.shapes[0] if builder and builder.shapes else None)
@@ -177,6 +178,8 @@ class _Creation:
             if source.incomplete:
                 self._mark_source_unknown()
         for column in columns:
+            if "IDENTITY" not in wanted:
+                column = replace(column, auto_increment=None)
             if "GENERATED" not in wanted:
                 column = replace(column, generated=None, computed_from=())
             self._merged(column if "DEFAULTS" in wanted else replace(column, default=None))

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from cdclint.model.catalog import Default, Generated
+from cdclint.model.catalog import AutoIncrement, Default, Generated
 from cdclint.sources.postgres.type_names import SERIALS
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.defaults import read_default
@@ -66,9 +66,11 @@ def read_options(cursor: Cursor, column: ColumnBuilder) -> list[DeclaredKey]:
 
 
 def read_generated(cursor: Cursor, column: ColumnBuilder) -> None:
+    always = cursor.at("ALWAYS")
     cursor.seek("AS")
     if cursor.accept("IDENTITY"):
         column.nullable = False
+        column.auto_increment = AutoIncrement.ALWAYS if always else AutoIncrement.BY_DEFAULT
         cursor.skip_parentheses()
         return
     expression = cursor.group()

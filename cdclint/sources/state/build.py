@@ -77,6 +77,7 @@ def _column(builder: ColumnBuilder) -> Column:
         builder.generated,
         builder.former_names,
         builder.retyped_at,
+        builder.auto_increment,
     )
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Protocol
 
-from cdclint.model.catalog import ColumnType, Default, Generated, Identity
+from cdclint.model.catalog import AutoIncrement, ColumnType, Default, Generated, Identity
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 
@@ -40,6 +40,7 @@ class ColumnBuilder:
     """What a generated column uses: columns, and functions as `name()`."""
     former_names: tuple[str, ...] = ()
     retyped_at: Location | None = None
+    auto_increment: AutoIncrement | None = None
     local: bool = True
     """False if the table has it only because a parent does."""
 

@@ -41,6 +41,7 @@ class Case:
     columns: str = "qty int"
     more: str = ""
     converters: dict = field(default_factory=lambda: SCHEMAS)
+    version: str | None = "3.6"
 
 
 def each(cases):
@@ -68,7 +69,7 @@ def lint(case, folder, dialect, defaults):
             write(f"sink{number}.json", {"topics": TOPIC, **case.converters, **defaults, **sink})
             for number, sink in enumerate(sinks)
         ],
-        debezium_version="3.6",
+        debezium_version=case.version,
     )
     return [f"{f.severity} {f.rule}: {f.message}\nfix: {f.fix}" for f in project.lint().findings]
 

@@ -48,8 +48,7 @@ def enveloped(name, ddl, sink=(), *expected, columns="qty int", source=(), **mor
             "quoted column",
             table('"userId" int'),
             {},
-            f"{REJECTED}userid",
-            "warning sink-column-unknown: userId",
+            f"{REJECTED}set quote.identifiers=true",
             columns='"userId" int',
         ),
         enveloped(
@@ -71,7 +70,9 @@ def enveloped(name, ddl, sink=(), *expected, columns="qty int", source=(), **mor
             {"field.exclude.list": f"{TOPIC}:qty"},
             "error sink-column-not-captured: field.exclude.list",
         ),
-        enveloped("key not included", table(), {"field.include.list": "qty"}),
+        enveloped(
+            "key not included", table(), {"field.include.list": "qty", "primary.key.fields": "id"}
+        ),
         enveloped("own columns", table("qty int, n serial, at timestamp DEFAULT now()")),
         enveloped("no deletes", table(), {"delete.enabled": None}, "warning deletes-lost: =true"),
         enveloped("no tombstones", table(), source={"tombstones.on.delete": "false"}),
@@ -100,8 +101,14 @@ def enveloped(name, ddl, sink=(), *expected, columns="qty int", source=(), **mor
             {},
             "info not-checked: a.orders",
         ),
-        enveloped("key from the value", table(), BY_VALUE),
-        Case("a tombstone has no value", table(), BY_VALUE, ["warning deletes-lost: =record_key"]),
+        enveloped("key from the value", table(), BY_VALUE, version="3.7"),
+        Case(
+            "a tombstone has no value",
+            table(),
+            BY_VALUE,
+            ["warning deletes-lost: =record_key"],
+            version="3.7",
+        ),
         enveloped("changelog", table(key=""), {"insert.mode": None}),
         enveloped(
             "plain json",

@@ -1,0 +1,61 @@
+"""Whether the statement that `insert.mode` chooses can keep a table like its source."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from cdclint.model.capture import ConfigFault
+from cdclint.model.message import Event, Stream
+from cdclint.model.warehouse import DefaultKind, SinkTable
+from cdclint.sinks import options, reshape
+from cdclint.sinks.jdbc.keys import RowKey, failure
+from cdclint.sinks.jdbc.settings import INSERT_MODE
+
+
+def folded(names: Iterable[str]) -> set[str]:
+    return {name.lower() for name in names}
+
+
+def supplied_keys(rows: Stream, table: SinkTable) -> list[tuple[str, ...]]:
+    """The table's unique keys that a row has all the columns of."""
+    written = folded(field.name for field in reshape.value_fields(rows))
+    return [key for key in table.unique_keys if folded(key) <= written]
+
+
+def insert_faults(key: RowKey, rows: Stream, table: SinkTable) -> Iterator[ConfigFault]:
+    source_key = folded(rows.table.primary_key)
+    if Event.UPDATE in rows.records and source_key in map(folded, supplied_keys(rows, table)):
+        message = (
+            f"{key.connector.name} only inserts, so the first update of"
+            f" {rows.table.qualified_name} breaks the unique key of {table.name}."
+        )
+        fix = f"set {INSERT_MODE}=upsert and {key.names.key_mode}=record_key"
+        yield options.refused(key.connector, INSERT_MODE, message, fix, proven=False)
+
+
+def upsert_faults(
+    key: RowKey, columns: Sequence[str], rows: Stream, table: SinkTable
+) -> Iterator[ConfigFault]:
+    listed = ", ".join(columns)
+    fix = f"add PRIMARY KEY ({listed}) to it"
+    if table.dialect != "mysql" and folded(columns) not in map(folded, table.unique_keys):
+        cause = f"an upsert needs a unique key on ({listed}), which {table.name} lacks"
+        yield failure(key.connector, key.names.key_mode, cause, fix)
+    elif not supplied_keys(rows, table) and key.mode != "kafka" and Event.UPDATE in rows.records:
+        message = (
+            f"MySQL upserts by a unique key of the table, and {table.name} has none that the"
+            " records fill.\nEach update becomes one more row, with no error."
+        )
+        yield options.ignored(key.connector, INSERT_MODE, message, fix)
+
+
+def update_faults(key: RowKey, rows: Stream, table: SinkTable) -> Iterator[ConfigFault]:
+    """A table with columns that the records do not fill may get its rows from elsewhere."""
+    if not rows.records.keys() & {Event.INSERT, Event.SNAPSHOT}:
+        return
+    needed = (each.name for each in table.columns if each.default_kind is DefaultKind.WRITTEN)
+    is_copy = folded(needed) <= folded(field.name for field in reshape.value_fields(rows))
+    message = (
+        f"{key.connector.name} sets {INSERT_MODE}=update, which never adds a row.\nThe new rows of"
+        f" {rows.table.qualified_name} do not reach {table.name}"
+    )
+    message += ", with no error." if is_copy else ", unless something else inserts them."
+    yield options.refused(key.connector, INSERT_MODE, message, f"set {INSERT_MODE}=upsert", is_copy)

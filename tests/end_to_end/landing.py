@@ -39,6 +39,12 @@ def differences(landing, deletes=1):
     return {MISSING_ROWS} if MISSING_ROWS in found or not pairs else found
 
 
+def uncopied(landing):
+    """For a pipeline that is meant to copy every table."""
+    copied = {source for source, _ in _pairs(landing)}
+    return {MISSING_ROWS} if landing.source.keys() - copied else set()
+
+
 def _pairs(landing):
     """A table's copy has its name or, if a connector named it, ends with its name."""
     pairs = []

@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from cdclint import Project
 from tests.end_to_end.generator.source import DELETED_ROWS
-from tests.end_to_end.landing import harm_of
+from tests.end_to_end.landing import harm_of, uncopied
 
 DEBEZIUM = "3.7"
 _HARMLESS = {"source-column-not-captured"}
@@ -19,7 +19,7 @@ def findings_of(folder):
 def judged(folder, landing):
     """A generated pipeline's findings and harm. No value is long, so TOAST excuses nothing."""
     findings = [each for each in findings_of(folder) if each.rule != "toast-placeholder"]
-    return findings, harm_of(landing, len(DELETED_ROWS))
+    return findings, harm_of(landing, len(DELETED_ROWS)) | uncopied(landing)
 
 
 def verdict(findings):

@@ -116,12 +116,15 @@ class Source:
     def workload(self):
         """Rows in the snapshot and after it, updates of every column, NULLs, and deletes."""
         before, after = [], []
-        for table in self.tables:
-            before += [self._insert(table, n) for n in range(1, 4)]
-            after += [self._insert(table, n) for n in range(4, 9)]
-            after += [self._update(table, n, n + 20) for n in (2, 4, 5, 6, 7)]
-            after += [self._update(table, 4, 41)]
-            after += [f"DELETE FROM {table.name} WHERE {_where(table, n)};" for n in DELETED_ROWS]
+        for number, table in enumerate(self.tables):
+            row = range(100 * number, 100 * number + 50)  # No two tables share a key.
+            before += [self._insert(table, n) for n in row[1:4]]
+            after += [self._insert(table, n) for n in row[4:9]]
+            after += [self._update(table, row[n], row[n + 20]) for n in (2, 4, 5, 6, 7)]
+            after += [self._update(table, row[4], row[41])]
+            after += [
+                f"DELETE FROM {table.name} WHERE {_where(table, row[n])};" for n in DELETED_ROWS
+            ]
         return "\n".join([*before, "\n-- The connector starts here.\n" + self._use, *after])
 
     def _insert(self, table, n):
@@ -269,7 +272,10 @@ def _key(table, n):
 
 
 def _others(table, n):
-    return {c.name: "NULL" if c.nullable and n in (1, 25) else _literal(c, n) for c in table.others}
+    return {
+        c.name: "NULL" if c.nullable and n % 100 in (1, 25) else _literal(c, n)
+        for c in table.others
+    }
 
 
 def _where(table, n):

@@ -21,7 +21,7 @@ _BOOKKEEPING = ("_", "version", "sign")
 
 def harm_of(landing, deletes=1):
     """What differs, and the last cause of each stop."""
-    stops = {f"{part}: {why.splitlines()[-1][:300]}" for part, why in landing.stops.items()}
+    stops = {f"{part}: {why.rpartition('Caused by: ')[2][:300]}" for part, why in landing.stops.items()}
     return differences(landing, deletes) | stops
 
 
@@ -61,7 +61,7 @@ def _of_table(rows, landed, key, deletes):
     for row in rows:
         twins = [each for each in landed if all(same(row[k], each[k]) for k in key if k in each)]
         live = [each for each in twins if not _is_flagged(each)]
-        if not live or (deletes is not None and len(live) < len(twins)):
+        if not live:
             return {MISSING_ROWS}
         found |= min((_differing(row, twin) for twin in live), key=len)
         claimed += twins

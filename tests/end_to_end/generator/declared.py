@@ -15,6 +15,9 @@ class ConnectorSink:
         self.tables = deepcopy(source.tables)
         for table in self.tables:
             table.others = [each for each in table.others if self._type(each)]
+            for column in table.others:
+                if column.kind == "boolean" and source.dialect == "mysql":
+                    column.kind = "smallint"  # MySQL's is a tinyint.
         self.table = self.tables[0]
         source.config |= converters(True)
         topics = [source.topic(table) for table in source.tables]

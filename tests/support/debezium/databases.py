@@ -112,7 +112,9 @@ class MysqlDatabase(_Database):
         self.drop()
         if own:
             server.create_database(name)
-        self.jdbc_url = f"jdbc:mysql://{server.host}:{server.port}/{name}?useSSL=false"
+        # Otherwise a sink that looks for its table finds that of another run.
+        own_tables = "nullDatabaseMeansCurrent=true"
+        self.jdbc_url = f"jdbc:mysql://{server.host}:{server.port}/{name}?useSSL=false&{own_tables}"
         self.settings = self.login | {
             "database.server.id": "2",
             "schema.history.internal": "io.debezium.relational.history.MemorySchemaHistory",

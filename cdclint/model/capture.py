@@ -33,6 +33,8 @@ class FaultKind(StrEnum):
     OPTION_IGNORED = "option-ignored"
     VALUE_CORRUPTED = "value-corrupted"
     """A transform misreads a column, whatever the sink then does with it."""
+    LEFT_ENCODED = "left-encoded"
+    """A sink stores a date or a decimal in Debezium's encoding, where no DDL gives it a type."""
     MASK_INEFFECTIVE = "mask-ineffective"
     TABLE_ENTRY_UNMATCHED = "table-entry-unmatched"
     COLUMN_ENTRY_UNMATCHED = "column-entry-unmatched"

@@ -132,6 +132,8 @@ class Schema:
 
 UNKNOWN_TYPE = Schema(ConnectType.UNKNOWN)
 """Anything may lie at or below a field of this type."""
+EPOCH_SECONDS = "EpochSeconds"
+"""Stands for the logical type that neither Kafka Connect nor Debezium has."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +151,13 @@ class Field:
     """Its Connect schema has a default, which a converter may write in place of null."""
     history: tuple[Step, ...] = ()
     """The steps that renamed, moved, masked or converted the field."""
+    former_logical: str | None = None
+    """The logical type that describes the value, where a transform has made its schema plain."""
+
+    @property
+    def meaning(self) -> str | None:
+        """The logical type that describes the value, whether or not a sink is told it."""
+        return self.schema.logical or self.former_logical
 
 
 class Event(StrEnum):

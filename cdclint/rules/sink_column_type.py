@@ -44,6 +44,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 _SEVERITIES = {
     Certainty.PROVEN: Severity.ERROR,
     Certainty.SOME_VERSIONS: Severity.WARNING,
+    Certainty.MAY_BE_MEANT: Severity.WARNING,
     Certainty.DEPENDS_ON_DATA: Severity.INFO,
 }
 
@@ -52,6 +53,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
     for misreading in analysis.faults:
         if misreading.kind is FaultKind.VALUE_CORRUPTED:
             yield from _by_a_transform(analysis, misreading)
+    yield from RULE.relay(analysis, FaultKind.LEFT_ENCODED)
     broken = analysis.broken_reads
     for contract in analysis.contracts:
         # `before.total` and `after.total` go wrong for one reason.

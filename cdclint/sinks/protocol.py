@@ -81,6 +81,8 @@ class SinkConnector(ABC):
 
     ignores_table_case = False
     creates_tables = False
+    evolves = False
+    """It adds a column for some new fields. For all, see `SinkBehaviour.adds_columns`."""
     fails_on_missing_table = True
     routing_options: tuple[str, ...] = ()
     """The options that choose a table. With a placeholder in one, no misroute is proven."""

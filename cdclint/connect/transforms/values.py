@@ -86,7 +86,15 @@ def cast(settings: TransformOptions) -> Transform:
             raise settings.rejected("spec", problem, "take it out of spec")
         constant = field.constant if as_text or target is ConnectType.BOOLEAN else None
         step = settings.step(f"casts it to {target}", key="spec")
-        return replace(field, schema=Schema(target), constant=constant, history=traced(field, step))
+        # A count of time keeps its unit in any integer that is as wide.
+        counts = (field.schema.kind.integer_bits or 128) <= (target.integer_bits or 0)
+        return replace(
+            field,
+            schema=Schema(target),
+            constant=constant,
+            history=traced(field, step),
+            former_logical=field.meaning if counts else None,
+        )
 
     return on_fields(settings, "spec", targets.keys() - {""}, convert)
 

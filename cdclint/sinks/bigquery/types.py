@@ -11,6 +11,7 @@ from cdclint.sinks.types.mismatches import (
     MismatchTable,
     TypeMismatch,
     mismatches,
+    on_some_rows,
     refusal,
 )
 from cdclint.sinks.types.ranges import NumberTypes
@@ -21,6 +22,8 @@ _SCHEMAS = (
     " or make the column INT64 and convert it in a view"
 )
 _IN_A_VIEW = "make the column INT64 and convert it in a view"
+_DECIMALS = "decimalHandlingMode"
+_DIGITS_OF_A_DOUBLE = 15
 _FORMATTED = {
     Wire.DAYS: Wire.ISO_DATE,
     Wire.MILLIS: Wire.ISO_TIMESTAMP,
@@ -69,6 +72,8 @@ class BigQueryTypes(TypeChecker):
         super().__init__(stream)
         self._table = _STORAGE_WRITE if storage_api else _INSERT_ALL
         self._keeps_millis = connector.flag("convertDebeziumTimestampToInteger")
+        self._decimals = connector.text(_DECIMALS, "FLOAT").upper()
+        self._is_managed = connector.managed
         self._opens_decimals = connector.flag("convertDebeziumVariableScaleDecimal") or (
             connector.text("variableScaleDecimalHandlingMode", "RECORD").upper() != "RECORD"
         )
@@ -76,9 +81,21 @@ class BigQueryTypes(TypeChecker):
     def sends(self, value: WireValue) -> Wire:
         if value.wire is Wire.VARIABLE_DECIMAL and self._opens_decimals:
             return Wire.DECIMAL
+        if value.wire is Wire.DECIMAL and self._decimals == "RECORD":
+            return Wire.VARIABLE_DECIMAL
         if value.wire is Wire.MILLIS and self._keeps_millis and not value.is_connect_type:
             return value.wire
         return _FORMATTED.get(value.wire, value.wire)
+
+    def creates(self, value: WireValue) -> TypeMismatch | None:
+        if value.wire is not Wire.DECIMAL or not value.is_connect_type or self._is_managed:
+            return None
+        fix, digits = f"set {_DECIMALS}=BIGNUMERIC", value.precision or 0
+        if self._decimals == "NUMERIC" and (digits > 38 or (value.scale or 0) > 9):
+            return TypeMismatch("cannot be made, as NUMERIC has too few digits", fix, loud=True)
+        if self._decimals == "FLOAT" and digits > _DIGITS_OF_A_DOUBLE:
+            return on_some_rows(f"is a FLOAT64, which keeps {_DIGITS_OF_A_DOUBLE} digits", fix)
+        return None
 
     def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
         if column.name == "datetime" and value.wire in EPOCHS:

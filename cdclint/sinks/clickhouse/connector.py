@@ -94,7 +94,7 @@ class ClickHouseSink(SinkConnector):
                 unwraps=unwraps,
                 validates=not (unwraps or connector.flag("bypassSchemaValidation")),
                 json_as_string=is_on(self._settings, "input_format_binary_read_json_as_string"),
-                own_time_formats=bool(connector.text("dateTimeFormats")),
+                formatted=_pairs(connector.text("dateTimeFormats").split(";"), "="),
             )
             check_type = checker(binary.read, Stage.ROW_BINARY)
             behaviour = replace(

@@ -5,7 +5,9 @@ from cdclint.model.warehouse import SinkType
 from cdclint.sinks.types.checker import TypeChecker
 from cdclint.sinks.types.families import NESTED, NUMBERS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import (
+    DECIMALS_AS_STRINGS,
     EVERYWHERE,
+    KEPT_ENCODED,
     MismatchTable,
     TypeMismatch,
     mismatches,
@@ -13,67 +15,93 @@ from cdclint.sinks.types.mismatches import (
     refusal,
 )
 from cdclint.sinks.types.ranges import NumberTypes
-from cdclint.sinks.types.wire import COUNTS, EPOCHS, Wire, WireValue
+from cdclint.sinks.types.wire import COUNTS, EPOCHS, ISO, OBJECTS, TIMES, Wire, WireValue
 
 _AS_MILLIS = (
     "set time.precision.mode=connect on the source connector, which keeps milliseconds only,"
     " or make the column a bigint and convert it in a view"
 )
 _DEFAULT_TIMES = "set time.precision.mode=adaptive or connect on the source connector"
+_AS_STRING = refusal("use a string column")
 _MISMATCHES: MismatchTable = {
     **EVERYWHERE,
     **mismatches(
-        [Wire.MICROS, Wire.NANOS],
+        [Wire.SECONDS, Wire.MICROS, Wire.NANOS, Wire.TIME_MICROS, Wire.TIME_NANOS],
         [TypeFamily.TIMESTAMP],
         TypeMismatch(
             "takes any number for milliseconds, so the moment is wrong, with no error", _AS_MILLIS
         ),
     ),
     **mismatches(
-        [Wire.TIME_MICROS, Wire.TIME_NANOS],
+        [*EPOCHS, Wire.TIME_MICROS, Wire.TIME_NANOS],
         [TypeFamily.TIME],
         TypeMismatch(
             "takes any number for milliseconds, which is out of range", _AS_MILLIS, loud=True
         ),
     ),
     **mismatches(
-        EPOCHS, [TypeFamily.DATE], TypeMismatch("takes any number for days, with no error")
-    ),
-    **mismatches(
-        [Wire.INTEGER, Wire.FLOAT, Wire.DECIMAL, *COUNTS], [TypeFamily.BOOLEAN], refusal()
-    ),
-    **mismatches([Wire.BOOLEAN], [*NUMBERS, *TEMPORAL], refusal()),
-    **mismatches(
-        [Wire.JSON_TEXT, Wire.TEXT],
-        NESTED,
-        refusal("use a string column"),
+        [Wire.SECONDS, *EPOCHS, *TIMES],
+        [TypeFamily.DATE],
+        TypeMismatch("takes any number for days, with no error"),
     ),
     (Wire.DAYS, TypeFamily.TIMESTAMP): TypeMismatch(
         "takes it for milliseconds: 1970-01-01, with no error"
     ),
-    (Wire.ISO_TIMESTAMP, TypeFamily.DATE): refusal(),
-    # Debezium ends these two with an offset, which Java's local date and time do not parse.
-    (Wire.ISO_DATE, TypeFamily.DATE): refusal(_DEFAULT_TIMES),
-    (Wire.ISO_TIME, TypeFamily.TIME): refusal("use a string column"),
+    **mismatches(
+        [*ISO, Wire.UUID, Wire.DECIMAL_TEXT, Wire.BASE64_DECIMAL, Wire.BYTES],
+        [TypeFamily.BOOLEAN],
+        TypeMismatch("makes every value false, with no error"),
+    ),
+    **mismatches([Wire.TEXT, Wire.JSON_TEXT], NESTED, _AS_STRING),
+    (Wire.BASE64_DECIMAL, TypeFamily.BYTES): on_some_rows(KEPT_ENCODED.effect, DECIMALS_AS_STRINGS),
+    # Debezium ends these with an offset, which Java's local date and time do not parse.
+    **mismatches([Wire.ISO_DATE], TEMPORAL, refusal(_DEFAULT_TIMES)),
+    (Wire.ISO_TIME, TypeFamily.TIME): _AS_STRING,
 }
+_TAKERS = {
+    **dict.fromkeys((Wire.INTEGER, Wire.FLOAT, Wire.DECIMAL, *COUNTS), NUMBERS | TEMPORAL),
+    **dict.fromkeys(OBJECTS, frozenset({TypeFamily.STRUCT, TypeFamily.MAP})),
+    **dict.fromkeys((Wire.ISO_DATE, Wire.ISO_TIME, Wire.BASE64_DECIMAL), frozenset()),
+    Wire.ISO_TIMESTAMP: frozenset({TypeFamily.TIMESTAMP}),
+    Wire.DECIMAL_TEXT: NUMBERS,
+    Wire.BOOLEAN: frozenset({TypeFamily.BOOLEAN}),
+    Wire.BYTES: frozenset({TypeFamily.BYTES}),
+    Wire.UUID: frozenset({TypeFamily.UUID}),
+    Wire.ARRAY: frozenset({TypeFamily.ARRAY}),
+    Wire.JSON_TEXT: NUMBERS | {TypeFamily.BOOLEAN},
+}
+"""The families that take each encoding, besides a string column."""
 _WRAPS = TypeMismatch("keeps only the low 32 bits, with no error", "make the column a bigint")
-_UNTYPED = (TypeFamily.OTHER, TypeFamily.JSON, TypeFamily.UUID)
+_TEXT_TYPES = ("text", "varchar", "bpchar", "char")
+_INTS = dict.fromkeys(("tinyint", "smallint", "int", "integer"), 32)
 
 
 class IcebergTypes(TypeChecker):
     def __init__(self, stream: Stream, widens: bool) -> None:
         """`widens` is whether schema evolution promotes an int to a long, and a float too."""
         super().__init__(stream)
-        self._widens = widens
-        self.numbers = NumberTypes({"double": 64} | ({} if widens else {"float": 32, "real": 32}))
+        narrow = {} if widens else {**_INTS, "float": 32, "real": 32}
+        self.numbers = NumberTypes({"double": 64, **narrow})
 
     def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
-        family, wire, has_schema = family_of(column), value.wire, self.stream.has_schema
-        if has_schema and value.is_connect_type and wire in COUNTS:
-            return None if family in (*TEMPORAL, *_UNTYPED) else refusal()
-        if has_schema and wire is Wire.BYTES and family is TypeFamily.TEXT:
+        family, wire = family_of(column), value.wire
+        if family in (TypeFamily.OTHER, TypeFamily.JSON):
+            return None
+        if self.decodes(value) and wire in COUNTS:
+            fits = family in TEMPORAL and (family is not TypeFamily.TIME or wire in TIMES)
+            return None if fits else refusal()
+        if self.stream.has_schema and wire is Wire.BYTES and family is not TypeFamily.BYTES:
             return refusal("use a binary column")
-        narrow = family is TypeFamily.INTEGER and column.name not in ("bigint", "long")
-        if narrow and value.field.schema.kind is ConnectType.INT64 and not self._widens:
-            return _WRAPS if wire in EPOCHS else on_some_rows(_WRAPS.effect, _WRAPS.fix)
-        return _MISMATCHES.get((wire, family))
+        if mismatch := _MISMATCHES.get((wire, family)):
+            return mismatch
+        if family is TypeFamily.INTEGER and wire is Wire.DECIMAL_TEXT and value.scale:
+            return refusal()
+        if self.numbers.outgrown_by(value, column):
+            return _WRAPS
+        is_narrow = family is TypeFamily.INTEGER and column.name in self.numbers.bits
+        if is_narrow and value.field.schema.kind is ConnectType.INT64:
+            return on_some_rows(_WRAPS.effect, _WRAPS.fix)
+        if wire is Wire.TEXT and family is TypeFamily.BYTES and value.source_name in _TEXT_TYPES:
+            return on_some_rows("decodes the text as base64", _AS_STRING.fix, loud=True)
+        takes_it = family is TypeFamily.TEXT or family in _TAKERS.get(wire, (family,))
+        return None if takes_it else refusal()

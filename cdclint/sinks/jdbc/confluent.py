@@ -13,15 +13,13 @@ from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.connector import JdbcSink
 from cdclint.sinks.jdbc.keys import KAFKA_KEY, RowKey, failure
 from cdclint.sinks.jdbc.settings import CONFLUENT, DELETE, INSERT_MODE
-from cdclint.sinks.jdbc.types import URL
+from cdclint.sinks.jdbc.types import URL, ConfluentJdbcTypes
 from cdclint.sinks.protocol import Target
-from cdclint.sinks.types.wire import WireValue
 from cdclint.sinks.upserts import has_null_values
 from cdclint.warehouses.lineage import Lineage
 
 _FORMAT = "table.name.format"
 _TABLE_TYPES = "table.types"
-_TIMESTAMPS = "timestamp.fields.list"
 _URL_DATABASE = re.compile(r"jdbc:postgresql://[^/]*/([\w-]+)(\?.*)?")
 _LONGEST_POSTGRES_NAME = 63
 
@@ -51,6 +49,7 @@ class ConfluentKey(RowKey):
 
 class ConfluentJdbcSink(JdbcSink):
     names = CONFLUENT
+    types = ConfluentJdbcTypes
     routing_options = (_FORMAT,)
     behaviour_options = (
         *(names.key_mode, names.key_fields, names.evolve, names.include_list, names.quote),
@@ -93,9 +92,6 @@ class ConfluentJdbcSink(JdbcSink):
                 stream, lambda _, row: reshape.without(row, lambda f: f.name not in kept, cause)
             )
         return self.key.added_to(stream, key)
-
-    def understands(self, value: WireValue) -> bool:
-        return value.is_connect_type or value.field.name in self.connector.items(_TIMESTAMPS)
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         mapping = super().mapping(stream, table, lineage)

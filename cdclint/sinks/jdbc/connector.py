@@ -22,7 +22,6 @@ from cdclint.sinks.jdbc.settings import (
 )
 from cdclint.sinks.jdbc.types import URL, JdbcTypes
 from cdclint.sinks.protocol import SinkConnector, Target
-from cdclint.sinks.types.wire import WireValue
 from cdclint.sinks.upserts import deletes_off, upserting
 from cdclint.warehouses.lineage import Lineage
 
@@ -31,6 +30,7 @@ _SCHEMA_IN_URL = {"postgres": r"currentSchema=(\w+)", "mysql": r"//[^/]*/(\w+)"}
 
 class JdbcSink(SinkConnector):
     names: JdbcOptionNames
+    types: type[JdbcTypes]
     quotes: bool
     minds_case: bool
     """Whether a column is found only as it is spelt, which unquoted is in lower case."""
@@ -54,10 +54,6 @@ class JdbcSink(SinkConnector):
     def rows(self, stream: Stream) -> Stream:
         """The values as rows: the key's fields, and those that the connector's own lists keep."""
 
-    @abstractmethod
-    def understands(self, value: WireValue) -> bool:
-        """Whether the connector binds the field's logical type as an SQL date, time or number."""
-
     def adds_column_for(self, name: str, table: SinkTable) -> bool:
         """Whether the connector, if it evolves, takes the table to lack a column of this name."""
         return name.lower() not in statements.folded(each.name for each in table.columns)
@@ -75,7 +71,7 @@ class JdbcSink(SinkConnector):
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         rows = self.rows(stream)
         behaviour = SinkBehaviour(
-            JdbcTypes(rows, self.connector, self.is_mysql, self.understands),
+            self.types(rows, self.connector, self.is_mysql),
             name_match=NameMatch.IGNORE_CASE,
             requires_fields=True,
             rejects_extra_fields=self._strictness(),

@@ -18,8 +18,8 @@ from cdclint.sinks.jdbc.connector import JdbcSink
 from cdclint.sinks.jdbc.debezium_rows import DebeziumKey, FieldLists, opened, under_source_names
 from cdclint.sinks.jdbc.keys import failure
 from cdclint.sinks.jdbc.settings import DEBEZIUM, DELETE, INSERT_MODE
+from cdclint.sinks.jdbc.types import DebeziumJdbcTypes
 from cdclint.sinks.protocol import Target
-from cdclint.sinks.types.wire import WireValue
 from cdclint.warehouses.lineage import Lineage
 
 _FORMATS = ("collection.name.format", "table.name.format")
@@ -33,6 +33,7 @@ _KEY_MODES = ("record_key", "record_value", "record_header")
 class DebeziumJdbcSink(JdbcSink):
     names = DEBEZIUM
     minds_case = True
+    types = DebeziumJdbcTypes
     routing_options = _FORMATS
     behaviour_options = (
         *(names.key_mode, names.key_fields, names.evolve, names.quote),
@@ -94,9 +95,6 @@ class DebeziumJdbcSink(JdbcSink):
         if releases.READS_SOURCE_NAMES.covers(self.release):
             rows = under_source_names(rows, self.connector)
         return replace(rows, unmodelled=rows.unmodelled or self._own_strategy(_COLUMN_STRATEGY))
-
-    def understands(self, value: WireValue) -> bool:
-        return value.field.schema.logical is not None
 
     def adds_column_for(self, name: str, table: SinkTable) -> bool:
         if self.is_mysql:  # It tries, and MySQL refuses a name that differs only in case.

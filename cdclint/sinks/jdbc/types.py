@@ -1,87 +1,221 @@
-"""What Postgres and MySQL make of the parameters that a JDBC sink binds."""
+"""What Postgres and MySQL make of the parameters that each JDBC sink binds."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from enum import Enum, auto
 
 from cdclint.model.config import Connector
 from cdclint.model.mapping import Certainty
-from cdclint.model.message import Stream
+from cdclint.model.message import ConnectType, Stream
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks import options
+from cdclint.sinks.types import functions
 from cdclint.sinks.types.checker import TypeChecker
-from cdclint.sinks.types.families import NUMBERS, SCALARS, TEMPORAL, TypeFamily, family_of
-from cdclint.sinks.types.mismatches import (
-    EVERYWHERE,
-    MismatchTable,
-    TypeMismatch,
-    mismatches,
-    refusal,
-)
+from cdclint.sinks.types.families import NUMBERS, TEMPORAL, TypeFamily, family_of
+from cdclint.sinks.types.mismatches import DECIMALS_AS_STRINGS, TypeMismatch, refusal
 from cdclint.sinks.types.ranges import MYSQL_BITS, NumberTypes
-from cdclint.sinks.types.wire import COUNTS, ISO, Wire, WireValue
+from cdclint.sinks.types.wire import COUNTS, EPOCHS, ISO, OBJECTS, TIMES, Wire, WireValue
 
 URL = "connection.url"
 _UNTYPED_STRINGS = "stringtype=unspecified"
+_LISTED, _LISTED_UNIT = "timestamp.fields.list", "timestamp.precision.mode"
 _CONNECT_TIMES = (
     "set time.precision.mode=connect on the source connector, which keeps milliseconds only"
 )
-_STRINGS = (Wire.TEXT, Wire.DECIMAL_TEXT, *ISO)
-_QUANTITIES = (Wire.INTEGER, Wire.FLOAT, Wire.DECIMAL, Wire.DECIMAL_TEXT, Wire.BOOLEAN)
-_UNDERSTOOD: MismatchTable = {
-    **mismatches(
-        [*COUNTS, *ISO], NUMBERS, TypeMismatch("refuses the date or time made of it", loud=True)
-    ),
-    (Wire.DAYS, TypeFamily.TIME): refusal(),
-}
-_BOTH: MismatchTable = {
-    **EVERYWHERE,
-    **mismatches(COUNTS, TEMPORAL, refusal(_CONNECT_TIMES)),
-    **mismatches(_QUANTITIES, [TypeFamily.DATE, TypeFamily.TIMESTAMP], refusal()),
-    (Wire.ISO_TIMESTAMP, TypeFamily.TIME): refusal(),
-}
-_POSTGRES: MismatchTable = {
-    **_BOTH,
-    **mismatches(_QUANTITIES, [TypeFamily.TIME], refusal()),
-    **mismatches([Wire.INTEGER, Wire.FLOAT, Wire.DECIMAL], [TypeFamily.BOOLEAN], refusal()),
-    **mismatches([Wire.BOOLEAN], NUMBERS, refusal()),
-}
-_MYSQL: MismatchTable = {
-    **_BOTH,
-    **mismatches(
-        [Wire.ISO_TIMESTAMP],
-        [TypeFamily.DATE, TypeFamily.TIMESTAMP],
-        TypeMismatch(
-            "refuses the Z at its end", "convert the field with a TimestampConverter", loud=True
-        ),
-    ),
-}
+_INTERVALS = f"set interval.handling.mode=string on the source connector, with {_UNTYPED_STRINGS}"
+_ISO_TYPES = tuple(f"io.debezium.time.Iso{name}" for name in ("Date", "Time", "Timestamp"))
+_CAST_TYPES = ("io.debezium.data.Bits", "io.debezium.time.MicroDuration")
+"""Debezium's sink binds these in ways of their own."""
 _NO_CAST = TypeMismatch(
     "takes no parameter that is bound as a string", f"add {_UNTYPED_STRINGS} to {URL}", loud=True
 )
 _POSTGRES_NUMBERS = NumberTypes({"int2": 16, "int4": 32, "int8": 64, "float4": 32, "float8": 64})
 _MYSQL_NUMBERS = NumberTypes({**MYSQL_BITS, "float": 32, "double": 64})
+_POSTGRES_ONLY = ("inet", "cidr", "macaddr", "interval", "xml", "ltree", "tsvector")
+"""Types of no family, which take no parameter that is bound as a number or a string."""
+
+
+class _Parameter(Enum):
+    """The SQL type of a bound parameter."""
+
+    NUMBER = auto()
+    BOOLEAN = auto()
+    STRING = auto()
+    BYTES = auto()
+    ARRAY = auto()
+    DATE = auto()
+    TIME = auto()
+    TIMESTAMP = auto()
+
+
+_PARAMETERS = {
+    **dict.fromkeys((Wire.SECONDS, *EPOCHS, Wire.ISO_TIMESTAMP), _Parameter.TIMESTAMP),
+    **dict.fromkeys((*TIMES, Wire.ISO_TIME), _Parameter.TIME),
+    Wire.DAYS: _Parameter.DATE,
+}
+"""For the dates and times that a sink decodes."""
+_POSTGRES_TAKES = {
+    _Parameter.NUMBER: NUMBERS,
+    _Parameter.BOOLEAN: frozenset({TypeFamily.BOOLEAN}),
+    _Parameter.BYTES: frozenset({TypeFamily.BYTES}),
+    _Parameter.ARRAY: frozenset({TypeFamily.ARRAY}),
+    _Parameter.DATE: TEMPORAL - {TypeFamily.TIME},
+    _Parameter.TIME: frozenset({TypeFamily.TIME}),
+    _Parameter.TIMESTAMP: TEMPORAL,
+}
+"""The families that take each parameter, besides a text column."""
+_MYSQL_NUMBER = NUMBERS | {TypeFamily.BOOLEAN, TypeFamily.TIME, TypeFamily.ENUM}
+_MYSQL_TAKES = _POSTGRES_TAKES | dict.fromkeys(
+    (_Parameter.NUMBER, _Parameter.BOOLEAN), _MYSQL_NUMBER
+)
+_SPELLS = {
+    Wire.UUID: frozenset({TypeFamily.UUID}),
+    Wire.DECIMAL_TEXT: NUMBERS | {TypeFamily.JSON},
+    Wire.JSON_TEXT: NUMBERS | {TypeFamily.JSON, TypeFamily.BOOLEAN},
+    Wire.ISO_DATE: _POSTGRES_TAKES[_Parameter.DATE],
+    Wire.ISO_TIME: _POSTGRES_TAKES[_Parameter.TIME],
+    Wire.ISO_TIMESTAMP: _POSTGRES_TAKES[_Parameter.DATE],
+}
+"""The families that can parse each kind of string."""
 
 
 class JdbcTypes(TypeChecker):
-    def __init__(
-        self,
-        stream: Stream,
-        connector: Connector,
-        is_mysql: bool,
-        understands: Callable[[WireValue], bool],
-    ) -> None:
+    def __init__(self, stream: Stream, connector: Connector, is_mysql: bool) -> None:
         super().__init__(stream)
         url = connector.text(URL)
-        self._understands = understands
-        self._table = _MYSQL if is_mysql else _POSTGRES
+        self.connector, self.is_mysql = connector, is_mysql
         self.numbers = _MYSQL_NUMBERS if is_mysql else _POSTGRES_NUMBERS
         self._no_cast = None if is_mysql or _UNTYPED_STRINGS in url.lower() else _NO_CAST
         if self._no_cast and (not url or options.unresolved(connector, [URL])):
             self._no_cast = replace(_NO_CAST, certainty=Certainty.SOME_VERSIONS)
 
     def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
-        wire, family = value.wire, family_of(column)
-        if wire in (*COUNTS, *ISO, Wire.VARIABLE_DECIMAL) and self._understands(value):
-            return _UNDERSTOOD.get((wire, family))
-        uncast = wire in _STRINGS and family in SCALARS
-        return self._table.get((wire, family)) or (self._no_cast if uncast else None)
+        family, parameter = family_of(column), self.parameter(value)
+        if parameter is _Parameter.ARRAY and self.is_mysql:
+            return refusal("leave the column out, since MySQL has no arrays")
+        if parameter is None or family in (TypeFamily.TEXT, TypeFamily.OTHER):
+            return None
+        if family is TypeFamily.BYTES and (self.is_mysql or parameter is _Parameter.BYTES):
+            return None
+        if parameter is _Parameter.STRING:
+            return self._string(value, column)
+        if parameter is _Parameter.NUMBER and value.wire in COUNTS and family not in NUMBERS:
+            return refusal(_CONNECT_TIMES if family in TEMPORAL else "")
+        if self.takes(family, parameter, value):
+            return None
+        if self.is_mysql and parameter is _Parameter.BYTES and family in NUMBERS:
+            return TypeMismatch("takes the bytes for a number", certainty=Certainty.MAY_BE_MEANT)
+        if family in NUMBERS and value.wire in _PARAMETERS:
+            return TypeMismatch("refuses the date or time made of it", loud=True)
+        return refusal()
+
+    def takes(self, family: TypeFamily, parameter: _Parameter, value: WireValue) -> bool:
+        return family in (_MYSQL_TAKES if self.is_mysql else _POSTGRES_TAKES)[parameter]
+
+    def parameter(self, value: WireValue) -> _Parameter | None:
+        """What the sink binds the value as, or None where that is not modelled."""
+        wire = value.wire
+        if wire in _PARAMETERS and self.decodes(value):
+            return _PARAMETERS[wire]
+        if wire in (Wire.UNKNOWN, Wire.OBJECT, Wire.BASE64_DECIMAL):
+            return None
+        by_wire = {
+            Wire.BOOLEAN: _Parameter.BOOLEAN,
+            Wire.BYTES: _Parameter.BYTES,
+            Wire.ARRAY: _Parameter.ARRAY,
+        }
+        return by_wire.get(wire, _Parameter.STRING if value.in_string else _Parameter.NUMBER)
+
+    def _string(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
+        family, wire = family_of(column), value.wire
+        if self.is_mysql and wire in ISO and family in TEMPORAL:
+            fix = "convert the field with a TimestampConverter"
+            return TypeMismatch("refuses the Z at its end", fix, loud=True)
+        if self.is_mysql and wire is Wire.DECIMAL_TEXT and family in _MYSQL_NUMBER:
+            return None
+        if family not in (*_SPELLS.get(wire, (family,)), TypeFamily.BYTES):
+            return refusal()
+        # Both sinks cast a string that is bound for one of these.
+        if family in (TypeFamily.UUID, TypeFamily.JSON):
+            return None
+        has_point = wire is Wire.DECIMAL_TEXT and value.scale and family is TypeFamily.INTEGER
+        return refusal() if has_point else self._no_cast
+
+
+class DebeziumJdbcTypes(JdbcTypes):
+    """Debezium's sink knows Debezium's logical types, except those of `isostring`."""
+
+    def decodes(self, value: WireValue) -> bool:
+        logical = value.field.schema.logical
+        return logical is not None and logical not in _ISO_TYPES
+
+    def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
+        is_cast = value.wire in (Wire.UUID, Wire.JSON_TEXT) and not self.is_mysql
+        if is_cast and family_of(column) is TypeFamily.BYTES:
+            return refusal()
+        return super().stores(value, column)
+
+    def parameter(self, value: WireValue) -> _Parameter | None:
+        if value.field.schema.logical in _CAST_TYPES:
+            return None
+        return super().parameter(value)
+
+    def takes(self, family: TypeFamily, parameter: _Parameter, value: WireValue) -> bool:
+        # Debezium's own time of day is bound as a timestamp, with today's date.
+        is_dated = value.wire in TIMES or (self.is_mysql and value.wire is Wire.ISO_TIME)
+        if is_dated and not value.is_connect_type:
+            return family in TEMPORAL
+        return super().takes(family, parameter, value)
+
+
+class ConfluentJdbcTypes(JdbcTypes):
+    """Confluent's sink knows Kafka Connect's logical types, and the fields that it is told of."""
+
+    def decodes(self, value: WireValue) -> bool:
+        return value.is_connect_type or self._is_listed(value)
+
+    def creates(self, value: WireValue) -> TypeMismatch | None:
+        """What goes wrong as the value is bound, whatever its column."""
+        kind, element = value.field.schema.kind, value.element
+        if value.wire in OBJECTS and value.field.origin:
+            fix = DECIMALS_AS_STRINGS if value.is_exact else "leave the column out"
+            return TypeMismatch(
+                f"cannot be written, as the sink has no SQL type for a {kind}", fix, True
+            )
+        if element and (element.is_connect_type or element.wire in (Wire.BYTES, *OBJECTS)):
+            fix = DECIMALS_AS_STRINGS if value.is_exact else "leave the column out"
+            return TypeMismatch("cannot be written, as the sink binds no such array", fix, True)
+        if not self._is_listed(value):
+            return None
+        unlist = f"take {value.field.name} out of {_LISTED}"
+        if value.wire in (*ISO, Wire.UUID):
+            return TypeMismatch(f"cannot be written, as {_LISTED} needs digits", unlist, True)
+        is_nanos = self.connector.text(_LISTED_UNIT).lower() == "nanoseconds"
+        unit = Wire.NANOS if is_nanos else Wire.MICROS
+        if value.wire in COUNTS and functions.misread_as(value, unit):
+            fix = f"{unlist}, and {_CONNECT_TIMES}"
+            if value.wire in (Wire.MICROS, Wire.NANOS):
+                fix = f"set {_LISTED_UNIT}={'microseconds' if is_nanos else 'nanoseconds'}"
+            return TypeMismatch(f"gets a wrong time, with no error: {_LISTED} reads {unit}", fix)
+        return None
+
+    def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
+        if column.name in _POSTGRES_ONLY and not self.is_mysql:
+            return (
+                self._no_cast
+                if value.in_string
+                else refusal(_INTERVALS if column.name == "interval" else "")
+            )
+        return self.creates(value) or super().stores(value, column)
+
+    def parameter(self, value: WireValue) -> _Parameter | None:
+        return _Parameter.TIMESTAMP if self._is_listed(value) else super().parameter(value)
+
+    def takes(self, family: TypeFamily, parameter: _Parameter, value: WireValue) -> bool:
+        # The driver sends a date or time as untyped text.
+        is_text = family is TypeFamily.BYTES and parameter in _PARAMETERS.values()
+        return is_text or super().takes(family, parameter, value)
+
+    def _is_listed(self, value: WireValue) -> bool:
+        applies = value.field.schema.kind in (ConnectType.INT64, ConnectType.STRING)
+        is_named = value.field.name in self.connector.items(_LISTED)
+        return applies and is_named and not value.is_connect_type

@@ -15,6 +15,7 @@ from cdclint.sinks.routing.router import Router
 from cdclint.sinks.routing.tables import plain_name
 from cdclint.sinks.routing.topics import ProducedTopics, is_silent
 from cdclint.sinks.routing.unmatched_topics import diagnose
+from cdclint.sinks.routing.untyped_columns import untyped_columns
 
 
 def subscription_of(connector: Connector) -> Subscription:
@@ -76,6 +77,7 @@ class ConnectorRoutes:
                     yield (mapping := router.mapping(route, table))
                     if not (router.unsettled or mapping.shape_fault or table.incomplete):
                         yield from sink.table_faults(route.stream, table)
+                    yield from untyped_columns(sink, mapping)
 
     def unmatched_topics(self, so_far: RoutingBuilder) -> Iterator[Routed]:
         """Report each topic that nothing produces, and map the tables that wait for it."""

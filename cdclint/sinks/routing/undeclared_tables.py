@@ -13,6 +13,7 @@ from cdclint.sinks.routing.builder import Routed, RoutingBuilder
 from cdclint.sinks.routing.connector_routes import ConnectorRoutes
 from cdclint.sinks.routing.router import Route, Router
 from cdclint.sinks.routing.topics import is_silent
+from cdclint.sinks.routing.untyped_columns import untyped_columns
 
 _MOST_TARGETS = 5
 
@@ -35,6 +36,7 @@ def undeclared_tables(consumed: ConnectorRoutes, so_far: RoutingBuilder) -> Iter
                 yield mapping
                 continue
             targets.append((route, target))
+            yield from untyped_columns(router.sink, mapping) if target.reachable else ()
             if router.sink.creates_tables:
                 yield from _as_created(router, route, mapping.table)
     yield from _not_checked(router.connector, targets)

@@ -66,17 +66,21 @@ class SnowflakeTypes(TypeChecker):
 
     def misreads(self, value: WireValue, conversion: Conversion, is_number: bool) -> str | None:
         gives = functions.result_of(conversion)
-        if gives in _DATES and value.wire is Wire.DAYS:
+        if gives in _DATES and value.counts_in(DIGITS[Wire.DAYS]):
             return "never reads a number as days"
         # Snowflake guesses the unit of digits in a string, but takes a number for seconds.
         if gives is TypeFamily.TIMESTAMP and is_number:
-            unit = _SCALES.get((*conversion.arguments, "0")[0], value.wire)
-            return None if unit is value.wire else f"takes it for {unit}"
-        return super().misreads(value, conversion, is_number)
+            unit = _SCALES.get((*conversion.arguments, "0")[0])
+            return functions.misread_as(value, unit) if unit else None
+        if gives is TypeFamily.TIME and value.wire in TIMES and not value.counts_in(0):
+            return "takes it for a larger unit"
+        return None
 
     def conversion_of(self, wire: Wire) -> str:
         if wire is Wire.DAYS:
             return "with DATEADD(day, value::int, '1970-01-01'::date)"
         if wire in EPOCHS:
             return f"with TO_TIMESTAMP_NTZ(value::number, {DIGITS[wire]})"
+        if wire in TIMES:
+            return f"with TIME_FROM_PARTS(0, 0, 0, value::number * {10 ** (9 - DIGITS[wire])})"
         return super().conversion_of(wire)

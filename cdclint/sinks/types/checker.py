@@ -1,6 +1,7 @@
 """Follows one field into its first column, and on through the views that read it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.model.mapping import Read, TypeFault
@@ -8,11 +9,18 @@ from cdclint.model.message import Field, Stream
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.types import functions
 from cdclint.sinks.types.families import NESTED, NUMBERS, SCALARS, TEMPORAL, TypeFamily, family_of
-from cdclint.sinks.types.mismatches import DECIMALS_AS_STRINGS, TypeMismatch, on_some_rows
+from cdclint.sinks.types.meaning import changed_meaning, more_serious
+from cdclint.sinks.types.mismatches import (
+    DECIMALS_AS_STRINGS,
+    EVERYWHERE,
+    TypeMismatch,
+    on_some_rows,
+)
 from cdclint.sinks.types.ranges import NumberTypes
 from cdclint.sinks.types.wire import (
     COUNTS,
     ENCODED_DECIMALS,
+    ISO,
     Wire,
     WireValue,
     encoded_as,
@@ -21,6 +29,13 @@ from cdclint.sinks.types.wire import (
 
 _DECODED = TEMPORAL | NESTED | {TypeFamily.BOOLEAN, TypeFamily.BYTES}
 """Once in a column of these families, a value has no encoding left for a view to misread."""
+_FREE_TEXT = (Wire.TEXT, Wire.JSON_TEXT)
+_PARSED = SCALARS | {TypeFamily.UUID, TypeFamily.JSON, TypeFamily.ARRAY}
+_NO_NUMBERS = (Wire.UUID, *ISO)
+_NEVER_PARSED = {
+    *((Wire.UUID, family) for family in SCALARS),
+    *((Wire.ISO_TIME, family) for family in (TypeFamily.DATE, TypeFamily.TIMESTAMP)),
+}
 
 
 class TypeChecker:
@@ -37,71 +52,119 @@ class TypeChecker:
 
     def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
         """What goes wrong when the connector writes such a value to `column`."""
-        raise NotImplementedError
+        return EVERYWHERE.get((value.wire, family_of(column)))
+
+    def decodes(self, value: WireValue) -> bool:
+        """Whether a column that the connector creates for a count of time is a date or time."""
+        return self.stream.has_schema and value.is_connect_type
+
+    def creates(self, value: WireValue) -> TypeMismatch | None:
+        """What goes wrong in a column that the connector creates, other than staying encoded."""
+        return None
 
     def misreads(self, value: WireValue, conversion: Conversion, is_number: bool) -> str | None:
-        """What a view's function does to a count of time, if it assumes another unit."""
-        unit = functions.UNITS.get(conversion.function, value.wire)
-        return None if unit is value.wire else f"takes it for {unit}"
+        """What a cast or the like, to a date or time, does to a count of time."""
+        is_timestamp = functions.result_of(conversion) is TypeFamily.TIMESTAMP
+        if is_timestamp and is_number:
+            return functions.misread_as(value, Wire.SECONDS)
+        return "does not read a number as a date or time"
 
     def conversion_of(self, wire: Wire) -> str:
         """How a view should convert a count of time, to follow `convert it`."""
         return f"as {wire}"
 
-    def __call__(self, read: Read, field: Field) -> TypeFault | None:
+    def sent(self, field: Field) -> WireValue:
+        """The field's value as the connector hands it to the warehouse."""
         value = wire_value(field, self.stream)
         if self.stream.has_schema and field.schema.logical:
-            value = encoded_as(self.sends(value), field, self.stream)
+            return encoded_as(self.sends(value), field, self.stream)
+        return value
+
+    def __call__(self, read: Read, field: Field) -> TypeFault | None:
+        value = self.sent(field)
         column = None if read.extracted else read.type
         in_column = None
         if column and (mismatch := self._in_column(value, column)):
             in_column = _fault(read.location, value, column.sql, mismatch)
         if in_column and in_column.loud:
             return in_column
-        return self._in_views(read, value, column) or in_column
+        meaning = changed_meaning(read, wire_value(field, self.stream))
+        return more_serious(self._in_views(read, value, column), in_column, meaning)
 
     def _in_column(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
         if mismatch := self.stores(value, column):
             if value.wire in COUNTS and not value.field.schema.logical:
                 # No option of the source connector changes the encoding of `ts_ms`.
                 fix = "make the column a 64-bit integer, and convert it in a view"
-                return TypeMismatch(mismatch.effect, fix, mismatch.loud, mismatch.certainty)
+                return replace(mismatch, fix=fix)
             return mismatch
-        if value.wire is Wire.TEXT and value.field.origin and family_of(column) in SCALARS:
-            return on_some_rows("needs every value to spell one", "use a text column")
+        if value.wire in _FREE_TEXT and value.field.origin and family_of(column) in _PARSED:
+            is_json = value.wire is Wire.JSON_TEXT and family_of(column) is TypeFamily.JSON
+            if not (is_json or value.field.history):
+                return on_some_rows("needs every value to spell one", "use a text column")
         if self.numbers.outgrown_by(value, column):
             return TypeMismatch("refuses a number that large", "make the column a bigint", True)
-        if loss := self.numbers.loss(value, column):
-            kept = "range" if value.wire is Wire.INTEGER else "precision and scale"
-            return on_some_rows(loss, f"give the column the source's {kept}")
-        return None
+        return self._out_of_range(value, column)
+
+    def _out_of_range(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
+        loss = self.numbers.loss(value, column)
+        kept = "range" if value.wire is Wire.INTEGER else "precision and scale"
+        return on_some_rows(loss, f"give the column the source's {kept}") if loss else None
 
     def _in_views(self, read: Read, value: WireValue, column: SinkType | None) -> TypeFault | None:
         family = family_of(column) if column else TypeFamily.OTHER
-        for destination in () if family in _DECODED else read.destinations:
+        is_created = column is None and not read.extracted
+        if family in _DECODED or (is_created and self.decodes(value)):
+            return None
+        faults = []
+        for destination in read.destinations:
             steps = destination.conversions
             is_first = column is not None and destination.table == read.table
             if destination.type is not None and not (destination.tested or is_first):
                 steps = (*steps, Conversion("cast", destination.type))
             if found := self._converted(value, steps, family in NUMBERS):
-                return _fault(destination.location, value, *found)
-        return None
+                faults.append(_fault(destination.location, value, *found))
+        return more_serious(*faults)
 
     def _converted(
         self, value: WireValue, conversions: Iterable[Conversion], is_number: bool
     ) -> tuple[str, TypeMismatch] | None:
         """The first conversion that goes wrong. One that is not modelled ends the search."""
         for conversion in conversions:
-            gives, subject = functions.result_of(conversion), functions.subject(conversion)
-            if value.wire in ENCODED_DECIMALS and gives in NUMBERS:
-                return subject, TypeMismatch(functions.failure(conversion), DECIMALS_AS_STRINGS)
-            if value.wire in COUNTS and (effect := self.misreads(value, conversion, is_number)):
-                return subject, TypeMismatch(effect, f"convert it {self.conversion_of(value.wire)}")
-            if gives in (*NUMBERS, TypeFamily.TEXT):
+            if mismatch := self._in_function(value, conversion, is_number):
+                return functions.subject(conversion), mismatch
+            gives = functions.result_of(conversion)
+            if functions.calculates(conversion):
+                if (result := functions.calculated(value, conversion)) is None:
+                    break
+                value, is_number = result, True
+            elif gives in (*NUMBERS, TypeFamily.TEXT):
                 is_number = gives is not TypeFamily.TEXT
             elif gives in _DECODED or not (conversion.extracts or conversion.transparent):
                 break
         return None
+
+    def _in_function(
+        self, value: WireValue, conversion: Conversion, is_number: bool
+    ) -> TypeMismatch | None:
+        gives = functions.result_of(conversion)
+        unit = functions.UNITS.get(conversion.function) or functions.unit_added(conversion)
+        needs_a_number = gives in NUMBERS or unit or functions.calculates(conversion)
+        if value.wire in ENCODED_DECIMALS and needs_a_number:
+            return TypeMismatch(functions.failure(conversion), DECIMALS_AS_STRINGS)
+        is_refused = gives is not None and (value.wire, gives) in _NEVER_PARSED
+        if is_refused or (value.wire in _NO_NUMBERS and needs_a_number):
+            fix = f"convert it to a type like the source's {value.source_name or 'value'}"
+            return TypeMismatch(functions.failure(conversion), fix)
+        if value.digits is not None and (unit or gives in TEMPORAL):
+            effect = (
+                functions.misread_as(value, unit)
+                if unit
+                else self.misreads(value, conversion, is_number)
+            )
+            fix = f"convert it {self.conversion_of(value.wire)}"
+            return TypeMismatch(effect, fix) if effect else None
+        return self._out_of_range(value, conversion.type) if conversion.type else None
 
 
 def _fault(location: Location, value: WireValue, subject: str, mismatch: TypeMismatch) -> TypeFault:

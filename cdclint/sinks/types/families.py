@@ -61,6 +61,11 @@ def family_of(column: SinkType) -> TypeFamily:
     return _BY_WORD.get(column.name, TypeFamily.ENUM if column.labels else TypeFamily.OTHER)
 
 
+def holds_json(column: SinkType) -> bool:
+    """Whether the type takes a whole document, as JSON and Snowflake's VARIANT do."""
+    return family_of(column) is TypeFamily.JSON or column.name in ("variant", "object")
+
+
 def precision_and_scale(column: SinkType) -> tuple[int, int] | None:
     """A decimal type's digits in all and after the point, or None where it declares none."""
     if family_of(column) is not TypeFamily.DECIMAL or not column.arguments:

@@ -48,7 +48,8 @@ KEPT_ENCODED = on_some_rows("keeps the encoded text, which is no number until it
 EVERYWHERE: MismatchTable = {
     **mismatches(ENCODED_DECIMALS, NUMBERS, refusal(DECIMALS_AS_STRINGS)),
     **mismatches([Wire.ARRAY, Wire.OBJECT, Wire.UUID], SCALARS, refusal()),
-    **mismatches(ISO, NUMBERS, refusal()),
+    **mismatches(ISO, [*NUMBERS, TypeFamily.BOOLEAN, TypeFamily.UUID], refusal()),
+    **mismatches([Wire.ISO_TIME], [TypeFamily.DATE, TypeFamily.TIMESTAMP], refusal()),
     (Wire.BASE64_DECIMAL, TypeFamily.TEXT): on_some_rows(KEPT_ENCODED.effect, DECIMALS_AS_STRINGS),
 }
 """The mismatches that all sink connectors have in common."""

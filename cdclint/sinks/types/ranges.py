@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.types.families import TypeFamily, family_of, precision_and_scale
-from cdclint.sinks.types.wire import DECIMALS, EPOCHS, Wire, WireValue
+from cdclint.sinks.types.wire import DECIMALS, TIMES, Wire, WireValue
 
 MYSQL_BITS = {"tinyint": 8, "smallint": 16, "mediumint": 24, "int": 32, "bigint": 64}
 _SIGNIFICANT_BITS = {32: 24, 64: 53}
+_NOON, _PRESENT_DAY = 43_200, 1_700_000_000
 _NEVER_NEGATIVE = re.compile(r"(^|_)(id|version|count)$|[a-z]Id$")
 
 
@@ -23,11 +24,11 @@ class NumberTypes:
     """What a decimal type of some scale does to a longer fraction."""
 
     def outgrown_by(self, value: WireValue, column: SinkType) -> bool:
-        """Whether no present-day epoch in the value's unit fits in this integer type."""
-        if family_of(column) is not TypeFamily.INTEGER or value.wire not in EPOCHS:
+        """Whether a present-day moment, or the time at noon, is too large for this integer type."""
+        if family_of(column) is not TypeFamily.INTEGER or value.digits is None:
             return False
-        digits = value.digits or 0
-        return digits > -1 and self.bits.get(column.name, 64) < (64 if digits > 1 else 32)
+        seconds = _NOON if value.wire in TIMES else _PRESENT_DAY
+        return bool(seconds * 10**value.digits >= 2 ** self.bits.get(column.name, 64))
 
     def loss(self, value: WireValue, column: SinkType) -> str | None:
         """What `column` does to the values that it cannot hold, if the source allows any."""
@@ -35,7 +36,7 @@ class NumberTypes:
             return None
         if value.wire is Wire.INTEGER and column.name in self.bits:
             return _integer_loss(value, column, self.bits[column.name])
-        if value.wire not in (*DECIMALS, Wire.FLOAT):
+        if value.wire not in (*DECIMALS, Wire.VARIABLE_DECIMAL, Wire.FLOAT):
             return None
         if family_of(column) is TypeFamily.INTEGER:
             return None if value.scale == 0 else "does not keep a fraction"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from cdclint.model.catalog import ColumnType
-from cdclint.model.message import ConnectType, Field, Format, Stream
+from cdclint.model.message import EPOCH_SECONDS, ConnectType, Field, Format, Stream
 
 
 class Wire(StrEnum):
@@ -57,6 +57,7 @@ COUNTS = tuple(DIGITS)
 _BY_LOGICAL_TYPE = {
     "VariableScaleDecimal": Wire.VARIABLE_DECIMAL,
     "Date": Wire.DAYS,
+    EPOCH_SECONDS: Wire.SECONDS,
     "Timestamp": Wire.MILLIS,
     "MicroTimestamp": Wire.MICROS,
     "NanoTimestamp": Wire.NANOS,
@@ -140,6 +141,13 @@ class WireValue:
         """Whether the value is a number or a boolean."""
         return not self.in_string and self.wire not in (Wire.ARRAY, *OBJECTS)
 
+    def rescaled(self, digits: float) -> "WireValue":
+        """This count of time once it is multiplied by ten to the power of `digits`."""
+        return replace(self, digits=(self.digits or 0) + digits)
+
+    def counts_in(self, digits: float) -> bool:
+        return self.digits is not None and math.isclose(self.digits, digits, abs_tol=1e-6)
+
     @property
     def precision(self) -> int | None:
         """A decimal's number of digits, where the source declares it."""
@@ -172,7 +180,7 @@ def encoded_as(wire: Wire, field: Field, stream: Stream) -> WireValue:
 
 def _encoding(value: WireValue, stream: Stream) -> Wire:
     field, schema = value.field, value.field.schema
-    logical = (schema.logical or "").rpartition(".")[2]
+    logical = (field.meaning or "").rpartition(".")[2]
     if logical == "Decimal":
         encoding = stream.value_encoding
         as_text = encoding.format in _JSON and not (stream.has_schema or encoding.numeric_decimals)

@@ -104,6 +104,9 @@ class Evaluator:
     def _apply(self, name: str, operands: list[Value], node: exp.Expr) -> Value:
         return functions.apply(Call(name, operands, self.parsed.at(node), self.parsed.dialect))
 
+    def _interval(self, node: exp.Interval) -> Value:
+        return self._apply("interval", [self.value(node.this), literal(node.text("unit"))], node)
+
     def _negative(self, node: exp.Neg) -> Value:
         value = self.value(node.this)
         if value.constant is not None:
@@ -251,6 +254,7 @@ _HANDLERS: dict[type[exp.Expr], Callable[[Evaluator, Any], Value]] = {
     exp.Anonymous: Evaluator._call,
     exp.Alias: Evaluator._alias,
     exp.Bracket: Evaluator._bracket,
+    exp.Interval: Evaluator._interval,
     exp.Neg: Evaluator._negative,
     exp.Case: Evaluator._case,
     exp.If: Evaluator._if,

@@ -16,6 +16,8 @@ from cdclint.warehouses.queries.parsing import Parsed, parse
 _WRAPPERS = frozenset({exp.DType.LOWCARDINALITY, exp.DType.SIMPLEAGGREGATEFUNCTION})
 _STRUCTS = frozenset({exp.DType.STRUCT, exp.DType.OBJECT})
 _ENUMS = frozenset({exp.DType.ENUM, exp.DType.ENUM8, exp.DType.ENUM16})
+_NOT_IN_SPARK = frozenset({exp.DType.TIME, exp.DType.UUID})
+"""Iceberg has these types, and sqlglot would print them as Spark's TIMESTAMP and STRING."""
 _COLLECTIONS = frozenset({exp.DType.ARRAY, exp.DType.MAP})
 _WORD = re.compile(r"\w*")
 _DEFAULT_KINDS: dict[type[exp.Expr], DefaultKind] = {
@@ -100,7 +102,9 @@ def _outline(node: exp.DataType, dialect: Dialect) -> SinkType:
         sql=_spelling(node, dialect),
         name=word.lower(),
         arguments=tuple(int(text) for text in numbers if text.isdecimal() and len(text) < 20),
-        nullable=bool(inner.args.get("nullable")) or dialect.nullable_by_default,
+        nullable=bool(inner.args.get("nullable"))
+        or word.lower() == "variant"
+        or dialect.nullable_by_default,
         unsigned=inner.this in exp.DataType.UNSIGNED_INTEGER_TYPES,
         labels=tuple(each.name for each in strings if each.is_string),
     )
@@ -108,4 +112,6 @@ def _outline(node: exp.DataType, dialect: Dialect) -> SinkType:
 
 def _spelling(node: exp.DataType, dialect: Dialect) -> str:
     sql = node.sql(dialect.name, comments=False, unsupported_level=ErrorLevel.IGNORE)
+    if node.this in _NOT_IN_SPARK and sql.startswith(("TIMESTAMP", "STRING")):
+        return str(node.this.name)
     return dialect.respell_type(sql)

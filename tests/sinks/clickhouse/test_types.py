@@ -48,6 +48,7 @@ FUNCTIONS = {
         *("fromUnixTimestamp(x)", "fromUnixTimestamp64Milli(x)", "fromUnixTimestamp64Micro(x)"),
         *("toDateTime(x / 1000)", "toDateTime(intDiv(x, 1000000))", "toDateTime64(x / 1e3, 0)"),
         *("toDateTime(x * 86400)", "fromUnixTimestamp64Micro(x * 1000)", "toDate(x / 1000000)"),
+        *("addDays(toDate('1970-01-01'), x)", "toDate('1970-01-01') + x"),
     ],
 }
 
@@ -59,6 +60,8 @@ def ways(sample):
     yield from ((each, "x") for each in types)
     yield from ((None, f"JSONExtract(raw, 'x', '{each}')") for each in types)
     yield from ((None, f"JSONExtract{each}(raw, 'x')") for each in ("Int", "Float", "String"))
+    simple = ("Int", "Float", "String")
+    yield from ((None, f"simpleJSONExtract{each}(raw, 'x')") for each in simple)
     if holder:
         yield from ((holder, f"CAST(x AS {each})") for each in types)
     functions = FUNCTIONS.get(holder, ())
@@ -87,7 +90,7 @@ def said(folder, sample, all_ways, version):
 
 
 def seen(warehouse, sample, column_type, expression):
-    message = json.dumps({"x": sample.wire})
+    message = json.dumps({"x": sample.wire}, separators=(",", ":"))
     given = f"JSONEachRow, 'x {column_type}'" if column_type else "JSONAsString, 'raw String'"
     query = f"SELECT {expression} AS y FROM format({given}, $${message}$$)"
     return outcome_of(warehouse, sample, query)

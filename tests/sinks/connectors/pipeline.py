@@ -42,6 +42,7 @@ class Case:
     more: str = ""
     converters: dict = field(default_factory=lambda: SCHEMAS)
     version: str | None = "3.6"
+    before: str = ""
 
 
 def each(cases):
@@ -57,7 +58,7 @@ def lint(case, folder, dialect, defaults):
         return name
 
     orders = f"CREATE TABLE orders (id bigint PRIMARY KEY, {case.columns});\n"
-    (folder / "source.sql").write_text(orders + case.more)
+    (folder / "source.sql").write_text(case.before + orders + case.more)
     (folder / "sink.sql").write_text(case.ddl)
     sinks = [case.sink] if isinstance(case.sink, dict) else case.sink or []
     project = Project(

@@ -1,8 +1,6 @@
 """What a view's conversions, and the cast into its target, do to a value."""
 
-import math
 import re
-from dataclasses import replace
 
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.clickhouse.types import time_units
@@ -15,9 +13,10 @@ from cdclint.sinks.clickhouse.types.columns import (
 )
 from cdclint.sinks.clickhouse.types.parsing import never_parses, parses_by_best_effort
 from cdclint.sinks.clickhouse.types.time_units import DAY_DIGITS, tick_digits
+from cdclint.sinks.types import functions
 from cdclint.sinks.types.families import CONTAINERS, NUMBERS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import TypeMismatch, on_some_rows
-from cdclint.sinks.types.wire import DECIMALS, EPOCHS, TIMES, Wire, WireValue
+from cdclint.sinks.types.wire import DECIMALS, DIGITS, EPOCHS, Wire, WireValue
 from cdclint.warehouses.clickhouse.releases import Release
 
 _FROM_EPOCH = {
@@ -28,9 +27,7 @@ _FROM_EPOCH = {
     "fromunixtimestamp64micro": ("fromUnixTimestamp64Micro", 6),
     "fromunixtimestamp64nano": ("fromUnixTimestamp64Nano", 9),
 }
-_SCALINGS = {"divide": -1, "intdiv": -1, "multiply": 1}
 _KEEP_THE_VALUE = frozenset({"assumenotnull", "tonullable", "tolowcardinality", "nullif"})
-_ROUNDINGS = frozenset({"floor", "round", "trunc"})
 _CAST = re.compile(
     r"cast|to(?:u?int\d+|float\d+|decimal\d+|date(?:32|time(?:64)?)?|string|uuid|bool)"
     r"(?P<lenient>or(?:zero|null|default))?"
@@ -49,15 +46,21 @@ def subject(conversion: Conversion) -> str:
         return _FROM_EPOCH[conversion.function][0]
     if _BEST_EFFORT.fullmatch(conversion.function):
         return "the best-effort parser"
-    return f"the conversion to {conversion.type.sql}" if conversion.type else conversion.function
+    return (
+        f"the conversion to {conversion.type.sql}"
+        if conversion.type
+        else functions.subject(conversion)
+    )
 
 
 def convert(value: WireValue, conversion: Conversion, release: Release) -> Result:
     function = conversion.function
-    if function in _KEEP_THE_VALUE or (function in _ROUNDINGS and value.digits is not None):
+    if function in _KEEP_THE_VALUE:
         return value
-    if function in _SCALINGS:
-        return _scaled(value, _SCALINGS[function], conversion.arguments)
+    if functions.calculates(conversion):
+        return None if value.in_string else functions.calculated(value, conversion)
+    if unit := functions.unit_added(conversion):
+        return None if value.in_string else time_units.counted_in(value, DIGITS[unit])
     if function in _FROM_EPOCH:
         return None if value.in_string else time_units.counted_in(value, _FROM_EPOCH[function][1])
     if parser := _BEST_EFFORT.fullmatch(function):
@@ -111,18 +114,8 @@ def _unparsed(nullable: bool, lenient: bool) -> TypeMismatch:
 
 def _as_seconds(value: WireValue, column: SinkType) -> TypeMismatch | None:
     """A cast to Date tells days from seconds by their size."""
-    if family_of(column) is TypeFamily.DATE and time_units.counts_in(value, DAY_DIGITS):
+    if family_of(column) is TypeFamily.DATE and value.counts_in(DAY_DIGITS):
         return None
     if tick_digits(column) == 9 and value.wire in EPOCHS and (value.digits or 0) > 1:
         return time_units.OVERFLOWS
     return time_units.counted_in(value, 0)
-
-
-def _scaled(value: WireValue, direction: int, operands: tuple[str, ...]) -> WireValue | None:
-    """A count of time once it is multiplied or divided into another unit."""
-    if value.digits is None or value.wire in TIMES or value.in_string or len(operands) != 1:
-        return None
-    try:
-        return replace(value, digits=value.digits + direction * math.log10(float(operands[0])))
-    except ValueError:
-        return None

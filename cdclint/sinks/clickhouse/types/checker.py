@@ -15,13 +15,16 @@ from cdclint.sinks.clickhouse.types.columns import Result, partial_loss
 from cdclint.sinks.clickhouse.types.fixes import Stage, fix_for
 from cdclint.sinks.clickhouse.types.json_input import JsonInput
 from cdclint.sinks.types.families import TEMPORAL, TypeFamily, family_of
+from cdclint.sinks.types.meaning import changed_meaning, more_serious
 from cdclint.sinks.types.mismatches import KEPT_ENCODED, TypeMismatch
 from cdclint.sinks.types.wire import ISO, Wire, WireValue, wire_value
 from cdclint.warehouses.clickhouse.releases import Release, span
 
 Reader = Callable[[WireValue, SinkType, Release], Result]
 
-_EXTRACTOR = re.compile(r"json_value|jsonextract(u?int|float|string|bool)?")
+_EXTRACTOR = re.compile(
+    r"json_value|jsonextract|(json|simplejson|visitparam)extract(u?int|float|string|bool)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +74,8 @@ class ClickHouseTypeChecker:
             self.releases if timed or family_of(read.type) in TEMPORAL else self.releases[-1:]
         )
         failures = {release: _worst(value, routes, release) for release in releases}
-        return _fault(value, failures, self.skips_view_errors) or self._null_fault(read, value)
+        fault = _fault(value, failures, self.skips_view_errors)
+        return more_serious(fault, changed_meaning(read, value), self._null_fault(read, value))
 
     def _null_fault(self, read: Read, value: WireValue) -> TypeFault | None:
         origin = value.field.origin

@@ -16,7 +16,7 @@ from cdclint.sinks.clickhouse.types.columns import (
 from cdclint.sinks.clickhouse.types.parsing import never_parses
 from cdclint.sinks.types.families import CONTAINERS, NUMBERS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import TypeMismatch
-from cdclint.sinks.types.wire import DECIMALS, OBJECTS, Wire, WireValue
+from cdclint.sinks.types.wire import DECIMALS, ISO, OBJECTS, Wire, WireValue
 from cdclint.warehouses.clickhouse.releases import Release
 
 _REFUSED = TypeMismatch("cannot parse that, so the message is refused", loud=True)
@@ -51,6 +51,8 @@ class JsonInput:
             return None
         if family is TypeFamily.ARRAY and value.element and column.element:
             return first_mismatch(self.extract(function, value.element, column.element, release))
+        if function.startswith(("simplejson", "visitparam")):
+            return _scanned(value, column, empty)
         if _not_extracted(function, value, family):
             return empty
         if family is TypeFamily.INTEGER and value.wire in DECIMALS:
@@ -98,6 +100,20 @@ class JsonInput:
         if time_units.overflows_as_seconds(value, column):
             return time_units.OVERFLOWS
         return time_units.counted_in(value, 0)
+
+
+def _scanned(value: WireValue, column: SinkType, empty: TypeMismatch) -> Result:
+    """The `simpleJSON` functions read the characters after the key, as far as they make sense."""
+    family = family_of(column)
+    if family is TypeFamily.TEXT:
+        return held_as(value, column) if value.in_string else empty
+    if column.name == "bool":
+        return None if value.wire is Wire.BOOLEAN else empty
+    if value.is_flag or value.wire in (Wire.BOOLEAN, Wire.BASE64_DECIMAL, Wire.ARRAY, *OBJECTS):
+        return empty
+    if value.wire in (Wire.UUID, *ISO):
+        return TypeMismatch("gives 0, or the digits that the text starts with, with no error")
+    return held_as(value, column)
 
 
 def _not_extracted(function: str, value: WireValue, family: TypeFamily) -> bool:

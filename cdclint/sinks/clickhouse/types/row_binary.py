@@ -4,7 +4,8 @@ The connector casts each Java object to the class that the column's type calls f
 in width fails where ClickHouse itself would convert.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 from cdclint.model.message import ConnectType
 from cdclint.model.warehouse import SinkType
@@ -32,6 +33,8 @@ _ACCEPTED = {
     "int64": {"int64", "boolean", "date"},
     **dict.fromkeys(("uint16", "uint32", "uint64"), _NUMBERS | {"boolean"}),
     **dict.fromkeys(("int128", "uint128"), _NUMBERS | {"string"}),
+    **dict.fromkeys(("int256", "uint256"), frozenset()),
+    "variant": {"struct"},
     "float32": {"float32"},
     "float64": {"float64"},
 }
@@ -57,18 +60,19 @@ class RowBinary:
     """Whether `debeziumCDCEnabled` is at work, which changes the class of dates and bytes."""
     validates: bool
     json_as_string: bool
-    own_time_formats: bool
-    """Whether `dateTimeFormats` is set."""
+    formatted: Collection[str]
+    """The columns that `dateTimeFormats` has a pattern for."""
 
     def read(self, value: WireValue, column: SinkType, release: Release) -> Result:
         family, java = family_of(column), self._java_class(value)
-        accepted = _ACCEPTED.get(column.name) or _ACCEPTED_BY_FAMILY.get(family)
+        accepted = _ACCEPTED.get(column.name, _ACCEPTED_BY_FAMILY.get(family))
         if accepted is None:
             return None
         if java not in accepted or (self.validates and _fails_validation(value, java, column)):
             return _REFUSED
         if family is TypeFamily.ARRAY and value.element and column.element:
-            return first_mismatch(self.read(value.element, column.element, release))
+            unchecked = replace(self, validates=False)
+            return first_mismatch(unchecked.read(value.element, column.element, release))
         if family is TypeFamily.JSON and not self.json_as_string:
             fix = "add input_format_binary_read_json_as_string=1 to clickhouseSettings"
             return TypeMismatch(_REFUSED.effect, loud=True, fix=fix)
@@ -99,7 +103,10 @@ class RowBinary:
         if family_of(column) is TypeFamily.DATE:
             return None if kind is ConnectType.INT32 else _REFUSED
         if java == "string":
-            return None if self.own_time_formats else _from_string(value, digits)
+            if not self.formatted or column.name != "datetime64":
+                return _from_string(value, digits)
+            unlisted = replace(_REFUSED, fix=f"add {value.field.name} to dateTimeFormats")
+            return None if value.field.name in self.formatted else unlisted
         if java == "date":
             return None
         if column.name == "datetime64" and kind is not ConnectType.INT64:
@@ -116,6 +123,8 @@ def _fails_validation(value: WireValue, java: str, column: SinkType) -> bool:
     family = family_of(column)
     if column.nullable or value.has_default:
         return False
+    if column.name in ("int128", "uint128"):
+        return True
     if family is TypeFamily.DECIMAL:
         return java != "decimal"
     return family is TypeFamily.BOOLEAN and java not in _WHOLE | {"boolean"}

@@ -1,7 +1,5 @@
 """The unit in which ClickHouse reads a number as a date or time, against the one it is in."""
 
-from math import isclose
-
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.types.families import TypeFamily, family_of
 from cdclint.sinks.types.mismatches import TypeMismatch
@@ -19,13 +17,9 @@ def tick_digits(column: SinkType) -> int:
     return (*column.arguments, 3 if column.name in ("datetime64", "time64") else 0)[0]
 
 
-def counts_in(value: WireValue, digits: float) -> bool:
-    return value.digits is not None and isclose(value.digits, digits, abs_tol=1e-6)
-
-
 def counted_in(value: WireValue, digits: float) -> TypeMismatch | None:
     """What goes wrong if the number is taken to count in `digits` decimal places of a second."""
-    if value.digits is None or counts_in(value, digits):
+    if value.digits is None or value.counts_in(digits):
         return None
     unit = _UNITS.get(digits, f"ticks of 10^-{digits} seconds")
     where = "lands in 1970" if value.digits < digits - 1 and value.wire not in TIMES else "is wrong"

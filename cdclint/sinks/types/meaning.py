@@ -1,0 +1,70 @@
+"""Columns that take a value with no error, and hold another kind of thing than the source does."""
+
+import re
+
+from cdclint.model.mapping import Certainty, Destination, Read, TypeFault
+from cdclint.model.warehouse import SinkType
+from cdclint.sinks.types import functions
+from cdclint.sinks.types.families import TEMPORAL, TypeFamily, family_of
+from cdclint.sinks.types.wire import DECIMALS, EPOCHS, TIMES, Wire, WireValue
+
+_KINDS = {
+    **dict.fromkeys((Wire.SECONDS, *EPOCHS, Wire.ISO_TIMESTAMP), TypeFamily.TIMESTAMP),
+    **dict.fromkeys((*TIMES, Wire.ISO_TIME), TypeFamily.TIME),
+    **dict.fromkeys((Wire.DAYS, Wire.ISO_DATE), TypeFamily.DATE),
+}
+_QUANTITIES = (Wire.INTEGER, Wire.FLOAT, *DECIMALS, Wire.VARIABLE_DECIMAL, Wire.BOOLEAN)
+_EFFECTS = {
+    (TypeFamily.TIMESTAMP, TypeFamily.DATE): "keeps the day and loses the time",
+    (TypeFamily.TIMESTAMP, TypeFamily.TIME): "keeps the time and loses the day",
+    (TypeFamily.TIME, TypeFamily.DATE): "makes up a day and loses the time",
+    (TypeFamily.TIME, TypeFamily.TIMESTAMP): "makes up a day for it",
+    (TypeFamily.DATE, TypeFamily.TIME): "loses the day",
+}
+# Many applications keep their own epochs in integer columns.
+_NAMES_A_TIME = re.compile(
+    r"(?i:time|date|day|epoch|stamp|creat|modif|expir|(^|_)(at|on|ts|dt|ms)$)|[a-z](At|On)$"
+)
+
+
+def changed_meaning(read: Read, value: WireValue) -> TypeFault | None:
+    """A timestamp in a date column, say, or a quantity in one, with no conversion that asks for it."""
+    origin = value.field.origin
+    if origin is None:
+        return None
+    kind, name = _KINDS.get(value.wire), origin.column.name
+    columns = [] if read.extracted or read.type is None else [(read.type, read.location)]
+    for to in read.destinations:
+        # A day that is made of a timestamp is given another name.
+        if to.type and _is_implicit(to, to.type) and (not kind or _same(name, to.column)):
+            columns.append((to.type, to.location))
+    for column, location in columns:
+        family, certainty = family_of(column), Certainty.MAY_BE_MEANT
+        effect = _EFFECTS.get((kind, family)) if kind else None
+        if value.wire in _QUANTITIES and family in TEMPORAL:
+            effect = "takes that for a date or time"
+            if _NAMES_A_TIME.search(name):
+                effect += ", which is right only if both count in the same unit"
+                certainty = Certainty.DEPENDS_ON_DATA
+        if effect:
+            fix = f"give the column a type like the source's {value.source_name}"
+            return TypeFault(location, value.wire, f"{column.sql} {effect}", fix, False, certainty)
+    return None
+
+
+def _is_implicit(to: Destination, column: SinkType) -> bool:
+    """Whether only the insert, and no function of a view, makes the value one of that family."""
+    for each in to.conversions:
+        gives = family_of(each.type) if each.type else functions.result_of(each)
+        if gives is family_of(column) or not (gives or each.transparent):
+            return False
+    return not to.tested
+
+
+def _same(name: str, column: str | None) -> bool:
+    return name.lower() == (column or "").lower()
+
+
+def more_serious(*faults: TypeFault | None) -> TypeFault | None:
+    order = list(Certainty)
+    return min(filter(None, faults), key=lambda each: order.index(each.certainty), default=None)

@@ -1,0 +1,14 @@
+CREATE TABLE kafka_orders (
+    id Int64,
+    quantity Int32,
+    __deleted String
+) ENGINE = Kafka('kafka:9092', 'shop.public.orders', 'warehouse', 'JSONEachRow');
+
+CREATE TABLE orders (
+    id Int64,
+    quantity Date,
+    __deleted String
+) ENGINE = MergeTree ORDER BY id;
+
+CREATE MATERIALIZED VIEW orders_mv TO orders AS
+SELECT id, quantity, __deleted FROM kafka_orders;

@@ -1,0 +1,1 @@
+ALTER TABLE orders ALTER due_on TYPE timestamp;

@@ -1,0 +1,4 @@
+CREATE TABLE raw.cdc.orders (
+    record_metadata VARIANT,
+    record_content VARIANT
+);

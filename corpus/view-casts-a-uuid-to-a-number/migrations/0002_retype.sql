@@ -1,0 +1,1 @@
+ALTER TABLE orders ALTER id TYPE uuid USING gen_random_uuid();

@@ -57,7 +57,7 @@ class Certainty(StrEnum):
     PROVEN = "proven"
     SOME_VERSIONS = "some-versions"
     MAY_BE_MEANT = "may-be-meant"
-    """Every value is changed, in a way that an author sometimes wants: a timestamp cut to its day."""
+    """Every value is changed, as an author sometimes wants: a timestamp cut to its day."""
     DEPENDS_ON_DATA = "depends-on-data"
 
 

@@ -9,8 +9,11 @@ error.
 
 By default Debezium sends a decimal as base64 bytes, a timestamp as epoch microseconds and a date
 as days. A column that looks like the source's type does not read those, and `TimestampConverter`
-takes any number for milliseconds. JSON is sent as a string, which a path cannot go on into. A risk
-that depends on the values, such as a narrower integer, is only information.
+takes any number for milliseconds. JSON is sent as a string, which a path cannot go on into.
+
+It is a warning where a sink creates the column, or keeps JSON that no view reads, and leaves a date
+or a decimal encoded; and where a column holds another kind of thing, as a date does of a timestamp.
+A risk that depends on the values, such as a narrower integer, is only information.
 
 ## Example
 

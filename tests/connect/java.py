@@ -32,6 +32,22 @@ def _replace(pattern, text, replacement):
         return None
 
 
+def parse_dates(cases):
+    """For each pattern and text: the ISO 8601 moment that Java reads, `refused` or `fails`."""
+    return [_parse_date(*case) for case in cases]
+
+
+def _parse_date(pattern, text):
+    try:
+        date_format = JClass("java.text.SimpleDateFormat")(pattern)
+    except JException:
+        return "refused"
+    try:
+        return str(date_format.parse(text).toInstant())
+    except JException:
+        return "fails"
+
+
 def transform(configs, topic, records, schemas):
     """What becomes of each record under each config.
 

@@ -14,7 +14,7 @@ from cdclint.sinks.types.mismatches import (
     on_some_rows,
     refusal,
 )
-from cdclint.sinks.types.ranges import NumberTypes
+from cdclint.sinks.types.ranges import TEXT_TYPES, NumberTypes
 from cdclint.sinks.types.wire import COUNTS, EPOCHS, ISO, OBJECTS, TIMES, Wire, WireValue
 
 _AS_MILLIS = (
@@ -72,11 +72,12 @@ _TAKERS = {
 }
 """The families that take each encoding, besides a string column."""
 _WRAPS = TypeMismatch("keeps only the low 32 bits, with no error", "make the column a bigint")
-_TEXT_TYPES = ("text", "varchar", "bpchar", "char")
 _INTS = dict.fromkeys(("tinyint", "smallint", "int", "integer"), 32)
 
 
 class IcebergTypes(TypeChecker):
+    enforces_lengths = False
+
     def __init__(self, stream: Stream, widens: bool) -> None:
         """`widens` is whether schema evolution promotes an int to a long, and a float too."""
         super().__init__(stream)
@@ -101,7 +102,7 @@ class IcebergTypes(TypeChecker):
         is_narrow = family is TypeFamily.INTEGER and column.name in self.numbers.bits
         if is_narrow and value.field.schema.kind is ConnectType.INT64:
             return on_some_rows(_WRAPS.effect, _WRAPS.fix)
-        if wire is Wire.TEXT and family is TypeFamily.BYTES and value.source_name in _TEXT_TYPES:
+        if wire is Wire.TEXT and family is TypeFamily.BYTES and value.source_name in TEXT_TYPES:
             return on_some_rows("decodes the text as base64", _AS_STRING.fix, loud=True)
         takes_it = family is TypeFamily.TEXT or family in _TAKERS.get(wire, (family,))
         return None if takes_it else refusal()

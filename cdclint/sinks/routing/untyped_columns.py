@@ -1,4 +1,4 @@
-"""The source columns that land with no declared type: in a column that the sink makes, or in JSON."""
+"""Source columns that land with no declared type: in a column that the sink makes, or in JSON."""
 
 from collections.abc import Iterable, Iterator
 

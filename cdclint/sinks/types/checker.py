@@ -13,10 +13,11 @@ from cdclint.sinks.types.meaning import changed_meaning, more_serious
 from cdclint.sinks.types.mismatches import (
     DECIMALS_AS_STRINGS,
     EVERYWHERE,
+    KEPT_ENCODED,
     TypeMismatch,
     on_some_rows,
 )
-from cdclint.sinks.types.ranges import NumberTypes
+from cdclint.sinks.types.ranges import NumberTypes, missing_labels, too_short
 from cdclint.sinks.types.wire import (
     COUNTS,
     ENCODED_DECIMALS,
@@ -42,6 +43,7 @@ class TypeChecker:
     """A `SinkMapping.check_type`. Each sink connector has a subclass, except ClickHouse's."""
 
     numbers = NumberTypes({})
+    enforces_lengths = True
 
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
@@ -104,7 +106,8 @@ class TypeChecker:
                 return on_some_rows("needs every value to spell one", "use a text column")
         if self.numbers.outgrown_by(value, column):
             return TypeMismatch("refuses a number that large", "make the column a bigint", True)
-        return self._out_of_range(value, column)
+        short = too_short(value, column) if self.enforces_lengths else None
+        return short or missing_labels(value, column) or self._out_of_range(value, column)
 
     def _out_of_range(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
         loss = self.numbers.loss(value, column)
@@ -124,6 +127,11 @@ class TypeChecker:
                 steps = (*steps, Conversion("cast", destination.type))
             if found := self._converted(value, steps, family in NUMBERS):
                 faults.append(_fault(destination.location, value, *found))
+        if not faults and read.extracted and value.wire is Wire.BASE64_DECIMAL:
+            steps = tuple(step for to in read.destinations for step in to.conversions)
+            if all(step.extracts or step.transparent for step in steps):
+                kept = replace(KEPT_ENCODED, fix=DECIMALS_AS_STRINGS)
+                return _fault(read.location, value, "the query", kept)
         return more_serious(*faults)
 
     def _converted(

@@ -28,7 +28,7 @@ _NAMES_A_TIME = re.compile(
 
 
 def changed_meaning(read: Read, value: WireValue) -> TypeFault | None:
-    """A timestamp in a date column, say, or a quantity in one, with no conversion that asks for it."""
+    """A timestamp or a quantity in a date column, say, where no conversion asks for that."""
     origin = value.field.origin
     if origin is None:
         return None

@@ -1,4 +1,4 @@
-"""Number types that hold some of a source column's values, and not all."""
+"""Column types that hold some of a source column's values, and not all."""
 
 import re
 from collections.abc import Mapping
@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.types.families import TypeFamily, family_of, precision_and_scale
+from cdclint.sinks.types.mismatches import TypeMismatch, on_some_rows
 from cdclint.sinks.types.wire import DECIMALS, TIMES, Wire, WireValue
 
 MYSQL_BITS = {"tinyint": 8, "smallint": 16, "mediumint": 24, "int": 32, "bigint": 64}
+TEXT_TYPES = ("text", "varchar", "bpchar", "char", "mediumtext", "longtext")
+_LONG_TEXT = 65_535
 _SIGNIFICANT_BITS = {32: 24, 64: 53}
 _NOON, _PRESENT_DAY = 43_200, 1_700_000_000
 _NEVER_NEGATIVE = re.compile(r"(^|_)(id|version|count)$|[a-z]Id$")
@@ -48,6 +51,26 @@ class NumberTypes:
         if (value.precision or 0) - (value.scale or 0) > precision - scale:
             return f"has room for only {precision - scale} digits before the point"
         return None
+
+
+def missing_labels(value: WireValue, column: SinkType) -> TypeMismatch | None:
+    """The labels of a source enum that an enum column lacks."""
+    labels = value.source.members if value.source and column.labels else ()
+    if missing := ", ".join(f"'{label}'" for label in labels if label not in column.labels):
+        return on_some_rows(f"refuses {missing}", f"add {missing} to the Enum", loud=True)
+    return None
+
+
+def too_short(value: WireValue, column: SinkType) -> TypeMismatch | None:
+    """A VARCHAR with room for less than the source's."""
+    if value.source is None or family_of(column) is not TypeFamily.TEXT or not column.arguments:
+        return None
+    room = column.arguments[0]
+    is_text = value.source.name in TEXT_TYPES and not value.field.history
+    if is_text and room < (*value.source.arguments, _LONG_TEXT)[0]:
+        effect = f"refuses text of more than {room} characters"
+        return on_some_rows(effect, "give the column the source's length", loud=True)
+    return None
 
 
 def source_bits(value: WireValue) -> int:

@@ -118,12 +118,30 @@ def test_evolution_needs_schemas(tmp_path):
         ("numeric(9, 2) NOT NULL", {"decimal.handling.mode": "string"}, "Decimal(9, 2)", "error"),
         ("numeric(9, 2)", {"decimal.handling.mode": "string"}, "Nullable(Decimal(9, 2))", None),
         ("jsonb NOT NULL", {}, "JSON", "error"),
+        ("bigint", {}, "Nullable(Int128)", None),
+        ("bigint", {}, "Nullable(Int256)", "error"),
+        ("bigint[] NOT NULL", {}, "Array(Int128)", None),
+        ("text", {}, "Variant(String, Int64)", "error"),
+        ("timestamp NOT NULL", {"time.precision.mode": "connect"}, "Date", "error"),
         ("integer[]", {}, "Array(Int64)", "error"),
     ],
 )
 def test_row_binary(tmp_path, source_type, options, column, severity):
     findings = lint(tmp_path, table(f"x {column}"), f"x {source_type}", AVRO | options, SINK | AVRO)
     assert verdicts(findings) == ([f"{severity} sink-column-type x"] if severity else [])
+
+
+def test_a_variant_with_no_field_is_null(tmp_path):
+    ddl = table("x Variant(String, Int64)")
+    [finding] = lint(tmp_path, ddl, source=AVRO, sink=SINK | AVRO)
+    assert "Every row gets NULL" in finding.message
+
+
+@pytest.mark.parametrize(("formats", "refused"), [("x=yyyy", False), ("y=yyyy;z=yyyy", True)])
+def test_date_time_formats_must_list_every_column(tmp_path, formats, refused):
+    sink = SINK | AVRO | {"dateTimeFormats": formats}
+    findings = lint(tmp_path, table("x DateTime64(6)"), "x timestamptz NOT NULL", AVRO, sink)
+    assert [each.fix for each in findings] == ["add x to dateTimeFormats"] * refused
 
 
 def test_without_schemas_the_insert_is_json(tmp_path):

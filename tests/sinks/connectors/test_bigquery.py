@@ -179,6 +179,27 @@ def typed(source, column, expected="", sink=(), view="", **more):
         typed("int[]", "STRING", f"{TYPE}an array"),
         typed("jsonb", "JSON"),
         typed("uuid", "INT64", f"{TYPE}UUID"),
+        typed("numeric(10,2)", "NUMERIC", f"{TYPE}scale, value", {"decimalHandlingMode": "RECORD"}),
+        typed(
+            "date", "INT64", view="DATE_ADD(DATE '1970-01-01', INTERVAL v DAY)", converters=PLAIN
+        ),
+        typed(
+            "timestamp",
+            "INT64",
+            f"{TYPE}epoch days",
+            view="DATE_ADD(DATE '1970-01-01', INTERVAL v DAY)",
+            converters=PLAIN,
+        ),
+        typed(
+            "timestamp(3)",
+            "INT64",
+            f"{TYPE}TIMESTAMP_MILLIS",
+            view="TIMESTAMP_MILLIS(DIV(v, 1000))",
+            converters=PLAIN,
+        ),
+        typed(
+            "date", "STRING", f"{TYPE}DATE_FROM_UNIX_DATE", view="CAST(v AS DATE)", converters=PLAIN
+        ),
         typed("timestamp", "INT64", view="TIMESTAMP_MICROS(v)", converters=PLAIN),
         typed("timestamp", "INT64", view="TIMESTAMP_MILLIS(DIV(v, 1000))", converters=PLAIN),
         typed(

@@ -200,6 +200,24 @@ def typed(source, target, expected="", sink=COLUMNS, converters=PLAIN, options=(
         typed("timestamp", "to_timestamp(record_content:v::bigint)", f"{TYPE}epoch seconds"),
         typed("timestamp", "to_timestamp(record_content:v::bigint / 1000000)"),
         typed("timestamp", "record_content:v::string::timestamp_ntz"),
+        typed("timestamp", "dateadd(ms, record_content:v, '1970-01-01')", f"{TYPE}milliseconds"),
+        typed("timestamp", "dateadd(microsecond, record_content:v, '1970-01-01')"),
+        typed("timestamp", "dateadd(day, 1, to_timestamp(record_content:v::int, 6))"),
+        typed("timestamptz", "to_timestamp(record_content:v / 1000000)", f"{TYPE}fails"),
+        typed("timestamptz", "to_timestamp_ntz(record_content:v::int, 6)", f"{TYPE}fails"),
+        typed("timestamptz", "record_content:v::timestamp_tz"),
+        typed("date", "to_timestamp(record_content:v::int * 86400)"),
+        typed("time", "record_content:v::time", f"{TYPE}* 1000)"),
+        typed("numeric(10,2)", "record_content:v::string", "info sink-column-type: encoded"),
+        typed(
+            "numeric(10,2)",
+            "record_content:v::number",
+            "info sink-column-type: fraction",
+            converters=SCHEMAS,
+        ),
+        typed("timestamp", "DATE", "warning sink-column-type: loses the time"),
+        typed("date", "VARIANT", "warning sink-column-type: v as epoch days"),
+        typed("varchar(40)", "VARCHAR(10)", "info sink-column-type: 10 characters"),
     ]
 )
 def test_types(case, tmp_path):

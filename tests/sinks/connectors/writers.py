@@ -29,9 +29,11 @@ def _landed(url, attempts, write):
         sql = connection.createStatement()
         if "postgresql" in url:
             sql.execute(f"DROP TYPE IF EXISTS mood; {ENUM}")
-        for number, (column, message) in enumerate(attempts):
-            table = f"t{number}"
+        tables = {column: f"t{number}" for number, (column, _) in enumerate(attempts)}
+        for column, table in tables.items():
             sql.execute(f"CREATE TABLE {table} (v {column})")
+        for column, message in attempts:
+            table = tables[column]
             try:
                 write(connection, _record(table, message))
             except JException:
@@ -39,12 +41,13 @@ def _landed(url, attempts, write):
             else:
                 rows = sql.executeQuery(f"SELECT concat(v) FROM {table}")
                 found.append(rows.getString(1) if rows.next() else "")
-            sql.execute(f"DROP TABLE {table}")
+                sql.execute(f"DELETE FROM {table}")
+        sql.execute(f"DROP TABLE {', '.join(tables.values())}")
     return found
 
 
 def by_confluent_setters(url, attempts):
-    """Confluent's sink is not on Maven Central. This calls the driver as its source says it does."""
+    """Confluent's sink is not on Maven Central. This calls the driver as its source does."""
 
     def write(connection, record):
         schema, value = record.valueSchema().field("v").schema(), record.value().get("v")

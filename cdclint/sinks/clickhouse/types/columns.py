@@ -6,7 +6,7 @@ from dataclasses import replace
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.types.families import NUMBERS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import TypeMismatch, on_some_rows
-from cdclint.sinks.types.ranges import NumberTypes, source_bits
+from cdclint.sinks.types.ranges import NumberTypes, missing_labels, source_bits
 from cdclint.sinks.types.wire import Wire, WireValue
 
 Result = WireValue | TypeMismatch | None
@@ -73,9 +73,8 @@ def _enum(value: WireValue, column: SinkType) -> TypeMismatch | None:
     origin, source = value.field.origin, value.source
     if origin is None or source is None or value.wire is not Wire.TEXT:
         return None
-    missing = ", ".join(f"'{member}'" for member in source.members if member not in column.labels)
-    if missing:
-        return on_some_rows(f"refuses {missing}", f"add {missing} to the Enum", loud=True)
+    if missing := missing_labels(value, column):
+        return missing
     if origin.column.nullable and not column.nullable:
         return on_some_rows("refuses NULL", "make the column Nullable", loud=True)
     if not source.members:

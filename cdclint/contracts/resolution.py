@@ -245,7 +245,7 @@ def _relink(
     ):
         # It only asks whether there is a wrapper.
         return ResolvedField(read, Outcome.UNKNOWN)
-    if _searches_every_depth(read):
+    if searches_every_depth(read):
         return _resolve(mapping, read, slot)
     incidental = slot.origin is None or read.defaulted or not read.destinations
     if others_in_place and incidental:
@@ -256,7 +256,7 @@ def _relink(
     return replace(mended, misplaced=misplaced, flattened=flattened)
 
 
-def _searches_every_depth(read: Read) -> bool:
+def searches_every_depth(read: Read) -> bool:
     """ClickHouse's `simpleJSON` functions take the first key of that name, wherever it lies."""
     functions = (each.function for to in read.destinations for each in to.conversions)
     return any(name.startswith(("simplejson", "visitparam")) for name in functions)

@@ -1,99 +1,74 @@
-"""Follows read values into the tables that keep them, for each kind of record."""
+"""Finds the tables that keep a stream's rows as current state."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from cdclint.contracts.deletes import lost_delete
-from cdclint.contracts.latest import latest_row_views
-from cdclint.model.contract import ColumnLineage, Outcome, Path, ResolvedField, UpsertTable
-from cdclint.model.mapping import Destination, SinkMapping
-from cdclint.model.message import Event
-from cdclint.model.warehouse import Condition, Deduplication, Warehouse
-
-_ROW_EVENTS = frozenset(Event) - {Event.TOMBSTONE}
-
-
-def follow(resolved_fields: Sequence[ResolvedField]) -> tuple[ColumnLineage, ...]:
-    by_path = {resolved.read.path: resolved for resolved in resolved_fields}
-    taken: dict[tuple[Condition, ...], frozenset[Event]] = {(): _ROW_EVENTS}
-    lineages = []
-    for resolved in resolved_fields:
-        for destination in resolved.read.destinations:
-            when = destination.when
-            if when not in taken:
-                taken[when] = frozenset(
-                    event for event in _ROW_EVENTS if _may_hold(when, by_path, event)
-                )
-            stuck = _stuck_at(destination, by_path) if destination.cases else None
-            lineages.append(ColumnLineage(resolved, destination, taken[when], stuck))
-    return tuple(lineages)
-
-
-def _stuck_at(
-    destination: Destination, resolved_fields: Mapping[Path, ResolvedField]
-) -> str | None:
-    possible = {
-        text
-        for text, when in destination.cases
-        if _may_hold(when, resolved_fields, Event.INSERT)
-        or _may_hold(when, resolved_fields, Event.DELETE)
-    }
-    # NULL is not among the cases, so a lone constant may well be set against it.
-    chooses = len({text for text, _ in destination.cases}) > 1
-    return possible.pop() if chooses and len(possible) == 1 else None
-
-
-def _may_hold(
-    when: Sequence[Condition], resolved_fields: Mapping[Path, ResolvedField], event: Event
-) -> bool:
-    for condition in when:
-        resolved = resolved_fields.get(condition.path)
-        field = resolved.variants.get(event) if resolved else None
-        if field is None or field.constant is None:
-            continue
-        if (field.constant in condition.values) == condition.negated:
-            return False
-    return True
+from cdclint.contracts.deletes import lost_delete, removes_rows
+from cdclint.contracts.flags import delete_flag
+from cdclint.contracts.keyed_queries import keyed_queries
+from cdclint.contracts.updates import lost_update
+from cdclint.model.contract import ColumnLineage, LostUpdate, Outcome, UpsertTable
+from cdclint.model.mapping import SinkMapping
+from cdclint.model.warehouse import Deduplication, QueryKey, Warehouse
+from cdclint.warehouses.queries.ordering import postorder
 
 
 class UpsertTables:
-    """Finds the tables that keep a stream's rows as current state."""
+    """The keys of a pipeline's warehouse tables, and the views that lead to them."""
 
     def __init__(self, warehouses: Sequence[Warehouse]) -> None:
         self._keys: dict[str, Deduplication] = {}
+        self._aggregating: dict[str, Deduplication] = {}
+        self._query_keys: dict[str, QueryKey] = {}
         self._targets: dict[str, list[str]] = {}
         for warehouse in warehouses:
             for table in warehouse.tables:
-                if table.deduplication is not None:
-                    self._keys[table.name] = table.deduplication
+                if (key := table.deduplication) is not None:
+                    (self._aggregating if key.aggregates else self._keys)[table.name] = key
             for query in warehouse.queries:
+                if query.key is not None and query.target not in self._keys:
+                    earlier = self._query_keys.get(query.target)
+                    self._query_keys[query.target] = (
+                        earlier if earlier and earlier.deletes else query.key
+                    )
                 # A refresh rewrites its target, so no single change has to find its row there.
                 if not query.refreshable and query.unread is None:
                     for source in query.sources:
                         self._targets.setdefault(source, []).append(query.target)
 
     def of(
-        self, mapping: SinkMapping, lineages: Sequence[ColumnLineage]
+        self, mapping: SinkMapping, by_table: Mapping[str, Sequence[ColumnLineage]]
     ) -> tuple[UpsertTable, ...]:
         name = mapping.table.name
         keys = [(name, mapping.upsert.key)] if mapping.upsert else list(self._first_keyed(name))
-        upsert_tables = []
-        for table, key in keys:
-            arriving = tuple(each for each in lineages if each.destination.table == table)
+        found = [
+            _upsert_table(mapping, table, key, by_table.get(table, ()))
+            for table, key in keys
             # Nothing arrives where the view takes the rows of another source table.
-            if arriving or table == name:
-                upsert_tables.append(
-                    UpsertTable(table, key, arriving, lost_delete(mapping, key, arriving))
-                )
-        if self._targets.get(name, [name]) == [
-            upsert_table.table for upsert_table in upsert_tables
-        ]:
-            return tuple(upsert_tables)
-        mirrors = (
-            upsert_table
-            for upsert_table in upsert_tables
-            if upsert_table.table == name or _mirrors(mapping, upsert_table)
+            if table in by_table or table == name
+        ]
+        if self._targets.get(name, [name]) != [each.table for each in found]:
+            found = [each for each in found if each.table == name or _mirrors(mapping, each)]
+        for table in filter(self._aggregating.__contains__, by_table) if not found else ():
+            key, lineages = self._aggregating[table], by_table[table]
+            # Such as one that keeps an `argMaxState` of each column.
+            latest = _upsert_table(mapping, table, key, lineages)
+            if (
+                _has_source_key(mapping, latest)
+                and not key.summed
+                and not lost_update(mapping, key, lineages)
+            ):
+                found.append(latest)
+        return (*found, *keyed_queries(mapping, by_table, self._query_keys, found))
+
+    def lost_updates(
+        self, mapping: SinkMapping, by_table: Mapping[str, Sequence[ColumnLineage]]
+    ) -> tuple[LostUpdate, ...]:
+        reached = postorder([mapping.table.name], lambda table: self._targets.get(table, ()))
+        keys = {table: self._aggregating.get(table) or self._keys.get(table) for table in reached}
+        lost = (
+            lost_update(mapping, key, by_table.get(table, ())) for table, key in keys.items() if key
         )
-        return tuple(mirrors) or latest_row_views(mapping, lineages)
+        return tuple(filter(None, lost))
 
     def _first_keyed(self, start: str) -> Iterator[tuple[str, Deduplication]]:
         queue, seen = [start], {start}
@@ -105,6 +80,19 @@ class UpsertTables:
                 if target not in seen:
                     seen.add(target)
                     queue.append(target)
+
+
+def _upsert_table(
+    mapping: SinkMapping, table: str, key: Deduplication, lineages: Sequence[ColumnLineage]
+) -> UpsertTable:
+    flag = None if removes_rows(mapping) else delete_flag(lineages, key)
+    return UpsertTable(table, key, tuple(lineages), lost_delete(mapping, key, lineages), flag)
+
+
+def _has_source_key(mapping: SinkMapping, upsert_table: UpsertTable) -> bool:
+    origins = (lineage.resolved.origin for lineage in upsert_table.key_lineages())
+    columns = {origin.column.name if origin else None for origin in origins}
+    return bool(columns) and columns == set(mapping.stream.table.primary_key)
 
 
 def _mirrors(mapping: SinkMapping, upsert_table: UpsertTable) -> bool:

@@ -71,3 +71,4 @@ def _blind_spots(captures: Sequence[Capture], contracts: Sequence[Contract]) -> 
     for stream in streams:
         yield from filter(None, (stream.table.incomplete, stream.unmodelled, stream.topic_unknown))
     yield from filter(None, (contract.mapping.table.incomplete for contract in contracts))
+    yield from filter(None, (each.unknown for c in contracts for each in c.upsert_tables))

@@ -19,7 +19,7 @@ def merge_version_ranges(found: Mapping[VersionRange, Sequence[Finding]]) -> Ite
     for by_range in seen.values():
         findings = next(iter(by_range.values()))
         if len(by_range) == len(found):
-            yield from findings
+            yield from _mildest(by_range)
         elif findings[0].severity is not Severity.INFO:
             ranges = " and ".join(map(str, _joined(found, by_range)))
             note = f"\nThis holds on Debezium {ranges} only; pass --debezium-version to be sure."
@@ -27,6 +27,17 @@ def merge_version_ranges(found: Mapping[VersionRange, Sequence[Finding]]) -> Ite
                 yield replace(finding, severity=Severity.WARNING, message=finding.message + note)
         elif likeliest in by_range:
             yield from findings
+
+
+def _mildest(by_range: Mapping[VersionRange, list[Finding]]) -> Sequence[Finding]:
+    """A fault that stops the sink only on some releases is not proven to."""
+    first, *others = by_range.values()
+    worse = [each for each in by_range if by_range[each][0].severity is Severity.ERROR]
+    if not worse or len(worse) > len(others):
+        return first
+    ranges = " and ".join(map(str, _joined(by_range, worse)))
+    note = f"\nOn Debezium {ranges} this is an error; pass --debezium-version to be sure."
+    return [replace(each, severity=Severity.WARNING, message=each.message + note) for each in first]
 
 
 def _joined(
@@ -41,4 +52,5 @@ def _joined(
 def _identity(finding: Finding) -> Hashable:
     """The same fault may be worded differently for two releases."""
     subject = (finding.table, finding.column, finding.sink_table)
-    return finding.rule, finding.severity, finding.location, subject if any(subject) else None
+    is_note = finding.severity is Severity.INFO
+    return finding.rule, is_note, finding.location, subject if any(subject) else None

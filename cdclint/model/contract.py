@@ -9,6 +9,7 @@ from cdclint.model.config import ConnectorId
 from cdclint.model.location import Location
 from cdclint.model.mapping import Destination, Read, SinkMapping, TypeFault
 from cdclint.model.message import Dropped, Event, Field, Origin, Step, Stream
+from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Deduplication
 
 Path = tuple[str, ...]
@@ -78,8 +79,9 @@ class ColumnLineage:
     resolved: ResolvedField
     destination: Destination
     events: frozenset[Event]
-    stuck_at: str | None = None
-    """The one constant that the column gets, whether the record is an insert or a delete."""
+    on_insert: frozenset[str] | None = None
+    """The constants that an insert may give the column, if it holds only constants and NULL."""
+    on_delete: frozenset[str] | None = None
 
     @property
     def carries_value(self) -> bool:
@@ -105,14 +107,30 @@ class Obstacle(StrEnum):
     KEY_EMPTY = "key-empty"
     UNFLAGGED = "unflagged"
     FLAG_STUCK = "flag-stuck"
+    FLAG_WRONG = "flag-wrong"
+    """The flag changes, but not from the value of a live row to that of a deleted one."""
+    FLAG_UNSET = "flag-unset"
+    """No part of the message reaches the column by which the engine hides a row."""
+    NEVER_REMOVED = "never-removed"
+    """An incremental query does not see a delete, or sees it and writes nothing."""
+    EMPTY_ROW = "empty-row"
     VERSION_EMPTY = "version-empty"
 
 
 @dataclass(frozen=True, slots=True)
 class LostDelete:
     obstacle: Obstacle
-    resolved: ResolvedField | None = None
-    """The read that a delete leaves empty, or that the flag misreads."""
+    lineage: ColumnLineage | None = None
+    """The value that a delete leaves empty, or that the flag misreads."""
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteFlag:
+    """The column that tells a deleted row from a live one."""
+
+    column: str
+    deleted: frozenset[str]
+    """Its values in a deleted row, as text. A truth value is there as both `true` and `1`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,12 +141,29 @@ class UpsertTable:
     key: Deduplication
     lineages: tuple[ColumnLineage, ...]
     lost_delete: LostDelete | None
+    flag: DeleteFlag | None = None
+    """None where a deleted row leaves the table, or where the flag's values are not known."""
+    by_query: bool = False
+    """A query keeps one row for each key, so the table is read as it stands."""
+    unknown: Unknown | None = None
+    """Why deletes could not be followed into it."""
 
     def key_lineages(self) -> Iterator[ColumnLineage]:
         names = {column.lower() for column in self.key.columns}
         for lineage in self.lineages:
             if lineage.carries_value and (lineage.destination.column or "").lower() in names:
                 yield lineage
+
+
+@dataclass(frozen=True, slots=True)
+class LostUpdate:
+    """An engine that sums, aggregates or collapses rows, and gets an update as one more row."""
+
+    table: str
+    key: Deduplication
+    columns: tuple[str, ...]
+    """The columns that are summed, or that keep their first value."""
+    summed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +176,9 @@ class Contract:
     upsert_tables: tuple[UpsertTable, ...] = ()
     unread: tuple[Path, ...] = ()
     """The fields that have no column, on a sink that refuses such a record."""
+    misread_delete: LostDelete | None = None
+    """What goes wrong with a delete in a table that keeps every change."""
+    lost_updates: tuple[LostUpdate, ...] = ()
 
     @property
     def source(self) -> str:

@@ -28,9 +28,13 @@ class Destination:
     tested: bool = False
     cases: tuple[tuple[str, tuple[Condition, ...]], ...] = ()
     """If the column holds one of a few constants: each, and what it implies of the message."""
-    ranks_by: str = ""
-    """The key column that the value is, in a view that keeps the latest row of each key. `when`
-    then holds the filters that apply before the rows are ranked."""
+    key_part: str = ""
+    """The part of the query's `QueryKey` that the value is. `when` then holds the filters that
+    apply before the key does."""
+    deletes: bool = False
+    """The value decides whether a MERGE deletes a row."""
+    literals: tuple[tuple[str, str], ...] = ()
+    """For a filter: the columns that its query fills with a literal, and each literal."""
 
 
 @dataclass(frozen=True, slots=True)

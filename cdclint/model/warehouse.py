@@ -1,6 +1,6 @@
 """The warehouse as its DDL leaves it: tables, and the queries that fill one from another."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -59,6 +59,18 @@ class TableKind(StrEnum):
     """Application code, declared in the settings."""
 
 
+class Merging(StrEnum):
+    """What becomes of rows that share a key."""
+
+    REPLACING = "replacing"
+    COLLAPSING = "collapsing"
+    """A row with the sign -1 cancels one with the sign 1."""
+    VERSIONED_COLLAPSING = "versioned-collapsing"
+    """The same, but only where both rows have one version."""
+    SUMMING = "summing"
+    AGGREGATING = "aggregating"
+
+
 @dataclass(frozen=True, slots=True)
 class Deduplication:
     """How a table keeps one row for each key, and so holds current state."""
@@ -72,6 +84,19 @@ class Deduplication:
     """The column whose highest value wins, if it is not simply the last row."""
     partition: tuple[str, ...] = ()
     """Those of `columns` that are only in the partition key."""
+    merging: Merging = Merging.REPLACING
+    flag: str = ""
+    """The column by which the engine hides a deleted row: its `is_deleted`, or its sign."""
+    summed: tuple[str, ...] = ()
+    """The columns whose values the engine adds up."""
+
+    @property
+    def collapses(self) -> bool:
+        return self.merging in (Merging.COLLAPSING, Merging.VERSIONED_COLLAPSING)
+
+    @property
+    def aggregates(self) -> bool:
+        return self.merging in (Merging.SUMMING, Merging.AGGREGATING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,6 +177,16 @@ UNUSED = Conversion("unused")
 """Ends those of a value that a query must be able to name, and that decides nothing by itself."""
 
 
+TRUE = frozenset({"true", "1"})
+FALSE = frozenset({"false", "0"})
+
+
+def spellings(constants: Iterable[str]) -> frozenset[str]:
+    """A flag is `true` on the wire and `1` in a numeric column, so a test accepts either."""
+    found = frozenset(constants)
+    return found.union(*(flag for flag in (TRUE, FALSE) if flag & found))
+
+
 @dataclass(frozen=True, slots=True)
 class Condition:
     """A test that a value is one of `values`, or with `negated` is not. Others are not recorded."""
@@ -195,6 +230,24 @@ class Output:
     """Its type, where it is a bare column or the result of a conversion that names one."""
     cases: tuple[tuple[str, tuple[Condition, ...]], ...] = ()
     """If it is one of a few constants chosen from one table's values: each, with its conditions."""
+    constant: str | None = None
+    """The output's value, if it is a literal."""
+
+
+@dataclass(frozen=True, slots=True)
+class QueryKey:
+    """The key for which a query keeps one row: the latest that it reads, or that it merges."""
+
+    parts: tuple[Output, ...]
+    """Each with the filters that rows have passed by then."""
+    clause: str
+    """`PARTITION BY`, `GROUP BY`, a MERGE's `ON`, dbt's `unique_key`."""
+    incremental: bool = False
+    """Rows of earlier runs stay in the target, so leaving a row out does not remove it."""
+    deletes: tuple[Use, ...] = ()
+    """What decides that a MERGE deletes a row."""
+    doubt: str = ""
+    """What else may remove rows, as a clause: `it has a hook that may delete them`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,13 +265,12 @@ class Query:
     refreshable: bool = False
     unread: Unknown | None = None
     """Why the query may read or write more than is listed."""
-    latest_by: tuple[Output, ...] = ()
-    """The key for which the query keeps only the latest row, by ROW_NUMBER."""
+    key: QueryKey | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class ViewFault:
-    """A view's output does not reach the column that it is meant for."""
+    """A view's output does not reach its column, or a table that it needs cannot be there."""
 
     view: str
     target: str

@@ -9,6 +9,9 @@ A target column holds its default or another column's values, or the `CREATE` is
 A materialized view writes to its target by name, so an expression with no alias, or a name that
 the target lacks, goes nowhere. Refreshable views on ClickHouse 24.8 write by position instead.
 
+No output arrives at all if the view's source or target is misspelt or was dropped, or if ClickHouse
+refuses the target: its engine or key names a column that it lacks, or one of the wrong type.
+
 ## Example
 
     CREATE MATERIALIZED VIEW orders_mv TO orders AS

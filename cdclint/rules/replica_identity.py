@@ -9,6 +9,7 @@ values are empty in the warehouse; or deleted rows stay there beside a tombstone
 
 Postgres logs only the replica identity's columns of the old row. By default that is the primary
 key on a delete, and nothing on an update. A published table with no identity refuses both.
+A column of `message.key.columns` must be in the identity too, or a delete gets another key.
 
 ## Example
 
@@ -33,6 +34,7 @@ from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Identity, Table
 from cdclint.model.contract import ColumnLineage, Contract, Outcome, ResolvedField
 from cdclint.model.finding import Finding, Severity
+from cdclint.model.location import Location
 from cdclint.model.message import Availability, Event, Image, Stream
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import guess, listing
@@ -57,9 +59,23 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             fix = _full(stream) if table.primary_key else f"add a primary key, or {_full(stream)}"
             yield RULE.finding(identity.location, message, fix, table=table.qualified_name)
         elif identity.mode is not Identity.FULL:
+            if not coverage.contracts:
+                yield from _record_key(stream, identity.location)
             for contract in coverage.contracts:
                 if contract.mapping.stream.unmodelled is None:
                     yield from _unsupplied(contract)
+
+
+def _record_key(stream: Stream, where: Location) -> Iterator[Finding]:
+    """With no sink known, any consumer may rely on the key."""
+    if stream.unmodelled is None and (columns := listing(_fillers_in_record_key(stream))):
+        source = stream.table.qualified_name
+        message = (
+            f"The records of {source} are keyed by {columns}, which its replica identity leaves out"
+            " of a delete.\nA delete has another key than its row had, so it may overtake the row,"
+            " and neither compaction nor a sink that deletes by key removes it."
+        )
+        yield RULE.finding(where, message, _full(stream), table=source)
 
 
 def _lack_of_identity(table: Table) -> str | None:
@@ -100,7 +116,9 @@ def _unsupplied(contract: Contract) -> Iterator[Finding]:
             f" of {contract.source} leaves out of a delete.\n"
             "The delete arrives with a filler there and never meets its row, which stays."
         )
-    elif columns := listing(_fillers_in_record_key(contract)):
+    elif contract.mapping.applies_deletes and (
+        columns := listing(_fillers_in_record_key(contract.mapping.stream))
+    ):
         problem = (
             f"{contract.sink} applies a delete by the record's key, but the replica identity of"
             f" {contract.source} leaves {columns} out of it.\nThe deleted row stays."
@@ -172,10 +190,9 @@ def _key_columns_not_in_a_delete(contract: Contract) -> list[ColumnLineage]:
     ]
 
 
-def _fillers_in_record_key(contract: Contract) -> list[str]:
-    records = contract.mapping.stream.records
-    record = records.get(Event.DELETE) or records.get(Event.TOMBSTONE)
-    if not contract.mapping.applies_deletes or record is None or record.key is None:
+def _fillers_in_record_key(stream: Stream) -> list[str]:
+    record = stream.records.get(Event.DELETE) or stream.records.get(Event.TOMBSTONE)
+    if record is None or record.key is None:
         return []
     members = record.key.schema.fields or (record.key,)
     return [

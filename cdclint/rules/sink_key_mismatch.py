@@ -10,6 +10,11 @@ A table that keeps one row for each key needs that key to be a unique key of the
 rows overwrite each other. With a column that changes, an update leaves the old row behind; that
 is only information where the column's name suggests that it never changes.
 
+The versions of a row must also replace each other, in order. A summing or aggregating engine adds
+an update to the old row or ignores it, and a collapsing one needs the old row cancelled. A
+`message.key.columns` with a column that changes sends the versions to different partitions, so
+that without a version column an older one can arrive last.
+
 ## Example
 
 The source key is `(order_id, line_no)`, and the target says:
@@ -27,11 +32,13 @@ Merged rows are gone. Create the table anew, and take a new snapshot.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.contract import Contract, UpsertTable, key_of_source_columns
-from cdclint.model.finding import Finding, Severity
+from cdclint.model.contract import Contract, LostUpdate, UpsertTable, key_of_source_columns
+from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.message import Event
+from cdclint.model.warehouse import Merging
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import listing
 
@@ -46,6 +53,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
     for contract in analysis.contracts:
         table = contract.mapping.stream.table
         if contract.flows and table.incomplete is None:
+            yield from (_lost_update(contract, lost) for lost in contract.lost_updates)
             for target in contract.upsert_tables:
                 writers[target.table].setdefault(
                     table.partition_of or contract.source, (contract, target)
@@ -53,6 +61,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
     for sources in writers.values():
         for contract, target in sources.values():
             yield from _against_source_key(contract, target)
+            yield from _against_record_key(contract, target)
         if len(sources) > 1 and key_of_source_columns(target.key, target.lineages):
             message = f"{listing(sources)} all write to it, and the key does not tell them apart"
             outcome = "Rows of different tables that share a key overwrite each other."
@@ -77,13 +86,72 @@ def _against_source_key(contract: Contract, target: UpsertTable) -> Iterator[Fin
         outcome = f"Rows that differ in {missing} are merged into one."
         yield _finding(contract, target, message, outcome, f"add {missing} to the key")
     elif extra := [column for column in used if column not in covered]:
-        changing = [name for name in extra if _CHANGING.search(name) or not _SETTLED.search(name)]
+        changing = _changing(extra)
         names = listing(changing or extra)
         message = f"a row of {contract.source} is identified by ({', '.join(covered)}) alone"
         outcome = f"An update of {names} leaves the old row beside the new one."
         severity = Severity.WARNING if changing else Severity.INFO
         fix = f"take {names} out of the key, unless it never changes"
         yield _finding(contract, target, message, outcome, fix, severity)
+
+
+def _changing(columns: Iterable[str]) -> list[str]:
+    return [name for name in columns if _CHANGING.search(name) or not _SETTLED.search(name)]
+
+
+def _against_record_key(contract: Contract, target: UpsertTable) -> Iterator[Finding]:
+    """Kafka keeps order only among the records of one key."""
+    stream = contract.mapping.stream
+    update, keys = stream.records.get(Event.UPDATE), stream.table.candidate_keys
+    if update is None or update.key is None or not keys or target.by_query:
+        return
+    origins = (field.origin for field in update.key.schema.fields or (update.key,))
+    columns = [origin.column.name for origin in origins if origin]
+    if any(set(columns) <= set(key) for key in keys) or _is_versioned(target):
+        return
+    extra = [name for name in columns if name not in (*keys[0], *_source_columns(target))]
+    if extra and key_of_source_columns(target.key, target.lineages):
+        names = listing(_changing(extra) or extra)
+        message = f"the records of {contract.source} are keyed by ({', '.join(columns)})"
+        outcome = (
+            f"An update of {names} moves a row to another Kafka partition. With no version column,"
+            " an older version that is read later wins."
+        )
+        fix = f"take {names} out of the record's key (message.key.columns), unless it never changes"
+        severity = Severity.WARNING if _changing(extra) else Severity.INFO
+        yield _finding(contract, target, message, outcome, fix, severity)
+
+
+def _is_versioned(target: UpsertTable) -> bool:
+    """A version that the message does not fill, such as `now()`, is only the order of arrival."""
+    return any(each.destination.column == target.key.version for each in target.lineages)
+
+
+def _lost_update(contract: Contract, lost: LostUpdate) -> Finding:
+    key, names = lost.key, listing(lost.columns)
+    fix = "use a ReplacingMergeTree keyed by the source's key, unless rows are never updated"
+    if key.merging is Merging.VERSIONED_COLLAPSING:
+        outcome = "No row with the sign -1 cancels its old version, so both stay."
+    elif key.collapses:
+        outcome = (
+            "No row with the sign -1 cancels its old version, so sums count both, and a later"
+            " delete may leave the row."
+        )
+    elif lost.summed:
+        outcome = f"Each update of a row adds its {names} again."
+        fix = "sum over a ReplacingMergeTree instead, unless rows are never updated"
+    else:
+        outcome = f"The engine keeps the first {names} that it got, so updates are lost."
+    return RULE.finding(
+        key.location,
+        f"{lost.table} merges the rows of each ({', '.join(key.columns)}) by"
+        f" {key.merging.replace('-', ' ')}, but an update of {contract.source} arrives as one more"
+        f" row.\n{outcome}",
+        fix,
+        table=contract.source,
+        sink_table=lost.table,
+        impacts=(Impact(table=lost.table),),
+    )
 
 
 def _finding(

@@ -12,6 +12,9 @@ tables and columns it does not list, unlogged tables and generated columns, and 
 table's changes under its partitions' names. It is a warning while nothing reads them, and
 where only updates are kept from a sink that holds current state.
 
+`skipped.operations`, a publication's `publish` and a view's test of `op` can each keep inserts or
+updates away in the same manner. Skipped inserts are an error for a table that holds current state.
+
 ## Example
 
 The connector captures `orders` and `refunds`, and a migration says:
@@ -28,19 +31,24 @@ The missed changes were never sent. Take an incremental snapshot once the fix is
 reconcile deletes against the source.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
+from operator import attrgetter
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.contract import Contract, Coverage, Loss
-from cdclint.model.finding import Finding, Severity
+from cdclint.model.contract import ColumnLineage, Contract, Coverage, Loss
+from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.message import Event, Step
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import guess, reader
+from cdclint.rules.wording import guess, listing, reader
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
+_ROWS = (Event.SNAPSHOT, Event.INSERT, Event.UPDATE)
+
 
 def check(analysis: Analysis) -> Iterator[Finding]:
+    yield from _filtered(analysis)
     streaming = [c for c in analysis.coverages if Event.INSERT in c.stream.records]
     live_topics = {coverage.stream.topic for coverage in streaming}
     live_readers = {contract.sink for coverage in streaming for contract in coverage.contracts}
@@ -50,6 +58,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             for loss in coverage.losses:
                 if loss.in_snapshot:
                     yield from _column(coverage, loss)
+            yield from _inserts(coverage)
             yield from _updates(coverage)
             continue
         cause = stream.lost.get(Event.INSERT)
@@ -80,6 +89,68 @@ def _table(coverage: Coverage, readers: tuple[Contract, ...], cause: Step) -> It
         severity = Severity.INFO if cause.chosen else Severity.ERROR
         where = contract.mapping.table.location
         yield RULE.about(contract, where, message, cause.fix, at_most=severity)
+
+
+def _inserts(coverage: Coverage) -> Iterator[Finding]:
+    """A table that keeps every change may be meant to log only the others."""
+    stream = coverage.stream
+    if (cause := stream.lost.get(Event.INSERT)) is None:
+        return
+    problem = f"Inserts into {stream.table.qualified_name} are never streamed: {cause}."
+    if not coverage.contracts:
+        table = stream.table.qualified_name
+        message = f"{problem}\n{stream.topic} has a new row only once that is updated."
+        yield RULE.finding(
+            cause.location, message, cause.fix, at_most=Severity.WARNING, table=table
+        )
+    for contract in coverage.contracts:
+        message = (
+            f"{problem}\n{contract.sink} gets a new row only once that is updated, with no"
+            f" error.{guess(contract)}"
+        )
+        severity = Severity.ERROR if contract.upsert_tables else Severity.WARNING
+        yield RULE.about(contract, cause.location, message, cause.fix, at_most=severity)
+
+
+def _filtered(analysis: Analysis) -> Iterator[Finding]:
+    """The kinds of record that a view's filter lets into a table from no topic."""
+    taken: dict[str, set[Event]] = defaultdict(set)
+    for contract in analysis.contracts:
+        for lineage in contract.lineages:
+            taken[lineage.destination.table] |= lineage.events
+    for contract in filter(attrgetter("followable"), analysis.contracts):
+        keyed = {target.table for target in contract.upsert_tables}
+        tables = {lineage.destination.table for lineage in contract.lineages}
+        for lineage in contract.lineages:
+            to = lineage.destination
+            if to.column is not None or not to.when or not _differs_by_event(lineage):
+                continue
+            events, is_only = taken[to.table], tables <= {contract.sink, to.table}
+            missed = [each for each in _ROWS if each in contract.mapping.stream.records]
+            missed = [each for each in missed if each not in events]
+            if missed and (not events or (to.table in keyed and is_only)):
+                yield _filtered_out(contract, lineage, missed)
+                break
+
+
+def _differs_by_event(lineage: ColumnLineage) -> bool:
+    return len({field.constant for field in lineage.resolved.variants.values()}) > 1
+
+
+def _filtered_out(contract: Contract, lineage: ColumnLineage, missed: list[Event]) -> Finding:
+    to, resolved = lineage.destination, lineage.resolved
+    sent = (repr(resolved.variants[each].constant) for each in missed if each in resolved.variants)
+    field = ".".join(resolved.path)
+    return RULE.finding(
+        to.location,
+        f"The test of {field} lets no {listing(missed).replace(' and ', ' or ')} of"
+        f" {contract.source} into {to.table}.\nThose rows are left out, with no error.",
+        f"let {field} through where it is {listing(sent).replace(' and ', ' or ')}",
+        at_most=Severity.WARNING,
+        table=contract.source,
+        sink_table=to.table,
+        impacts=(Impact(table=to.table),),
+    )
 
 
 def _updates(coverage: Coverage) -> Iterator[Finding]:

@@ -115,14 +115,17 @@ class _Trace:
         reader, target = edge.query.name, self._graph.tables[edge.query.target]
         for output in edge.outputs:
             self._land(self._taken(reader, output, held), target, output)
+        key, outputs = edge.query.key, edge.query.outputs if edge.filters else ()
+        literals = tuple((each.name, each.constant) for each in outputs if each.constant)
+        deleting = set(key.deletes if key else ())
         for use in edge.filters:
             deciding = Output("", use.location, (use,))
             for flow in self._taken(reader, deciding, held):
-                flow.arrive(target.name, None, use.location)
-        for part in edge.query.latest_by:
+                flow.arrive(target.name, None, use.location, "", use in deleting, literals)
+        for part in key.parts if key else ():
             uses = tuple(replace(use, tested=True) for use in part.uses if use.table == source)
             for flow in self._taken(reader, replace(part, uses=uses), held):
-                flow.arrive(target.name, None, part.location, ranks_by=part.name)
+                flow.arrive(target.name, None, part.location, key_part=part.name)
 
     def _taken(self, reader: str, output: Output, held: _Held) -> list[ValueFlow]:
         flows: list[ValueFlow] = []

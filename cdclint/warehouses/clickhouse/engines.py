@@ -1,5 +1,6 @@
 """A table's ENGINE, and the clauses that follow it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -25,17 +26,28 @@ _KAFKA_ARGUMENTS = (
     "handle_error_mode",
 )
 _FORWARDS_AT = {"distributed": 1, "buffer": 0}
+_MERGE_TREE = re.compile(r"(?:replicated|shared)?(\w*)mergetree")
+_ROLES = {
+    "replacing": ("version", "is_deleted"),
+    "collapsing": ("sign",),
+    "versionedcollapsing": ("sign", "version"),
+}
 
 
 @dataclass(frozen=True, slots=True)
 class KeyClause:
     names: tuple[str, ...]
     location: Location
+    columns: tuple[str, ...] = ()
+    """Those of `names` that stand alone between commas and brackets, and so must be columns."""
+    plain: tuple[str, ...] = ()
+    """Those that are the key's own parts, with no function around them."""
 
 
 @dataclass(slots=True)
 class Engine:
     name: str = ""
+    location: Location | None = None
     keys: dict[str, KeyClause] = field(default_factory=dict)
     """By clause: `ORDER BY`, `PRIMARY KEY`, `PARTITION BY`."""
     settings: dict[str, Setting] = field(default_factory=dict)
@@ -50,6 +62,18 @@ class Engine:
     def is_kafka(self) -> bool:
         return self.name.lower() == "kafka"
 
+    @property
+    def family(self) -> str | None:
+        """`replacing` for any ReplacingMergeTree, and so on. None for other engines."""
+        found = _MERGE_TREE.fullmatch(self.name.lower())
+        return found[1] if found else None
+
+    @property
+    def column_roles(self) -> dict[str, str]:
+        """The columns that its arguments name, by what ClickHouse calls each."""
+        names = (name for name in self.named_arguments if "{" not in name)
+        return dict(zip(_ROLES.get(self.family or "", ()), names, strict=False))
+
 
 def read_engine(cursor: Cursor, engine: Engine, collections: Collections) -> None:
     """Reads clauses into `engine` up to the first that is not one of them, such as AS."""
@@ -57,7 +81,7 @@ def read_engine(cursor: Cursor, engine: Engine, collections: Collections) -> Non
         location = cursor.location
         if cursor.accept("ENGINE"):
             cursor.accept("=")
-            engine.name = cursor.name()
+            engine.name, engine.location = cursor.name(), location
             _read_arguments(cursor.group().split() if cursor.at("(") else [], engine, collections)
         elif cursor.accept("SETTINGS"):
             engine.settings.update(assignments(_body(cursor).split()))
@@ -75,7 +99,16 @@ def read_engine(cursor: Cursor, engine: Engine, collections: Collections) -> Non
 def read_key(cursor: Cursor, location: Location) -> KeyClause:
     # A key is never empty, so it may begin with a column that is named like a clause.
     first = (cursor.name(),) if cursor.peek() in _CLAUSES and cursor.peek(1) != "(" else ()
-    return KeyClause(first + names_in(_body(cursor)), location)
+    body = _body(cursor)
+    names, tokens = first + names_in(body), [token.text for token in body.tokens]
+    alone = {
+        text.strip('`"')
+        for before, text, after in zip(["(", *tokens], tokens, [*tokens[1:], ")"], strict=False)
+        if before in "(," and after in "),"
+    }
+    columns = tuple(name for name in names if name in alone and "->" not in body.text)
+    is_list = not any(after == "(" for after in tokens[1:])
+    return KeyClause(names, location, columns, columns if is_list else ())
 
 
 def _body(cursor: Cursor) -> Cursor:

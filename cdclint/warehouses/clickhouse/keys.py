@@ -1,27 +1,57 @@
 """The key by which a table's engine merges rows into one."""
 
 import re
+from collections.abc import Iterator
 
-from cdclint.model.warehouse import Deduplication, DefaultKind, SinkTable
+from cdclint.model.warehouse import Deduplication, DefaultKind, Merging, SinkTable
 from cdclint.warehouses.clickhouse.engines import Engine
 
-_KEEPS_ONE_ROW = re.compile(
-    r"(Replicated|Shared)?(Replacing|Coalescing|(Versioned)?Collapsing)MergeTree", re.IGNORECASE
-)
+_MERGING = {
+    "replacing": Merging.REPLACING,
+    "coalescing": Merging.REPLACING,
+    "collapsing": Merging.COLLAPSING,
+    "versionedcollapsing": Merging.VERSIONED_COLLAPSING,
+    "summing": Merging.SUMMING,
+    "aggregating": Merging.AGGREGATING,
+}
+_NUMBER = re.compile(r"u?int\d*|float\d*|decimal\d*|double|bigint")
+_SUM_STATE = re.compile(r"AggregateFunction\(\s*sum", re.IGNORECASE)
 
 
 def deduplication(table: SinkTable, engine: Engine) -> Deduplication | None:
     """Merges never cross partitions, so the partition key is part of a row's identity."""
     clause = next((name for name in ("ORDER BY", "PRIMARY KEY") if name in engine.keys), None)
-    if clause is None or not _KEEPS_ONE_ROW.fullmatch(engine.name):
+    if clause is None or engine.family not in _MERGING:
         return None
     key, partition = engine.keys[clause], engine.keys.get("PARTITION BY")
     sorting = _stored(table, key.names)
     splitting = _stored(table, partition.names) if partition else ()
     extra = tuple(name for name in splitting if name not in sorting)
     clauses = f"{clause} and PARTITION BY" if extra else clause
-    versions = _stored(table, engine.named_arguments[:1]) if "Replacing" in engine.name else ()
-    return Deduplication(sorting + extra, key.location, clauses, "".join(versions[:1]), extra)
+    roles, merging = engine.column_roles, _MERGING[engine.family]
+    version = _stored(table, (roles["version"],)) if "version" in roles else ()
+    flag = roles.get("is_deleted") or roles.get("sign", "")
+    summed = tuple(name for name in _summed(table, engine) if name not in sorting + extra)
+    return Deduplication(
+        sorting + extra,
+        key.location,
+        clauses,
+        "".join(version[:1]),
+        extra,
+        merging,
+        "".join(column.name for column in table.columns if column.name == flag),
+        summed,
+    )
+
+
+def _summed(table: SinkTable, engine: Engine) -> Iterator[str]:
+    listed = engine.named_arguments
+    for column in table.columns if engine.family in ("summing", "aggregating") else ():
+        if column.type is None:
+            continue
+        is_summable = _NUMBER.fullmatch(column.type.name) and (not listed or column.name in listed)
+        if _SUM_STATE.search(column.type.sql) or (engine.family == "summing" and is_summable):
+            yield column.name
 
 
 def _stored(table: SinkTable, names: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The parts of dbt's `manifest.json` that say what each model reads."""
 
+import re
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -11,6 +12,9 @@ from cdclint.model.location import Location
 from cdclint.warehouses.queries.names import Name
 
 _ADAPTERS = {"glue": "spark", "fabricspark": "spark", "sqlserver": "tsql", "mariadb": "mysql"}
+_REPLACE_BY_KEY = (None, "default", "merge", "delete+insert", "delete_insert", "legacy")
+# A statement that removes rows, or a macro or procedure that may hold one.
+_MAY_DELETE = re.compile(r"delete|merge|update|truncate|call\s|\{\{[^}]*\(|\{%", re.IGNORECASE)
 _HINT = "pass the manifest.json that dbt parse or dbt compile writes"
 
 
@@ -20,6 +24,25 @@ class _Dependencies(BaseModel):
 
 class _Config(BaseModel):
     post_hook: list[object] | None = Field(default=None, alias="post-hook")
+    pre_hook: list[object] | None = Field(default=None, alias="pre-hook")
+    materialized: str | None = None
+    incremental_strategy: str | None = None
+    unique_key: str | list[str] | None = None
+
+    @property
+    def merged_by(self) -> tuple[str, ...] | None:
+        """None unless the model is incremental, and empty unless it replaces rows by key."""
+        if self.materialized != "incremental":
+            return None
+        if not self.unique_key or self.incremental_strategy not in _REPLACE_BY_KEY:
+            return ()
+        names = self.unique_key.split(",") if isinstance(self.unique_key, str) else self.unique_key
+        return tuple(name.strip(' "`') for name in names)
+
+    @property
+    def hook_may_delete(self) -> bool:
+        hooks = (*(self.pre_hook or ()), *(self.post_hook or ()))
+        return any(_MAY_DELETE.search(str(hook)) for hook in hooks)
 
 
 class _Metadata(BaseModel):

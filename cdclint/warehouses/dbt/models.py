@@ -136,7 +136,8 @@ class _Project:
             # An ephemeral model is never built, so it may share a name with a table.
             name = (*name[:-1], f"{name[-1]} ({model.unique_id})")
         at = self.manifest.locate(model, self.path)
-        builder.create(SinkTableBuilder(name, at, [], TableKind.MODEL))
+        hook = "a hook" if model.config.hook_may_delete else ""
+        builder.create(SinkTableBuilder(name, at, [], TableKind.MODEL, deleted_from=hook))
         return name
 
     def _spelt_out(self, builder: WarehouseBuilder, model: DbtNode) -> dict[Name, Name]:
@@ -179,6 +180,6 @@ class _Project:
             select.query,
             sources=sources,
             tables=known,
-            has_hooks=bool(model.config.post_hook),
+            unique_key=model.config.merged_by,
             gap=select.gap,
         )

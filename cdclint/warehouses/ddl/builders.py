@@ -33,6 +33,8 @@ class SinkTableBuilder:
     unique_keys: tuple[tuple[str, ...], ...] = ()
     partition_by: tuple[PartitionField, ...] = ()
     pipe: str = ""
+    deleted_from: str = ""
+    """What may delete its rows and is not read: `a DELETE statement`."""
 
     @property
     def full_name(self) -> str:
@@ -96,8 +98,8 @@ class QueryBuilder:
     """Tables that it is known to read, even if `select` cannot be read."""
     tables: Mapping[Name, Name] | None = None
     """If given, the only tables that matter, by the lower-case names that `select` has for them."""
-    has_hooks: bool = False
-    """Statements that are not read may change its target after it."""
+    unique_key: tuple[str, ...] | None = None
+    """For an incremental dbt model, the outputs that it is merged by. Empty if it only adds."""
     gap: Unknown | None = None
     """Why the query may read more than `select` does."""
 

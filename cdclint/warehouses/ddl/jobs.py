@@ -23,11 +23,24 @@ def add_write(builder: WarehouseBuilder, job: Name | None, cursor: Cursor) -> No
     mentioned = syntax.mentioned_tables(cursor.as_statement())
     if all(name[-1] == target[-1] for name in mentioned):
         # It only tidies the table, which something else still fills.
+        _note_removal(builder, target, "a statement that tidies it")
         return
     query = cursor if inserts else start
     name = _free_name(builder, job or (*target[:-1], f"{target[-1]} (MERGE)"))
     select = builder.select(query.as_statement(), name)
     builder.add_query(QueryBuilder(name, start.location, target, select, overwrites, columns))
+
+
+def add_delete(builder: WarehouseBuilder, cursor: Cursor) -> None:
+    """Note that a DELETE removes rows from its table. Which rows is not read."""
+    cursor.take()
+    cursor.accept("FROM")
+    _note_removal(builder, syntax.table_name(cursor), "a DELETE statement")
+
+
+def _note_removal(builder: WarehouseBuilder, name: Name, what: str) -> None:
+    if (table := builder.find(name)) is not None:
+        table.deleted_from = what
 
 
 def drop_job(builder: WarehouseBuilder, job: Name) -> None:

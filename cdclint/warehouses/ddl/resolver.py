@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Output, Query, SinkColumn, Warehouse
+from cdclint.model.warehouse import Output, Query, QueryKey, SinkColumn, Warehouse
 from cdclint.sql.dialect import Dialect
 from cdclint.warehouses.ddl.builders import (
     NameIndex,
@@ -26,6 +26,7 @@ from cdclint.warehouses.queries.reading import (
     tables_in,
 )
 from cdclint.warehouses.queries.relations import SourceRelation
+from cdclint.warehouses.queries.values import Value, key_part
 
 
 class QueryResolver:
@@ -90,14 +91,13 @@ class QueryResolver:
                 yield query.name
 
     def _read(self, definition: QueryBuilder) -> None:
-        target = self._table(definition.target, definition.location).full_name
+        table = self._table(definition.target, definition.location)
+        target = table.full_name
         reading = self._reading(definition, target)
-        query = reading.query
-        if query.latest_by and (
-            query.unread or definition.has_hooks or not self._defines(definition)
-        ):
-            # What writes to a table ranks only its own batch, and others may delete from there.
-            query = replace(query, latest_by=())
+        query = replace(reading.query, key=self._key_of(definition, reading))
+        if query.key and table.deleted_from:
+            doubt = f"{table.deleted_from} may remove its rows"
+            query = replace(query, key=replace(query.key, doubt=doubt))
         if self._defines(definition):
             is_open = reading.relation is not None or query.unread is not None
             self._derived[target] = SourceRelation(
@@ -110,6 +110,27 @@ class QueryResolver:
             )
             query = replace(query, unread=Unknown(definition.location, reason, sink_table=target))
         self.readings[definition.name] = Reading(query, reading.relation)
+
+    def _key_of(self, definition: QueryBuilder, reading: Reading) -> QueryKey | None:
+        """The key for which the query's target holds one row."""
+        query = reading.query
+        if query.unread:
+            return None
+        if definition.unique_key is None:
+            # An INSERT or a streaming view ranks only its own batch.
+            rewrites = self._defines(definition) or definition.refreshable
+            return query.key if rewrites or (query.key and query.key.incremental) else None
+        outputs = {each.name.lower(): each for each in query.outputs}
+        parts = []
+        for name in definition.unique_key:
+            output = outputs.get(name.lower())
+            value = Value(output.uses) if output else None
+            if value is None and reading.relation is not None:
+                value = reading.relation.guess(name, query.location)
+            if value is None:
+                return None
+            parts.append(key_part(value, query.location, output.name if output else name))
+        return QueryKey(tuple(parts), "unique_key", incremental=True) if parts else None
 
     def _reading(self, definition: QueryBuilder, target: str) -> Reading:
         def find(name: Name, at: Location) -> SourceRelation | None:

@@ -14,7 +14,7 @@ from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 
 _IGNORED = re.compile(
-    r"""[!(]|\w+\s*:=|(GRANT|REVOKE|DENY|COMMENT|SELECT|WITH|DELETE|TRUNCATE|COPY|LOAD|EXPORT|PUT|GET
+    r"""[!(]|\w+\s*:=|(GRANT|REVOKE|DENY|COMMENT|SELECT|WITH|TRUNCATE|COPY|LOAD|EXPORT|PUT|GET
     |LIST|LS|REMOVE|SHOW|DESC|DESCRIBE|EXPLAIN|SET|UNSET|RESET|DECLARE|LET|RETURN|RAISE|ASSERT|CALL
     |START|COMMIT|ROLLBACK|ANALYZE|REFRESH|OPTIMIZE|VACUUM|MSCK|CACHE|UNCACHE|ADD|LEAVE|BREAK
     |OPEN|FETCH|CLOSE|NULL|UNTIL|CONTINUE|ITERATE|EXECUTE\s+(TASK|ALERT))\b""",
@@ -70,6 +70,8 @@ class DdlScript:
         at, verb = cursor.location, cursor.peek()
         if verb == "MERGE" or (verb in _ONE_OFFS and self._job):
             jobs.add_write(self._builder, self._job, cursor)
+        elif verb == "DELETE":
+            jobs.add_delete(self._builder, cursor)
         elif cursor.accept("END"):
             self._depth -= cursor.peek() not in _BLOCKS
         elif cursor.accept("USE"):

@@ -1,12 +1,11 @@
 """Works out the lineage of one expression."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from sqlglot import exp
 
-from cdclint.model.warehouse import RANKED, Conversion, Output, SinkType
+from cdclint.model.warehouse import RANKED, Conversion, QueryKey, SinkType
 from cdclint.warehouses.queries import functions, paths
 from cdclint.warehouses.queries.extractors import Call, along, subscript
 from cdclint.warehouses.queries.facts import NO_FACTS
@@ -24,7 +23,9 @@ from cdclint.warehouses.queries.values import (
     any_of,
     converted,
     gather,
+    key_part,
     literal,
+    marked,
     member,
     predicate,
     tests,
@@ -220,14 +221,9 @@ class Evaluator:
         parts = node.args.get("partition_by")
         if not (numbers and parts and order and order.expressions[0].args.get("desc")):
             return value
-        key = []
-        for part in parts:
-            uses = tuple(use for use in self.value(part).uses if not use.tested)
-            name = ((uses[0].column, *uses[0].path) if uses else ("",))[-1]
-            key.append(Output(name, self.parsed.at(part), uses))
-        self.scope.rankings.append(Ranking(tuple(key)))
-        uses = tuple(replace(use, conversions=(*use.conversions, RANKED)) for use in value.uses)
-        return Value(uses, ranks=self.scope.rankings[-1])
+        key = tuple(key_part(self.value(part), self.parsed.at(part)) for part in parts)
+        self.scope.rankings.append(Ranking(QueryKey(key, "PARTITION BY")))
+        return Value(marked(value, RANKED).uses, ranks=self.scope.rankings[-1])
 
     def _query(self, node: exp.Expr) -> Value:
         relation = self._subquery(node)

@@ -13,14 +13,6 @@ Cases = tuple[tuple[str, Facts], ...]
 """Each constant that a value can be, with what that implies."""
 
 NO_FACTS: Facts = {}
-TRUE = frozenset({"true", "1"})
-FALSE = frozenset({"false", "0"})
-
-
-def spellings(constants: Iterable[str]) -> frozenset[str]:
-    """A flag is `true` on the wire and `1` in a numeric column, so a test accepts either."""
-    found = frozenset(constants)
-    return found.union(*(flag for flag in (TRUE, FALSE) if flag & found))
 
 
 def opposite(condition: Condition) -> Condition:

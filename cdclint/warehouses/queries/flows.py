@@ -60,7 +60,13 @@ class ValueFlow:
     cases: Cases = ()
 
     def arrive(
-        self, table: str, column: SinkColumn | None, at: Location, ranks_by: str = ""
+        self,
+        table: str,
+        column: SinkColumn | None,
+        at: Location,
+        key_part: str = "",
+        deletes: bool = False,
+        literals: tuple[tuple[str, str], ...] = (),
     ) -> None:
         name, sink_type = None, None
         if column is not None:
@@ -76,7 +82,9 @@ class ValueFlow:
                 self.fallback,
                 self.tested,
                 self.cases,
-                ranks_by,
+                key_part,
+                deletes,
+                literals,
             )
         )
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
-from cdclint.model.warehouse import Conversion, SinkType
+from cdclint.model.warehouse import FALSE, RANKED, TRUE, Conversion, SinkType, spellings
 from cdclint.warehouses.queries.extractors import Call, extract
-from cdclint.warehouses.queries.facts import FALSE, NO_FACTS, TRUE, both, either, spellings
+from cdclint.warehouses.queries.facts import NO_FACTS, both, either
 from cdclint.warehouses.queries.types import parse_type
 from cdclint.warehouses.queries.values import (
     Value,
@@ -14,17 +14,20 @@ from cdclint.warehouses.queries.values import (
     comparison,
     converted,
     gather,
+    marked,
     predicate,
     taken_if,
     truth,
 )
 
+PICKS_LATEST = frozenset({"argmax", "arg_max", "max_by"})
+_TEXT = frozenset({"string", "text", "varchar"})
 # The first argument passes through; any others only decide which row's value that is.
 _TRANSPARENT = frozenset(
     {
         *("assumenotnull", "tonullable", "tolowcardinality", "materialize", "nullif"),
         *("any", "anylast", "any_value", "first", "last", "first_value", "last_value"),
-        *("argmax", "argmin", "arg_max", "arg_min", "max_by", "min_by"),
+        *(*PICKS_LATEST, "argmin", "arg_min", "min_by"),
         *("parse_json", "try_parse_json", "json_parse", "json", "json_unquote", "json_format"),
         *("to_json", "to_jsonb", "to_json_string", "tojsonstring", "from_json", "json_transform"),
         *("to_variant", "to_object", "as_object", "strip_null_value", "as_varchar", "as_boolean"),
@@ -69,6 +72,8 @@ def apply(call: Call) -> Value:
     if call.arguments and (is_cast or call.name in _TRANSPARENT):
         first, *others = call.arguments
         result = converted(first, Conversion(call.name, gives, constants, transparent=True))
+        if call.name in PICKS_LATEST:
+            others = [marked(other, RANKED) for other in others]
         return any_of([result], [other for other in others if other.uses])
     mixed = Value(gather(argument.uses for argument in call.arguments))
     result = converted(mixed, Conversion(call.name, gives, constants))
@@ -111,7 +116,10 @@ def equals(operands: Sequence[Value]) -> Value:
         constants = [text.lower() for text in constants if text.lower() in TRUE | FALSE]
     if len(constants) < len(candidates) or not constants or numbered:
         return predicate(operands, NO_FACTS, NO_FACTS)
-    result = predicate(operands, *comparison(subject, spellings(constants)))
+    # Text holds a flag as it was sent, so '1' does not equal 'true'.
+    as_sent = kind in _TEXT and subject.cases is None
+    exact = {text for text in constants if as_sent and text.isdecimal()}
+    result = predicate(operands, *comparison(subject, spellings(set(constants) - exact) | exact))
     if constants == ["1"]:
         result.keeps = subject.ranks
     return result

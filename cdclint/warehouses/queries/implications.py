@@ -8,7 +8,7 @@ from cdclint.model.warehouse import Condition, Output
 from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both, conditions_on, either
 from cdclint.warehouses.queries.flows import Cases
 from cdclint.warehouses.queries.graph import Edge, Graph
-from cdclint.warehouses.queries.values import is_intact
+from cdclint.warehouses.queries.values import is_intact, without_ranking
 
 _MESSAGE = ""
 _MOST_HOPS = 32
@@ -16,7 +16,7 @@ _MOST_HOPS = 32
 
 def is_plain(output: Output) -> bool:
     """Whether it is one value, as that stands."""
-    first, *others = output.uses
+    first, *others = without_ranking(output.uses) or output.uses
     return not others and not first.tested and is_intact(first.conversions)
 
 

@@ -59,7 +59,7 @@ def read_query(
         heading,
         sources=tuple(sources),
         outputs=outputs,
-        latest_by=relation.latest.key if relation.latest else (),
+        key=relation.latest,
         filters=(*relation.filters, *_idle(reader.unknowns.guessed, outputs, relation.filters)),
         unread=heading.unread or (_unread(heading, reasons[0]) if reasons else None),
     )
@@ -113,7 +113,9 @@ def as_output(named: Named) -> Output:
         for table in (tables if len(tables) == 1 else ())
         for text, facts in value.cases or ()
     )
-    return Output(named.name, named.location, value.uses, named.aliased, value.type, cases)
+    return Output(
+        named.name, named.location, value.uses, named.aliased, value.type, cases, value.constant
+    )
 
 
 def _relation(reader: SelectReader, columns: Sequence[str]) -> Relation:

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from cdclint.model.location import Location
-from cdclint.model.warehouse import DefaultKind, SinkColumn, Use
+from cdclint.model.warehouse import DefaultKind, QueryKey, SinkColumn, Use
 from cdclint.sql.dialect import Dialect
 from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both
 from cdclint.warehouses.queries.names import Key
 from cdclint.warehouses.queries.values import (
     NOTHING,
-    Ranking,
     Value,
     any_of,
     gather,
@@ -58,7 +57,7 @@ class Relation:
         """What any other name holds, where that cannot be told apart by name."""
         self.filters: tuple[Use, ...] = ()
         self.tables: frozenset[str] = frozenset()
-        self.latest: Ranking | None = None
+        self.latest: QueryKey | None = None
         """By which it keeps one row for each key."""
 
     @property

@@ -1,22 +1,19 @@
 """What decides which rows a SELECT gives."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Container, Iterator
 
 from sqlglot import exp
 
-from cdclint.model.warehouse import UNUSED
+from cdclint.model.warehouse import RANKED, UNUSED
 from cdclint.warehouses.queries.expressions import Evaluator
 from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both
+from cdclint.warehouses.queries.latest_rows import latest_key, picked_by
 from cdclint.warehouses.queries.relations import Named, Relation
 from cdclint.warehouses.queries.scopes import QueryScope
 from cdclint.warehouses.queries.values import (
-    NOTHING,
-    Ranking,
     Value,
     gather,
     marked,
-    restricted,
     tests,
     truth,
 )
@@ -30,15 +27,19 @@ def filtered(
 ) -> Relation:
     """A SELECT's outputs, once its clauses have had their say."""
     scope, deciders = evaluator.scope, list(joins)
-    clauses = {key: clause.this for key in _ROW_FILTERS if (clause := node.args.get(key))}
+    picked = picked_by(node, result, evaluator)
+    # With one row for each key, HAVING tests that row.
+    keys = (*_ROW_FILTERS, "having") if picked else _ROW_FILTERS
+    clauses = {key: clause.this for key in keys if (clause := node.args.get(key))}
     filters = {key: evaluator.value(test) for key, test in clauses.items()}
     deciders += filters.values()
     facts = NO_FACTS
     for test in filters.values():
         facts = both(facts, truth(test)[0])
-    result.latest = _latest(scope, filters)
-    deciders += map(evaluator.value, _other_deciders(node))
-    deciders += (each.value for each in _grouping_outputs(node, result))
+    result.latest = latest_key(evaluator, filters, picked)
+    others = [evaluator.value(each) for each in _other_deciders(node, keys)]
+    others += (each.value for each in _grouping_outputs(node, result))
+    deciders += (marked(each, RANKED) if picked else each for each in others)
     if (distinct := node.args.get("distinct")) and not distinct.args.get("on"):
         deciders += (marked(each.value, UNUSED) for each in result.outputs)
     return finished(result, scope, deciders, facts)
@@ -57,20 +58,6 @@ def finished(result: Relation, scope: QueryScope, deciders: list[Value], facts: 
     return result.where(facts)
 
 
-def _latest(scope: QueryScope, filters: Mapping[str, Value]) -> Ranking | None:
-    """The first ranking whose other rows are dropped. A join makes rows of another kind."""
-    if len(scope.relations) != 1:
-        return None
-    # WHERE runs before this SELECT's own rows are numbered, and QUALIFY after.
-    earlier = truth(filters.get("where", NOTHING))[0]
-    for ranking in scope.rankings:
-        ranking.key = tuple(
-            replace(part, uses=restricted(part.uses, earlier)) for part in ranking.key
-        )
-    kept = (test.keeps for test in filters.values() if test.keeps)
-    return scope.relations[0].latest or next(kept, None)
-
-
 def _grouping_outputs(node: exp.Select, result: Relation) -> list[Named]:
     """The outputs that GROUP BY ALL or GROUP BY 1 compare without naming them."""
     group = node.args.get("group")
@@ -80,9 +67,9 @@ def _grouping_outputs(node: exp.Select, result: Relation) -> list[Named]:
     return [each for place, each in enumerate(result.outputs, start=1) if str(place) in places]
 
 
-def _other_deciders(node: exp.Select) -> Iterator[exp.Expr]:
+def _other_deciders(node: exp.Select, filters: Container[str]) -> Iterator[exp.Expr]:
     for key in _OTHER_CLAUSES:
-        clause = node.args.get(key)
+        clause = None if key in filters else node.args.get(key)
         for part in clause if isinstance(clause, list) else filter(None, [clause]):
             yield from part.iter_expressions()
     for key in ("order", "limit"):

@@ -5,9 +5,18 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from cdclint.model.location import Location
-from cdclint.model.warehouse import Condition, Conversion, Output, SinkColumn, SinkType, Use
-from cdclint.warehouses.queries.facts import (
+from cdclint.model.warehouse import (
     FALSE,
+    RANKED,
+    Condition,
+    Conversion,
+    Output,
+    QueryKey,
+    SinkColumn,
+    SinkType,
+    Use,
+)
+from cdclint.warehouses.queries.facts import (
     NO_FACTS,
     Cases,
     Facts,
@@ -39,7 +48,7 @@ class StructValue(Protocol):
 class Ranking:
     """A ROW_NUMBER that counts each key's rows from the latest."""
 
-    key: tuple[Output, ...]
+    key: QueryKey
 
 
 @dataclass(slots=True)
@@ -121,6 +130,12 @@ def marked(value: Value, mark: Conversion) -> Value:
     return Value(tuple(replace(use, conversions=(*use.conversions, mark)) for use in value.uses))
 
 
+def key_part(value: Value, at: Location, name: str = "") -> Output:
+    """`value` as a part of a `QueryKey`, by default named for the column that it comes from."""
+    uses = tuple(use for use in value.uses if not use.tested)
+    return Output(name or ((uses[0].column, *uses[0].path) if uses else ("",))[-1], at, uses)
+
+
 def as_fallback(value: Value) -> Value:
     return replace(value, uses=tuple(replace(use, fallback=True) for use in value.uses))
 
@@ -144,8 +159,9 @@ def comparison(value: Value, constants: frozenset[str]) -> tuple[Facts, Facts]:
     if value.cases is not None:
         test = Condition((), constants)
         return among(value.cases, test), among(value.cases, opposite(test))
-    paths = {(use.table, (use.column, *use.path)) for use in value.uses if not use.fallback}
-    plain = all(not use.tested and is_intact(use.conversions) for use in value.uses)
+    uses = without_ranking(value.uses)
+    paths = {(use.table, (use.column, *use.path)) for use in uses if not use.fallback}
+    plain = all(not use.tested and is_intact(use.conversions) for use in uses)
     if not plain or len({table for table, _ in paths}) < len(paths):
         return NO_FACTS, NO_FACTS
     holds = {key: Condition(key[1], constants) for key in paths}
@@ -155,6 +171,11 @@ def comparison(value: Value, constants: frozenset[str]) -> tuple[Facts, Facts]:
 def truth(value: Value) -> tuple[Facts, Facts]:
     if_false, if_true = comparison(value, FALSE)
     return if_true, if_false
+
+
+def without_ranking(uses: Sequence[Use]) -> list[Use]:
+    """Leaves out what only picks the row that a value comes from, as in `argMax`."""
+    return [use for use in uses if not (use.tested and RANKED in use.conversions)]
 
 
 def is_intact(conversions: Iterable[Conversion]) -> bool:

@@ -1,9 +1,11 @@
 """MERGE and UPDATE as queries that fill their target."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from sqlglot import exp
 
+from cdclint.model.warehouse import Output, QueryKey
 from cdclint.warehouses.queries.expressions import Evaluator
 from cdclint.warehouses.queries.facts import NO_FACTS, both
 from cdclint.warehouses.queries.parsing import Parsed
@@ -11,7 +13,7 @@ from cdclint.warehouses.queries.relations import Named, Relation, opaque, union
 from cdclint.warehouses.queries.rows import finished
 from cdclint.warehouses.queries.scopes import QueryScope
 from cdclint.warehouses.queries.selects import Context, SelectReader
-from cdclint.warehouses.queries.values import NOTHING, truth
+from cdclint.warehouses.queries.values import NOTHING, gather, key_part, truth
 
 
 def read_merge(reader: SelectReader, node: exp.Merge, columns: Sequence[str]) -> Relation:
@@ -21,9 +23,10 @@ def read_merge(reader: SelectReader, node: exp.Merge, columns: Sequence[str]) ->
     scope = evaluator.scope
     deciders = reader.join(node.args["using"], evaluator, context)
     _add_target(scope, node.this)
+    parts = tuple(_matched_columns(evaluator, node))
     deciders.append(evaluator.value(node.args.get("on")))
     earlier_failed = {True: NO_FACTS, False: NO_FACTS}
-    branches = []
+    branches, deletes, whole = [], [], False
     for clause in node.args["whens"].expressions:
         matched = bool(clause.args.get("matched"))
         test = evaluator.value(clause.args.get("condition"))
@@ -33,7 +36,29 @@ def read_merge(reader: SelectReader, node: exp.Merge, columns: Sequence[str]) ->
             earlier_failed[matched] = both(earlier_failed[matched], if_false)
         written = Relation(reader.key, _assignments(evaluator, clause.args["then"], columns))
         branches.append(finished(written, scope, [*deciders, test], facts))
-    return union(branches or [Relation(reader.key)], by_name=True)
+        removes = clause.args["then"].name.upper() == "DELETE"
+        deletes += [branches[-1].filters] * removes
+        whole = whole or bool(clause.args.get("source"))
+    result = union(branches or [Relation(reader.key)], by_name=True)
+    if whole:
+        # WHEN NOT MATCHED BY SOURCE also reaches the rows that its source leaves out.
+        result.latest = scope.relations[0].latest
+    elif parts and any(
+        isinstance(c.args["then"], exp.Insert) for c in node.args["whens"].expressions
+    ):
+        result.latest = QueryKey(parts, "ON", incremental=True, deletes=gather(deletes))
+    return result
+
+
+def _matched_columns(evaluator: Evaluator, node: exp.Merge) -> Iterator[Output]:
+    """Each column of the target that ON sets equal to a value of the source."""
+    on = node.args.get("on")
+    for test in on.find_all(exp.EQ, exp.NullSafeEQ) if on else ():
+        for column, other in permutations((test.this, test.expression)):
+            if isinstance(column, exp.Column) and not evaluator.value(column).uses:
+                at, name = evaluator.parsed.at(other), _column_name(evaluator.parsed, column)
+                if (part := key_part(evaluator.value(other), at, name)).uses:
+                    yield part
 
 
 def read_update(reader: SelectReader, node: exp.Update) -> Relation:

@@ -211,7 +211,7 @@ def test_what_cannot_be_followed_is_noted(statement, reason):
     ("ending", "key"),
     [
         (") ENGINE = MergeTree ORDER BY a", None),
-        (") ENGINE = SummingMergeTree ORDER BY a", None),
+        (") ENGINE = SummingMergeTree ORDER BY a", ("a",)),
         (") ENGINE = ReplacingMergeTree(b) ORDER BY (intHash32(a), `b`)", ("a", "b")),
         (") ENGINE = ReplicatedCollapsingMergeTree('/p', '{r}', b) PRIMARY KEY a", ("a",)),
         (", PRIMARY KEY (a)) ENGINE = ReplacingMergeTree", ("a",)),

@@ -120,7 +120,7 @@ CASES = {
     "a true tombstone": (table(), {MODE: "delete-to-tombstone"}, []),
     "null in a wrapper": (table("payload Tuple(id Int64)"), WRAPPED | {MODE: "tombstone"}, []),
     "null skipped": (table(settings="kafka_skip_broken_messages = 1"), {MODE: "tombstone"}, []),
-    "null refused": (table(), {MODE: "tombstone"}, ["info deletes-lost"]),
+    "null refused": (table(), {MODE: "tombstone"}, ["error deletes-lost"]),
     "unknown fields refused": (
         table("id Int64, __deleted String", settings="input_format_skip_unknown_fields = 0"),
         {},

@@ -5,4 +5,5 @@ CREATE MATERIALIZED VIEW order_cities ENGINE = MergeTree ORDER BY id AS
 SELECT
     JSONExtractInt(raw, 'after', 'id') AS id,
     JSONExtractString(JSONExtractString(raw, 'after', 'address'), 'city') AS city
-FROM kafka_orders;
+FROM kafka_orders
+WHERE JSONExtractString(raw, 'op') != 'd';

@@ -1,0 +1,57 @@
+"""Follows a delete into the tables that keep every change."""
+
+from collections.abc import Container, Mapping, Sequence
+
+from cdclint.contracts.deletes import removes_rows, sends_deletes
+from cdclint.contracts.flags import faulty_flag, keeps_deletes, signals
+from cdclint.contracts.resolution import searches_every_depth
+from cdclint.model.contract import ColumnLineage, LostDelete, Obstacle, Outcome, UpsertTable
+from cdclint.model.mapping import SinkMapping
+from cdclint.model.message import Event
+
+
+def misread_delete(
+    mapping: SinkMapping,
+    by_table: Mapping[str, Sequence[ColumnLineage]],
+    upsert_tables: Sequence[UpsertTable],
+    stored: Container[str],
+) -> LostDelete | None:
+    """The first flag that is set wrongly, or row that a delete adds with nothing in it.
+
+    Such a row counts only in a `stored` table. Below a view, the changes are still whole.
+    """
+    if removes_rows(mapping) or not sends_deletes(mapping):
+        return None
+    if any(each.lost_delete for each in upsert_tables):
+        return None
+    keyed = {each.table for each in upsert_tables}
+    logs = [lineages for table, lineages in by_table.items() if table not in keyed]
+    if lost := next(filter(None, (faulty_flag(lineages, None) for lineages in logs)), None):
+        return lost
+    everywhere = [lineage for lineages in by_table.values() for lineage in lineages]
+    if any(map(_may_filter_deletes, everywhere)):
+        return None
+    tables = (lineages for lineages in logs if lineages[0].destination.table in stored)
+    return next(filter(None, map(_empty_row, tables)), None)
+
+
+def _may_filter_deletes(lineage: ColumnLineage) -> bool:
+    """A test that is not followed, such as `id != 0`, may keep the row from its readers."""
+    is_filter = lineage.destination.column is None and Event.DELETE in lineage.events
+    return is_filter and signals(lineage.resolved, True) and not keeps_deletes(lineage)
+
+
+def _empty_row(lineages: Sequence[ColumnLineage]) -> LostDelete | None:
+    taken = [each for each in lineages if Event.DELETE in each.events and each.destination.column]
+    if any(signals(each.resolved) or each.resolved.outcome is Outcome.UNKNOWN for each in taken):
+        return None
+    values = [each for each in taken if each.carries_value and each.resolved.field]
+    if any(each.resolved.field and each.resolved.field.schema.fields for each in values):
+        # It keeps a whole struct, in which a reader can still see the delete.
+        return None
+    if any(searches_every_depth(each.resolved.read) for each in values):
+        return None
+    columns = [each for each in values if each.resolved.origin]
+    if columns and all(Event.DELETE not in each.resolved.variants for each in columns):
+        return LostDelete(Obstacle.EMPTY_ROW, columns[0])
+    return None

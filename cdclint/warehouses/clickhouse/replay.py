@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
-from cdclint.model.warehouse import Setting, Warehouse
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import Setting, ViewFault, Warehouse
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.sql.statements import Statement, split
@@ -15,7 +16,9 @@ from cdclint.warehouses.clickhouse.alter import alter_table
 from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, MaterializedView
 from cdclint.warehouses.clickhouse.clauses import assignments, skip_cluster, table_name
 from cdclint.warehouses.clickhouse.create import Creation
+from cdclint.warehouses.clickhouse.missing_tables import MissingTables
 from cdclint.warehouses.clickhouse.placeholders import QUOTED_OR_COMMENT, quote_placeholders
+from cdclint.warehouses.clickhouse.refusals import engine_faults
 from cdclint.warehouses.clickhouse.views import view_faults
 from cdclint.warehouses.ddl.replay import filled
 from cdclint.warehouses.ddl.warehouse_builder import (
@@ -48,8 +51,28 @@ def read_warehouse(ddl: Ddl) -> Warehouse:
     builder = replay(ddl.scripts(), ddl.variables)
     warehouse = builder.warehouse()
     views = [each for each in builder.queries.values() if isinstance(each, MaterializedView)]
-    faults = tuple(view_faults(warehouse, views, ddl.version))
-    return replace(warehouse, view_faults=faults, version=ddl.version)
+    faults = list(view_faults(warehouse, views, ddl.version))
+    for table in builder.tables.values():
+        faults += engine_faults(table) if isinstance(table, ClickHouseTableBuilder) else ()
+    declared = {table.full_name for table in builder.tables.values()}
+    names = {".".join(view.name) for view in views}
+    missing = MissingTables(warehouse, declared, _removals(builder, warehouse, declared))
+    found = list(missing.of(query for query in warehouse.queries if query.name in names))
+    faults += (each for each in found if isinstance(each, ViewFault))
+    unknowns = (*warehouse.unknowns, *(each for each in found if isinstance(each, Unknown)))
+    return replace(warehouse, view_faults=tuple(faults), unknowns=unknowns, version=ddl.version)
+
+
+def _removals(
+    builder: WarehouseBuilder, warehouse: Warehouse, declared: set[str]
+) -> dict[str, Location]:
+    """Where each table that a query still names was dropped or renamed."""
+    return {
+        table.name: at
+        for table in warehouse.tables
+        if table.name not in declared
+        and (at := builder.removed_at.find((*table.qualifiers, table.bare_name)))
+    }
 
 
 def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> WarehouseBuilder:
@@ -120,6 +143,7 @@ class _History:
             found = self.builder.find(name), self.builder.find_query(name)
             if any(found):
                 self._removed[self.builder.qualify(name)] = found
+            self._note_removal(name, cursor)
             self.builder.drop(name)
 
     def _restore(self, cursor: Cursor) -> None:
@@ -145,7 +169,12 @@ class _History:
                 for name in self._in_database(old[0]):
                     self.builder.rename(name, (*new, name[-1]))
             else:
+                self._note_removal(old, cursor)
                 self.builder.rename(old, new)
+
+    def _note_removal(self, name: Name, cursor: Cursor) -> None:
+        if (table := self.builder.find(name)) is not None:
+            self.builder.removed_at[table.name] = cursor.statement.location
 
     def _in_database(self, database: str) -> list[Name]:
         names = dict.fromkeys([*self.builder.tables, *self.builder.queries])

@@ -1,0 +1,3 @@
+CREATE TABLE orders_new AS orders;
+DROP TABLE orders;
+RENAME TABLE orders_new TO orders;

@@ -105,6 +105,8 @@ class _Streams:
         lost = {**log.lost, **self._events.lost(table)}
         if Event.DELETE in lost:
             lost[Event.TOMBSTONE] = lost[Event.DELETE]
+        if excluded is None and Event.DELETE not in lost:
+            self._connector.check_deletes(log, row.fields)
         if log.row_filtered:
             self.row_filtered.add(table.qualified_name)
         records = Records(topic, row, log, self._envelopes, self.topics.key_fields())

@@ -10,7 +10,7 @@ from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import Span
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table
 from cdclint.model.config import Connector
-from cdclint.model.message import Event, Schema, Step
+from cdclint.model.message import Event, Field, Schema, Step
 
 CHANGES = (Event.INSERT, Event.UPDATE, Event.DELETE)
 
@@ -115,3 +115,7 @@ class SourceConnector(ABC):
 
     def log(self, table: Table) -> TableLog:
         return TableLog(table)
+
+    def check_deletes(self, log: TableLog, fields: Mapping[str, Field]) -> None:
+        """Reports a delete that the connector cannot turn into a record of `fields`."""
+        return

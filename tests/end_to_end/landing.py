@@ -21,7 +21,9 @@ _BOOKKEEPING = ("_", "version", "sign")
 
 def harm_of(landing, deletes=1):
     """What differs, and the last cause of each stop."""
-    stops = {f"{part}: {why.rpartition('Caused by: ')[2][:300]}" for part, why in landing.stops.items()}
+    stops = {
+        f"{part}: {why.rpartition('Caused by: ')[2][:300]}" for part, why in landing.stops.items()
+    }
     return differences(landing, deletes) | stops
 
 

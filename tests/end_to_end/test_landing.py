@@ -157,5 +157,5 @@ def test_the_verdict_on_a_jdbc_or_iceberg_sink_holds(outcome):
     findings, landing = outcome
     harm = harm_of(landing)
     assert not breach(findings, harm), (findings, harm)
-    if any(each.rule == "deletes-lost" for each in findings):
+    if any(each.rule in ("connector-invalid", "deletes-lost") for each in findings):
         assert harm

@@ -15,6 +15,7 @@ from cdclint.capture.modes import (
 )
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.names import name_changes
+from cdclint.capture.postgres.nanoseconds import check_required_timestamps
 from cdclint.capture.postgres.types import PostgresTypes, keeps_default, type_changes
 from cdclint.capture.postgres.wal import Wal
 from cdclint.capture.releases import ALWAYS, Span, before, since
@@ -22,7 +23,7 @@ from cdclint.capture.source_connector import Claim, Selection, SourceConnector, 
 from cdclint.capture.tuning import BOOLEAN
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table, TypeKind
 from cdclint.model.config import Connector
-from cdclint.model.message import Schema, Step
+from cdclint.model.message import Field, Schema, Step
 from cdclint.model.version import Version
 
 _SNAPSHOT_MODES = {
@@ -121,6 +122,9 @@ class Postgres(SourceConnector):
 
     def log(self, table: Table) -> TableLog:
         return self._wal.log(table)
+
+    def check_deletes(self, log: TableLog, fields: Mapping[str, Field]) -> None:
+        check_required_timestamps(self.options, log, fields)
 
 
 def _check_slot_name(options: SourceOptions) -> None:

@@ -105,6 +105,12 @@ class PartitionField:
     transform: str = ""
     """In lower case: the unit that it is cut to, such as `month`, or else the function."""
 
+    @classmethod
+    def parse(cls, text: str) -> "PartitionField":
+        """Read `region`, `day(placed_at)` or `bucket(id, 16)`, as Trino and Iceberg's sink do."""
+        transform, _, arguments = text.rpartition("(")
+        return cls(arguments.partition(",")[0].strip(' ")'), transform.strip().lower())
+
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Setting:

@@ -46,8 +46,7 @@ class TableMap:
                 yield self.refusal(f"{topic} is there {count} times", "keep one entry for it")
 
     def refusal(self, cause: str, fix: str) -> ConfigFault:
-        message = f"{self.connector.name} does not start: in {self.key}, {cause}."
-        return options.refused(self.connector, self.key, message, fix)
+        return options.does_not_start(self.connector, self.key, f"in {self.key}, {cause}", fix)
 
     def fix(self, topic: str, table: str) -> str:
         if any(given == topic for given, _ in self.pairs):

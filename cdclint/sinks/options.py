@@ -60,6 +60,10 @@ def does_not_start(connector: Connector, key: str, cause: str, fix: str) -> Conf
     return refused(connector, key, f"{connector.name} does not start: {cause}.", fix)
 
 
+def cannot_write(connector: Connector, key: str, cause: str, fix: str) -> ConfigFault:
+    return refused(connector, key, f"{connector.name} cannot write a record: {cause}.", fix)
+
+
 def rejected_field(connector: Connector, where: Location, message: str, fix: str) -> ConfigFault:
     return ConfigFault(FaultKind.FIELD_REJECTED, connector.id, where, message, fix)
 

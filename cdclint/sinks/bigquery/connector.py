@@ -7,17 +7,17 @@ from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Step, Stream
+from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Deduplication, SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.bigquery import refusals
-from cdclint.sinks.bigquery.settings import settings_of
+from cdclint.sinks.bigquery.settings import KEY_FIELD, settings_of
 from cdclint.sinks.bigquery.types import BigQueryTypes
 from cdclint.sinks.maps import TableMap
 from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
 from cdclint.sinks.upserts import deletes_off, upserting
 from cdclint.warehouses.lineage import Lineage
 
-_KEY_FIELD = "kafkaKeyFieldName"
 _DATA_FIELD = "kafkaDataFieldName"
 
 
@@ -35,11 +35,21 @@ class BigQuerySink(SinkConnector):
         self.creates_tables = self._settings.creates
         self.routing_options = (keys.table_map, keys.sanitize_topics)
         self.behaviour_options = (
-            *(keys.sanitize_fields, keys.evolve, _KEY_FIELD, _DATA_FIELD, "ignoreUnknownFields"),
+            *(keys.sanitize_fields, keys.evolve, KEY_FIELD, _DATA_FIELD, "ignoreUnknownFields"),
             *("upsertEnabled", "deleteEnabled", "useStorageWriteApi", "ingestion.mode"),
         )
 
-    def route(self, stream: Stream) -> Sequence[Target]:
+    def route(self, stream: Stream) -> Sequence[Target] | Unknown:
+        connector = self.connector
+        if refusals.is_version_1(connector):
+            reason = (
+                f"{connector.name} is written for version 1 of the BigQuery sink, whose routing is"
+                " not modelled, so its tables are not checked."
+            )
+            return Unknown(connector.where("datasets"), reason)
+        return [self._target(stream)]
+
+    def _target(self, stream: Stream) -> Target:
         connector, keys, name = self.connector, self._keys, stream.topic
         dataset = options.text(connector, keys.dataset)
         where = connector.where(keys.table_map if self._map.pairs else "topics")
@@ -53,10 +63,10 @@ class BigQuerySink(SinkConnector):
             why = f"with no {keys.table_map}, the table is named after the whole topic"
             if connector.flag(keys.sanitize_topics, default=connector.managed):
                 name = name if "*" in name else sanitised(name)
-        return [Target(name, (dataset,) if dataset else (), where, why, "." not in name)]
+        return Target(name, (dataset,) if dataset else (), where, why, "." not in name)
 
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
-        target, keys = self.route(stream)[0], self._keys
+        target, keys = self._target(stream), self._keys
         if target.name == table.bare_name:
             return f"set {keys.dataset} to the dataset of {table.name}"
         if not self._map.pairs and sanitised(target.name) == table.bare_name:
@@ -90,14 +100,16 @@ class BigQuerySink(SinkConnector):
         yield from refusals.of_options(self.connector, self._settings, streams)
 
     def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
-        return refusals.of_table(self.connector, self._settings, table)
+        yield from refusals.of_partitioning(self.connector, self._settings, stream, table)
+        if self._settings.evolves and stream.has_schema and not stream.unmodelled:
+            yield from refusals.of_new_fields(self.connector, self._row(stream), table)
 
     def skips_errors(self) -> Step | None:
         return options.reported_tolerance(self.connector)
 
     def _row(self, stream: Stream) -> Stream:
         connector = self.connector
-        names = filter(None, map(connector.text, (_KEY_FIELD, _DATA_FIELD)))
+        names = filter(None, map(connector.text, (KEY_FIELD, _DATA_FIELD)))
         added = [Field(name, UNKNOWN_TYPE) for name in names]
         sanitises = connector.flag(self._keys.sanitize_fields)
         if connector.managed and self._settings.upserts:

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from cdclint.model.config import Connector
 
+KEY_FIELD = "kafkaKeyFieldName"
+RELAXATION = "allowBigQueryRequiredFieldRelaxation"
+
 
 @dataclass(frozen=True, slots=True)
 class OptionNames:
@@ -56,7 +59,7 @@ def settings_of(connector: Connector) -> BigQueryOptions:
         storage_api=connector.flag("useStorageWriteApi"),
         upserts=connector.flag("upsertEnabled"),
         deletes=connector.flag("deleteEnabled"),
-        evolve_switch=f"{keys.evolve}=true",
+        evolve_switch=f"{keys.evolve}=true and {RELAXATION}=true",
         delete_switch="deleteEnabled=true",
     )
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping, Upsert
 from cdclint.model.message import Event, Step, Stream
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Deduplication, SinkTable
+from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
+from cdclint.sinks.iceberg import keys
 from cdclint.sinks.iceberg.fields import field_at
 from cdclint.sinks.iceberg.routes import IcebergRoutes
 from cdclint.sinks.iceberg.types import IcebergTypes
@@ -20,7 +22,6 @@ _CDC_FIELD = "iceberg.tables.cdc-field"
 _UPSERT = "iceberg.tables.upsert-mode-enabled"
 _EVOLVE = "iceberg.tables.evolve-schema-enabled"
 _ANY_CASE = "iceberg.tables.schema-case-insensitive"
-_DEFAULT_IDS = "iceberg.tables.default-id-columns"
 _NAME_MAPPING = "schema.name-mapping.default"
 
 
@@ -62,7 +63,8 @@ class IcebergSink(SinkConnector):
             requires_fields=True,
             adds_columns=evolves,
         )
-        mapping, key = SinkMapping(table, stream, lineage.reads(table), behaviour), self._key(table)
+        mapping = SinkMapping(table, stream, lineage.reads(table), behaviour)
+        key = keys.deduplication(self.connector, self._listed_as(stream, table), table)
         if self._only_appends or not self._wants_upserts or key is None:
             return mapping
         marker = field_at(stream.records.get(Event.DELETE), self._cdc_field)
@@ -81,25 +83,36 @@ class IcebergSink(SinkConnector):
             fix = "remove it, and derive current state from the changelog with MERGE or a view"
             yield options.ignored(self.connector, key, message, fix)
         elif self._cdc_field:
-            lacking = (each for each in streams if not field_at(each.typical, self._cdc_field))
-            if stream := next(lacking, None):
-                message = (
-                    f"{_CDC_FIELD} names {self._cdc_field}, which the records of {stream.topic} do"
-                    " not have.\nEach update and delete is taken for an insert."
-                )
-                fix = "name the field that holds the operation, such as DebeziumTransform's _cdc.op"
-                yield options.ignored(self.connector, _CDC_FIELD, message, fix)
+            yield from islice(filter(None, map(self._cdc_field_fault, streams)), 1)
+
+    def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
+        # Apache's looks a table's own id-columns up under its name without the namespace.
+        name = table.bare_name if self._only_appends else self._listed_as(stream, table)
+        yield from keys.missing_id_columns(self.connector, name, table)
+        if self._wants_upserts and not self._only_appends:
+            option = _CDC_FIELD if self._cdc_field else _UPSERT
+            yield from keys.upsert_faults(self.connector, option, name, table)
 
     def skips_errors(self) -> Step | None:
         """A value that cannot be converted fails the task, whatever `errors.tolerance` says."""
         return None
 
-    def _key(self, table: SinkTable) -> Deduplication | None:
-        parts = table.name.split(".")
-        own = (f"iceberg.table.{'.'.join(parts[start:])}.id-columns" for start in range(len(parts)))
-        for key in (*own, _DEFAULT_IDS):
-            if columns := self.connector.items(key):
-                return Deduplication(tuple(columns), self.connector.where(key), key)
-        if table.unique_keys:
-            return Deduplication(table.unique_keys[0], table.location, "identifier fields")
-        return None
+    def _listed_as(self, stream: Stream, table: SinkTable) -> str:
+        """The table's name in the options, which those of that table alone must repeat."""
+        routed = self._routes.route(stream)
+        targets = () if isinstance(routed, Unknown) else routed
+        named = (each for each in targets if each.name.lower() == table.bare_name.lower())
+        return str(next(named, table.name))
+
+    def _cdc_field_fault(self, stream: Stream) -> ConfigFault | None:
+        """The field's first letter is the operation: U, D, or anything else for an insert."""
+        update = field_at(stream.records.get(Event.UPDATE), self._cdc_field)
+        if not field_at(stream.typical, self._cdc_field):
+            problem = f"the records of {stream.topic} do not have.\nEach update and delete"
+        elif update and not (update.constant or "U").upper().startswith("U"):
+            problem = f"is {update.constant} in an update, and does not start with U.\nEach update"
+        else:
+            return None
+        message = f"{_CDC_FIELD} names {self._cdc_field}, which {problem} is taken for an insert."
+        fix = "name the field that holds the operation, such as DebeziumTransform's _cdc.op"
+        return options.ignored(self.connector, _CDC_FIELD, message, fix)

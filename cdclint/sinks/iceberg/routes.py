@@ -127,8 +127,7 @@ class IcebergRoutes:
         )
 
     def _refusal(self, key: str, cause: str, fix: str) -> ConfigFault:
-        message = f"{self._connector.name} does not start: {cause}."
-        return options.refused(self._connector, key, message, fix)
+        return options.does_not_start(self._connector, key, cause, fix)
 
 
 def _last(name: str) -> str:

@@ -11,7 +11,7 @@ from cdclint.model.message import ConnectType, Step, Stream
 from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.connector import JdbcSink
-from cdclint.sinks.jdbc.keys import KAFKA_KEY, RowKey, failure
+from cdclint.sinks.jdbc.keys import KAFKA_KEY, RowKey
 from cdclint.sinks.jdbc.settings import CONFLUENT, DELETE, INSERT_MODE
 from cdclint.sinks.jdbc.types import URL, ConfluentJdbcTypes
 from cdclint.sinks.protocol import Target
@@ -36,15 +36,19 @@ class ConfluentKey(RowKey):
         option = self.names.key_fields
         if self.mode == "kafka" and len(self.listed) not in (0, len(KAFKA_KEY)):
             cause = f"pk.mode=kafka needs three {option}: for the topic, partition and offset"
-            yield failure(self.connector, option, cause, f"list three, or remove {option}")
+            yield options.cannot_write(
+                self.connector, option, cause, f"list three, or remove {option}"
+            )
         elif self.is_primitive(stream) and len(self.listed) != 1:
             cause = f"the key on {stream.topic} is one plain value, so {option} needs one name"
-            yield failure(self.connector, option, cause, f"set {option} to the key's column")
+            yield options.cannot_write(
+                self.connector, option, cause, f"set {option} to the key's column"
+            )
         elif offered := self.offered(stream):
             for name in (name for name in self.listed if name not in offered):
                 side = self.mode.removeprefix("record_")
                 cause = f"the {side} on {stream.topic} has no field {name}"
-                yield failure(self.connector, option, cause, f"correct {option}")
+                yield options.cannot_write(self.connector, option, cause, f"correct {option}")
 
 
 class ConfluentJdbcSink(JdbcSink):
@@ -121,4 +125,4 @@ class ConfluentJdbcSink(JdbcSink):
         if table.partitioned and "PARTITIONED" not in types and "*" not in types:
             cause = f"{table.name} is partitioned, so it is not found among the {_TABLE_TYPES}"
             fix = f"set {_TABLE_TYPES}=PARTITIONED TABLE,TABLE"
-            yield failure(self.connector, _TABLE_TYPES, cause, fix)
+            yield options.cannot_write(self.connector, _TABLE_TYPES, cause, fix)

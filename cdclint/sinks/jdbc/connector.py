@@ -12,7 +12,7 @@ from cdclint.model.message import Event, Field, Format, Step, Stream
 from cdclint.model.warehouse import Deduplication, DefaultKind, SinkTable, Warehouse
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc import columns, statements
-from cdclint.sinks.jdbc.keys import RowKey, failure
+from cdclint.sinks.jdbc.keys import RowKey
 from cdclint.sinks.jdbc.settings import (
     DELETE,
     INSERT_MODE,
@@ -101,7 +101,7 @@ class JdbcSink(SinkConnector):
             cause = f"{DELETE} needs a {key_mode} of {' or '.join(self.deleting_key_modes)}"
             yield options.does_not_start(connector, DELETE, cause, fix)
         elif self.mode == "upsert" and self.key.mode == "none":
-            yield failure(connector, INSERT_MODE, f"an upsert needs {key_mode}", fix)
+            yield options.cannot_write(connector, INSERT_MODE, f"an upsert needs {key_mode}", fix)
         elif self.mode == "update" and self.key.mode == "none":
             message = f"{connector.name} has no {key_mode}, so each UPDATE overwrites every row."
             yield options.refused(connector, key_mode, message, fix)
@@ -180,7 +180,7 @@ class JdbcSink(SinkConnector):
             switches = [f"{side}.converter.schemas.enable" for side in sides]
             cause = f"it needs the schema of the {' and the '.join(sides)}, which plain JSON lacks"
             fix = f"set {' and '.join(switches)} to true on both connectors, or use Avro"
-            yield failure(self.connector, switches[0], cause, fix)
+            yield options.cannot_write(self.connector, switches[0], cause, fix)
 
     def _deduplication(
         self, stream: Stream, rows: Stream, table: SinkTable

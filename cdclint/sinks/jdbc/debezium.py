@@ -16,7 +16,6 @@ from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.connector import JdbcSink
 from cdclint.sinks.jdbc.debezium_rows import DebeziumKey, FieldLists, opened, under_source_names
-from cdclint.sinks.jdbc.keys import failure
 from cdclint.sinks.jdbc.settings import DEBEZIUM, DELETE, INSERT_MODE
 from cdclint.sinks.jdbc.types import DebeziumJdbcTypes
 from cdclint.sinks.protocol import Target
@@ -126,7 +125,7 @@ class DebeziumJdbcSink(JdbcSink):
             for name in (name for name in named if known and name not in known):
                 cause = f"{self._format} names source.{name}, which the envelope does not have"
                 fix = "correct it; cdclint topics lists the fields of source"
-                yield failure(connector, self._format, cause, fix)
+                yield options.cannot_write(connector, self._format, cause, fix)
         sends_tombstones = any(Event.TOMBSTONE in stream.records for stream in streams)
         if sends_tombstones and not releases.TAKES_TOMBSTONES.covers(self.release):
             message = f"{connector.name} fails on the first tombstone, on Debezium {self.release}."

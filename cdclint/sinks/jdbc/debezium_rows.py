@@ -9,7 +9,7 @@ from cdclint.model.config import Connector
 from cdclint.model.message import Dropped, Event, Field, Step, Stream
 from cdclint.model.version import Version
 from cdclint.sinks import options, reshape
-from cdclint.sinks.jdbc.keys import KAFKA_KEY, RowKey, failure
+from cdclint.sinks.jdbc.keys import KAFKA_KEY, RowKey
 from cdclint.sinks.jdbc.settings import DEBEZIUM, DELETE, INSERT_MODE
 
 
@@ -73,6 +73,8 @@ class DebeziumKey(RowKey):
 
     def __init__(self, connector: Connector, release: Version, lists: FieldLists) -> None:
         super().__init__(connector)
+        entries = connector.text(self.names.key_fields).split(",")
+        self._spaced = [entry.strip() for entry in entries if entry != entry.strip()]
         self._release = release
         self._lists = lists
 
@@ -91,19 +93,30 @@ class DebeziumKey(RowKey):
 
     def faults(self, stream: Stream) -> Iterator[ConfigFault]:
         connector, option = self.connector, self.names.key_fields
-        if self.is_primitive(stream):
+        lost = [name for name in self._spaced if name in self.offered(stream)]
+        if lost:
+            message = (
+                f"{connector.name} keeps the spaces in {option}, so {' and '.join(lost)} is not a"
+                " part of its key.\nRows are matched by the rest of the key, if any is left."
+            )
+            yield options.refused(connector, option, message, "remove the spaces around the commas")
+        elif self.is_primitive(stream):
             cause = f"the key on {stream.topic} is one plain value"
             if releases.NEEDS_STRUCT_KEY.covers(self._release):
                 fix = "leave the key a struct: neither extract its field nor read it as text"
-                yield failure(connector, self.option, f"{cause}, and it needs a struct", fix)
+                yield options.cannot_write(
+                    connector, self.option, f"{cause}, and it needs a struct", fix
+                )
             elif not self.listed:
                 fix = f"set {option} to the key's column"
-                yield failure(connector, self.option, f"{cause}, which needs {option}", fix)
+                yield options.cannot_write(
+                    connector, self.option, f"{cause}, which needs {option}", fix
+                )
         elif self.mode == "record_value" and not (
             self.listed or releases.KEYS_BY_WHOLE_VALUE.covers(self._release)
         ):
             fix = f"set {option} to the key's columns"
-            yield failure(connector, self.option, f"record_value needs {option}", fix)
+            yield options.cannot_write(connector, self.option, f"record_value needs {option}", fix)
         elif (offered := self.offered(stream)) and not self.fields(stream):
             yield from self._empty(stream, offered)
 
@@ -121,7 +134,7 @@ class DebeziumKey(RowKey):
             fix = f"correct {option}"
         mode = connector.text(INSERT_MODE).lower()
         if mode == "upsert":
-            yield failure(connector, option, cause, fix)
+            yield options.cannot_write(connector, option, cause, fix)
         elif mode == "update" or connector.flag(DELETE):
             message = (
                 f"{connector.name} has an empty key: {cause}.\nIts statements have no WHERE, so"

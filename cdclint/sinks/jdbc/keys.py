@@ -7,14 +7,10 @@ from dataclasses import replace
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Field, Schema, Stream
-from cdclint.sinks import options, reshape
+from cdclint.sinks import reshape
 from cdclint.sinks.jdbc.settings import JdbcOptionNames
 
 KAFKA_KEY = ("__connect_topic", "__connect_partition", "__connect_offset")
-
-
-def failure(connector: Connector, key: str, cause: str, fix: str) -> ConfigFault:
-    return options.refused(connector, key, f"{connector.name} cannot write a record: {cause}.", fix)
 
 
 class RowKey(ABC):

@@ -6,7 +6,7 @@ from cdclint.model.capture import ConfigFault
 from cdclint.model.message import Event, Stream
 from cdclint.model.warehouse import DefaultKind, SinkTable
 from cdclint.sinks import options, reshape
-from cdclint.sinks.jdbc.keys import RowKey, failure
+from cdclint.sinks.jdbc.keys import RowKey
 from cdclint.sinks.jdbc.settings import INSERT_MODE
 
 
@@ -38,7 +38,7 @@ def upsert_faults(
     fix = f"add PRIMARY KEY ({listed}) to it"
     if table.dialect != "mysql" and folded(columns) not in map(folded, table.unique_keys):
         cause = f"an upsert needs a unique key on ({listed}), which {table.name} lacks"
-        yield failure(key.connector, key.names.key_mode, cause, fix)
+        yield options.cannot_write(key.connector, key.names.key_mode, cause, fix)
     elif not supplied_keys(rows, table) and key.mode != "kafka" and Event.UPDATE in rows.records:
         message = (
             f"MySQL upserts by a unique key of the table, and {table.name} has none that the"

@@ -104,11 +104,14 @@ class UnroutedTables:
         elsewhere = not lies_with(table, target)
         if not is_declared(table):
             return elsewhere
-        if not (self._sink.creates_tables and target.name):
+        name = plain_name(table.bare_name)
+        # An entry that names the table, and sends the topic to another name, has been misread.
+        is_misread = name in self._entries and name != plain_name(target.name)
+        if is_misread or not (self._sink.creates_tables and target.name):
             return False
         if self._routes.router.mapping(route, table).shape_fault:
             return elsewhere or plain_name(target.name) in self._entries
-        return elsewhere and plain_name(target.name) != plain_name(table.bare_name)
+        return elsewhere and plain_name(target.name) != name
 
     def _outcome(self, table: SinkTable, route: Route) -> str:
         target = route.targets[0]

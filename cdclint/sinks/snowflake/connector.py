@@ -11,6 +11,7 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
+from cdclint.sinks.routing.tables import lies_with
 from cdclint.sinks.snowflake import refusals
 from cdclint.sinks.snowflake import settings as keys
 from cdclint.sinks.snowflake.names import SnowflakeNames
@@ -36,16 +37,23 @@ class SnowflakeSink(SinkConnector):
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
         targets = self.route(stream)
         name = table.bare_name
-        if not isinstance(targets, Unknown) and targets[0].name == name:
-            return f"set snowflake.database.name and snowflake.schema.name to those of {table.name}"
-        return self._names.map.fix(stream.topic, name if name == name.upper() else f'"{name}"')
+        target = None if isinstance(targets, Unknown) else targets[0]
+        fixes = []
+        if target is None or target.name != name:
+            if name != name.upper() and not self._settings.v4:
+                return f"rename {table.name} to {name.upper()}, as version 3 quotes no name"
+            entry = name if name == name.upper() and "." not in name else f'"{name}"'
+            fixes.append(self._names.map.fix(stream.topic, entry))
+        if target is not None and not (fixes and lies_with(table, target)):
+            fixes.append(f"set {keys.DATABASE} and {keys.SCHEMA} to those of {table.name}")
+        return ", and ".join(fixes)
 
     def map_entries(self) -> Sequence[MapEntry]:
         return self._names.entries()
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         settings = self._settings
-        if settings.v4 and not settings.validates and _has_own_pipe(table):
+        if settings.v4 and not settings.validates and refusals.has_own_pipe(table):
             reason = (
                 f"The pipe {table.bare_name} decides what fills the table, so it is not checked."
             )
@@ -62,7 +70,7 @@ class SnowflakeSink(SinkConnector):
 
     def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
         yield from refusals.of_table(self.connector, self._settings, table)
-        if self._settings.schematizes and has_null_values(stream) and not _evolves(table):
+        if self._settings.schematizes and has_null_values(stream) and not refusals.evolves(table):
             yield from refusals.of_null_values(self.connector, table)
 
     def _in_columns(self, mapping: SinkMapping) -> SinkMapping:
@@ -78,7 +86,7 @@ class SnowflakeSink(SinkConnector):
             "is not set on the table",
             "set ENABLE_SCHEMA_EVOLUTION = TRUE on it",
         )
-        evolves = _evolves(table)
+        evolves = refusals.evolves(table)
         behaviour = replace(
             mapping.behaviour,
             name_match=NameMatch.EXACT if exact else NameMatch.IGNORE_CASE,
@@ -108,11 +116,3 @@ class SnowflakeSink(SinkConnector):
 
 def _path(column: SinkColumn) -> tuple[str, ...] | None:
     return None if column.name == METADATA else (column.name,)
-
-
-def _evolves(table: SinkTable) -> bool:
-    return table.properties.get("enable_schema_evolution", "").lower() == "true"
-
-
-def _has_own_pipe(table: SinkTable) -> bool:
-    return table.pipe.rpartition(".")[2] == table.bare_name

@@ -10,7 +10,13 @@ from cdclint.model.unknown import Unknown
 from cdclint.sinks import options
 from cdclint.sinks.maps import TableMap
 from cdclint.sinks.protocol import MapEntry, Target
-from cdclint.sinks.snowflake.settings import REPLACEMENT, TABLE_MAP, SnowflakeOptions
+from cdclint.sinks.snowflake.settings import (
+    DATABASE,
+    REPLACEMENT,
+    SCHEMA,
+    TABLE_MAP,
+    SnowflakeOptions,
+)
 
 _IDENTIFIER = r"[_a-zA-Z][_$a-zA-Z0-9]+"
 _V3_TABLE = re.compile(rf"({_IDENTIFIER}\.){{0,2}}{_IDENTIFIER}")
@@ -47,7 +53,10 @@ class SnowflakeNames:
             reason = f"An entry of {TABLE_MAP} cannot be evaluated, so it is not checked: {error}."
             return Unknown(self.map.location, reason)
         if table:
-            return [self._target(self._parts(table), f"{TABLE_MAP} says so")]
+            why = f"{TABLE_MAP} says so"
+            if self._settings.v4 and "." in table:
+                why += f", and version 4 takes {table} for one name"
+            return [self._target(self._parts(table), why)]
         unmapped = f"{TABLE_MAP} has no entry for it"
         if not self._settings.hashes_names or "*" in topic:
             return [self._target([topic], f"{unmapped}, so the table is named after the topic")]
@@ -57,7 +66,7 @@ class SnowflakeNames:
 
     def entries(self) -> Sequence[MapEntry]:
         return [
-            MapEntry(topic.replace("\\", ""), self._parts(table)[-1], self.map.location)
+            MapEntry(topic.replace("\\", ""), self._meant(table), self.map.location)
             for topic, table in self.map.pairs
             if not _GROUP.search(table)
         ]
@@ -106,12 +115,18 @@ class SnowflakeNames:
             self._compiled[pattern] = JavaPattern(pattern, self.map.location)
         return self._compiled[pattern].matches(topic)
 
+    def _meant(self, table: str) -> str:
+        """The bare name of the table that an entry is written for."""
+        return table.strip('"') if table.startswith('"') else table.upper().rpartition(".")[2]
+
     def _parts(self, table: str) -> list[str]:
-        return [table.strip('"')] if table.startswith('"') else table.upper().split(".")
+        """Version 4 quotes the whole name, so a dot in it does not start a qualifier."""
+        if table.startswith('"'):
+            return [table.strip('"')]
+        return [table.upper()] if self._settings.v4 else table.upper().split(".")
 
     def _target(self, parts: Sequence[str], why: str) -> Target:
-        keys = ("snowflake.database.name", "snowflake.schema.name")
-        given = [_folded(options.text(self._connector, key)) for key in keys]
+        given = [_folded(options.text(self._connector, key)) for key in (DATABASE, SCHEMA)]
         qualifiers = (*given[: max(3 - len(parts), 0)], *parts[:-1])
         where = self._connector.where(TABLE_MAP if self.map.pairs else "topics")
         return Target(parts[-1], qualifiers, where, why)

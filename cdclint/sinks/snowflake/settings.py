@@ -7,6 +7,8 @@ from cdclint.model.config import Connector
 CONTENT = "RECORD_CONTENT"
 METADATA = "RECORD_METADATA"
 
+DATABASE = "snowflake.database.name"
+SCHEMA = "snowflake.schema.name"
 TABLE_MAP = "snowflake.topic2table.map"
 REPLACEMENT = "snowflake.topic2table.map.regex.replacement"
 SCHEMATIZATION = "snowflake.enable.schematization"

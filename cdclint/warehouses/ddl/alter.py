@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cdclint.model.location import Location
-from cdclint.model.warehouse import DefaultKind, SinkColumn
+from cdclint.model.warehouse import DefaultKind, PartitionField, SinkColumn
 from cdclint.sql.cursor import Cursor
 from cdclint.warehouses.ddl import columns, syntax
 from cdclint.warehouses.ddl.warehouse_builder import SinkTableBuilder, WarehouseBuilder
@@ -14,7 +14,7 @@ from cdclint.warehouses.queries.names import Name
 _OTHER_THINGS = frozenset(
     {
         *(("PRIMARY", "KEY"), ("FOREIGN", "KEY"), ("UNIQUE", "("), ("CHECK", "(")),
-        *(("PARTITION", "FIELD"), ("PARTITION", "("), ("CLUSTERING", "KEY"), ("ROW", "ACCESS")),
+        *(("PARTITION", "("), ("CLUSTERING", "KEY"), ("ROW", "ACCESS")),
         *(("SEARCH", "OPTIMIZATION"), ("DATA", "METRIC"), ("ALL", "ROW"), ("STORAGE", "LIFECYCLE")),
     }
 )
@@ -37,6 +37,8 @@ def alter_table(builder: WarehouseBuilder, name: Name, at: Location, cursor: Cur
         _AlterSinkTable(builder, name, at).run("ADD", cursor)
     elif cursor.peek(1) == "IDENTIFIER" and cursor.peek(2) == "FIELDS":
         _AlterSinkTable(builder, name, at).run(cursor.take().key, cursor)
+    elif cursor.peek(1) == "PARTITION" and cursor.peek(2) == "FIELD":
+        _change_partitioning(builder.altered(name, at), cursor)
     elif cursor.peek() not in _IGNORED_ACTIONS:
         _run_actions(_AlterSinkTable(builder, name, at), cursor)
 
@@ -45,6 +47,25 @@ def _rename_table(builder: WarehouseBuilder, old: Name, new: Name, at: Location)
     found = builder.find(old) or builder.altered(old, at)
     moves = builder.dialect.rename_moves_table and bool(builder.namespace)
     builder.rename(old, new if moves else (*found.name[: -len(new)], *new))
+
+
+def _change_partitioning(table: SinkTableBuilder, cursor: Cursor) -> None:
+    """Iceberg's ADD, DROP and REPLACE PARTITION FIELD."""
+    verb = cursor.take().key
+    cursor.expect("PARTITION", "FIELD")
+    if verb != "ADD":
+        old = _default_name(syntax.partition_field(cursor.until(("WITH",))))
+        table.partition_by = tuple(
+            each for each in table.partition_by if _default_name(each) != old
+        )
+    if verb == "ADD" or cursor.accept("WITH"):
+        table.partition_by += (syntax.partition_field(cursor.until(("AS",))),)
+
+
+def _default_name(field: PartitionField) -> str:
+    """What Iceberg calls a partition field: `placed_at_day` for `days(placed_at)`."""
+    suffix = "trunc" if field.transform == "truncate" else field.transform.removesuffix("s")
+    return "_".join(filter(None, (field.column, suffix))).lower()
 
 
 def _run_actions(alteration: "_AlterSinkTable", cursor: Cursor) -> None:

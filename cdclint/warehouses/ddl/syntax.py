@@ -90,26 +90,35 @@ def column_names(cursor: Cursor) -> tuple[str, ...]:
 
 def read_options(cursor: Cursor, table: SinkTableBuilder) -> None:
     """Every `name = value` that is left, listed or bare, and how the table is partitioned."""
-    found = table.properties
     while not cursor.done:
         if cursor.accept("PARTITION", "BY") or cursor.accept("PARTITIONED", "BY"):
             key = cursor.group() if cursor.at("(") else cursor.until(("CLUSTER", "OPTIONS"))
-            table.partition_by = tuple(map(_partition_field, key.split()))
+            table.partition_by = tuple(map(partition_field, key.split()))
         elif cursor.peek() in _OPTION_LISTS and cursor.peek(1) == "(":
             cursor.take()
             for item in cursor.group().split():
                 option = _constant(item.until(("=",))).lower()
-                found[option] = _constant(item) if item.accept("=") else ""
+                _set_option(table, option, item if item.accept("=") else None)
         elif cursor.peek(1) == "=" and cursor.peek(2):
             option = unquote(cursor.take(), cursor.statement.dialect).lower()
             start = cursor.position = cursor.position + 1
+            if cursor.peek(1) == "[":
+                cursor.accept("ARRAY")
             cursor.skip()
-            found[option] = _constant(cursor.since(start))
+            _set_option(table, option, cursor.since(start))
         else:
             cursor.skip()
 
 
-def _partition_field(cursor: Cursor) -> PartitionField:
+def _set_option(table: SinkTableBuilder, option: str, value: Cursor | None) -> None:
+    table.properties[option] = _constant(value) if value else ""
+    if option == "partitioning" and value and value.at("ARRAY"):
+        strings = (token for token in value.tokens if token.kind is Kind.STRING)
+        fields = (unquote(token, value.statement.dialect) for token in strings)
+        table.partition_by = tuple(map(PartitionField.parse, fields))
+
+
+def partition_field(cursor: Cursor) -> PartitionField:
     """Such as `day`, `bucket(16, id)` or `DATE_TRUNC(placed_on, MONTH)`."""
     if cursor.peek(1) != "(":
         return PartitionField(".".join(column_path(cursor)))

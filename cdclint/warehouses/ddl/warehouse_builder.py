@@ -180,6 +180,10 @@ class WarehouseBuilder:
         if (index := self._index(table, old)) is not None:
             if (expression := table.expressions.pop(table.columns[index].name, None)) is not None:
                 table.expressions[new] = expression
+            table.partition_by = tuple(
+                replace(each, column=new) if each.column.lower() == old.lower() else each
+                for each in table.partition_by
+            )
             table.columns[index] = replace(table.columns[index], name=new, location=location)
         elif table.incomplete is not None:
             self.add_column(table, SinkColumn(new, None, location))

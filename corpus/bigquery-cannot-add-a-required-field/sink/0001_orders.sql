@@ -1,0 +1,3 @@
+CREATE TABLE cdc.orders (
+    id INT64
+);

@@ -1,0 +1,6 @@
+CREATE TABLE orders (
+    id bigint,
+    line_no integer,
+    quantity integer NOT NULL,
+    PRIMARY KEY (id, line_no)
+);

@@ -1,0 +1,5 @@
+CREATE TABLE orders (
+    id bigint PRIMARY KEY,
+    placed_at timestamptz NOT NULL
+);
+ALTER TABLE orders REPLICA IDENTITY FULL;

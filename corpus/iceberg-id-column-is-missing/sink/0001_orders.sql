@@ -1,0 +1,4 @@
+CREATE TABLE lake.orders (
+    id bigint,
+    quantity int
+) USING iceberg;

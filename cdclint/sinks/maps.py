@@ -1,4 +1,4 @@
-"""The `topic:table,topic:table` options of BigQuery's and Snowflake's connectors."""
+"""The `topic:table,topic:table` options of the BigQuery, Snowflake and Altinity connectors."""
 
 import re
 from collections import Counter

@@ -39,7 +39,7 @@ def dialect_named_by(connector: Connector) -> str | None:
 
 
 ENTRIES = (
-    Entry("clickhouse", ("clickhouse",), "com.clickhouse", "ClickHouse"),
+    Entry("clickhouse", ("clickhouse",), "com.clickhouse|com.altinity", "ClickHouse"),
     Entry("bigquery", ("bigquery",), "com.wepay|io.confluent", "BigQuery(Storage)?"),
     Entry("snowflake", ("snowflake",), "com.snowflake", "Snowflake(Streaming)?"),
     Entry("iceberg", ("iceberg", "spark", "trino"), "org.apache|io.tabular", "Iceberg"),

@@ -108,6 +108,12 @@ def value_fields(stream: Stream) -> tuple[Field, ...]:
     return value.schema.fields if value else ()
 
 
+def source_constants(stream: Stream) -> dict[str, str | None]:
+    """The fields of an envelope's `source`, each with its value if every record has the same."""
+    sources = (each.schema for each in value_fields(stream) if each.name == "source")
+    return {field.name: field.constant for source in sources for field in source.fields}
+
+
 def key_names(stream: Stream) -> tuple[str, ...]:
     record = stream.typical
     return tuple(each.name for each in record.key.schema.fields) if record and record.key else ()

@@ -1,13 +1,16 @@
-"""ClickHouse, behind its Kafka table engine or its Kafka Connect sink."""
+"""ClickHouse, behind its Kafka table engine, its Kafka Connect sink or Altinity's."""
 
 from dataclasses import replace
 
+from cdclint.model.config import Connector
+from cdclint.model.version import Version
 from cdclint.model.warehouse import TableKind, Warehouse
+from cdclint.sinks.clickhouse.altinity.connector import AltinitySink, is_altinitys
 from cdclint.sinks.clickhouse.connector import ClickHouseSink
 from cdclint.sinks.clickhouse.kafka.table import KafkaTable
 from cdclint.sinks.clickhouse.kafka.topics import subscription
 from cdclint.sinks.clickhouse.types.nulls import nullable_outputs
-from cdclint.sinks.protocol import Sink, Subscriber
+from cdclint.sinks.protocol import Sink, SinkConnector, Subscriber
 from cdclint.warehouses.clickhouse.releases import candidates
 
 
@@ -25,6 +28,10 @@ def open_sink(warehouse: Warehouse) -> Sink:
         for table in warehouse.tables
         if table.kafka
     )
-    return Sink(
-        lambda connector, _: ClickHouseSink(connector, releases), tuple(subscribers), guesses=False
-    )
+
+    def sink_connector(connector: Connector, debezium: Version) -> SinkConnector:
+        if is_altinitys(connector):
+            return AltinitySink(connector, warehouse)
+        return ClickHouseSink(connector, releases)
+
+    return Sink(sink_connector, tuple(subscribers), guesses=False)

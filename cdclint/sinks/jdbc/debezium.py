@@ -9,7 +9,7 @@ from cdclint.capture.releases import ALWAYS, RELEASES
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import SinkMapping
-from cdclint.model.message import Event, Field, Format, Step, Stream
+from cdclint.model.message import Event, Format, Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable, Warehouse
@@ -74,7 +74,7 @@ class DebeziumJdbcSink(JdbcSink):
             if not reshape.is_envelope(stream):
                 why = f"{self._format} names a source field, which only an envelope has"
                 return stream.unmodelled or [self.target([""], self._format, why, reachable=False)]
-            known = {each.name: each.constant for each in _source_fields(stream)}
+            known = reshape.source_constants(stream)
             name = _SOURCE_FIELD.sub(lambda field: known.get(field[1]) or "*", name)
         parts = (name if self.quotes or self.is_mysql else name.lower()).split(".")
         return [self.target(parts, self._format, why)]
@@ -121,7 +121,7 @@ class DebeziumJdbcSink(JdbcSink):
         yield from super().faults(streams)
         named = _SOURCE_FIELD.findall(connector.text(self._format))
         for stream in streams:
-            known = {each.name for each in _source_fields(stream)}
+            known = reshape.source_constants(stream) if reshape.is_envelope(stream) else {}
             for name in (name for name in named if known and name not in known):
                 cause = f"{self._format} names source.{name}, which the envelope does not have"
                 fix = "correct it; cdclint topics lists the fields of source"
@@ -168,9 +168,3 @@ class DebeziumJdbcSink(JdbcSink):
                 reason = f"{key} names a class that is not modelled, so its names are not checked."
                 return Unknown(self.connector.where(key), reason)
         return None
-
-
-def _source_fields(stream: Stream) -> Sequence[Field]:
-    value = reshape.typical_value(stream)
-    source = value.schema.field("source") if value and value.schema.is_envelope else None
-    return source.schema.fields if source and not source.schema.open else ()

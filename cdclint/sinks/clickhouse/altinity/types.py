@@ -1,0 +1,105 @@
+"""What Altinity's sink binds each value as, and the column that it creates for one.
+
+It writes through ClickHouse's JDBC driver, and sends a DateTime column text for the server to cast.
+"""
+
+from collections.abc import Mapping
+
+from cdclint.model.mapping import Certainty, Read, TypeFault
+from cdclint.model.message import ConnectType, Field, Stream
+from cdclint.model.warehouse import SinkType
+from cdclint.sinks.clickhouse.types.checker import ClickHouseTypeChecker
+from cdclint.sinks.clickhouse.types.columns import NUMBER_TYPES, WRAPPED, Result, held_as
+from cdclint.sinks.clickhouse.types.fixes import Stage
+from cdclint.sinks.clickhouse.types.json_input import JsonInput
+from cdclint.sinks.clickhouse.types.parsing import never_parses
+from cdclint.sinks.types.checker import TypeChecker
+from cdclint.sinks.types.families import NUMBERS, TEMPORAL, TypeFamily, family_of
+from cdclint.sinks.types.mismatches import MismatchTable, TypeMismatch, mismatches, refusal
+from cdclint.sinks.types.wire import ISO, TIMES, Wire, WireValue
+from cdclint.warehouses.clickhouse.releases import Release
+
+_DEBEZIUM_TIME = "io.debezium.time."
+_DECODED: Mapping[str, Wire] = {
+    "Date": Wire.ISO_DATE,
+    "MicroTime": Wire.ISO_TIME,
+    **dict.fromkeys(("Timestamp", "MicroTimestamp", "ZonedTimestamp"), Wire.ISO_TIMESTAMP),
+}
+"""Debezium's types that it makes a date or time of."""
+_ADAPTIVE = "remove time.precision.mode from the source connector"
+
+
+def _up_to_2_4(effect: str, fix: str = "", loud: bool = True) -> TypeMismatch:
+    """A fault of the release that was read in full, which a later one may have mended."""
+    return TypeMismatch(f"{effect} (as of version 2.4)", fix, loud, Certainty.SOME_VERSIONS)
+
+
+_AS_DECODED: MismatchTable = {
+    **mismatches(
+        [Wire.ISO_TIMESTAMP],
+        NUMBERS,
+        TypeMismatch("refuses the text that it is made into", "declare it DateTime64(6)", True),
+    ),
+    **mismatches(
+        [Wire.ISO_TIME],
+        [*NUMBERS, TypeFamily.DATE, TypeFamily.TIMESTAMP],
+        TypeMismatch("refuses the text that it is made into", "declare it String", True),
+    ),
+}
+_AS_SENT: MismatchTable = {
+    **mismatches(
+        [Wire.NANOS, *TIMES],
+        TEMPORAL,
+        _up_to_2_4("gets the bare number, which is not converted", "declare it Int64"),
+    ),
+    **mismatches(ISO, TEMPORAL, _up_to_2_4("gets text that ends in Z, unconverted", _ADAPTIVE)),
+}
+
+
+def _decoded(value: WireValue) -> Wire | None:
+    return _DECODED.get((value.field.schema.logical or "").removeprefix(_DEBEZIUM_TIME))
+
+
+def _read(value: WireValue, column: SinkType, release: Release) -> Result:
+    family, kind = family_of(column), value.field.schema.kind
+    if value.is_connect_type and kind is ConnectType.INT32:
+        return _up_to_2_4("never gets it: the sink fails on Connect's Date and Time", _ADAPTIVE)
+    if kind is ConnectType.MAP:
+        fix = "set hstore.handling.mode=json on the source connector, and declare it String"
+        return _up_to_2_4("never gets it: the sink binds no map", fix)
+    if wire := _decoded(value):
+        return _AS_DECODED.get((wire, family))
+    if value.wire is Wire.VARIABLE_DECIMAL or value.wire is Wire.ARRAY or value.is_connect_type:
+        return None
+    if mismatch := _AS_SENT.get((value.wire, family)):
+        return mismatch
+    if value.in_string and never_parses(value, column, best_effort=False):
+        return refusal()
+    return WRAPPED if NUMBER_TYPES.outgrown_by(value, column) else held_as(value, column)
+
+
+class AltinityTypes(TypeChecker):
+    def __init__(self, stream: Stream, releases: tuple[Release, ...]) -> None:
+        super().__init__(stream)
+        self._through_views = ClickHouseTypeChecker(
+            stream, releases, _read, Stage.ROW_BINARY, JsonInput({})
+        )
+
+    def __call__(self, read: Read, field: Field) -> TypeFault | None:
+        return self._through_views(read, field)
+
+    def sends(self, value: WireValue) -> Wire:
+        return (
+            Wire.DECIMAL if value.wire is Wire.VARIABLE_DECIMAL else _decoded(value) or value.wire
+        )
+
+    def creates(self, value: WireValue) -> TypeMismatch | None:
+        name = (value.field.schema.logical or "").removeprefix(_DEBEZIUM_TIME)
+        is_time = name != (value.field.schema.logical or "") and name not in ("Time", "Year")
+        if (is_time and name not in _DECODED) or (value.is_connect_type and not value.is_exact):
+            fix = "create the table yourself, or leave the column out of the stream"
+            return _up_to_2_4("gets no type, so it cannot be created", fix)
+        if value.field.schema.kind is ConnectType.FLOAT64:
+            fix = "create the table yourself, with Float64 or a Decimal"
+            return _up_to_2_4("is a Float32, which keeps about seven digits", fix, loud=False)
+        return None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cdclint.connect.config import read_connectors, read_worker
+from cdclint.connect.config.altinity import with_its_sink
 from cdclint.connect.roles import is_source
 from cdclint.model.config import Connector, Connectors
 from cdclint.model.errors import InputError
@@ -31,7 +32,8 @@ def _with_roles(
 ) -> Iterator[tuple[Connector, bool]]:
     for path in paths:
         file = files.read(path)
-        connectors = read_connectors(file, pipeline.variables)
+        declared = read_connectors(file, pipeline.variables)
+        connectors = [part for each in declared for part in with_its_sink(each)]
         roles = [as_source if (role := is_source(each)) is None else role for each in connectors]
         if as_source not in roles:
             kind, option = ("sink", "--sink-connector") if as_source else ("source", "--connector")

@@ -46,6 +46,9 @@ RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 
 _CHANGING = re.compile(r"updat|modif|chang|delet|last|version|status|state", re.IGNORECASE)
 _SETTLED = re.compile(r"id$|_at$|_on$|creat|date|time|tenant|^ts$|_ts$", re.IGNORECASE)
+_OF_THE_CHANGE = re.compile(
+    r"(^|[\W_])(ts|ts_[mun]s|timestamp|op|lsn|offset|deleted)$", re.IGNORECASE
+)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
@@ -62,6 +65,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         for contract, target in sources.values():
             yield from _against_source_key(contract, target)
             yield from _against_record_key(contract, target)
+            yield from _partitioned_by_change(contract, target)
         if len(sources) > 1 and key_of_source_columns(target.key, target.lineages):
             message = f"{listing(sources)} all write to it, and the key does not tell them apart"
             outcome = "Rows of different tables that share a key overwrite each other."
@@ -93,6 +97,24 @@ def _against_source_key(contract: Contract, target: UpsertTable) -> Iterator[Fin
         severity = Severity.WARNING if changing else Severity.INFO
         fix = f"take {names} out of the key, unless it never changes"
         yield _finding(contract, target, message, outcome, fix, severity)
+
+
+def _partitioned_by_change(contract: Contract, target: UpsertTable) -> Iterator[Finding]:
+    """A partition column that holds the time or kind of the change differs in each version."""
+    if Event.UPDATE not in contract.mapping.stream.records:
+        return
+    metadata = {
+        each.destination.column
+        for each in target.lineages
+        if each.carries_value and each.resolved.path and not each.resolved.origin
+        if _OF_THE_CHANGE.search(each.resolved.path[-1])
+    }
+    names = listing(name for name in target.key.partition if name in metadata)
+    if names and key_of_source_columns(target.key, target.lineages):
+        contrast = f"{names} describes a change, and not the row"
+        outcome = "An update or a delete that falls in another partition leaves the old row behind."
+        fix = "partition it by a column that never changes, such as the time of creation"
+        yield _finding(contract, target, contrast, outcome, fix)
 
 
 def _changing(columns: Iterable[str]) -> list[str]:

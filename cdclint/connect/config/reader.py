@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from cdclint.connect.config.altinity import with_its_sink
 from cdclint.connect.config.cloud import self_hosted
 from cdclint.connect.config.layouts import Declaration, declarations
 from cdclint.connect.config.nodes import Scalar
@@ -23,10 +22,9 @@ _CONVERTERS = ("key.converter", "value.converter")
 def read_connectors(file: SourceFile, variables: Mapping[str, str]) -> tuple[Connector, ...]:
     """Every source and sink connector in the file, of which there is at least one."""
     found = tuple(
-        replace(connector, position=position)
+        replace(self_hosted(_connector(file, each, variables)), position=position)
         for position, each in enumerate(_declarations(file))
         if not each.is_worker
-        for connector in with_its_sink(self_hosted(_connector(file, each, variables)))
     )
     if not found:
         refuse_template(file.path, file.text)

@@ -126,7 +126,7 @@ def partition_field(cursor: Cursor) -> PartitionField:
     named = (each for each in arguments if each.token.kind in (Kind.WORD, Kind.QUOTED))
     if arguments[1:] and _constant(arguments[-1]).lower() in _UNITS:
         transform = _constant(arguments[-1])
-    return PartitionField(next(map(Cursor.name, named), ""), transform.lower())
+    return PartitionField(".".join(next(map(column_path, named), ())), transform.lower())
 
 
 def _constant(cursor: Cursor) -> str:

@@ -21,6 +21,10 @@ from cdclint.warehouses.lineage import Lineage
 _CREATE = "auto.create.tables"
 _EVOLVE = "schema.evolution"
 _IGNORE_DELETE = "ignore_delete"
+_ADD_A_FLAG = (
+    "add the column is_deleted UInt8 as the engine's second argument, or name an Int8 column in"
+    f" {DELETE_COLUMN}"
+)
 _SCHEMAS = "set {0}.converter.schemas.enable=true on both connectors, or use Avro"
 
 
@@ -63,12 +67,10 @@ class AltinitySink(SinkConnector):
         # A record that is passed over has no columns to check.
         mapping = SinkMapping(table, rows, () if fault else lineage.reads(table), behaviour)
         key = table.deduplication
-        if key and key.merging is Merging.REPLACING and not (engine.flag or fault):
-            fix = (
-                "add the column is_deleted UInt8 as the engine's second argument, or name an Int8"
-                f" column in {DELETE_COLUMN}"
-            )
-            mapping = replace(mapping, upsert=Upsert(key, applies_deletes=False, delete_fix=fix))
+        fixes = [f"remove {_IGNORE_DELETE}"] if self.connector.flag(_IGNORE_DELETE) else []
+        fixes += () if engine.flag else [_ADD_A_FLAG]
+        if key and key.merging is Merging.REPLACING and fixes and not fault:
+            mapping = replace(mapping, upsert=Upsert(key, False, ", and ".join(fixes)))
         return replace(mapping, shape_fault=fault)
 
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
@@ -128,7 +130,7 @@ class AltinitySink(SinkConnector):
         step = options.step(connector, "connector.class", "opens the envelope")
         rows = replace(reshape.unwrap(stream, step, added), unmodelled=unmodelled)
         if connector.flag(_IGNORE_DELETE) and Event.DELETE in rows.records:
-            cause = options.step(connector, _IGNORE_DELETE, "is on", f"remove {_IGNORE_DELETE}")
+            cause = options.step(connector, _IGNORE_DELETE, "is on")
             records = {event: each for event, each in rows.records.items() if event != Event.DELETE}
             rows = replace(rows, records=records, lost={**rows.lost, Event.DELETE: cause})
         return rows
@@ -147,7 +149,7 @@ class AltinitySink(SinkConnector):
         connector, source = self.connector, stream.table.qualified_name
         if stream.typical and stream.typical.key is None and not stream.table.incomplete:
             message = (
-                f"{source} has no key, so versions of {connector.name} before 2.11 create its table"
+                f"{source} has no key, so Altinity's sink before version 2.11 creates its table"
                 " with ORDER BY tuple().\nAll its rows are merged into one, with no error."
             )
             fix = "give the table a primary key, or create its ClickHouse table yourself"

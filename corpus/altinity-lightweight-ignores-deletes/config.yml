@@ -1,0 +1,7 @@
+name: "shop-replica"
+connector.class: "io.debezium.connector.postgresql.PostgresConnector"
+plugin.name: "pgoutput"
+database.dbname: "shop"
+database.server.name: "shop"
+clickhouse.server.url: "clickhouse"
+ignore_delete: "true"

@@ -131,7 +131,8 @@ class AltinitySink(SinkConnector):
         rows = replace(reshape.unwrap(stream, step, added), unmodelled=unmodelled)
         if connector.flag(_IGNORE_DELETE) and Event.DELETE in rows.records:
             cause = options.step(connector, _IGNORE_DELETE, "is on")
-            records = {event: each for event, each in rows.records.items() if event != Event.DELETE}
+            records = dict(rows.records)
+            del records[Event.DELETE]
             rows = replace(rows, records=records, lost={**rows.lost, Event.DELETE: cause})
         return rows
 

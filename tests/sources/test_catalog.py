@@ -130,3 +130,19 @@ def test_an_empty_dump_is_refused():
 def test_an_unknown_dialect_is_refused():
     with pytest.raises(InputError, match=r"a\.sql: oracle is not a source dialect; use postgres"):
         replay("", "oracle")
+
+
+@pytest.mark.parametrize("gap", ["  ", "\n", " /* c */ "])
+def test_alter_type_may_be_spaced_in_any_way(gap):
+    catalog = replay(
+        "CREATE TYPE s AS (a int); CREATE TABLE t OF s;"
+        f"ALTER{gap}TYPE s ADD ATTRIBUTE h int CASCADE;"
+    )
+    assert column_names(catalog, "public.t") == ["a", "h"]
+
+
+@pytest.mark.parametrize("column", ["*", "a"])
+def test_a_view_too_deep_to_read_is_noted(column):
+    query = f"SELECT {column} FROM (" * 1000 + "SELECT 1 AS a" + ") q" * 1000
+    (unknown,) = replay(f"SELECT 1;\nCREATE VIEW v AS {query};").unknowns
+    assert (unknown.location.line, "nested more deeply" in unknown.reason) == (2, True)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from cdclint.model.catalog import AutoIncrement, Identity
+from cdclint.sources.commands import command_of
 from cdclint.sources.postgres import inheritance
 from cdclint.sources.postgres.elements import (
     is_constraint,
@@ -237,7 +238,7 @@ class _AlterPostgresTable:
 
 def _accept_column_word(cursor: Cursor) -> None:
     """ALTER TYPE says ATTRIBUTE, which is also a legal name for a column."""
-    cursor.accept("ATTRIBUTE" if cursor.statement.text[:10].upper() == "ALTER TYPE" else "COLUMN")
+    cursor.accept("ATTRIBUTE" if command_of(cursor.statement.text) == "ALTER TYPE" else "COLUMN")
 
 
 _ACTIONS: dict[str, Callable[[_AlterPostgresTable, Cursor], None]] = {

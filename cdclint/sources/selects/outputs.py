@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.sources.selects.clauses import FromItem, Item, Select, is_query, read_select
+from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import MOST_COLUMNS, CatalogBuilder
 from cdclint.sources.state.namespace import View
 from cdclint.sources.state.tables import ColumnBuilder, DeclaredType, Name, resolved
@@ -57,8 +58,10 @@ def view_columns(database: CatalogBuilder, view: View) -> Columns:
             cursor.seek("AS")
             columns = query_columns(database, read_select(cursor), definition.location)
             view.columns = renamed(columns, names)
-        except (Unreadable, RecursionError):
+        except Unreadable:
             view.columns = None
+        except RecursionError:
+            database.note(unknowns.nested_view(definition.location))
     return view.columns
 
 

@@ -8,6 +8,7 @@ from cdclint.sources.state.namespace import View
 from cdclint.sql.cursor import Cursor
 
 _STAR = re.compile(r"\*\s*(?:,|FROM\b)", re.IGNORECASE)
+_FEW_BRACKETS = 50
 
 
 def create_view(database: CatalogBuilder, cursor: Cursor) -> None:
@@ -16,7 +17,8 @@ def create_view(database: CatalogBuilder, cursor: Cursor) -> None:
     cursor.accept("IF", "NOT", "EXISTS")
     place = database.home(cursor.qualified_name())
     view = View(cursor.as_statement(), kind=kind)
-    if _STAR.search(cursor.text):  # A star stands for the columns that there are now.
+    # A star stands for the columns that there are now, and a view too deep to read gets its note.
+    if _STAR.search(cursor.text) or cursor.text.count("(") > _FEW_BRACKETS:
         view_columns(database, view)
     database.views[place] = view
 

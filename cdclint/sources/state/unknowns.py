@@ -93,6 +93,11 @@ def undecided(location: Location) -> Unknown:
     return Unknown(location, f"{reason} {_REST}", _DUMP)
 
 
+def nested_view(location: Location) -> Unknown:
+    reason = "This view is nested more deeply than cdclint reads, so its columns are not known."
+    return Unknown(location, reason, _DUMP)
+
+
 def rolled_back(location: Location) -> Unknown:
     return Unknown(location, f"This undoes earlier changes to tables. {_REST}", _DUMP)
 

@@ -16,7 +16,7 @@ from cdclint.project.bundle import Bundle
 from cdclint.project.stored import Recorder, StoredFiles
 from cdclint.project.workspace import require_migrations
 from cdclint.sinks.registry import DEFAULT_DIALECT, DIALECT_ALIASES
-from cdclint.sources.layouts import History, read_history
+from cdclint.sources.layouts import History, read_history, side_files_of
 from cdclint.sources.layouts.plan import is_sql
 from cdclint.sql.dialects import dialect_named
 
@@ -57,6 +57,13 @@ def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -
     named = (settings.baseline, *(each.dbt for each in pipelines))
     documents = {posixpath.normpath(path) for path in named if path}
     kept = StoredFiles({}, seen.folders, dict(seen.failures))
+    scripts = {
+        posixpath.normpath(file.path): root
+        for root, dialect in dialects.items()
+        if isinstance(history := _history(seen, root, dialect), History)
+        for file in history.files
+    }
+    side_files = side_files_of(seen, dialects)
     for path, text in sorted(seen.texts.items()):
         if path in configs:
             try:
@@ -66,11 +73,15 @@ def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -
         elif path in documents:
             kept.texts[path] = scrub_text(text)
         else:
-            root = _input_of(path, dialects)
-            if path == root or is_sql(path):
+            root = scripts.get(path) or _input_of(path, dialects)
+            if path == root or path in scripts or is_sql(path):
                 kept.texts[path] = scrub_sql(text, dialects.get(root, DEFAULT_DIALECT))
-            else:
+            elif path not in side_files:
                 kept.texts[path] = scrub_text(text) if _shapes_history(seen, path, root) else ""
+    # A placeholder that only a masked password named is now unused, and so is left out.
+    masked = replace(seen, texts=seen.texts | kept.texts)
+    used = side_files_of(masked, dialects)
+    kept.texts.update(dict.fromkeys(side_files.keys() - kept.texts.keys(), "") | used)
     return kept
 
 
@@ -84,9 +95,9 @@ def _shapes_history(seen: StoredFiles, path: str, folder: str) -> bool:
     return _history(seen, folder) != _history(replace(seen, texts=seen.texts | {path: ""}), folder)
 
 
-def _history(files: StoredFiles, folder: str) -> History | str:
+def _history(files: StoredFiles, folder: str, dialect: str | None = None) -> History | str:
     try:
-        return read_history(files, folder)
+        return read_history(files, folder, dialect)
     except InputError as error:
         return str(error)
 

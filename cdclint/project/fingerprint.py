@@ -8,6 +8,7 @@ from dataclasses import replace
 from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, Files
 from cdclint.model.settings import Settings, Workspace
+from cdclint.project import runner_files
 
 
 def fingerprint(open_workspace: Callable[[], Workspace]) -> str:
@@ -33,6 +34,10 @@ def _parts(open_workspace: Callable[[], Workspace]) -> Iterator[str]:
     yield repr([sorted(pipeline.variables.items()) for pipeline in settings.pipelines])
     for path in _inputs(settings):
         yield from _or_failure(_contents(workspace.files, path))
+    for each in settings.pipelines:
+        for folder in (sql.path for sql in (each.migrations, *each.sinks) if sql):
+            for path in runner_files.find_upwards(workspace.files, folder, runner_files.ALL):
+                yield from _or_failure(_contents(workspace.files, path))
     if workspace.open_base:
         yield workspace.open_base().commit
 

@@ -5,12 +5,16 @@ from importlib import import_module
 
 from cdclint.model.catalog import Catalog
 from cdclint.model.errors import InputError
+from cdclint.model.files import SourceFile
+from cdclint.model.location import Location
 from cdclint.model.settings import SqlInput
 from cdclint.sources.layouts import HistoryReader
+from cdclint.sources.layouts.conditions import should_execute
 from cdclint.sources.placeholders import filled
 from cdclint.sources.replay import Replay
 from cdclint.sources.state.build import build_catalog
 from cdclint.sources.state.catalog_builder import CatalogBuilder
+from cdclint.sources.state.values import is_known
 
 # What users may write before the colon, and the package whose `open_database` reads it.
 _PACKAGES = {
@@ -34,10 +38,19 @@ def read_catalog(
         raise InputError.at(
             migrations.path, "this holds no SQL; did the command that wrote it fail?"
         )
+    if history.default_schema and not default_schema:
+        database = _open_database(migrations, history.default_schema)
     values = {"flyway:defaultSchema": database.search_path()[0], **(variables or {})}
     replay = Replay(database)
     for file in history.files:
-        replay.run_file(filled(file, values))
+        condition = filled(SourceFile(file.path, history.conditions.get(file.path, "true")), values)
+        runs = should_execute(condition.text) if is_known(condition.text) else None
+        if runs is False:
+            continue
+        if file.path in history.new_sessions:
+            database.new_session()
+        with database.conditionally(runs is None, Location(file.path, 1)):
+            replay.run_file(filled(file, values))
     return build_catalog(database, history)
 
 

@@ -42,6 +42,48 @@ def test_keeps_the_index_that_orders_migrations(shop):
     assert shop.rules("--config", "../out") == shop.rules() == ["sink-column-unknown"]
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "flyway.conf": f"flyway.locations=filesystem:db\nflyway.url=jdbc:x:{PASSWORD}\n"
+            "flyway.sqlMigrationPrefix=\nflyway.sqlMigrationSeparator=_\n"
+            "flyway.sqlMigrationSuffixes=.sql,.pg\n"
+            f"flyway.placeholders.gone=quantity\nflyway.placeholders.login={PASSWORD}\n",
+            "db/002_b.pg": "ALTER TABLE orders DROP ${gone}; CREATE ROLE a PASSWORD '${login}';"
+            f"INSERT INTO users VALUES ('{PASSWORD}');",
+            "db/003_c.sql": "DROP TABLE orders;",
+            "db/003_c.sql.conf": f"# {PASSWORD}\nshouldExecute=false",
+        },
+        {
+            "sqitch.conf": "[core]\ntop_dir = db\ndeploy_dir = db\n"
+            f'[engine "pg"]\ntarget = db:pg:{PASSWORD}\n[deploy "variables"]\nx = {PASSWORD}',
+            "db/sqitch.plan": f"001_orders 2024\n000_b 2024 # {PASSWORD}",
+            "db/000_b.sql": "ALTER TABLE orders DROP quantity;",
+        },
+        {
+            "liquibase.properties": f"contexts=prod\nusername={PASSWORD}",
+            "db/changelog.yaml": "databaseChangeLog:\n- include: {file: 001_orders.sql}\n"
+            f"- property: {{name: login, value: {PASSWORD}}}\n- include: {{file: 000_b.sql}}",
+            "db/000_b.sql": "--liquibase formatted sql\n--property name:gone value:quantity\n"
+            f"--property name:other value:{PASSWORD}\n--changeset a:1\n"
+            "ALTER TABLE orders DROP ${gone}; CREATE ROLE a PASSWORD '${login}';\n"
+            "--changeset a:2 context:test\nDROP TABLE orders;",
+        },
+    ],
+    ids=["Flyway", "Sqitch", "Liquibase"],
+)
+def test_keeps_only_what_the_history_needs_of_a_runners_files(shop, files):
+    before = Project().fingerprint()
+    shop.write(*next(iter(files.items())))
+    assert Project().fingerprint() != before
+    for path, text in files.items():
+        shop.write(path, text)
+    assert shop.run("bundle", "--out", "../out").status == 0
+    assert PASSWORD not in shop.read(BUNDLE)
+    assert shop.rules("--config", "../out") == shop.rules() == ["sink-column-unknown"]
+
+
 def test_bundling_again_reads_the_files_and_not_the_old_bundle(broken):
     broken.run("bundle", "--out", ".")
     broken.connector({})

@@ -2,7 +2,7 @@ import pytest
 
 from cdclint.model.errors import InputError
 from cdclint.sources.layouts import read_history
-from tests.sources.replaying import MemoryFiles
+from tests.sources.replaying import MemoryFiles, column_names, replay
 
 CREATE = "CREATE TABLE t (a int);"
 GOOSE = f"-- +goose Up\n{CREATE}"
@@ -41,6 +41,32 @@ ORDERS = {
         "revert/a.sql",
         {"sqitch.plan": "%project=x\nb 2024\na [b] 2024\n@v1 2024\nb [b@v1] 2024"},
     ),
+    "Sqitch, reworked two tags later": (
+        "deploy/b@v2.sql deploy/a.sql deploy/b.sql",
+        "",
+        {"sqitch.plan": "b 2024\n@v1 2024\na 2024\n@v2 2024\nb [b@v2] 2024"},
+    ),
+    "reverse files": ("1_up_a.sql 2_b.ddl", "1_down_a.sql 2_b.revert.ddl undo_2_b.ddl", {}),
+    "a folder of reverse files": ("1/a.sql", "1/rollback/a.sql", {}),
+    "golang-migrate's endings": ("2_a.up.pgsql 10_b.up.pg", "2_a.down.pgsql 10_b.down.pg", {}),
+    "golang-migrate without up": ("1_a.up.sql", "2_b.sql", {}),
+    "sqlx without up": ("1_a.up.sql 2_b.sql", "1_a.down.sql", {"Cargo.toml": ""}),
+    "refinery": ("V1__a.sql U2__b.sql V3__c.sql", "", {}),
+    "dbmate": ("10_b.sql 2_a.sql", "seed.sql", {"2_a.sql": "-- migrate:up"}),
+    "sql-migrate": ("2_a.sql 10_b.sql a.sql", "", {"2_a.sql": "-- +migrate Up"}),
+    "tern": ("1_a.sql 2_b.sql", "x.sql", {"2_b.sql": "---- create above / drop below ----"}),
+    "MyBatis": ("bootstrap.sql 1_a.sql", "onabort.sql", {"1_a.sql": "-- //@UNDO"}),
+    "Play": ("1.sql 2.sql", "4.sql", {"1.sql": "# --- !Ups"}),
+    "Atlas": ("10_b.sql 2_a.sql", "atlas.sum", {}),
+    "Atlas checkpoint": ("2_b.sql 3_c.sql", "1_a.sql", {"2_b.sql": "-- atlas:checkpoint\n"}),
+    "yoyo": ("b.sql a.sql z.sql post-apply.sql", "a.rollback.sql", {"a.sql": "-- depends: b"}),
+    "graphile-migrate": ("committed/000001.sql committed/000002-b.sql", "current.sql", {}),
+    "db-migrate": ("sqls/1-a-up.sql", "1-a.js sqls/1-a-down.sql sqls/2-gone-up.sql", {}),
+    "Hasura": ("default/2_a/up.sql default/10_b/up.sql", "default/2_a/down.sql", {}),
+    "Postgrator": ("2.do.a.sql 10.do.sql", "2.undo.a.sql seed.sql", {}),
+    "Ragtime": ("a.up.1.sql a.up.2.sql b.up.sql", "a.down.1.sql", {}),
+    "Migratus": ("2-a.up.sql old/10-b.up.sql", "2-a.down.sql seed.sql", {}),
+    "Pop": ("1_a.postgres.up.sql 2_b.up.sql", "1_a.up.sql 1_a.mysql.up.sql 2_b.mysql.up.sql", {}),
     "a folder for each release": ("v1.2/a.sql v1.10/a.sql", "", {}),
 }
 
@@ -75,6 +101,11 @@ def test_only_counted_migrations_can_have_gaps(names, versions, sequential):
         ("-- migrate:up", "-- migrate:down transaction:false"),
         ("", "---- create above / drop below ----"),
         ("", "-- //@UNDO"),
+        ("", "// //@UNDO"),
+        ("-- Up Migration", "---- down  migration"),
+        ("-- !Ups", "# --- !Downs"),
+        ("-- migration.sql --", "-- down.sql --"),
+        ("-- ==== UP ====", "-- ==== DOWN ===="),
     ],
 )
 def test_down_sections_are_left_out(up, down):
@@ -82,6 +113,30 @@ def test_down_sections_are_left_out(up, down):
         MemoryFiles({"-": f"{up}\n{CREATE}\n{down}\nDROP TABLE t;\n"}), "-"
     ).files
     assert file.text.splitlines()[1:] == [CREATE, "", ""]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        (f"{CREATE}\n-- Down Migration\nALTER TABLE t ADD b int;", "a b"),
+        (f"CREATE TABLE t (z int);\n-- Up Migration\n{CREATE}", "a"),
+        (f"CREATE TABLE t (z int);\n-- +migrate Up\n{CREATE}", "a"),
+        (
+            f"# t\n# --- !Ups\n# It's t\n{CREATE}DO $$ BEGIN ALTER TABLE t ADD b int;; END $$;",
+            "a b",
+        ),
+        ("CREATE TABLE t (a int)\n--;;\nALTER TABLE t ADD b int", "a b"),
+        ("-- atlas:delimiter \\n\\n\nCREATE TABLE t (a int)\n\nALTER TABLE t ADD b int", "a b"),
+        (f'{{{{ template "shared/x.sql" . }}}}\n{CREATE}', "a"),
+    ],
+)
+def test_a_runners_comments_say_what_runs(text, columns):
+    assert column_names(replay(text), "public.t") == columns.split()
+
+
+def test_migrations_that_depend_on_each_other_are_refused():
+    with pytest.raises(InputError, match="depend on each other"):
+        history([], {"a.sql": "-- depends: b", "b.sql": "-- depends: a"})
 
 
 def test_an_up_section_keeps_its_lines_after_a_down_section():
@@ -103,6 +158,9 @@ def test_liquibase_changesets_for_other_databases_are_left_out():
     ("names", "texts", "noted", "hides_tables"),
     [
         ("2_b.go", {"1_a.sql": GOOSE}, "2_b.go", True),
+        ("2_b.js", {"1_a.sql": "-- Up Migration"}, "2_b.js", True),
+        ("1.do.sql 2.do.js 2.undo.js", {}, "2.do.js", True),
+        ("committed/000001.sql current.sql", {}, "current.sql", False),
         ("V1__a.sql V2__b.java", {}, "V2__b.java", True),
         ("V1__a.sql V2__b.sql V3_one_underscore.sql", {}, "V3_one_underscore.sql", False),
         ("seed.sql migrations/1_a.sql migrations/2_b.sql", {}, "migrations/1_a.sql", False),

@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from cdclint.model.catalog import Migration
@@ -11,22 +12,24 @@ from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, Files, SourceFile
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
-from cdclint.sources.layouts import flyway, folders, indexed, liquibase, numbered
+from cdclint.sources.layouts import drizzle, flyway, folders, liquibase, numbered, runners, sqitch
+from cdclint.sources.layouts.changesets import Changesets, is_formatted
 from cdclint.sources.layouts.foreign import refuse_foreign_file, refuse_foreign_folder
-from cdclint.sources.layouts.plan import Folder, Layout, MigrationPlan, is_sql
+from cdclint.sources.layouts.plan import Folder, Layout, MigrationPlan, SideFiles, is_sql
 from cdclint.sources.layouts.sections import forward_part
 
 _SHAPES_TABLE = re.compile(r"\b(?:CREATE|ALTER)\s+TABLE\b", re.IGNORECASE)
 # The first that recognises a folder orders it.
 _LAYOUTS: tuple[Layout, ...] = (
-    indexed.drizzle,
-    indexed.sqitch,
+    drizzle.drizzle,
+    sqitch.sqitch,
     liquibase.changelog,
     folders.prisma,
     folders.diesel,
     flyway.flyway,
     numbered.mysql_patcher,
-    numbered.numbered_files,
+    runners.known_runner,
+    numbered.plain_files,
     folders.numbered_folders,
 )
 
@@ -38,6 +41,12 @@ class History:
     unknowns: tuple[Unknown, ...] = ()
     """Migrations that are programs, and files that are not read."""
     may_have_other_tables: bool = False
+    default_schema: str | None = None
+    """As the runner's configuration has it."""
+    new_sessions: frozenset[str] = frozenset()
+    """The files before which the runner undoes any `SET search_path` or `USE`."""
+    conditions: Mapping[str, str] = field(default_factory=dict)
+    """By path, each `shouldExecute` that placeholders decide."""
 
 
 HistoryReader = Callable[[str, str | None], History]
@@ -46,22 +55,47 @@ HistoryReader = Callable[[str, str | None], History]
 
 def read_history(files: Files, path: str, dialect: str | None = None) -> History:
     """With a dialect, the parts that are marked for other databases are left out too."""
+    return _read(Folder(files, path, (), dialect))
+
+
+def side_files_of(files: Files, dialects: Mapping[str, str]) -> dict[str, str]:
+    """By path, the runners' configuration for these inputs, cut down to the parts that they use."""
+    side_files = SideFiles()
+    for path, dialect in dialects.items():
+        with suppress(InputError):
+            _read(Folder(files, path, (), dialect, side_files))
+    return {posixpath.normpath(path): text() for path, text in side_files.texts.items()}
+
+
+def _read(given: Folder) -> History:
+    files, path = given.files, given.path
     if path == STANDARD_INPUT or not files.is_folder(path):
         file = files.read(path)
         refuse_foreign_file(file)
-        return History((forward_part(file, dialect),))
-    folder = Folder(files, path, tuple(name for name in files.walk(path) if _visible(name)))
+        folder = replace(given, path=posixpath.dirname(path) or ".")
+        return History((SourceFile(file.path, _by_its_comments(folder)(file)),))
+    folder = replace(given, names=tuple(filter(_visible, files.walk(path))))
     refuse_foreign_folder(folder)
     plan = next(filter(None, (layout(folder) for layout in _LAYOUTS)), None)
     if plan is None:
         raise InputError.at(path, _why_empty(folder))
-    scripts = (step for step in plan.steps if is_sql(step.name))
+    forward = plan.forward_part or _by_its_comments(folder)
+    steps = {folder.path_of(step.name): step for step in plan.steps}
+    scripts = (folder.read(step.name) for step in plan.steps if not step.program)
     return History(
-        tuple(forward_part(folder.read(step.name), dialect) for step in scripts),
-        tuple(Migration(folder.path_of(s.name), s.version, s.sequential) for s in plan.steps),
+        tuple(SourceFile(file.path, forward(file)) for file in scripts),
+        tuple(Migration(at, step.version, step.sequential) for at, step in steps.items()),
         _unknowns(folder, plan),
-        not all(is_sql(step.name) for step in plan.steps),
+        any(step.program for step in plan.steps),
+        plan.default_schema,
+        frozenset(at for at, step in steps.items() if step.new_session),
+        {at: step.condition for at, step in steps.items() if step.condition},
     )
+
+
+def _by_its_comments(folder: Folder) -> Callable[[SourceFile], str]:
+    changesets = Changesets(folder)
+    return lambda file: changesets.forward_part(file) if is_formatted(file) else forward_part(file)
 
 
 def _visible(name: str) -> bool:
@@ -87,7 +121,7 @@ def _unknowns(folder: Folder, plan: MigrationPlan) -> tuple[Unknown, ...]:
             "if it changes tables, pass a schema dump as --migrations",
         )
         for step in plan.steps
-        if not is_sql(step.name)
+        if step.program
     )
     passed_over = (
         Unknown(

@@ -2,7 +2,6 @@
 
 import posixpath
 
-from cdclint.sources.layouts.numbered import forward_names
 from cdclint.sources.layouts.plan import (
     Folder,
     MigrationPlan,
@@ -10,17 +9,25 @@ from cdclint.sources.layouts.plan import (
     is_sql,
     natural_order,
     numbered_step,
+    whole,
 )
+from cdclint.sources.layouts.reverse import forward_names
+from cdclint.sources.layouts.sections import at_breakpoints
 
 
 def prisma(folder: Folder) -> MigrationPlan | None:
+    """Drizzle 1 lays its migrations out in the same way."""
     names = sorted(_in_subfolders(folder, "migration.sql"), key=posixpath.dirname)
     # Prisma knows a migration by its whole name, so two may share a timestamp.
     steps = [
         step if step.sequential else PlannedMigration(step.name)
         for step in map(numbered_step, names)
     ]
-    return MigrationPlan("Prisma", steps, folder.own_sql) if names else None
+    return (
+        MigrationPlan("Prisma", steps, folder.own_sql, forward_part=at_breakpoints)
+        if names
+        else None
+    )
 
 
 def diesel(folder: Folder) -> MigrationPlan | None:
@@ -28,7 +35,7 @@ def diesel(folder: Folder) -> MigrationPlan | None:
     steps = [numbered_step(name) for name in sorted(names, key=_diesel_version)]
     if all(step.sequential for step in steps):
         steps.sort(key=lambda step: natural_order(step.name))
-    return MigrationPlan("Diesel", steps, folder.own_sql) if names else None
+    return MigrationPlan("Diesel", steps, folder.own_sql, forward_part=whole) if names else None
 
 
 def numbered_folders(folder: Folder) -> MigrationPlan | None:

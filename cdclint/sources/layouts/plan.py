@@ -2,15 +2,27 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from cdclint.model.files import Files, SourceFile
+from cdclint.project import runner_files
 
 _NUMBER = re.compile(r"([0-9]+)")
 _PREFIX = re.compile(r"[vV]?([0-9]+(?:[._-][0-9]+(?![^\W_]))*)")
 # No project has written this many migrations, so a greater number is a date or a time.
 _LARGEST_COUNT = 99_999
+SQL = r"\.(?i:sql|ddl|pgsql|psql|mysql)"
+"""The endings of SQL files, as a pattern."""
+_SQL_FILE = re.compile(rf"{SQL}\Z")
+
+
+@dataclass(frozen=True, slots=True)
+class SideFiles:
+    """What was used of the runner's own files, by path. The rest may be passwords."""
+
+    texts: dict[str, Callable[[], str]] = field(default_factory=dict)
+    options: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +31,19 @@ class Folder:
     path: str
     names: tuple[str, ...]
     """Every file below it, relative to it."""
+    dialect: str | None = None
+    side_files: SideFiles = field(default_factory=SideFiles)
     _read: dict[str, SourceFile] = field(default_factory=dict)
 
     def path_of(self, name: str) -> str:
-        return name if self.path == "." else posixpath.join(self.path, name)
+        path = name if self.path == "." else posixpath.join(self.path, name)
+        return posixpath.normpath(path) if name.startswith("../") else path
+
+    def name_of(self, path: str) -> str:
+        return relative(path, self.path)
+
+    def find_upwards(self, *names: str) -> Iterator[str]:
+        return runner_files.find_upwards(self.files, self.path, names)
 
     def read(self, name: str) -> SourceFile:
         if name not in self._read:
@@ -39,6 +60,12 @@ class PlannedMigration:
     name: str
     version: tuple[int, ...] | None = None
     sequential: bool = False
+    program: bool = False
+    """Not SQL, so what it does is unknown."""
+    new_session: bool = False
+    """The runner first undoes any `SET search_path` or `USE`."""
+    condition: str | None = None
+    """Flyway's `shouldExecute`, where placeholders decide it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +76,31 @@ class MigrationPlan:
     """SQL files that are neither run nor reverse migrations."""
     below: list[str] = field(default_factory=list)
     """SQL files in deeper folders, where no runner says whether they count."""
+    forward_part: Callable[[SourceFile], str] | None = None
+    """What the runner makes of a script. With none, the script's own comments say."""
+    default_schema: str | None = None
 
 
 Layout = Callable[[Folder], MigrationPlan | None]
 
 
 def is_sql(name: str) -> bool:
-    return name.lower().endswith((".sql", ".ddl", ".pgsql", ".psql"))
+    return bool(_SQL_FILE.search(name[-8:]))
+
+
+def whole(file: SourceFile) -> str:
+    """The forward part, for a runner to which every comment is only a comment."""
+    return file.text
+
+
+def blank(text: str) -> str:
+    return "\n" * text.count("\n")
+
+
+def relative(path: str, folder: str) -> str:
+    """Without asking for the working folder, which need not be where the paths start."""
+    root = "/_" * (path.count("..") + folder.count(".."))
+    return posixpath.relpath(posixpath.join(root or "/", path), posixpath.join(root or "/", folder))
 
 
 def natural_order(name: str) -> tuple[list[str | int], str]:

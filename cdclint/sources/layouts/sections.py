@@ -1,75 +1,111 @@
 """Keeps the part of one file that a forward migration runs, on the lines where it stands."""
 
 import re
+from dataclasses import dataclass
 
 from cdclint.model.files import SourceFile
-from cdclint.sql.dialect import Dialect
-from cdclint.sql.dialects import dialect_named
+from cdclint.sources.layouts.plan import blank
 
-_SECTION = re.compile(
-    r"\n[ \t]*(?:--[ \t]*(?:(?P<goose>\+goose[ \t]+)|(?P<sql_migrate>\+migrate[ \t]+)"
-    r"|(?P<dbmate>migrate:[ \t]*))(?P<direction>up|down)\b"
-    r"|---- create above / drop below ----|--[ \t]*//[ \t]*@UNDO\b)",
-    re.IGNORECASE,
+
+@dataclass(frozen=True, slots=True)
+class _Markers:
+    """The lines that open a runner's sections. With no `up`, a file starts in its forward part."""
+
+    up: str | None
+    down: str
+    skips_preamble: bool = False
+    needs_up: bool = False
+    """A file without an up marker runs whole."""
+    rewrites: tuple[tuple[str, str], ...] = ()
+
+
+_MARKERS = {
+    "goose": _Markers(r"--[ \t]*\+goose[ \t]+up\b", r"--[ \t]*\+goose[ \t]+down\b"),
+    "sql-migrate": _Markers(
+        r"--[ \t]*\+migrate[ \t]+up\b", r"--[ \t]*\+migrate[ \t]+down\b", skips_preamble=True
+    ),
+    "dbmate": _Markers(r"--[ \t]*migrate:[ \t]*up\b", r"--[ \t]*migrate:[ \t]*down\b"),
+    "tern": _Markers(
+        None,
+        r"---- create above / drop below ----",
+        rewrites=((r"\{\{ *\.(\w+) *\}\}", r"${\1}"),),
+    ),
+    "MyBatis Migrations": _Markers(
+        None, r"(?:--|//)[ \t]*//[ \t]*@UNDO", rewrites=((r"(?m)^([ \t]*)//", r"\1--"),)
+    ),
+    "Play": _Markers(
+        r"(?:#|--).*(?-i:!Ups)",
+        r"(?:#|--).*(?-i:!Downs)",
+        skips_preamble=True,
+        rewrites=((";;", ";"), (r"(?m)^([ \t]*)#(?![>#-]\S)", r"\1--")),
+    ),
+    "Atlas": _Markers(
+        r"-- migration\.sql --", r"-- \S+\.sql --", skips_preamble=True, needs_up=True
+    ),
+    "node-pg-migrate": _Markers(
+        r"--[ \t-]*up[ \t]+migration",
+        r"--[ \t-]*down[ \t]+migration",
+        skips_preamble=True,
+        needs_up=True,
+    ),
+    # `-- Up`, `-- 1 up` and `-- ==== UP ====`, as many small runners have them.
+    "The runner": _Markers(
+        r"--[ \t=-]*+[0-9 ]*+up[ \t=-]*+$", r"--[ \t=-]*+[0-9 ]*+down[ \t=-]*+$", needs_up=True
+    ),
+}
+_FLAGS = re.IGNORECASE | re.MULTILINE
+_SIGNS = (
+    each.up if each.needs_up else "|".join(filter(None, (each.up, each.down)))
+    for each in _MARKERS.values()
 )
-_RUNNERS = {"goose": "goose", "sql_migrate": "sql-migrate", "dbmate": "dbmate"}
-# These comments end a statement that may have no semicolon.
-_BREAK = re.compile(r"--(?:> statement-breakpoint|[ \t]*\+(?i:goose|migrate)[ \t]+StatementEnd)")
-_LIQUIBASE = re.compile(r"--[ \t]*(?i:liquibase[ \t]+formatted[ \t]+sql)")
-_CHANGESET = re.compile(r"^(?=[ \t]*--[ \t]*changeset\b)", re.IGNORECASE | re.MULTILINE)
+_SIGN = re.compile(rf"\n[ \t]*+(?=[-#/])(?:{'|'.join(f'({sign})' for sign in _SIGNS)})", _FLAGS)
+# These comments end a statement that may have no semicolon: Drizzle's, goose's, sql-migrate's,
+# Migratus's, Ragtime's and Bun's.
+_BREAK = re.compile(
+    r"--(?:> statement-breakpoint|[ \t]*\+(?i:goose|migrate)[ \t]+StatementEnd| ?;;|bun:split)"
+)
+_ATLAS_DELIMITER = re.compile(r"\A-- atlas:delimiter +(.+)")
+# tern's and graphile-migrate's ways to run another file.
+_INCLUDE = re.compile(r"\n[ \t]*+(?:\{\{-? *(?:template|install_snapshot)\b|--![ \t]*include\b)")
 
 
 def section_runner(text: str) -> str | None:
-    """The runner whose up and down comments the text has."""
-    marker = _SECTION.search(f"\n{text}")
-    return next((name for group, name in _RUNNERS.items() if marker and marker[group]), None)
+    """The runner whose up and down comments the text has. A comment in prose counts last."""
+    found = [sign.lastindex for sign in _SIGN.finditer(f"\n{text}") if sign.lastindex]
+    return list(_MARKERS)[min(found) - 1] if found else None
 
 
-def forward_part(file: SourceFile, dialect: str | None) -> SourceFile:
-    if "--" not in file.text:
-        return file
-    text = _BREAK.sub(r";\g<0>", _without_down_sections(file.text))
-    if _LIQUIBASE.search(text):
-        head, *changesets = _CHANGESET.split(text)
-        text = ";".join(
-            (head, *(_changeset(each, dialect_named(dialect or "")) for each in changesets))
-        )
-    return SourceFile(file.path, text)
+def forward_part(file: SourceFile) -> str:
+    text = file.text
+    if runner := section_runner(text):
+        text = _up_sections(text, _MARKERS[runner])
+    if delimiter := _ATLAS_DELIMITER.match(text):
+        text = _at_delimiter(text, delimiter[1].strip().replace("\\n", "\n"))
+    text = _INCLUDE.sub("\n\\\\i ", f"\n{text}")[1:]
+    return at_breakpoints(SourceFile(file.path, text))
 
 
-def _blank(text: str) -> str:
-    return "\n" * text.count("\n")
+def at_breakpoints(file: SourceFile) -> str:
+    return _BREAK.sub(r";\g<0>", file.text)
 
 
-def _without_down_sections(text: str) -> str:
-    parts, start, forward = [], 0, True
-    for marker in _SECTION.finditer(f"\n{text}"):
+def _up_sections(text: str, markers: _Markers) -> str:
+    pattern = rf"^[ \t]*+(?:({markers.up or '(?!)'})|{markers.down})"
+    parts, start, forward = [], 0, not markers.skips_preamble
+    for marker in re.finditer(pattern, text, _FLAGS):
         part = text[start : marker.start()]
-        parts.append(part if forward else _blank(part))
-        start, forward = marker.start(), (marker["direction"] or "").lower() == "up"
-    return "".join((*parts, text[start:] if forward else _blank(text[start:])))
+        parts.append(part if forward else blank(part))
+        start, forward = marker.start(), marker[1] is not None
+    text = "".join((*parts, text[start:] if forward else blank(text[start:])))
+    for old, new in markers.rewrites:
+        text = re.sub(old, new, text)
+    return text
 
 
-def _changeset(text: str, dialect: Dialect) -> str:
-    header, newline, body = text.partition("\n")
-    options = {
-        key.lower(): value.strip("\"'") for key, value in re.findall(r"\s(\w+):(\S+)", header)
-    }
-    if options.get("ignore") == "true" or not _applies(options.get("dbms", "all"), dialect):
-        return _blank(text)
-    delimiter = options.get("enddelimiter", ";").replace("\\n", "").replace("\\", "")
-    # In Postgres, $$ at the end of a line closes a function's body.
-    if delimiter.strip(";") and (delimiter != "$$" or dialect.delimiter_command):
-        ending = rf"(?<![*/]){re.escape(delimiter)}[ \t]*$"
-        body = re.sub(rf"\b{ending}" if delimiter.isalpha() else ending, ";", body, flags=re.M)
-    return header + newline + body
-
-
-def _applies(databases: str, dialect: Dialect) -> bool:
-    own = dialect.liquibase_names
-    if not own:
-        return True
-    listed = set(databases.lower().split(","))
-    wanted = {name for name in listed if not name.startswith("!")}
-    refused = {name[1:] for name in listed - wanted}
-    return not own <= refused and (not wanted or bool(wanted & {"all", *own}))
+def _at_delimiter(text: str, delimiter: str) -> str:
+    directive, newline, rest = text.partition("\n")
+    return (
+        directive
+        + newline
+        + (rest.replace(delimiter, f";{blank(delimiter)}") if delimiter else rest)
+    )

@@ -12,10 +12,14 @@ class MysqlState(CatalogBuilder):
 
     def __init__(self, default_schema: str | None) -> None:
         super().__init__()
+        self._default = default_schema
         self.current = default_schema or UNNAMED_DATABASE
 
     def search_path(self) -> list[str]:
         return [self.current]
+
+    def new_session(self) -> None:
+        self.current = self._default or self.current
 
     def altered(
         self, name: Name, location: Location, if_exists: bool = False

@@ -77,6 +77,11 @@ class PostgresState(CatalogBuilder):
     def search_path(self) -> list[str]:
         return self.local_path or self.session_path or self._default_path
 
+    def new_session(self) -> None:
+        # The earlier path stays behind the default, since the runner's URL may name it too.
+        self._default_path = list(dict.fromkeys((*self._default_path, *self.session_path)))
+        self.session_path = []
+
     def end_file(self) -> None:
         super().end_file()
         self.end_transaction()

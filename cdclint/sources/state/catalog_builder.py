@@ -67,6 +67,9 @@ class CatalogBuilder(Namespace):
         """A function, or a cast, whose result depends on the database."""
         return UNKNOWN
 
+    def new_session(self) -> None:
+        """The runner has undone any choice of schema that an earlier file made."""
+
     def end_file(self) -> None:
         """A later file may run on another connection, so it cannot count on temporary tables."""
         for table in self.changed:

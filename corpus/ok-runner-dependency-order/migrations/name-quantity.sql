@@ -1,0 +1,2 @@
+-- depends: orders
+ALTER TABLE orders RENAME COLUMN qty TO quantity;

@@ -1,0 +1,9 @@
+-- Up Migration
+CREATE TABLE orders (
+    id bigint PRIMARY KEY,
+    customer_id bigint NOT NULL,
+    quantity integer NOT NULL
+);
+
+-- Down Migration
+DROP TABLE orders;

@@ -11,6 +11,7 @@ from cdclint.model.report import Report, WarehouseTable
 from cdclint.model.settings import Base, Workspace
 from cdclint.project.baseline import read_baseline
 from cdclint.project.workspace import require_addresses
+from cdclint.rules import LIVE_RULES
 from cdclint.sinks.stage import Sinks
 
 
@@ -26,11 +27,12 @@ def lint(workspace: Workspace) -> Report:
         )
         for each in settings.pipelines
     ]
-    report = make_report(results, settings, baseline)
+    report = make_report(results, settings, baseline, idle=LIVE_RULES)
     return replace(report, base=base.commit) if isinstance(base, Base) else report
 
 
 def live(workspace: Workspace) -> Report:
+    from cdclint.engine.running import check_running
     from cdclint.inputs.live import open_reader
 
     require_addresses(workspace)
@@ -38,10 +40,14 @@ def live(workspace: Workspace) -> Report:
     baseline = read_baseline(files.read(settings.baseline)) if settings.baseline else ()
     results = []
     for pipeline in settings.pipelines:
+        if not pipeline.urls:
+            results.append(check(FileReader(pipeline, files).state()))
+            continue
         with open_reader(pipeline, files) as reader:
             running = reader.state()
             running = replace(running, health=reader.health(running))
-        results.append(check(running))
+            declared = reader.declared_state()
+        results.append(check_running(running, declared))
     return make_report(results, settings, baseline)
 
 

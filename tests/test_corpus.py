@@ -3,7 +3,7 @@ import re
 import pytest
 
 from cdclint.cli.main import main
-from cdclint.rules import RULES
+from cdclint.rules import LIVE_RULES, RULES
 from tests.support.corpus import CASES, lay_out
 
 RUNS = [pytest.param(case, False, id=case.name) for case in CASES] + [
@@ -39,7 +39,9 @@ def test_a_faulty_case_has_a_healthy_twin(case):
     assert (healthy / "expected.txt").read_text("utf-8").endswith("exit 0\n")
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+@pytest.mark.parametrize(
+    "rule", [r for r in RULES if r.name not in LIVE_RULES], ids=lambda rule: rule.name
+)
 def test_each_rule_has_a_case_whose_repair_clears_it(rule):
     assert any(
         rule.name in raised(case) - raised(case / "repaired")

@@ -135,7 +135,8 @@ def _for_command(command: Command, values: dict[str, list[str]], words: list[str
     taken = {*_ALWAYS, *(flag.name for flag in command.flags)}
     for name in values:
         if name not in taken and not (name == "format" and command.formats):
-            raise InputError(f"{command.name} takes no --{name}; see cdclint {command.name} --help")
+            instead = "live" if command is CHECK and name.endswith("-url") else command.name
+            raise InputError(f"{command.name} takes no --{name}; see cdclint {instead} --help")
     if extra := words[1 if command.subject else 0 :]:
         raise InputError(f"unexpected '{extra[0]}'; see cdclint {command.name} --help")
     return Arguments(command, values, words[0] if words else None)

@@ -1,6 +1,7 @@
 """Standard output and standard error."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable
 from typing import TextIO
@@ -8,6 +9,8 @@ from typing import TextIO
 from cdclint.model.unknown import Unknown
 from cdclint.output.colour import Style
 from cdclint.output.printable import one_line, printable
+
+_LOGIN = re.compile(r"(\w://?)(?:[^\s/]\S{0,999}@)?([^\s?]*)(?:\?\S*[^\s':])?")
 
 
 def show(text: str) -> None:
@@ -19,6 +22,8 @@ def show_lines(lines: Iterable[str]) -> None:
 
 
 def remark(message: str) -> None:
+    """A message may repeat an argument, and that may be an address typed in the wrong place."""
+    message = _LOGIN.sub(r"\1\2", message)
     _write(sys.stderr, f"cdclint: {printable(message)}\n")
 
 

@@ -56,6 +56,7 @@ ADDRESSES = (
     ),
     Flag("kafka-url", "HOST:PORT", "the brokers, for consumer lag"),
 )
+_DESCRIBED = (*_INPUTS, *ADDRESSES)
 _HEALTH = (
     Flag("kafka-properties", "FILE", "a Kafka client's security settings"),
     Flag("max-slot-lag", "SIZE", "the WAL that a slot may hold (default: 1GB)"),
@@ -85,13 +86,15 @@ COMMANDS = {
             (*ADDRESSES, *_INPUTS, *_POLICY[1:], _WRITE_BASELINE, *_HEALTH),
             CHECK.formats,
         ),
-        Command("init", "find this repository's inputs and write cdclint.toml"),
-        Command("schema", "print the tables that the migrations leave", _INPUTS, ("text", "json")),
-        Command("topics", "print the message that each topic carries", _INPUTS, ("text", "json")),
+        Command("init", "find this repository's inputs and write cdclint.toml", ADDRESSES),
+        Command("schema", "print the source's tables", _DESCRIBED, ("text", "json")),
+        Command(
+            "topics", "print the message that each topic carries", _DESCRIBED, ("text", "json")
+        ),
         Command(
             "trace",
             "follow one column between its migration and the warehouse",
-            _INPUTS,
+            _DESCRIBED,
             subject=Flag("column", "COLUMN", "a source or sink column: public.orders.total"),
         ),
         Command(

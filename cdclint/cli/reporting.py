@@ -65,7 +65,7 @@ def _excerpts(workspace: Workspace) -> Callable[[Location], str]:
             return []
 
     def line_at(location: Location) -> str:
-        path, number = location.file, location.line
+        path, number = location.file, None if location.running else location.line
         line = "".join(lines(path)[number - 1 : number]) if number else ""
         return line if path in configs else scrub_sql(line, DEFAULT_DIALECT)
 

@@ -1,36 +1,20 @@
 """Takes passwords and keys out of a config file, and keeps all that a lint reads in its place."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from cdclint.connect.config.layouts import declarations
 from cdclint.connect.config.nodes import Member, Members, Node, Quoting, Scalar, Tree
 from cdclint.connect.config.syntax import parse
 from cdclint.connect.config.writing import Splice, quoted, spliced
+from cdclint.connect.secret_options import (
+    REMOVED,
+    SALT,
+    SECRET_NAME,
+    is_secret,
+    without_inline_secrets,
+)
 from cdclint.connect.variables import names_in
 from cdclint.model.files import SourceFile
-
-REMOVED = "removed"
-
-_SECRET_NAME = re.compile(
-    r"pass|pwd|secret|token|credential|jaas|private|auth|user.?info|connection.?string|license"
-    r"|cert|signature|keyfile|keytab|webhook|header|(?<![a-z])(sas|dsn|salt|pem)(?![a-z])"
-    r"|(api|access|account|shared|ssl|store|encryption|client|sse|kms).?key|key(s|.?id|.?json)?$",
-    re.IGNORECASE,
-)
-_PUBLIC_NAME = re.compile(
-    r"iceberg\.table\..*|.*\.(type|class|mode|list|selector|converter|drop\.fields\.header\.name)"
-    r"|.*(\.event|\.format|\.from)\.key|.*\.add\.headers(\.prefix)?|.*column\.mask\..*"
-)
-_ALIAS = re.compile(r"((?:^|\.)(?:transforms|predicates)\.)[^.]+")
-_SALT = re.compile(r"\.with\.salt\.(.+)")
-_INLINE_SECRET = re.compile(
-    r"(://[^/@:\s]*+:)\S{0,300}(?=@)"
-    r"|(jdbc:oracle:\w++:[^/@\s]{1,300}+/)\S{0,300}(?=@)"
-    r"|((?:password|passwd|pwd|secret|token|(?:api|access|account|private)_?key|sig)\s*+=\s*+)"
-    r"""(?:"[^"]*"|'[^']*'|\{[^{}]*\}|[^&;\s]*)""",
-    re.IGNORECASE,
-)
 
 
 def redact(file: SourceFile) -> SourceFile:
@@ -56,9 +40,9 @@ def redact_variables(files: Iterable[SourceFile], variables: Mapping[str, str]) 
         used.update(*(names_in(scalar.text or "") for scalar in tree.scalars))
         needed.update(*map(names_in, _kept(tree).values()))
     return {
-        name: _without_inline_secrets(value)
+        name: without_inline_secrets(value)
         for name, value in variables.items()
-        if name in needed or not (name in used or _SECRET_NAME.search(name))
+        if name in needed or not (name in used or SECRET_NAME.search(name))
     }
 
 
@@ -68,7 +52,7 @@ def _kept(tree: Tree) -> dict[int, str]:
     for each in declarations(tree):
         members += (*each.members, *each.outside, *filter(None, [each.name]))
     values = [(each.key, each.value) for each in members if isinstance(each.value, Scalar)]
-    secret = [value for key, value in values if _is_secret(key, value.text or "")]
+    secret = [value for key, value in values if is_secret(key, value.text or "")]
     # Debezium Server fills a placeholder from another key of the same file.
     referred = {name for value in secret for name in names_in(value.text or "")}
     secret += (
@@ -76,27 +60,17 @@ def _kept(tree: Tree) -> dict[int, str]:
     )
     hidden = {value.start for value in secret}
     return {
-        value.start: _without_inline_secrets(value.text)
+        value.start: without_inline_secrets(value.text)
         for _, value in values
         if value.text and value.start not in hidden
     }
-
-
-def _is_secret(key: str, value: str) -> bool:
-    if value.strip().lower() in ("true", "false") or _PUBLIC_NAME.fullmatch(key):
-        return False
-    return _SECRET_NAME.search(_ALIAS.sub(r"\1", key)) is not None
-
-
-def _without_inline_secrets(text: str) -> str:
-    return _INLINE_SECRET.sub(lambda match: match[match.lastindex or 0] + REMOVED, text)
 
 
 def _salts(text: str, tree: Tree) -> set[Splice]:
     """A hash mask has its salt in its name, and two masks must keep different names."""
     splices = set()
     for member in _members(tree.documents):
-        if salt := _SALT.search(member.key):
+        if salt := SALT.search(member.key):
             start = text.find(salt[0], member.start, member.start + 2 * len(member.key))
             if start >= 0:
                 new = f".with.salt.{REMOVED}{member.start}"

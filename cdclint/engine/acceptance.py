@@ -22,14 +22,18 @@ def accept(
     An exception for a rule in `may_be_idle` is never stale: that rule did not have its full say.
     """
     covering: dict[Location, list[Marker]] = defaultdict(list)
+    following: dict[tuple[str, ...], list[Marker]] = defaultdict(list)
     for marker in markers:
         if marker.valid:
             covering[marker.covers].append(marker)
+            for identity in marker.follows:
+                following[identity].append(marker)
     standing, accepted = [], []
     used: set[Marker | Waiver] = set()
     for finding in findings:
         exceptions: list[Marker | Waiver] = [
             *(each for each in covering.get(finding.location, ()) if finding.rule in each.rules),
+            *(following.get(finding.identity, ()) if finding.location.running else ()),
             *(waiver for waiver in waivers if _waives(waiver, finding)),
         ]
         if exceptions and finding.rule != ignore_marker.RULE.name:
@@ -41,7 +45,8 @@ def accept(
     standing += (
         ignore_marker.stale_marker(marker)
         for marker in markers
-        if marker.valid and marker not in used and not set(marker.rules) & set(may_be_idle)
+        if marker.valid
+        and not (marker in used or marker.follows or set(marker.rules) & set(may_be_idle))
     )
     standing += (
         ignore_marker.stale_waiver(waiver)

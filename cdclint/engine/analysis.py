@@ -36,7 +36,9 @@ def analyse(
     debezium = debezium or debezium_releases(state)[0].last
     sinks = sinks or Sinks(state.warehouses, state.consumers)
     captures = predict(state, debezium)
-    topics = ProducedTopics(captures, all_tables_known=not state.catalog.may_have_other_tables)
+    topics = ProducedTopics(
+        captures, not state.catalog.may_have_other_tables, state.connectors.others
+    )
     routing = sinks.route(topics, state.connectors, debezium)
     contracts = bind(routing.mappings, sinks.warehouses)
     unknowns = [

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import partial
 
 from cdclint.contracts.changes import additions, breaks
 from cdclint.contracts.compatibility import refused_schemas
 from cdclint.engine.analysis import analyse, debezium_releases
 from cdclint.engine.baseline import with_subjects
+from cdclint.engine.drift import drifts
 from cdclint.engine.impacts import Downstream
 from cdclint.engine.outline import flows, tables_of
 from cdclint.engine.version_ranges import merge_version_ranges
@@ -39,11 +41,15 @@ class CheckResult:
 
 
 def check(
-    state: PipelineState, base: BaseState | Unknown | None = None, disabled: Collection[str] = ()
+    state: PipelineState,
+    base: BaseState | Unknown | None = None,
+    disabled: Collection[str] = (),
+    declared: PipelineState | None = None,
 ) -> CheckResult:
     """`base` is what the diff rules compare with, or why they cannot.
 
     A diff rule speaks in place of other rules, which speak again where it is `disabled`.
+    `declared` is what the files say, if `state` is what is running.
     """
     state = replace(state, markers=tuple(map(_with_unknown_rules, state.markers)))
     sinks = Sinks(state.warehouses, state.consumers)
@@ -61,6 +67,9 @@ def check(
             if BREAKS_RULE not in disabled:
                 faults = (*now.faults, *refused_schemas(now, then, base.commit))
                 now = replace(now, breaks=tuple(breaks(now, then, base.commit)), faults=faults)
+        if declared is not None:
+            differences = drifts(declared, state, now, partial(analyse, debezium=releases.last))
+            now = replace(now, drifts=tuple(differences))
         found[releases] = list(map(Downstream(now).extend, run_rules(now)))
         outline = outline or tuple(flows(now))
     findings = tuple(with_subjects(merge_version_ranges(found), state.connectors))

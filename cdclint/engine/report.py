@@ -1,7 +1,7 @@
 """Makes one report of the pipelines' findings, as the settings and the baseline ask."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from cdclint.engine.acceptance import accept
@@ -15,14 +15,19 @@ from cdclint.rules import RULES
 
 
 def make_report(
-    results: Sequence[CheckResult], settings: Settings, baseline: Sequence[BaselineEntry] = ()
+    results: Sequence[CheckResult],
+    settings: Settings,
+    baseline: Sequence[BaselineEntry] = (),
+    idle: Collection[str] = (),
 ) -> Report:
+    """`idle` are further rules that did not run, so that no waiver of theirs is stale."""
     # Pipelines may share files, and then repeat each other's findings.
     findings = dict.fromkeys(_placed(finding) for each in results for finding in each.findings)
     markers = dict.fromkeys(marker for each in results for marker in each.markers)
     tables = {(table.dialect, table.name): table for each in results for table in each.tables}
     # A diff rule speaks once, on the change itself, so its markers outlive their findings.
-    standing, accepted = accept(findings, markers, settings.waivers, settings.disabled | DIFF_RULES)
+    idle = {*idle, *settings.disabled, *DIFF_RULES}
+    standing, accepted = accept(findings, markers, settings.waivers, idle)
     hidden = Counter(finding.rule for finding in standing if finding.rule in settings.disabled)
     shown = [
         replace(finding, severity=settings.severities.get(finding.rule, finding.severity))

@@ -6,6 +6,7 @@ from enum import StrEnum
 from cdclint.model.capture import Capture, ConfigFault
 from cdclint.model.catalog import Catalog
 from cdclint.model.contract import Contract, Coverage, Loss, ResolvedField
+from cdclint.model.drift import Drift
 from cdclint.model.health import Health
 from cdclint.model.location import Location
 from cdclint.model.mapping import Misroute
@@ -62,6 +63,7 @@ class Analysis:
     markers: tuple[Marker, ...] = ()
     additions: tuple[Addition, ...] = ()
     breaks: tuple[Break, ...] = ()
+    drifts: tuple[Drift, ...] = ()
     health: Health = field(default_factory=Health)
 
     @property

@@ -12,7 +12,7 @@ class BaselineEntry(NamedTuple):
     column: str = ""
     sink_table: str = ""
     file: str = ""
-    """The file's name without its folder, for a finding that is about no table."""
+    """The file's name without its folder, or the running object's, for a finding about no table."""
     subject: str = ""
     digest: str = ""
     """Format version 1 has this hash of the message in place of `subject`."""
@@ -23,5 +23,6 @@ class BaselineEntry(NamedTuple):
         names = finding.rule, finding.table, finding.column, finding.sink_table
         if finding.table or finding.sink_table:
             return cls(*names, severity=finding.severity)
-        file = posixpath.basename(finding.file)
+        running = finding.location.running
+        file = running.name if running else posixpath.basename(finding.file)
         return cls(*names, file, finding.subject, severity=finding.severity)

@@ -48,6 +48,11 @@ class Finding:
     """Internal: the connector option or topic that it is about, if it is about no table."""
 
     @property
+    def identity(self) -> tuple[str, ...]:
+        """Internal: what it has in common with the same fault as read from somewhere else."""
+        return self.rule, self.table, self.column, self.sink_table
+
+    @property
     def file(self) -> str:
         return self.location.file
 

@@ -19,6 +19,8 @@ class Marker:
     rules: tuple[str, ...]
     reason: str
     unknown_rules: tuple[str, ...] = ()
+    follows: frozenset[tuple[str, ...]] = frozenset()
+    """The `Finding.identity` of what it accepts in the files, and so in a running system too."""
 
     @property
     def valid(self) -> bool:

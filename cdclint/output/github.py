@@ -22,7 +22,7 @@ def render_github(report: Report, rebase: Callable[[str], str]) -> str:
 
 
 def _annotation(finding: Finding, rebase: Callable[[str], str]) -> str:
-    file = rebase(finding.file).removeprefix("./")
+    file = finding.file if finding.location.running else rebase(finding.file).removeprefix("./")
     properties = {"file": file, "line": finding.line, "title": finding.rule}
     written = ",".join(
         f"{name}={printable(str(value)).translate(_IN_PROPERTY)}"

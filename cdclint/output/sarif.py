@@ -11,6 +11,7 @@ from cdclint.output.printable import as_json
 from cdclint.output.text import body
 from cdclint.rules import RULES
 
+_IN_URL = ":/,[]%+"
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
 
 
@@ -36,10 +37,12 @@ def render_sarif(report: Report, rebase: Callable[[str], str]) -> str:
 
 
 def _result(finding: Finding, rules: Sequence[str], rebase: Callable[[str], str]) -> object:
-    place = {
-        "artifactLocation": {"uri": _uri(rebase(finding.file))},
-        "region": {"startLine": finding.line or 1},
-    }
+    uri = (
+        quote(finding.file, safe=_IN_URL)
+        if finding.location.running
+        else _uri(rebase(finding.file))
+    )
+    place = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line or 1}}
     return {
         "ruleId": finding.rule,
         "ruleIndex": rules.index(finding.rule),

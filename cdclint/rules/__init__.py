@@ -8,6 +8,7 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding
 from cdclint.rules.rule import Rule
 
+_OF_RUNNING_SYSTEMS = ("source_drift", "connector_drift", "sink_drift")
 _NAMES = (
     "sink_column_not_captured",
     "sink_table_not_captured",
@@ -34,6 +35,7 @@ _NAMES = (
     "mask_ineffective",
     "toast_placeholder",
     "null_becomes_default",
+    *_OF_RUNNING_SYSTEMS,
     "not_checked",
 )
 
@@ -45,6 +47,8 @@ class _RuleModule(Protocol):
 
 
 _MODULES = tuple(cast(_RuleModule, import_module(f"{__name__}.{name}")) for name in _NAMES)
+LIVE_RULES = frozenset(name.replace("_", "-") for name in _OF_RUNNING_SYSTEMS)
+"""The names of those that files alone never raise."""
 RULES = tuple(module.RULE for module in _MODULES)
 
 

@@ -8,6 +8,7 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
 from cdclint.model.config import ListEdit
 from cdclint.model.contract import Contract, ResolvedField, UpsertTable
+from cdclint.model.drift import Side
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.location import Location
 
@@ -121,6 +122,22 @@ class Rule:
                     column=fault.column,
                     connector=fault.connector if whole else None,
                     edit=fault.edit,
+                )
+
+    def relay_drifts(self, analysis: Analysis, side: Side, fix: str) -> Iterator[Finding]:
+        for drift in analysis.drifts:
+            if drift.side is side:
+                yield self.finding(
+                    drift.location,
+                    f"The {drift.subject} differs between the files and the running {side}."
+                    f"\nfiles:   {drift.declared}\nrunning: {drift.running}",
+                    fix,
+                    table=drift.table,
+                    column=drift.column,
+                    sink_table=drift.sink_table,
+                    impacts=(Impact(table=drift.sink_table),) if drift.sink_table else (),
+                    connector=drift.connector,
+                    subject=drift.subject,
                 )
 
 

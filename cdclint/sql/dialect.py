@@ -76,6 +76,8 @@ class Dialect:
     """One DECLARE lists several variables, with semicolons, before BEGIN."""
     positional_credentials: bool = False
     """Table engines and table functions take a password as a plain argument."""
+    views_fill_tables: bool = False
+    """A materialized view may write to a table of another name."""
     sql_psm: bool = False
     """Routines are in SQL/PSM: DECLARE follows BEGIN, and a lone SET can be the body."""
 

@@ -75,6 +75,7 @@ CLICKHOUSE = Dialect(
     dollar_quote=_TAGGED,
     name_case=NameCase.SENSITIVE,
     positional_credentials=True,
+    views_fill_tables=True,
     nullable_by_default=False,
     respell_type=lambda sql: sql if "'" in sql else re.sub(r"\bDATE\b", "Date", sql),
     typed_functions=True,

@@ -16,6 +16,7 @@ from cdclint.systems.tls import tls_mode, tls_option
 # It logs each failure with a traceback, which Python would print for want of a handler.
 logging.getLogger("clickhouse_connect").addHandler(logging.NullHandler())
 
+_CHDB_FOLDERS = ("metadata", "store")
 _TIMEOUT_EXCEEDED = 159
 _SERVER_ERROR = re.compile(r"DB::Exception: (.*?)(?:\n|\(version|\(for url|$)")
 _STATUS = re.compile(r"(?:HTTP status|response code) (\d+)")
@@ -41,7 +42,10 @@ class ClickHouseSession(Session):
             raise address.unreachable("chdb keeps no data there; write chdb:///absolute/folder")
         with driver(address):
             return clickhouse_connect.get_client(
-                interface="chdb", path=address.path, database=address.options.get("database")
+                interface="chdb",
+                path=address.path,
+                database=address.options.get("database"),
+                chdb_options={"message_queue_disable_insertion": 1},  # Or its queues would consume.
             )
 
     def _remote(self) -> Client:
@@ -77,6 +81,8 @@ class ClickHouseSession(Session):
 
     def _cause(self, error: Exception) -> str:
         text = str(error)
+        if "Shutdown was called" in text and self.address.scheme == "chdb":
+            return "chdb cannot reopen a folder that holds a Kafka table; name its DDL with --sink"
         if found := _SERVER_ERROR.search(text):
             return found[1]
         if found := _STATUS.search(text):
@@ -86,5 +92,4 @@ class ClickHouseSession(Session):
         return str(error)
 
 
-_CHDB_FOLDERS = ("metadata", "store")
 open_session = ClickHouseSession

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from cdclint.adoption.trace.sink_side import noted, ways_into_sinks, ways_without_source
 from cdclint.adoption.trace.source_side import Stages, source_hop
 from cdclint.engine.analysis import analyse
-from cdclint.inputs.files import FileReader
+from cdclint.inputs.readers import reader_of
 from cdclint.model.catalog import Column, Table
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
@@ -41,7 +41,8 @@ def _hint(wanted: str, names: list[str]) -> str:
 
 class _Tracer:
     def __init__(self, pipeline: Pipeline, files: Files) -> None:
-        state = FileReader(pipeline, files).state()
+        with reader_of(pipeline, files) as reader:
+            state = reader.state()
         self._analysis = analyse(state)
         self._stages = [Stages(state, connector) for connector in state.connectors.sources]
         self.sources: dict[str, tuple[Table, Column]] = {

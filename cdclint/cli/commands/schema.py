@@ -15,11 +15,11 @@ def run(arguments: Arguments) -> int:
     render = catalog_json if arguments.format == "json" else catalog_text
     workspace = open_inputs(arguments)
     pipeline = only_pipeline(workspace)
-    if pipeline.connectors:
-        from cdclint.inputs.files import FileReader
+    if pipeline.connectors or pipeline.urls:
+        from cdclint.inputs.readers import reader_of
 
-        reader = FileReader(pipeline, workspace.files)
-        catalog = reader.catalog(reader.connectors())
+        with reader_of(pipeline, workspace.files) as reader:
+            catalog = reader.catalog(reader.connectors())
     else:  # Without the connectors' modules, which take longer to import than this takes to run.
         schema, variables = pipeline.default_schema, pipeline.variables
         catalog = read_catalog(

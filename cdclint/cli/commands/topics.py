@@ -4,7 +4,8 @@ from cdclint.cli.arguments import Arguments
 from cdclint.cli.console import remark_unknowns, show
 from cdclint.cli.inputs import open_inputs
 from cdclint.engine.analysis import predict
-from cdclint.inputs.files import FileReader
+from cdclint.inputs.readers import reader_of
+from cdclint.model.capture import Capture
 from cdclint.output.topics import refusal, topics_json, topics_text
 from cdclint.project.workspace import require_connectors
 
@@ -13,11 +14,10 @@ def run(arguments: Arguments) -> int:
     render = topics_json if arguments.format == "json" else topics_text
     workspace = open_inputs(arguments)
     require_connectors(workspace)
-    captures = [
-        capture
-        for pipeline in workspace.settings.pipelines
-        for capture in predict(FileReader(pipeline, workspace.files).source_state())
-    ]
+    captures: list[Capture] = []
+    for pipeline in workspace.settings.pipelines:
+        with reader_of(pipeline, workspace.files) as reader:
+            captures += predict(reader.source_state())
     show(render(captures))
     unknowns = [unknown for capture in captures for unknown in capture.unknowns]
     sent = (each for capture in captures for each in capture.streams if not each.excluded)

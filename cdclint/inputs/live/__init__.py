@@ -8,6 +8,7 @@ from functools import cached_property
 from cdclint.capture import source_dialect
 from cdclint.inputs.files import FileReader
 from cdclint.inputs.live import mysql, postgres
+from cdclint.inputs.live.history import with_history
 from cdclint.inputs.live.ownership import by_database
 from cdclint.inputs.live.warehouses import read_running_warehouse
 from cdclint.inputs.live.worker import Worker
@@ -16,6 +17,7 @@ from cdclint.model.config import Connector, Connectors
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
 from cdclint.model.health import Health
+from cdclint.model.location import Location
 from cdclint.model.settings import Pipeline
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
@@ -49,7 +51,7 @@ class LiveReader(FileReader):
             sources=connectors.sources or running.sources,
             sinks=connectors.sinks or running.sinks,
         )
-        catalog = self._declared_catalog or self.catalog(running)
+        catalog = self._declared_catalog or self._catalog
         declared = {each.dialect: each for each in self._declared_warehouses}
         warehouses = tuple(declared.get(each.dialect, each) for each in self.warehouses())
         return self._with_sinks(PipelineState(catalog, connectors), self._with_models(warehouses))
@@ -62,10 +64,30 @@ class LiveReader(FileReader):
         return self._connectors
 
     def catalog(self, connectors: Connectors) -> Catalog:
-        return self._catalog
+        return replace(self._catalog, unknowns=(*self._catalog.unknowns, *self._unchecked()))
 
     def warehouses(self) -> tuple[Warehouse, ...]:
         return self._warehouses
+
+    def _unchecked(self) -> Iterator[Unknown]:
+        found = self.connectors()
+        for each in () if self._declared_connectors.sources else found.others:
+            reason = (
+                f"Nothing shows that the connector {each.name} reads this source database,"
+                " so its topics are not checked."
+            )
+            yield Unknown(
+                each.location, reason, "give it a run or a [[pipeline]] with its --source-url"
+            )
+        if not (found.sources or found.others):
+            reason = "No connector was given, so no topic is checked."
+            addresses = self._addresses
+            address = addresses.source or addresses.warehouse or addresses.kafka
+            yield Unknown(
+                address.at() if address else Location(""),
+                reason,
+                "give --connect-url or --connector",
+            )
 
     def _no_tables(self) -> Unknown:
         if not self._addresses.source:
@@ -122,7 +144,7 @@ class LiveReader(FileReader):
             only = session.address.database
             running = mysql.read_catalog(session, [only] if only and not sources else [])
         declared = self._declared_catalog
-        return replace(running, migrations=declared.migrations) if declared else running
+        return with_history(running, declared, session.address.at()) if declared else running
 
     @cached_property
     def _declared_warehouses(self) -> tuple[Warehouse, ...]:

@@ -7,7 +7,16 @@ from itertools import groupby
 from operator import itemgetter
 
 from cdclint.inputs.live.fragments import cursor_over, default_of
-from cdclint.model.catalog import Catalog, Column, ColumnType, Default, Generated, Table, UniqueKey
+from cdclint.model.catalog import (
+    AutoIncrement,
+    Catalog,
+    Column,
+    ColumnType,
+    Default,
+    Generated,
+    Table,
+    UniqueKey,
+)
 from cdclint.model.location import Location
 from cdclint.sources.mysql.type_names import read_type
 from cdclint.sql.dialects import MYSQL
@@ -75,7 +84,10 @@ def _column(row: Row, at: Location, mariadb: bool) -> Column:
         is_sql = mariadb or "DEFAULT_GENERATED" in extra or default.startswith("CURRENT_TIMESTAMP")
         literal = "'" + default.replace("\\", "\\\\").replace("'", "''") + "'"
         default = default_of(default, MYSQL) if is_sql else Default(literal, constant=True)
-    return Column(name, _type(sql), nullable == "YES", at, default, generated)
+    numbered = AutoIncrement.BY_DEFAULT if "auto_increment" in extra else None
+    return Column(
+        name, _type(sql), nullable == "YES", at, default, generated, auto_increment=numbered
+    )
 
 
 @lru_cache(maxsize=1024)

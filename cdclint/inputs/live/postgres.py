@@ -7,6 +7,7 @@ from functools import cache
 
 from cdclint.inputs.live.fragments import cursor_over, default_of
 from cdclint.model.catalog import (
+    AutoIncrement,
     Catalog,
     Column,
     ColumnType,
@@ -19,6 +20,7 @@ from cdclint.model.catalog import (
     TypeKind,
     UniqueKey,
 )
+from cdclint.model.location import Location
 from cdclint.sources.postgres import open_database
 from cdclint.sources.postgres.state import TypeBuilder, TypeUse
 from cdclint.sources.state.tables import resolved
@@ -41,7 +43,7 @@ _TABLES = f"""
 _COLUMNS = f"""
     SELECT a.attrelid, a.attnum, a.attname, a.atttypid,
         pg_catalog.format_type(a.atttypid, a.atttypmod), a.attndims, a.attnotnull,
-        a.attgenerated::text,
+        a.attgenerated::text, a.attidentity::text,
         CASE WHEN a.attgenerated = '' THEN pg_catalog.pg_get_expr(d.adbin, 0) END
     FROM pg_catalog.pg_attribute a JOIN ({_RELATIONS}) t ON t.oid = a.attrelid
     LEFT JOIN pg_catalog.pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum
@@ -69,6 +71,7 @@ _PUBLISHED_SCHEMAS = """
 _FILTERS_SINCE = 150000
 _IDENTITIES = dict(zip("dfni", Identity, strict=True))
 _GENERATED = {"s": Generated.STORED, "v": Generated.VIRTUAL}
+_NUMBERED = {"a": AutoIncrement.ALWAYS, "d": AutoIncrement.BY_DEFAULT}
 _KINDS = {"c": TypeKind.COMPOSITE, "e": TypeKind.ENUM, "r": TypeKind.RANGE}
 
 
@@ -103,23 +106,10 @@ class _Reader:
         schema, name, identity, partitioned, is_partition, unlogged, parents = self._tables[oid]
         at = self._session.address.at(self._names[oid])
         parents = tuple(self._names[each] for each in parents if each in self._names)
-        columns = (
-            Column(
-                column,
-                self._type(type_oid, sql, dimensions),
-                not required,
-                at,
-                default and default_of(default, POSTGRES),
-                _GENERATED.get(generated),
-            )
-            for _, column, type_oid, sql, dimensions, required, generated, default in self._columns[
-                oid
-            ]
-        )
         table = Table(
             schema,
             name,
-            tuple(columns),
+            tuple(self._column(row, at) for row in self._columns[oid]),
             at,
             replica_identity=ReplicaIdentity(_IDENTITIES[identity], at),
             partitioned=partitioned,
@@ -130,6 +120,18 @@ class _Reader:
         for index in self._indexes[oid]:
             table = self._with_index(table, oid, index)
         return table
+
+    def _column(self, row: Row, at: Location) -> Column:
+        _, name, type_oid, sql, dimensions, required, generated, identity, default = row
+        return Column(
+            name,
+            self._type(type_oid, sql, dimensions),
+            not required,
+            at,
+            default and default_of(default, POSTGRES),
+            _GENERATED.get(generated),
+            auto_increment=_NUMBERED.get(identity),
+        )
 
     def _with_index(self, table: Table, oid: int, index: Row) -> Table:
         name, numbers, count, primary, immediate, partial, identifies = index

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 
 from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
 from cdclint.model.capture import Capture
+from cdclint.model.config import Connector
 from cdclint.model.message import Stream
 from cdclint.model.unknown import Unknown
 from cdclint.sinks.protocol import Subscription
@@ -61,12 +62,18 @@ class Subscribed:
 
 
 class ProducedTopics:
-    def __init__(self, captures: Sequence[Capture], all_tables_known: bool) -> None:
+    def __init__(
+        self, captures: Sequence[Capture], all_tables_known: bool, others: Sequence[Connector] = ()
+    ) -> None:
+        """`others` are connectors that produce topics too, from databases that are not known."""
+        self._others = others
         self.streams = [stream for capture in captures for stream in capture.streams]
         self.prefixes = [capture.topic_prefix for capture in captures if capture.topic_prefix]
         self.all_tables_known = all_tables_known
-        self.all_names_known = all(each.topic_prefix is not None for each in captures) and not any(
-            stream.topic_unknown for stream in self.streams if not stream.excluded
+        self.all_names_known = (
+            bool(captures)
+            and all(each.topic_prefix is not None for each in captures)
+            and not any(stream.topic_unknown for stream in self.streams if not stream.excluded)
         )
         self.awaited = {f"{c.topic_prefix}.{table}" for c in captures for table in c.awaited}
         """The topics of tables that a connector lists and no migration creates."""
@@ -112,8 +119,19 @@ class ProducedTopics:
         return topic in self._side_topics or _SIDE_TOPICS.fullmatch(topic) is not None
 
     def may_be(self, topic: str) -> bool:
-        """Whether the data or a placeholder may give some stream this name."""
-        return not self.all_names_known or any(fits(each, topic) for each in self._templates)
+        """Whether the data, a placeholder or another connector may give a stream this name."""
+        if not self.all_names_known:
+            return True
+        return any(fits(each, topic) for each in self._templates) or any(
+            self._may_send(each, topic) for each in self._others
+        )
+
+    def _may_send(self, connector: Connector, topic: str) -> bool:
+        prefix = connector.text("topic.prefix") or connector.text("database.server.name")
+        renames = any(
+            "Router" in connector.text(key) for key in connector.options if key.endswith(".type")
+        )
+        return topic.startswith(f"{prefix}.") or (renames and not self.has_prefix(topic))
 
     def has_prefix(self, topic: str) -> bool:
         return any(re.match(rf"{re.escape(each)}([\W_]|$)", topic) for each in self.prefixes)

@@ -1,0 +1,35 @@
+"""Tells which options of a config, and which parts of a value, are secret."""
+
+import re
+
+REMOVED = "removed"
+
+SECRET_NAME = re.compile(
+    r"pass|pwd|secret|token|credential|jaas|private|auth|user.?info|connection.?string|license"
+    r"|cert|signature|keyfile|keytab|webhook|header|(?<![a-z])(sas|dsn|salt|pem)(?![a-z])"
+    r"|(api|access|account|shared|ssl|store|encryption|client|sse|kms).?key|key(s|.?id|.?json)?$",
+    re.IGNORECASE,
+)
+_PUBLIC_NAME = re.compile(
+    r"iceberg\.table\..*|.*\.(type|class|mode|list|selector|converter|drop\.fields\.header\.name)"
+    r"|.*(\.event|\.format|\.from)\.key|.*\.add\.headers(\.prefix)?|.*column\.mask\..*"
+)
+_ALIAS = re.compile(r"((?:^|\.)(?:transforms|predicates)\.)[^.]+")
+SALT = re.compile(r"\.with\.salt\.(.+)")
+_INLINE_SECRET = re.compile(
+    r"(://[^/@:\s]*+:)\S{0,300}(?=@)"
+    r"|(jdbc:oracle:\w++:[^/@\s]{1,300}+/)\S{0,300}(?=@)"
+    r"|((?:password|passwd|pwd|secret|token|(?:api|access|account|private)_?key|sig)\s*+=\s*+)"
+    r"""(?:"[^"]*"|'[^']*'|\{[^{}]*\}|[^&;\s]*)""",
+    re.IGNORECASE,
+)
+
+
+def is_secret(key: str, value: str) -> bool:
+    if value.strip().lower() in ("true", "false") or _PUBLIC_NAME.fullmatch(key):
+        return False
+    return SECRET_NAME.search(_ALIAS.sub(r"\1", key)) is not None
+
+
+def without_inline_secrets(text: str) -> str:
+    return _INLINE_SECRET.sub(lambda match: match[match.lastindex or 0] + REMOVED, text)

@@ -161,6 +161,8 @@ def _explain(lost: LostDelete, contract: Contract, key: Deduplication | None) ->
             problem = (
                 f"{version} comes from {field}, which is empty in a delete, so the old row wins"
             )
+            if contract.mapping.stream.table.replica_identity is None:
+                return problem, "take the version from the change's time, source.ts_ms"
             return problem, "take the version from the change's log position, such as source.lsn"
     return _not_sent(contract)
 

@@ -17,6 +17,8 @@ def reads_new_name(contract: Contract, resolved: ResolvedField) -> bool:
     if contract.mapping.behaviour.adds_columns and tables <= {contract.sink}:
         return True
     renamed = contract.reads_of(resolved.former.renamed_to)
+    if not tables:
+        return bool(renamed)
     return any(to.table in tables for each in renamed for to in each.read.destinations)
 
 

@@ -27,6 +27,7 @@ Give the table a primary key, or log whole rows, at the cost of more WAL:
 Old values that were never logged cannot be recovered. Rebuild the sink table from a new snapshot.
 """
 
+import re
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
@@ -41,9 +42,13 @@ from cdclint.rules.wording import guess, listing
 
 RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 
+# The reserved words that people name a schema or a table for.
+_RESERVED = ("user", "order", "group", "default", "table", "check", "references", "authorization")
+
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     yield from RULE.relay(analysis, FaultKind.WRITES_REJECTED)
+    has_views = any(warehouse.queries for warehouse in analysis.warehouses)
     for coverage in analysis.coverages:
         stream, table = coverage.stream, coverage.stream.table
         identity = table.replica_identity
@@ -62,7 +67,9 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             if not coverage.contracts:
                 yield from _record_key(stream, identity.location)
             for contract in coverage.contracts:
-                if contract.mapping.stream.unmodelled is None:
+                # A Kafka table whose view misses it reads nothing yet.
+                is_read = contract.lineages or not has_views
+                if contract.mapping.stream.unmodelled is None and is_read:
                     yield from _unsupplied(contract)
 
 
@@ -96,8 +103,15 @@ def _full(stream: Stream) -> str:
     table, identity = stream.table, stream.table.replica_identity
     if identity is not None and identity.location.file == stream.connector.file:
         return f"make replica.identity.autoset.values give {table.qualified_name} FULL"
-    name = ".".join(part if part.islower() else f'"{part}"' for part in (table.schema, table.name))
-    return f"add a migration: ALTER TABLE {name} REPLICA IDENTITY FULL"
+    name = ".".join(map(_quoted, (table.schema, table.name)))
+    # Postgres does not pass a table's identity on to its partitions.
+    rest = ", and the same for each partition" if table.partitioned else ""
+    return f"add a migration: ALTER TABLE {name} REPLICA IDENTITY FULL{rest}"
+
+
+def _quoted(name: str) -> str:
+    is_plain = re.fullmatch("[a-z_][a-z0-9_]*", name) and name not in _RESERVED
+    return name if is_plain else '"{}"'.format(name.replace('"', '""'))
 
 
 def _unsupplied(contract: Contract) -> Iterator[Finding]:

@@ -42,6 +42,18 @@ from cdclint.rules.wording import emptiness, guess, needs_value, reader
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
+_IN_EVERY_SOURCE = (
+    *("version", "connector", "name", "snapshot", "db", "sequence", "table"),
+    *("ts_ms", "ts_us", "ts_ns"),
+)
+_IN_POSTGRES = ("schema", "txId", "lsn", "xmin")
+_IN_MYSQL = ("server_id", "gtid", "file", "pos", "row", "thread", "query")
+_OF_A_TRANSACTION = (
+    "transaction.id",
+    "transaction.total_order",
+    "transaction.data_collection_order",
+)
+
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     broken = analysis.broken_reads
@@ -76,7 +88,8 @@ def _breaks(contract: Contract, resolved: ResolvedField) -> bool:
     if needs_value(contract, resolved):
         return True
     if resolved.former.renamed_to:
-        return bool(resolved.read.destinations) and not reads_new_name(contract, resolved)
+        is_used = bool(resolved.read.destinations) or not contract.lineages
+        return is_used and not reads_new_name(contract, resolved)
     return dependant(contract, resolved) is not None
 
 
@@ -151,6 +164,17 @@ def _fix(contract: Contract, resolved: ResolvedField) -> str:
     if resolved.read.path in (("op",), ("ts_ms",)):
         return f"add {name} to the unwrap's add.fields, and read __{name}"
     if name.startswith("__"):
-        added = name[2:].lower().replace("source_", "source.", 1)
-        return f"add {added} to the unwrap's add.fields, or remove the column"
+        return _unwrap_fix(contract, name)
     return f"remove it from {resolved.read.table}, or first add {name} to {contract.source}"
+
+
+def _unwrap_fix(contract: Contract, name: str) -> str:
+    """`add.fields` takes only the names that this database's envelope has."""
+    is_postgres = contract.mapping.stream.table.replica_identity is not None
+    known = (*_IN_EVERY_SOURCE, *(_IN_POSTGRES if is_postgres else _IN_MYSQL))
+    entries = ("op", *known, *(f"source.{each}" for each in known), *_OF_A_TRANSACTION)
+    for entry in entries:
+        if f"__{entry}".replace(".", "_").lower() == name.lower():
+            alias = "" if entry.islower() else f":{name[2:]}"
+            return f"add {entry}{alias} to the unwrap's add.fields, or remove the column"
+    return f"remove it: the unwrap has no {name[2:]} to add for {contract.source}"

@@ -32,7 +32,10 @@ _SENT = {
     Format.JSON_SCHEMA: "JSON behind a schema registry's header",
     Format.STRING: "Java's text for a struct",
 }
-_USE_JSON = "write the topic with org.apache.kafka.connect.json.JsonConverter"
+_USE_JSON = (
+    "write the topic with org.apache.kafka.connect.json.JsonConverter and"
+    " value.converter.schemas.enable=false"
+)
 
 
 def parser_of(format_name: str) -> Parser | None:
@@ -51,7 +54,8 @@ def mismatch(parser: Parser, stream: Stream, settings: Mapping[str, str]) -> tup
         fix = "use kafka_format = 'AvroConfluent', with format_avro_schema_registry_url"
     elif sent is Format.JSON_SCHEMA:
         readable = parser is not Parser.AVRO and is_on(settings, "kafka_schema_registry_skip_bytes")
-        fix = f"{_USE_JSON}, or read JSON with kafka_schema_registry_skip_bytes = 5"
+        fix = f"{_USE_JSON}; or read JSON with kafka_schema_registry_skip_bytes = 5,"
+        fix += " which ClickHouse 25.10 and earlier lack"
     elif sent in (Format.JSON, Format.WRAPPED_JSON):
         readable, fix = parser is not Parser.AVRO, "use kafka_format = 'JSONEachRow'"
     else:

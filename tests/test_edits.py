@@ -208,6 +208,7 @@ EDITS = {
             OK,
         ),
         "test that never fails": (sink("op != 'd'", "op != 'D'"), LOST),
+        "test inverted": (sink("op != 'd'", "op = 'd'"), LOST),
         "no deletes": (sink(" WHERE op != 'd'", "") | option("skipped.operations", "d"), OK),
     },
     "deletes-filtered-before-argmax": {
@@ -271,6 +272,10 @@ EDITS = {
             NOTE,
         ),
         "renamed": ({MIGRATION: RENAME}, "error sink-column-unknown"),
+        "source misspelt": (
+            sink("FROM raw.cdc.order_changes", "FROM raw.cdc.order_change"),
+            "warning mv-column-match",
+        ),
     },
     "dbt-merge-keeps-deleted-rows": {
         "merged": ({MANIFEST: INCREMENTAL}, LOST),
@@ -297,6 +302,7 @@ EDITS = {
             OK,
         ),
         "merged with no flag": ({MANIFEST: (*INCREMENTAL, LIVE, "")}, LOST),
+        "test inverted": ({MANIFEST: ("<> 'd'", "= 'd'")}, "warning snapshot-only"),
         "merged by another key": ({MANIFEST: (*INCREMENTAL, '["id"]', '"quantity"')}, OK),
         "test that never fails": ({MANIFEST: ("<> 'd'", "<> 'delete'")}, LOST),
     },

@@ -46,7 +46,7 @@ def keeps_deletes(lineage: ColumnLineage) -> bool:
     """Whether a filter compares the very field that marks a delete, and a delete passes it."""
     to = lineage.destination
     compared = any(each.path == lineage.resolved.read.path for each in to.when)
-    return compared and signals(lineage.resolved) and lineage.events >= _BOTH
+    return compared and signals(lineage.resolved) and Event.DELETE in lineage.events
 
 
 def flagging(lineages: Sequence[ColumnLineage]) -> Iterator[ColumnLineage]:

@@ -73,7 +73,7 @@ def _ranked(
         for each in lineages
         if each.destination.column is None and _decides(each)
     ]
-    idle = [each for each in filters if keeps_deletes(each)]
+    idle = [each for each in filters if keeps_deletes(each) and Event.INSERT in each.events]
     flags = (*columns, *(each for each in filters if each not in idle))
     lost = lost_delete(mapping, key, [replace(each, events=events) for each in flags])
     if lost is not None and lost.obstacle is Obstacle.FILTERED:

@@ -1,4 +1,4 @@
-"""A ClickHouse view's output does not reach the column that it is meant for.
+"""A view's output does not reach the column that it is meant for.
 
 ## Symptom
 
@@ -6,11 +6,12 @@ A target column holds its default or another column's values, or the `CREATE` is
 
 ## Cause
 
-A materialized view writes to its target by name, so an expression with no alias, or a name that
-the target lacks, goes nowhere. Refreshable views on ClickHouse 24.8 write by position instead.
+In ClickHouse a materialized view writes to its target by name, so an expression with no alias, or a
+name that the target lacks, goes nowhere. Refreshable views on 24.8 write by position instead.
 
 No output arrives at all if the view's source or target is misspelt or was dropped, or if ClickHouse
-refuses the target: its engine or key names a column that it lacks, or one of the wrong type.
+refuses the target: its engine or key names a column that it lacks, or one of the wrong type. In
+other warehouses only a misspelt `FROM` is reported, as a warning.
 
 ## Example
 

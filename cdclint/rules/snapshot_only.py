@@ -31,6 +31,7 @@ The missed changes were never sent. Take an incremental snapshot once the fix is
 reconcile deletes against the source.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from operator import attrgetter
@@ -45,6 +46,7 @@ from cdclint.rules.wording import guess, listing, reader
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 _ROWS = (Event.SNAPSHOT, Event.INSERT, Event.UPDATE)
+_OF_DELETES = re.compile("delet|remov|tombstone", re.IGNORECASE)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
@@ -117,18 +119,21 @@ def _filtered(analysis: Analysis) -> Iterator[Finding]:
     taken: dict[str, set[Event]] = defaultdict(set)
     for contract in analysis.contracts:
         for lineage in contract.lineages:
-            taken[lineage.destination.table] |= lineage.events
+            if not lineage.destination.key_part:
+                taken[lineage.destination.table] |= lineage.events
     for contract in filter(attrgetter("followable"), analysis.contracts):
         keyed = {target.table for target in contract.upsert_tables}
-        tables = {lineage.destination.table for lineage in contract.lineages}
         for lineage in contract.lineages:
             to = lineage.destination
             if to.column is not None or not to.when or not _differs_by_event(lineage):
                 continue
-            events, is_only = taken[to.table], tables <= {contract.sink, to.table}
+            events = taken[to.table]
             missed = [each for each in _ROWS if each in contract.mapping.stream.records]
             missed = [each for each in missed if each not in events]
-            if missed and (not events or (to.table in keyed and is_only)):
+            # Beside the table of current rows, another may well keep only some changes.
+            if missed and (
+                not events or (keyed == {to.table} and not _OF_DELETES.search(to.table))
+            ):
                 yield _filtered_out(contract, lineage, missed)
                 break
 

@@ -55,6 +55,8 @@ class Engine:
     missing_collection: str = ""
     """A named collection that it uses and no statement creates."""
     forwards_to: tuple[str, ...] = ()
+    merges: tuple[str, str] | None = None
+    """The database and the pattern of the tables that a Merge engine shows."""
     named_arguments: tuple[str, ...] = ()
     """Those that are not strings, such as a ReplacingMergeTree's version column."""
 
@@ -122,6 +124,9 @@ def _read_arguments(arguments: list[Cursor], engine: Engine, collections: Collec
         database, table = (constant(argument) for argument in arguments[first : first + 2])
         stated = database and "(" not in database
         engine.forwards_to = (database, table) if stated else (table,)
+    if engine.name.lower() == "merge" and len(arguments) == 2:
+        database, pattern = map(constant, arguments)
+        engine.merges = "" if "(" in database else database, pattern
     if not engine.is_kafka or not arguments:
         return
     is_name = arguments[0].token.kind in (Kind.WORD, Kind.QUOTED) and not arguments[0].peek(1)

@@ -1,12 +1,11 @@
 """Finds the materialized views whose source or target is not there."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from difflib import get_close_matches
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Query, SinkTable, TableKind, ViewFault, Warehouse
+from cdclint.model.warehouse import Query, TableKind, ViewFault, Warehouse
+from cdclint.warehouses.ddl.misspelt_tables import nearest
 
 
 class MissingTables:
@@ -59,7 +58,7 @@ class MissingTables:
             return _fault(
                 view, message, f"create {name} again, or make the view read its successor"
             )
-        if near := _nearest(self._tables[name], self._unread):
+        if near := nearest(self._tables[name], self._unread):
             meant, is_typo = near
             message = (
                 f"{view.name} reads {name}, which no file creates, and nothing reads the Kafka"
@@ -85,7 +84,7 @@ class MissingTables:
                 f" {view.sources[0]} until the view or its target is mended."
             )
             return _fault(view, message, f"create {name} again, or drop {view.name}")
-        if near := _nearest(self._tables[name], self._unfilled):
+        if near := nearest(self._tables[name], self._unfilled):
             meant, is_typo = near
             message = (
                 f"{view.name} writes to {name}, which no file creates, and nothing fills {meant}."
@@ -93,20 +92,6 @@ class MissingTables:
             )
             return _fault(view, message, f"write TO {meant}", is_typo, meant)
         return self._tables[name].incomplete
-
-
-def _nearest(missing: SinkTable, candidates: Iterable[SinkTable]) -> tuple[str, bool] | None:
-    """The table that was likely meant, and whether the name is plainly a misspelling of it."""
-    by_name = {table.bare_name.lower(): table for table in candidates}
-    name = missing.bare_name.lower()
-    close = get_close_matches(name, by_name, 1, 0.8)
-    if not close or re.search("[${]", missing.name):
-        return None
-    meant = by_name[close[0]]
-    # `orders_v2`, or `orders` in another database, may well be another table.
-    numbered = re.findall(r"\d+", name) != re.findall(r"\d+", close[0])
-    is_typo = missing.bare_name != meant.bare_name and abs(len(name) - len(close[0])) <= 1
-    return meant.name, is_typo and not numbered
 
 
 def _fault(view: Query, message: str, fix: str, proven: bool = True, table: str = "") -> ViewFault:

@@ -16,6 +16,7 @@ from cdclint.warehouses.clickhouse.alter import alter_table
 from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, MaterializedView
 from cdclint.warehouses.clickhouse.clauses import assignments, skip_cluster, table_name
 from cdclint.warehouses.clickhouse.create import Creation
+from cdclint.warehouses.clickhouse.forwarding import join_forwarding_tables, join_merge_tables
 from cdclint.warehouses.clickhouse.missing_tables import MissingTables
 from cdclint.warehouses.clickhouse.placeholders import QUOTED_OR_COMMENT, quote_placeholders
 from cdclint.warehouses.clickhouse.refusals import engine_faults
@@ -85,7 +86,8 @@ def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> Wareh
                 history.run(part)
         # Each file runs in a session of its own.
         history.builder.namespace = ()
-    _join_forwarding_tables(history.builder)
+    join_forwarding_tables(history.builder)
+    join_merge_tables(history.builder)
     return history.builder
 
 
@@ -195,17 +197,3 @@ def _unjoined(statement: Statement) -> Iterator[Statement]:
 
 def _defines(attach: Cursor) -> bool:
     return attach.has("ENGINE") or attach.has("SELECT")
-
-
-def _join_forwarding_tables(builder: WarehouseBuilder) -> None:
-    """Rows pass through a Distributed or Buffer table, inwards unless views fill the other."""
-    targets = (builder.tables.find(query.target) for query in builder.queries.values())
-    filled = {table.name for table in targets if table}
-    for front in list(builder.tables.values()):
-        name = front.storage.forwards_to if isinstance(front, ClickHouseTableBuilder) else ()
-        back = builder.tables.find((*front.name[:-1], *name)[-2:]) if name else None
-        if back is None or back is front:
-            continue
-        outwards = back.name in filled and front.name not in filled
-        source, target = (back, front) if outwards else (front, back)
-        builder.forward(front.name, source.name, target.name, front.location)

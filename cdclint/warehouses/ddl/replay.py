@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from cdclint.connect.variables import expand
 from cdclint.model.files import SourceFile
 from cdclint.model.warehouse import Warehouse
 from cdclint.sql.dialects import dialect_named
 from cdclint.sql.statements import split
+from cdclint.warehouses.ddl.misspelt_tables import misspelt_sources
 from cdclint.warehouses.ddl.script import DdlScript
 from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.registry import Ddl
@@ -26,7 +28,8 @@ def read_warehouse(ddl: Ddl) -> Warehouse:
         dialect = next((each for each, words in engines if re.search(words, code, re.I)), dialect)
         builder.namespace = ()
         DdlScript(builder).run(split(filled(file, ddl.variables), dialect))
-    return builder.warehouse()
+    warehouse, declared = builder.warehouse(), {each.full_name for each in builder.tables.values()}
+    return replace(warehouse, view_faults=tuple(misspelt_sources(warehouse, declared)))
 
 
 def filled(file: SourceFile, variables: Mapping[str, str]) -> SourceFile:

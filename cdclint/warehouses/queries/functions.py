@@ -146,6 +146,10 @@ def disjunction(operands: Sequence[Value]) -> Value:
 
 def coalesce(arguments: Sequence[Value]) -> Value:
     first, *others = arguments
+    if others and not others[-1].uses and others[-1].cases != ():
+        # Nothing else would show that a NULL does not stay one.
+        filler = tuple(text for text, _ in others[-1].cases or ())
+        first = converted(first, Conversion("coalesce", None, filler, transparent=True))
     return any_of([first, *map(as_fallback, others)])
 
 

@@ -27,7 +27,9 @@ _FROM_EPOCH = {
     "fromunixtimestamp64micro": ("fromUnixTimestamp64Micro", 6),
     "fromunixtimestamp64nano": ("fromUnixTimestamp64Nano", 9),
 }
-_KEEP_THE_VALUE = frozenset({"assumenotnull", "tonullable", "tolowcardinality", "nullif"})
+_KEEP_THE_VALUE = frozenset(
+    {"assumenotnull", "tonullable", "tolowcardinality", "nullif", "coalesce"}
+)
 _CAST = re.compile(
     r"cast|to(?:u?int\d+|float\d+|decimal\d+|date(?:32|time(?:64)?)?|string|uuid|bool)"
     r"(?P<lenient>or(?:zero|null|default))?"

@@ -5,7 +5,7 @@ from cdclint.api import Project
 from cdclint.model.errors import InputError, UnreachableError
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.location import Location
-from cdclint.model.report import Acknowledged, Flow, Node, Report, WarehouseTable
+from cdclint.model.report import Acknowledged, Flow, Node, Report, RowCounts, WarehouseTable
 
 __all__ = [
     "Acknowledged",
@@ -17,6 +17,7 @@ __all__ = [
     "Node",
     "Project",
     "Report",
+    "RowCounts",
     "Severity",
     "UnreachableError",
     "WarehouseTable",

@@ -53,6 +53,7 @@ class Project:
         max_slot_lag: str | int | None = None,
         max_outage: str | int | None = None,
         max_lag: str | int | None = None,
+        settle: str | int | None = None,
     ) -> None:
         self._directory = Path(directory).absolute()
         self._options = Options(
@@ -75,6 +76,7 @@ class Project:
             max_slot_lag=_written(max_slot_lag),
             max_outage=_written(max_outage),
             max_lag=_written(max_lag),
+            settle=_written(settle),
         )
 
     def lint(self) -> Report:
@@ -93,6 +95,23 @@ class Project:
         from cdclint.lint import live
 
         return live(self._open(connects=True))
+
+    def reconcile(
+        self,
+        tables: str | Iterable[str] = (),
+        *,
+        where: str | None = None,
+        keys_only: bool = False,
+        show_values: bool = False,
+    ) -> Report:
+        """Compare the source's rows with the warehouse's. `Report.rows` has each table's counts.
+
+        Raises `UnreachableError`, a kind of `InputError`, if a database does not answer.
+        """
+        from cdclint.reconcile.run import RowRequest, reconcile
+
+        request = RowRequest(_several(tables), where, keys_only, show_values)
+        return reconcile(self._open(connects=True), request)
 
     def warehouse(self) -> tuple[WarehouseTable, ...]:
         """The sink tables, from the sink DDL alone. Raises `InputError` if that is unreadable."""

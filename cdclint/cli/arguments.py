@@ -25,8 +25,12 @@ _SWITCH_VALUES = {"1": "on", "t": "on", "true": "on", "0": "", "f": "", "false":
 class Arguments:
     command: Command
     values: Mapping[str, list[str]]
-    subject: str | None = None
+    subjects: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
+
+    @property
+    def subject(self) -> str | None:
+        return self.subjects[0] if self.subjects else None
 
     def last(self, flag: str) -> str | None:
         return self.values[flag][-1] if flag in self.values else None
@@ -70,6 +74,7 @@ class Arguments:
             max_slot_lag=self.last("max-slot-lag"),
             max_outage=self.last("max-outage"),
             max_lag=self.last("max-lag"),
+            settle=self.last("settle"),
             connects=ADDRESSES[0] in self.command.flags,
         )
 
@@ -137,6 +142,7 @@ def _for_command(command: Command, values: dict[str, list[str]], words: list[str
         if name not in taken and not (name == "format" and command.formats):
             instead = "live" if command is CHECK and name.endswith("-url") else command.name
             raise InputError(f"{command.name} takes no --{name}; see cdclint {instead} --help")
-    if extra := words[1 if command.subject else 0 :]:
+    most = 0 if command.subject is None else len(words) if command.subject.repeats else 1
+    if extra := words[most:]:
         raise InputError(f"unexpected '{extra[0]}'; see cdclint {command.name} --help")
-    return Arguments(command, values, words[0] if words else None)
+    return Arguments(command, values, tuple(words))

@@ -27,6 +27,14 @@ def remark(message: str) -> None:
     _write(sys.stderr, f"cdclint: {printable(message)}\n")
 
 
+def status(doing: str) -> None:
+    """Rewrites one line of a terminal, and writes nothing to a log. The empty text clears it."""
+    if sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+        from shutil import get_terminal_size
+
+        _write(sys.stderr, f"\r\x1b[K{one_line(doing)[: get_terminal_size().columns - 1]}")
+
+
 def remark_unknowns(unknowns: Iterable[Unknown | None]) -> None:
     for unknown in dict.fromkeys(filter(None, unknowns)):
         remark(f"not checked: {unknown.location}: {unknown.reason}")

@@ -63,6 +63,12 @@ _HEALTH = (
     Flag("max-outage", "TIME", "the downtime that the binlog must outlast (default: 3d)"),
     Flag("max-lag", "RECORDS", "how far a sink may be behind (default: 100000)"),
 )
+_ROWS = (
+    Flag("where", "CONDITION", "only the rows that pass this SQL, in the source's names"),
+    Flag("keys-only", "", "compare no column but the key"),
+    Flag("show-values", "", "print both values for each sample key"),
+    Flag("settle", "TIME", "how long a row that differs may take to arrive (default: 10s)"),
+)
 _WRITE_BASELINE = Flag("write-baseline", "FILE", "accept today's findings")
 _MENDING = (
     _WRITE_BASELINE,
@@ -85,6 +91,13 @@ COMMANDS = {
             "check the running systems, and how they differ from the files",
             (*ADDRESSES, *_INPUTS, *_POLICY[1:], _WRITE_BASELINE, *_HEALTH),
             CHECK.formats,
+        ),
+        Command(
+            "reconcile",
+            "compare the source's rows with the warehouse's",
+            (*ADDRESSES, *_ROWS, *_INPUTS, *_POLICY[1:], _WRITE_BASELINE),
+            CHECK.formats,
+            Flag("table", "[TABLE ...]", "source or sink tables (default: all)", repeats=True),
         ),
         Command("init", "find this repository's inputs and write cdclint.toml", ADDRESSES),
         Command("schema", "print the source's tables", _DESCRIBED, ("text", "json")),

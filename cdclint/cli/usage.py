@@ -37,5 +37,5 @@ def usage(command: Command) -> str:
 
 
 def _overview() -> str:
-    commands = (f"  {each.name:9}{each.help}" for each in COMMANDS.values())
+    commands = (f"  {each.name:11}{each.help}" for each in COMMANDS.values())
     return "\n".join((_ABOUT, "", "commands:", *commands))

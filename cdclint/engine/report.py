@@ -11,7 +11,7 @@ from cdclint.model.baseline import BaselineEntry
 from cdclint.model.finding import Finding
 from cdclint.model.report import Report
 from cdclint.model.settings import Settings
-from cdclint.rules import RULES
+from cdclint.rules import ROW_RULES, RULES
 
 
 def make_report(
@@ -26,7 +26,7 @@ def make_report(
     markers = dict.fromkeys(marker for each in results for marker in each.markers)
     tables = {(table.dialect, table.name): table for each in results for table in each.tables}
     # A diff rule speaks once, on the change itself, so its markers outlive their findings.
-    idle = {*idle, *settings.disabled, *DIFF_RULES}
+    idle = {*idle, *settings.disabled, *DIFF_RULES, *(rule.name for rule in ROW_RULES)}
     standing, accepted = accept(findings, markers, settings.waivers, idle)
     hidden = Counter(finding.rule for finding in standing if finding.rule in settings.disabled)
     shown = [

@@ -40,6 +40,10 @@ class Finding:
     sink_table: str = ""
     impacts: tuple[Impact, ...] = ()
     """Every table downstream of the fault."""
+    count: int | None = None
+    """How many rows it is about, in a finding of `reconcile`."""
+    keys: tuple[tuple[object, ...], ...] = ()
+    """A sample of those rows, each as the values of its key."""
     connector: Location | None = field(default=None, repr=False)
     """Internal: set when the finding is about a whole connector."""
     edits: tuple[ListEdit, ...] = field(default=(), repr=False)

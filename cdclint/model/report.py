@@ -55,6 +55,25 @@ class Acknowledged:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class RowCounts:
+    """What `reconcile` counted in one sink table, before any waiver or baseline."""
+
+    sink_table: str
+    source_tables: tuple[str, ...]
+    source_rows: int
+    sink_rows: int
+    """Of its current state."""
+    missing: int
+    extra: int
+    differing: int
+    """The rows in which any column differs."""
+    columns: Mapping[str, int]
+    """For each sink column that was compared, the rows in which it differs."""
+    unsettled: int
+    """The keys that differed at each look and were being written all along, so were not judged."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
     findings: tuple[Finding, ...]
     """By file, line, rule and message."""
@@ -68,6 +87,8 @@ class Report:
     """What `Project.warehouse` gives, without reading the sink DDL again."""
     base: str | None = None
     """The commit that the diff rules compared with, or None if they were skipped."""
+    rows: tuple[RowCounts, ...] = ()
+    """One for each table that `reconcile` compared."""
 
     @property
     def failed(self) -> bool:

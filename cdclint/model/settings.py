@@ -8,6 +8,8 @@ from cdclint.model.finding import Severity
 from cdclint.model.location import Location
 from cdclint.model.version import Version
 
+SETTLE_SECONDS = 10
+
 
 @dataclass(frozen=True, slots=True)
 class SqlInput:
@@ -84,6 +86,8 @@ class Pipeline:
     kafka_properties: str | None = None
     """The path of a Kafka client's properties, with its security settings."""
     limits: HealthLimits = HealthLimits()
+    settle: int = SETTLE_SECONDS
+    """How long `reconcile` gives a row that differs to arrive."""
 
     @property
     def sql_inputs(self) -> tuple[SqlInput, ...]:

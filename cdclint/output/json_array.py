@@ -12,5 +12,7 @@ def render_json(report: Report) -> str:
 
 
 def _entry(finding: Finding) -> dict[str, object]:
+    keys: tuple[str, ...]
     keys = ("rule", "severity", "file", "line", "message", "fix", "table", "column", "sink_table")
+    keys += ("count", "keys")
     return {key: value for key in keys if (value := getattr(finding, key))}

@@ -32,6 +32,12 @@ def verdict(report: Report) -> str:
 def notes(report: Report) -> Iterator[str]:
     if not report.flows and not report.failed:
         yield _NOTHING_CHECKED
+    for rows in report.rows:
+        unsettled = f"; {rows.unsettled:,} kept changing, and were not judged"
+        yield one_line(
+            f"compared {rows.sink_table}: {rows.source_rows:,} row(s) in the source,"
+            f" {rows.sink_rows:,} in the sink{unsettled if rows.unsettled else ''}"
+        )
     for each in report.acknowledged:
         finding, reason = each.finding, " ".join(each.reason.split())
         yield one_line(f"acknowledged ({each.by}): {finding.rule} {finding.location}: {reason}")

@@ -53,6 +53,7 @@ class Options:
     max_slot_lag: str | None = None
     max_outage: str | None = None
     max_lag: str | None = None
+    settle: str | None = None
     connects: bool = False
     """Whether the command reads running systems, so that the environment's addresses count."""
 

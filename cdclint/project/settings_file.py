@@ -122,6 +122,7 @@ class _Reader:
             urls=Urls(table.source_url, table.connect_url, table.warehouse_url, table.kafka_url),
             kafka_properties=table.kafka_properties and self._path(table.kafka_properties),
             limits=HealthLimits(table.max_slot_lag, table.max_outage, table.max_lag),
+            settle=table.settle,
         )
 
     def _waivers(self, table: SettingsTable) -> Iterator[Waiver]:

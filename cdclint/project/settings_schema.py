@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from cdclint.model.finding import Severity
-from cdclint.model.settings import HealthLimits, SqlInput
+from cdclint.model.settings import SETTLE_SECONDS, HealthLimits, SqlInput
 from cdclint.model.version import Version
 from cdclint.project import options
 
@@ -96,6 +96,7 @@ class InputsTable(TomlTable):
     max_slot_lag: Size = HealthLimits().max_slot_lag
     max_outage: Duration = HealthLimits().max_outage
     max_lag: Count = HealthLimits().max_lag
+    settle: Duration = SETTLE_SECONDS
 
 
 class PipelineTable(InputsTable):

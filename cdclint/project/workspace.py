@@ -188,6 +188,7 @@ def _overridden_pipeline(pipeline: Pipeline, options: Options) -> Pipeline:
         "max_outage": _given("max-outage", parse_duration, options.max_outage),
         "max_lag": _given("max-lag", parse_count, options.max_lag),
     }
+    settle = _given("settle", parse_duration, options.settle)
     properties = _given("kafka-properties", parse_path, options.kafka_properties)
     debezium = _given("debezium-version", Version.parse, options.debezium_version)
     clickhouse = _given("clickhouse-version", Version.parse, options.clickhouse_version)
@@ -200,6 +201,7 @@ def _overridden_pipeline(pipeline: Pipeline, options: Options) -> Pipeline:
         clickhouse_version=clickhouse or pipeline.clickhouse_version,
         variables={**pipeline.variables, **options.variables},
         kafka_properties=properties or pipeline.kafka_properties,
+        settle=pipeline.settle if settle is None else settle,
         limits=replace(pipeline.limits, **{k: v for k, v in limits.items() if v is not None}),
     )
 

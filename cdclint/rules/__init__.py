@@ -6,6 +6,7 @@ from typing import Protocol, cast
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding
+from cdclint.rules import rows_extra, rows_missing, values_differ
 from cdclint.rules.rule import Rule
 
 _OF_RUNNING_SYSTEMS = ("source_drift", "connector_drift", "sink_drift")
@@ -47,9 +48,13 @@ class _RuleModule(Protocol):
 
 
 _MODULES = tuple(cast(_RuleModule, import_module(f"{__name__}.{name}")) for name in _NAMES)
-LIVE_RULES = frozenset(name.replace("_", "-") for name in _OF_RUNNING_SYSTEMS)
+ROW_RULES = (rows_missing.RULE, rows_extra.RULE, values_differ.RULE)
+"""Those of `reconcile`, which judges rows and so has no `check` of an analysis."""
+RULES = (*(module.RULE for module in _MODULES), *ROW_RULES)
+LIVE_RULES = frozenset(name.replace("_", "-") for name in _OF_RUNNING_SYSTEMS) | {
+    rule.name for rule in ROW_RULES
+}
 """The names of those that files alone never raise."""
-RULES = tuple(module.RULE for module in _MODULES)
 
 
 def run_rules(analysis: Analysis) -> list[Finding]:

@@ -1,0 +1,130 @@
+"""Words what a comparison found, and what was not compared."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from cdclint.model.finding import Finding, Impact
+from cdclint.reconcile.comparison import ColumnPair, Comparison
+from cdclint.reconcile.differences import SAMPLES, Differences, Tally
+from cdclint.reconcile.plan import Omission
+from cdclint.reconcile.repair import Repair
+from cdclint.reconcile.sides import Key
+from cdclint.reconcile.values import shown
+from cdclint.rules import not_checked, rows_extra, rows_missing, values_differ
+from cdclint.rules.rule import Rule
+from cdclint.rules.wording import listing
+
+_LONGEST_VALUE = 200
+_MOST_CAUSES = 3
+
+
+def note(omission: Omission) -> Finding:
+    sink, column = omission.sink, omission.column
+    subject = f"{sink.name}.{column.name} is" if column else f"The rows of {sink.name} are"
+    source = ".".join(filter(None, (omission.source, omission.source_column)))
+    return not_checked.RULE.finding(
+        column.location if column else sink.location,
+        f"{subject} not compared with {source}: {omission.reason}.",
+        table=omission.source,
+        column=omission.source_column,
+        sink_table=sink.name,
+        impacts=(Impact(table=sink.name, columns=(column.name,) if column else None),),
+    )
+
+
+class Wording:
+    def __init__(
+        self, comparison: Comparison, repair: Repair, lint: Sequence[Finding], show_values: bool
+    ) -> None:
+        self._comparison, self._repair, self._show_values = comparison, repair, show_values
+        self._names = [each.qualified_name for each in comparison.sources]
+        self._source, self._sink = listing(self._names), comparison.sink.name
+        self._lint = [each for each in lint if self._concerns(each)]
+
+    def findings(self, found: Differences, row_counts: tuple[int, int]) -> Iterator[Finding]:
+        source, sink, (in_source, in_sink) = self._source, self._sink, row_counts
+        if found.missing.count:
+            message = f"{sink} lacks {found.missing.count:,} of the {in_source:,} rows of {source}."
+            fix = self._repair.send_again(found.missing)
+            yield self._finding(rows_missing.RULE, rows_missing.CAUSES, found.missing, message, fix)
+        if found.extra.count:
+            message = f"{source} lacks {found.extra.count:,} of the {in_sink:,} rows of {sink}."
+            if found.repeated.count:
+                message += f" {found.repeated.count:,} key(s) appear more than once there."
+            fix = self._repair.remove(found.extra, found.repeated)
+            yield self._finding(rows_extra.RULE, rows_extra.CAUSES, found.extra, message, fix)
+        for place, rows in sorted(found.columns.items()):
+            pair = self._comparison.columns[place]
+            message = (
+                f"{sink}.{pair.sink.name} differs from {pair.source.name} in {rows.count:,} of the"
+                f" {in_source:,} rows of {source}."
+            )
+            fix = self._repair.send_again(rows)
+            yield self._finding(values_differ.RULE, values_differ.CAUSES, rows, message, fix, pair)
+
+    def _finding(
+        self,
+        rule: Rule,
+        causing_rules: Sequence[str],
+        rows: Tally,
+        message: str,
+        fix: str,
+        pair: ColumnPair | None = None,
+    ) -> Finding:
+        comparison, samples = self._comparison, rows.keys[:SAMPLES]
+        more = ", ..." * (len(rows.keys) > len(samples))
+        names = ", ".join(each.source.name for each in comparison.key)
+        lines = [message, f"keys ({names}): {', '.join(map(self._key_text, samples))}{more}"]
+        for key, (source, sink) in rows.values.items() if self._show_values and pair else ():
+            assert pair is not None
+            values = _text(shown(pair, source, in_sink=False)), _text(shown(pair, sink))
+            lines.append(f"{self._key_text(key)}: source {values[0]}, sink {values[1]}")
+        causes = [e for e in self._lint if e.rule in causing_rules and self._touches(e, pair)]
+        for cause in causes[:_MOST_CAUSES]:
+            summary, where = cause.message.partition("\n")[0], cause.location
+            lines.append(f"Likely cause: {cause.rule} at {where}: {summary}")
+        finding = rule.finding(
+            pair.location if pair else comparison.sink.location,
+            "\n".join(lines),
+            "mend the cause first; then " * bool(causes) + fix,
+            table=self._names[0],
+            column=pair.source.name if pair else "",
+            sink_table=self._sink,
+            impacts=(Impact(table=self._sink, columns=(pair.sink.name,) if pair else None),),
+        )
+        return replace(finding, count=rows.count, keys=tuple(map(self._key, samples)))
+
+    def _concerns(self, finding: Finding) -> bool:
+        reached = {finding.sink_table, *(impact.table for impact in finding.impacts)} - {""}
+        if finding.table and finding.table not in self._names:
+            return False
+        return not reached.isdisjoint(self._comparison.upstream) if reached else bool(finding.table)
+
+    def _touches(self, finding: Finding, pair: ColumnPair | None) -> bool:
+        """Whether the lint's finding is about that column or, for whole rows, about the key."""
+        pairs = [pair] if pair else self._comparison.key
+        if finding.rule in values_differ.CAUSES_BY_MESSAGE:
+            words = finding.message.replace(",", " ").replace(".", " ").split()
+            return any(each.source.name in words for each in pairs)
+        own = (impact.columns for impact in finding.impacts if impact.table == self._sink)
+        columns = next(own, None)
+        if not (finding.column or columns):
+            return True
+        stops = pair is None and any(word in finding.message for word in ("refuse", "fails"))
+        named = any(
+            e.source.name == finding.column or e.sink.name in (columns or ()) for e in pairs
+        )
+        return stops or named
+
+    def _key(self, key: Key) -> tuple[object, ...]:
+        return tuple(map(shown, self._comparison.key, key))
+
+    def _key_text(self, key: Key) -> str:
+        text = ", ".join(map(_text, self._key(key)))
+        return f"({text})" if len(key) > 1 else text
+
+
+def _text(value: object) -> str:
+    text = "NULL" if value is None else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."

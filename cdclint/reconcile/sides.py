@@ -1,0 +1,176 @@
+"""The queries that one side of a comparison runs."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from cdclint.model.catalog import Table
+from cdclint.model.warehouse import TableKind
+from cdclint.reconcile.comparison import ColumnPair, Comparison, Operand, RowTest, ValueKind
+from cdclint.reconcile.dialects import WRITERS
+
+Key = tuple[str | None, ...]
+"""The text of each key column."""
+
+_SEPARATOR, _NULL = "\x1f", "\x1e"
+
+
+@dataclass(frozen=True, slots=True)
+class Buckets:
+    """The rows whose key leaves one of these remainders."""
+
+    modulus: int
+    remainders: Collection[int]
+
+
+class Side:
+    """The source tables, or the sink's current state, as a relation of texts."""
+
+    def __init__(self, comparison: Comparison, dialect: str, other: str, is_sink: bool) -> None:
+        self.sql, self._comparison, self._is_sink = WRITERS[dialect], comparison, is_sink
+        # Postgres's own hash costs a fraction of MD5.
+        own = dialect == other and "own_hash" in self.sql.templates
+        self._hash = "own_hash" if own else "hash"
+        self.condition = ""
+        """Limits the rows to the range, in this side's own names."""
+
+    def totals(self, modulus: int, within: Buckets | None) -> str:
+        """Each bucket's remainder, its number of rows and the sum of their hashes."""
+        pairs = (*self._comparison.key, *self._comparison.columns)
+        total = self.sql.apply("sum", self._hashed(pairs))
+        bucket = self._bucket(modulus)
+        rows = self._from(self.condition, self.in_buckets(within) if within else "")
+        return f"SELECT {bucket}, COUNT(*), {total} {rows} GROUP BY 1"
+
+    def rows(self, selection: str, limited: bool) -> str:
+        """Each row's key, whether it is in range, the stamp of its last write, and its values."""
+        in_range = f"CASE WHEN {self.condition} THEN 1 ELSE 0 END" if self.condition else "1"
+        key = map(self.text, self._comparison.key)
+        values = (self.text(pair, exact=True) for pair in self._comparison.columns)
+        outputs = (*key, in_range, self._stamp(), *values)
+        # Some servers refuse two outputs of one name, and others would take an alias for a column.
+        listed = ", ".join(f"{each} AS cdclint_{place}" for place, each in enumerate(outputs))
+        return f"SELECT {listed} {self._from(selection, self.condition * limited)}"
+
+    def in_buckets(self, buckets: Buckets) -> str:
+        remainders = list(map(str, sorted(buckets.remainders)))
+        return self.sql.among(self._bucket(buckets.modulus), remainders)
+
+    def with_keys(self, keys: Collection[Key]) -> str:
+        """A test for those keys, which an index can serve where the column is held as it is."""
+        pairs = self._comparison.key
+        if len(pairs) == 1:
+            return self._holds(pairs[0], [key[0] for key in keys])
+        each_key = (zip(pairs, key, strict=True) for key in keys)
+        tests = [" AND ".join(self._holds(pair, [text]) for pair, text in key) for key in each_key]
+        return f"({' OR '.join(tests)})"
+
+    def _holds(self, pair: ColumnPair, texts: Sequence[str | None]) -> str:
+        given, tests = [text for text in texts if text is not None], []
+        column, steps = self.column(pair), self._operand(pair).steps
+        as_held = pair.null_as not in given and pair.unit == 1 and pair.places is None
+        if given and as_held and steps == ("integer",) and all(map(_is_integer, given)):
+            tests.append(self.sql.among(column, given))
+        elif given:
+            plain = steps == ("text",) or (steps == ("uuid",) and all(map(_is_uuid, given)))
+            # A collation may take other keys for the same, and a DELETE must leave those alone.
+            subjects = [self.sql.apply("exactly", self.text(pair))]
+            if as_held and plain:
+                subjects = [column, *subjects * ("exactly" in self.sql.templates and self._is_sink)]
+            literals = list(map(self.sql.string, given))
+            tests.append(" AND ".join(self.sql.among(each, literals) for each in subjects))
+        if len(given) < len(texts):
+            tests.append(f"{self.text(pair)} IS NULL")
+        return tests[0] if len(tests) == 1 else f"({' OR '.join(tests)})"
+
+    def column(self, pair: ColumnPair) -> str:
+        return self.sql.name(self._operand(pair).name)
+
+    def text(self, pair: ColumnPair, exact: bool = False) -> str:
+        """The source's is what the sink should hold, or with `exact` what the source holds."""
+        sql, steps = self.column(pair), self._operand(pair).steps
+        as_it_is = self._is_sink or exact
+        if pair.kind is ValueKind.NUMBER and pair.places is not None and not as_it_is:
+            rounded = f"ROUND(CAST({sql} AS DECIMAL(65, 30)), {pair.places})"
+            sql = rounded if pair.rounds else self.sql.apply("cut", sql, pair.places)
+        sql = self.sql.through(steps, sql)
+        if pair.kind.is_temporal and steps[-1] not in ("text", "integer"):
+            sql = self.sql.apply("text", sql if as_it_is else self._counted(pair, sql))
+        if pair.null_as is None or (exact and not self._is_sink):
+            return sql
+        if pair.null_as and steps[0] == "text":
+            sql = f"NULLIF({sql}, '')"
+        return f"COALESCE({sql}, {self.sql.string(pair.null_as)})"
+
+    def _counted(self, pair: ColumnPair, micros: str) -> str:
+        step = max(pair.unit, Fraction(10) ** -(pair.places or 0))
+        if step > 1:
+            micros = self.sql.apply("floor", f"{micros} + {step // 2 * pair.rounds}", step)
+        factor = step / pair.unit
+        return micros if factor == 1 else f"CAST({micros} AS DECIMAL(38)) * {factor}"
+
+    def _operand(self, pair: ColumnPair) -> Operand:
+        return pair.sink if self._is_sink else pair.source
+
+    def _hashed(self, pairs: Sequence[ColumnPair]) -> str:
+        null, separator = map(self.sql.string, (_NULL, _SEPARATOR))
+        texts = [f"COALESCE({self.text(pair)}, {null})" for pair in pairs]
+        joined = f"CONCAT({f', {separator}, '.join(texts)})" if texts[1:] else texts[0]
+        return self.sql.apply(self._hash, joined)
+
+    def _bucket(self, modulus: int) -> str:
+        """A whole number spreads as well as its hash, and costs nothing."""
+        first, *others = key = self._comparison.key
+        whole = not others and first.source.steps == first.sink.steps == ("integer",)
+        position = self.column(first) if whole else self._hashed(key)
+        return f"COALESCE({self.sql.apply('modulo', position, modulus)}, 0)"
+
+    def _stamp(self) -> str:
+        """What tells a row that was written again, even if its values came back."""
+        comparison = self._comparison
+        is_stored = not self._is_sink or comparison.sink.kind is TableKind.TABLE
+        if self.sql.row_stamp and is_stored:
+            return self.sql.apply("text", self.sql.row_stamp)
+        if self._is_sink and comparison.version:
+            return self.sql.apply("text", self.sql.name(comparison.version))
+        return "''"
+
+    def _from(self, *conditions: str) -> str:
+        comparison = self._comparison
+        if self._is_sink:
+            table = self.sql.table(comparison.read_through)
+            table += " FINAL" * comparison.sink.engine.endswith("MergeTree")
+            conditions += (*self.tests((*comparison.shown, *comparison.selector)),)
+        else:
+            table = self._sources(comparison.sources)
+        given = [f"({each})" for each in conditions if each]
+        return f"FROM {table}" + (f" WHERE {' AND '.join(given)}" if given else "")
+
+    def tests(self, tests: Iterable[RowTest]) -> Iterable[str]:
+        for test in tests:
+            text = self.sql.through(("text", "lower"), self.sql.name(test.column))
+            among = self.sql.among(f"COALESCE({text}, '')", list(map(self.sql.string, test.values)))
+            yield f"NOT ({among})" if test.negated else among
+
+    def _sources(self, tables: Sequence[Table]) -> str:
+        """A table that others inherit from streams only its own rows."""
+        names = [
+            self.sql.own_rows * (not each.partitioned) + self.sql.name(each.schema, each.name)
+            for each in tables
+        ]
+        if len(names) == 1:
+            return names[0]
+        shared = set.intersection(*({column.name for column in each.columns} for each in tables))
+        columns = ", ".join(
+            [*map(self.sql.name, sorted(shared)), *filter(None, [self.sql.row_stamp])]
+        )
+        return f"({' UNION ALL '.join(f'SELECT {columns} FROM {name}' for name in names)}) AS t"
+
+
+def _is_integer(text: str) -> bool:
+    return text.isascii() and text.removeprefix("-").isdecimal()
+
+
+def _is_uuid(text: str) -> bool:
+    parts = text.split("-")
+    return [*map(len, parts)] == [8, 4, 4, 4, 12] and set("".join(parts)) <= set("0123456789abcdef")

@@ -99,6 +99,14 @@ def test_configuration_that_settles_nothing_is_passed_over(config):
     assert list(catalog({"db/sql/V1__t.sql": CREATE} | config).tables) == ["public.t"]
 
 
+def test_an_application_file_that_cannot_be_read_is_noted():
+    texts = {"db/sql/V1__t.sql": CREATE, "application.yml": f"a: {SECRET}\n\tflyway:\n"}
+    used = side_files_of(MemoryFiles(texts), {"db/sql": "postgres"})
+    assert SECRET not in used["application.yml"]
+    for files in (texts, texts | used):
+        assert [each.location.file for each in catalog(files).unknowns] == ["application.yml"]
+
+
 def test_only_flyways_locations_run():
     texts = {
         "db/flyway.conf": "flyway.locations=filesystem:sql",
@@ -110,8 +118,8 @@ def test_only_flyways_locations_run():
 
 @pytest.mark.parametrize("name", ["flyway.toml", "sqitch.conf"])
 def test_broken_configuration_is_named_and_not_quoted(name):
-    with pytest.raises(InputError, match=f"^db/{name}: this is not valid [A-Za-z ]*$"):
-        catalog(FLYWAY | {f"db/{name}": f"password = {SECRET} ["})
+    with pytest.raises(InputError, match=f"^db/{name}:1: this is not valid [A-Za-z ]*$"):
+        catalog(FLYWAY | {f"db/{name}": f"password = {SECRET} [\n"})
 
 
 @pytest.mark.parametrize(

@@ -141,4 +141,4 @@ def _unknowns(folder: Folder, plan: MigrationPlan) -> tuple[Unknown, ...]:
         for name in plan.below
         if _SHAPES_TABLE.search(folder.read(name).text)
     )
-    return (*programs, *passed_over, *islice(below, 1))
+    return (*dict.fromkeys(folder.unknowns), *programs, *passed_over, *islice(below, 1))

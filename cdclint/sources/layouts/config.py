@@ -4,11 +4,14 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
+from cdclint.model.location import Location
+from cdclint.model.unknown import Unknown
 from cdclint.project.runner_files import APPLICATION, SQITCH_CONFIG
 from cdclint.sources.layouts.plan import Folder
 
@@ -67,8 +70,8 @@ def read_config(folder: Folder, path: str) -> RunnerConfig:
     text = folder.files.read(path).text
     try:
         values = list(islice(_flattened(syntax.read(text), ""), MOST_VALUES + 1))
-    except (ValueError, RecursionError):  # The parser's own words may quote a password.
-        raise InputError.at(path, f"this is not valid {syntax.name}") from None
+    except (ValueError, RecursionError) as error:
+        raise _invalid(path, syntax.name, error) from None
     if len(values) > MOST_VALUES:
         raise InputError.at(path, f"this has over {MOST_VALUES:,} values")
     options = {key: value for key, value in values if value is not None}
@@ -87,16 +90,34 @@ def configs_near(folder: Folder, runner: str, *names: str) -> Iterator[RunnerCon
         try:
             config = read_config(folder, path)
         except InputError:  # An application's file may be a template, and is not the runner's.
+            _note_unread(folder, path, runner)
             continue
         if any(key.startswith(prefixes) for key in config.options):
             yield replace(config, prefixes=prefixes)
 
 
+def _note_unread(folder: Folder, path: str, runner: str) -> None:
+    with suppress(InputError):
+        if re.search(rf"^\s*{runner}\s*:", folder.files.read(path).text, re.MULTILINE):
+            reason = f"This file cannot be read, so its {runner} options are not applied."
+            fix = "mend it, or pass what it sets with --default-schema and --var"
+            folder.unknowns.append(Unknown(Location(path), reason, fix))
+            folder.side_files.texts[path] = lambda: f"{runner}: [\\u"  # As unreadable in a bundle.
+
+
+def _invalid(path: str, syntax: str, error: Exception) -> InputError:
+    """Only the line is taken from the parser's words, which may quote a password."""
+    line = re.search(r"\bline:? +([0-9]+)", str(error.__cause__ or error))
+    return InputError.at(
+        Location(path, int(line[1])) if line else path, f"this is not valid {syntax}"
+    )
+
+
 def read_yaml(file: SourceFile) -> object:
     try:
         return _yaml(file.text)
-    except (ValueError, RecursionError):
-        raise InputError.at(file.path, "this is not valid YAML") from None
+    except (ValueError, RecursionError) as error:
+        raise _invalid(file.path, "YAML", error) from None
 
 
 def _key(name: str) -> str:

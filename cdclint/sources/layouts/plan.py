@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from cdclint.model.files import Files, SourceFile
+from cdclint.model.unknown import Unknown
 from cdclint.project import runner_files
 
 _NUMBER = re.compile(r"([0-9]+)")
@@ -33,6 +34,7 @@ class Folder:
     """Every file below it, relative to it."""
     dialect: str | None = None
     side_files: SideFiles = field(default_factory=SideFiles)
+    unknowns: list[Unknown] = field(default_factory=list)
     _read: dict[str, SourceFile] = field(default_factory=dict)
 
     def path_of(self, name: str) -> str:

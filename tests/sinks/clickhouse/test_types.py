@@ -85,6 +85,8 @@ def said(folder, sample, all_ways, version):
         for n, (column_type, expression) in enumerate(all_ways)
     )
     findings = lint(folder, ddl, f"x {sample.source_type} NOT NULL", sample.options, None, version)
+    # Nanoseconds bring a warning about deletes, which is no matter of types.
+    findings = [each for each in findings if "fails at the first delete" not in each.message]
     assert {finding.rule for finding in findings} <= {"sink-column-type"}
     return {all_ways[finding.line - 1]: finding for finding in findings}
 

@@ -1,6 +1,7 @@
 """Tells which options of a config, and which parts of a value, are secret."""
 
 import re
+from collections.abc import Mapping
 
 REMOVED = "removed"
 
@@ -33,3 +34,12 @@ def is_secret(key: str, value: str) -> bool:
 
 def without_inline_secrets(text: str) -> str:
     return _INLINE_SECRET.sub(lambda match: match[match.lastindex or 0] + REMOVED, text)
+
+
+def secrets_of(options: Mapping[str, object]) -> set[str]:
+    """The values of the secret options, and the passwords inside any value, such as a URL."""
+    texts = {key: str(value).strip() for key, value in options.items() if value is not None}
+    found = {text for key, text in texts.items() if is_secret(key, text)}
+    for match in (each for text in texts.values() for each in _INLINE_SECRET.finditer(text)):
+        found.add(match[0].removeprefix(match[match.lastindex or 0]).strip("\"'{}"))
+    return found - {""}

@@ -10,10 +10,11 @@ from cdclint.engine.analysis import analyse, debezium_releases
 from cdclint.engine.baseline import with_subjects
 from cdclint.engine.drift import drifts
 from cdclint.engine.impacts import Downstream
+from cdclint.engine.measurements import measure_lag
 from cdclint.engine.outline import flows, tables_of
 from cdclint.engine.version_ranges import merge_version_ranges
 from cdclint.model.finding import Finding
-from cdclint.model.report import Flow, WarehouseTable
+from cdclint.model.report import Flow, Measurement, WarehouseTable
 from cdclint.model.state import BaseState, Marker, PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.rules import (
@@ -38,6 +39,7 @@ class CheckResult:
     markers: tuple[Marker, ...] = ()
     flows: tuple[Flow, ...] = ()
     tables: tuple[WarehouseTable, ...] = ()
+    measurements: tuple[Measurement, ...] = ()
 
 
 def check(
@@ -53,7 +55,7 @@ def check(
     """
     state = replace(state, markers=tuple(map(_with_unknown_rules, state.markers)))
     sinks = Sinks(state.warehouses, state.consumers)
-    found, outline = {}, None
+    found, outline, lag = {}, None, None
     for releases in debezium_releases(state):
         now = analyse(state, releases.last, sinks)
         if isinstance(base, Unknown):
@@ -72,8 +74,11 @@ def check(
             now = replace(now, drifts=tuple(differences))
         found[releases] = list(map(Downstream(now).extend, run_rules(now)))
         outline = outline or tuple(flows(now))
+        lag = lag or tuple(measure_lag(now))
     findings = tuple(with_subjects(merge_version_ranges(found), state.connectors))
-    return CheckResult(findings, state.markers, outline or (), tables_of(sinks.warehouses))
+    return CheckResult(
+        findings, state.markers, outline or (), tables_of(sinks.warehouses), lag or ()
+    )
 
 
 def _with_unknown_rules(marker: Marker) -> Marker:

@@ -29,6 +29,10 @@ class Downstream:
         seeds = finding.impacts or [Impact(table=table) for table in self._fed(finding)]
         return replace(finding, impacts=self._spread(seeds)) if seeds else finding
 
+    def tables(self, sinks: Iterable[str]) -> list[str]:
+        """The `sinks`, and all that is filled from them."""
+        return [each.table for each in self._spread(Impact(table=sink) for sink in sinks)]
+
     def _fed(self, finding: Finding) -> list[str]:
         if finding.connector is not None:
             # A connector too broken to be followed to any table may be meant for them all.

@@ -35,12 +35,15 @@ def make_report(
         if finding.rule not in settings.disabled
     ]
     new = not_in_baseline(shown, baseline)
+    # Where several pipelines fill one table, it has the largest of their figures.
+    measured = sorted((m for each in results for m in each.measurements), key=lambda m: m.value)
     return Report(
         findings=new,
         fail_on=settings.fail_on,
         acknowledged=tuple(sorted(accepted, key=lambda each: _order(each.finding))),
         disabled={rule.name: hidden[rule.name] for rule in RULES if hidden[rule.name]},
         baselined=len(shown) - len(new),
+        measurements=tuple({(each.sink_table, each.name): each for each in measured}.values()),
         flows=tuple(flow for each in results for flow in each.flows),
         tables=tuple(tables.values()),
     )

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from fnmatch import fnmatchcase
 
 from cdclint.model.capture import Capture, ConfigFault
 from cdclint.model.catalog import Catalog
+from cdclint.model.config import ConnectorId
 from cdclint.model.contract import Contract, Coverage, Loss, ResolvedField
 from cdclint.model.drift import Drift
-from cdclint.model.health import Health
+from cdclint.model.health import GroupLag, Health
 from cdclint.model.location import Location
 from cdclint.model.mapping import Misroute
 from cdclint.model.state import Marker
@@ -74,3 +76,25 @@ class Analysis:
             for change in self.breaks
             if change.resolved
         }
+
+    def sinks_of(self, connector: ConnectorId, tables: frozenset[str] = frozenset()) -> list[str]:
+        """The sink tables that a connector feeds, from the source `tables` if any are given."""
+        fed = (
+            each.sink
+            for each in self.contracts
+            if connector in each.connectors and not each.mapping.stream.excluded
+            if not tables or each.source in tables
+        )
+        return list(dict.fromkeys(fed))
+
+    def sinks_in(self, lag: GroupLag) -> list[tuple[str, str]]:
+        """Each sink table that a consumer fills, with each topic that it fills it from."""
+        if isinstance(lag.sink, str):
+            return [(lag.sink, topic) for topic in lag.records]
+        mappings = (each.mapping for each in self.contracts if each.mapping.connector == lag.sink)
+        return [
+            (each.table.name, topic)
+            for each in mappings
+            for topic in (lag.records if "*" in each.stream.topic else [each.stream.topic])
+            if topic in lag.records and fnmatchcase(topic, each.stream.topic)
+        ]

@@ -45,6 +45,16 @@ class WarehouseTable:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Measurement:
+    """A figure of a running pipeline, which is given whether or not it is past a limit."""
+
+    sink_table: str
+    name: str
+    """`consumer_lag_records` or `slot_lag_bytes`."""
+    value: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Acknowledged:
     """A finding that a marker or a waiver accepts."""
 
@@ -82,6 +92,7 @@ class Report:
     disabled: Mapping[str, int] = field(default_factory=dict)
     """How many findings each disabled rule had, where it had any."""
     baselined: int = 0
+    measurements: tuple[Measurement, ...] = ()
     flows: tuple[Flow, ...] = ()
     tables: tuple[WarehouseTable, ...] = ()
     """What `Project.warehouse` gives, without reading the sink DDL again."""

@@ -9,7 +9,16 @@ from cdclint.model.finding import Finding
 from cdclint.rules import rows_extra, rows_missing, values_differ
 from cdclint.rules.rule import Rule
 
-_OF_RUNNING_SYSTEMS = ("source_drift", "connector_drift", "sink_drift")
+_OF_RUNNING_SYSTEMS = (
+    "source_drift",
+    "connector_drift",
+    "sink_drift",
+    "source_not_ready",
+    "log_position_lost",
+    "log_retention",
+    "connector_stopped",
+    "consumer_lag",
+)
 _NAMES = (
     "sink_column_not_captured",
     "sink_table_not_captured",

@@ -33,7 +33,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.INFO)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
-    for unknown in analysis.unknowns:
+    for unknown in (*analysis.unknowns, *analysis.health.unknowns):
         yield RULE.finding(
             unknown.location,
             unknown.reason,

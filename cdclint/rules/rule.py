@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
-from cdclint.model.config import ListEdit
+from cdclint.model.config import Connector, ListEdit
 from cdclint.model.contract import Contract, ResolvedField, UpsertTable
 from cdclint.model.drift import Side
 from cdclint.model.finding import Finding, Impact, Severity
@@ -86,6 +86,30 @@ class Rule:
             sink_table=contract.sink,
             impacts=impacts,
             edit=edit,
+        )
+
+    def about_connector(
+        self,
+        analysis: Analysis,
+        connector: Connector,
+        location: Location,
+        message: str,
+        fix: str,
+        at_most: Severity = Severity.ERROR,
+        tables: Sequence[str] = (),
+    ) -> Finding:
+        """A finding about all that a running connector moves, or about some source `tables`."""
+        sinks = analysis.sinks_of(connector.id, frozenset(tables))
+        return self.finding(
+            location,
+            message,
+            fix,
+            at_most=at_most,
+            table=tables[0] if len(tables) == 1 else "",
+            impacts=tuple(Impact(table=sink) for sink in sinks),
+            # Where nothing could be followed to a sink, any table may be behind it.
+            connector=None if analysis.contracts else connector.id,
+            subject=connector.name,
         )
 
     def about_upsert_table(

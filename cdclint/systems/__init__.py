@@ -1,5 +1,6 @@
 """Read-only sessions with running systems. A driver is imported when its session opens."""
 
+from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import cached_property
 from importlib import import_module
@@ -10,6 +11,7 @@ from cdclint.systems.address import Address, Addresses
 from cdclint.systems.session import STATEMENT_SECONDS, Session, driver
 
 if TYPE_CHECKING:
+    from cdclint.systems.kafka import Kafka
     from cdclint.systems.kafka_connect import ConnectApi
 
 
@@ -50,6 +52,13 @@ class Systems(ExitStack):
         api = ConnectApi(address)
         self.callback(api.close)
         return api
+
+    def kafka(self, properties: Mapping[str, str]) -> "Kafka":
+        """`properties` are a client's, of which the security settings are used."""
+        address = _given(self.addresses.kafka, "kafka")
+        with driver(address):
+            from cdclint.systems.kafka import Kafka
+        return Kafka(address, properties, self._timeout)
 
     def _open(self, address: Address) -> Session:
         session = open_session(address, self._timeout)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from ipaddress import ip_address
 from urllib.parse import quote, unquote, urlsplit
@@ -101,12 +101,7 @@ class Address:
         return UnreachableError(self._line(cause))
 
     def _line(self, cause: str) -> str:
-        for secret in sorted(self.secrets, key=len, reverse=True):
-            # A short one would be found inside words, and the gaps would give it away.
-            edge = r"\b" * (len(secret) < 6 and secret.isalnum())
-            spellings = "|".join(map(re.escape, (secret, quote(secret, safe=""))))
-            cause = re.sub(f"{edge}(?:{spellings}){edge}", "***", cause)
-        cause = " ".join(cause.split())[:_LONGEST_CAUSE]
+        cause = " ".join(without_secrets(cause, self.secrets).split())[:_LONGEST_CAUSE]
         return f"{_PARTS.get(self.part, self.part)} at {self}: {cause}"
 
 
@@ -123,6 +118,15 @@ class Addresses:
         values = {**os.environ, **pipeline.variables}
         written = {part: text for part, text in asdict(pipeline.urls).items() if text}
         return cls(**{p: Address.parse(p, _filled(p, text, values)) for p, text in written.items()})
+
+
+def without_secrets(text: str, secrets: Iterable[str]) -> str:
+    for secret in sorted(secrets, key=len, reverse=True):
+        # A short one would be found inside words, and the gaps would give it away.
+        edge = r"\b" * (len(secret) < 6 and secret.isalnum())
+        spellings = "|".join(map(re.escape, (secret, quote(secret, safe=""))))
+        text = re.sub(f"{edge}(?:{spellings}){edge}", "***", text)
+    return text
 
 
 def _filled(part: str, text: str, values: Mapping[str, str]) -> str:

@@ -40,7 +40,7 @@ class Mysql:
 
 
 @contextmanager
-def mysql_server():
+def mysql_server(*more_options):
     path = os.pathsep.join((os.environ["PATH"], "/usr/sbin"))
     program = shutil.which("mysqld", path=path) or shutil.which("mariadbd", path=path)
     require(program, "MySQL or MariaDB")
@@ -55,7 +55,7 @@ def mysql_server():
         else:
             install = [program, *common, "--initialize-insecure"]
         subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
-        process = subprocess.Popen([program, *common, *_options(server, folder)])
+        process = subprocess.Popen([program, *common, *_options(server, folder), *more_options])
         try:
             _wait_until_ready(server, process, log)
             yield server

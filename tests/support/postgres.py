@@ -37,7 +37,7 @@ def _programs():
 
 
 @contextmanager
-def postgres_server():
+def postgres_server(more_options=""):
     programs = require(_programs(), "PostgreSQL")
     # Postgres refuses to run as root.
     user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
@@ -56,7 +56,7 @@ def postgres_server():
             " -c max_replication_slots=200 -c max_wal_senders=40 -c max_locks_per_transaction=512"
             " -c max_connections=200"
         )
-        run("pg_ctl", "-o", options, "-l", f"{folder}/log", "-w", "start")
+        run("pg_ctl", "-o", f"{options} {more_options}", "-l", f"{folder}/log", "-w", "start")
         try:
             yield server
         finally:

@@ -57,6 +57,12 @@ def read_worker(file: SourceFile, variables: Mapping[str, str]) -> Connector:
     return Connector("worker", Location(file.path), options)
 
 
+def read_properties(file: SourceFile, variables: Mapping[str, str]) -> dict[str, Option]:
+    """The options of a Kafka client."""
+    found = declarations(parse(file.path, file.text)) if file.text.strip() else []
+    return read_options(file.path, found[0].members, variables) if found else {}
+
+
 def _declarations(file: SourceFile) -> list[Declaration]:
     if not file.text.strip():
         raise InputError.at(file.path, "is empty")

@@ -8,6 +8,7 @@ from functools import cached_property
 from cdclint.capture import source_dialect
 from cdclint.inputs.files import FileReader
 from cdclint.inputs.live import mysql, postgres
+from cdclint.inputs.live.health import read_health
 from cdclint.inputs.live.history import with_history
 from cdclint.inputs.live.ownership import by_database
 from cdclint.inputs.live.warehouses import read_running_warehouse
@@ -58,7 +59,8 @@ class LiveReader(FileReader):
 
     def health(self, state: PipelineState) -> Health:
         """What the systems say of their own condition."""
-        return Health(absent_connectors=self._worker.absent if self._addresses.connect else ())
+        absent = self._worker.absent if self._addresses.connect else ()
+        return read_health(state, self.systems, self.pipeline, self._files, absent)
 
     def connectors(self) -> Connectors:
         return self._connectors

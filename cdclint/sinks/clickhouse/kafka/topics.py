@@ -15,9 +15,7 @@ def subscription(table: SinkTable, engine: KafkaEngine) -> Subscription:
     setting = engine.settings.get(_OPTION)
     if setting is None:
         return Subscription(table.location, _OPTION, unknown=_unstated(table, engine))
-    listed = setting.value.replace("{table}", table.bare_name)
-    if table.qualifiers:
-        listed = listed.replace("{database}", table.qualifiers[0])
+    listed = _with_own_macros(setting.value, table)
     topics, patterns, unfilled = [], [], []
     for entry in filter(None, map(str.strip, listed.split(","))):
         template = _MACRO.sub("*", wildcarded(entry))
@@ -36,6 +34,16 @@ def subscription(table: SinkTable, engine: KafkaEngine) -> Subscription:
         )
         unknown = Unknown(setting.location, reason, "give its value with --var NAME=VALUE")
     return Subscription(setting.location, _OPTION, tuple(topics), tuple(patterns), unknown)
+
+
+def consumer_group(table: SinkTable, engine: KafkaEngine) -> str:
+    setting = engine.settings.get("kafka_group_name")
+    return _with_own_macros(setting.value, table) if setting else ""
+
+
+def _with_own_macros(text: str, table: SinkTable) -> str:
+    text = text.replace("{table}", table.bare_name)
+    return text.replace("{database}", table.qualifiers[0]) if table.qualifiers else text
 
 
 def _unstated(table: SinkTable, engine: KafkaEngine) -> Unknown:

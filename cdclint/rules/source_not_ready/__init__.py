@@ -1,0 +1,58 @@
+"""The source database cannot be captured as it is configured, or the connector lacks a privilege.
+
+## Symptom
+
+The task fails as it starts or in its snapshot. With `binlog_row_value_options=PARTIAL_JSON`, it
+runs and drops updates.
+
+## Cause
+
+On Postgres: `wal_level`, no free slot or WAL sender, a slot of another plugin or database, or a
+role that cannot log in, replicate, read a table or create its publication. On MySQL and MariaDB:
+`log_bin`, `binlog_format`, `binlog_row_image`, or a missing grant.
+
+## Example
+
+    SHOW wal_level;    replica
+
+## Fix
+
+Run the finding's statement as an administrator, and restart the connector.
+
+## Repair
+
+None for a connector that has not yet run. Changes made while the log was off or incomplete are not
+in it, and need a new snapshot; the finding says when.
+"""
+
+from collections.abc import Iterator
+
+from cdclint.model.analysis import Analysis
+from cdclint.model.finding import Finding, Severity
+from cdclint.model.health import MysqlSource, PostgresSource
+from cdclint.rules.rule import Rule
+from cdclint.rules.source_not_ready import mysql, postgres
+from cdclint.rules.source_not_ready.requirements import Unmet
+
+RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
+
+
+def check(analysis: Analysis) -> Iterator[Finding]:
+    health = analysis.health
+    found: list[tuple[PostgresSource | MysqlSource, Unmet]] = [
+        *((each, unmet) for each in health.postgres for unmet in postgres.unmet(analysis, each)),
+        *((each, unmet) for each in health.mysql for unmet in mysql.unmet(analysis, each)),
+    ]
+    for source, unmet in found:
+        snapshot = "No new snapshot is needed."
+        if unmet.loses_changes:
+            snapshot = "If the connector has run before, a new snapshot is needed."
+        yield RULE.about_connector(
+            analysis,
+            source.progress.connector,
+            source.location,
+            f"{unmet.message}\n{snapshot}",
+            unmet.fix,
+            Severity.ERROR if unmet.proven else Severity.WARNING,
+            unmet.tables,
+        )

@@ -1,0 +1,84 @@
+"""What Debezium requires of a MySQL or MariaDB server and of its account."""
+
+from collections.abc import Iterator
+
+from cdclint.model.analysis import Analysis
+from cdclint.model.health import Account, MysqlSource
+from cdclint.model.message import Stream
+from cdclint.rules.connect_commands import steps
+from cdclint.rules.source_not_ready.requirements import (
+    Unmet,
+    captured,
+    no_user,
+    snapshotted,
+    unreadable,
+)
+from cdclint.rules.wording import listing
+
+_NEEDED = {"binlog_format": "ROW", "binlog_row_image": "FULL", "log_bin_compress": "OFF"}
+_TAKES_NOBLOB = (3, 7)
+
+
+def unmet(analysis: Analysis, source: MysqlSource) -> Iterator[Unmet]:
+    progress, account = source.progress, source.account
+    if progress.streams:
+        yield from _binlog(analysis, source)
+    if account is not None:
+        yield from _privileges(source, account)
+        streams = snapshotted(analysis, progress, account.unreadable)
+        tables = (account.unreadable[each.table.qualified_name] for each in streams)
+        grants = [f"GRANT SELECT ON {each} TO {account.sql};" for each in tables]
+        streaming = bool(progress.offset and progress.running)
+        yield from unreadable(streams, progress, source.user, grants, streaming)
+    elif source.user:
+        yield no_user(progress, source.user, f"CREATE USER {source.user_sql} IDENTIFIED BY '...';")
+
+
+def _binlog(analysis: Analysis, source: MysqlSource) -> Iterator[Unmet]:
+    variables, name = source.variables, source.progress.connector.name
+    if variables.get("log_bin") == "OFF":
+        fix = "set log_bin and server_id in my.cnf, and restart the server"
+        fix = "turn on automated backups" if source.rds else fix
+        yield Unmet(f"log_bin is OFF, so {name} has no binlog to read.", fix, loses_changes=True)
+    for variable, needed in _NEEDED.items():
+        if (value := variables.get(variable, needed)) != needed:
+            message, proven = f"{variable} is {value}, and {name} needs {needed}.", True
+            if value == "NOBLOB" and (analysis.health.debezium_version or (9, 9)) >= _TAKES_NOBLOB:
+                message += "\nFrom Debezium 3.7 it runs, but lacks unchanged BLOB and TEXT values."
+                proven = False
+            yield Unmet(message, _set(source, variable, needed), proven, loses_changes=True)
+    if value := variables.get("binlog_row_value_options", ""):
+        streams = filter(_has_json, captured(analysis, source.progress))
+        tables = tuple(each.table.qualified_name for each in streams)
+        message = (
+            f"binlog_row_value_options is {value}, so {name} drops an update that changes part of"
+            f" a JSON column{f' in {listing(tables)}' if tables else ', once a table has one'}."
+        )
+        fix = _set(source, "binlog_row_value_options", "")
+        yield Unmet(message, fix, bool(tables), bool(tables), tables)
+
+
+def _has_json(stream: Stream) -> bool:
+    return any(column.type and column.type.name == "json" for column in stream.table.columns)
+
+
+def _set(source: MysqlSource, variable: str, value: str) -> str:
+    if source.rds:
+        return f"set {variable} to '{value}' in the parameter group"
+    purpose = "set it here and in my.cnf, and have the writers connect again"
+    return steps(purpose, f"SET GLOBAL {variable} = '{value}';")
+
+
+def _privileges(source: MysqlSource, account: Account) -> Iterator[Unmet]:
+    progress, held = source.progress, account.privileges
+    needed = ["REPLICATION CLIENT", *["REPLICATION SLAVE"] * progress.streams]
+    locks = progress.connector.text("snapshot.locking.mode", "minimal").lower()
+    will_lock = locks in ("minimal", "extended") and progress.snapshot_mode != "never"
+    if will_lock and not progress.offset and "LOCK TABLES" not in held:
+        needed.append("RELOAD")
+    if lacking := [each for each in needed if each not in held]:
+        message = f"{source.user}, the user of {progress.connector.name}, lacks {listing(lacking)}."
+        # Only a snapshot takes the lock, and that may be over.
+        proven = lacking != ["RELOAD"] or progress.offset is not None
+        grant = f"GRANT {', '.join(lacking)} ON *.* TO {account.sql};"
+        yield Unmet(message, steps("grant it", grant), proven)

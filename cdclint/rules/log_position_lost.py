@@ -46,7 +46,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             drop = f"SELECT pg_drop_replication_slot('{name}');" if source.slot else ""
             fix, connector = new_snapshot(health, source.progress, drop), source.progress.connector
             yield RULE.about_connector(
-                analysis, connector, source.location, f"{found[0]}\n{_GAP}", fix, found[1]
+                analysis, connector, source.location, f"{found}\n{_GAP}", fix
             )
     for each in health.mysql:
         if each.purged:
@@ -59,20 +59,18 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             yield RULE.about_connector(analysis, connector, each.location, message, fix, severity)
 
 
-def _slot_fault(source: PostgresSource) -> tuple[str, Severity] | None:
+def _slot_fault(source: PostgresSource) -> str | None:
     progress, slot = source.progress, source.slot
     subject, offset = f"The slot {source.slot_name} of {progress.connector.name}", progress.offset
     if not source.slot_name or (slot is None and source.standby):
         return None
     if slot is None:
-        if offset:
-            return f"{subject} is gone, though the connector has read from it.", Severity.ERROR
-        if offset is None and progress.running:
-            return f"{subject} seems gone: a running task would have created it.", Severity.WARNING
-        return None
+        # A task creates its slot before it counts as running.
+        had_slot = progress.running if offset is None else bool(offset)
+        return f"{subject} is gone, though the connector has started on it." if had_slot else None
     if slot.lost:
         cause = slot.invalidation or "Postgres has removed WAL that it needs"
-        return f"{subject} is lost: {cause}.", Severity.ERROR
+        return f"{subject} is lost: {cause}."
     # While it is read, the driver may move a slot over WAL that holds no captured change.
     strategy = progress.connector.text("offset.mismatch.strategy").lower()
     if (
@@ -83,7 +81,7 @@ def _slot_fault(source: PostgresSource) -> tuple[str, Severity] | None:
         return None
     if slot.restart_lsn > offset.lsn:
         places = f"begins at {_lsn(slot.restart_lsn)}, past its offset {_lsn(offset.lsn)}"
-        return f"{subject} {places}: it was moved, or created again.", Severity.ERROR
+        return f"{subject} {places}: it was moved, or created again."
     return None
 
 

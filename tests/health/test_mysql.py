@@ -35,7 +35,6 @@ def sql(server, name, pipeline, worker):
             DELETE FROM mysql.user WHERE user = ''; FLUSH PRIVILEGES"""
         )
         worker.configs["shop"] = MYSQL | {"database.user": name, "database.include.list": name}
-        worker.offsets["shop"] = {"offsets": []}
         pipeline.with_warehouse(f"shop.{name}")
         url = f"mysql://{name}_watcher@{server.host}:{server.port}/{name}"
         pipeline.arguments |= {"source_url": url, "connect_url": worker.url}

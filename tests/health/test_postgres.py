@@ -26,7 +26,7 @@ def sql(server, name, pipeline, worker):
             CREATE PUBLICATION dbz_publication FOR TABLE orders, users"""
         )
         own = dict.fromkeys(("database.dbname", "database.user", "slot.name"), name)
-        worker.configs["shop"], worker.offsets["shop"] = POSTGRES | own, {"offsets": []}
+        worker.configs["shop"] = POSTGRES | own
         pipeline.with_warehouse("shop.public")
         url = f"postgresql://watcher@{server.host}:{server.port}/{name}"
         pipeline.arguments |= {"source_url": url, "connect_url": worker.url}
@@ -146,7 +146,7 @@ def test_no_slot_is_free(sql, name, pipeline):
 
 
 def test_wal_level_and_senders(pipeline, worker):
-    worker.configs["shop"], worker.offsets["shop"] = POSTGRES, {"offsets": []}
+    worker.configs["shop"] = POSTGRES
     for option, said in (("wal_level=replica", "wal_level"), ("max_wal_senders=0", "senders")):
         with postgres_server(f"-c {option}") as server, server.connect() as connection:
             pipeline.arguments = {"source_url": server.dsn(), "connect_url": worker.url}
@@ -195,9 +195,9 @@ def test_a_slot_is_gone_only_if_the_connector_has_read_from_it(sql, pipeline, wo
     assert pipeline.findings() == []
 
 
-def test_without_offsets_a_missing_slot_is_not_proven_gone(sql, pipeline, worker):
-    del worker.offsets["shop"]
-    pipeline.only("log-position-lost", "warning")
+def test_without_offsets_a_missing_slot_is_gone_only_under_a_running_task(sql, pipeline, worker):
+    worker.offsets["shop"] = None
+    pipeline.only("log-position-lost", "error")
     assert "Kafka 3.5" in pipeline.notes("The offset of shop")[0].fix
     alone = {
         "connect_url": None,

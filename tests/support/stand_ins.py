@@ -47,7 +47,7 @@ def http_server(answer, tls=None):
 
 
 class ConnectStandIn:
-    """Serves `configs`, `statuses` and `offsets`, each by connector name."""
+    """Serves `configs`, `statuses` and `offsets`, each by connector name. None is a 404."""
 
     def __init__(self):
         self.configs, self.statuses, self.offsets, self.requests = {}, {}, {}, []
@@ -63,6 +63,7 @@ class ConnectStandIn:
         if request.login() != self.login:
             return request.reply(401, b"User cannot access the resource.")
         classes = {each.get("connector.class") for each in self.configs.values()}
+        offsets = {name: {"offsets": []} for name in self.configs} | self.offsets
         replies = {
             "/connectors": {
                 name: {
@@ -73,7 +74,7 @@ class ConnectStandIn:
             },
             "/connector-plugins": [{"class": each, "version": self.version} for each in classes],
             **{f"/connectors/{name}/status": self.status(name) for name in self.configs},
-            **{f"/connectors/{name}/offsets": each for name, each in self.offsets.items()},
+            **{f"/connectors/{name}/offsets": each for name, each in offsets.items() if each},
         }
         path = unquote(urlsplit(request.path).path)
         missing = {"error_code": 404, "message": "HTTP 404 Not Found"}

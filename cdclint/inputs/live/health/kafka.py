@@ -1,5 +1,6 @@
 """How far each sink's consumer group is behind, and how long schema histories are kept."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
@@ -34,7 +35,7 @@ class _Member:
 
 
 def client_properties(file: SourceFile | None, variables: Mapping[str, str]) -> dict[str, str]:
-    options = read_properties(file, variables) if file else {}
+    options = read_properties(file, {**os.environ, **variables}) if file else {}
     return {name: option.value for name, option in options.items()}
 
 

@@ -12,8 +12,10 @@ FIXTURES = {"postgres": "postgres", "mysql": "mysql", "clickhouse": "house"}
 
 
 def faults(report):
+    """A deployment does not create its connectors' users."""
+    found = (each for each in report.findings if "has no such user" not in each.message)
     return Counter(
-        (*each.identity, each.severity.value) for each in report.findings if each.severity != "info"
+        (*each.identity, each.severity.value) for each in found if each.severity != "info"
     )
 
 

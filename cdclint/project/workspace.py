@@ -74,8 +74,13 @@ def _lacks(pipeline: Pipeline, cause: str) -> InputError:
     return InputError(f"pipeline {pipeline.name}: {cause}" if pipeline.name else cause)
 
 
+def given_urls(options: Options) -> Urls:
+    """The addresses of a run that has no settings."""
+    return options.urls.over(_environment_urls())
+
+
 def _by_addresses_alone(tree: WorkingTree, options: Options) -> bool:
-    addressed = options.connects and options.urls.over(_environment_urls())
+    addressed = options.connects and given_urls(options)
     return bool(addressed) and not (options.config or find_settings(tree, _names(options)))
 
 

@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from ipaddress import ip_address
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from cdclint.model.errors import InputError, UnreachableError
 from cdclint.model.location import RunningLocation
@@ -82,6 +82,18 @@ class Address:
         named = (value for name, value in self.options.items() if _SECRET_OPTION.search(name))
         return tuple(filter(None, (self.password, *named)))
 
+    @property
+    def password_variable(self) -> str:
+        return f"CDCLINT_{self.part.upper()}_PASSWORD"
+
+    def without_password(self) -> str:
+        """The URL for a settings file. Over HTTP, a user with no password may be a token."""
+        keeps_user = self.user and (self.password or self.part != "connect")
+        login = f"://{quote(self.user, safe='')}@" if keeps_user else "://"
+        kept = {name: value for name, value in self.options.items() if value not in self.secrets}
+        query = urlencode(kept, quote_via=quote, safe="/")
+        return self.shown.replace("://", login, 1) + f"?{query}" * bool(query)
+
     def at(self, name: str = "") -> RunningLocation:
         """The place of a table, connector or other object of this system."""
         return RunningLocation(self.shown, name=name)
@@ -117,7 +129,14 @@ class Addresses:
         """`${NAME}` is filled from the pipeline's variables, or else from the environment."""
         values = {**os.environ, **pipeline.variables}
         written = {part: text for part, text in asdict(pipeline.urls).items() if text}
-        return cls(**{p: Address.parse(p, _filled(p, text, values)) for p, text in written.items()})
+        parsed = (Address.parse(part, _filled(part, url, values)) for part, url in written.items())
+        return cls(**{each.part: _with_password(each) for each in parsed})
+
+
+def _with_password(address: Address) -> Address:
+    return replace(
+        address, password=address.password or os.environ.get(address.password_variable, "")
+    )
 
 
 def without_secrets(text: str, secrets: Iterable[str]) -> str:

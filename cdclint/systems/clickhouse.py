@@ -4,6 +4,7 @@ import logging
 import math
 import re
 from collections.abc import Iterator, Sequence
+from http.client import IncompleteRead
 from pathlib import Path
 
 import clickhouse_connect
@@ -16,7 +17,7 @@ from cdclint.systems.tls import tls_mode, tls_option
 # It logs each failure with a traceback, which Python would print for want of a handler.
 logging.getLogger("clickhouse_connect").addHandler(logging.NullHandler())
 
-_CHDB_FOLDERS = ("metadata", "store")
+_CHDB_FILES = ("metadata", "store", "status")
 _TIMEOUT_EXCEEDED = 159
 _SERVER_ERROR = re.compile(r"DB::Exception: (.*?)(?:\n|\(version|\(for url|$)")
 _STATUS = re.compile(r"(?:HTTP status|response code) (\d+)")
@@ -38,7 +39,7 @@ class ClickHouseSession(Session):
     def _embedded(self) -> Client:
         address = self.address
         # chdb would make the folder, and then find no table in it.
-        if address.host or not any(Path(address.path, name).is_dir() for name in _CHDB_FOLDERS):
+        if address.host or not any(Path(address.path, name).exists() for name in _CHDB_FILES):
             raise address.unreachable("chdb keeps no data there; write chdb:///absolute/folder")
         with driver(address):
             return clickhouse_connect.get_client(
@@ -87,9 +88,12 @@ class ClickHouseSession(Session):
             return found[1]
         if found := _STATUS.search(text):
             return f"HTTP {found[1]}, in a reply that is not ClickHouse's; use its HTTP port"
+        if "Unexpected response" in text:
+            return "the reply is not ClickHouse's; use its HTTP port"
         while error.__cause__ and isinstance(error.__cause__, Exception):
             error = error.__cause__
-        return str(error)
+        cut_short = isinstance(error, IncompleteRead)
+        return "the connection closed before the reply was whole" if cut_short else str(error)
 
 
 open_session = ClickHouseSession

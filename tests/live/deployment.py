@@ -54,6 +54,9 @@ class PostgresServer:
         with server.connect() as connection:
             for statement in grants("Postgres"):
                 connection.execute(statement)
+            rules = Path(connection.execute("SHOW hba_file").fetchone()[0])
+            rules.write_text(f"host all cdclint 127.0.0.1/32 md5\n{rules.read_text()}")
+            connection.execute("SELECT pg_reload_conf()")
 
     def url(self, database):
         return f"postgresql://{LOGIN}@127.0.0.1:{self.server.port}/{database}"

@@ -7,23 +7,26 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cdclint.adoption.init.configs import find_configs
-from cdclint.adoption.init.pairing import Pair, is_for_a_sink, pair
+from cdclint.adoption.init.pairing import Pair, is_for_a_sink, pair, pair_with_running
 from cdclint.adoption.init.proximity import Proximity, nearness
 from cdclint.adoption.init.scripts import OTHER, WAREHOUSES, Script, find_scripts
 from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.adoption.init.versions import find_tags
 from cdclint.engine.analysis import analyse
 from cdclint.inputs.files import FileReader
+from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
 from cdclint.model.settings import Pipeline, SqlInput
+from cdclint.model.state import PipelineState
 from cdclint.model.version import Version
 from cdclint.sinks.registry import ENTRIES, dialect_named_by
 
 _NO_MIGRATIONS = (
     "no SQL was found for the tables that it captures;"
-    " save a `pg_dump --schema-only` or `mysqldump --no-data` in the repository"
+    " save a `pg_dump --schema-only` or `mysqldump --no-data` in the repository,"
+    " or give --source-url"
 )
 _DBT = "to check its models too, run `dbt compile` and set dbt to its target/manifest.json"
 
@@ -37,12 +40,14 @@ class Choice:
     """By path, the reason."""
 
 
-def choose(root: Path) -> Choice:
-    return _Chooser(Survey(root)).choose()
+def choose(root: Path, running: Catalog | None = None) -> Choice:
+    """`running` is the source's catalog, which stands in where no SQL is found."""
+    return _Chooser(Survey(root), running).choose()
 
 
 class _Chooser:
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: Survey, running: Catalog | None) -> None:
+        self._running = running
         self._survey = survey
         self._configs = find_configs(survey)
         self._scripts = find_scripts(survey)
@@ -66,6 +71,8 @@ class _Chooser:
         for path in sorted(paths, key=lambda each: (len(each), each)):
             near = [each for each in self._scripts if self._reach.includes(path, each.path)]
             found = pair(path, sources[path][0], near, self._survey)
+            if found is None and self._running:
+                found = pair_with_running(path, self._running, self._survey)
             if found is None:
                 self._survey.left[path] = _NO_MIGRATIONS
             elif twin := next(filter(found.repeats, groups[found.migrations.path]), None):
@@ -76,7 +83,8 @@ class _Chooser:
 
     def _pipeline(self, pairs: Sequence[Pair]) -> Pipeline:
         first, connectors = pairs[0].connector, tuple(sorted(each.connector for each in pairs))
-        pipeline = Pipeline(SqlInput(pairs[0].migrations.path), connectors)
+        path = pairs[0].migrations.path
+        pipeline = Pipeline(SqlInput(path) if path else None, connectors)
         pipeline = self._with_sinks(self._with_sink_connectors(pipeline, pairs), pairs)
         workers = [path for path in self._configs.workers if self._reach.describes(first, path)]
         to_clickhouse = any(sink.dialect == "clickhouse" for sink in pipeline.sinks)
@@ -128,7 +136,11 @@ class _Chooser:
     def _tried(self, pipeline: Pipeline, extended: Pipeline, path: str) -> Pipeline:
         """The settings must run, so a file that stops them is left out."""
         try:
-            analyse(FileReader(extended, self._survey.files).state())
+            reader = FileReader(extended, self._survey.files)
+            if self._running and not extended.migrations:
+                analyse(PipelineState(self._running, reader.connectors(), reader.warehouses()))
+            else:
+                analyse(reader.state())
         except InputError as error:
             self._survey.refuse(path, error)
             return pipeline

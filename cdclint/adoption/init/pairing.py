@@ -12,10 +12,12 @@ from cdclint.capture.releases import spellings
 from cdclint.engine.analysis import predict
 from cdclint.inputs.files import FileReader
 from cdclint.model.capture import Capture, FaultKind
+from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 from cdclint.model.message import Stream
 from cdclint.model.settings import Pipeline, SqlInput
+from cdclint.model.state import PipelineState
 
 _FOR_A_SINK = re.compile(
     r"(?<![a-z])(?:sink|target|dest(?:ination)?|warehouse|dwh|replica)(?![a-z])"
@@ -55,6 +57,15 @@ def pair(path: str, connector: Connector, scripts: Sequence[Script], survey: Sur
     found = list(_pairs(path, [each for each in scripts if each.dialect in dialects], survey))
     fitting = [each for each in found if each.streams] or list(filter(_was_meant, found))
     return max(fitting, key=_fit, default=None)
+
+
+def pair_with_running(path: str, catalog: Catalog, survey: Survey) -> Pair | None:
+    """For a connector whose tables are in no SQL file. Its script has no path."""
+    connectors = FileReader(Pipeline(None, (path,)), survey.files).connectors()
+    if any(source_dialect(each) != catalog.dialect for each in connectors.sources):
+        return None
+    found = Pair(path, Script("", None, ""), predict(PipelineState(catalog, connectors)))
+    return found if found.streams else None
 
 
 def _pairs(path: str, scripts: Sequence[Script], survey: Survey) -> Iterator[Pair]:

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 
 from cdclint.model.location import Location
-from cdclint.model.settings import Pipeline
+from cdclint.model.settings import Pipeline, Urls
 from cdclint.model.version import Version
 
 _Origins = Mapping[tuple[str, str], Location]
@@ -13,9 +14,12 @@ _WIDTH = 100
 _BASELINE = '# baseline = "cdclint-baseline.json"  # once --write-baseline has written it'
 
 
-def settings_text(pipelines: list[Pipeline], origins: _Origins) -> str:
+def settings_text(pipelines: list[Pipeline], origins: _Origins, urls: Urls) -> str:
+    addresses = "\n".join(
+        f"{part}-url = {_string(url)}" for part, url in asdict(urls).items() if url
+    )
     tables = ("\n".join(_lines(each, origins)) for each in pipelines)
-    return "\n\n".join((_BASELINE, *tables)) + "\n"
+    return "\n\n".join(filter(None, (_BASELINE, addresses, *tables))) + "\n"
 
 
 def _lines(pipeline: Pipeline, origins: _Origins) -> Iterator[str]:

@@ -161,13 +161,18 @@ def _default_value(column: Column) -> Decimal | str | None:
         return None
     text = literal[2] or literal[1]
     if type_.name.endswith(("text", "varchar")) or (type_.members and type_.name != "set"):
-        return f"'{text}'" if literal[1] is not None else None
+        folded = text.lower() if type_.name == "enum" else text
+        return f"'{folded}'" if literal[1] is not None else None
     try:
         is_number = _NUMBERS.fullmatch(type_.name)
         number = Decimal(_TRUTH.get(text.lower(), text)) if is_number else None
     except InvalidOperation:
         return None
-    return number if number is not None and number.is_finite() else None
+    # MySQL rounds it to the column's scale.
+    scale = type_.arguments[1] if type_.name == "decimal" else None
+    if number is None or not number.is_finite():
+        return None
+    return number if scale is None or -int(number.as_tuple().exponent) <= scale else None
 
 
 def _definition(column: Column) -> str:

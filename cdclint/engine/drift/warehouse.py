@@ -2,39 +2,39 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from cdclint.engine.drift.expressions import (
+    filter_text,
+    has_respelt_function,
+    output_text,
+    row_tests,
+)
 from cdclint.engine.drift.namesakes import namesakes
+from cdclint.engine.drift.sink_types import same_type
 from cdclint.model.analysis import Analysis
 from cdclint.model.drift import ABSENT, PRESENT, Drift, Side, listed
 from cdclint.model.location import Location
-from cdclint.model.warehouse import (
-    Condition,
-    DefaultKind,
-    Output,
-    Query,
-    SinkColumn,
-    SinkTable,
-    SinkType,
-    TableKind,
-    Use,
-    Warehouse,
-)
+from cdclint.model.warehouse import DefaultKind, Query, SinkColumn, SinkTable, TableKind, Warehouse
 from cdclint.sql.dialects import dialect_named
 
+_NOT_SET = "not set"
 _REPLICATED = re.compile("^(Replicated|Shared)")
 _KAFKA_SETTINGS = re.compile(
     r"kafka_(topic_list|group_name|format|skip_broken_messages|handle_error_mode)"
     r"|input_format_.*|date_time_input_format"
 )
+_UNWRITTEN = {DefaultKind.COMPUTED, DefaultKind.EPHEMERAL}
+
+_drift = partial(Drift, Side.SINK)
 
 
 def warehouse_drifts(
     declared: Warehouse, running: Warehouse, analyses: Callable[[], Sequence[Analysis]]
 ) -> Iterator[Drift]:
     comparison = _Comparison(declared, running)
-    if found := list(comparison.drifts()):
+    if found := [*comparison.tables(), *comparison.views()]:
         fed = _fed(analyses()) | {table.name for table in declared.tables if table.kafka}
         fed = set(map(comparison.running_name, fed))
         yield from (each for each in found if each.sink_table in fed)
@@ -56,187 +56,162 @@ def _fed(analyses: Sequence[Analysis]) -> set[str]:
 
 
 class _Comparison:
-    """Objects go by their running names, where they have one."""
+    """Of what no file declares, only what loads a table counts, and so not an analyst's view."""
 
     def __init__(self, declared: Warehouse, running: Warehouse) -> None:
         self._declared, self._running = declared, running
         self._dialect = dialect_named(running.dialect)
         self._key = self._dialect.name_key
-        self._tables = namesakes(declared.tables, running.tables, self._key)
-
-    def drifts(self) -> Iterator[Drift]:
-        """Of what no file declares, only what loads counts, and so not an analyst's view."""
-        tables = {each.name: each for each in self._running.tables}
-        for table in self._declared.tables:
-            if live := tables.pop(self._tables.get(table.name, ""), None):
-                yield from self._table(table, live)
-            elif not table.incomplete:
-                yield _existence(table, table.name, PRESENT, ABSENT)
-        for live in tables.values():
-            if live.kafka:
-                yield _existence(live, live.name, ABSENT, PRESENT)
-        views = {each.name: each for each in self._running.queries}
-        names = namesakes(self._declared.queries, self._running.queries, self._key)
-        for query in self._declared.queries:
-            if view := views.pop(names.get(query.name, ""), None):
-                yield from self._query(query, view)
-            elif self._is_materialized_view(query):
-                yield _existence(query, self.running_name(query.target), PRESENT, ABSENT)
-        queues = {each.name for each in self._running.tables if each.kind is TableKind.QUEUE}
-        for view in views.values():
-            loads = view.target not in tables or queues.intersection(view.sources)
-            if loads and self._is_materialized_view(view):
-                yield _existence(view, view.target, ABSENT, PRESENT)
-
-    def _is_materialized_view(self, query: Query) -> bool:
-        """In other dialects, a query that fills a table may be a script, which no catalog lists."""
-        return self._dialect.views_fill_tables and query.name != query.target
+        self._names = namesakes(declared.tables, running.tables, self._key)
 
     def running_name(self, name: str) -> str:
-        return self._tables.get(name, name)
+        return self._names.get(name, name)
 
-    def _table(self, declared: SinkTable, running: SinkTable) -> Iterator[Drift]:
-        if declared.incomplete or running.incomplete:
-            return
-        name = running.name
-        drift = partial(Drift, Side.SINK, sink_table=name)
-        unmatched = {self._key(each.name): each for each in running.columns}
-        # The columns that a query gives are compared as its outputs.
-        stated = not any(each.inferred for each in (*declared.columns, *running.columns))
-        for column in declared.columns if stated else ():
-            live = unmatched.pop(self._key(column.name), None)
-            if live is None or not _same_column(column, live):
-                values = _definition(column), _definition(live) if live else ABSENT
-                yield drift(
-                    column.location, f"column {name}.{column.name}", *values, column=column.name
+    def tables(self) -> Iterator[Drift]:
+        unmatched = {each.name: each for each in self._running.tables}
+        for table in self._declared.tables:
+            live = unmatched.pop(self._names.get(table.name, ""), None)
+            if live is None and not table.incomplete:
+                yield _existence(table, table.name, PRESENT, ABSENT)
+            elif live and not (table.incomplete or live.incomplete):
+                yield from self._columns(table, live)
+                yield from self._storage(table, live)
+                computed = (
+                    Query(e.name, e.location, e.name, (), e.computed) for e in (table, live)
                 )
-        for live in unmatched.values() if stated else ():
-            subject = f"column {name}.{live.name}"
-            yield drift(declared.location, subject, ABSENT, _definition(live), column=live.name)
-        ours, theirs = _properties(declared), _properties(running)
-        for what in {**ours, **theirs}:
-            value, at = ours.get(what, ("not set", declared.location))
-            other = theirs.get(what, ("not set",))[0]
-            if self._key(value) != self._key(other) and "{" not in value:
-                yield drift(at, f"{what} of {name}", value, other)
-        yield from self._outputs(f"column {name}", name, declared.computed, running.computed)
+                yield from self._outputs("column", *computed)
+        for live in unmatched.values():
+            if live.kafka:
+                yield _existence(live, live.name, ABSENT, PRESENT)
 
-    def _query(self, declared: Query, running: Query) -> Iterator[Drift]:
-        name = running.name
-        if declared.unread or running.unread:
+    def views(self) -> Iterator[Drift]:
+        unmatched = {each.name: each for each in self._running.queries}
+        names = namesakes(self._declared.queries, self._running.queries, self._key)
+        for query in self._declared.queries:
+            view = unmatched.pop(names.get(query.name, ""), None)
+            if view is None and self._fills_a_table(query):
+                yield _existence(query, self.running_name(query.target), PRESENT, ABSENT)
+            elif view and not (query.unread or view.unread):
+                yield from self._view(query, view)
+        queues = {each.name for each in self._running.tables if each.kind is TableKind.QUEUE}
+        known = set(self._names.values())
+        for view in filter(self._fills_a_table, unmatched.values()):
+            if view.target in known or queues.intersection(view.sources):
+                yield _existence(view, view.target, ABSENT, PRESENT)
+
+    def _fills_a_table(self, query: Query) -> bool:
+        """In other dialects, such a query may be a script, which no catalog lists."""
+        return self._dialect.views_fill_tables and query.name != query.target
+
+    def _columns(self, declared: SinkTable, running: SinkTable) -> Iterator[Drift]:
+        """Those that a query gives are compared as its outputs."""
+        inferred = any(each.inferred for each in (*declared.columns, *running.columns))
+        if inferred or declared.kind is running.kind is TableKind.VIEW:
             return
-        drift = partial(Drift, Side.SINK, declared.location, sink_table=running.target)
+        ours, theirs = ({self._key(c.name): c for c in t.columns} for t in (declared, running))
+        # ClickHouse keeps a Nested column as one array for each member.
+        nested = tuple(
+            name for name, each in ours.items() if each.type and each.type.name == "nested"
+        )
+        for name, column in {**theirs, **ours}.items():
+            pair = ours.get(name), theirs.get(name)
+            if name.partition(".")[0] not in nested and not self._same_column(*pair):
+                yield _drift(
+                    (pair[0] or declared).location,
+                    f"column {running.name}.{column.name}",
+                    _definition(pair[0]),
+                    _definition(pair[1]),
+                    column=column.name,
+                    sink_table=running.name,
+                )
+
+    def _same_column(self, declared: SinkColumn | None, running: SinkColumn | None) -> bool:
+        if declared is None or running is None:
+            return False
+        kinds = {declared.default_kind, running.default_kind}
+        return (
+            (
+                declared.type == running.type
+                or same_type(self._dialect.name, declared.type, running.type)
+            )
+            and declared.identity_always == running.identity_always
+            and (len(kinds) == 1 or not kinds & _UNWRITTEN)
+        )
+
+    def _storage(self, declared: SinkTable, running: SinkTable) -> Iterator[Drift]:
+        ours, theirs = _properties(declared), _properties(running)
+        if not declared.engine:  # The server chose it.
+            theirs.pop("engine", None)
+        # A server does not show a named collection's settings.
+        hidden = running.kafka and running.kafka.missing_collection
+        for what in theirs if hidden else {**ours, **theirs}:
+            value, at = ours.get(what, (_NOT_SET, declared.location))
+            other, _ = theirs.get(what, (_NOT_SET, None))
+            if self._key(value) != self._key(other) and "{" not in value:
+                yield _drift(at, f"{what} of {running.name}", value, other, sink_table=running.name)
+
+    def _view(self, declared: Query, running: Query) -> Iterator[Drift]:
         sources = listed(sorted(map(self.running_name, declared.sources)))
         for what, value, other in (
             ("target", self.running_name(declared.target), running.target),
             ("source", sources, listed(sorted(running.sources))),
+            ("filter", filter_text(declared), filter_text(running)),
         ):
-            if value != other and "{" not in value:
-                yield drift(f"{what} of view {name}", value, other)
-                return
-        if (value := _uses(declared.filters)) != (other := _uses(running.filters)):
-            yield drift(
-                f"filter of view {name}", *(f"on {e}" if e else "none" for e in (value, other))
-            )
-        ours, theirs = ({self._key(e.name): e for e in q.outputs} for q in (declared, running))
-        for column, output in {**theirs, **ours}.items():
-            if output.aliased and (column in ours) != (column in theirs):
-                shown = _output(output)
-                values = (shown, ABSENT) if column in ours else (ABSENT, shown)
-                yield drift(f"output {name}.{output.name}", *values, column=output.name)
-        yield from self._outputs(
-            f"output {name}", running.target, declared.outputs, running.outputs
-        )
+            if self._key(value) != self._key(other) and "{" not in value:
+                subject, table = (
+                    f"{what} of view {running.name}",
+                    self.running_name(declared.target),
+                )
+                yield _drift(declared.location, subject, value, other, sink_table=table)
+        yield from self._outputs("output", declared, running)
 
-    def _outputs(
-        self, subject: str, table: str, declared: Iterable[Output], running: Iterable[Output]
-    ) -> Iterator[Drift]:
-        live = {self._key(each.name): each for each in running}
-        for output in declared:
-            other = live.get(self._key(output.name))
-            if other and self._key(_output(output)) != self._key(_output(other)):
-                values = f"{subject}.{output.name}", _output(output), _output(other)
-                yield Drift(
-                    Side.SINK, output.location, *values, column=output.name, sink_table=table
+    def _outputs(self, noun: str, declared: Query, running: Query) -> Iterator[Drift]:
+        ours, theirs = ({self._key(o.name): o for o in q.outputs} for q in (declared, running))
+        tests = row_tests(declared), row_tests(running)
+        for name, output in {**theirs, **ours}.items():
+            functions = not has_respelt_function(output)
+            value, other = (
+                output_text(side[name], shared, functions) if name in side else ABSENT
+                for side, shared in zip((ours, theirs), tests, strict=True)
+            )
+            # An expression with no alias is named by its text, and a column is compared as one.
+            comparable = ABSENT not in (value, other) or (output.aliased and noun == "output")
+            if comparable and self._key(value) != self._key(other):
+                at, subject = (
+                    ours.get(name, declared).location,
+                    f"{noun} {running.name}.{output.name}",
+                )
+                yield _drift(
+                    at, subject, value, other, column=output.name, sink_table=running.target
                 )
 
 
 def _existence(found: SinkTable | Query, table: str, declared: str, running: str) -> Drift:
     kind = "view" if isinstance(found, Query) else "table"
-    return Drift(
-        Side.SINK, found.location, f"{kind} {found.name}", declared, running, sink_table=table
-    )
+    return _drift(found.location, f"{kind} {found.name}", declared, running, sink_table=table)
 
 
-def _same_column(declared: SinkColumn, running: SinkColumn) -> bool:
-    unwritten = (DefaultKind.COMPUTED, DefaultKind.EPHEMERAL)
-    kinds = declared.default_kind, running.default_kind
-    return (
-        _same_type(declared.type, running.type)
-        and declared.identity_always == running.identity_always
-        and (kinds[0] is kinds[1] or not set(kinds) & set(unwritten))
-    )
-
-
-def _same_type(declared: SinkType | None, running: SinkType | None) -> bool:
-    if declared is None or running is None:
-        return True
-    members = zip(declared.members, running.members, strict=False)
-    return (
-        (declared.name, declared.arguments, declared.nullable, declared.unsigned)
-        == (running.name, running.arguments, running.nullable, running.unsigned)
-        and set(declared.labels) == set(running.labels)
-        and [each.name for each in declared.members] == [each.name for each in running.members]
-        and all(_same_type(first.type, second.type) for first, second in members)
-        and _same_type(declared.element, running.element)
-    )
-
-
-def _definition(column: SinkColumn) -> str:
-    type_: SinkType | None = column.type
-    sql = type_.sql if type_ else PRESENT
-    if type_ and not type_.nullable and sql.islower():
+def _definition(column: SinkColumn | None) -> str:
+    if column is None:
+        return ABSENT
+    sql = column.type.sql if column.type else PRESENT
+    # ClickHouse's own spelling, which alone mixes letter cases, shows it already.
+    if column.type and not column.type.nullable and sql in (sql.lower(), sql.upper()):
         sql += " NOT NULL"
     sql += " GENERATED ALWAYS AS IDENTITY" * column.identity_always
-    return sql if column.default_kind is DefaultKind.WRITTEN else f"{sql} ({column.default_kind})"
+    return f"{sql} ({column.default_kind})" if column.default_kind in _UNWRITTEN else sql
 
 
-def _properties(table: SinkTable) -> Mapping[str, tuple[str, Location]]:
+def _properties(table: SinkTable) -> dict[str, tuple[str, Location]]:
     keys = " and ".join(sorted(set(map(listed, table.unique_keys))))
     found = {"unique key": (keys, table.location)} if keys else {}
     if table.engine:
         found["engine"] = _REPLICATED.sub("", table.engine), table.location
     if kept := table.deduplication:
         found["key"] = listed(sorted(kept.columns)), kept.location
-        found["version column"] = kept.version or "not set", kept.location
+        found["version column"] = kept.version or _NOT_SET, kept.location
     for name, setting in table.kafka.settings.items() if table.kafka else ():
         if _KAFKA_SETTINGS.fullmatch(name):
             value = {"true": "1", "false": "0"}.get(setting.value.lower(), setting.value)
             found[name] = value, setting.location
     return found
-
-
-def _output(output: Output) -> str:
-    """As what it is made of, since a server respells the expression itself."""
-    cases = "; ".join(
-        f"{value} if {' and '.join(sorted(map(_condition, when))) or 'nothing else holds'}"
-        for value, when in output.cases
-    )
-    return cases or _uses(output.uses) or "a constant"
-
-
-def _uses(uses: Iterable[Use]) -> str:
-    return ", ".join(sorted(set(map(_use, uses))))
-
-
-def _use(use: Use) -> str:
-    text = ".".join((use.column, *use.path))
-    for each in use.conversions:
-        arguments = (each.type.sql,) if each.function == "cast" and each.type else each.arguments
-        text = f"{each.function}({', '.join((text, *arguments))})"
-    return text + "".join(f" where {each}" for each in sorted(set(map(_condition, use.when))))
-
-
-def _condition(condition: Condition) -> str:
-    test = "not in" if condition.negated else "in"
-    return f"{'.'.join(condition.path)} {test} {listed(sorted(condition.values))}"

@@ -83,7 +83,9 @@ def _column(row: Row, at: Location, mariadb: bool) -> Column:
     if default is not None:
         is_sql = mariadb or "DEFAULT_GENERATED" in extra or default.startswith("CURRENT_TIMESTAMP")
         literal = "'" + default.replace("\\", "\\\\").replace("'", "''") + "'"
-        default = default_of(default, MYSQL) if is_sql else Default(literal, constant=True)
+        # MySQL escapes the quotes of an expression's strings once more.
+        expression = default if mariadb else default.replace("\\'", "'")
+        default = default_of(expression, MYSQL) if is_sql else Default(literal, constant=True)
     numbered = AutoIncrement.BY_DEFAULT if "auto_increment" in extra else None
     return Column(
         name, _type(sql), nullable == "YES", at, default, generated, auto_increment=numbered

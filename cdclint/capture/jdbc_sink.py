@@ -13,7 +13,8 @@ DELETES_ON_TOMBSTONES = since(3, 0)
 KEYS_BY_WHOLE_VALUE = since(3, 0)
 """`record_value` needs no `primary.key.fields`."""
 LISTED_KEY_IS_NOT_FILTERED = since(3, 2)
-NEEDS_STRUCT_KEY = since(3, 2)
+SKIPS_KEYLESS_TOMBSTONES = since(3, 2)
+"""It no longer looks for the key of a tombstone that it will not apply."""
 DELETES_BY_VALUE = since(3, 7)
 OVERRIDES_IDENTITY = since(3, 7)
 REPORTS_ERRANT_RECORDS = since(3, 7)
@@ -53,7 +54,7 @@ def behaviour_spans(sink: Connector) -> Iterator[Span]:
     if sink.flag("delete.enabled"):
         yield DELETES_ON_TOMBSTONES if mode == "record_key" else DELETES_BY_VALUE
     if sink.text("primary.key.fields"):
-        yield from (LISTED_KEY_IS_NOT_FILTERED, NEEDS_STRUCT_KEY)
-    elif mode == "record_value":
-        yield KEYS_BY_WHOLE_VALUE
+        yield LISTED_KEY_IS_NOT_FILTERED
+    if mode == "record_value":
+        yield from (KEYS_BY_WHOLE_VALUE, SKIPS_KEYLESS_TOMBSTONES)
     yield OVERRIDES_IDENTITY

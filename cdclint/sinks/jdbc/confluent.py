@@ -88,6 +88,7 @@ class ConfluentJdbcSink(JdbcSink):
 
     def rows(self, stream: Stream) -> Stream:
         key, whitelist = self.key.fields(stream), self.names.include_list
+        offered = self.key.offered(stream)
         if listed := self.connector.items(whitelist):
             kept = {*listed, *key}
             fix = f"add it to {whitelist}"
@@ -95,7 +96,7 @@ class ConfluentJdbcSink(JdbcSink):
             stream = reshape.map_values(
                 stream, lambda _, row: reshape.without(row, lambda f: f.name not in kept, cause)
             )
-        return self.key.added_to(stream, key)
+        return self.key.added_to(stream, [name for name in key if name in (offered or key)])
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         mapping = super().mapping(stream, table, lineage)

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from cdclint.connect.transforms.deletes import Deletes
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping
@@ -57,6 +58,17 @@ class JdbcSink(SinkConnector):
     def adds_column_for(self, name: str, table: SinkTable) -> bool:
         """Whether the connector, if it evolves, takes the table to lack a column of this name."""
         return name.lower() not in statements.folded(each.name for each in table.columns)
+
+    def null_has_schema(self, stream: Stream) -> bool:
+        """Whether the unwrap's null for a delete arrives with the schema that the row had there."""
+        cause, delete = stream.lost.get(Event.DELETE), stream.records.get(Event.DELETE)
+        if not (cause and cause.transform and delete) or delete.value is not None:
+            return False
+        unwraps_here = cause.location.file == self.connector.location.file and (
+            cause.transform in self.connector.items("transforms")
+        )
+        keeps_schema = unwraps_here or stream.value_encoding.format is Format.WRAPPED_JSON
+        return keeps_schema and cause.effect == Deletes.EMPTIED.value
 
     def target(self, parts: Sequence[str], key: str, why: str, reachable: bool = True) -> Target:
         """An unqualified name means the connection's own schema, if the DDL has it there."""
@@ -116,6 +128,8 @@ class JdbcSink(SinkConnector):
         if rows.unmodelled:
             return
         yield from self._column_faults(rows, table)
+        if self.deletes and self.null_has_schema(stream):
+            yield from statements.delete_faults(self.key, rows, table, self.evolves)
         if self.mode == "insert":
             yield from statements.insert_faults(self.key, rows, table)
         elif self.mode == "update":

@@ -127,8 +127,11 @@ class DebeziumJdbcSink(JdbcSink):
                 fix = "correct it; cdclint topics lists the fields of source"
                 yield options.cannot_write(connector, self._format, cause, fix)
         sends_tombstones = any(Event.TOMBSTONE in stream.records for stream in streams)
-        if sends_tombstones and not releases.TAKES_TOMBSTONES.covers(self.release):
-            message = f"{connector.name} fails on the first tombstone, on Debezium {self.release}."
+        by_value = self.key.mode == "record_value"
+        takes = releases.SKIPS_KEYLESS_TOMBSTONES if by_value else releases.TAKES_TOMBSTONES
+        if sends_tombstones and not takes.covers(self.release):
+            why = ", which has no value to take a key from" if by_value else ""
+            message = f"Before Debezium {takes.first}, {connector.name} fails on a tombstone{why}."
             fix = "set tombstones.on.delete=false on the source connector"
             yield options.refused(connector, DELETE, message, fix, proven=False)
 
@@ -153,14 +156,11 @@ class DebeziumJdbcSink(JdbcSink):
         """Before 3.0, a null value is a delete only while it has its schema."""
         if releases.DELETES_ON_TOMBSTONES.covers(self.release) or reshape.is_envelope(stream):
             return True
-        cause, delete = stream.lost.get(Event.DELETE), stream.records.get(Event.DELETE)
-        if stream.unmodelled or cause is None or not cause.transform:
-            return delete is None or delete.value is None
-        unwraps_here = cause.transform in self.connector.items("transforms") and (
-            cause.location.file == self.connector.location.file
-        )
-        keeps_schema = stream.value_encoding.format in (Format.WRAPPED_JSON, Format.UNKNOWN)
-        return delete is not None and (unwraps_here or keeps_schema)
+        delete = stream.records.get(Event.DELETE)
+        if delete is not None and delete.value is not None:
+            return False
+        is_unknown = stream.unmodelled or stream.value_encoding.format is Format.UNKNOWN
+        return bool(is_unknown) or self.null_has_schema(stream)
 
     def _own_strategy(self, *keys: str) -> Unknown | None:
         for key in filter(self.connector.text, keys):

@@ -101,17 +101,9 @@ class DebeziumKey(RowKey):
             )
             yield options.refused(connector, option, message, "remove the spaces around the commas")
         elif self.is_primitive(stream):
-            cause = f"the key on {stream.topic} is one plain value"
-            if releases.NEEDS_STRUCT_KEY.covers(self._release):
-                fix = "leave the key a struct: neither extract its field nor read it as text"
-                yield options.cannot_write(
-                    connector, self.option, f"{cause}, and it needs a struct", fix
-                )
-            elif not self.listed:
-                fix = f"set {option} to the key's column"
-                yield options.cannot_write(
-                    connector, self.option, f"{cause}, which needs {option}", fix
-                )
+            cause = f"the key on {stream.topic} is one plain value, and it needs a struct"
+            fix = "leave the key a struct: neither extract its field nor read it as text"
+            yield options.cannot_write(connector, self.option, cause, fix)
         elif self.mode == "record_value" and not (
             self.listed or releases.KEYS_BY_WHOLE_VALUE.covers(self._release)
         ):

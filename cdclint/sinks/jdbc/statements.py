@@ -7,7 +7,7 @@ from cdclint.model.message import Event, Stream
 from cdclint.model.warehouse import DefaultKind, SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.keys import RowKey
-from cdclint.sinks.jdbc.settings import INSERT_MODE
+from cdclint.sinks.jdbc.settings import DELETE, INSERT_MODE
 
 
 def folded(names: Iterable[str]) -> set[str]:
@@ -59,3 +59,30 @@ def update_faults(key: RowKey, rows: Stream, table: SinkTable) -> Iterator[Confi
     )
     message += ", with no error." if is_copy else ", unless something else inserts them."
     yield options.refused(key.connector, INSERT_MODE, message, f"set {INSERT_MODE}=upsert", is_copy)
+
+
+def delete_faults(
+    key: RowKey, rows: Stream, table: SinkTable, evolves: bool
+) -> Iterator[ConfigFault]:
+    """A transform passes a null value on untouched, so its schema has the fields from before."""
+    value = reshape.typical_value(rows)
+    # A field that the rows have too is reported for them.
+    known = folded(each.name for each in table.columns)
+    known |= folded(each.name for each in reshape.value_fields(rows))
+    stale = [
+        each
+        for each in (value.schema.dropped if value else ())
+        if each.cause.transform and each.origin and each.origin.column.name == each.name
+        if each.name.lower() not in known and not (evolves and each.origin.column.nullable)
+    ]
+    if stale:
+        message = (
+            f"{key.connector.name} fails on the first delete: its null value keeps a schema with"
+            f" {stale[0].name}, which {stale[0].cause.name} takes only out of rows, and"
+            f" {table.name} has no such column."
+        )
+        fix = (
+            "make the unwrap send a plain tombstone:"
+            " delete.tombstone.handling.mode=delete-to-tombstone, from Debezium 3.2"
+        )
+        yield options.refused(key.connector, DELETE, message, fix, proven=False)

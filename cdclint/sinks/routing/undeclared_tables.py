@@ -52,7 +52,7 @@ def _as_created(router: Router, route: Route, empty: SinkTable) -> Iterator[Sink
         return router.mapping(route, replace(empty, columns=made))
 
     mapping = mapping_of(field.name for field in value_fields(mapping_of(names).stream))
-    if mapping.upsert and not (mapping.stream.unmodelled or mapping.applies_deletes):
+    if mapping.upsert and not mapping.stream.unmodelled:
         behaviour = replace(mapping.behaviour, check_type=no_type_fault, rejects_extra_fields=None)
         yield replace(mapping, behaviour=behaviour)
 

@@ -9,6 +9,9 @@ CONNECTOR = {
 NO_MAP = {"topic2TableMap": None}
 DECORATED = {"bigQueryPartitionDecorator": None}
 UPSERT = {"upsertEnabled": "true", "kafkaKeyFieldName": "k"}
+DELETING = {**UPSERT, "deleteEnabled": "true"}
+EVOLVES = {"allowNewBigQueryFields": "true"}
+NO_DDL = "info not-checked: no DDL"
 STORAGE = {"useStorageWriteApi": "true"}
 CLOUD = {
     **dict.fromkeys(CONNECTOR),
@@ -219,4 +222,46 @@ def typed(source, column, expected="", sink=(), view="", **more):
     ]
 )
 def test_types(case, tmp_path):
+    check(case, tmp_path, "bigquery", CONNECTOR)
+
+
+@each(
+    [
+        Case(
+            "hourly", "", {**DECORATED, "timePartitioningType": "HOUR"}, [f"{INVALID}DAY", NO_DDL]
+        ),
+        Case("batch mode", table(), {"enableBatchMode": "true"}, [f"{INVALID}useStorageWriteApi"]),
+        Case("no bucket", table(), {"enableBatchLoad": TOPIC}, [f"{INVALID}gcsBucketName"]),
+        Case("batch load", table(), {**DECORATED, "enableBatchLoad": TOPIC, "gcsBucketName": "b"}),
+        Case("storage", table(), DECORATED | STORAGE, ["warning connector-invalid: version 2.10"]),
+        Case("no merge", KEYED, {**DELETING, "mergeIntervalMs": "-1"}, [f"{INVALID}both -1"]),
+        Case("merge with no schema", KEYED, DELETING, [f"{INVALID}staging"], converters=PLAIN),
+        Case(
+            "key as text",
+            KEYED,
+            {"kafkaKeyFieldName": "k", "key.converter": "StringConverter"},
+            [f"{INVALID}needs a struct"],
+        ),
+        Case("adds a nullable field", table(), EVOLVES, columns="qty int, n int"),
+        Case(
+            "all nullable",
+            table(),
+            {**EVOLVES, "allBQFieldsNullable": "true"},
+            columns="qty int, n int NOT NULL",
+        ),
+        Case(
+            "removed option",
+            table(),
+            {"autoUpdateSchemas": "true"},
+            ["warning connector-option-ignored: allowNewBigQueryFields"],
+        ),
+        Case(
+            "version 1",
+            "",
+            {**NO_MAP, "defaultDataset": None, "datasets": ".*=cdc"},
+            ["info not-checked: version 1"],
+        ),
+    ]
+)
+def test_options_that_conflict(case, tmp_path):
     check(case, tmp_path, "bigquery", CONNECTOR)

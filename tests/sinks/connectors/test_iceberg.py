@@ -151,3 +151,55 @@ def typed(source, column, expected="", mode="adaptive", converters=SCHEMAS, sink
 )
 def test_types(case, tmp_path):
     check(case, tmp_path, "iceberg", CONNECTOR)
+
+
+UPSERTS = {**TABULAR, CDC_FIELD: "_cdc.op"}
+SPLIT = "warning sink-key-mismatch: qty"
+BY_QTY = table(tail="PARTITIONED BY (truncate(10, qty))")
+ALTER = "ALTER TABLE lake.orders"
+
+
+def partitioned(name, ddl, *expected, sink=()):
+    full = "ALTER TABLE orders REPLICA IDENTITY FULL;"
+    return Case(name, ddl, {**UPSERTS, **dict(sink)}, expected, ENVELOPE, more=full)
+
+
+@each(
+    [
+        partitioned("by a column", BY_QTY, SPLIT),
+        partitioned("by the key", table(tail="PARTITIONED BY (bucket(8, id))")),
+        partitioned("appends", BY_QTY, sink={CDC_FIELD: None}),
+        partitioned("dropped", f"{BY_QTY} {ALTER} DROP PARTITION FIELD truncate(10, qty);"),
+        partitioned("replaced", f"{BY_QTY} {ALTER} REPLACE PARTITION FIELD qty_trunc WITH id;"),
+        partitioned("added", f"{table()} {ALTER} ADD PARTITION FIELD qty AS q;", SPLIT),
+        partitioned("set", f"{table()} {ALTER} SET PROPERTIES partitioning = ARRAY['qty'];", SPLIT),
+        partitioned(
+            "renamed",
+            f"{table('n int', 'PARTITIONED BY (n)')} {ALTER} RENAME COLUMN n TO qty;",
+            SPLIT,
+        ),
+        partitioned("declared", table(), sink={"iceberg.tables.default-partition-by": "qty"}),
+        partitioned(
+            "created",
+            "",
+            SPLIT,
+            "info not-checked: no DDL",
+            sink={
+                "iceberg.tables.auto-create-enabled": "true",
+                "iceberg.table.lake.orders.partition-by": "bucket(id, 8), truncate(qty, 10)",
+            },
+        ),
+        partitioned(
+            "format 1", table(tail="TBLPROPERTIES ('format-version' = '1')"), f"{INVALID}version 2"
+        ),
+        Case(
+            "flag for an operation",
+            table(),
+            {**UPSERTS, **dict.fromkeys(CDC), CDC_FIELD: "__deleted"},
+            ["warning connector-option-ignored: start with U", "warning deletes-lost: "],
+            {"transforms.unwrap.delete.tombstone.handling.mode": "rewrite"},
+        ),
+    ]
+)
+def test_partitions_and_equality_deletes(case, tmp_path):
+    check(case, tmp_path, "iceberg", CONNECTOR)

@@ -222,3 +222,32 @@ def typed(source, target, expected="", sink=COLUMNS, converters=PLAIN, options=(
 )
 def test_types(case, tmp_path):
     check(case, tmp_path, "snowflake", CONNECTOR)
+
+
+BARE = "CREATE TABLE raw.cdc.orders (id NUMBER, qty NUMBER)"
+
+
+@each(
+    [
+        Case("no metadata is sent", BARE, {**CLASSIC, "snowflake.metadata.all": "false"}),
+        Case("metadata is added", f"{BARE} ENABLE_SCHEMA_EVOLUTION = TRUE", CLASSIC),
+        Case("version 3 adds it", BARE, COLUMNS),
+        Case("server side", BARE, V4),
+        Case(
+            "offsets to migrate",
+            table(),
+            {**CLASSIC, "snowflake.streaming.classic.offset.migration": "best_effort"},
+            [f"{INVALID}include.connector.name"],
+        ),
+        Case("no such behaviour", RAW, {"behavior.on.null.values": "skip"}, [f"{INVALID}ignore"]),
+        Case("lag", RAW, {"snowflake.streaming.max.client.lag": "1"}, [f"{INVALID}Streaming"]),
+        Case(
+            "text has no columns",
+            table(),
+            {**V4, "value.converter": "org.apache.kafka.connect.storage.StringConverter"},
+            [f"{INVALID}StringConverter", "info not-checked: as text"],
+        ),
+    ]
+)
+def test_options_and_required_columns(case, tmp_path):
+    check(case, tmp_path, "snowflake", CONNECTOR)

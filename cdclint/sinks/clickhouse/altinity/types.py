@@ -16,7 +16,7 @@ from cdclint.sinks.clickhouse.types.parsing import never_parses
 from cdclint.sinks.types.checker import TypeChecker
 from cdclint.sinks.types.families import NUMBERS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import MismatchTable, TypeMismatch, mismatches, refusal
-from cdclint.sinks.types.wire import ISO, TIMES, Wire, WireValue
+from cdclint.sinks.types.wire import ISO, TIMES, Wire, WireValue, wire_value
 from cdclint.warehouses.clickhouse.releases import Release
 
 _DEBEZIUM_TIME = "io.debezium.time."
@@ -60,19 +60,24 @@ def _decoded(value: WireValue) -> Wire | None:
     return _DECODED.get((value.field.schema.logical or "").removeprefix(_DEBEZIUM_TIME))
 
 
-def _read(value: WireValue, column: SinkType, release: Release) -> Result:
-    family, kind = family_of(column), value.field.schema.kind
+def _unconverted(value: WireValue, column: SinkType) -> TypeMismatch | None:
+    """What goes wrong with a type that the sink has no conversion for."""
+    kind = value.field.schema.kind
     if value.is_connect_type and kind is ConnectType.INT32:
         return _up_to_2_4("never gets it: the sink fails on Connect's Date and Time", _ADAPTIVE)
     if kind is ConnectType.MAP:
         fix = "set hstore.handling.mode=json on the source connector, and declare it String"
         return _up_to_2_4("never gets it: the sink binds no map", fix)
+    return None if _decoded(value) else _AS_SENT.get((value.wire, family_of(column)))
+
+
+def _read(value: WireValue, column: SinkType, release: Release) -> Result:
     if wire := _decoded(value):
-        return _AS_DECODED.get((wire, family))
-    if value.wire is Wire.VARIABLE_DECIMAL or value.wire is Wire.ARRAY or value.is_connect_type:
+        return _AS_DECODED.get((wire, family_of(column)))
+    if value.wire in (Wire.VARIABLE_DECIMAL, Wire.ARRAY) or (
+        value.is_connect_type and value.wire is not Wire.DECIMAL
+    ):
         return None
-    if mismatch := _AS_SENT.get((value.wire, family)):
-        return mismatch
     if value.in_string and never_parses(value, column, best_effort=False):
         return refusal()
     return WRAPPED if NUMBER_TYPES.outgrown_by(value, column) else held_as(value, column)
@@ -86,6 +91,10 @@ class AltinityTypes(TypeChecker):
         )
 
     def __call__(self, read: Read, field: Field) -> TypeFault | None:
+        value = wire_value(field, self.stream)
+        if read.type and not read.extracted and (found := _unconverted(value, read.type)):
+            outcome = f"{read.type.sql} {found.effect}"
+            return TypeFault(read.location, value.wire, outcome, found.fix, True, found.certainty)
         return self._through_views(read, field)
 
     def sends(self, value: WireValue) -> Wire:
@@ -96,7 +105,9 @@ class AltinityTypes(TypeChecker):
     def creates(self, value: WireValue) -> TypeMismatch | None:
         name = (value.field.schema.logical or "").removeprefix(_DEBEZIUM_TIME)
         is_time = name != (value.field.schema.logical or "") and name not in ("Time", "Year")
-        if (is_time and name not in _DECODED) or (value.is_connect_type and not value.is_exact):
+        if (is_time and name not in _DECODED) or (
+            value.is_connect_type and value.wire is not Wire.DECIMAL
+        ):
             fix = "create the table yourself, or leave the column out of the stream"
             return _up_to_2_4("gets no type, so it cannot be created", fix)
         if value.field.schema.kind is ConnectType.FLOAT64:

@@ -127,6 +127,7 @@ EDITS = {
             "error sink-column-unknown",
         ),
         "source dropped": ({LATER: "DROP TABLE kafka_orders"}, REFUSED),
+        "source and target dropped": ({LATER: "DROP TABLE kafka_orders, orders"}, OK),
         "source renamed": ({LATER: "RENAME TABLE kafka_orders TO orders_queue"}, REFUSED),
         "source of another name": (sink(FROM, "FROM changes"), "warning mv-column-match"),
         "source of another version": (sink(FROM, f"{FROM}2"), "warning mv-column-match"),
@@ -137,7 +138,30 @@ EDITS = {
         "target renamed": ({LATER: "RENAME TABLE orders TO old"}, f"{REFUSED}, {NOTE}"),
         "target misspelt": (sink("TO orders", "TO order"), f"{REFUSED}, {NOTE}"),
         "target made elsewhere": (sink("TO orders", "TO sales"), NOTE),
-        "view dropped": ({LATER: "DROP VIEW orders_mv"}, NOTE),
+        "view dropped": ({LATER: "DROP VIEW orders_mv"}, f"warning mv-column-match, {NOTE}"),
+        "target keeps no rows": (sink(f"{ENGINE} ORDER BY id", "Null"), NOTE),
+        "flag left out of a changelog": (
+            sink(ENGINE, "MergeTree", f", {FLAG} AS is_deleted", ""),
+            LOST,
+        ),
+        "flag computed by the table": (
+            sink(
+                "is_deleted UInt8",
+                "gone String, is_deleted UInt8 MATERIALIZED gone = '1'",
+                f"{FLAG} AS is_deleted",
+                "__deleted AS gone",
+            ),
+            LOST,
+        ),
+        "flag computed well by the table": (
+            sink(
+                "is_deleted UInt8",
+                "gone String, is_deleted UInt8 DEFAULT gone = 'true'",
+                f"{FLAG} AS is_deleted",
+                "__deleted AS gone",
+            ),
+            OK,
+        ),
         "summed": (sink(ENGINE, "ReplicatedSummingMergeTree('/t', '{replica}')"), MERGED),
         "aggregated": (sink(ENGINE, "AggregatingMergeTree"), MERGED),
         "latest states with no flag": (
@@ -257,6 +281,8 @@ EDITS = {
             sink("    QUALIFY", "    WHERE record_content:op::string <> 'd' QUALIFY"),
             LOST,
         ),
+        "key cast in ON": (sink("t.id = s.id", "(s.id::number = t.id::number)", DELETE, ""), LOST),
+        "whole source": (sink(DELETE, "WHEN NOT MATCHED BY SOURCE THEN DELETE"), OK),
         "deletes overwrite": (sink(DELETE, ""), LOST),
         "deletes flagged": (
             sink(
@@ -303,6 +329,44 @@ EDITS = {
         ),
         "merged with no flag": ({MANIFEST: (*INCREMENTAL, LIVE, "")}, LOST),
         "test inverted": ({MANIFEST: ("<> 'd'", "= 'd'")}, "warning snapshot-only"),
+        "filtered before a rank": (
+            {
+                MANIFEST: (
+                    LIVE,
+                    "",
+                    "qualify row_number",
+                    "where record_content:op <> 'd' qualify rank",
+                )
+            },
+            LOST,
+        ),
+        "merged by a hash of the key": (
+            {MANIFEST: (*INCREMENTAL, '["id"]', '"sk"', " as id,", " as id, md5(id) as sk,")},
+            LOST,
+        ),
+        "merged past its own last row": (
+            {
+                MANIFEST: (
+                    *INCREMENTAL,
+                    "qualify",
+                    "{% if is_incremental() %} where id >"
+                    " (select min(id) from {{ this }}) {% endif %} qualify",
+                )
+            },
+            LOST,
+        ),
+        "ranked beside a join": (
+            {
+                MANIFEST: (
+                    LIVE,
+                    "",
+                    "qualify",
+                    "join lateral flatten(record_content:after) f"
+                    " where record_content:op <> 'd' qualify",
+                )
+            },
+            NOTE,
+        ),
         "merged by another key": ({MANIFEST: (*INCREMENTAL, '["id"]', '"quantity"')}, OK),
         "test that never fails": ({MANIFEST: ("<> 'd'", "<> 'delete'")}, LOST),
     },

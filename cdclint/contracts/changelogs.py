@@ -7,7 +7,7 @@ from cdclint.contracts.flags import faulty_flag, keeps_deletes, signals
 from cdclint.contracts.resolution import searches_every_depth
 from cdclint.model.contract import ColumnLineage, LostDelete, Obstacle, Outcome, UpsertTable
 from cdclint.model.mapping import SinkMapping
-from cdclint.model.message import Event
+from cdclint.model.message import Availability, Event
 
 
 def misread_delete(
@@ -32,7 +32,11 @@ def misread_delete(
     if any(map(_may_filter_deletes, everywhere)):
         return None
     tables = (lineages for lineages in logs if lineages[0].destination.table in stored)
-    return next(filter(None, map(_empty_row, tables)), None)
+    # A flag that is read and goes nowhere shows that deletes were meant to be told apart.
+    drops_flag = any(
+        read.path[-1] == "__deleted" and not read.destinations for read in mapping.reads
+    )
+    return next(filter(None, (_empty_row(each, drops_flag) for each in tables)), None)
 
 
 def _may_filter_deletes(lineage: ColumnLineage) -> bool:
@@ -41,7 +45,7 @@ def _may_filter_deletes(lineage: ColumnLineage) -> bool:
     return is_filter and signals(lineage.resolved, True) and not keeps_deletes(lineage)
 
 
-def _empty_row(lineages: Sequence[ColumnLineage]) -> LostDelete | None:
+def _empty_row(lineages: Sequence[ColumnLineage], drops_flag: bool) -> LostDelete | None:
     taken = [each for each in lineages if Event.DELETE in each.events and each.destination.column]
     if any(signals(each.resolved) or each.resolved.outcome is Outcome.UNKNOWN for each in taken):
         return None
@@ -54,4 +58,10 @@ def _empty_row(lineages: Sequence[ColumnLineage]) -> LostDelete | None:
     columns = [each for each in values if each.resolved.origin]
     if columns and all(Event.DELETE not in each.resolved.variants for each in columns):
         return LostDelete(Obstacle.EMPTY_ROW, columns[0])
-    return None
+    filler = next(filter(_is_filler, columns), None)
+    return LostDelete(Obstacle.EMPTY_ROW, filler) if filler and drops_flag else None
+
+
+def _is_filler(lineage: ColumnLineage) -> bool:
+    field = lineage.resolved.variants.get(Event.DELETE)
+    return field is not None and field.availability is Availability.FILLER

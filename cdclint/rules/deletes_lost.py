@@ -149,6 +149,8 @@ def _explain(lost: LostDelete, contract: Contract, key: Deduplication | None) ->
             return f"its key comes from {field}, which a delete does not have", fix
         case Obstacle.EMPTY_ROW:
             problem = f"a delete has no {field}, and lands as a row of zeros or NULLs"
+            if lost.lineage and Event.DELETE in lost.lineage.resolved.variants:
+                return problem, _STORE_A_FLAG
             return problem, "read before on a delete and store op, or leave deletes out by op"
         case Obstacle.UNFLAGGED:
             fix = contract.mapping.delete_fix or _STORE_A_FLAG

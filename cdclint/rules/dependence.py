@@ -55,8 +55,6 @@ def _is_computed(contract: Contract, resolved: ResolvedField, to: Destination) -
         return False
     if any(not other.tested for other in others):
         return True
-    if resolved.former and (to.column or "").lower() == resolved.former.name.lower():
-        return False
     if to.tested:
         places = ((each.table, each.column, each.tested) for each in resolved.read.destinations)
         return (to.table, to.column, False) not in places

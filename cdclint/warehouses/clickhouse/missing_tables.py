@@ -1,22 +1,33 @@
 """Finds the materialized views whose source or target is not there."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Query, TableKind, ViewFault, Warehouse
-from cdclint.warehouses.ddl.misspelt_tables import nearest
+from cdclint.model.warehouse import Query, SinkTable, TableKind, ViewFault, Warehouse
+from cdclint.warehouses.ddl.builders import NameIndex
+from cdclint.warehouses.ddl.misspelt_tables import NearNames
+from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
+
+
+@dataclass
+class Removals:
+    """Where a history last took each thing away."""
+
+    tables: NameIndex[Location]
+    """By the name that a table had until it was dropped or renamed."""
+    readers: NameIndex[Location]
+    """By a table that a dropped view read."""
 
 
 class MissingTables:
     """A table that no file creates may be made elsewhere, so its absence alone proves nothing."""
 
-    def __init__(
-        self, warehouse: Warehouse, declared: Collection[str], removed: Mapping[str, Location]
-    ) -> None:
-        """`removed` says where each table was dropped or renamed away."""
+    def __init__(self, warehouse: Warehouse, builder: WarehouseBuilder, removals: Removals) -> None:
+        declared = {table.full_name for table in builder.tables.values()}
         self._tables = {table.name: table for table in warehouse.tables}
-        self._declared, self._removed = declared, removed
+        self._declared, self._removals = declared, removals
         read = {source for query in warehouse.queries for source in query.sources}
         self._filled = {
             query.target
@@ -25,11 +36,20 @@ class MissingTables:
         }
         tables = [table for table in warehouse.tables if table.name in declared]
         self._unread = [table for table in tables if table.kafka and table.name not in read]
+        self._drains = [
+            table
+            for table in tables
+            if table.kind is TableKind.QUEUE
+            and table.name not in read
+            and table.name in self._filled
+            and not table.kafka
+        ]
         self._unfilled = [
             table
             for table in tables
             if table.kind is TableKind.TABLE and table.name not in self._filled
         ]
+        self._near_unread, self._near_unfilled = NearNames(self._unread), NearNames(self._unfilled)
 
     def of(self, views: Iterable[Query]) -> Iterator[ViewFault | Unknown]:
         explained, any_view = False, False
@@ -38,27 +58,33 @@ class MissingTables:
             found = list(filter(None, (self._source(view, name) for name in view.sources)))
             explained = explained or bool(found)
             yield from found or filter(None, [self._target(view)])
-        for table in self._unread if any_view and not explained else ():
-            reason = (
-                f"No view reads the Kafka table {table.name}, so where its rows go is not checked."
-            )
-            yield Unknown(
-                table.location, reason, "pass its view with --sink", sink_table=table.name
-            )
+        for table in () if explained else (*self._unread, *self._drains):
+            if self._unfilled and (at := self._removals.readers.find(_parts(table))):
+                message = f"No view reads {table.name} since {at} drops the last.\nNo row lands."
+                fix = f"create the view again, or drop {table.name} too"
+                yield ViewFault("", table.name, "", at, message, fix, proven=False)
+            elif any_view:
+                reason = (
+                    f"{table.name} keeps no rows and no view reads it, so where they go is not"
+                    " checked."
+                )
+                fix = "pass its view with --sink"
+                yield Unknown(table.location, reason, fix, sink_table=table.name)
 
     def _source(self, view: Query, name: str) -> ViewFault | None:
         if name in self._declared:
             return None
         outcome = f"{view.target} gets no rows from it."
-        if at := self._removed.get(name):
-            # A view that is left over beside its successor does no harm.
-            if len(view.sources) == 1 and view.target in self._filled:
+        if at := self._removals.tables.find(_parts(self._tables[name])):
+            # A view that is left over beside its successor, or after its target, does no harm.
+            is_spare = view.target in self._filled or view.target not in self._declared
+            if len(view.sources) == 1 and is_spare:
                 return None
             message = f"{view.name} reads {name}, which {at} takes away.\n{outcome}"
             return _fault(
                 view, message, f"create {name} again, or make the view read its successor"
             )
-        if near := nearest(self._tables[name], self._unread):
+        if near := self._near_unread.nearest(self._tables[name]):
             meant, is_typo = near
             message = (
                 f"{view.name} reads {name}, which no file creates, and nothing reads the Kafka"
@@ -78,13 +104,13 @@ class MissingTables:
         name = view.target
         if name in self._declared or not any(each in self._declared for each in view.sources):
             return None
-        if at := self._removed.get(name):
+        if at := self._removals.tables.find(_parts(self._tables[name])):
             message = (
                 f"{view.name} writes to {name}, which {at} takes away.\nNo row can pass through"
                 f" {view.sources[0]} until the view or its target is mended."
             )
             return _fault(view, message, f"create {name} again, or drop {view.name}")
-        if near := nearest(self._tables[name], self._unfilled):
+        if near := self._near_unfilled.nearest(self._tables[name]):
             meant, is_typo = near
             message = (
                 f"{view.name} writes to {name}, which no file creates, and nothing fills {meant}."
@@ -92,6 +118,10 @@ class MissingTables:
             )
             return _fault(view, message, f"write TO {meant}", is_typo, meant)
         return self._tables[name].incomplete
+
+
+def _parts(table: SinkTable) -> tuple[str, ...]:
+    return *table.qualifiers, table.bare_name
 
 
 def _fault(view: Query, message: str, fix: str, proven: bool = True, table: str = "") -> ViewFault:

@@ -17,10 +17,11 @@ from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, Mater
 from cdclint.warehouses.clickhouse.clauses import assignments, skip_cluster, table_name
 from cdclint.warehouses.clickhouse.create import Creation
 from cdclint.warehouses.clickhouse.forwarding import join_forwarding_tables, join_merge_tables
-from cdclint.warehouses.clickhouse.missing_tables import MissingTables
+from cdclint.warehouses.clickhouse.missing_tables import MissingTables, Removals
 from cdclint.warehouses.clickhouse.placeholders import QUOTED_OR_COMMENT, quote_placeholders
 from cdclint.warehouses.clickhouse.refusals import engine_faults
 from cdclint.warehouses.clickhouse.views import view_faults
+from cdclint.warehouses.ddl.builders import NameIndex
 from cdclint.warehouses.ddl.replay import filled
 from cdclint.warehouses.ddl.warehouse_builder import (
     QueryBuilder,
@@ -28,6 +29,8 @@ from cdclint.warehouses.ddl.warehouse_builder import (
     WarehouseBuilder,
 )
 from cdclint.warehouses.queries.names import Name
+from cdclint.warehouses.queries.parsing import Parsed
+from cdclint.warehouses.queries.reading import tables_in
 from cdclint.warehouses.registry import Ddl
 
 _OBJECTS = ("TABLE", "VIEW", "DICTIONARY")
@@ -49,34 +52,26 @@ _CHANGE_NO_TABLE = frozenset(
 
 
 def read_warehouse(ddl: Ddl) -> Warehouse:
-    builder = replay(ddl.scripts(), ddl.variables)
+    history = _replayed(ddl.scripts(), ddl.variables)
+    builder = history.builder
     warehouse = builder.warehouse()
     views = [each for each in builder.queries.values() if isinstance(each, MaterializedView)]
     faults = list(view_faults(warehouse, views, ddl.version))
     for table in builder.tables.values():
         faults += engine_faults(table) if isinstance(table, ClickHouseTableBuilder) else ()
-    declared = {table.full_name for table in builder.tables.values()}
     names = {".".join(view.name) for view in views}
-    missing = MissingTables(warehouse, declared, _removals(builder, warehouse, declared))
+    missing = MissingTables(warehouse, builder, history.removals)
     found = list(missing.of(query for query in warehouse.queries if query.name in names))
     faults += (each for each in found if isinstance(each, ViewFault))
     unknowns = (*warehouse.unknowns, *(each for each in found if isinstance(each, Unknown)))
     return replace(warehouse, view_faults=tuple(faults), unknowns=unknowns, version=ddl.version)
 
 
-def _removals(
-    builder: WarehouseBuilder, warehouse: Warehouse, declared: set[str]
-) -> dict[str, Location]:
-    """Where each table that a query still names was dropped or renamed."""
-    return {
-        table.name: at
-        for table in warehouse.tables
-        if table.name not in declared
-        and (at := builder.removed_at.find((*table.qualifiers, table.bare_name)))
-    }
-
-
 def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> WarehouseBuilder:
+    return _replayed(scripts, variables).builder
+
+
+def _replayed(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> "_History":
     history = _History()
     for script in scripts:
         for statement in split(filled(script, variables), CLICKHOUSE):
@@ -88,12 +83,13 @@ def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> Wareh
         history.builder.namespace = ()
     join_forwarding_tables(history.builder)
     join_merge_tables(history.builder)
-    return history.builder
+    return history
 
 
 class _History:
     def __init__(self) -> None:
         self.builder = WarehouseBuilder(CLICKHOUSE)
+        self.removals = Removals(NameIndex(self.builder.dialect), NameIndex(self.builder.dialect))
         self._collections: dict[str, dict[str, Setting]] = {}
         self._removed: dict[Name, tuple[SinkTableBuilder | None, QueryBuilder | None]] = {}
 
@@ -176,7 +172,11 @@ class _History:
 
     def _note_removal(self, name: Name, cursor: Cursor) -> None:
         if (table := self.builder.find(name)) is not None:
-            self.builder.removed_at[table.name] = cursor.statement.location
+            self.removals.tables[table.name] = cursor.statement.location
+        view = self.builder.find_query(name)
+        if view is not None and isinstance(view.select, Parsed):
+            for source, _ in tables_in(view.select):
+                self.removals.readers[view.resolve(source) or source] = cursor.statement.location
 
     def _in_database(self, database: str) -> list[Name]:
         names = dict.fromkeys([*self.builder.tables, *self.builder.queries])

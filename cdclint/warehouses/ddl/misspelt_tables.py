@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from difflib import get_close_matches
 
 from cdclint.model.warehouse import SinkTable, TableKind, ViewFault, Warehouse
+
+_SERIAL = re.compile(r"\d+|_[A-Za-z]$")
+_SHORTEST = 4
 
 
 def misspelt_sources(warehouse: Warehouse, declared: Collection[str]) -> Iterator[ViewFault]:
     """Never proven, because a sink connector may create the table."""
     tables = {table.name: table for table in warehouse.tables}
     read = {source for query in warehouse.queries for source in query.sources}
-    unread = [
+    unread = NearNames(
         table
         for table in warehouse.tables
         if table.name in declared and table.name not in read and table.kind is TableKind.TABLE
-    ]
+    )
     for query in warehouse.queries:
         for name in (each for each in query.sources if each not in declared):
-            near = nearest(tables[name], unread)
+            near = unread.nearest(tables[name])
             if near is not None and near[1] and near[0] != query.target:
                 message = (
                     f"{query.name} reads {name}, which no file creates, and nothing reads"
@@ -28,15 +30,24 @@ def misspelt_sources(warehouse: Warehouse, declared: Collection[str]) -> Iterato
                 yield ViewFault(query.name, query.target, "", query.location, message, fix, False)
 
 
-def nearest(missing: SinkTable, candidates: Iterable[SinkTable]) -> tuple[str, bool] | None:
-    """The table that was likely meant, and whether the name is plainly a misspelling of it."""
-    by_name = {table.bare_name.lower(): table for table in candidates}
-    name = missing.bare_name.lower()
-    close = get_close_matches(name, by_name, 1, 0.8)
-    if not close or re.search("[${]", missing.name):
-        return None
-    meant = by_name[close[0]]
-    # `orders_v2`, or `orders` in another database, may well be another table.
-    numbered = re.findall(r"\d+", name) != re.findall(r"\d+", close[0])
-    is_typo = missing.bare_name != meant.bare_name and abs(len(name) - len(close[0])) <= 1
-    return meant.name, is_typo and not numbered
+class NearNames:
+    """Tables, to be found by a name with one letter added, lost, changed or moved."""
+
+    def __init__(self, tables: Iterable[SinkTable]) -> None:
+        self._tables = {name: table for table in tables for name in _shortened(table)}
+
+    def nearest(self, missing: SinkTable) -> tuple[str, bool] | None:
+        """The table that was likely meant, and whether the name is plainly a misspelling of it."""
+        meant = next(filter(None, map(self._tables.get, _shortened(missing))), None)
+        if meant is None or re.search("[${]", missing.name):
+            return None
+        # `orders2`, `orders_b`, or `orders` in another database, may well be another table.
+        marks = [_SERIAL.findall(table.bare_name) for table in (missing, meant)]
+        return meant.name, missing.bare_name != meant.bare_name and marks[0] == marks[1]
+
+
+def _shortened(table: SinkTable) -> list[str]:
+    """The table's name, and then that without each of its letters."""
+    name = table.bare_name.lower()
+    places = range(len(name)) if len(name) >= _SHORTEST else ()
+    return [name, *(name[:place] + name[place + 1 :] for place in places)]

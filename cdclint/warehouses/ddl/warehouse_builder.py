@@ -37,8 +37,6 @@ class WarehouseBuilder:
         self.unknowns: list[Unknown] = []
         self.tables: NameIndex[SinkTableBuilder] = NameIndex(dialect)
         self.queries: NameIndex[QueryBuilder] = NameIndex(dialect)
-        self.removed_at: NameIndex[Location] = NameIndex(dialect)
-        """Where each table was last dropped or renamed, for the dialects that note it."""
         self._dropped: NameIndex[SinkTableBuilder] = NameIndex(dialect)
         self._earlier = Warehouse(dialect.name, ())
         self._views_read = 0

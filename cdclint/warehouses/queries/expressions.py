@@ -39,6 +39,7 @@ _OPERATORS: dict[type[exp.Expr], str] = {
     exp.Mod: "modulo",
     exp.DPipe: "concat",
 }
+_RANKS = ("row_number", "rownumber", "rank", "dense_rank", "denserank")
 _JSON_OPERATORS: dict[type[exp.Expr], str] = {
     exp.JSONExtract: "json_extract",
     exp.JSONExtractScalar: "json_extract_scalar",
@@ -217,7 +218,7 @@ class Evaluator:
 
     def _window(self, node: exp.Window) -> Value:
         value, order = self._qualified(node), node.args.get("order")
-        numbers = node.this.name.lower() == "row_number" or isinstance(node.this, exp.RowNumber)
+        numbers = (node.this.name or node.this.key).lower() in _RANKS
         parts = node.args.get("partition_by")
         if not (numbers and parts and order and order.expressions[0].args.get("desc")):
             return value

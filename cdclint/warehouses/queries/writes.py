@@ -54,9 +54,10 @@ def _matched_columns(evaluator: Evaluator, node: exp.Merge) -> Iterator[Output]:
     """Each column of the target that ON sets equal to a value of the source."""
     on = node.args.get("on")
     for test in on.find_all(exp.EQ, exp.NullSafeEQ) if on else ():
-        for column, other in permutations((test.this, test.expression)):
-            if isinstance(column, exp.Column) and not evaluator.value(column).uses:
-                at, name = evaluator.parsed.at(other), _column_name(evaluator.parsed, column)
+        for side, other in permutations((test.this, test.expression)):
+            columns = list(side.find_all(exp.Column))
+            if len(columns) == 1 and not evaluator.value(side).uses:
+                at, name = evaluator.parsed.at(other), _column_name(evaluator.parsed, columns[0])
                 if (part := key_part(evaluator.value(other), at, name)).uses:
                     yield part
 

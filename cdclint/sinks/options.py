@@ -79,6 +79,12 @@ def invalid_choices(
             yield does_not_start(connector, key, f"{key} cannot be {value}", fix)
 
 
+def schemas_fix(*sides: str) -> str:
+    """How to send schemas. A converter's option counts only in the config that names its class."""
+    switches = " and ".join(f"{side}.converter.schemas.enable=true" for side in sides)
+    return f"set {switches} where the source's and the sink's converters are named, or use Avro"
+
+
 def keyless(connector: Connector, key: str, streams: Iterable[Stream]) -> Iterator[ConfigFault]:
     """A fault for each stream with no record key, where the option `key` needs one."""
     for stream in streams:

@@ -71,7 +71,12 @@ class BigQuerySink(SinkConnector):
             return f"set {keys.dataset} to the dataset of {table.name}"
         if not self._map.pairs and sanitised(target.name) == table.bare_name:
             return f"set {keys.sanitize_topics}=true"
-        return self._map.fix(stream.topic, table.bare_name)
+        fix = self._map.fix(stream.topic, table.bare_name)
+        if not self._map.pairs and self.connector.flag(
+            keys.sanitize_topics, self.connector.managed
+        ):
+            fix += f", and every other topic too, as a map turns {keys.sanitize_topics} off"
+        return fix
 
     def map_entries(self) -> Sequence[MapEntry]:
         return [MapEntry(topic, table, self._map.location) for topic, table in self._map.pairs]

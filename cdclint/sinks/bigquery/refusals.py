@@ -46,7 +46,7 @@ def of_options(
     merge = _merge_option(settings)
     if merge and any(each.value_encoding.format is Format.JSON for each in streams):
         cause = f"{merge} makes its staging table from the records' schema, and they have none"
-        fix = "set schemas.enable to true for the key and value of both connectors, or use Avro"
+        fix = options.schemas_fix("key", "value")
         yield options.cannot_write(connector, merge, cause, fix)
     if merge or connector.text(KEY_FIELD):
         yield from options.keyless(connector, merge or KEY_FIELD, streams)

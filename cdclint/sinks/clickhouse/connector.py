@@ -54,7 +54,10 @@ class ClickHouseSink(SinkConnector):
         if self._tables.get(topic, topic) != table.bare_name:
             fixes.append(f"put {topic}={table.bare_name} in {_MAP}")
         if wanted not in ("", database) and "*" not in database and "{" not in wanted:
-            fixes.append(f"set database={wanted}")
+            is_split = topic != stream.topic
+            fixes.append(
+                f"start the topic's name with {wanted}" if is_split else f"set database={wanted}"
+            )
         return ", and ".join(fixes)
 
     def map_entries(self) -> Sequence[MapEntry]:
@@ -131,9 +134,9 @@ def _added(event: Event, _envelope: Field) -> Iterable[Field]:
 
 
 def _shape_fix(stream: Stream, connector: Connector) -> str:
-    if not is_envelope(stream):
+    if not is_envelope(stream) or connector.managed:
         return ""
     if connector.flag(_UNWRAPS):
         return f"use converters with schemas on both connectors, which {_UNWRAPS} needs"
-    needs = "" if stream.has_schema else ", which needs converters with schemas"
-    return f"set {_UNWRAPS}=true on the sink connector{needs}"
+    needs = "" if stream.has_schema else " and converters with schemas"
+    return f"set {_UNWRAPS}=true on the sink connector, which needs its version 1.4{needs}"

@@ -86,7 +86,7 @@ class JdbcSink(SinkConnector):
             self.types(rows, self.connector, self.is_mysql),
             name_match=NameMatch.IGNORE_CASE,
             requires_fields=True,
-            rejects_extra_fields=self._strictness(),
+            rejects_extra_fields=self._strictness(rows, table),
         )
         mapping = SinkMapping(table, self._in_columns(rows, table), lineage.reads(table), behaviour)
         key = None if self.mode == "insert" else self._deduplication(stream, rows, table)
@@ -148,8 +148,11 @@ class JdbcSink(SinkConnector):
         return field.name if self.quotes else field.name.lower()
 
     def _is_added(self, field: Field, table: SinkTable) -> bool:
-        addable = (field.optional or field.has_default) and not field.schema.fields
-        return self.evolves and addable and self.adds_column_for(self._spelt(field), table)
+        return (
+            self.evolves
+            and _can_be_added(field)
+            and self.adds_column_for(self._spelt(field), table)
+        )
 
     def _in_columns(self, rows: Stream, table: SinkTable) -> Stream:
         """Without the fields that get a new column, or whose generated column has its own fault."""
@@ -191,10 +194,9 @@ class JdbcSink(SinkConnector):
             formats |= {("key", stream.key_encoding.format) for stream in streams}
         sides = [side for side in ("value", "key") if (side, Format.JSON) in formats]
         if sides:
-            switches = [f"{side}.converter.schemas.enable" for side in sides]
+            switch = f"{sides[0]}.converter.schemas.enable"
             cause = f"it needs the schema of the {' and the '.join(sides)}, which plain JSON lacks"
-            fix = f"set {' and '.join(switches)} to true on both connectors, or use Avro"
-            yield options.cannot_write(self.connector, switches[0], cause, fix)
+            yield options.cannot_write(self.connector, switch, cause, options.schemas_fix(*sides))
 
     def _deduplication(
         self, stream: Stream, rows: Stream, table: SinkTable
@@ -207,10 +209,17 @@ class JdbcSink(SinkConnector):
         where = self.connector.where(self.key.option)
         return Deduplication(fields, where, self.key.option) if fields else None
 
-    def _strictness(self) -> Step:
-        names = self.names
+    def _strictness(self, rows: Stream, table: SinkTable) -> Step:
+        names, columns = self.names, statements.folded(each.name for each in table.columns)
+        new = (each for each in reshape.value_fields(rows) if each.name.lower() not in columns)
         if self.evolves:
             effect = "adds a column only for a field that is optional or has a default"
             return options.step(self.connector, names.evolve, effect)
-        fix = f"set {names.evolve}={names.evolve_on}"
+        fix = f"set {names.evolve}={names.evolve_on}" if all(map(_can_be_added, new)) else ""
         return options.step(self.connector, names.evolve, "is off", fix)
+
+
+def _can_be_added(field: Field) -> bool:
+    """Whether a sink that evolves may add a column for it. A struct with no origin is no column."""
+    is_row = field.origin is None and bool(field.schema.fields)
+    return (field.optional or field.has_default) and not is_row

@@ -102,7 +102,7 @@ class SnowflakeSink(SinkConnector):
         )
         fix = f"set {SCHEMATIZATION}=true"
         if not (self._settings.v4 or refusals.streams_rows(self.connector)):
-            fix += f" and {keys.INGESTION}=SNOWPIPE_STREAMING"
+            fix += f" and {refusals.streaming_options(self.connector)}"
         fix += f" on the sink connector, or read {CONTENT}:path in a view"
         table, fault = mapping.table, None
         names = {column.name for column in table.columns}

@@ -82,7 +82,10 @@ class SnowflakeNames:
             elif _GROUP.match(table) and not self._expands:
                 message = f"{table} in {TABLE_MAP} is taken as a table's name, as it stands."
                 yield options.ignored(
-                    self._connector, TABLE_MAP, message, f"set {REPLACEMENT}=true"
+                    self._connector,
+                    TABLE_MAP,
+                    message,
+                    f"set {REPLACEMENT}=true, which needs version 4.1",
                 )
         yield from self._overlaps()
 

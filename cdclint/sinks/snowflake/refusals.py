@@ -21,6 +21,7 @@ _CLASSIC = "snowflake.streaming.validate.compatibility.with.classic"
 _NULL_VALUES = "behavior.on.null.values"
 _MIGRATION = "snowflake.streaming.classic.offset.migration"
 _MIGRATED_NAME = f"{_MIGRATION}.include.connector.name"
+_ROLE = "snowflake.role.name"
 _METADATA_ALL = "snowflake.metadata.all"
 _ICEBERG = "snowflake.streaming.iceberg.enabled"
 _STREAMING_ONLY = (
@@ -42,6 +43,12 @@ _V4_CHOICES = {
 def streams_rows(connector: Connector) -> bool:
     """Whether version 3 uses Snowpipe Streaming, and not files."""
     return connector.text(INGESTION, "SNOWPIPE").upper() != "SNOWPIPE"
+
+
+def streaming_options(connector: Connector) -> str:
+    """What version 3 needs for Snowpipe Streaming, for a fix to name."""
+    role = "" if connector.text(_ROLE) else f" with a {_ROLE}"
+    return f"{INGESTION}=SNOWPIPE_STREAMING{role}"
 
 
 def evolves(table: SinkTable) -> bool:
@@ -74,7 +81,7 @@ def _of_version_3(connector: Connector) -> Iterator[ConfigFault]:
         for key in asked[:1]:
             cause = f"{key} works only with Snowpipe Streaming"
             yield options.does_not_start(
-                connector, key, cause, f"set {INGESTION}=SNOWPIPE_STREAMING"
+                connector, key, cause, f"set {streaming_options(connector)}"
             )
         return
     for side in ("key.converter", "value.converter"):

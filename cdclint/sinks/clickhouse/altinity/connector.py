@@ -25,7 +25,6 @@ _ADD_A_FLAG = (
     "add the column is_deleted UInt8 as the engine's second argument, or name an Int8 column in"
     f" {DELETE_COLUMN}"
 )
-_SCHEMAS = "set {0}.converter.schemas.enable=true on both connectors, or use Avro"
 
 
 def is_altinitys(connector: Connector) -> bool:
@@ -82,7 +81,7 @@ class AltinitySink(SinkConnector):
         taken = [stream for stream in streams if not self._shape_fault(stream)]
         for stream in list(filter(_has_no_struct_key, taken))[:1]:
             cause = f"it needs the key on {stream.topic} to be a struct, with its schema"
-            fix = _SCHEMAS.format("key") + ", and do not extract the key's field"
+            fix = options.schemas_fix("key") + ", and do not extract the key's field"
             yield options.cannot_write(connector, "key.converter", cause, fix)
         for stream in taken if self.creates_tables else ():
             if self._routes.target(stream).name not in self._declared:
@@ -110,7 +109,7 @@ class AltinitySink(SinkConnector):
         if value is None or stream.unmodelled:
             return None
         if not stream.has_schema:
-            effect, fix = "a record with no schema", _SCHEMAS.format("value")
+            effect, fix = "a record with no schema", options.schemas_fix("value")
         elif not (value.schema.field("op") and value.schema.field("after")):
             effect = "a record that is not a Debezium envelope"
             fix = "remove the transform that opens the envelope, as this sink does that itself"

@@ -23,9 +23,9 @@ class Cost:
     peak_megabytes: float
 
 
-def measure(commands: Mapping[str, Command], rounds: int) -> dict[str, Cost]:
+def measure(commands: Mapping[str, Command], rounds: int, warm: bool = False) -> dict[str, Cost]:
     """Medians of interleaved runs, so that a busy moment touches every command alike."""
-    for command in commands.values():
+    for command in () if warm else commands.values():
         _run(command)  # Fills the bytecode and file caches.
     runs = [{name: _run(command) for name, command in commands.items()} for _ in range(rounds)]
     return {

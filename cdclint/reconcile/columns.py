@@ -47,7 +47,9 @@ _DAY = 86400 * 10**6
 
 _CHANGES_THE_VALUE = re.compile(r"jsonextract\w*raw|(simplejson|visitparam)\w*raw|argmin|min_by")
 _DECODES = re.compile(r"(try)?base64decode|from_?base64|base64_decode_binary|unhex|from_hex")
-_PARSES = re.compile(r"(try_)?(to_(number|decimal|numeric|double)|parse_(big)?numeric)|\w+64")
+_PARSES = re.compile(
+    r"(try_)?(to_(number|decimal|numeric|double)|parse_(big)?numeric)|(lax_)?(int|float)64"
+)
 _MAKES_A_TIME = re.compile(
     r"from_?unix\w+|parsedatetime\w*besteffort\w*|totimezone|timestamp(_\w+s)?|date_from_unix_date"
     r"|(try_)?to_(date|timestamp\w*)|floor|round|trunc"
@@ -150,7 +152,8 @@ class _Pairing:
 
     def _by_kind(self) -> ColumnPair | None:
         kind, family = self._kind, self._family
-        if kind is ValueKind.BOOLEAN or (self._step == "integer" and family is TypeFamily.BOOLEAN):
+        as_truth = family is TypeFamily.BOOLEAN or self._wire is Wire.BOOLEAN
+        if kind is ValueKind.BOOLEAN or (self._step == "integer" and as_truth):
             fits = family in (TypeFamily.BOOLEAN, TypeFamily.INTEGER, *_STRINGS)
             own = "nonzero" if self._step == "integer" else self._step
             return self._pair([own], ["text", "truth"], kind=ValueKind.BOOLEAN) if fits else None
@@ -205,7 +208,7 @@ class _Pairing:
 
     def _scale(self) -> int | None:
         scales = [found[1] for found in map(precision_and_scale, self._types) if found]
-        scales += [0] * (self._family is TypeFamily.INTEGER)
+        scales += (0 for each in self._types if family_of(each) is TypeFamily.INTEGER)
         declared = self._source.type.arguments if self._source.type else ()
         own = (*declared, 0)[1] if declared and self._kind is ValueKind.NUMBER else None
         return min((scale for scale in scales if own is None or scale < own), default=None)
@@ -234,7 +237,8 @@ class _Pairing:
             raise NotComparableError("a TimezoneConverter shifts it")
         digits = [6, *(self._digits(each) for each in self._types if family_of(each) in _TEMPORAL)]
         if kind is not ValueKind.DATE and wire in COUNTS:
-            digits.append(int(DIGITS[wire]))
+            divisors = (each.arguments for each in self._conversions if each.function == "intdiv")
+            digits.append(int(DIGITS[wire]) - sum("".join(each).count("0") for each in divisors))
         places = None if kind is ValueKind.DATE or min(digits) == 6 else min(digits) - 6
         if family in _TEMPORAL:
             return self._native_time(places)
@@ -249,8 +253,9 @@ class _Pairing:
 
     def _native_time(self, places: int | None) -> ColumnPair | None:
         held, name = _TEMPORAL[self._family], self._type.name
+        passed = {_TEMPORAL.get(family_of(each), self._kind) for each in self._types}
         # Which day an instant falls on, and when a day begins, depend on a time zone.
-        if (held is not self._kind and not self._faulty) or name == "timetz":
+        if (passed != {self._kind} and not self._faulty) or name == "timetz":
             return None
         writer = self._route.sink_connector
         zones = {writer.text(key).upper() for key in _ZONE_OPTIONS if writer} - {"", "UTC", "GMT"}

@@ -83,6 +83,8 @@ class Comparison:
     """For a view, the table under it from which a key's rows can be deleted."""
     upstream: frozenset[str] = frozenset()
     """The sink table and those that fill it."""
+    is_materialized_view: bool = False
+    """The sink is a view that keeps its own rows, which a plain DELETE does not reach."""
     version: str = ""
     shown: tuple[RowTest, ...] = ()
     """What a sink row passes unless it is flagged as deleted."""

@@ -4,13 +4,15 @@ Equal texts must mean equal values. The converse is only wanted: a value that tw
 differently makes its row travel, and is then found equal.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlglot import exp
 
 from cdclint.model.warehouse import SinkTable
 
+_SEPARATOR = "\x1f"
+_MOST_JOINED = 90
 _ISO = "'^[0-9]{{4}}-[0-9][0-9]-[0-9][0-9]"
 _STANDARD = {
     "integer": "{0:text}",
@@ -29,10 +31,9 @@ _STANDARD = {
     "single": "{0:text}",
     "datetime": "{0:timestamp}",
     "timestamptz": "{0:timestamp}",
-    "floor": "FLOOR({0} / {1})",
-    "cut": "TRUNC({0}, {1})",
     "modulo": "ABS(MOD({0}, {1}))",
     "sum": "SUM({0})",
+    "join": "CONCAT_WS({1}, {0})",
     "moment": "'{1}'",
     "zoned_moment": "'{1}'",
     "number": "CAST({0} AS DECIMAL(38, 9))",
@@ -60,8 +61,9 @@ _POSTGRES = {
     "iso_time": "TRUNC(EXTRACT(EPOCH FROM SUBSTRING({0}, '^[0-9][0-9]:[0-9:.]+')::time)::numeric"
     " * 1000000)",
     # A quotient keeps only some 16 digits.
-    "floor": "FLOOR(({0})::numeric(1000, 12) / {1})",
+    "floor": "FLOOR(({0}) * 1.000000000000 / {1}) * {2}",
     "cut": "TRUNC({0}::numeric, {1})",
+    "round": "ROUND({0}::numeric, {1})",
     "instant": "TO_TIMESTAMP(0) + {0} * INTERVAL '1 microsecond'",
     "number": "CAST({0} AS numeric)",
     "modulo": "ABS({0} % {1})",
@@ -95,8 +97,9 @@ _MYSQL = {
     "iso_date": "{0:iso_timestamp}",
     "iso_time": "TIMESTAMPDIFF(MICROSECOND, '1970-01-01',"
     " CONCAT('1970-01-01 ', REPLACE({0}, 'Z', '')))",
-    "floor": "FLOOR(CAST({0} AS DECIMAL(40, 12)) / {1})",
+    "floor": "FLOOR(CAST({0} AS DECIMAL(40, 12)) / {1}) * {2}",
     "cut": "TRUNCATE({0}, {1})",
+    "round": "ROUND({0}, {1})",
     "instant": "TIMESTAMPADD(MICROSECOND, {0}, TIMESTAMP '1970-01-01 00:00:00')",
     "zoned_moment": "FROM_UNIXTIME(GREATEST({0}, 0) * 0.000001)",
     "new_id": "UUID()",
@@ -104,7 +107,7 @@ _MYSQL = {
 }
 _CLICKHOUSE = {
     "text": "toString({0})",
-    "lower": "lower({0})",
+    "join": "concatWithSeparator({1}, {0})",
     "unpadded": "trimRight({0})",
     "trimmed": "replaceRegexpOne({0}, '^(-?[0-9]+)(?:[.]0*|([.][0-9]*[1-9])0*)$', '\\\\1\\\\2')",
     "double": "toString(toFloat64({0}))",
@@ -133,7 +136,7 @@ _SNOWFLAKE = {
     "timestamp": "DATE_PART(EPOCH_MICROSECOND, {0})",
     "date": "DATEDIFF(DAY, CAST('1970-01-01' AS DATE), {0}) * 86400000000",
     "time": "DATEDIFF(MICROSECOND, CAST('00:00:00' AS TIME), {0})",
-    "iso_timestamp": "DATE_PART(EPOCH_MICROSECOND, TRY_TO_TIMESTAMP_TZ({0}))",
+    "iso_timestamp": "DATE_PART(EPOCH_MICROSECOND, TRY_CAST({0} AS TIMESTAMP_TZ))",
     "iso_date": "DATEDIFF(DAY, CAST('1970-01-01' AS DATE), TRY_TO_DATE(LEFT({0}, 10)))"
     " * 86400000000",
     "iso_time": "DATEDIFF(MICROSECOND, CAST('00:00:00' AS TIME), TRY_TO_TIME(RTRIM({0}, 'Z')))",
@@ -144,6 +147,7 @@ _SNOWFLAKE = {
 _BIGQUERY = {
     "text": "CAST({0} AS STRING)",
     "hex": "TO_HEX({0})",
+    "join": "ARRAY_TO_STRING([{0}], {1})",
     "array": "TO_JSON_STRING({0})",
     "timestamp": "UNIX_MICROS(CAST({0} AS TIMESTAMP))",
     "date": "{0:timestamp}",
@@ -192,6 +196,7 @@ class SqlWriter:
     own_rows: str = ""
     """What keeps the rows of inheriting tables out of a query."""
     doubles_backslashes: bool = False
+    enforces_keys: bool = False
 
     def apply(self, template: str, sql: str, *others: object) -> str:
         found = self.templates.get(template) or _STANDARD[template]
@@ -216,8 +221,17 @@ class SqlWriter:
             return self.escaped_string(text)
         return exp.Literal.string(text).sql(self.dialect)
 
-    def among(self, sql: str, literals: list[str]) -> str:
+    def among(self, sql: str, literals: Iterable[str]) -> str:
         return f"{sql} IN ({', '.join(literals)})"
+
+    def joined(self, texts: Sequence[str]) -> str:
+        """Postgres takes at most 100 arguments."""
+        if len(texts) > _MOST_JOINED:
+            starts = range(0, len(texts), _MOST_JOINED)
+            return self.joined([self.joined(texts[at : at + _MOST_JOINED]) for at in starts])
+        separator = self.string(_SEPARATOR)
+        listed = ", ".join(texts)
+        return self.apply("join", listed, separator) if texts[1:] else listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,7 +248,14 @@ class _Argument:
 WRITERS = {
     writer.dialect: writer
     for writer in (
-        SqlWriter("postgres", _POSTGRES, _postgres_string, row_stamp="xmin", own_rows="ONLY "),
+        SqlWriter(
+            "postgres",
+            _POSTGRES,
+            _postgres_string,
+            row_stamp="xmin",
+            own_rows="ONLY ",
+            enforces_keys=True,
+        ),
         SqlWriter(
             "mysql",
             _MYSQL,
@@ -244,6 +265,7 @@ WRITERS = {
             has_zero_dates=True,
             single_tolerance=1e-5,  # A snapshot gets six digits of a FLOAT.
             doubles_backslashes=True,
+            enforces_keys=True,
         ),
         SqlWriter(
             "clickhouse",

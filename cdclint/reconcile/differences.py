@@ -5,7 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 from operator import itemgetter
 from threading import Lock
 from typing import Any, NamedTuple
@@ -14,8 +14,8 @@ from cdclint.reconcile.comparison import Comparison
 from cdclint.reconcile.sides import Key
 from cdclint.reconcile.values import agree
 
-MOST_KEYS = 1000
-"""How many keys are kept of each difference, and are named in one statement."""
+_MOST_KEYS = 1000
+_MOST_KEY_BYTES = 60_000  # ClickHouse takes 256 kB of SQL, in which a key may stand as hex.
 SAMPLES = 10
 _ROWS_AT_ONCE = 1000
 _IN_RANGE, _STAMP, _VALUES = 0, 1, 2
@@ -27,19 +27,23 @@ _Look = tuple[_Rows, _Rows]
 
 @dataclass(slots=True)
 class Tally:
+    """A number of rows, and as many of their keys as one statement can name."""
+
     count: int = 0
     keys: list[Key] = field(default_factory=list)
     complete: bool = True
     """Whether `keys` has them all."""
     values: dict[Key, tuple[str | None, str | None]] = field(default_factory=dict)
     """The source's and the sink's, for the first keys of a column."""
+    _bytes: int = 0
 
     def add(self, key: Key, rows: int = 1) -> None:
         self.count += rows
-        if len(self.keys) < MOST_KEYS:
-            self.keys.append(key)
-        else:
-            self.complete = False
+        if self.complete:
+            self._bytes += len(_dump(key))
+            fits = len(self.keys) < _MOST_KEYS and self._bytes <= _MOST_KEY_BYTES
+            self.complete = fits or not self.keys
+            self.keys += [key] * self.complete
 
 
 @dataclass(slots=True)
@@ -86,8 +90,12 @@ class Looks:
             total += len(batch)
             yield total
 
-    def suspects(self) -> Iterator[Key]:
-        return (key for key, _, _ in self._differing())
+    def suspects(self) -> Tally:
+        """The keys that differed at every look, counted only as far as they are kept."""
+        found = Tally()
+        for key, _, _ in takewhile(lambda _: found.complete, self._differing()):
+            found.add(key)
+        return found
 
     def differences(self, settled: bool) -> Differences:
         """With `settled`, the last two looks lie the settling time apart."""

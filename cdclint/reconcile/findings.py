@@ -21,11 +21,12 @@ _MOST_CAUSES = 3
 
 def note(omission: Omission) -> Finding:
     sink, column = omission.sink, omission.column
-    subject = f"{sink.name}.{column.name} is" if column else f"The rows of {sink.name} are"
+    subject = f"The {omission.what} of {sink.name} are"
+    subject = f"{sink.name}.{column.name} is" if column else subject
     source = ".".join(filter(None, (omission.source, omission.source_column)))
     return not_checked.RULE.finding(
         column.location if column else sink.location,
-        f"{subject} not compared with {source}: {omission.reason}.",
+        f"{subject} not checked against {source}: {omission.reason}.",
         table=omission.source,
         column=omission.source_column,
         sink_table=sink.name,

@@ -1,19 +1,16 @@
 """Works out from the lineage which tables and columns to compare, and which cannot be."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from cdclint.contracts.flags import meaning
+from cdclint.capture.postgres.partitions import Partitions
 from cdclint.model.analysis import Analysis
 from cdclint.model.config import Connectors
 from cdclint.model.contract import ColumnLineage, Contract, UpsertTable, blocker
 from cdclint.model.finding import Finding
 from cdclint.model.mapping import MappingEvidence
-from cdclint.model.message import Event, Image
 from cdclint.model.warehouse import (
-    RANKED,
-    UNUSED,
     Deduplication,
     SinkColumn,
     SinkTable,
@@ -26,12 +23,19 @@ from cdclint.reconcile.comparison import (
     Comparison,
     NotComparableError,
     RowTest,
-    ValueKind,
+)
+from cdclint.reconcile.current_state import (
+    column_inputs,
+    delete_flags,
+    filtering_columns,
+    is_chosen,
+    is_copy,
+    matching_key,
+    source_selector,
+    unread_flag,
 )
 from cdclint.reconcile.dialects import WRITERS
 
-_WRITES = frozenset({Event.SNAPSHOT, Event.INSERT, Event.UPDATE})
-_UNFIT_FOR_KEYS = (ValueKind.FLOAT, ValueKind.JSON, ValueKind.ARRAY)
 _UNFILLED_RULES = ("mv-column-match", "sink-column-unknown")
 
 
@@ -44,6 +48,7 @@ class Omission:
     reason: str
     column: SinkColumn | None = None
     source_column: str = ""
+    what: str = "rows"
 
 
 @dataclass(slots=True)
@@ -69,10 +74,12 @@ def make_plan(
         found = [each for each in found if _carries_rows(each[0])] or found
         try:
             parts = [planner.compare(contract, name, key) for contract, key in found]
-            plan.comparisons += _merged([comparison for comparison, _ in parts])
+            plan.comparisons += _merged([each for each, _ in parts], Partitions(analysis.catalog))
             plan.omissions += {each.column: each for _, left in parts for each in left}.values()
         except NotComparableError as reason:
-            plan.omissions.append(Omission(planner.tables[name], found[0][0].source, str(reason)))
+            first = found[0][0]
+            table = planner.tables.get(name, first.mapping.table)
+            plan.omissions.append(Omission(table, first.source, str(reason)))
     return plan
 
 
@@ -81,7 +88,7 @@ def _carries_rows(contract: Contract) -> bool:
     return mapping.evidence is not MappingEvidence.INTENDED and blocker(mapping.stream) is None
 
 
-def _merged(parts: Sequence[Comparison]) -> Iterator[Comparison]:
+def _merged(parts: Sequence[Comparison], partitions: Partitions) -> list[Comparison]:
     """Source tables that share a sink table are one table, unless its key tells them apart."""
     groups: dict[tuple[RowTest, ...], list[Comparison]] = defaultdict(list)
     for part in parts:
@@ -92,9 +99,13 @@ def _merged(parts: Sequence[Comparison]) -> Iterator[Comparison]:
         alike = all((each.key, each.columns) == (first.key, first.columns) for each in others)
         if not alike or (len(sources) > 1 and any(each.row_filter for each in (first, *others))):
             raise NotComparableError("several source tables fill it in different ways")
-        roots = tuple(each for each in sources.values() if each.partition_of not in sources)
+        roots = tuple(
+            each
+            for each in sources.values()
+            if not any(above.qualified_name in sources for above in partitions.lineage(each)[1:])
+        )
         merged.append(replace(first, sources=roots))
-    return iter(merged)
+    return merged
 
 
 class _Planner:
@@ -124,9 +135,11 @@ class _Planner:
     def targets(self, contract: Contract) -> list[tuple[str, UpsertTable | None]]:
         """The tables that keep current state, or else the first that keeps rows at all."""
         table = contract.mapping.table
-        self.tables.setdefault(table.name, table)
+        if table.name not in self.tables:
+            return [(table.name, None)]
         keys = {each.table: each for each in contract.upsert_tables}
-        if not keys and table.unique_keys and contract.mapping.evidence is MappingEvidence.GUESSED:
+        guessed = contract.mapping.evidence is MappingEvidence.GUESSED
+        if not keys and guessed and table.unique_keys and WRITERS[table.dialect].enforces_keys:
             key = Deduplication(table.unique_keys[0], table.location, "primary key")
             keys[table.name] = UpsertTable(table.name, key, (), None)
         reached = (table.name, *(each.destination.table for each in contract.lineages))
@@ -136,21 +149,23 @@ class _Planner:
     def compare(
         self, contract: Contract, name: str, state: UpsertTable | None
     ) -> tuple[Comparison, list[Omission]]:
-        table, stream = self.tables[name], contract.mapping.stream
+        table, stream = self.tables.get(name), contract.mapping.stream
+        if table is None:
+            raise NotComparableError("the warehouse has no such table")
         if state is None:
             raise NotComparableError("it keeps no current state, as no key makes it replace a row")
         if stream.unmodelled or stream.topic_unknown or table.kind is TableKind.MODEL:
             why = "a dbt model's relation" if table.kind is TableKind.MODEL else "what reaches it"
             raise NotComparableError(f"{why} is not known")
-        inputs, key = _inputs(contract, table), state.key
+        inputs, key = column_inputs(contract, table), state.key
         pairs, omissions = self._pairs(contract, table, inputs)
-        key_pairs = _key(contract, key, pairs)
+        key_pairs = matching_key(contract, key, pairs)
         metadata = [
             column
             for column in table.columns
             if not any(each.carries_value and each.resolved.origin for each in inputs[column.name])
         ]
-        flags = _flags(state, metadata)
+        flags = delete_flags(state, metadata)
         upstream = self._upstream(name)
         route = self._route(contract)
         capture = next(c for c in self._analysis.captures if c.connector.id == stream.connector)
@@ -162,12 +177,15 @@ class _Planner:
             tuple(pair for pair in pairs if pair not in key_pairs),
             self._gathering(table),
             upstream=upstream,
+            is_materialized_view=self._is_own_target(table),
             version=key.version,
             shown=flags,
-            selector=_selector(key, metadata, inputs) if table.kind is TableKind.TABLE else (),
+            selector=source_selector(key, metadata, inputs)
+            if table.kind is TableKind.TABLE
+            else (),
             row_filter=contract.source * (contract.source in capture.row_filtered),
-            filtered_by=_filtered_by(contract, route, upstream, inputs, flags),
-            may_hold_others="" if flags else _unread_flag(contract, state),
+            filtered_by=filtering_columns(contract, route, upstream, inputs, flags, state),
+            may_hold_others="" if flags else unread_flag(contract, state),
         )
         return replace(comparison, stored_as=self._stored_as(contract, comparison)), omissions
 
@@ -180,15 +198,17 @@ class _Planner:
         pairs, omissions, route = [], [], self._route(contract)
         by_name = {each.name.lower(): each for each in contract.mapping.stream.table.columns}
         for column in table.columns:
-            copies = [each for each in inputs[column.name] if _is_copy(each)]
+            copies = [each for each in inputs[column.name] if is_copy(each)]
             origins = {o.column.name: o.column for each in copies if (o := each.resolved.origin)}
             unfilled = not origins and (table.name, column.name) in self._unfilled
-            source = by_name.get(column.name.lower()) if unfilled else None
+            formers = (each.resolved.former for each in inputs[column.name])
+            meant = next((former.renamed_to for former in formers if former), column.name)
+            source = by_name.get(meant.lower()) if unfilled else None
             if (source := next(iter(origins.values()), source)) is None:
                 continue
             faulty = any(each.resolved.type_fault for each in copies)
             try:
-                if len(origins) > 1 or _is_chosen(inputs[column.name]):
+                if len(origins) > 1 or is_chosen(inputs[column.name]):
                     raise NotComparableError("a query computes it")
                 pairs.append(pair_columns(source, column, copies, route, faulty))
             except NotComparableError as why:
@@ -225,120 +245,15 @@ class _Planner:
         tables = [each for each in stored if each.kind is TableKind.TABLE]
         if len(tables) != 1:
             return None
-        pairs, _ = self._pairs(contract, tables[0], _inputs(contract, tables[0]))
+        pairs, _ = self._pairs(contract, tables[0], column_inputs(contract, tables[0]))
         by_source = {pair.source: pair for pair in pairs}
         key = tuple(by_source[pair.source] for pair in view.key if pair.source in by_source)
         same = len(key) == len(view.key) and all(
             (one.unit, one.places) == (other.unit, other.places)
             for one, other in zip(key, view.key, strict=True)
         )
-        return replace(view, sink=tables[0], read_through=tables[0], key=key) if same else None
+        under = replace(view, sink=tables[0], read_through=self._gathering(tables[0]), key=key)
+        return replace(under, is_materialized_view=self._is_own_target(tables[0])) if same else None
 
-
-def _inputs(contract: Contract, table: SinkTable) -> dict[str, list[ColumnLineage]]:
-    """What reaches each column of a table. Under the empty name, what decides its rows."""
-    names = {column.name.lower(): column.name for column in table.columns}
-    names |= {column.name: column.name for column in table.columns}
-    inputs = defaultdict(list)
-    for lineage in contract.lineages:
-        if lineage.destination.table == table.name:
-            name = lineage.destination.column or ""
-            inputs[names.get(name, name)].append(lineage)
-    return inputs
-
-
-def _is_copy(lineage: ColumnLineage) -> bool:
-    origin = lineage.resolved.origin
-    is_new = origin is not None and origin.image is not Image.BEFORE
-    return is_new and lineage.carries_value and bool(lineage.events & _WRITES)
-
-
-def _tested_columns(lineages: Sequence[ColumnLineage]) -> set[str]:
-    return {
-        origin.column.name
-        for each in lineages
-        if (origin := each.resolved.origin) and origin.image is not Image.BEFORE
-        if not each.carries_value and each.events & _WRITES
-        if not each.destination.key_part
-        if RANKED not in each.destination.conversions and UNUSED not in each.destination.conversions
-    }
-
-
-def _is_chosen(lineages: Sequence[ColumnLineage]) -> bool:
-    """Whether source values decide what it holds, besides a choice between `after` and `before`."""
-    origins = (each.resolved.origin for each in lineages if each.carries_value)
-    falls_back = any(origin and origin.image is Image.BEFORE for origin in origins)
-    return not falls_back and bool(_tested_columns(lineages))
-
-
-def _key(
-    contract: Contract, key: Deduplication, pairs: Sequence[ColumnPair]
-) -> tuple[ColumnPair, ...]:
-    """The source's own key, even where the sink merges by another, which is a fault to size."""
-    table, keyed = contract.mapping.stream.table, {name.lower() for name in key.columns}
-    exact = [
-        pair
-        for pair in sorted(pairs, key=lambda pair: pair.sink.name.lower() in keyed)
-        if pair.kind not in _UNFIT_FOR_KEYS and not (pair.places is not None and pair.rounds)
-    ]
-    by_source = {pair.source.name: pair for pair in exact}
-    required = {column.name for column in table.columns if not column.nullable}
-    candidates = [each for each in table.candidate_keys if required.issuperset(each)]
-    own = tuple(name for name, pair in by_source.items() if pair.sink.name.lower() in keyed)
-    for names in candidates or [own] * (len(own) == len(keyed) > 0):
-        if by_source.keys() >= set(names):
-            return tuple(by_source[name] for name in names)
-    raise NotComparableError(f"it holds no exact copy of a key of {contract.source}")
-
-
-def _selector(
-    key: Deduplication, metadata: Sequence[SinkColumn], inputs: dict[str, list[ColumnLineage]]
-) -> tuple[RowTest, ...]:
-    """A key column that holds no source value either names the source or makes a changelog."""
-    tests, keyed = [], {name.lower() for name in key.columns if name not in key.partition}
-    for column in (each for each in metadata if each.name.lower() in keyed and inputs[each.name]):
-        fields = (each.resolved.variants.items() for each in inputs[column.name])
-        constants = {f.constant for each in fields for event, f in each if event in _WRITES}
-        if len(constants) > 1 or None in constants:
-            raise NotComparableError(f"it keeps every change, as {column.name} is in its key")
-        tests += [RowTest(column.name, (text.lower(),)) for text in constants if text]
-    return tuple(tests)
-
-
-def _filtered_by(
-    contract: Contract,
-    route: Route,
-    upstream: frozenset[str],
-    inputs: dict[str, list[ColumnLineage]],
-    flags: Sequence[RowTest],
-) -> frozenset[str] | None:
-    deciding = [
-        each
-        for each in contract.lineages
-        if each.destination.column is None and each.destination.table in upstream
-    ]
-    deciding += (each for flag in flags for each in inputs[flag.column])
-    copies = (each.resolved.origin for each in deciding if _is_copy(each))
-    names = _tested_columns(deciding) | {origin.column.name for origin in copies if origin}
-    tested = frozenset(map(str.lower, names))
-    scripted = route.has_transform("Filter") or route.has_transform("ContentBasedRouter")
-    return tested if tested or scripted else None
-
-
-def _flags(state: UpsertTable, metadata: Sequence[SinkColumn]) -> tuple[RowTest, ...]:
-    """A flag that no delete reaches still hides the rows that were flagged in another way."""
-    if state.flag:
-        deleted = sorted(text.lower() for text in state.flag.deleted)
-        return (RowTest(state.flag.column, tuple(deleted), negated=True),)
-    named = ((each.name, meaning(each.name, None)) for each in metadata)
-    return tuple(
-        RowTest(name, tuple(sorted(meant[1])), negated=True)
-        for name, meant in named
-        if meant and "0" not in meant[1]  # A column that nothing fills holds 0.
-    )
-
-
-def _unread_flag(contract: Contract, state: UpsertTable) -> str:
-    """The lint sees that deletes are marked somehow, and no constant says how."""
-    applied = state.by_query or contract.mapping.applies_deletes or not state.lineages
-    return "" if applied or state.lost_delete else "it marks deleted rows in an unknown way"
+    def _is_own_target(self, table: SinkTable) -> bool:
+        return bool(table.engine) and any(q.name == table.name for q in self._filling[table.name])

@@ -59,7 +59,10 @@ class Repair:
         side = Side(stored, dialect, dialect, is_sink=True)
         tests = " AND ".join((side.with_keys(keys), *side.tests(stored.selector)))
         sharded = " -- on each shard" * (stored.read_through is not stored.sink)
-        return f"DELETE FROM {side.sql.table(stored.sink)} WHERE {tests};{sharded}"
+        table = side.sql.table(stored.sink)
+        if stored.is_materialized_view:
+            return f"ALTER TABLE {table} DELETE WHERE {tests} SETTINGS mutations_sync = 2;{sharded}"
+        return f"DELETE FROM {table} WHERE {tests};{sharded}"
 
     def snapshot(self, rows: Tally) -> str:
         """Of just those keys if they are all known and fit in a signal, and else of the range."""

@@ -50,7 +50,8 @@ def reconcile(workspace: Workspace, request: RowRequest) -> Report:
     settings, files = workspace.settings, workspace.files
     baseline = read_baseline(files.read(settings.baseline)) if settings.baseline else ()
     with ExitStack() as stack:
-        readers = [open_reader(each, files, _STATEMENT_SECONDS) for each in settings.pipelines]
+        pipelines = [each for each in settings.pipelines if each.urls] or settings.pipelines
+        readers = [open_reader(each, files, _STATEMENT_SECONDS) for each in pipelines]
         runs = [_Run(stack.enter_context(reader), request) for reader in readers]
         _require_tables(runs, request.tables)
         _mark_shared_tables(runs)
@@ -118,9 +119,9 @@ class _Run:
         given = [each for each in conditions if each is not None]
         return reduce(exp.and_, given) if given else None
 
-    def _omit(self, comparison: Comparison, reason: str) -> None:
+    def _omit(self, comparison: Comparison, reason: str, what: str = "rows") -> None:
         source = comparison.sources[0].qualified_name
-        self.plan.omissions.append(Omission(comparison.sink, source, reason))
+        self.plan.omissions.append(Omission(comparison.sink, source, reason, what=what))
 
     def result(self, searches: Sequence[Search]) -> CheckResult:
         findings: list[Finding] = []
@@ -139,14 +140,14 @@ class _Run:
 
     def _sound_part(self, comparison: Comparison, found: Differences) -> Differences:
         if comparison.may_hold_others:
-            self._omit(comparison, f"for extra rows, as {comparison.may_hold_others}")
+            self._omit(comparison, comparison.may_hold_others, "extra rows")
             found = replace(found, extra=Tally(), repeated=Tally())
         tested = comparison.filtered_by
         restated = tested and self._where is not None and tested <= columns_in(self._where)
         if tested is not None and not restated:
             by = f"a query filters them by {', '.join(sorted(tested))}"
             why = f"{by}; give --where the same condition" if tested else "a script filters them"
-            self._omit(comparison, f"for missing rows and for values, as {why}")
+            self._omit(comparison, why, "missing rows and the values")
             found = Differences(extra=found.extra, repeated=found.repeated)
         return found
 

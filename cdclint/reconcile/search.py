@@ -1,19 +1,18 @@
 """Finds the rows that differ: sums by bucket first, and then only the buckets that disagree."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
-from itertools import islice
 from threading import Thread
+from time import monotonic, sleep
 from typing import TypeVar
 
 from cdclint.reconcile.comparison import Comparison
-from cdclint.reconcile.differences import MOST_KEYS, Differences, Looks
-from cdclint.reconcile.sides import Buckets, Key, Side
+from cdclint.reconcile.differences import Differences, Looks, Tally
+from cdclint.reconcile.sides import Buckets, Side
 from cdclint.systems.session import Session
 
 _FIRST_BUCKETS = 4093  # A prime, so that keys which count in steps still spread.
-_MOST_BUCKETS = 16_000
+_MOST_BUCKETS = 12_000
 _FEW_ROWS = 4000
 
 _Result = TypeVar("_Result")
@@ -32,7 +31,7 @@ class Search:
         self._progress = progress
         self._looks = Looks(comparison)
         self._buckets: Buckets | None = None
-        self._suspects: list[Key] = []
+        self._suspects = Tally()
         self._looked_at = 0.0
         self.row_counts = (0, 0)
         """The source's and the sink's, in range."""
@@ -45,16 +44,16 @@ class Search:
         if self._buckets is not None:
             self._look(limited=True)
         # A row may be in range on one side only, and is then neither missing nor extra.
-        if self._suspects and self.sides[0].condition:
+        if self._suspects.count and self.sides[0].condition:
             self._look(limited=False)
 
     def finish(self, settle: float) -> Differences:
         """Only what differs is looked at again, so a sound table costs no wait."""
-        if not self._suspects:
+        if not self._suspects.count:
             return Differences()
-        while (left := self._looked_at + settle - time.monotonic()) > 0:
+        while (left := self._looked_at + settle - monotonic()) > 0:
             self._progress(f"some rows differ; looking again in {left:.0f} s")
-            time.sleep(min(left, 1))
+            sleep(min(left, 1))
         if settle:
             self._look(limited=False)
         return self._looks.differences(settled=bool(settle))
@@ -90,19 +89,18 @@ class Search:
     def _look(self, limited: bool) -> None:
         def fetch(place: int) -> None:
             side = self.sides[place]
-            if self._buckets and not 0 < len(self._suspects) <= MOST_KEYS:
+            if self._buckets and not (self._suspects.count and self._suspects.complete):
                 selection = side.in_buckets(self._buckets)
             else:
-                selection = side.with_keys(self._suspects)
+                selection = side.with_keys(self._suspects.keys)
             rows = self._sessions[place].rows(side.rows(selection, limited))
             for count in self._looks.add(place, rows):
                 self._progress(f"reading the rows that may differ: {count:,}")
 
         self._looks.begin()
         _on_both_sides(fetch)
-        self._looked_at = time.monotonic()
-        suspects: Iterator[Key] = self._looks.suspects()
-        self._suspects = list(islice(suspects, MOST_KEYS + 1))
+        self._looked_at = monotonic()
+        self._suspects = self._looks.suspects()
 
 
 def _count(totals: _Totals) -> int:

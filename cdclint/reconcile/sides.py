@@ -1,5 +1,6 @@
 """The queries that one side of a comparison runs."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,7 +13,13 @@ from cdclint.reconcile.dialects import WRITERS
 Key = tuple[str | None, ...]
 """The text of each key column."""
 
-_SEPARATOR, _NULL = "\x1f", "\x1e"
+_NULL = "\x1e"
+_AS_HELD: dict[tuple[str, ...], re.Pattern[str]] = {
+    ("integer",): re.compile(r"-?[0-9]+"),
+    ("uuid",): re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
+    ("text",): re.compile(r".*", re.DOTALL),
+}
+"""The texts that can be written as a literal of such a column."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,31 +64,33 @@ class Side:
         return self.sql.among(self._bucket(buckets.modulus), remainders)
 
     def with_keys(self, keys: Collection[Key]) -> str:
-        """A test for those keys, which an index can serve where the column is held as it is."""
-        pairs = self._comparison.key
-        if len(pairs) == 1:
-            return self._holds(pairs[0], [key[0] for key in keys])
-        each_key = (zip(pairs, key, strict=True) for key in keys)
-        tests = [" AND ".join(self._holds(pair, [text]) for pair, text in key) for key in each_key]
-        return f"({' OR '.join(tests)})"
-
-    def _holds(self, pair: ColumnPair, texts: Sequence[str | None]) -> str:
-        given, tests = [text for text in texts if text is not None], []
-        column, steps = self.column(pair), self._operand(pair).steps
-        as_held = pair.null_as not in given and pair.unit == 1 and pair.places is None
-        if given and as_held and steps == ("integer",) and all(map(_is_integer, given)):
-            tests.append(self.sql.among(column, given))
-        elif given:
-            plain = steps == ("text",) or (steps == ("uuid",) and all(map(_is_uuid, given)))
-            # A collation may take other keys for the same, and a DELETE must leave those alone.
-            subjects = [self.sql.apply("exactly", self.text(pair))]
-            if as_held and plain:
-                subjects = [column, *subjects * ("exactly" in self.sql.templates and self._is_sink)]
-            literals = list(map(self.sql.string, given))
-            tests.append(" AND ".join(self.sql.among(each, literals) for each in subjects))
-        if len(given) < len(texts):
-            tests.append(f"{self.text(pair)} IS NULL")
+        """A test for those keys, which an index can serve where a column is held as it is."""
+        pairs, whole = self._comparison.key, [key for key in keys if None not in key]
+        tests = [self._among(list(zip(*whole, strict=True)))] if whole else []
+        for key in (key for key in keys if None in key):
+            parts = zip(map(self.text, pairs), key, strict=True)
+            equals = (
+                s + (" IS NULL" if t is None else f" = {self.sql.string(t)}") for s, t in parts
+            )
+            tests.append(" AND ".join(equals))
         return tests[0] if len(tests) == 1 else f"({' OR '.join(tests)})"
+
+    def _among(self, columns: Sequence[Sequence[str]]) -> str:
+        subjects, literals = [], []
+        for pair, texts in zip(self._comparison.key, columns, strict=True):
+            steps, strings = self._operand(pair).steps, list(map(self.sql.string, texts))
+            is_same = pair.kind in (ValueKind.NUMBER, ValueKind.TEXT) and pair.places is None
+            form = _AS_HELD.get(steps) if is_same else None
+            plain = form and pair.null_as not in texts and all(map(form.fullmatch, texts))
+            if plain:
+                subjects.append(self.column(pair))
+                literals.append(texts if steps == ("integer",) else strings)
+            # A collation may take other keys for the same, and a DELETE must leave those alone.
+            collates = self._is_sink and "exactly" in self.sql.templates and steps == ("text",)
+            if collates or not plain:
+                subjects.append(self.sql.apply("exactly", self.text(pair)))
+                literals.append(strings)
+        return self.sql.among(_row(subjects), map(_row, zip(*literals, strict=True)))
 
     def column(self, pair: ColumnPair) -> str:
         return self.sql.name(self._operand(pair).name)
@@ -91,8 +100,7 @@ class Side:
         sql, steps = self.column(pair), self._operand(pair).steps
         as_it_is = self._is_sink or exact
         if pair.kind is ValueKind.NUMBER and pair.places is not None and not as_it_is:
-            rounded = f"ROUND(CAST({sql} AS DECIMAL(65, 30)), {pair.places})"
-            sql = rounded if pair.rounds else self.sql.apply("cut", sql, pair.places)
+            sql = self.sql.apply("round" if pair.rounds else "cut", sql, pair.places)
         sql = self.sql.through(steps, sql)
         if pair.kind.is_temporal and steps[-1] not in ("text", "integer"):
             sql = self.sql.apply("text", sql if as_it_is else self._counted(pair, sql))
@@ -104,19 +112,17 @@ class Side:
 
     def _counted(self, pair: ColumnPair, micros: str) -> str:
         step = max(pair.unit, Fraction(10) ** -(pair.places or 0))
-        if step > 1:
-            micros = self.sql.apply("floor", f"{micros} + {step // 2 * pair.rounds}", step)
-        factor = step / pair.unit
-        return micros if factor == 1 else f"CAST({micros} AS DECIMAL(38)) * {factor}"
+        if step == pair.unit == 1:
+            return micros
+        nearest = f"{micros} + {step // 2}" if pair.rounds else micros
+        return self.sql.apply("floor", nearest, step, step / pair.unit)
 
     def _operand(self, pair: ColumnPair) -> Operand:
         return pair.sink if self._is_sink else pair.source
 
     def _hashed(self, pairs: Sequence[ColumnPair]) -> str:
-        null, separator = map(self.sql.string, (_NULL, _SEPARATOR))
-        texts = [f"COALESCE({self.text(pair)}, {null})" for pair in pairs]
-        joined = f"CONCAT({f', {separator}, '.join(texts)})" if texts[1:] else texts[0]
-        return self.sql.apply(self._hash, joined)
+        texts = [f"COALESCE({self.text(pair)}, {self.sql.string(_NULL)})" for pair in pairs]
+        return self.sql.apply(self._hash, self.sql.joined(texts))
 
     def _bucket(self, modulus: int) -> str:
         """A whole number spreads as well as its hash, and costs nothing."""
@@ -138,8 +144,9 @@ class Side:
     def _from(self, *conditions: str) -> str:
         comparison = self._comparison
         if self._is_sink:
+            merges = comparison.sink.deduplication is not None
             table = self.sql.table(comparison.read_through)
-            table += " FINAL" * comparison.sink.engine.endswith("MergeTree")
+            table += " FINAL" * (comparison.sink.engine.endswith("MergeTree") and merges)
             conditions += (*self.tests((*comparison.shown, *comparison.selector)),)
         else:
             table = self._sources(comparison.sources)
@@ -167,10 +174,5 @@ class Side:
         return f"({' UNION ALL '.join(f'SELECT {columns} FROM {name}' for name in names)}) AS t"
 
 
-def _is_integer(text: str) -> bool:
-    return text.isascii() and text.removeprefix("-").isdecimal()
-
-
-def _is_uuid(text: str) -> bool:
-    parts = text.split("-")
-    return [*map(len, parts)] == [8, 4, 4, 4, 12] and set("".join(parts)) <= set("0123456789abcdef")
+def _row(values: Sequence[str]) -> str:
+    return f"({', '.join(values)})" if values[1:] else values[0]

@@ -20,15 +20,16 @@ def agree(pair: ColumnPair, source: str | None, sink: str | None) -> bool:
         return True
     if source is None:
         source = pair.null_as
+    elif pair.kind.is_temporal and "Infinity" in source:
+        return True  # Each sink stands in its own way for what it cannot hold.
     if source is None or sink is None or (source == sink and pair.unit == 1):
         return source == sink
     with suppress(*_UNREADABLE):
         if pair.kind is ValueKind.FLOAT:
             return _floats_agree(pair, float(source), float(sink))
-        if pair.kind.is_temporal and "Infinity" in source:
-            return True  # Each sink stands in its own way for what it cannot hold.
         if pair.kind is ValueKind.NUMBER or pair.kind.is_temporal:
-            return _numbers_agree(pair, Fraction(source), Fraction(sink) * pair.unit)
+            held, slips = Fraction(sink) * pair.unit, (0, -1, 1) if pair.tolerance else (0,)
+            return any(_numbers_agree(pair, Fraction(source) + slip, held) for slip in slips)
         if pair.kind is ValueKind.JSON:
             return _document(source) == _document(sink)
         if pair.kind is ValueKind.ARRAY:
@@ -45,16 +46,14 @@ def _floats_agree(pair: ColumnPair, source: float, sink: float) -> bool:
 
 
 def _numbers_agree(pair: ColumnPair, source: Fraction, sink: Fraction) -> bool:
-    step = Fraction(1) if pair.places is None else Fraction(10) ** -pair.places
-    if source == sink or (pair.tolerance and abs(source - sink) <= step):
-        return True
     if pair.places is None:
-        return False
+        return source == sink
+    step = Fraction(10) ** -pair.places
     steps, half = source / step, Fraction(1, 2)
     kept = {math.floor(steps), math.trunc(steps)}
     if pair.rounds:
         kept |= {math.floor(steps + half), math.ceil(steps - half)}
-    return sink / step in kept
+    return sink == source or sink / step in kept
 
 
 def _document(text: str) -> object:

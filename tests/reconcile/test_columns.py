@@ -87,6 +87,26 @@ def test_a_broken_column_is_sized_and_explained(databases, source, held, row, op
     assert report.rows[0].columns == {"copy": 1}
 
 
+def test_infinity_is_whatever_the_sink_makes_of_it(databases):
+    rows = [("'infinity'", 9223372036825200), ("'1970-01-01 00:00:00.002'", 1)]
+    pair = through_view(databases, "timestamp(3)", "Int64", "Int64", "c", rows)
+    assert errors(pair.reconcile()) == {"values-differ c": (1, [2])}
+
+
+def test_a_time_that_is_divided_as_a_float_may_slip_by_a_microsecond(databases):
+    rows = [("'1970-01-01 00:00:01.123'", f"'1970-01-01 00:00:01.{n}'") for n in (122, 123, 124)]
+    select, held = "toDateTime64(c / 1000, 3)", "DateTime64(3, 'UTC')"
+    pair = through_view(databases, "timestamp(3)", "Int64", held, select, rows)
+    assert errors(pair.reconcile()) == {"values-differ c": (1, [3])}
+
+
+def test_a_wide_table(databases):
+    table = f"CREATE TABLE t (id int PRIMARY KEY, {', '.join(f'c{n} int' for n in range(300))});"
+    rows = "INSERT INTO t (id, c299) VALUES (1, {})"
+    pair = databases("postgres", "postgres", table + rows.format(1), table + rows.format(2))
+    assert errors(pair.reconcile()) == {"values-differ c299": (1, [1])}
+
+
 def test_a_type_with_no_shared_form_is_one_note(databases):
     pair = through_view(databases, "interval", "Int64", "Int64", "c", [("'1 month'", 1)])
     assert "values of interval have no form" in notes(pair.reconcile())[0]

@@ -84,6 +84,24 @@ def test_the_last_version_counts_unless_it_is_flagged_merged_or_not(databases, f
     assert notes(unmerged) == []
 
 
+def test_a_view_that_keeps_its_own_rows_and_reads_the_envelope(databases):
+    row = "Tuple(id Nullable(Int32), status Nullable(String))"
+    ddl = (
+        kafka("orders", f"before {row}, after {row}, op String, ts_ms Int64")
+        + """
+        CREATE MATERIALIZED VIEW orders ENGINE = ReplacingMergeTree(v) ORDER BY k AS
+        SELECT assumeNotNull(coalesce(after.id, before.id)) AS k, ts_ms AS v, op = 'd' AS gone,
+            if(op = 'd', before.status, after.status) AS state FROM orders_in;
+        INSERT INTO orders VALUES (1, 1, 0, 'paid'), (2, 1, 0, 'old'), (3, 1, 1, ''),
+            (4, 1, 0, '')"""
+    )
+    pair = databases("postgres", "clickhouse", ORDERS, ddl, {"transforms": ""})
+    report = pair.reconcile()
+    assert errors(report) == {"rows-extra": (1, [4]), "values-differ status": (1, [2])}
+    pair.sink(statements_in(report.findings[0], "ALTER"))
+    assert errors(pair.reconcile(keys_only=True)) == {}
+
+
 def test_a_sort_key_that_splits_a_row_leaves_extra_copies(databases):
     engine = "ReplacingMergeTree ORDER BY (status, id)"
     ddl = target("__deleted String", engine, "__deleted FROM orders_in")

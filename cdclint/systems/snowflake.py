@@ -26,6 +26,7 @@ class SnowflakeSession(Session):
         database, _, schema = address.database.partition("/")
         if not database:
             raise address.error("name a database: snowflake://USER@ACCOUNT/DATABASE[/SCHEMA]")
+        limit = math.ceil(self._timeout + self._connect_timeout)
         self._connection = snowflake.connector.connect(
             account=address.host.removesuffix(".snowflakecomputing.com"),
             user=address.user,
@@ -33,7 +34,8 @@ class SnowflakeSession(Session):
             database=database,
             schema=schema or None,
             login_timeout=math.ceil(self._connect_timeout),
-            network_timeout=math.ceil(self._timeout + self._connect_timeout),
+            query_timeout=limit,
+            request_timeout=limit,
             # Or it would ask the clouds' metadata services where it runs.
             platform_detection_timeout_seconds=0.0,
             session_parameters={

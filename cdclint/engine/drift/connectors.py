@@ -35,7 +35,7 @@ def _options(declared: Connector, running: Connector) -> Iterator[Drift]:
         if _BESIDE_THE_STREAM.fullmatch(key) or any(each and each.unresolved for each in options):
             continue
         values = declared.text(key), running.text(key)
-        if any(is_secret(key, each) for each in values if each):
+        if values[0] == values[1] or any(is_secret(key, each) for each in values if each):
             continue
         in_file, on_worker = (without_inline_secrets(each) or "not set" for each in values)
         if _meaning(key, in_file) != _meaning(key, on_worker):

@@ -21,6 +21,15 @@ def filter_text(query: Query) -> str:
     return " and ".join([f"on {', '.join(columns)}", *tests]) if columns else "none"
 
 
+def built_alike(first: Output, second: Output) -> bool:
+    """Most outputs are stored as they were written, and this spares them their text."""
+    ours, theirs = (
+        [(use.column, use.path, use.conversions, use.when) for use in each.uses]
+        for each in (first, second)
+    )
+    return ours == theirs and first.cases == second.cases
+
+
 def has_respelt_function(output: Output) -> bool:
     return any(each.function in _RESPELT for use in output.uses for each in use.conversions)
 

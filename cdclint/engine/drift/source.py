@@ -88,12 +88,11 @@ def _table(declared: Table, running: Table, fold: Callable[[str], str]) -> Itera
     drift = partial(Drift, Side.SOURCE, table=name)
     unmatched = {fold(each.name): each for each in running.columns}
     for column in declared.columns:
-        live, subject = unmatched.pop(fold(column.name), None), f"column {name}.{column.name}"
-        at = column.retyped_at or column.location
-        if live is None:
-            yield drift(column.location, subject, _definition(column), ABSENT, column=column.name)
-        elif not (declared.incomplete or _same_column(column, live)):
-            yield drift(at, subject, _definition(column), _definition(live), column=column.name)
+        live = unmatched.pop(fold(column.name), None)
+        if live is None or not (declared.incomplete or _same_column(column, live)):
+            at, subject = column.retyped_at or column.location, f"column {name}.{column.name}"
+            other = _definition(live) if live else ABSENT
+            yield drift(at, subject, _definition(column), other, column=column.name)
     if declared.incomplete:
         return
     for live in unmatched.values():

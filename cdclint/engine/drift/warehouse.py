@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from cdclint.engine.drift.expressions import (
+    built_alike,
     filter_text,
     has_respelt_function,
     output_text,
@@ -169,6 +170,8 @@ class _Comparison:
         ours, theirs = ({self._key(o.name): o for o in q.outputs} for q in (declared, running))
         tests = row_tests(declared), row_tests(running)
         for name, output in {**theirs, **ours}.items():
+            if name in ours and name in theirs and built_alike(output, theirs[name]):
+                continue
             functions = not has_respelt_function(output)
             value, other = (
                 output_text(side[name], shared, functions) if name in side else ABSENT

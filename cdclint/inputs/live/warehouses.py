@@ -20,6 +20,10 @@ _CLICKHOUSE = """
         AND create_table_query != ''
     ORDER BY endsWith(engine, 'View'), database, name"""
 _QUALIFIER = re.compile(r"(?:`([^`]+)`|\b(\w+))\.[`\w]")
+# The server lists the columns of a view that has a target, though they decide nothing.
+_VIEW_COLUMNS = re.compile(
+    r"\A(CREATE MATERIALIZED VIEW \S+ TO \S+) \(`.*?\)(?= (?:DEFINER|SQL SECURITY|AS [SW(]))"
+)
 _BIGQUERY = """
     SELECT table_schema, table_name, ddl FROM {}.INFORMATION_SCHEMA.TABLES
     ORDER BY table_type != 'BASE TABLE', creation_time"""
@@ -56,7 +60,11 @@ def _clickhouse(session: Session, databases: Collection[str]) -> dict[str, str]:
     }
     while tied := [each for each in ties if each & wanted and each - wanted]:
         wanted = wanted.union(*tied)
-    return {f"{database}.{name}": ddl for database, name, ddl in rows if database in wanted}
+    return {
+        f"{database}.{name}": _VIEW_COLUMNS.sub(r"\1", ddl)
+        for database, name, ddl in rows
+        if database in wanted
+    }
 
 
 def _snowflake(session: Session) -> dict[str, str]:

@@ -6,7 +6,7 @@ from functools import partial
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.mapping import Read, SinkBehaviour, SinkMapping
+from cdclint.model.mapping import SinkBehaviour, SinkMapping
 from cdclint.model.message import ConnectType, Event, Field, Format, Schema, Step, Stream
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
@@ -105,7 +105,7 @@ class ClickHouseSink(SinkConnector):
             )
         elif connector.flag("bypassFieldCleanup"):
             behaviour = replace(behaviour, name_match=name_match(self._settings, self._releases))
-        return SinkMapping(table, stream, tuple(map(_may_be_null, lineage.reads(table))), behaviour)
+        return SinkMapping(table, stream, lineage.reads(table), behaviour)
 
     def _split(self, topic: str) -> tuple[str, str]:
         mark = self.connector.text("dbTopicSplitChar")
@@ -118,13 +118,6 @@ class ClickHouseSink(SinkConnector):
 def _pairs(entries: Iterable[str], mark: str) -> dict[str, str]:
     split = (entry.split(mark) for entry in entries)
     return {parts[0].strip(): parts[1].strip() for parts in split if len(parts) == 2}
-
-
-def _may_be_null(read: Read) -> Read:
-    """A Variant holds NULL without being Nullable, and the connector writes that for no field."""
-    if read.type is None or read.type.name != "variant":
-        return read
-    return replace(read, type=replace(read.type, nullable=True))
 
 
 def _added(event: Event, _envelope: Field) -> Iterable[Field]:

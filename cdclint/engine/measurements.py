@@ -10,6 +10,8 @@ from cdclint.model.report import Measurement
 
 def measure_lag(analysis: Analysis) -> Iterator[Measurement]:
     """A table has the records of all topics upstream of it, and the bytes of their worst slot."""
+    if not (analysis.health.lags or analysis.health.postgres):
+        return
     downstream = Downstream(analysis)
     records: dict[str, dict[tuple[str, str], int]] = defaultdict(dict)
     for lag in analysis.health.lags:

@@ -123,7 +123,7 @@ class Account:
 
     sql: str
     privileges: frozenset[str]
-    """Those on `*.*`, and `LOCK TABLES` at any level."""
+    """Those on `*.*`."""
     unreadable: Mapping[str, str]
     """From each table's name to that name quoted for SQL."""
 

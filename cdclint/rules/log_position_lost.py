@@ -29,60 +29,87 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.health import PostgresSource
+from cdclint.model.health import Health, MysqlSource, PostgresSource
 from cdclint.rules.connect_commands import new_snapshot
 from cdclint.rules.rule import Rule
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 _GAP = "The changes since its last offset cannot be read again, and a snapshot sends no deletes."
+_DRIVER_LEAVES_THE_SLOT = (3, 4)
+
+_Loss = tuple[str, Severity]
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     health = analysis.health
     for source in health.postgres:
-        if found := _slot_fault(source):
+        if loss := _slot_loss(source) or _slot_ahead(health, source):
             name = source.slot_name.replace("'", "''")
             drop = f"SELECT pg_drop_replication_slot('{name}');" if source.slot else ""
-            fix, connector = new_snapshot(health, source.progress, drop), source.progress.connector
-            yield RULE.about_connector(
-                analysis, connector, source.location, f"{found}\n{_GAP}", fix
-            )
+            yield _finding(analysis, source, loss, drop)
     for each in health.mysql:
         if each.purged:
-            connector, severity = each.progress.connector, Severity.ERROR
-            message = f"{connector.name} needs {each.purged}, which the server has purged.\n{_GAP}"
-            if each.variables.get("read_only") == "ON":
-                severity = Severity.WARNING
-                message += "\nThis holds only if it reads this read-only server, and not another."
-            fix = new_snapshot(health, each.progress)
-            yield RULE.about_connector(analysis, connector, each.location, message, fix, severity)
+            yield _finding(analysis, each, _purge(each))
 
 
-def _slot_fault(source: PostgresSource) -> str | None:
+def _finding(
+    analysis: Analysis, source: PostgresSource | MysqlSource, loss: _Loss, sql: str = ""
+) -> Finding:
+    (cause, severity), progress = loss, source.progress
+    message, fix = f"{cause}\n{_GAP}", new_snapshot(analysis.health, progress, sql)
+    return RULE.about_connector(
+        analysis, progress.connector, source.location, message, fix, severity
+    )
+
+
+def _slot_loss(source: PostgresSource) -> _Loss | None:
     progress, slot = source.progress, source.slot
-    subject, offset = f"The slot {source.slot_name} of {progress.connector.name}", progress.offset
-    if not source.slot_name or (slot is None and source.standby):
-        return None
-    if slot is None:
-        # A task creates its slot before it counts as running.
-        had_slot = progress.running if offset is None else bool(offset)
-        return f"{subject} is gone, though the connector has started on it." if had_slot else None
-    if slot.lost:
+    subject = f"The slot {source.slot_name} of {progress.connector.name}"
+    if slot is not None and slot.lost:
         cause = slot.invalidation or "Postgres has removed WAL that it needs"
-        return f"{subject} is lost: {cause}."
-    # While it is read, the driver may move a slot over WAL that holds no captured change.
-    strategy = progress.connector.text("offset.mismatch.strategy").lower()
-    if (
-        slot.active
-        or strategy in ("trust_slot", "trust_greater_lsn")
-        or not (offset and offset.lsn)
-    ):
-        return None
-    if slot.restart_lsn > offset.lsn:
-        places = f"begins at {_lsn(slot.restart_lsn)}, past its offset {_lsn(offset.lsn)}"
-        return f"{subject} {places}: it was moved, or created again."
+        return f"{subject} is lost: {cause}.", Severity.ERROR
+    # A task creates its slot before it counts as running.
+    had_slot = progress.running if progress.offset is None else bool(progress.offset)
+    if slot is None and had_slot and source.slot_name and not source.standby:
+        return f"{subject} is gone, though the connector has started on it.", Severity.ERROR
     return None
+
+
+def _slot_ahead(health: Health, source: PostgresSource) -> _Loss | None:
+    """While a slot is read, it may move over WAL that holds no captured change."""
+    slot, offset, connector = source.slot, source.progress.offset, source.progress.connector
+    trusted = connector.text("offset.mismatch.strategy").lower() in (
+        "trust_slot",
+        "trust_greater_lsn",
+    )
+    if slot is None or slot.active or trusted or not (offset and offset.lsn):
+        return None
+    message = (
+        f"The slot {source.slot_name} is at {_lsn(slot.confirmed_flush_lsn)}, past the offset"
+        f" {_lsn(offset.lsn)} of {connector.name}: it was moved, or created again."
+    )
+    if slot.restart_lsn > offset.lsn:
+        return message, Severity.ERROR
+    recent = (health.debezium_version or (0, 0)) >= _DRIVER_LEAVES_THE_SLOT
+    own = connector.text("lsn.flush.mode", "connector").lower() == "connector"
+    if slot.confirmed_flush_lsn > offset.lsn and recent and own:
+        return (
+            f"{message}\nOr the worker died between two commits, and lost nothing.",
+            Severity.WARNING,
+        )
+    return None
+
+
+def _purge(source: MysqlSource) -> _Loss:
+    message = (
+        f"{source.progress.connector.name} needs {source.purged}, which the server has purged."
+    )
+    if source.variables.get("read_only") == "ON":
+        return f"{message}\nThis holds only if it reads this read-only server.", Severity.WARNING
+    if source.progress.running:
+        message += "\nIf its task is still connected, a captured change moves the offset in time."
+    return message, Severity.ERROR
 
 
 def _lsn(position: int) -> str:

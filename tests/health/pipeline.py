@@ -1,9 +1,11 @@
 """A source with `orders` and `users`, and a ClickHouse warehouse that reads each."""
 
 import shlex
+from unittest.mock import patch
 from urllib.request import ProxyHandler, Request, build_opener
 
 from cdclint import Project
+from cdclint.systems.session import Session
 
 HEALTH_RULES = (
     *("source-not-ready", "log-position-lost", "log-retention"),
@@ -58,6 +60,11 @@ class Pipeline:
     def notes(self, about, **arguments):
         found = self.report(**arguments).findings
         return [each for each in found if each.rule == "not-checked" and about in each.message]
+
+    def queries(self):
+        with patch.object(Session, "rows", autospec=True, side_effect=Session.rows) as rows:
+            self.report()
+        return rows.call_count
 
     def measured(self, name, **arguments):
         found = self.report(**arguments).measurements

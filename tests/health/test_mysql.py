@@ -67,7 +67,7 @@ def purge(sql):
         ("SET GLOBAL binlog_row_image = 'NOBLOB'", "binlog_row_image is NOBLOB"),
         ("REVOKE REPLICATION SLAVE ON *.* FROM {0}", "lacks REPLICATION SLAVE"),
         ("REVOKE REPLICATION CLIENT ON *.* FROM {0}", "lacks REPLICATION CLIENT"),
-        ("REVOKE RELOAD ON *.* FROM {0}", "lacks RELOAD"),
+        ("REVOKE RELOAD ON *.* FROM {0}; GRANT LOCK TABLES ON *.* TO {0}", "lacks RELOAD"),
         ("REVOKE SELECT ON {0}.* FROM {0}", "cannot read"),
     ],
 )
@@ -105,7 +105,7 @@ def test_the_binlog_is_off(pipeline, worker):
         "GRANT SELECT, {1} ON *.* TO {0}",
         "GRANT {1} ON *.* TO {0}; GRANT SELECT ON `t%`.* TO {0}",
         "GRANT {1} ON *.* TO {0}; GRANT SELECT ON users TO {0}; GRANT SELECT (id) ON orders TO {0}",
-        "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO {0}; GRANT ALL ON {0}.* TO {0}",
+        "GRANT {1} ON *.* TO {0}; GRANT ALL ON {0}.* TO {0}",
         "CREATE ROLE {0}_a, {0}_b; GRANT SELECT, {1} ON *.* TO {0}_a; GRANT {0}_a TO {0}_b;"
         " GRANT {0}_b TO {0}",
     ],
@@ -121,6 +121,12 @@ def test_a_missing_grant_blocks_its_table_until_the_snapshot_is_over(sql, name, 
     assert impacted(pipeline.only("source-not-ready", "error")) == USERS
     commit_offset(worker, file=purge(sql), pos=4)
     assert impacted(pipeline.only("source-not-ready", "warning")) == USERS
+
+
+def test_more_tables_take_no_more_queries(sql, pipeline):
+    few = pipeline.queries()
+    sql(";".join(f"CREATE TABLE t{n} (id int PRIMARY KEY)" for n in range(20)))
+    assert pipeline.queries() == few > 0
 
 
 def test_the_user_does_not_exist(sql, name, pipeline):

@@ -217,6 +217,24 @@ def test_a_slot_that_was_created_again_begins_past_the_offset(sql, name, pipelin
     pipeline.only("log-retention", "warning")
 
 
+def test_a_slot_that_was_advanced_may_have_skipped_changes(sql, server, name, pipeline, worker):
+    commit_offset(worker, lsn=create_slot(sql, name))
+    with server.connect(name) as writer, writer.transaction():  # It holds restart_lsn back.
+        writer.execute("INSERT INTO users VALUES (1)")
+        sql("INSERT INTO orders VALUES (1)")
+        sql("SELECT pg_replication_slot_advance(%s, pg_current_wal_lsn())", [name])
+    found = {each.rule: each.severity for each in pipeline.findings()}
+    assert found["log-position-lost"] == "warning"
+    worker.version = "3.0.8.Final"
+    pipeline.only("log-retention", "warning")
+
+
+def test_more_tables_take_no_more_queries(sql, pipeline):
+    few = pipeline.queries()
+    sql(";".join(f"CREATE TABLE t{n} (id int PRIMARY KEY)" for n in range(20)))
+    assert pipeline.queries() == few > 0
+
+
 def test_what_the_user_cannot_see_is_one_note_with_the_grant(sql, name, pipeline, worker):
     commit_offset(worker, lsn=1000)
     sql("REVOKE SELECT ON pg_replication_slots, pg_stat_replication FROM PUBLIC")

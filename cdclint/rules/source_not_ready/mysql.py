@@ -74,7 +74,7 @@ def _privileges(source: MysqlSource, account: Account) -> Iterator[Unmet]:
     needed = ["REPLICATION CLIENT", *["REPLICATION SLAVE"] * progress.streams]
     locks = progress.connector.text("snapshot.locking.mode", "minimal").lower()
     will_lock = locks in ("minimal", "extended") and progress.snapshot_mode != "never"
-    if will_lock and not progress.offset and "LOCK TABLES" not in held:
+    if will_lock and not progress.offset:  # Locking single tables takes it too.
         needed.append("RELOAD")
     if lacking := [each for each in needed if each not in held]:
         message = f"{source.user}, the user of {progress.connector.name}, lacks {listing(lacking)}."

@@ -91,7 +91,7 @@ def _offset(api: "ConnectApi", connector: Connector, notes: list[Unknown]) -> Of
 
 def _position(offset: Mapping[str, Any]) -> Offset:
     in_snapshot = str(offset.get("snapshot")).lower() in ("true", "initial")
-    if in_snapshot and not offset.get("snapshot_completed"):
+    if in_snapshot and not (offset.get("snapshot_completed") or offset.get("last_snapshot_record")):
         return Offset()  # A snapshot that was cut short begins again.
     lsns = (str(offset.get(key)) for key in ("lsn", "lsn_proc", "lsn_commit"))
     lsn = max((int(each) for each in lsns if each.isdecimal()), default=0)

@@ -15,7 +15,7 @@ _ROLE = re.compile(rf"(?:{_NAME})(?:@(?:{_NAME}))?")
 _ROLE_GRANT = re.compile(rf"GRANT ((?:{_ROLE.pattern},?)+) TO ")
 _COLUMNS = re.compile(rf" \((?:{_NAME}|[^)])*\)")
 _ALL = "ALL PRIVILEGES"
-_IN_ALL = {"SELECT", "RELOAD", "LOCK TABLES", "REPLICATION SLAVE", "REPLICATION CLIENT"}
+_IN_ALL = {"SELECT", "RELOAD", "REPLICATION SLAVE", "REPLICATION CLIENT"}
 _ALSO = {
     "BINLOG MONITOR": "REPLICATION CLIENT",
     "SUPER": "REPLICATION CLIENT",
@@ -77,7 +77,7 @@ class Grants:
             listed, database, table = grant.groups()
             names = set(_COLUMNS.sub("", listed).split(", "))
             names |= _IN_ALL if _ALL in names else {_ALSO[each] for each in names & _ALSO.keys()}
-            held |= names if database == "*" else names & {"LOCK TABLES"}
+            held |= names if database == "*" else set()
             if "SELECT" in names and table != "*":
                 tables.add((_unquoted(database), _unquoted(table)))
             elif "SELECT" in names:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import fields
+from functools import cached_property
 
 from cdclint.connect.secret_options import secrets_of, without_inline_secrets
 from cdclint.model.state import PipelineState
@@ -24,11 +25,12 @@ class Passwords:
 
     def root_cause(self, trace: str) -> str:
         """The first line of a Java trace's innermost exception, or else of the text."""
-        trace = without_secrets(trace, self._known()) if trace else ""
+        trace = without_secrets(trace, self._known) if trace else ""
         line = trace.rpartition("\nCaused by: ")[2].strip().partition("\n")[0][:_LONGEST_READ]
         line = _LABELLED.sub(r"\1***", without_inline_secrets(line))
         return line.strip()[:_LONGEST_CAUSE]
 
+    @cached_property
     def _known(self) -> set[str]:
         addresses, connectors = self._systems.addresses, self._state.connectors
         given = filter(None, (getattr(addresses, part.name) for part in fields(addresses)))

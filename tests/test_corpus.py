@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -48,3 +49,10 @@ def test_each_rule_has_a_case_whose_repair_clears_it(rule):
         for case in CASES
         if (case / "repaired").is_dir()
     )
+
+
+@pytest.mark.parametrize("rule", sorted(LIVE_RULES))
+def test_each_rule_of_running_systems_has_tests_in_place_of_a_case(rule):
+    folders = (Path(__file__).with_name(name) for name in ("health", "live", "reconcile"))
+    tests = (path for folder in folders for path in folder.glob("test_*.py"))
+    assert any(rule in path.read_text("utf-8") for path in tests)

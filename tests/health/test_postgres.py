@@ -249,3 +249,21 @@ def test_a_placeholder_hides_the_slot(sql, pipeline, worker):
     worker.configs["shop"]["slot.name"] = "${file:/secrets:slot}"
     assert pipeline.findings() == []
     assert pipeline.notes("slot.name of shop")
+
+
+def test_a_placeholder_hides_the_captured_tables(sql, name, pipeline, worker):
+    sql(f"REVOKE SELECT ON users FROM {name}")
+    worker.configs["shop"]["table.include.list"] = "${file:/settings:tables}"
+    assert pipeline.findings() == []
+
+
+def test_the_slot_of_another_shard_is_not_looked_for_here(sql, pipeline, worker):
+    own = worker.configs["shop"]
+    worker.configs["east"] = own | {"database.dbname": "east", "slot.name": "east"}
+    worker.offsets["east"] = {"offsets": [{"partition": {"server": "shop"}, "offset": {"lsn": 9}}]}
+    files = [
+        pipeline.file(f"{each}.json", json.dumps({"name": each, "config": config}))
+        for each, config in worker.configs.items()
+    ]
+    assert pipeline.findings(connectors=files) == []
+    assert pipeline.notes("east may read another database", connectors=files)

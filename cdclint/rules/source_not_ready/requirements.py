@@ -1,5 +1,6 @@
 """What a connector requires of any source database."""
 
+import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
@@ -8,6 +9,8 @@ from cdclint.model.health import SourceProgress
 from cdclint.model.message import Event, Stream
 from cdclint.rules.connect_commands import steps
 from cdclint.rules.wording import listing
+
+_TABLE_LIST = re.compile(r"(table|schema|database|snapshot)\..*list")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,10 @@ class Unmet:
 
 
 def captured(analysis: Analysis, progress: SourceProgress) -> list[Stream]:
+    """None at all where a placeholder hides the table lists."""
+    options = progress.connector.options
+    if any(options[key].unresolved for key in options if _TABLE_LIST.fullmatch(key)):
+        return []
     own = (each for each in analysis.captures if each.connector.id == progress.connector.id)
     return [stream for each in own for stream in each.streams if not stream.excluded]
 
@@ -40,8 +47,7 @@ def unreadable(
         name = progress.connector.name
         outcome = "It streams now, but its next snapshot" if streaming else "Its snapshot"
         message = f"{user}, the user of {name}, cannot read {listing(names)}.\n{outcome} fails."
-        proven = not streaming and not all(each.unmodelled for each in streams)
-        yield Unmet(message, steps("grant it", *grants), proven, tables=names)
+        yield Unmet(message, steps("grant it", *grants), not streaming, tables=names)
 
 
 def no_user(progress: SourceProgress, user: str, statement: str) -> Unmet:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cdclint.inputs.live.health import clickhouse, connect, kafka, mysql, postgres
 from cdclint.inputs.live.health.passwords import Passwords
+from cdclint.inputs.live.ownership import by_database
 from cdclint.model.config import Connector
 from cdclint.model.files import Files
 from cdclint.model.health import Health, SourceProgress
@@ -12,8 +13,10 @@ from cdclint.model.settings import Pipeline
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.systems import Systems
+from cdclint.systems.session import Session
 
 _SOURCES = {"postgres": postgres.read, "mysql": mysql.read}
+_DATABASE = ("database.hostname", "database.port", "database.dbname")
 _WAREHOUSES = {"clickhouse": clickhouse.read}
 
 
@@ -29,15 +32,15 @@ def read_health(
     passwords = Passwords(state, systems)
     notes: list[Unknown] = []
     health = Health(pipeline.limits, connectors.debezium_version, absent_connectors=tuple(absent))
-    sources = [SourceProgress(each) for each in connectors.sources]
+    readers = _on_the_source(connectors.sources, systems.source, notes) if addresses.source else ()
+    sources = [SourceProgress(each) for each in readers]
     if addresses.connect:
         # Where files name the connectors, the worker's other ones are someone else's.
         others = () if pipeline.connectors else connectors.others
         ours = (*connectors.sources, *connectors.sinks, *others)
         statuses = connect.read_statuses(systems.connect, ours, passwords, notes)
         health = replace(health, worker=addresses.connect.at(), statuses=statuses)
-        if addresses.source:
-            sources = connect.read_progress(systems.connect, connectors.sources, statuses, notes)
+        sources = connect.read_progress(systems.connect, readers, statuses, notes)
     if addresses.source and addresses.source.system in _SOURCES:
         read_source = _SOURCES[addresses.source.system]
         health = read_source(health, systems.source, sources, state.catalog, notes)
@@ -49,3 +52,16 @@ def read_health(
         client = systems.kafka(kafka.client_properties(properties, pipeline.variables))
         health = kafka.read(health, client, state, notes)
     return replace(health, unknowns=tuple(notes))
+
+
+def _on_the_source(
+    sources: tuple[Connector, ...], session: Session, notes: list[Unknown]
+) -> tuple[Connector, ...]:
+    """Connectors that share migrations may each read a shard, with its own slot and log."""
+    if len({tuple(map(each.text, _DATABASE)) for each in sources}) < 2:
+        return sources
+    ours, others = by_database(sources, session, None)
+    for each in others:
+        reason = f"{each.name} may read another database, so its log and grants are not checked."
+        notes.append(Unknown(each.location, reason, "give it a [[pipeline]] with its source-url"))
+    return ours

@@ -14,6 +14,7 @@ from cdclint.model.files import SourceFile
 from cdclint.model.health import GroupLag, Health, HistoryTopic
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
+from cdclint.rules.wording import listing
 from cdclint.sinks.clickhouse.kafka.topics import consumer_group, subscription
 from cdclint.sinks.protocol import Subscription
 from cdclint.sinks.routing.connector_routes import subscription_of
@@ -77,7 +78,7 @@ def _lags(kafka: "Kafka", state: PipelineState, notes: list[Unknown]) -> Iterato
         place = kafka.address.at(member.group)
         yield GroupLag(member.group, place, member.sink, records, bool(read), expired)
     for (why, fix), names in unchecked.items():
-        reason = f"The lag of {', '.join(names)} is not checked: {why}."
+        reason = f"The lag of {listing(names)} is not checked: {why}."
         notes.append(Unknown(kafka.address.at(), reason, fix))
 
 

@@ -117,7 +117,17 @@ class Project:
         """The sink tables, from the sink DDL alone. Raises `InputError` if that is unreadable."""
         from cdclint.lint import warehouse_tables
 
-        return warehouse_tables(self._open())
+        return warehouse_tables(self._open(connects=True))
+
+    def can_run(self) -> frozenset[str]:
+        """Which of `lint`, `live` and `reconcile` have their inputs. Connects to nothing."""
+        pipelines = self._open(connects=True).settings.pipelines
+        ready = {
+            "lint": all(each.migrations and each.connectors for each in pipelines),
+            "live": any(each.urls for each in pipelines),
+            "reconcile": all(each.urls.source and each.urls.warehouse for each in pipelines),
+        }
+        return frozenset(name for name, has_inputs in ready.items() if has_inputs)
 
     def fingerprint(self) -> str:
         """A digest that changes when any input does, even to or from being unreadable."""

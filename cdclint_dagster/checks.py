@@ -1,4 +1,4 @@
-"""The one step that evaluates every check, the job that runs it, and that job's sensor."""
+"""The one step that evaluates every check, the jobs that run it, and a sensor."""
 
 from collections.abc import Iterator
 
@@ -7,21 +7,24 @@ import dagster as dg
 from cdclint import Project
 from cdclint_dagster import private_api
 from cdclint_dagster.contracts import Contracts
+from cdclint_dagster.questions import ROWS, Question
 from cdclint_dagster.resource import CdcLintResource, project_arguments
-from cdclint_dagster.verdicts import CHECK_NAME, PIPELINE_KEY, failure
+from cdclint_dagster.verdicts import PIPELINE_KEY, Verdict, failure, is_blocking
 
-JOB_NAME = "cdclint_checks"
 _IO_MANAGER = "cdclint_io_manager"
 """The checks store nothing, and must not need the credentials of the user's IO manager."""
 
 
 def build_checks(contracts: Contracts) -> dg.AssetChecksDefinition:
     """An op with no inputs, so that it neither waits for an asset nor is skipped with one."""
-    outputs = {key: f"check_{n}" for n, key in enumerate([PIPELINE_KEY, *contracts.feeds.gated])}
+    keys = [PIPELINE_KEY, *contracts.feeds.gated]
+    specs = [_check_spec(question, key) for question in contracts.questions for key in keys]
+    outputs = {spec.key: f"check_{number}" for number, spec in enumerate(specs)}
 
     @dg.op(
         name="cdclint_contracts",
-        description="Lints the CDC pipeline's files.",
+        description="Checks the CDC pipeline.",
+        tags={"dagster/priority": "1"},  # The gates then find its results, and need not ask again.
         out={
             name: dg.Out(dg.Nothing, is_required=False, io_manager_key=_IO_MANAGER)
             for name in outputs.values()
@@ -29,34 +32,50 @@ def build_checks(contracts: Contracts) -> dg.AssetChecksDefinition:
         required_resource_keys=contracts.resource_keys,
     )
     def evaluate(context: dg.OpExecutionContext) -> Iterator[dg.Output[None]]:
-        keys = sorted(check.asset_key for check in context.selected_asset_check_keys)
-        # "Materialize all" never selects the pipeline's check, which would look green unevaluated.
-        everything = contracts.feeds.gated.keys() <= {*keys}
-        verdicts = contracts.judge(context, {PIPELINE_KEY, *keys} if everything else keys)
-        for verdict in verdicts:
-            verdict.log(context)
-        for key in keys:
-            yield dg.Output(None, outputs[key])
+        in_run, failed = private_api.assets_in_job(context.job_def), []
+        for question in contracts.questions:
+            selected = context.selected_asset_check_keys
+            checks = sorted(check for check in selected if check.name == question.check)
+            # Dagster adds an asset's checks to every run of it, which must not pay for this one.
+            if checks and not (question is ROWS and in_run):
+                failed += _evaluate(
+                    context, contracts, question, {each.asset_key for each in checks}
+                )
+                yield from (dg.Output(None, outputs[check]) for check in checks)
         # Failing here would also hold back the children of every healthy asset, so an asset in
         # the run is left to its gate, and a finding that concerns no asset stops none.
-        in_run = private_api.assets_in_job(context.job_def)
-        enforced = {*keys} - in_run - {PIPELINE_KEY} if in_run else {*keys}
-        if failed := [each for each in verdicts if each.broken and each.key in enforced]:
-            raise failure(failed)
+        spared = in_run | {PIPELINE_KEY} if in_run else ()
+        if enforced := [each for each in failed if each.key not in spared]:
+            raise failure(enforced)
 
     return private_api.checks_without_inputs(
         evaluate,
-        {name: _check_spec(key) for key, name in outputs.items()},
+        {outputs[spec.key]: spec for spec in specs},
         {_IO_MANAGER: dg.FilesystemIOManager()},
     )
 
 
-def _check_spec(key: dg.AssetKey) -> dg.AssetCheckSpec:
-    if key == PIPELINE_KEY:
-        description = "cdclint's findings that concern no asset."
-        return dg.AssetCheckSpec(CHECK_NAME, asset=key, description=description)
-    description = "Stops this asset unless the migrations, the connector and the sink DDL agree."
-    return dg.AssetCheckSpec(CHECK_NAME, asset=key, description=description, blocking=True)
+def _evaluate(
+    context: dg.OpExecutionContext, contracts: Contracts, question: Question, keys: set[dg.AssetKey]
+) -> list[Verdict]:
+    """Logs the checks, and gives those that hold their asset back."""
+    # "Materialize all" never selects the pipeline's check, which would look green unevaluated.
+    everything = contracts.feeds.gated.keys() <= keys
+    verdicts = contracts.judge(context, question, {PIPELINE_KEY, *keys} if everything else keys)
+    for verdict in verdicts:
+        verdict.log(context)
+    holds = question is not ROWS or contracts.resource(context).block_on_rows
+    return [each for each in verdicts if holds and each.broken and each.key in keys]
+
+
+def _check_spec(question: Question, key: dg.AssetKey) -> dg.AssetCheckSpec:
+    elsewhere = "cdclint's findings that concern no asset."
+    return dg.AssetCheckSpec(
+        question.check,
+        asset=key,
+        description=elsewhere if key == PIPELINE_KEY else question.check_description,
+        blocking=is_blocking(question, key),
+    )
 
 
 def pipeline_spec() -> dg.AssetSpec:
@@ -67,12 +86,15 @@ def pipeline_spec() -> dg.AssetSpec:
     )
 
 
-def build_job(checks: dg.AssetChecksDefinition) -> private_api.AssetJob:
-    return dg.define_asset_job(
-        JOB_NAME,
-        selection=dg.AssetSelection.checks(checks),
-        description="Evaluates every CDC contract, and fails if one is broken.",
-    )
+def build_job(question: Question, checks: dg.AssetChecksDefinition) -> private_api.AssetJob:
+    keys = sorted(key for key in checks.check_keys if key.name == question.check)
+    selection = dg.AssetSelection.checks(*keys)
+    return dg.define_asset_job(question.job, selection, description=question.job_description)
+
+
+def build_schedule(job: private_api.AssetJob, cron: str) -> dg.ScheduleDefinition:
+    running = dg.DefaultScheduleStatus.RUNNING
+    return dg.ScheduleDefinition(job=job, cron_schedule=cron, default_status=running)
 
 
 def build_sensor(job: private_api.AssetJob, cdc: CdcLintResource) -> dg.SensorDefinition:

@@ -5,6 +5,7 @@ from pydantic import Field
 
 from cdclint_dagster import private_api
 from cdclint_dagster.definitions import RESOURCE_KEY, extend
+from cdclint_dagster.questions import LIVE, ROWS
 from cdclint_dagster.resource import CdcLintOptions, CdcLintResource
 
 
@@ -26,6 +27,8 @@ class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
     )
     lineage: bool = Field(True, description="Draw source tables and topics on the asset graph.")
     sensor: bool = Field(False, description="Run the checks when a contract file changes.")
+    live_schedule: str | None = Field(None, description="A cron schedule for the cdc_live checks.")
+    rows_schedule: str | None = Field(None, description="A cron schedule for the cdc_rows checks.")
 
     def build_defs(self, context: dg.ComponentLoadContext) -> dg.Definitions:
         cdc = CdcLintResource(
@@ -47,6 +50,7 @@ class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
             None,
             lineage=self.lineage,
             sensor=self.sensor,
+            schedules={LIVE: self.live_schedule, ROWS: self.rows_schedule},
             only=only,
         )
         # Those components also hand their definitions to Dagster, so copies would be duplicates.

@@ -1,35 +1,48 @@
 """The run-time side: verdicts for a run, and the gate that acts on them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import dagster as dg
 
 from cdclint_dagster import private_api
 from cdclint_dagster.feeds import Feeds
-from cdclint_dagster.resource import CdcLintResource, take_snapshot
+from cdclint_dagster.questions import CONTRACT, LIVE, ROWS, Question
+from cdclint_dagster.resource import CdcLintResource, ask, blocking
 from cdclint_dagster.verdicts import Verdict, Verdicts, failure
 from cdclint_dagster.wrapping import BlockedAssets
 
 
 class Contracts:
-    def __init__(self, feeds: Feeds, cdc: CdcLintResource, resource_key: str | None) -> None:
+    def __init__(
+        self,
+        feeds: Feeds,
+        questions: Sequence[Question],
+        cdc: CdcLintResource,
+        resource_key: str | None,
+    ) -> None:
         """With a `resource_key`, a run uses that resource as the run configures it."""
         self.feeds = feeds
+        self.questions = questions
         self.resource_keys = {resource_key} if resource_key else set()
         self._cdc = cdc
         self._resource_key = resource_key
-        self._latest: tuple[str, Verdicts] | None = None
+        self._latest: dict[Question, tuple[str, Verdicts]] = {}
 
-    def judge(self, context: dg.OpExecutionContext, keys: Iterable[dg.AssetKey]) -> list[Verdict]:
-        return [self._verdicts(context).of(key) for key in sorted(keys)]
+    def resource(self, context: dg.OpExecutionContext) -> CdcLintResource:
+        return getattr(context.resources, self._resource_key) if self._resource_key else self._cdc
+
+    def judge(
+        self, context: dg.OpExecutionContext, question: Question, keys: Iterable[dg.AssetKey]
+    ) -> list[Verdict]:
+        return [self._verdicts(context, question).of(key) for key in sorted(keys)]
 
     def gate(self, context: dg.OpExecutionContext) -> BlockedAssets | None:
         """If only part of this step may run, its selection is narrowed to that part."""
         served = private_api.assets_served(context)
-        verdicts = self.judge(context, (key for key in served if key in self.feeds.gated))
-        for verdict in verdicts:
-            if _is_news(context, verdict.evaluation()):
-                verdict.log(context)
+        keys = sorted(key for key in served if key in self.feeds.gated)
+        verdicts = (
+            each for question in self.questions for each in self._at_gate(context, question, keys)
+        )
         broken = [verdict for verdict in verdicts if verdict.broken]
         if not broken:
             return None
@@ -40,21 +53,55 @@ class Contracts:
         private_api.narrow(context, held)
         return BlockedAssets(failure(broken), logged, partial=True)
 
-    def _verdicts(self, context: dg.OpExecutionContext) -> Verdicts:
+    def _at_gate(
+        self, context: dg.OpExecutionContext, question: Question, keys: Iterable[dg.AssetKey]
+    ) -> Iterator[Verdict]:
+        for key in keys:
+            check = dg.AssetCheckKey(key, question.check)
+            if question is ROWS:
+                if self.resource(context).block_on_rows and (
+                    last := _last_comparison(context, check)
+                ):
+                    yield Verdict.recorded(question, last)
+                continue
+            earlier = private_api.recorded(context, check)
+            # Each step may be a process of its own, and need not query production again.
+            if question is LIVE and earlier:
+                yield Verdict.recorded(question, earlier)
+                continue
+            verdict = self._verdicts(context, question).of(key)
+            if _is_news(context, earlier, verdict.evaluation()):
+                verdict.log(context)
+            yield verdict
+
+    def _verdicts(self, context: dg.OpExecutionContext, question: Question) -> Verdicts:
         # Even a fingerprint reads every file, which is too much for each of a run's steps.
-        latest = self._latest
+        latest = self._latest.get(question)
         if latest is None or latest[0] != context.run_id:
-            key = self._resource_key
-            cdc = getattr(context.resources, key) if key else self._cdc
-            outcome = take_snapshot(cdc).lint()
-            verdicts = Verdicts(outcome, self.feeds.gated, cdc.block_by_column, self.feeds.unfed)
-            latest = self._latest = context.run_id, verdicts
+            cdc, feeds = self.resource(context), self.feeds
+            unfed = feeds.unfed if question is CONTRACT else ()
+            verdicts = Verdicts(question, ask(cdc, question), feeds.gated, blocking(cdc), unfed)
+            latest = self._latest[question] = context.run_id, verdicts
         return latest[1]
 
 
-def _is_news(context: dg.OpExecutionContext, now: dg.AssetCheckEvaluation) -> bool:
+def _last_comparison(
+    context: dg.OpExecutionContext, check: dg.AssetCheckKey
+) -> dg.AssetCheckEvaluation | None:
+    """An attempt that reached no database, which has no counts, does not clear a difference."""
+    for evaluation in private_api.completed(context, check):
+        if evaluation.metadata or evaluation.severity is dg.AssetCheckSeverity.ERROR:
+            return evaluation
+    return None
+
+
+def _is_news(
+    context: dg.OpExecutionContext,
+    earlier: dg.AssetCheckEvaluation | None,
+    now: dg.AssetCheckEvaluation,
+) -> bool:
     """A run holds each check once, unless its files change the outcome while it runs."""
-    if earlier := private_api.recorded(context, now.asset_check_key):
+    if earlier:
         return (earlier.passed, earlier.severity) != (now.passed, now.severity)
     # A job may leave the check out, and a re-execution does not repeat the checks' step.
     return not private_api.evaluates(context, now.asset_check_key)

@@ -2,7 +2,7 @@
 
 import gc
 import warnings
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -11,13 +11,20 @@ import dagster as dg
 
 from cdclint import InputError, Report
 from cdclint_dagster import private_api
-from cdclint_dagster.checks import JOB_NAME, build_checks, build_job, build_sensor, pipeline_spec
+from cdclint_dagster.checks import (
+    build_checks,
+    build_job,
+    build_schedule,
+    build_sensor,
+    pipeline_spec,
+)
 from cdclint_dagster.contracts import Contracts
 from cdclint_dagster.feeds import Feeds, Overrides, plan_feeds
 from cdclint_dagster.lineage import draw
 from cdclint_dagster.linking import Links
 from cdclint_dagster.matching import WarehouseTables
-from cdclint_dagster.resource import CdcLintResource, take_snapshot
+from cdclint_dagster.questions import CONTRACT, LIVE, ROWS, Question
+from cdclint_dagster.resource import CdcLintResource, ask, declared_tables, questions
 from cdclint_dagster.translator import CdcLintTranslator
 from cdclint_dagster.verdicts import listed
 
@@ -32,6 +39,8 @@ def with_cdc_contracts(
     translator: CdcLintTranslator | None = None,
     lineage: bool = True,
     sensor: bool = False,
+    live_schedule: str | None = None,
+    rows_schedule: str | None = None,
 ) -> dg.Definitions:
     """A copy of `defs` in which no asset runs while a sink table that feeds it is broken.
 
@@ -43,6 +52,8 @@ def with_cdc_contracts(
         translator: The same choice as code, and the look of the added nodes.
         lineage: Whether to draw source tables, topics and sink tables on the asset graph.
         sensor: Whether to add a sensor that runs the checks when a contract file changes.
+        live_schedule: A cron schedule for the checks of the running systems.
+        rows_schedule: A cron schedule for the comparison of rows.
     """
     if not (isinstance(defs, dg.Definitions) and isinstance(cdc, CdcLintResource)):
         raise TypeError(
@@ -51,7 +62,10 @@ def with_cdc_contracts(
         )
     defs = private_api.adopt_targets(defs)
     key = next((key for key, each in (defs.resources or {}).items() if each is cdc), RESOURCE_KEY)
-    extension = extend(defs, cdc, key, feeds or {}, translator, lineage=lineage, sensor=sensor)
+    schedules = {LIVE: live_schedule, ROWS: rows_schedule}
+    extension = extend(
+        defs, cdc, key, feeds or {}, translator, lineage=lineage, sensor=sensor, schedules=schedules
+    )
     if (defs.resources or {}).get(key, cdc) is not cdc:
         raise dg.DagsterInvalidDefinitionError(
             f'Another resource is named "{key}". Add the CdcLintResource that is passed to '
@@ -102,24 +116,27 @@ def extend(
     *,
     lineage: bool,
     sensor: bool,
+    schedules: Mapping[Question, str | None],
     only: Container[dg.AssetKey] | None = None,
 ) -> Extension:
     """With `only`, no other asset is checked or gated."""
     private_api.verify()
     _refuse_unknowable(defs)
     translator = translator or CdcLintTranslator()
-    snapshot = take_snapshot(cdc)
+    asked = questions(cdc)
+    _refuse_unanswerable(asked, sensor, schedules)
     # If the lint cannot run there is nothing to draw, and every gate will say why.
-    report = snapshot.lint() if lineage else None
+    report = ask(cdc, CONTRACT) if lineage and CONTRACT in asked else None
     try:
-        tables = WarehouseTables(snapshot.tables)
+        tables = WarehouseTables(declared_tables(cdc, asked, overrides))
     except InputError as error:
         message = f"cdclint cannot tell which assets to gate: {error}"
         raise dg.DagsterInvalidDefinitionError(message) from None
     if not tables.by_name:
-        raise dg.DagsterInvalidDefinitionError(
-            "cdclint cannot tell which assets to gate: no sink DDL declares a table."
-        )
+        message = "cdclint cannot tell which assets to gate: no sink DDL declares a table."
+        if LIVE in asked:
+            message += " Loading connects to nothing, so name the tables in `feeds`."
+        raise dg.DagsterInvalidDefinitionError(message)
     assets = private_api.resolve_assets([*(defs.assets or ()), *(defs.asset_checks or ())])
     feeds = plan_feeds(tables, assets, overrides, translator, only)
     _refuse_built_jobs(defs, feeds)
@@ -127,23 +144,24 @@ def extend(
     flows = report.flows if isinstance(report, Report) else ()
     drawing = draw(flows, tables, feeds, assets, translator)
     links = Links(drawing, assets, defs)
-    contracts = Contracts(feeds, cdc, resource_key)
+    contracts = Contracts(feeds, asked, cdc, resource_key)
     checks = build_checks(contracts)
-    job = build_job(checks)
+    jobs = {question: build_job(question, checks) for question in asked}
     added = dg.Definitions(
         assets=[pipeline_spec(), *drawing.nodes, *links.stubs()],
         asset_checks=[checks],
-        jobs=[job],
-        sensors=[build_sensor(job, cdc)] if sensor else [],
+        jobs=jobs.values(),
+        schedules=[build_schedule(jobs[each], cron) for each, cron in schedules.items() if cron],
+        sensors=[build_sensor(jobs[CONTRACT], cdc)] if sensor else [],
     )
     return Extension(contracts, added, links.applied_to)
 
 
 def _refuse_unknowable(defs: dg.Definitions) -> None:
-    if any(job.name == JOB_NAME for job in defs.jobs or ()):
+    if taken := {job.name for job in defs.jobs or ()} & {CONTRACT.job, LIVE.job}:
         raise dg.DagsterInvalidDefinitionError(
-            f"These definitions already have {JOB_NAME}. Add the contracts once, and list several "
-            "pipelines as [[pipeline]] tables in cdclint.toml."
+            f"These definitions already have {min(taken)}. Add the contracts once, and list "
+            "several pipelines as [[pipeline]] tables in cdclint.toml."
         )
     for asset in defs.assets or ():
         if not isinstance(asset, dg.AssetsDefinition | dg.AssetSpec | dg.SourceAsset):
@@ -151,6 +169,19 @@ def _refuse_unknowable(defs: dg.Definitions) -> None:
                 f"cdclint cannot gate a {type(asset).__name__}, whose assets are not known until "
                 "later. Merge it in after with_cdc_contracts."
             )
+
+
+def _refuse_unanswerable(
+    asked: Container[Question], sensor: bool, schedules: Mapping[Question, str | None]
+) -> None:
+    needs = {
+        CONTRACT: "`sensor` needs the files of the migrations and the connector",
+        LIVE: "`live_schedule` needs an address, such as source_url",
+        ROWS: "`rows_schedule` needs source_url and warehouse_url",
+    }
+    for question, wanted in ((CONTRACT, sensor), *schedules.items()):
+        if wanted and question not in asked:
+            raise dg.DagsterInvalidDefinitionError(f"cdclint: {needs[question]}.")
 
 
 def _refuse_built_jobs(defs: dg.Definitions, feeds: Feeds) -> None:

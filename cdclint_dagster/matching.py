@@ -64,6 +64,10 @@ class WarehouseTables:
             return found
         raise no_such("sink table", name, self.by_name)
 
+    def as_served(self, names: Iterable[str]) -> set[str]:
+        """The names, and the tables here that they stand for with more or fewer qualifiers."""
+        return {*names, *self.with_stores(each for name in names for each in self._named(name))}
+
     def behind(self, key: dg.AssetKey, metadata: Mapping[str, Any]) -> list[str]:
         """The tables that `dagster/table_name` names, else those that the key ends in."""
         stated = metadata.get("dagster/table_name")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 AssetJob: TypeAlias = "UnresolvedAssetJobDefinition"
 
+_MOST_RESULTS = 100
 _NEEDED_IN_A_RUN = (
     "dagster:AssetsDefinition.subset_for",
     "dagster:DagsterInstance.get_latest_asset_check_evaluation_record",
@@ -32,6 +33,7 @@ _NEEDED_IN_A_RUN = (
     "dagster._core.definitions.assets.job.asset_layer:AssetLayer.executable_asset_keys",
     "dagster._core.definitions.assets.job.asset_layer:AssetLayer.get_op_output_handle",
     "dagster._core.execution.plan.compute_generator:validate_and_coerce_op_result_to_iterator",
+    "dagster._core.storage.event_log.base:EventLogStorage.get_asset_check_execution_history",
 )
 
 
@@ -257,6 +259,20 @@ def recorded(
     record = context.instance.get_latest_asset_check_evaluation_record(check)
     found = record.evaluation if record and record.run_id == context.run_id else None
     return found if isinstance(found, dg.AssetCheckEvaluation) else None  # Else only planned.
+
+
+def completed(
+    context: dg.OpExecutionContext, check: dg.AssetCheckKey
+) -> list[dg.AssetCheckEvaluation]:
+    """The check's recent results from any run, the latest first."""
+    from dagster._core.storage.asset_check_execution_record import (
+        COMPLETED_ASSET_CHECK_EXECUTION_RECORD_STATUSES as STATUSES,
+    )
+
+    storage = context.instance.event_log_storage
+    records = storage.get_asset_check_execution_history(check, _MOST_RESULTS, status=STATUSES)
+    found = (record.evaluation for record in records)
+    return [each for each in found if isinstance(each, dg.AssetCheckEvaluation)]
 
 
 def take_logged(context: dg.OpExecutionContext) -> list[Any]:

@@ -1,17 +1,27 @@
 """The resource that says where the contract files are and how strict to be."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Container, Sequence
 from typing import Any
 
 import dagster as dg
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
-from cdclint import InputError
+from cdclint import InputError, Location, Project, Report, WarehouseTable
 from cdclint_dagster.matching import WarehouseTables
-from cdclint_dagster.snapshot import Snapshot, current_snapshot
-from cdclint_dagster.verdicts import Verdicts, failure
+from cdclint_dagster.questions import CONTRACT, LIVE, QUESTIONS, ROWS, Question
+from cdclint_dagster.snapshot import NoReport, Snapshot, attempt, current_snapshot
+from cdclint_dagster.verdicts import Blocking, Verdicts, failure
 from cdclint_dagster.wrapping import running_context
+
+_ADDRESSES = ("source_url", "connect_url", "warehouse_url", "kafka_url")
+_OWN = ("connector", "branch_fail_on", "block_by_column", "block_unreachable", "block_on_rows")
+"""The options that `Project` does not take."""
+
+
+def _address(description: str) -> Any:
+    secret = {"dagster__is_secret": True}
+    return Field(None, description=description, repr=False, json_schema_extra={**secret})
 
 
 class CdcLintOptions(dg.Config):
@@ -36,10 +46,23 @@ class CdcLintOptions(dg.Config):
     block_by_column: bool = Field(
         False, description="Build a model or view that provably reads no broken column."
     )
+    source_url: str | None = _address("The source database's address.")
+    connect_url: str | None = _address("The root of Kafka Connect's REST API.")
+    warehouse_url: str | None = _address("The warehouse's address.")
+    kafka_url: str | None = _address("A Kafka broker, as host:port, for consumer lag.")
+    kafka_properties: str | None = Field(None, description="A Kafka client's properties file.")
+    max_slot_lag: str | None = Field(None, description="The WAL that a slot may hold, such as 1GB.")
+    max_outage: str | None = Field(
+        None, description="The stop that a log must outlast, such as 3d."
+    )
+    max_lag: int | None = Field(None, description="The records that a sink may be behind.")
+    settle: str | None = Field(None, description="The wait before rows are compared again.")
+    block_unreachable: bool = Field(False, description="Block while a system cannot be reached.")
+    block_on_rows: bool = Field(False, description="Block while the last cdc_rows check is red.")
 
 
 class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions):
-    """Lints a CDC pipeline's files whenever a run needs a verdict.
+    """Checks a CDC pipeline's files, and any running systems, whenever a run needs a verdict.
 
     With no inputs named, they come from the `cdclint.toml`, `pyproject.toml` or bundle in or
     above `project_dir`.
@@ -68,22 +91,25 @@ class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions
         Without `tables`, those are the tables that its assets, or their dependencies, are named
         after.
         """
-        snapshot = take_snapshot(self)
-        outcome = snapshot.lint()
+        outcomes = {each: ask(self, each) for each in questions(self) if each is not ROWS}
         tables = [tables] if isinstance(tables, str) else tables
         specs = context.assets_def.specs if context.has_assets_def else ()
         selected = [spec for spec in specs if spec.key in context.selected_asset_keys]
         try:
-            reads = _reads(WarehouseTables(snapshot.tables), selected, tables, context.op_def.name)
+            declared = WarehouseTables(declared_tables(self, outcomes, tables))
+            reads = _reads(declared, selected, tables, context.op_def.name)
         except (InputError, dg.DagsterInvalidDefinitionError) as error:
             message = f"The CDC contract could not be checked: {error}"
             raise dg.Failure(message, allow_retries=False) from None
-        verdicts = Verdicts(outcome, reads, self.block_by_column)
-        judged = {key: verdicts.of(key) for key in reads}
-        # The context of a unit test, which calls the asset directly, can record no check.
-        for spec in selected if running_context() else ():
-            judged[spec.key].log(context)
-        if broken := [verdict for verdict in judged.values() if verdict.broken]:
+        broken = []
+        for question, outcome in outcomes.items():
+            verdicts = Verdicts(question, outcome, reads, blocking(self))
+            judged = {key: verdicts.of(key) for key in reads}
+            # The context of a unit test, which calls the asset directly, can record no check.
+            for spec in selected if running_context() else ():
+                judged[spec.key].log(context)
+            broken += [verdict for verdict in judged.values() if verdict.broken]
+        if broken:
             raise failure(broken)
 
 
@@ -114,10 +140,9 @@ def _near(warehouse: WarehouseTables, spec: dg.AssetSpec) -> list[str]:
 
 
 def project_arguments(cdc: CdcLintResource) -> dict[str, Any]:
-    own = {"connector", "branch_fail_on", "block_by_column"}
-    arguments = {
-        name: getattr(cdc, name) for name in CdcLintOptions.model_fields if name not in own
-    }
+    """All but the addresses, which the files' verdict neither needs nor keeps."""
+    names = (name for name in CdcLintOptions.model_fields if name not in (*_OWN, *_ADDRESSES))
+    arguments = {name: getattr(cdc, name) for name in names}
     arguments["directory"] = cdc.project_dir
     if cdc.connector is not None:
         arguments["connectors"] = [cdc.connector, *cdc.connectors]
@@ -144,3 +169,55 @@ def _resolved(value: Any) -> Any:
 
 def take_snapshot(cdc: CdcLintResource) -> Snapshot:
     return current_snapshot(project_arguments(cdc))
+
+
+def blocking(cdc: CdcLintResource) -> Blocking:
+    return Blocking(cdc.block_by_column, cdc.block_unreachable, cdc.block_on_rows)
+
+
+def _unconnected(cdc: CdcLintResource) -> Project:
+    """A project that knows only which addresses are given, so that no EnvVar need be set yet."""
+    given = {name: getattr(cdc, name) and "given" for name in _ADDRESSES}
+    return Project(**project_arguments(cdc), **given)
+
+
+def questions(cdc: CdcLintResource) -> list[Question]:
+    """Those that the inputs can answer. Nothing is connected to."""
+    try:
+        methods = _unconnected(cdc).can_run()
+    except InputError:  # The checks will say why.
+        return [CONTRACT]
+    return [each for each in QUESTIONS if each.method in methods] or [CONTRACT]
+
+
+def declared_tables(
+    cdc: CdcLintResource, asked: Container[Question], named: Collection[str]
+) -> Sequence[WarehouseTable]:
+    """The tables of the sink DDL or, where only a running warehouse has them, those `named`."""
+    tables = take_snapshot(cdc).tables if CONTRACT in asked else _unconnected(cdc).warehouse()
+    if tables or LIVE not in asked:
+        return tables
+    where = Location("feeds")
+    return [
+        WarehouseTable(
+            name=name,
+            bare_name=name.rpartition(".")[2],
+            dialect="",
+            kind="table",
+            columns={},
+            location=where,
+        )
+        for name in named
+    ]
+
+
+def ask(cdc: CdcLintResource, question: Question) -> Report | NoReport:
+    """Only the files' report is kept, since a running system changes with no file to show it."""
+    if question is CONTRACT:
+        return take_snapshot(cdc).lint()
+    try:
+        addresses = {name: _resolved(getattr(cdc, name)) for name in _ADDRESSES}
+    except dg.DagsterInvalidDefinitionError as error:
+        return NoReport(str(error))
+    project = Project(**project_arguments(cdc), **addresses)
+    return attempt(project.live if question is LIVE else project.reconcile)

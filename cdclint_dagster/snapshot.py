@@ -1,11 +1,28 @@
-"""What the contract files say in one state, worked out at most once a process."""
+"""Asks cdclint for a report. That of the files is worked out once a process while they last."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from cdclint import InputError, Project, Report, WarehouseTable
+from cdclint import InputError, Project, Report, UnreachableError, WarehouseTable
+
+
+@dataclass(frozen=True, slots=True)
+class NoReport:
+    reason: str
+    unreachable: bool = False
+
+
+def attempt(ask: Callable[[], Report]) -> Report | NoReport:
+    try:
+        return ask()
+    except InputError as error:
+        return NoReport(str(error), isinstance(error, UnreachableError))
+    except Exception as error:
+        # Only an InputError's text is known to hold no password.
+        return NoReport(f"it stopped on an internal {type(error).__name__}; run cdclint to see it")
 
 
 class Snapshot:
@@ -17,16 +34,11 @@ class Snapshot:
     def tables(self) -> tuple[WarehouseTable, ...]:
         return self._report.tables if self._report else self._project.warehouse()
 
-    def lint(self) -> Report | str:
-        """The report, or why there is none. A failure may pass, so it is not remembered."""
-        try:
-            self._report = self._report or self._project.lint()
-        except InputError as error:
-            return str(error)
-        except Exception as error:
-            # Only an InputError's text is known to hold no password.
-            return f"it stopped on an internal {type(error).__name__}; run cdclint to see it"
-        return self._report
+    def lint(self) -> Report | NoReport:
+        """A failure may pass, so it is not remembered."""
+        outcome = self._report or attempt(self._project.lint)
+        self._report = outcome if isinstance(outcome, Report) else None
+        return outcome
 
 
 def current_snapshot(arguments: Mapping[str, Any]) -> Snapshot:

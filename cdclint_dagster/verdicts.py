@@ -9,26 +9,41 @@ from dataclasses import dataclass, replace
 import dagster as dg
 
 from cdclint import Finding, Report, Severity
+from cdclint_dagster.figures import SOURCE_ROWS, figures
+from cdclint_dagster.matching import WarehouseTables
+from cdclint_dagster.questions import CONTRACT, ROWS, Question
+from cdclint_dagster.snapshot import NoReport
 
-CHECK_NAME = "cdc_contract"
 PIPELINE_KEY = dg.AssetKey(["cdc", "pipeline"])
 """The node whose check holds the findings that concern no asset."""
 
 _NOT_CHECKED = "not-checked"
+_FENCED = re.compile(r"(`{3,})text\n(.*)\n\1", re.DOTALL)
 _MOST_SHOWN = 10
 _WIDTH = 88  # The check's page does not wrap a code block.
 
 
 @dataclass(frozen=True, slots=True)
+class Blocking:
+    """The user's choices of what holds an asset back."""
+
+    by_column: bool
+    when_unreachable: bool
+    on_rows: bool
+
+
+@dataclass(frozen=True, slots=True)
 class _Entry:
     finding: Finding
-    blocks: bool
+    fails: bool
+    holds: bool
+    """Whether a failure holds its assets back."""
     assets: Sequence[dg.AssetKey]
 
     @property
     def prominent(self) -> bool:
         notable = self.finding.severity is not Severity.INFO or self.finding.rule == _NOT_CHECKED
-        return self.blocks or notable
+        return self.fails or notable
 
     @property
     def blind(self) -> bool:
@@ -40,21 +55,30 @@ class _Entry:
         lines = [f"{finding.severity} {finding.rule} {finding.location}", finding.message]
         if finding.fix:
             lines.append(f"fix: {finding.fix}")
-        if self.blocks and self.assets:
+        if self.fails and self.holds and self.assets:
             lines.append(f"holds back: {listed(self.assets)}")
         return "\n".join(lines).replace("\n", "\n  ")
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    question: Question
     key: dg.AssetKey
     broken: bool
     warned: bool
     headline: str
     details: Sequence[str]
     """Plain text, a finding each."""
-    remarks: Sequence[str]
-    metadata: Mapping[str, int | str | dg.MarkdownMetadataValue]
+    remarks: Sequence[str] = ()
+    metadata: Mapping[str, int | str | dg.MarkdownMetadataValue] | None = None
+
+    @classmethod
+    def recorded(cls, question: Question, evaluation: dg.AssetCheckEvaluation) -> "Verdict":
+        """What a gate needs of a verdict that another step or run reached."""
+        broken = not evaluation.passed and evaluation.severity is dg.AssetCheckSeverity.ERROR
+        findings = _FENCED.search(evaluation.description or "")
+        details = [findings[2]] if findings else []
+        return cls(question, evaluation.asset_key, broken, False, question.broken, details)
 
     def log(self, context: dg.AssetExecutionContext | dg.OpExecutionContext) -> None:
         # A yielded result would fail the step that all the checks share.
@@ -65,65 +89,95 @@ class Verdict:
         parts = [f"**{self.headline}**", _fenced(self.details), *self.remarks]
         return dg.AssetCheckEvaluation(
             asset_key=self.key,
-            check_name=CHECK_NAME,
+            check_name=self.question.check,
             passed=not (self.broken or self.warned),
             severity=dg.AssetCheckSeverity.WARN if amber else dg.AssetCheckSeverity.ERROR,
             description="\n\n".join(part for part in parts if part),
             metadata=self.metadata,
-            blocking=self.key != PIPELINE_KEY,
+            blocking=is_blocking(self.question, self.key),
         )
+
+
+def is_blocking(question: Question, key: dg.AssetKey) -> bool:
+    """Whether the asset's children wait for the check. Ordinary runs do not compare rows."""
+    return key != PIPELINE_KEY and question is not ROWS
 
 
 class Verdicts:
     def __init__(
         self,
-        outcome: Report | str,
+        question: Question,
+        outcome: Report | NoReport,
         gated: Mapping[dg.AssetKey, Collection[str]],
-        by_column: bool,
+        blocking: Blocking,
         unfed: Sequence[str] = (),
     ) -> None:
-        """`outcome` is a report, or the reason why the lint could not run."""
+        self._question = question
         self._outcome = outcome
-        self._gated = gated
-        self._declared = (
-            {each.name for each in outcome.tables} if isinstance(outcome, Report) else set()
-        )
+        self._blocking = blocking
         self._unfed = unfed
         self._entries: dict[dg.AssetKey, list[_Entry]] = defaultdict(list)
-        for entry in _entries(outcome, gated, by_column) if isinstance(outcome, Report) else ():
-            for key in entry.assets or [PIPELINE_KEY]:
-                self._entries[key].append(entry)
+        self._tables = WarehouseTables(outcome.tables if isinstance(outcome, Report) else ())
+        # A server gives every table its database, which the DDL may leave off.
+        self._gated = (
+            gated
+            if question is CONTRACT
+            else {key: self._tables.as_served(names) for key, names in gated.items()}
+        )
+        if isinstance(outcome, Report):
+            holds = question is not ROWS or blocking.on_rows
+            for entry in _entries(outcome, self._gated, blocking.by_column, holds):
+                for key in entry.assets or [PIPELINE_KEY]:
+                    self._entries[key].append(entry)
         # A blind spot that names no table may hide a fault in any, so none is called whole.
-        blind = [replace(each, blocks=False) for each in self._entries[PIPELINE_KEY] if each.blind]
+        blind = [replace(each, fails=False) for each in self._entries[PIPELINE_KEY] if each.blind]
         for key in gated:
             self._entries[key] += blind
 
     def of(self, key: dg.AssetKey) -> Verdict:
-        report = self._outcome
-        if isinstance(report, str):
-            return _unchecked(key, f"cdclint cannot run: {report}")
+        question, report = self._question, self._outcome
+        if isinstance(report, NoReport):
+            blocks = self._blocking.when_unreachable or not report.unreachable
+            return self._unchecked(key, f"{question.command} cannot run: {report.reason}", blocks)
         tables = sorted(self._gated.get(key, ()))
-        if tables and self._declared.isdisjoint(tables):
-            gone = f"The sink DDL no longer has {', '.join(tables)}."
-            return _unchecked(key, f"{gone} If that is meant, reload the code location.")
+        if tables and self._tables.by_name.keys().isdisjoint(tables):
+            where = "sink DDL no longer has" if question is CONTRACT else "warehouse does not have"
+            gone = f"The {where} {', '.join(tables)}. If that is meant, reload the code location."
+            return self._unchecked(key, gone, blocks=True)
         entries = self._entries[key]
         shown = [entry for entry in entries if entry.prominent]
-        broken = any(entry.blocks for entry in shown)
+        broken = any(entry.fails for entry in shown)
         warned = any(entry.finding.severity is not Severity.INFO for entry in shown)
-        headline = _headline(key, broken=broken, warned=warned, partial=bool(shown))
-        remarks = [] if report.base else ["The diff rules were skipped: no base to compare with."]
-        details = _texts(shown)
+        measured = figures(report, self._tables, tables)
+        uncompared = question is ROWS and bool(tables) and SOURCE_ROWS not in measured
+        partial = bool(shown) or uncompared
+        headline = self._headline(key, broken=broken, warned=warned, partial=partial)
+        skipped = question is CONTRACT and not report.base
+        remarks = ["The diff rules were skipped: no base to compare with."] if skipped else []
+        details = _texts(shown, question)
         if key == PIPELINE_KEY and self._unfed:
             details.append(f"sink tables that feed no asset: {', '.join(self._unfed)}")
-        return Verdict(key, broken, warned, headline, details, remarks, _metadata(report, entries))
+        metadata = _metadata(report, entries, question) | measured
+        return Verdict(question, key, broken, warned, headline, details, remarks, metadata)
 
+    def _unchecked(self, key: dg.AssetKey, reason: str, blocks: bool) -> Verdict:
+        headline = f"{self._question.subject} could not be checked."
+        return Verdict(self._question, key, blocks, True, headline, [reason])
 
-def _unchecked(key: dg.AssetKey, reason: str) -> Verdict:
-    return Verdict(key, True, False, "The CDC contract could not be checked.", [reason], [], {})
+    def _headline(self, key: dg.AssetKey, *, broken: bool, warned: bool, partial: bool) -> str:
+        if broken:
+            return self._question.broken
+        if warned:
+            return f"{self._question.subject} has warnings, which block nothing."
+        if partial:
+            return "No fault was found, but not everything could be checked."
+        if key == PIPELINE_KEY:
+            return "No fault was found outside the assets' own contracts."
+        return self._question.sound
 
 
 def _entries(
-    report: Report, gated: Mapping[dg.AssetKey, Collection[str]], by_column: bool
+    report: Report, gated: Mapping[dg.AssetKey, Collection[str]], by_column: bool, holds: bool
 ) -> list[_Entry]:
     """Blocking findings first, so that they are never among those left unshown."""
     readers: dict[str, list[dg.AssetKey]] = defaultdict(list)
@@ -134,24 +188,12 @@ def _entries(
     for finding in report.findings:
         hit = [each.table for each in finding.impacts if each.columns != () or not by_column]
         assets = sorted({key for table in hit for key in readers.get(table, ())})
-        entries.append(_Entry(finding, finding.severity.reaches(report.fail_on), assets))
-    return sorted(entries, key=lambda entry: not entry.blocks)
-
-
-def _headline(key: dg.AssetKey, *, broken: bool, warned: bool, partial: bool) -> str:
-    if broken:
-        return "The CDC contract is broken."
-    if warned:
-        return "The CDC contract has warnings, which block nothing."
-    if partial:
-        return "No fault was found, but not everything could be checked."
-    if key == PIPELINE_KEY:
-        return "No fault was found outside the assets' own contracts."
-    return "The source, the connector and the sink agree."
+        entries.append(_Entry(finding, finding.severity.reaches(report.fail_on), holds, assets))
+    return sorted(entries, key=lambda entry: not entry.fails)
 
 
 def _metadata(
-    report: Report, entries: Sequence[_Entry]
+    report: Report, entries: Sequence[_Entry], question: Question
 ) -> dict[str, int | str | dg.MarkdownMetadataValue]:
     severities = [entry.finding.severity for entry in entries]
     metadata: dict[str, int | str | dg.MarkdownMetadataValue] = {
@@ -159,16 +201,16 @@ def _metadata(
         "warnings": severities.count(Severity.WARNING),
     }
     if notes := [entry for entry in entries if not entry.prominent]:
-        metadata["notes"] = dg.MetadataValue.md(_fenced(_texts(notes)))
+        metadata["notes"] = dg.MetadataValue.md(_fenced(_texts(notes, question)))
     if report.base:
         metadata["base"] = report.base
     return metadata
 
 
-def _texts(entries: Sequence[_Entry]) -> list[str]:
+def _texts(entries: Sequence[_Entry], question: Question) -> list[str]:
     texts = [str(entry) for entry in entries[:_MOST_SHOWN]]
     if hidden := len(entries) - len(texts):
-        texts.append(f"and {hidden} more: run cdclint to see them all")
+        texts.append(f"and {hidden} more: run {question.command} to see them all")
     return texts
 
 
@@ -193,7 +235,7 @@ def listed(keys: Sequence[dg.AssetKey]) -> str:
 
 
 def failure(broken: Sequence[Verdict], held: Iterable[dg.AssetKey] = ()) -> dg.Failure:
-    """Fails a step. A retry would read the same files, so none is allowed."""
+    """Fails a step. A retry would come to the same verdict, so none is allowed."""
     keys = sorted({*held, *(verdict.key for verdict in broken)} - {PIPELINE_KEY})
     blocked = f" Blocked: {listed(keys)}." if keys else ""
     details = dict.fromkeys(text for verdict in broken for text in verdict.details)

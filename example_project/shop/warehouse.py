@@ -16,22 +16,23 @@ class Warehouse(dg.ConfigurableResource):
         from chdb.session import Session  # Large, and a blocked asset has no use for it.
 
         with Session() as session:
-            for statement in (*_tables(), *_messages()):
-                session.query(statement)
+            # A Null table runs its views on what is inserted, as a Kafka table on what it reads.
+            session.query(re.sub(r"Kafka\(.*?\)", "Null", ddl()))
+            for topic, message in messages():
+                table = topic.rpartition(".")[2]
+                session.query(f"INSERT INTO kafka_{table} FORMAT JSONEachRow {message}")
             rows = str(session.query(sql, "JSONEachRow"))
         return [json.loads(row) for row in rows.splitlines()]
 
 
-def _tables() -> Iterator[str]:
-    """A Null table runs its views on what is inserted, as a Kafka table does on what it reads."""
-    for path in sorted(ROOT.glob("warehouse/*.sql")):
-        yield re.sub(r"Kafka\(.*?\)", "Null", path.read_text())
+def ddl() -> str:
+    return "".join(path.read_text() for path in sorted(ROOT.glob("warehouse/*.sql")))
 
 
-def _messages() -> Iterator[str]:
-    """The recordings hold every column, so leave out those that the connector does not list."""
+def messages() -> Iterator[tuple[str, str]]:
+    """Each topic and recorded message, without the columns that the connector does not list."""
     config = json.loads((ROOT / "cdc/connector.json").read_text())["config"]
-    listed = re.compile("|".join(config["column.include.list"].split(",")))
+    listed = re.compile("|".join(config.get("column.include.list", ".*").split(",")))
     for path in sorted(ROOT.glob("recordings/*.jsonl")):
         _, schema, table = path.stem.split(".")
         for line in path.read_text().splitlines():
@@ -40,4 +41,4 @@ def _messages() -> Iterator[str]:
                 for name, value in json.loads(line).items()
                 if name.startswith("__") or listed.fullmatch(f"{schema}.{table}.{name}")
             }
-            yield f"INSERT INTO kafka_{table} FORMAT JSONEachRow {json.dumps(sent)}"
+            yield path.stem, json.dumps(sent)

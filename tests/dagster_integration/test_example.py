@@ -12,9 +12,10 @@ from tests.dagster_integration.shop import RULE
 from tests.support.systems import require
 
 
-def run(example):
+def run(example, *arguments):
     require(find_spec("chdb"), "chdb")
-    done = subprocess.run([sys.executable, example / "run.py"], capture_output=True, text=True)
+    command = [sys.executable, example / "run.py", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
 
@@ -59,6 +60,15 @@ def test_renaming_a_column_that_the_view_reads_blocks_the_revenue(example):
     assert re.findall(r"^BLOCKED +(\w+)$", output, re.MULTILINE) == ["daily_revenue"]
     assert "error sink-column-unknown warehouse/orders.sql:4" in output
     assert "db/migrations/0003_rename.sql:1 renames total_cents to gross_cents" in output
+
+
+def test_the_running_shop_shows_drift_and_rows_that_differ(example):
+    output = run(example, "--live")
+
+    assert "warning sink-drift warehouse/products.sql:12" in output
+    require("$ cdclint reconcile" in output, "PostgreSQL")
+    assert "customers lacks 1 of the 4 rows" in output
+    assert "discount_cents in 3 of the 4 rows" in output
 
 
 def test_the_command_line_gives_the_same_finding(example, monkeypatch, capsys):

@@ -177,7 +177,7 @@ def blocking(cdc: CdcLintResource) -> Blocking:
 
 def _unconnected(cdc: CdcLintResource) -> Project:
     """A project that knows only which addresses are given, so that no EnvVar need be set yet."""
-    given = {name: getattr(cdc, name) and "given" for name in _ADDRESSES}
+    given: dict[str, Any] = {name: getattr(cdc, name) and "given" for name in _ADDRESSES}
     return Project(**project_arguments(cdc), **given)
 
 

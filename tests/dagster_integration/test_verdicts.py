@@ -61,7 +61,7 @@ def test_a_contract_that_breaks_during_a_run_turns_its_check_red(shop, instance)
     shop.mend()
     defs = shop.gated(shop.assets()[2], edit, shop.asset("revenue", deps=["orders", edit]))
     # As with the multiprocess executor, no step takes its verdicts from an earlier one.
-    with mock.patch.object(Contracts, "_latest", mock.PropertyMock(return_value=None), create=True):
+    with mock.patch.object(Contracts, "_latest", mock.PropertyMock(side_effect=dict), create=True):
         materialize(defs, instance)
 
     assert shop.ran() == ["ages"]

@@ -185,6 +185,8 @@ def questions(cdc: CdcLintResource) -> list[Question]:
     """Those that the inputs can answer. Nothing is connected to."""
     try:
         methods = _unconnected(cdc).can_run()
+        if methods >= {"lint", "live"} and not take_snapshot(cdc).tables:
+            methods -= {"lint"}  # Only the running warehouse has the sink tables.
     except InputError:  # The checks will say why.
         return [CONTRACT]
     return [each for each in QUESTIONS if each.method in methods] or [CONTRACT]

@@ -187,9 +187,12 @@ def test_an_env_var_is_read_in_the_run_and_not_at_load(deployed, instance, monke
     assert deployed.shop.ran() == ["ages", "cohorts"]
 
 
-def test_with_no_sql_file_the_feeds_name_the_tables(deployed, instance):
+@pytest.mark.parametrize("migrations", [None, "tables.sql"])
+def test_with_no_sink_ddl_the_feeds_name_the_tables(deployed, instance, migrations):
     shop = deployed.shop
-    cdc = deployed.resource(connector="source.json", sink_connectors="sink.json")
+    cdc = deployed.resource(
+        migrations=migrations, connector="source.json", sink_connectors="sink.json"
+    )
     with pytest.raises(dg.DagsterInvalidDefinitionError, match="name the tables in `feeds`"):
         shop.gated(*shop.assets(), cdc=cdc)
     feeds = {"orders": ["revenue"], "customers": ["ages"]}

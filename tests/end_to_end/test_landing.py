@@ -1,14 +1,13 @@
 """Corpus cases through the real chain: is cdclint right about the rows?"""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.end_to_end.cases import deployment_of, has_jdbc_or_iceberg_sink
+from tests.end_to_end.cases import has_jdbc_or_iceberg_sink
 from tests.end_to_end.landing import FLAGS, MISSING_ROWS, STALE_ROWS, differences, harm_of
 from tests.end_to_end.verdicts import breach, findings_of
-from tests.support.chain import IN_FLIGHT, NotRunnableError, real_chain
+from tests.support.chain import NotRunnableError
 from tests.support.corpus import CASES, CORPUS, lay_out
 
 FAULTY = [
@@ -73,19 +72,9 @@ _ON_COLUMNS = {
 _LOUD = re.compile(r"\brefuse[sd]\b")
 
 
-@pytest.fixture(scope="module")
-def runs(request, tmp_path_factory):
-    """Starts the cases of all selected tests, because a run mostly waits."""
-    items = (item for item in request.session.items if item.module is request.module)
-    with real_chain() as chain, ThreadPoolExecutor(IN_FLIGHT) as pool:
-        started = {}
-        for name, repaired in (item.callspec.params["case"] for item in items):
-            folder = tmp_path_factory.mktemp("case")
-            lay_out(CORPUS / name, folder, repaired)
-            future = pool.submit(lambda at: chain.run(deployment_of(at)), folder)
-            started[name, repaired] = folder, future
-        yield started
-        pool.shutdown(cancel_futures=True)
+def write_case(case, folder):
+    name, repaired = case
+    lay_out(CORPUS / name, folder, repaired)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import pickle
 import shutil
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 from tests.end_to_end.cases import deployment_of
@@ -23,8 +24,10 @@ def main():
     arguments = parser.parse_args()
     os.environ["CDCLINT_REQUIRE_SYSTEMS"] = "1"
     seeds, tally, breaches = range(arguments.first, arguments.first + arguments.seeds), Counter(), 0
-    with real_chain() as chain, ThreadPoolExecutor(IN_FLIGHT) as pool:
+    with real_chain() as chain, ExitStack() as stack:
+        pool = ThreadPoolExecutor(IN_FLIGHT)
         runs = [pool.submit(_run, chain, seed, arguments.folder) for seed in seeds]
+        stack.callback(pool.shutdown, cancel_futures=True)
         for seed, run in zip(seeds, runs, strict=True):
             if error := run.exception():
                 print(seed, f"did not run: {error!r}", flush=True)

@@ -3,6 +3,7 @@
 import json
 import re
 import tempfile
+import threading
 import time
 
 from tests.support.chain.configs import sink_config, subscribed
@@ -140,6 +141,9 @@ class _ConnectorWarehouse:
 
 
 class JdbcWarehouse(_ConnectorWarehouse):
+    _turn = threading.Lock()
+    """The sink's types are singletons, which take the dialect of the last task to start."""
+
     def __init__(self, chain, deployment, run):
         super().__init__(chain, deployment, run)
         if deployment.dialect == "mysql":
@@ -159,6 +163,10 @@ class JdbcWarehouse(_ConnectorWarehouse):
 
     def create(self):
         self.database.query(self._deployment.ddl)
+
+    def settle(self):
+        with self._turn:
+            return super().settle()
 
     def rows(self):
         return {

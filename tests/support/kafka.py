@@ -88,7 +88,8 @@ def _answers(broker):
     from confluent_kafka import KafkaException
 
     with suppress(KafkaException):
-        return broker.admin.list_topics(timeout=1).brokers
+        # Asking about a group makes the broker load its coordinator.
+        return broker.admin.list_topics(timeout=1).brokers and broker.lag("none", {}) == 0
 
 
 def _settings(address, controller, folder):

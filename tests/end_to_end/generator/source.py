@@ -119,7 +119,7 @@ class Source:
         for number, table in enumerate(self.tables):
             row = range(100 * number, 100 * number + 50)  # No two tables share a key.
             before += [self._insert(table, n) for n in row[1:4]]
-            after += [self._insert(table, n) for n in row[4:9]]
+            after += [self._insert(table, n) for n in row[4:10]]
             after += [self._update(table, row[n], row[n + 20]) for n in (2, 4, 5, 6, 7)]
             after += [self._update(table, row[4], row[41])]
             after += [

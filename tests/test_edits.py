@@ -179,7 +179,10 @@ EDITS = {
             ),
             LOST,
         ),
-        "summed without updates": (sink(ENGINE, "SummingMergeTree") | NO_UPDATES, OK),
+        "summed without updates": (
+            sink(ENGINE, "SummingMergeTree") | NO_UPDATES,
+            "info snapshot-only",
+        ),
         "rollup of values": (rollup("customer_id Int64, n Int64", "sum(quantity) AS n"), MERGED),
         "rollup of changes": (rollup("customer_id Int64, n UInt64", "count() AS n"), OK),
         "rollup of a maximum": (

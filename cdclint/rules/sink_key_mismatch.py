@@ -37,7 +37,7 @@ from collections.abc import Iterable, Iterator
 from cdclint.model.analysis import Analysis
 from cdclint.model.contract import Contract, LostUpdate, UpsertTable, key_of_source_columns
 from cdclint.model.finding import Finding, Impact, Severity
-from cdclint.model.message import Event
+from cdclint.model.message import Event, Field
 from cdclint.model.warehouse import Merging
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import listing
@@ -127,8 +127,7 @@ def _against_record_key(contract: Contract, target: UpsertTable) -> Iterator[Fin
     update, keys = stream.records.get(Event.UPDATE), stream.table.candidate_keys
     if update is None or update.key is None or not keys or target.by_query:
         return
-    origins = (field.origin for field in update.key.schema.fields or (update.key,))
-    columns = [origin.column.name for origin in origins if origin]
+    columns = list(_columns_in(update.key))
     if any(set(columns) <= set(key) for key in keys) or _is_versioned(target):
         return
     extra = [name for name in columns if name not in (*keys[0], *_source_columns(target))]
@@ -142,6 +141,14 @@ def _against_record_key(contract: Contract, target: UpsertTable) -> Iterator[Fin
         fix = f"take {names} out of the record's key (message.key.columns), unless it never changes"
         severity = Severity.WARNING if _changing(extra) else Severity.INFO
         yield _finding(contract, target, message, outcome, fix, severity)
+
+
+def _columns_in(key: Field) -> Iterator[str]:
+    """At any depth, because a converter may wrap the key in `schema` and `payload`."""
+    if key.origin:
+        yield key.origin.column.name
+    for member in () if key.origin else key.schema.fields:
+        yield from _columns_in(member)
 
 
 def _is_versioned(target: UpsertTable) -> bool:

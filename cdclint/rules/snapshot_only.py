@@ -14,6 +14,7 @@ where only updates are kept from a sink that holds current state.
 
 `skipped.operations`, a publication's `publish` and a view's test of `op` can each keep inserts or
 updates away in the same manner. Skipped inserts are an error for a table that holds current state.
+Skipped updates or deletes are information for one that keeps every change with its `op`.
 
 ## Example
 
@@ -46,6 +47,7 @@ from cdclint.rules.wording import guess, listing, reader
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 _ROWS = (Event.SNAPSHOT, Event.INSERT, Event.UPDATE)
+_KIND = re.compile(r"(^|[._])(op|deleted)$")
 _OF_DELETES = re.compile("delet|remov|tombstone", re.IGNORECASE)
 
 
@@ -62,6 +64,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                     yield from _column(coverage, loss)
             yield from _inserts(coverage)
             yield from _updates(coverage)
+            yield from _partial_logs(coverage)
             continue
         cause = stream.lost.get(Event.INSERT)
         if cause is None or (cause.chosen and not coverage.contracts):
@@ -171,6 +174,26 @@ def _updates(coverage: Coverage) -> Iterator[Finding]:
             )
             where = target.key.location
             yield RULE.about(contract, where, message, cause.fix, at_most=Severity.WARNING)
+
+
+def _partial_logs(coverage: Coverage) -> Iterator[Finding]:
+    """A log that tells one kind of change from another, and is not sent them all."""
+    lost = coverage.stream.lost
+    causes = {event: lost[event] for event in (Event.UPDATE, Event.DELETE) if event in lost}
+    causes = {e: step for e, step in causes.items() if not (step.transform or step.rejects_writes)}
+    for contract in coverage.contracts if causes else ():
+        if contract.flows and not contract.upsert_tables and _keeps_kind(contract):
+            cause = next(iter(causes.values()))
+            message = (
+                f"No {' or '.join(causes)} of {contract.source} is streamed: {cause}.\n"
+                f"The source's current rows cannot be worked out from {contract.sink}."
+            )
+            yield RULE.about(contract, cause.location, message, cause.fix, at_most=Severity.INFO)
+
+
+def _keeps_kind(contract: Contract) -> bool:
+    stored = (each.resolved for each in contract.lineages if each.destination.column)
+    return any(not each.origin and _KIND.search(".".join(each.path)) for each in stored)
 
 
 def _column(coverage: Coverage, loss: Loss) -> Iterator[Finding]:

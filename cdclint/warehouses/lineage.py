@@ -122,9 +122,15 @@ class _Trace:
             deciding = Output("", use.location, (use,))
             for flow in self._taken(reader, deciding, held):
                 flow.arrive(target.name, None, use.location, "", use in deleting, literals)
+        # What only chose among a column's values, as in `if(op = 'd', …)`, is no part of a key.
+        values = (
+            {name: [f for f in flows if not f.tested] for name, flows in held.items()}
+            if key
+            else {}
+        )
         for part in key.parts if key else ():
             uses = tuple(replace(use, tested=True) for use in part.uses if use.table == source)
-            for flow in self._taken(reader, replace(part, uses=uses), held):
+            for flow in self._taken(reader, replace(part, uses=uses), values):
                 flow.arrive(target.name, None, part.location, key_part=part.name)
 
     def _taken(self, reader: str, output: Output, held: _Held) -> list[ValueFlow]:

@@ -6,14 +6,15 @@ from cdclint import Project
 from tests.end_to_end.generator.source import DELETED_ROWS
 from tests.end_to_end.landing import harm_of, uncopied
 
-DEBEZIUM = "3.7"
 _HARMLESS = {"source-column-not-captured"}
 
 
 def findings_of(folder):
-    """For the releases that the chain runs."""
+    """For the releases that the chain runs. Its JDBC sink is a release behind its sources."""
+    is_jdbc = any(b"JdbcSink" in path.read_bytes() for path in folder.glob("*.json"))
+    debezium = "3.6" if is_jdbc else "3.7"
     clickhouse = version("chdb-core")
-    return Project(folder, debezium_version=DEBEZIUM, clickhouse_version=clickhouse).lint().findings
+    return Project(folder, debezium_version=debezium, clickhouse_version=clickhouse).lint().findings
 
 
 def judged(folder, landing):

@@ -24,7 +24,7 @@ def undeclared_tables(consumed: ConnectorRoutes, so_far: RoutingBuilder) -> Iter
     named -= {route.sent.topic for route in consumed.routes}
     for route in (
         *consumed.routes,
-        *(each for each in consumed.silent if each.sent.topic in named),
+        *(each for each in consumed.silent if each.sent.topic in named or not consumed.routes),
     ):
         if route.tables or (router.connector.id, route.sent.topic) in so_far.misrouted:
             continue

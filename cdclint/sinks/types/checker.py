@@ -17,7 +17,7 @@ from cdclint.sinks.types.mismatches import (
     TypeMismatch,
     on_some_rows,
 )
-from cdclint.sinks.types.ranges import NumberTypes, missing_labels, too_short
+from cdclint.sinks.types.ranges import NumberTypes, missing_labels, refuses_null, too_short
 from cdclint.sinks.types.wire import (
     COUNTS,
     ENCODED_DECIMALS,
@@ -107,7 +107,8 @@ class TypeChecker:
         if self.numbers.outgrown_by(value, column):
             return TypeMismatch("refuses a number that large", "make the column a bigint", True)
         short = too_short(value, column) if self.enforces_lengths else None
-        return short or missing_labels(value, column) or self._out_of_range(value, column)
+        loss = short or missing_labels(value, column) or self._out_of_range(value, column)
+        return loss or refuses_null(value, column)
 
     def _out_of_range(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
         loss = self.numbers.loss(value, column)

@@ -49,7 +49,22 @@ def changed_meaning(read: Read, value: WireValue) -> TypeFault | None:
         if effect:
             fix = f"give the column a type like the source's {value.source_name}"
             return TypeFault(location, value.wire, f"{column.sql} {effect}", fix, False, certainty)
-    return None
+    return _recounted(read, value)
+
+
+def _recounted(read: Read, value: WireValue) -> TypeFault | None:
+    """An integer column that keeps a count of time as it comes, from a column that was retyped."""
+    retyped_at = value.field.origin and value.field.origin.column.retyped_at
+    kept = [to for to in read.destinations if not to.tested]
+    if not (retyped_at and kept) or value.wire not in (Wire.DAYS, *EPOCHS, *TIMES):
+        return None
+    for to in kept:
+        is_converted = not all(each.extracts or each.transparent for each in to.conversions)
+        if is_converted or to.type is None or family_of(to.type) is not TypeFamily.INTEGER:
+            return None
+    outcome = f"it is kept as a bare number, whose meaning may have changed at {retyped_at}"
+    fix = "convert it to a date or time, or check what its readers take the number for"
+    return TypeFault(kept[-1].location, value.wire, outcome, fix, False, Certainty.DEPENDS_ON_DATA)
 
 
 def _is_implicit(to: Destination, column: SinkType) -> bool:

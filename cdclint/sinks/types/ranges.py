@@ -73,6 +73,15 @@ def too_short(value: WireValue, column: SinkType) -> TypeMismatch | None:
     return None
 
 
+def refuses_null(value: WireValue, column: SinkType) -> TypeMismatch | None:
+    """A NOT NULL column for a nullable one. A field's default is sent in place of its NULL."""
+    field = value.field
+    if column.nullable or field.has_default or not (field.origin and field.origin.column.nullable):
+        return None
+    fix = "let the column be NULL, unless the source's never is"
+    return on_some_rows("is NOT NULL, and refuses the NULL that the source allows", fix, loud=True)
+
+
 def source_bits(value: WireValue) -> int:
     """The width of an integer at the source, where Debezium may send it in a wider type."""
     declared = {**MYSQL_BITS, "year": 16}.get(value.source_name, 64)

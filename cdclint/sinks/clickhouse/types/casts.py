@@ -1,6 +1,7 @@
 """What a view's conversions, and the cast into its target, do to a value."""
 
 import re
+from dataclasses import replace
 
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.clickhouse.types import time_units
@@ -36,6 +37,7 @@ _CAST = re.compile(
 )
 _BEST_EFFORT = re.compile(r"parsedatetime(?:32|64)?besteffort(?:us)?(?:or(null|zero))?")
 _BEST_EFFORT_FROM = {"": Release.V26_5, "ordefault": Release.V26_8}
+_IMPOSSIBLE = TypeMismatch("is not possible, so the insert fails", loud=True)
 _THROUGH_A_FLOAT = on_some_rows(
     "gets it from a floating-point number and cuts some amounts by one in the last place",
     "keep it as text until it is a Decimal, with decimal.handling.mode=string",
@@ -80,10 +82,15 @@ def cast(value: WireValue, column: SinkType, release: Release, lenient: str = ""
         return first_mismatch(cast(value.element, column.element, release))
     if value.in_string:
         return _from_string(value, column, release, lenient)
+    if value.wire is Wire.UUID:
+        is_refused = family in NUMBERS | TEMPORAL and not column.name.endswith("128")
+        return (
+            replace(_IMPOSSIBLE, fix="keep it as a UUID") if is_refused else held_as(value, column)
+        )
     if family in TEMPORAL:
         return None if lenient else _as_seconds(value, column)
     if value.is_scalar and (family is TypeFamily.UUID or family in CONTAINERS):
-        return TypeMismatch("is not possible, so the insert fails", loud=True)
+        return _IMPOSSIBLE
     if NUMBER_TYPES.outgrown_by(value, column):
         return WRAPPED
     if (

@@ -34,6 +34,8 @@ class _Step:
     type: SinkType | None
     location: Location
     stage: Stage
+    implicit: bool = False
+    """The insert casts the value, and no function of the view asked for that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +131,7 @@ def _view_steps(
     lands = destination.table != read.table or read.extracted
     if destination.type is not None and lands and not destination.tested:
         subject = f"the cast to {destination.type.sql} for {destination.table}.{destination.column}"
-        yield _typed(casts.cast, subject, destination.type, at, Stage.VIEW)
+        yield replace(_typed(casts.cast, subject, destination.type, at, Stage.VIEW), implicit=True)
 
 
 def _convert(conversion: Conversion, value: WireValue, release: Release) -> Result:
@@ -150,6 +152,7 @@ def _walk(value: WireValue, steps: Sequence[_Step], release: Release) -> _Failur
         # A view that converts text means to, so only an Enum's labels are held against it.
         weighed = step.type and (
             step is steps[0]
+            or (step.implicit and _is_unconverted(steps))
             or value.wire is not Wire.TEXT
             or family_of(step.type) is TypeFamily.ENUM
         )
@@ -167,6 +170,10 @@ def _walk(value: WireValue, steps: Sequence[_Step], release: Release) -> _Failur
     if value.wire is Wire.BASE64_DECIMAL and last and family_of(last) is TypeFamily.TEXT:
         return _Failure(KEPT_ENCODED, steps[-1])
     return partial_failure
+
+
+def _is_unconverted(steps: Sequence[_Step]) -> bool:
+    return all(step.implicit for step in steps[1:])
 
 
 def _worst(value: WireValue, routes: list[list[list[_Step]]], release: Release) -> _Failure | None:

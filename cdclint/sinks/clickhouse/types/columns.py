@@ -26,6 +26,8 @@ def held_as(value: WireValue, column: SinkType) -> WireValue | None:
     family = family_of(column)
     if family is TypeFamily.TEXT:
         return replace(value, in_string=True, element=None)
+    if family is TypeFamily.UUID and value.wire is Wire.UUID:
+        return replace(value, in_string=False)
     if family not in NUMBERS or value.wire is Wire.TEXT:
         return None
     return replace(value, in_string=False, in_float=family is TypeFamily.FLOAT)

@@ -1,0 +1,1 @@
+ALTER TABLE orders ALTER quantity TYPE date USING date '2024-01-01' + quantity;

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cdclint.model.finding import Finding, Impact
-from cdclint.reconcile.comparison import ColumnPair, Comparison
+from cdclint.reconcile.comparison import ColumnPair, Comparison, ValueKind
 from cdclint.reconcile.differences import SAMPLES, Differences, Tally
 from cdclint.reconcile.plan import Omission
 from cdclint.reconcile.repair import Repair
@@ -77,10 +77,12 @@ class Wording:
         more = ", ..." * (len(rows.keys) > len(samples))
         names = ", ".join(each.source.name for each in comparison.key)
         lines = [message, f"keys ({names}): {', '.join(map(self._key_text, samples))}{more}"]
-        for key, (source, sink) in rows.values.items() if self._show_values and pair else ():
-            assert pair is not None
-            values = _text(shown(pair, source, in_sink=False)), _text(shown(pair, sink))
-            lines.append(f"{self._key_text(key)}: source {values[0]}, sink {values[1]}")
+        if pair and self._show_values:
+            lines += (
+                f"{self._key_text(key)}: source {_text(pair, source, in_sink=False)},"
+                f" sink {_text(pair, sink)}"
+                for key, (source, sink) in rows.values.items()
+            )
         causes = [e for e in self._lint if e.rule in causing_rules and self._touches(e, pair)]
         for cause in causes[:_MOST_CAUSES]:
             summary, where = cause.message.partition("\n")[0], cause.location
@@ -122,10 +124,13 @@ class Wording:
         return tuple(map(shown, self._comparison.key, key))
 
     def _key_text(self, key: Key) -> str:
-        text = ", ".join(map(_text, self._key(key)))
+        text = ", ".join(map(_text, self._comparison.key, key))
         return f"({text})" if len(key) > 1 else text
 
 
-def _text(value: object) -> str:
-    text = "NULL" if value is None else json.dumps(value, ensure_ascii=False)
+def _text(pair: ColumnPair, held: str | None, in_sink: bool = True) -> str:
+    if held is None:
+        return "NULL"
+    text = json.dumps(shown(pair, held, in_sink), ensure_ascii=False)
+    text = text.strip('"') if pair.kind in (ValueKind.NUMBER, ValueKind.FLOAT) and held else text
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."

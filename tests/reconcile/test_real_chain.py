@@ -211,3 +211,20 @@ def test_under_steady_writes_only_damage_is_found_and_the_repair_mends_it(
             run_on(sink, statements_in(finding, "DELETE"))
             running.write(statements_in(finding, "INSERT"))
         wait_for(lambda: not files.reconcile().findings, "the repaired rows", seconds=90)
+
+
+def test_the_signal_reaches_a_table_and_keys_that_need_quotes(chain, clickhouse_place, tmp_path):
+    table = '"Order$Items"'
+    ddl = f'CREATE TABLE {table} ("Key" text PRIMARY KEY, n int);'
+    rows = rf"""INSERT INTO {table} VALUES ('it''s "a\b"?', 1);
+        INSERT INTO {table} SELECT md5(n::text), n FROM generate_series(1, 70) n;"""
+    options = {"signal.data.collection": "public.signals"}
+    dialects, signals = ("postgres", "postgres"), _ORDERS.split(";")[1]
+    parts = chain, clickhouse_place, tmp_path, dialects, f"{ddl}{rows}{signals}", ddl, options
+    with deployed(*parts) as (running, files):
+        for damage, scope in (("WHERE n = 1", "those keys"), ("", "the whole table")):
+            running.warehouse.database.query(f"DELETE FROM {table} {damage}")
+            (finding,) = files.reconcile().findings
+            assert scope in finding.fix
+            running.write(statements_in(finding, "INSERT"))
+            wait_for(lambda: not files.reconcile().findings, "the repaired rows", seconds=60)

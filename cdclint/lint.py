@@ -48,7 +48,8 @@ def live(workspace: Workspace) -> Report:
             running = replace(running, health=reader.health(running))
             declared = reader.declared_state()
         results.append(check_running(running, declared))
-    return make_report(results, settings, baseline)
+    # These come and go with the systems and the addresses, so no waiver of theirs is stale.
+    return make_report(results, settings, baseline, idle=LIVE_RULES)
 
 
 def warehouse_tables(workspace: Workspace) -> tuple[WarehouseTable, ...]:

@@ -83,7 +83,8 @@ class MysqlServer:
 
     def __init__(self, server):
         self.server = server
-        self.run(None, *grants("MySQL"))
+        # MariaDB's anonymous user would be matched first.
+        self.run(None, "DROP USER IF EXISTS ''@localhost", *grants("MySQL"))
 
     def url(self, database):
         return f"mysql://{LOGIN}@127.0.0.1:{self.server.port}/{database}"

@@ -44,6 +44,14 @@ def test_three_addresses_and_no_file_give_a_verdict(deployed, worker):
     assert all(request.startswith("GET ") for request in worker.requests)
 
 
+@pytest.mark.parametrize("part", ["source", "connect", "warehouse"])
+def test_one_address_alone_says_what_it_could_not_check(deployed, part):
+    outcome = deployed.run("live", f"--{part}-url", deployed.urls[f"{part}_url"])
+    assert outcome.status == 0
+    assert "fix: give --" in outcome.out
+    assert "0 error(s), 0 warning(s)" in outcome.out
+
+
 def test_every_format_shows_the_address_and_no_password(deployed, worker, monkeypatch):
     worker.configs["shop"] |= NO_QUANTITY
     monkeypatch.setenv("GITHUB_WORKSPACE", str(deployed.root))
@@ -108,7 +116,7 @@ def test_the_workers_version_replaces_the_stated_one(shop, worker):
 def test_a_file_with_no_name_finds_its_connector_on_a_shared_worker(shop, worker):
     shop.write("connector.json", json.dumps(OPTIONS, indent=1))
     worker.configs["a/b c"] = OPTIONS | {"snapshot.mode": "never"}
-    worker.configs["theirs"] = OPTIONS | {"topic.prefix": "theirs", "table.include.list": "["}
+    worker.configs["theirs"] = OPTIONS | {"topic.prefix": "theirs", "slot.name": "{{ .Values.slot }}"}
     found = shop.findings("live", "--connect-url", worker.url)
     (drift,) = (each["message"] for each in found if each["rule"] == "connector-drift")
     assert "snapshot.mode of connector a/b c" in drift

@@ -12,7 +12,7 @@ from cdclint.model.config import Connectors
 from cdclint.model.settings import Pipeline, SqlInput, Urls
 from cdclint.model.state import PipelineState
 from cdclint.project.tree import WorkingTree
-from tests.live.deployment import deploy
+from tests.live.deployment import NotDeployableError, deploy
 
 HERE = Path(__file__).parent
 SCRIPTS = [
@@ -40,7 +40,12 @@ def test_a_source(script, request):
     dialect, files = script.parent.name, WorkingTree(script.parent)
     server = request.getfixturevalue(dialect)
     getattr(server, "reset", list)()
-    database = server.deploy([files.read(script.name)], "shop" if dialect == "mysql" else None)
+    try:
+        database = server.deploy([files.read(script.name)], "shop" if dialect == "mysql" else None)
+    except NotDeployableError as error:
+        if "syntax" not in str(error):
+            raise
+        pytest.skip("the script is for a later release, or not for MariaDB")
     pipeline = Pipeline(SqlInput(script.name), (), urls=Urls(server.url(database)))
     with open_reader(pipeline, files) as reader:
         declared, running = reader.declared_state().catalog, reader.state().catalog

@@ -23,6 +23,7 @@ from cdclint.model.settings import Pipeline
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Warehouse
+from cdclint.sql.dialects import POSTGRES
 from cdclint.systems import Systems
 from cdclint.systems.address import Addresses
 from cdclint.systems.session import STATEMENT_SECONDS
@@ -165,7 +166,7 @@ class LiveReader(FileReader):
 
 def _unknown_catalog(sources: tuple[Connector, ...]) -> Catalog:
     if not sources:
-        raise InputError("nothing names the source; give --source-url or --migrations")
+        return Catalog(POSTGRES.name, {}, may_have_other_tables=True)
     reason = "The source's tables are not known, so no topic or column is checked."
     unknown = Unknown(sources[0].location, reason, "give --source-url or --migrations")
     return Catalog(source_dialect(sources[0]), {}, unknowns=(unknown,), may_have_other_tables=True)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -43,7 +43,11 @@ class Worker:
     def connectors(self) -> Connectors:
         declared, rest = self._declared, self._unclaimed.items()
         sources, sinks = self._in_place_of(declared.sources), self._in_place_of(declared.sinks)
-        debezium = [self._read(name, each) for name, each in rest if _is_debezium(each)]
+        debezium = []
+        for name, expanded in rest:
+            # Another team's connector must not end the run.
+            with suppress(InputError) if sources else nullcontext():
+                debezium += [self._read(name, expanded)] if _is_debezium(expanded) else []
         if not sources:
             if not debezium:
                 raise self._api.address.error("it runs no Debezium source connector")

@@ -148,7 +148,9 @@ class ClickHouseServer(ExitStack):
 
     def deploy(self, scripts, schema=None):
         name = schema or "warehouse"
-        self.run("default", f"CREATE DATABASE IF NOT EXISTS `{name}`")
+        text = "\n".join(each.text for each in scripts)
+        for each in {name, *re.findall(r"TABLE (?:IF NOT EXISTS )?(\w+)\.", text)}:
+            self.run("default", f"CREATE DATABASE IF NOT EXISTS `{each}`")
         self.run(name, *_statements(scripts, "clickhouse"))
         return name
 

@@ -116,7 +116,10 @@ def test_the_workers_version_replaces_the_stated_one(shop, worker):
 def test_a_file_with_no_name_finds_its_connector_on_a_shared_worker(shop, worker):
     shop.write("connector.json", json.dumps(OPTIONS, indent=1))
     worker.configs["a/b c"] = OPTIONS | {"snapshot.mode": "never"}
-    worker.configs["theirs"] = OPTIONS | {"topic.prefix": "theirs", "slot.name": "{{ .Values.slot }}"}
+    worker.configs["theirs"] = OPTIONS | {
+        "topic.prefix": "theirs",
+        "slot.name": "{{ .Values.slot }}",
+    }
     found = shop.findings("live", "--connect-url", worker.url)
     (drift,) = (each["message"] for each in found if each["rule"] == "connector-drift")
     assert "snapshot.mode of connector a/b c" in drift

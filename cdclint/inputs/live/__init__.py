@@ -160,7 +160,9 @@ class LiveReader(FileReader):
             return self._declared_warehouses
         session = self.systems.warehouse
         by_dialect = {each.dialect: each for each in self._declared_warehouses}
-        running = read_running_warehouse(session, by_dialect.get(session.dialect))
+        running = read_running_warehouse(
+            session, by_dialect.get(session.dialect), self.connectors().sinks
+        )
         return tuple((by_dialect | {session.dialect: running}).values())
 
 

@@ -1,9 +1,10 @@
 """A running warehouse's tables and views, through the readers of its DDL."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from cdclint.inputs.live import mysql, postgres
+from cdclint.model.config import Connector
 from cdclint.model.files import SourceFile
 from cdclint.model.version import Version
 from cdclint.model.warehouse import Warehouse
@@ -29,8 +30,10 @@ _BIGQUERY = """
     ORDER BY table_type != 'BASE TABLE', creation_time"""
 
 
-def read_running_warehouse(session: Session, declared: Warehouse | None) -> Warehouse:
-    """The database that the address names, with those that the files name; or else every one."""
+def read_running_warehouse(
+    session: Session, declared: Warehouse | None, sinks: Sequence[Connector]
+) -> Warehouse:
+    """The database that the address names, with those of the files and sinks; or else every one."""
     if session.dialect == "postgres":
         return warehouse_of(session.dialect, [postgres.read_catalog(session)])
     address = session.address
@@ -42,6 +45,9 @@ def read_running_warehouse(session: Session, declared: Warehouse | None) -> Ware
     if session.dialect == "mysql":
         return warehouse_of(session.dialect, [mysql.read_catalog(session, databases)])
     if session.dialect == "clickhouse":
+        # A sink that names no database may choose one for each topic.
+        written = [each.text("database") for each in sinks]
+        databases = [*databases, *written] if databases and all(written) else []
         version = Version.parse(session.value("SELECT version()"))
         return _replayed(session, _clickhouse(session, databases), version)
     read = _snowflake if session.dialect == "snowflake" else _bigquery

@@ -25,6 +25,7 @@ _QUALIFIER = re.compile(r"(?:`([^`]+)`|\b(\w+))\.[`\w]")
 _VIEW_COLUMNS = re.compile(
     r"\A(CREATE MATERIALIZED VIEW \S+ TO \S+) \(`.*?\)(?= (?:DEFINER|SQL SECURITY|AS [SW(]))"
 )
+_TARGET = re.compile(r"CREATE MATERIALIZED VIEW \S+ TO ((\w+)\.\w+) ")
 _BIGQUERY = """
     SELECT table_schema, table_name, ddl FROM {}.INFORMATION_SCHEMA.TABLES
     ORDER BY table_type != 'BASE TABLE', creation_time"""
@@ -66,11 +67,16 @@ def _clickhouse(session: Session, databases: Collection[str]) -> dict[str, str]:
     }
     while tied := [each for each in ties if each & wanted and each - wanted]:
         wanted = wanted.union(*tied)
-    return {
+    found = {
         f"{database}.{name}": _VIEW_COLUMNS.sub(r"\1", ddl)
         for database, name, ddl in rows
         if database in wanted
     }
+    # Files may lack a view's target, but a server that lacks it has dropped it.
+    targets = (match for ddl in found.values() if (match := _TARGET.match(ddl)))
+    gone = {each[1] for each in targets if each[1] not in found and each[2] in wanted}
+    drop = "CREATE TABLE {0} (id Int8) ENGINE = Null; DROP TABLE {0}"
+    return found | {name: drop.format(name) for name in sorted(gone)}
 
 
 def _snowflake(session: Session) -> dict[str, str]:

@@ -45,11 +45,11 @@ def main() -> None:
             "with the files": Command(live, files),
         }
         costs = measure(commands, options.rounds)
-    print(f"{'':16}{'CPU s':>7}{'wall s':>8}{'peak MB':>9}  against lint (target: {_TARGET})")
+    print(f"{'':16}{'CPU s':>7}{'wall s':>8}  against lint (target: {_TARGET})")
     for name, cost in costs.items():
         cpu = cost.cpu_seconds / costs["lint"].cpu_seconds
         wall = cost.wall_seconds / costs["lint"].wall_seconds
-        figures = f"{cost.cpu_seconds:7.2f}{cost.wall_seconds:8.2f}{cost.peak_megabytes:9.0f}"
+        figures = f"{cost.cpu_seconds:7.2f}{cost.wall_seconds:8.2f}"
         print(f"{name:16}{figures}  CPU {cpu:.2f}, wall {wall:.2f}")
 
 

@@ -24,13 +24,7 @@ def as_declared(
     result: CheckResult, running: PipelineState, declared: PipelineState
 ) -> CheckResult:
     """A server qualifies every name. Each sink table gets back the one that its file gives it."""
-    names = {
-        live: written
-        for files, server in zip(declared.warehouses, running.warehouses, strict=False)
-        for written, live in namesakes(
-            files.tables, server.tables, dialect_named(server.dialect).name_key
-        ).items()
-    }
+    names = declared_names(running, declared)
     flows = (replace(f, sink=replace(f.sink, name=_name(names, f.sink.name))) for f in result.flows)
     tables = (
         replace(
@@ -42,6 +36,17 @@ def as_declared(
     )
     findings = tuple(_renamed(each, names) for each in result.findings)
     return replace(result, findings=findings, flows=tuple(flows), tables=tuple(tables))
+
+
+def declared_names(running: PipelineState, declared: PipelineState) -> dict[str, str]:
+    """The name that the files give each sink table, by its name on the server."""
+    return {
+        live: written
+        for files, server in zip(declared.warehouses, running.warehouses, strict=False)
+        for written, live in namesakes(
+            files.tables, server.tables, dialect_named(server.dialect).name_key
+        ).items()
+    }
 
 
 def _name(names: Mapping[str, str], name: str) -> str:

@@ -12,6 +12,7 @@ from cdclint.engine.analysis import analyse, debezium_releases
 from cdclint.engine.check import CheckResult, check
 from cdclint.engine.impacts import Downstream
 from cdclint.engine.report import make_report
+from cdclint.engine.running import as_declared, declared_names
 from cdclint.inputs.live import LiveReader, open_reader
 from cdclint.model.errors import InputError
 from cdclint.model.finding import Finding
@@ -83,8 +84,25 @@ class _Run:
         self.plan = make_plan(
             self._analysis, state.connectors, warehouse.dialect, self._lint.findings
         )
+        self._declared = replace(state, warehouses=reader.declared_warehouses())
+        self._names = declared_names(state, self._declared)
+        if self._declared.warehouses != state.warehouses:
+            self.plan.comparisons += self._no_longer_fed(warehouse.dialect)
         self.counts: list[RowCounts] = []
         self.refusal = ""
+
+    def _no_longer_fed(self, dialect: str) -> list[Comparison]:
+        """The tables that only the files tie to a source, as when a view has been dropped."""
+        planned = {each.sink.name for each in self.plan.comparisons}
+        planned |= {each.sink.name for each in self.plan.omissions}
+        tables = (table for each in self._state.warehouses for table in each.tables)
+        running = {self._names[each.name]: each for each in tables if each.name in self._names}
+        meant = make_plan(analyse(self._declared), self._state.connectors, dialect, ())
+        return [
+            replace(each, sink=sink, read_through=running.get(each.read_through.name, sink))
+            for each in meant.comparisons
+            if (sink := running.get(each.sink.name)) and sink.name not in planned
+        ]
 
     def searches(self) -> Iterator[Search]:
         total, dialects = len(self.plan.comparisons), [each.dialect for each in self.sessions]
@@ -132,11 +150,13 @@ class _Run:
             repair = Repair(comparison, search.sides, self._state.catalog, debezium)
             wording = Wording(comparison, repair, self._lint.findings, self._request.show_values)
             findings += wording.findings(found, search.row_counts)
-            self.counts.append(_counts(search, found))
+            name = comparison.sink.name
+            self.counts.append(_counts(self._names.get(name, name), search, found))
         keys_only = self._request.keys_only
         findings += (note(each) for each in self.plan.omissions if not (keys_only and each.column))
         extended = map(Downstream(self._analysis).extend, findings)
-        return replace(self._lint, findings=tuple(extended))
+        result = replace(self._lint, findings=tuple(extended))
+        return as_declared(result, self._state, self._declared)
 
     def _sound_part(self, comparison: Comparison, found: Differences) -> Differences:
         if comparison.may_hold_others:
@@ -152,10 +172,10 @@ class _Run:
         return found
 
 
-def _counts(search: Search, found: Differences) -> RowCounts:
+def _counts(sink_table: str, search: Search, found: Differences) -> RowCounts:
     comparison = search.comparison
     return RowCounts(
-        sink_table=comparison.sink.name,
+        sink_table=sink_table,
         source_tables=tuple(each.qualified_name for each in comparison.sources),
         source_rows=search.row_counts[0],
         sink_rows=search.row_counts[1],

@@ -67,6 +67,8 @@ class Dialect:
     # DDL and routines.
     default_schema: str | None = None
     """The schema that `USE database` enters."""
+    schemas_are_databases: bool = False
+    """A table's qualifier is its database, and one session reaches all of a server's."""
     create_enters_namespace: bool = False
     rename_moves_table: bool = False
     """RENAME TO an unqualified name moves the table to the current schema."""

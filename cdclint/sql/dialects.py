@@ -61,6 +61,7 @@ MYSQL = Dialect(
     delimiter_command=True,
     liquibase_names=frozenset({"mysql", "mariadb"}),
     ansi_quotes=True,
+    schemas_are_databases=True,
     sql_psm=True,
     conjunctions=("AND", "&&"),
     concat_propagates_null=True,

@@ -27,6 +27,7 @@ _SYSTEMS = {
         "bigquery": "bigquery",
     },
 }
+_HOST_OPTIONAL = ("chdb", "postgresql", "postgres")  # A folder, or a Unix socket.
 _PARTS = {"connect": "Kafka Connect", "kafka": "Kafka"}
 _BROKERS = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}")
 _PLACEHOLDER = re.compile(r"\$\{(?:env:)?(\w+)\}")
@@ -181,7 +182,7 @@ def _url(part: str, text: str) -> Address:
     # The end of a password that was cut short at one of those signs.
     if "#" in text or (scheme != "chdb" and re.search("[@;]", url.path + "".join(options))):
         raise ValueError(f"its parts cannot be told apart; {_ENCODE}")
-    if not url.hostname and scheme not in ("chdb", "postgresql", "postgres"):
+    if not url.hostname and scheme not in _HOST_OPTIONAL:
         raise ValueError("it names no host")
     user, password = options.pop("user", ""), options.pop("password", "")
     return Address(

@@ -38,7 +38,7 @@ def _table(dialect: str, name: str, table: Table) -> SinkTable:
         incomplete=table.incomplete and replace(table.incomplete, table="", sink_table=name),
         # ON CONFLICT cannot go by a deferrable key.
         unique_keys=table.candidate_keys[1:] if table.deferrable_key else table.candidate_keys,
-        partitioned=table.partitioned and dialect == "postgres",
+        partitioned=table.partitioned,
     )
 
 

@@ -242,3 +242,16 @@ def test_a_table_that_no_row_reaches_is_sized_and_explained(databases):
     (finding,) = databases("postgres", "clickhouse", ORDERS, ddl, options).reconcile().findings
     assert (finding.rule, finding.count) == ("rows-missing", 2)
     assert "Likely cause: sink-table-not-captured" in finding.message
+
+
+@pytest.mark.parametrize("dropped", ["", "DROP VIEW mv0; DROP TABLE orders_in"])
+def test_the_files_name_a_table_and_tie_it_to_its_source_when_its_view_is_gone(databases, dropped):
+    ddl = target("v Int64", REPLACING, "__ts AS v FROM orders_in")
+    pair = databases("postgres", "clickhouse", ORDERS, ddl)
+    pair.sink(f"INSERT INTO orders VALUES (1, 'paid', 1); {dropped}")
+    (pair.folder / "sink.sql").write_text(ddl)
+    with (pair.folder / "cdclint.toml").open("a") as settings:
+        settings.write('sink = "sink.sql"\n')
+    report = pair.reconcile()
+    assert errors(report) == {"rows-missing": (1, [2])}
+    assert [each.sink_table for each in (*report.findings, *report.rows)] == ["orders", "orders"]

@@ -8,6 +8,7 @@ from functools import partial
 from cdclint.model.analysis import Analysis
 from cdclint.model.catalog import Catalog, Column, ColumnType, Identity, Publication, Table
 from cdclint.model.drift import ABSENT, PRESENT, Drift, Side, listed
+from cdclint.sql.dialects import dialect_named
 
 _RUNNERS_OWN = re.compile(
     r"_*(flyway_schema_history|schema_(migrations?|version|lock)|databasechangelog(lock)?"
@@ -67,7 +68,7 @@ def _publications_read(analyses: Sequence[Analysis]) -> set[str]:
 
 
 def _tables(declared: Catalog, running: Catalog) -> Iterator[Drift]:
-    fold = str.lower if running.dialect == "mysql" else str
+    fold = str.lower if dialect_named(running.dialect).ignores_case else str
     unmatched = dict(running.tables)
     folded = {fold(name): name for name in running.tables if name not in declared.tables}
     for name, table in declared.tables.items():

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from cdclint.capture import source_dialect
 from cdclint.inputs.files import FileReader
-from cdclint.inputs.live import mysql, postgres
+from cdclint.inputs.live.catalogs import read_catalog
 from cdclint.inputs.live.health import read_health
 from cdclint.inputs.live.history import with_history
 from cdclint.inputs.live.ownership import by_database
@@ -23,7 +23,7 @@ from cdclint.model.settings import Pipeline
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Warehouse
-from cdclint.sql.dialects import POSTGRES
+from cdclint.sql.dialects import POSTGRES, dialect_named
 from cdclint.systems import Systems
 from cdclint.systems.address import Addresses
 from cdclint.systems.session import STATEMENT_SECONDS
@@ -54,9 +54,11 @@ class LiveReader(FileReader):
             sinks=connectors.sinks or running.sinks,
         )
         catalog = self._declared_catalog or self._catalog
+        return self._with_sinks(PipelineState(catalog, connectors), self.declared_warehouses())
+
+    def declared_warehouses(self) -> tuple[Warehouse, ...]:
         declared = {each.dialect: each for each in self._declared_warehouses}
-        warehouses = tuple(declared.get(each.dialect, each) for each in self.warehouses())
-        return self._with_sinks(PipelineState(catalog, connectors), self._with_models(warehouses))
+        return self._with_models(tuple(declared.get(e.dialect, e) for e in self.warehouses()))
 
     def health(self, state: PipelineState) -> Health:
         """What the systems say of their own condition."""
@@ -128,8 +130,8 @@ class LiveReader(FileReader):
         migrations = replace(
             pipeline.migrations, dialect=pipeline.migrations.dialect or source.system
         )
-        database = source.database if source.system == "mysql" else None
-        return self._replay(migrations, sources, database or None)
+        qualifies = dialect_named(source.system).schemas_are_databases
+        return self._replay(migrations, sources, (qualifies and source.database) or None)
 
     @cached_property
     def _catalog(self) -> Catalog:
@@ -141,11 +143,9 @@ class LiveReader(FileReader):
             if (dialect := source_dialect(connector)) != session.dialect:
                 cause = f"this connector reads {dialect}, but {session.address} is not {dialect}"
                 raise InputError.at(connector.location, cause)
-        if session.dialect == "postgres":
-            running = postgres.read_catalog(session)
-        else:  # A connector reads the whole server, whichever database the address names.
-            only = session.address.database
-            running = mysql.read_catalog(session, [only] if only and not sources else [])
+        # A MySQL connector reads the whole server, whichever database the address names.
+        only = session.address.database
+        running = read_catalog(session, [only] if only and not sources else [])
         declared = self._declared_catalog
         return with_history(running, declared, session.address.at()) if declared else running
 

@@ -6,11 +6,15 @@ from cdclint.capture import default_database, source_dialect
 from cdclint.model.config import Connector
 from cdclint.model.settings import SqlInput
 from cdclint.sinks.registry import DIALECT_ALIASES
+from cdclint.sql.dialects import dialect_named
 from cdclint.systems.session import Session
 
 _Connectors = tuple[Connector, ...]
 
 _PORTS = {"postgres": 5432, "mysql": 3306}
+_SLOTS = {
+    "postgres": "SELECT slot_name FROM pg_replication_slots WHERE database = current_database()"
+}
 
 
 def by_database(
@@ -33,11 +37,11 @@ def by_database(
 
 def _in_database(connectors: _Connectors, source: Session) -> list[Connector]:
     alike = [each for each in connectors if source_dialect(each) == source.dialect]
-    if source.dialect == "postgres":
-        names = {source.value("SELECT pg_catalog.current_database()"), source.address.database}
-        return [each for each in alike if _stated(each, "database.dbname") in ("", *names)]
-    visible = {str(name).lower() for (name,) in source.rows("SHOW DATABASES")}
-    return [each for each in alike if (default_database(each) or "").lower() in ("", *visible)]
+    if dialect_named(source.dialect).schemas_are_databases:
+        visible = {str(name).lower() for (name,) in source.rows("SHOW DATABASES")}
+        return [each for each in alike if (default_database(each) or "").lower() in ("", *visible)]
+    names = {source.value("SELECT pg_catalog.current_database()"), source.address.database}
+    return [each for each in alike if _stated(each, "database.dbname") in ("", *names)]
 
 
 def _on_server(connectors: list[Connector], source: Session) -> list[Connector]:
@@ -46,10 +50,8 @@ def _on_server(connectors: list[Connector], source: Session) -> list[Connector]:
     port = str(address.port or _PORTS[source.dialect])
     if _one_server(connectors):
         return connectors
-    slots = []
-    if source.dialect == "postgres":
-        query = "SELECT slot_name FROM pg_replication_slots WHERE database = current_database()"
-        slots = [name for (name,) in source.rows(query)]
+    query = _SLOTS.get(source.dialect)
+    slots = [name for (name,) in source.rows(query)] if query else []
     for found in (
         [each for each in connectors if _server(each) == (address.host, port)],
         [each for each in connectors if each.text("slot.name", "debezium") in slots],

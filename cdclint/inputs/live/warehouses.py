@@ -1,9 +1,9 @@
 """A running warehouse's tables and views, through the readers of its DDL."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-from cdclint.inputs.live import mysql, postgres
+from cdclint.inputs.live.catalogs import read_catalog
 from cdclint.model.config import Connector
 from cdclint.model.files import SourceFile
 from cdclint.model.version import Version
@@ -35,27 +35,31 @@ def read_running_warehouse(
     session: Session, declared: Warehouse | None, sinks: Sequence[Connector]
 ) -> Warehouse:
     """The database that the address names, with those of the files and sinks; or else every one."""
-    if session.dialect == "postgres":
-        return warehouse_of(session.dialect, [postgres.read_catalog(session)])
     address = session.address
     own = address.options.get("database") if address.scheme == "chdb" else address.database
     named = (
         each.qualifiers[-1] for each in (declared.tables if declared else ()) if each.qualifiers
     )
     databases = sorted({own, *named}) if own else []
-    if session.dialect == "mysql":
-        return warehouse_of(session.dialect, [mysql.read_catalog(session, databases)])
-    if session.dialect == "clickhouse":
-        # A sink that names no database may choose one for each topic.
-        written = [each.text("database") for each in sinks]
-        databases = [*databases, *written] if databases and all(written) else []
-        version = Version.parse(session.value("SELECT version()"))
-        return _replayed(session, _clickhouse(session, databases), version)
-    read = _snowflake if session.dialect == "snowflake" else _bigquery
-    return _replayed(session, read(session))
+    readers: dict[str, Callable[[], Warehouse]] = {
+        "clickhouse": lambda: _clickhouse(session, databases, sinks),
+        "snowflake": lambda: _replayed(session, _snowflake(session)),
+        "bigquery": lambda: _replayed(session, _bigquery(session)),
+    }
+    if read := readers.get(session.dialect):
+        return read()
+    return warehouse_of(session.dialect, [read_catalog(session, databases)])
 
 
-def _clickhouse(session: Session, databases: Collection[str]) -> dict[str, str]:
+def _clickhouse(session: Session, databases: list[str], sinks: Sequence[Connector]) -> Warehouse:
+    # A sink that names no database may choose one for each topic.
+    written = [each.text("database") for each in sinks]
+    databases = [*databases, *written] if databases and all(written) else []
+    version = Version.parse(session.value("SELECT version()"))
+    return _replayed(session, _clickhouse_objects(session, databases), version)
+
+
+def _clickhouse_objects(session: Session, databases: Collection[str]) -> dict[str, str]:
     rows = list(session.rows(_CLICKHOUSE))
     wanted = set(databases) or {database for database, _, _ in rows}
     # A view ties together the databases that it reads and fills, wherever it lies itself.

@@ -3,7 +3,7 @@
 import importlib.util
 import subprocess
 import tempfile
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from tests.support.java import class_path, java_command, java_server, write_properties
@@ -51,13 +51,15 @@ class Broker:
 
     def lag(self, group, ends):
         """How many records `group` has yet to commit, before the offsets `ends`."""
-        from confluent_kafka import ConsumerGroupTopicPartitions
+        from confluent_kafka import Consumer, TopicPartition
 
-        answers = self.admin.list_consumer_group_offsets([ConsumerGroupTopicPartitions(group)])
-        done = {
-            (at.topic, at.partition): at.offset for at in answers[group].result().topic_partitions
-        }
-        return sum(max(end - max(done.get(at, 0), 0), 0) for at, end in ends.items())
+        if not ends:
+            return 0
+        # The admin client crashes if it asks before the broker has loaded its group coordinator.
+        settings = {"bootstrap.servers": self.address, "group.id": group, "log_level": 0}
+        with closing(Consumer(settings)) as consumer:
+            done = consumer.committed([TopicPartition(*at) for at in ends], _TIMEOUT_SECONDS)
+        return sum(max(ends[at.topic, at.partition] - max(at.offset, 0), 0) for at in done)
 
     def produce(self, topic, records):
         """Each record is a key and a value, as text or None."""
@@ -81,6 +83,7 @@ def kafka_broker():
         subprocess.run(format_storage, check=True, stdout=subprocess.DEVNULL)
         broker = Broker(address)
         with java_server(jars, folder, lambda: _answers(broker), "kafka.Kafka", settings):
+            broker.lag("none", {("none", 0): 0})  # Loads the group coordinator.
             yield broker
 
 
@@ -88,8 +91,7 @@ def _answers(broker):
     from confluent_kafka import KafkaException
 
     with suppress(KafkaException):
-        # Asking about a group makes the broker load its coordinator.
-        return broker.admin.list_topics(timeout=1).brokers and broker.lag("none", {}) == 0
+        return broker.admin.list_topics(timeout=1).brokers
 
 
 def _settings(address, controller, folder):

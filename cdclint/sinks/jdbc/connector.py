@@ -136,6 +136,8 @@ class JdbcSink(SinkConnector):
             yield from statements.update_faults(self.key, rows, table)
         elif (key := self.key.fields(stream)) and not any(self.key.faults(stream)):
             yield from statements.upsert_faults(self.key, key, rows, table)
+            if self.deletes:
+                yield from statements.text_key_faults(self.key, key, rows, table)
 
     def skips_errors(self) -> Step | None:
         return options.reported_tolerance(self.connector)

@@ -8,6 +8,7 @@ from cdclint.model.warehouse import DefaultKind, SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.keys import RowKey
 from cdclint.sinks.jdbc.settings import DELETE, INSERT_MODE
+from cdclint.sinks.types.families import TypeFamily, family_of
 
 
 def folded(names: Iterable[str]) -> set[str]:
@@ -86,3 +87,22 @@ def delete_faults(
             " delete.tombstone.handling.mode=delete-to-tombstone, from Debezium 3.2"
         )
         yield options.refused(key.connector, DELETE, message, fix, proven=False)
+
+
+def text_key_faults(
+    key: RowKey, columns: Sequence[str], rows: Stream, table: SinkTable
+) -> Iterator[ConfigFault]:
+    """Postgres casts a number to text in an INSERT, and not in a WHERE."""
+    if table.dialect == "mysql" or not rows.records.keys() & {Event.DELETE, Event.TOMBSTONE}:
+        return
+    fields = (each for each in reshape.value_fields(rows) if each.name in columns)
+    numbers = folded(each.name for each in fields if each.schema.kind.is_number)
+    for column in table.columns:
+        is_text = column.type is not None and family_of(column.type) is TypeFamily.TEXT
+        if is_text and column.name.lower() in numbers:
+            message = (
+                f"{key.connector.name} finds a row of {table.name} by a number, and {column.name}"
+                " is text.\nPostgres cannot compare the two, so the task fails at the first delete."
+            )
+            fix = f"give {column.name} the source's type"
+            yield options.refused(key.connector, DELETE, message, fix, proven=False)

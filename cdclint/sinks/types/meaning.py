@@ -21,6 +21,7 @@ _EFFECTS = {
     (TypeFamily.TIME, TypeFamily.TIMESTAMP): "makes up a day for it",
     (TypeFamily.DATE, TypeFamily.TIME): "loses the day",
 }
+_DECODES_A_TIMESTAMP = re.compile("parsedatetime|fromunixtimestamp64")
 # Many applications keep their own epochs in integer columns.
 _NAMES_A_TIME = re.compile(
     r"(?i:time|date|day|epoch|stamp|creat|modif|expir|(^|_)(at|on|ts|dt|ms)$)|[a-z](At|On)$"
@@ -36,7 +37,7 @@ def changed_meaning(read: Read, value: WireValue) -> TypeFault | None:
     columns = [] if read.extracted or read.type is None else [(read.type, read.location)]
     for to in read.destinations:
         # A day that is made of a timestamp is given another name.
-        if to.type and _is_implicit(to, to.type) and (not kind or _same(name, to.column)):
+        if to.type and _is_implicit(to, to.type, kind) and (not kind or _same(name, to.column)):
             columns.append((to.type, to.location))
     for column, location in columns:
         family, certainty = family_of(column), Certainty.MAY_BE_MEANT
@@ -67,9 +68,11 @@ def _recounted(read: Read, value: WireValue) -> TypeFault | None:
     return TypeFault(kept[-1].location, value.wire, outcome, fix, False, Certainty.DEPENDS_ON_DATA)
 
 
-def _is_implicit(to: Destination, column: SinkType) -> bool:
+def _is_implicit(to: Destination, column: SinkType, kind: TypeFamily | None) -> bool:
     """Whether only the insert, and no function of a view, makes the value one of that family."""
     for each in to.conversions:
+        if kind is TypeFamily.TIMESTAMP and _DECODES_A_TIMESTAMP.match(each.function):
+            continue
         gives = family_of(each.type) if each.type else functions.result_of(each)
         if gives is family_of(column) or not (gives or each.transparent):
             return False

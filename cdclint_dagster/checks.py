@@ -6,6 +6,7 @@ import dagster as dg
 
 from cdclint import Project
 from cdclint_dagster import private_api
+from cdclint_dagster.comparisons import last_comparison
 from cdclint_dagster.contracts import Contracts
 from cdclint_dagster.questions import ROWS, Question
 from cdclint_dagster.resource import CdcLintResource, project_arguments
@@ -37,11 +38,14 @@ def build_checks(contracts: Contracts) -> dg.AssetChecksDefinition:
             selected = context.selected_asset_check_keys
             checks = sorted(check for check in selected if check.name == question.check)
             # Dagster adds an asset's checks to every run of it, which must not pay for this one.
-            if checks and not (question is ROWS and in_run):
-                failed += _evaluate(
-                    context, contracts, question, {each.asset_key for each in checks}
-                )
-                yield from (dg.Output(None, outputs[check]) for check in checks)
+            # Left out, it would lose its last result, and show red if any step of the run failed.
+            if question is ROWS and in_run:
+                for check in checks:
+                    context.log_event(last_comparison(context, check))  # type: ignore[arg-type]
+            elif checks:
+                assets = {each.asset_key for each in checks}
+                failed += _evaluate(context, contracts, question, assets)
+            yield from (dg.Output(None, outputs[check]) for check in checks)
         # Failing here would also hold back the children of every healthy asset, so an asset in
         # the run is left to its gate, and a finding that concerns no asset stops none.
         spared = in_run | {PIPELINE_KEY} if in_run else ()

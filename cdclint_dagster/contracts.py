@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import dagster as dg
 
 from cdclint_dagster import private_api
+from cdclint_dagster.comparisons import last_comparison
 from cdclint_dagster.feeds import Feeds
 from cdclint_dagster.questions import CONTRACT, LIVE, ROWS, Question
 from cdclint_dagster.resource import CdcLintResource, ask, blocking
@@ -59,10 +60,8 @@ class Contracts:
         for key in keys:
             check = dg.AssetCheckKey(key, question.check)
             if question is ROWS:
-                if self.resource(context).block_on_rows and (
-                    last := _last_comparison(context, check)
-                ):
-                    yield Verdict.recorded(question, last)
+                if self.resource(context).block_on_rows:
+                    yield Verdict.recorded(question, last_comparison(context, check))
                 continue
             earlier = private_api.recorded(context, check)
             # Each step may be a process of its own, and need not query production again.
@@ -83,16 +82,6 @@ class Contracts:
             verdicts = Verdicts(question, ask(cdc, question), feeds.gated, blocking(cdc), unfed)
             latest = self._latest[question] = context.run_id, verdicts
         return latest[1]
-
-
-def _last_comparison(
-    context: dg.OpExecutionContext, check: dg.AssetCheckKey
-) -> dg.AssetCheckEvaluation | None:
-    """An attempt that reached no database, which has no counts, does not clear a difference."""
-    for evaluation in private_api.completed(context, check):
-        if evaluation.metadata or evaluation.severity is dg.AssetCheckSeverity.ERROR:
-            return evaluation
-    return None
 
 
 def _is_news(

@@ -263,16 +263,16 @@ def recorded(
 
 def completed(
     context: dg.OpExecutionContext, check: dg.AssetCheckKey
-) -> list[dg.AssetCheckEvaluation]:
-    """The check's recent results from any run, the latest first."""
+) -> list[tuple[float, dg.AssetCheckEvaluation]]:
+    """The check's recent results from any run, each with its time, the latest first."""
     from dagster._core.storage.asset_check_execution_record import (
         COMPLETED_ASSET_CHECK_EXECUTION_RECORD_STATUSES as STATUSES,
     )
 
     storage = context.instance.event_log_storage
     records = storage.get_asset_check_execution_history(check, _MOST_RESULTS, status=STATUSES)
-    found = (record.evaluation for record in records)
-    return [each for each in found if isinstance(each, dg.AssetCheckEvaluation)]
+    found = ((record.create_timestamp, record.evaluation) for record in records)
+    return [(at, each) for at, each in found if isinstance(each, dg.AssetCheckEvaluation)]
 
 
 def take_logged(context: dg.OpExecutionContext) -> list[Any]:

@@ -20,7 +20,10 @@ PIPELINE_KEY = dg.AssetKey(["cdc", "pipeline"])
 _NOT_CHECKED = "not-checked"
 _FENCED = re.compile(r"(`{3,})text\n(.*)\n\1", re.DOTALL)
 _MOST_SHOWN = 10
-_WIDTH = 88  # The check's page does not wrap a code block.
+# The check's page does not wrap a code block.
+_WRAPPER = textwrap.TextWrapper(
+    88, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,15 +221,19 @@ def _fenced(texts: Sequence[str]) -> str:
     """Outside a fence, Markdown eats a pattern's backslashes and anything in angle brackets."""
     if not texts:
         return ""
-    body = "\n".join(map(_wrapped, "\n\n".join(texts).splitlines()))
+    body = "\n\n".join(map(_wrapped, texts))
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
     return f"{fence}text\n{body}\n{fence}"
 
 
-def _wrapped(line: str) -> str:
-    return textwrap.fill(
-        line, _WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
-    )
+def _wrapped(text: str) -> str:
+    """A fix's later lines hold commands, which a line break would change."""
+    lines, in_fix = [], False
+    for line in text.splitlines():
+        in_fix = in_fix and not line.startswith("  holds back: ")
+        lines.append(line if in_fix else _WRAPPER.fill(line))
+        in_fix = in_fix or line.startswith("  fix: ")
+    return "\n".join(lines)
 
 
 def listed(keys: Sequence[dg.AssetKey]) -> str:

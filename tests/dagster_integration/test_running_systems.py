@@ -1,6 +1,7 @@
 """The checks of running systems and of rows, with Postgres as both source and warehouse."""
 
 import json
+import re
 import socket
 import uuid
 
@@ -202,7 +203,8 @@ def test_with_no_sink_ddl_the_feeds_name_the_tables(deployed, instance, migratio
     result = materialize(defs, instance)
 
     assert shop.ran() == ["ages", "cohorts"]
-    assert {each.check_name for each in result.get_asset_check_evaluations()} == {"cdc_live"}
+    evaluated = {each.check_name for each in result.get_asset_check_evaluations()}
+    assert evaluated == {"cdc_live", "cdc_rows"}
 
 
 def test_require_asks_the_running_systems_too(deployed, instance):
@@ -248,8 +250,26 @@ def test_rows_are_compared_only_in_their_own_job(deployed, instance, calls):
     assert (result.success, rows["revenue"].passed, rows["ages"].passed) == (True, False, True)
     assert rows["ages"].metadata["rows_missing"].value == 0
     assert "holds back" not in rows["revenue"].description
+    assert re.search(r"\n  INSERT INTO .*execute-snapshot.*;\n", rows["revenue"].description)
     assert materialize(defs, instance).success
     assert (deployed.shop.ran(), calls) == (EVERY_ASSET, ["reconcile", "live"])
+
+
+def test_an_ordinary_run_repeats_the_last_comparison(deployed, instance):
+    defs = deployed.defs()
+    first = checks(materialize(defs, instance), "cdc_rows")["revenue"]
+    assert (first.passed, "not been compared yet" in first.description) == (True, True)
+    deployed.run("warehouse", "DELETE FROM orders WHERE id = 1")
+    run_job(defs, "cdclint_rows", instance)
+    deployed.run("source", BY_HAND)
+
+    for _ in range(2):
+        rows = checks(materialize(defs, instance), "cdc_rows")
+
+    assert (rows["revenue"].passed, rows["ages"].passed) == (False, True)
+    assert "rows-missing" in rows["revenue"].description
+    assert rows["ages"].description.count("repeats the result of 20") == 1
+    assert "source_rows" not in rows["ages"].metadata
 
 
 def test_if_asked_a_difference_blocks_until_a_comparison_is_clean(deployed, nowhere, instance):

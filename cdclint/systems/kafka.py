@@ -4,11 +4,12 @@ import logging
 import re
 import time
 from collections.abc import Collection, Iterable, Mapping
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from confluent_kafka import ConsumerGroupTopicPartitions, KafkaError, KafkaException, TopicPartition
+from confluent_kafka import Consumer, KafkaError, KafkaException, TopicPartition
 from confluent_kafka.admin import AdminClient, ConfigResource, OffsetSpec  # type: ignore[attr-defined]
 
 from cdclint.systems.address import Address
@@ -17,7 +18,8 @@ from cdclint.systems.session import CONNECT_SECONDS
 Partition = tuple[str, int]
 _Key = TypeVar("_Key")
 
-_CONFIG_SECONDS = 5
+_REFUSAL_SECONDS = 5  # The client retries some refused requests until its time is up.
+_GROUPS_AT_ONCE = 16
 # Other properties could name another broker, load a library or run a command.
 _SECURITY = re.compile(
     r"security\.protocol|enable\.ssl\.certificate\.verification"
@@ -46,7 +48,7 @@ class Kafka:
         self.address = replace(address, options=security)  # So that its errors hide the secrets.
         self._timeout = timeout
         self._errors: list[KafkaError] = []
-        config: dict[str, Any] = {
+        self._config: dict[str, Any] = {
             **security,
             "bootstrap.servers": address.shown,
             "client.id": "cdclint",
@@ -56,7 +58,7 @@ class Kafka:
             "logger": _LOG,
         }
         try:
-            self._admin = AdminClient(config)
+            self._admin = AdminClient(self._config)
         except KafkaException as error:
             raise self.address.error(f"--kafka-properties: {error.args[0].str()}") from None
         self.topics = self._list_topics()
@@ -71,20 +73,26 @@ class Kafka:
 
     def committed(self, groups: Mapping[str, Collection[str]]) -> dict[str, dict[Partition, int]]:
         """Each group's offsets in the given topics, negative where it has committed none."""
-        futures: dict[str, Future[Any]] = {}
-        for group, topics in groups.items():  # The client takes one group a call.
-            asked = [ConsumerGroupTopicPartitions(group, self._partitions(topics))]
-            futures |= self._admin.list_consumer_group_offsets(asked, request_timeout=self._timeout)
+        with ThreadPoolExecutor(_GROUPS_AT_ONCE) as pool:
+            futures = {
+                group: pool.submit(self._committed, group, groups[group]) for group in groups
+            }
         return {
-            group: {(at.topic, at.partition): at.offset for at in each.topic_partitions}
-            for group, each in _answers(futures).items()
-            if not any(at.error for at in each.topic_partitions)
+            group: {(at.topic, at.partition): at.offset for at in partitions}
+            for group, partitions in _answers(futures).items()
+            if not any(at.error for at in partitions)
         }
+
+    def _committed(self, group: str, topics: Collection[str]) -> list[TopicPartition]:
+        """The admin client crashes the process if a group's coordinator is loading or has moved."""
+        config = self._config | {"group.id": group, "enable.auto.commit": False}
+        with closing(Consumer(config)) as consumer:
+            return consumer.committed(self._partitions(topics), _REFUSAL_SECONDS)
 
     def settings(self, topics: Collection[str]) -> dict[str, dict[str, str]]:
         asked = [ConfigResource("topic", name) for name in topics]
         futures = (
-            self._admin.describe_configs(asked, request_timeout=_CONFIG_SECONDS) if asked else {}
+            self._admin.describe_configs(asked, request_timeout=_REFUSAL_SECONDS) if asked else {}
         )
         return {
             topic.name: {name: entry.value for name, entry in entries.items() if entry.value}

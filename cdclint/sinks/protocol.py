@@ -116,6 +116,10 @@ class SinkConnector(ABC):
         """Why the options do not suit a declared table that the connector writes to."""
         return ()
 
+    def undeclared_table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
+        """Why the options may not suit a table whose columns are not known."""
+        return ()
+
     def skips_errors(self) -> Step | None:
         """The setting by which a record that the warehouse refuses is passed over."""
         return tolerance(self.connector)

@@ -139,6 +139,10 @@ class JdbcSink(SinkConnector):
             if self.deletes:
                 yield from statements.text_key_faults(self.key, key, rows, table)
 
+    def undeclared_table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
+        if self.mode == "update":
+            yield from statements.update_faults(self.key, self.rows(stream), table)
+
     def skips_errors(self) -> Step | None:
         return options.reported_tolerance(self.connector)
 

@@ -53,7 +53,8 @@ def update_faults(key: RowKey, rows: Stream, table: SinkTable) -> Iterator[Confi
     if not rows.records.keys() & {Event.INSERT, Event.SNAPSHOT}:
         return
     needed = (each.name for each in table.columns if each.default_kind is DefaultKind.WRITTEN)
-    is_copy = folded(needed) <= folded(field.name for field in reshape.value_fields(rows))
+    sent = folded(field.name for field in reshape.value_fields(rows))
+    is_copy = bool(table.columns) and folded(needed) <= sent
     message = (
         f"{key.connector.name} sets {INSERT_MODE}=update, which never adds a row.\nThe new rows of"
         f" {rows.table.qualified_name} do not reach {table.name}"

@@ -37,6 +37,8 @@ def undeclared_tables(consumed: ConnectorRoutes, so_far: RoutingBuilder) -> Iter
                 continue
             targets.append((route, target))
             yield from untyped_columns(router.sink, mapping) if target.reachable else ()
+            if not mapping.stream.unmodelled:
+                yield from router.sink.undeclared_table_faults(route.stream, mapping.table)
             if router.sink.creates_tables:
                 yield from _as_created(router, route, mapping.table)
     yield from _not_checked(router.connector, targets)

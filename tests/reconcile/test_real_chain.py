@@ -119,9 +119,10 @@ def plantings(request, chain, clickhouse_place, tmp_path_factory):
     """Starts the runs of all selected tests, because a run mostly waits."""
     items = (item for item in request.session.items if "plantings" in item.fixturenames)
     clickhouse_place()
-    with ThreadPoolExecutor(4) as pool:
+    # JDBC sinks share their types, which take the dialect of the last one to start.
+    with ThreadPoolExecutor(2) as together, ThreadPoolExecutor(1) as in_turn:
         yield {
-            pair: pool.submit(
+            pair: (together if pair[1] == "clickhouse" else in_turn).submit(
                 plant_differences, chain, clickhouse_place, tmp_path_factory.mktemp("run"), *pair
             )
             for pair in ((i.callspec.params["source"], i.callspec.params["sink"]) for i in items)

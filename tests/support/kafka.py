@@ -83,7 +83,6 @@ def kafka_broker():
         subprocess.run(format_storage, check=True, stdout=subprocess.DEVNULL)
         broker = Broker(address)
         with java_server(jars, folder, lambda: _answers(broker), "kafka.Kafka", settings):
-            broker.lag("none", {("none", 0): 0})  # Loads the group coordinator.
             yield broker
 
 
@@ -91,7 +90,8 @@ def _answers(broker):
     from confluent_kafka import KafkaException
 
     with suppress(KafkaException):
-        return broker.admin.list_topics(timeout=1).brokers
+        # Asking about a group makes the broker load its coordinator, and fails until it has.
+        return broker.admin.list_topics(timeout=1).brokers and not broker.lag("g", {("t", 0): 0})
 
 
 def _settings(address, controller, folder):

@@ -3,7 +3,7 @@ CREATE TABLE kafka_customers (
     country    String,
     __lsn      Int64,
     __deleted  String
-) ENGINE = Kafka('kafka:9092', 'shop.public.customers', 'warehouse', 'JSONEachRow');
+) ENGINE = Kafka('kafka:9092', 'shop.public.customers', 'warehouse_customers', 'JSONEachRow');
 
 CREATE TABLE customers (
     id         Int64,

@@ -6,7 +6,7 @@ CREATE TABLE kafka_orders (
     placed_at      String,
     __lsn          Int64,
     __deleted      String
-) ENGINE = Kafka('kafka:9092', 'shop.public.orders', 'warehouse', 'JSONEachRow');
+) ENGINE = Kafka('kafka:9092', 'shop.public.orders', 'warehouse_orders', 'JSONEachRow');
 
 CREATE TABLE orders (
     id             Int64,

@@ -4,7 +4,7 @@ CREATE TABLE kafka_products (
     stock      Int32,
     __lsn      Int64,
     __deleted  String
-) ENGINE = Kafka('kafka:9092', 'shop.public.products', 'warehouse', 'JSONEachRow');
+) ENGINE = Kafka('kafka:9092', 'shop.public.products', 'warehouse_products', 'JSONEachRow');
 
 CREATE TABLE products (
     id         Int64,

@@ -9,7 +9,7 @@ from cdclint.inputs.files import FileReader, read_base
 from cdclint.model.errors import InputError
 from cdclint.model.report import Report, WarehouseTable
 from cdclint.model.settings import Base, Workspace
-from cdclint.project.baseline import read_baseline
+from cdclint.project.baseline import baseline_of
 from cdclint.project.workspace import require_addresses
 from cdclint.rules import LIVE_RULES
 from cdclint.sinks.stage import Sinks
@@ -17,7 +17,7 @@ from cdclint.sinks.stage import Sinks
 
 def lint(workspace: Workspace) -> Report:
     settings, files = workspace.settings, workspace.files
-    baseline = read_baseline(files.read(settings.baseline)) if settings.baseline else ()
+    baseline = baseline_of(workspace)
     base = _open_base(workspace)
     results = [
         check(
@@ -37,7 +37,7 @@ def live(workspace: Workspace) -> Report:
 
     require_addresses(workspace)
     settings, files = workspace.settings, workspace.files
-    baseline = read_baseline(files.read(settings.baseline)) if settings.baseline else ()
+    baseline = baseline_of(workspace)
     results = []
     for pipeline in settings.pipelines:
         if not pipeline.urls:

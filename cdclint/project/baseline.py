@@ -7,6 +7,7 @@ from cdclint.model.baseline import BaselineEntry
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.finding import Finding, Severity
+from cdclint.model.settings import Workspace
 from cdclint.project.generated import GeneratedFormat
 from cdclint.project.tree import WorkingTree
 from cdclint.project.writing import write_atomically
@@ -23,6 +24,11 @@ def write_baseline(findings: Iterable[Finding], root: Path, path: str) -> None:
         for entry in sorted(map(BaselineEntry.of, findings))
     ]
     write_atomically(root, path, BASELINE.render({"findings": entries}))
+
+
+def baseline_of(workspace: Workspace) -> tuple[BaselineEntry, ...]:
+    path = workspace.settings.baseline
+    return read_baseline(workspace.files.read(path)) if path else ()
 
 
 def read_baseline(file: SourceFile) -> tuple[BaselineEntry, ...]:

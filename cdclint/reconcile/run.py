@@ -18,7 +18,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.finding import Finding
 from cdclint.model.report import Report, RowCounts
 from cdclint.model.settings import Workspace
-from cdclint.project.baseline import read_baseline
+from cdclint.project.baseline import baseline_of
 from cdclint.project.options import suggestion
 from cdclint.reconcile.comparison import Comparison, NotComparableError
 from cdclint.reconcile.condition import columns_in, parse_condition, write_condition
@@ -49,7 +49,7 @@ class RowRequest:
 
 def reconcile(workspace: Workspace, request: RowRequest) -> Report:
     settings, files = workspace.settings, workspace.files
-    baseline = read_baseline(files.read(settings.baseline)) if settings.baseline else ()
+    baseline = baseline_of(workspace)
     with ExitStack() as stack:
         pipelines = [each for each in settings.pipelines if each.urls] or settings.pipelines
         readers = [open_reader(each, files, _STATEMENT_SECONDS) for each in pipelines]

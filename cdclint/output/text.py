@@ -2,12 +2,13 @@
 
 from cdclint.model.finding import Finding
 from cdclint.model.report import Report
+from cdclint.output.grouping import for_reading
 from cdclint.output.printable import one_line, printable
 from cdclint.output.summary import closing_lines
 
 
 def render_text(report: Report) -> str:
-    lines = [*map(_finding, report.findings), *closing_lines(report)]
+    lines = [*map(_finding, for_reading(report)), *closing_lines(report)]
     return "\n".join(lines) + "\n"
 
 

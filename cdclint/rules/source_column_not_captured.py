@@ -38,10 +38,11 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         (added.coverage.stream.table.qualified_name, added.loss.column.name)
         for added in analysis.additions
     }
+    unread = ", and no sink reads it" if analysis.contracts else ""
     for coverage in analysis.coverages:
         table = coverage.stream.table.qualified_name
         for loss in coverage.losses:
             name = loss.column.name
             if not (loss.in_snapshot or name in coverage.read or (table, name) in reported):
-                message = f"{table}.{name} is not captured, and no sink reads it: {loss.cause}."
+                message = f"{table}.{name} is not captured{unread}: {loss.cause}."
                 yield RULE.finding(loss.column.location, message, table=table, column=name)

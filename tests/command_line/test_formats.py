@@ -116,10 +116,13 @@ def test_the_offending_line_shows_no_password(shop, terminal):
     assert PASSWORD not in text
 
 
-def test_many_infos_fold_to_a_line_a_table_on_a_terminal_only(broken, terminal):
+def test_notes_that_repeat_are_grouped_in_text_alone(broken, terminal):
     broken.write("db/002.sql", "".join(f"ALTER TABLE orders ADD c{n} int;\n" for n in range(9)))
-    assert broken.run().out.count("source-column-not-captured") == 9
+    for each_shown in (("--format", "json"), ("--fail-on", "info")):
+        assert broken.run(*each_shown).out.count("source-column-not-captured") == 9
+    piped = broken.run().out
     terminal()
-    text = broken.run().out
-    assert text.count("source-column-not-captured") == 1
-    assert "public.orders: source-column-not-captured (c0, c1, c2, c3, c4 and 4 more)" in text
+    for text in (piped, broken.run().out):
+        assert text.count("source-column-not-captured") == 1
+        assert "public.orders.c5 and 3 more; --format json lists all 9." in text
+        assert text.index("source-column-not-captured") < text.index("sink-column-not-captured")

@@ -1,8 +1,19 @@
-"""Models Debezium: from a catalog and a connector's config, the records on each topic."""
+"""Models source connectors: from a catalog and a connector's config, the records on each topic."""
 
-from cdclint.capture.candidates import version_ranges
-from cdclint.capture.classes import default_database, source_dialect
-from cdclint.capture.conflicts import conflicts
-from cdclint.capture.prediction import capture
+from cdclint.capture.kinds import (
+    capture,
+    conflicts,
+    default_database,
+    is_debezium,
+    source_dialect,
+    version_ranges,
+)
 
-__all__ = ["capture", "conflicts", "default_database", "source_dialect", "version_ranges"]
+__all__ = [
+    "capture",
+    "conflicts",
+    "default_database",
+    "is_debezium",
+    "source_dialect",
+    "version_ranges",
+]

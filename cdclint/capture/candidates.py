@@ -95,5 +95,5 @@ def _behaviour_spans(
     for source in sources:
         yield from refusal_changes(source)
         yield from other_level_lists_apply(source, SOURCE_CONNECTORS[source_dialect(source)].level)
-    for table in catalog.tables.values():
+    for table in catalog.tables.values() if sources else ():
         yield from SOURCE_CONNECTORS[catalog.dialect].changes(table)

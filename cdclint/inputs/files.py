@@ -67,7 +67,7 @@ class FileReader:
     ) -> Catalog:
         """The connectors give the dialect and the MySQL database, where the settings do not."""
         pipeline = self.pipeline
-        dialects = [(source_dialect(each), each) for each in sources]
+        dialects = [(dialect, each) for each in sources if (dialect := source_dialect(each))]
         if migrations.dialect is None and dialects:
             migrations = replace(migrations, dialect=dialects[0][0])
         databases = map(default_database, sources)

@@ -53,8 +53,9 @@ def is_for_a_sink(script: Script) -> bool:
 
 
 def pair(path: str, connector: Connector, scripts: Sequence[Script], survey: Survey) -> Pair | None:
-    dialects = (None, source_dialect(connector))
-    found = list(_pairs(path, [each for each in scripts if each.dialect in dialects], survey))
+    if dialect := source_dialect(connector):
+        scripts = [each for each in scripts if each.dialect in (None, dialect)]
+    found = list(_pairs(path, scripts, survey))
     fitting = [each for each in found if each.streams] or list(filter(_was_meant, found))
     return max(fitting, key=_fit, default=None)
 
@@ -62,7 +63,7 @@ def pair(path: str, connector: Connector, scripts: Sequence[Script], survey: Sur
 def pair_with_running(path: str, catalog: Catalog, survey: Survey) -> Pair | None:
     """For a connector whose tables are in no SQL file. Its script has no path."""
     connectors = FileReader(Pipeline(None, (path,)), survey.files).connectors()
-    if any(source_dialect(each) != catalog.dialect for each in connectors.sources):
+    if any(source_dialect(each) not in (None, catalog.dialect) for each in connectors.sources):
         return None
     found = Pair(path, Script("", None, ""), predict(PipelineState(catalog, connectors)))
     return found if found.streams else None

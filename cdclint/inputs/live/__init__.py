@@ -140,7 +140,7 @@ class LiveReader(FileReader):
             return self._declared_catalog or _unknown_catalog(sources)
         session = self.systems.source
         for connector in sources:
-            if (dialect := source_dialect(connector)) != session.dialect:
+            if (dialect := source_dialect(connector)) not in (None, session.dialect):
                 cause = f"this connector reads {dialect}, but {session.address} is not {dialect}"
                 raise InputError.at(connector.location, cause)
         # A MySQL connector reads the whole server, whichever database the address names.
@@ -171,4 +171,5 @@ def _unknown_catalog(sources: tuple[Connector, ...]) -> Catalog:
         return Catalog(POSTGRES.name, {}, may_have_other_tables=True)
     reason = "The source's tables are not known, so no topic or column is checked."
     unknown = Unknown(sources[0].location, reason, "give --source-url or --migrations")
-    return Catalog(source_dialect(sources[0]), {}, unknowns=(unknown,), may_have_other_tables=True)
+    dialect = source_dialect(sources[0]) or POSTGRES.name
+    return Catalog(dialect, {}, unknowns=(unknown,), may_have_other_tables=True)

@@ -67,7 +67,7 @@ def _one_server(connectors: Sequence[Connector]) -> bool:
 
 
 def _server(connector: Connector) -> tuple[str, str]:
-    port = connector.text("database.port") or str(_PORTS.get(source_dialect(connector)))
+    port = connector.text("database.port") or str(_PORTS.get(source_dialect(connector) or ""))
     return connector.text("database.hostname").lower(), port
 
 

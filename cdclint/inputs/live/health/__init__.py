@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cdclint.capture import is_debezium
 from cdclint.inputs.live.health import clickhouse, connect, kafka, mysql, postgres
 from cdclint.inputs.live.health.passwords import Passwords
 from cdclint.inputs.live.ownership import by_database
@@ -32,7 +33,8 @@ def read_health(
     passwords = Passwords(state, systems)
     notes: list[Unknown] = []
     health = Health(pipeline.limits, connectors.debezium_version, absent_connectors=tuple(absent))
-    readers = _on_the_source(connectors.sources, systems.source, notes) if addresses.source else ()
+    debezium = tuple(filter(is_debezium, connectors.sources))
+    readers = _on_the_source(debezium, systems.source, notes) if addresses.source else ()
     sources = [SourceProgress(each) for each in readers]
     if addresses.connect:
         # Where files name the connectors, the worker's other ones are someone else's.

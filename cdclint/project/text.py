@@ -1,10 +1,24 @@
 """Turns a file's bytes into text, within one size limit."""
 
+import codecs
+import math
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
+
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 
 SIZE_LIMIT = 128 * 2**20
-_NOT_TEXT = "this is not UTF-8 text; if it is UTF-16 or in another encoding, save it as UTF-8"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_NOT_TEXT = "this is binary data, or UTF-16 with no byte order mark; save it as UTF-8"
+
+
+class SavedText(NamedTuple):
+    """A file with its own BOM and line ends: `text.encode(encoding)` gives its bytes back."""
+
+    text: str
+    encoding: str
 
 
 def check_size(path: str, size: int) -> None:
@@ -12,12 +26,24 @@ def check_size(path: str, size: int) -> None:
         raise InputError.at(path, f"this is larger than the limit of {SIZE_LIMIT >> 20} MB a file")
 
 
+def as_saved(raw: bytes) -> SavedText:
+    # SQL is not prose, so none is ruled out by its looks: of those that fit, the first wins.
+    fitting = from_bytes(
+        raw,
+        steps=1,
+        chunk_size=16,
+        threshold=math.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,  # MySQL's CHARSET=latin1 is not about the file.
+    )
+    encoding = min((each.encoding for each in fitting), key=_ENCODINGS.index)
+    if encoding == "utf_16":
+        encoding += "_be" if raw.startswith(codecs.BOM_UTF16_BE) else "_le"
+    return SavedText(raw.decode(encoding), encoding)
+
+
 def decode(path: str, raw: bytes) -> SourceFile:
-    try:
-        text = raw.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError.at(f"{path}:{line}", _NOT_TEXT) from None
+    text = as_saved(raw).text.removeprefix("\ufeff")
     if "\0" in text:
         raise InputError.at(path, _NOT_TEXT)
     return SourceFile(path, text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -10,15 +10,15 @@ import pytest
 
 from cdclint.project.options import parse_sql_input
 from cdclint.project.text import SIZE_LIMIT
-from tests.command_line.shop import ERROR, FLAGS, MIGRATION, PASSWORD
+from tests.command_line.shop import ERROR, FLAGS, MIGRATION, PASSWORD, WAREHOUSE
 
 INPUTS = ["db/001_orders.sql", "connector.json", "warehouse/001_orders.sql", "cdclint.toml"]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes and signals")
 
 
 @pytest.mark.parametrize("path", INPUTS)
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "binary"])
-def test_what_is_not_utf8_text_is_named(shop, path, encoding):
+@pytest.mark.parametrize("encoding", ["utf-16-le", "binary"])
+def test_what_is_not_text_is_named(shop, path, encoding):
     shop.write(
         path, bytes(range(256)) if encoding == "binary" else shop.read(path).encode(encoding)
     )
@@ -30,6 +30,44 @@ def test_a_bom_and_crlf_change_nothing(broken, path):
     clean = broken.run()
     broken.write(path, "\ufeff" + broken.read(path).replace("\n", "\r\n"))
     assert broken.run() == clean
+
+
+@pytest.mark.parametrize("path", INPUTS)
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_changes_nothing(broken, path, encoding):
+    clean = broken.run()
+    broken.write(path, ("\ufeff" + broken.read(path)).encode(encoding))
+    assert broken.run() == clean
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
+def test_accents_are_read_whatever_charset_the_sql_names(shop, encoding):
+    sql = "-- créé par René, CHARSET=latin1\nALTER TABLE orders ADD größe int;"
+    shop.write("db/002.sql", sql.encode(encoding))
+    assert "größe" in shop.run("trace", "orders.größe").out
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"), [("", "latin-1"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be")]
+)
+def test_a_fix_keeps_the_encoding(broken, mark, encoding):
+    text = mark + broken.read("connector.json").replace("{", '{"note": "René", ', 1)
+    broken.write("connector.json", text)
+    broken.run("--fix")
+    fixed = broken.read("connector.json")
+    broken.write("connector.json", text.encode(encoding))
+    broken.run("--fix")
+    assert fixed != text
+    assert (broken.root / "connector.json").read_bytes() == fixed.encode(encoding)
+
+
+def test_a_fix_that_the_encoding_cannot_hold_changes_nothing(broken):
+    broken.write("db/001_orders.sql", MIGRATION.replace("quantity", '"名"'))
+    broken.write("warehouse/001_orders.sql", WAREHOUSE.replace("quantity", "`名`"))
+    saved = broken.read("connector.json").replace("{", '{"note": "René", ', 1).encode("latin-1")
+    broken.write("connector.json", saved)
+    broken.run("--fix").assert_refused("connector.json", "save it as UTF-8")
+    assert (broken.root / "connector.json").read_bytes() == saved
 
 
 def test_a_file_over_the_limit_is_not_read(shop):

@@ -10,6 +10,7 @@ from cdclint.model.config import ListEdit
 from cdclint.model.errors import InputError
 from cdclint.model.finding import Finding
 from cdclint.model.settings import Workspace
+from cdclint.project.text import as_saved
 from cdclint.project.tree import WorkingTree
 from cdclint.rules import connector_invalid, mask_ineffective
 from cdclint.rules.wording import listing
@@ -46,7 +47,9 @@ def plan_fixes(workspace: Workspace, root: Path) -> FixPlan:
     paths = {path for each in workspace.settings.pipelines for path in each.configs}
     tree = WorkingTree(root)
     originals = {
-        path: tree.read_bytes(path).decode() for path in sorted(paths) if (root / path).is_file()
+        path: as_saved(tree.read_bytes(path)).text
+        for path in sorted(paths)
+        if (root / path).is_file()
     }
     files = EditedFiles(workspace.files, originals)
     # An entry that Debezium refuses leaves every name in doubt, though it sends none.

@@ -9,7 +9,7 @@ from cdclint.cli.verdict import baseline_to_write, give_verdict
 from cdclint.lint import lint
 from cdclint.model.errors import InputError
 from cdclint.model.settings import Workspace
-from cdclint.project.writing import write_atomically
+from cdclint.project.writing import rewrite
 
 
 def run(arguments: Arguments) -> int:
@@ -41,8 +41,7 @@ def _fix(workspace: Workspace) -> Workspace:
     from cdclint.adoption.fixes import plan_fixes
 
     plan = plan_fixes(workspace, Path())
-    for path, text in plan.texts.items():
-        write_atomically(Path(), path, text)
+    rewrite(Path(), plan.texts)
     for line in [*plan.done, *plan.refusals] or ["there is no safe edit to make"]:
         remark(line)
     return plan.workspace

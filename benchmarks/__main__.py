@@ -12,10 +12,19 @@ from benchmarks.generate import generate
 from benchmarks.processes import Command, Cost, measure
 
 _FLOOR = "import sqlglot, pydantic\nclass Model(pydantic.BaseModel):\n    name: str"
+_SHAPES = {
+    "usual lint": (50, 2),
+    "large lint": (500, 2),
+    "usual, altered": (50, 16),
+    "large, altered": (500, 16),
+}
+"""Tables, and how many of each one's columns `ALTER TABLE` adds."""
 _TARGETS = (
-    ("usual lint", "imports only", 2.5),
-    ("large lint", "usual lint", 6),
-    ("schema", "squawk", 2),
+    ("usual lint", "imports only", 1.8),
+    ("usual, altered", "imports only", 1.8),
+    ("large lint", "usual lint", 4),
+    ("large, altered", "usual, altered", 4),
+    ("schema", "squawk", 1),
 )
 
 
@@ -40,9 +49,9 @@ def _commands(scratch: Path, history: Path | None) -> dict[str, Command]:
         "--version": Command([cdclint, "--version"], scratch),
         "imports only": Command([sys.executable, "-c", _FLOOR], scratch),
     }
-    for name, tables in (("usual lint", 50), ("large lint", 500)):
-        folder = scratch / str(tables)
-        commands[name] = Command([cdclint, *generate(folder, tables), "--fail-on=info"], folder)
+    for name, shape in _SHAPES.items():
+        folder = scratch / name
+        commands[name] = Command([cdclint, *generate(folder, *shape), "--fail-on=info"], folder)
     if history is not None:
         files = [str(path) for path in sorted(history.resolve().rglob("*.sql"))]
         commands["schema"] = Command([cdclint, "schema", "--migrations", "."], history)

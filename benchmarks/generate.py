@@ -14,15 +14,18 @@ _TYPES = (
 )
 
 
-def generate(folder: Path, tables: int) -> list[str]:
-    """Write the files, and return the arguments that lint them from `folder`."""
+def generate(folder: Path, tables: int, added: int = 2) -> list[str]:
+    """Write the files, and return the arguments that lint them from `folder`.
+
+    Each table gains its last `added` columns by `ALTER TABLE`, one a statement.
+    """
     (folder / "migrations").mkdir(parents=True)
     (folder / "sink").mkdir()
     entries = []
     for number in range(tables):
         table = f"table_{number}"
         columns = [(f"column_{i}" if i else "id", *_TYPES[i % len(_TYPES)]) for i in range(COLUMNS)]
-        for step, sql in enumerate(_migrations(table, columns), number * FILES_PER_TABLE + 1):
+        for step, sql in enumerate(_migrations(table, columns, added), number * FILES_PER_TABLE + 1):
             (folder / "migrations" / f"{step:05}_{table}.sql").write_text(sql)
         (folder / "sink" / f"{number + 1:05}_{table}.sql").write_text(_sink(table, columns))
         entries += [rf"public\.{table}\.{name}" for name, _, _ in columns]
@@ -30,13 +33,14 @@ def generate(folder: Path, tables: int) -> list[str]:
     return ["--migrations", "migrations", "--connector", "connector.json", "--sink", "sink"]
 
 
-def _migrations(table: str, columns: list[tuple[str, str, str]]) -> list[str]:
+def _migrations(table: str, columns: list[tuple[str, str, str]], added: int) -> list[str]:
     definitions = [f"{name} {sql_type}" for name, sql_type, _ in columns]
-    first = ",\n    ".join(definitions[:-2])
+    first = ",\n    ".join(definitions[:-added])
+    alters = [f"ALTER TABLE {table} ADD COLUMN {each};\n" for each in definitions[-added:]]
     return [
         f"CREATE TABLE {table} (\n    {first},\n    PRIMARY KEY (id)\n);\n",
-        f"ALTER TABLE {table} ADD COLUMN {definitions[-2]};\n",
-        f"ALTER TABLE {table} ADD COLUMN {definitions[-1]};\nCREATE INDEX ON {table} (column_1);\n",
+        "".join(alters[: added // 2]),
+        "".join(alters[added // 2 :]) + f"CREATE INDEX ON {table} (column_1);\n",
         f"ALTER TABLE {table} REPLICA IDENTITY FULL;\n",
     ]
 

@@ -145,6 +145,12 @@ def test_ctrl_c_is_quiet(shop):
     assert (process.communicate(), process.returncode) == (("", ""), 130)
 
 
+def test_ctrl_c_during_the_imports_is_quiet(shop):
+    shop.write("dataclasses.py", "raise KeyboardInterrupt")  # `python -m` finds this one first.
+    process = shop.start()
+    assert (process.communicate(), process.returncode) == (("", ""), 130)
+
+
 @pytest.mark.parametrize("line", ["--help", "--version", "trace -h", "schema --migrations db"])
 def test_light_commands_import_nothing_heavy(shop, line):
     process = shop.start(*line.split(), python=["-X", "importtime"])

@@ -20,9 +20,9 @@ def render_sarif(report: Report, rebase: Callable[[str], str]) -> str:
     rules = [
         {
             "id": rule.name,
-            "shortDescription": {"text": rule.summary},
-            "fullDescription": {"text": rule.summary},
-            "help": {"text": rule.explanation, "markdown": rule.explanation},
+            "shortDescription": _message(rule.summary),
+            "fullDescription": _message(rule.summary),
+            "help": _message(rule.explanation, ("text", "markdown")),
             "defaultConfiguration": {"level": _LEVELS[rule.severity]},
         }
         for rule in RULES
@@ -48,9 +48,14 @@ def _result(finding: Finding, rules: Sequence[str], rebase: Callable[[str], str]
         "ruleIndex": rules.index(finding.rule),
         "level": _LEVELS[finding.severity],
         # In a SARIF message, `[text](target)` is a link.
-        "message": {"text": body(finding).replace("](", "\\](")},
+        "message": _message(body(finding).replace("](", "\\](")),
         "locations": [{"physicalLocation": place}],
     }
+
+
+def _message(text: str, forms: Sequence[str] = ("text",)) -> dict[str, str]:
+    """A single brace would open a placeholder."""
+    return dict.fromkeys(forms, text.replace("{", "{{").replace("}", "}}"))
 
 
 def _uri(path: str) -> str:

@@ -1,7 +1,7 @@
 """Sets aside the findings that a marker or a waiver accepts."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from cdclint.model.finding import Finding
 from cdclint.model.location import Location
@@ -60,12 +60,17 @@ def _waives(waiver: Waiver, finding: Finding) -> bool:
     return (
         waiver.rule in ("", finding.rule)
         and (_names(waiver.table, finding.table) or _names(waiver.table, finding.sink_table))
-        and (_names(waiver.column, finding.column) or _names(waiver.column, _full(finding)))
+        and any(_names(waiver.column, column) for column in _columns(finding))
     )
 
 
-def _full(finding: Finding) -> str:
-    return f"{finding.table}.{finding.column}"
+def _columns(finding: Finding) -> Iterator[str]:
+    """Its column as the source names it, and as the sink table does."""
+    yield f"{finding.table}.{finding.column}"
+    yield f"{finding.sink_table}.{finding.column}"
+    for impact in finding.impacts if finding.column else ():
+        if impact.table == finding.sink_table:
+            yield from (f"{impact.table}.{column}" for column in impact.columns or ())
 
 
 def _names(written: str, name: str) -> bool:

@@ -55,7 +55,13 @@ def test_flags_override_settings_and_named_inputs_replace_them(broken):
 
 
 @pytest.mark.parametrize(
-    "subject", [f'rule = "{ERROR}"', 'table = "orders"', 'column = "public.orders.quantity"']
+    "subject",
+    [
+        f'rule = "{ERROR}"',
+        'table = "orders"',
+        'column = "public.orders.quantity"',
+        'column = "kafka_orders.quantity"',
+    ],
 )
 def test_a_waiver_accepts_a_finding_and_is_reported_once_stale(broken, subject):
     broken.append("cdclint.toml", f'[[waiver]]\n{subject}\nreason = "filled by a job"\n')
@@ -73,6 +79,10 @@ def test_a_declared_consumer_is_checked_like_a_sink(shop):
     shop.append("cdclint.toml", f"[[consumer]]\n{consumer}\n")
     (finding,) = shop.findings()
     assert (finding["rule"], finding["file"], finding["column"]) == (ERROR, "cdclint.toml", "note")
+    shop.append("cdclint.toml", '[[waiver]]\ncolumn = "other.note"\nreason = "unused"\n')
+    assert ERROR in shop.rules()
+    shop.write("cdclint.toml", shop.read("cdclint.toml").replace("other.note", "mailer.note"))
+    assert shop.rules() == []
 
 
 def test_pipelines_share_the_defaults_above_them(broken):

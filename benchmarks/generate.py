@@ -25,7 +25,9 @@ def generate(folder: Path, tables: int, added: int = 2) -> list[str]:
     for number in range(tables):
         table = f"table_{number}"
         columns = [(f"column_{i}" if i else "id", *_TYPES[i % len(_TYPES)]) for i in range(COLUMNS)]
-        for step, sql in enumerate(_migrations(table, columns, added), number * FILES_PER_TABLE + 1):
+        for step, sql in enumerate(
+            _migrations(table, columns, added), number * FILES_PER_TABLE + 1
+        ):
             (folder / "migrations" / f"{step:05}_{table}.sql").write_text(sql)
         (folder / "sink" / f"{number + 1:05}_{table}.sql").write_text(_sink(table, columns))
         entries += [rf"public\.{table}\.{name}" for name, _, _ in columns]

@@ -1,15 +1,16 @@
 """The table and column names, current and former, that a list's entries may refer to."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
 
 from cdclint.connect.patterns import PatternList
 from cdclint.model.catalog import Catalog
 from cdclint.model.location import Location
+from cdclint.model.spelling import Spellings
 
 _TABLE_PART = re.compile(r"(.+?)(?:\\\.|\.|\[\.\])(?:\w+|\([\w|?:]+\)|\.[*+])\$?")
 
@@ -96,10 +97,16 @@ class CatalogNames:
         """The name that a plain entry probably misspells."""
         plain = entry.replace("\\", "").strip("^$")
         owner, _, last = plain.rpartition(".")
-        if self.noun == "column":
-            table = self.catalog.tables.get(owner)
-            siblings = [column.name for column in table.columns] if table else []
-        else:
-            siblings = [t.name for t in self.catalog.tables.values() if t.schema == owner]
-        near = get_close_matches(last, siblings, 1, 0.75)
-        return f"{owner}.{near[0]}" if near else None
+        near = self._siblings[owner].closest(last, 0.75) if owner in self._siblings else None
+        return f"{owner}.{near}" if near else None
+
+    @cached_property
+    def _siblings(self) -> dict[str, Spellings]:
+        """The columns of each table, or the tables of each schema."""
+        names = defaultdict(list)
+        for owner, table in self.catalog.tables.items():
+            if self.noun == "column":
+                names[owner] = [column.name for column in table.columns]
+            else:
+                names[table.schema].append(table.name)
+        return {owner: Spellings(each) for owner, each in names.items()}

@@ -16,6 +16,7 @@ from cdclint.sources.layouts import read_history
 from cdclint.sources.placeholders import filled
 from cdclint.sql.dialects import dialect_named
 from cdclint.sql.statements import split
+from tests.support.clickhouse import RefusedError, run_in
 from tests.support.stand_ins import ClickHouseOverHttp, http_server
 from tests.support.systems import require
 
@@ -158,10 +159,9 @@ class ClickHouseServer(ExitStack):
         self._session.query(f"USE `{database}`")
         for statement in statements:
             try:
-                self._session.query(self._local(statement))
-            except RuntimeError as error:
-                if "Shutdown was called" not in str(error):  # chdb says so, and the table works.
-                    raise NotDeployableError(str(error)) from None
+                run_in(self._session, self._local(statement))
+            except RefusedError as error:
+                raise NotDeployableError(str(error)) from None
 
     def _local(self, statement):
         statement = re.sub(r"\sON CLUSTER [^\s;]+", "", statement)

@@ -3,7 +3,7 @@
 import json
 
 from cdclint import Project
-from tests.support.clickhouse import RefusedError, statements
+from tests.support.clickhouse import statements
 from tests.support.debezium.databases import MysqlDatabase, PostgresDatabase
 
 _JSON = "org.apache.kafka.connect.json.JsonConverter"
@@ -57,11 +57,7 @@ def run_on(database, script):
         database.query(script)
         return
     for statement in statements(script):
-        try:
-            database.run(statement)
-        except RefusedError as error:
-            if "Shutdown was called" not in str(error):  # chdb says so of a sound Kafka table.
-                raise
+        database.run(statement)
 
 
 class Described:

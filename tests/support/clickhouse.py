@@ -57,6 +57,16 @@ class Queue:
         )
 
 
+def run_in(session, statement):
+    try:
+        return session.query(statement)
+    except RuntimeError as error:
+        session.query("SELECT 1")  # Before 25.8, chdb garbles the next result.
+        if "Shutdown was called" not in str(error):  # chdb says so of a sound Kafka table.
+            raise RefusedError(str(error)) from None
+    return None
+
+
 class ClickHouse:
     """One database of a session. Several threads may each use their own."""
 
@@ -81,11 +91,7 @@ class ClickHouse:
     def run(self, statement):
         with self._lock:
             self._session.query(f"USE {self.name}")
-            try:
-                return self._session.query(statement)
-            except RuntimeError as error:
-                self._session.query("SELECT 1")  # Before 25.8, chdb garbles the next result.
-                raise RefusedError(str(error)) from None
+            return run_in(self._session, statement)
 
     def rows(self, query):
         text = self.run(f"{query} FORMAT JSONEachRow").bytes().decode(errors="replace")

@@ -3,7 +3,6 @@
 import pytest
 
 from tests.sinks.clickhouse.pipeline import lint, verdicts
-from tests.support.clickhouse import RefusedError
 from tests.support.kafka import kafka_broker
 from tests.support.systems import wait_for
 
@@ -39,11 +38,7 @@ def stops(broker, warehouse, table, delete):
     topic = warehouse.name
     broker.create_topic(topic)
     broker.produce(topic, [("1", '{"id": 1}'), ("1", delete), ("2", '{"id": 2}')])
-    try:
-        warehouse.run(queue(table, broker.address, topic))
-    except RefusedError as error:
-        if "Shutdown was called" not in str(error):  # chdb says so, and the table works.
-            raise
+    warehouse.run(queue(table, broker.address, topic))
     warehouse.run(
         "CREATE MATERIALIZED VIEW log ENGINE = Memory AS SELECT toString(id) AS text FROM queue"
     )

@@ -49,11 +49,7 @@ class ClickHouseWarehouse:
             "kafka_flush_interval_ms": 500,
         }
         listed = ", ".join(f"{name} = '{value}'" for name, value in settings.items())
-        try:
-            self.database.run(f"{queue.head} ENGINE = Kafka SETTINGS {listed}")
-        except RefusedError as error:
-            if "Shutdown was called" not in str(error):  # chdb says so, and the table works.
-                raise
+        self.database.run(f"{queue.head} ENGINE = Kafka SETTINGS {listed}")
 
     def settle(self):
         if self._refusal:

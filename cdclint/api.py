@@ -22,9 +22,9 @@ def rule_names() -> list[str]:
 class Project:
     """The pipelines of one repository. Each call reads the files anew.
 
-    Arguments are written as on the command line, and paths lead from `directory`. With no
-    migrations, connectors or sinks, the settings file or bundle in or above `directory` is used,
-    and the other arguments override it.
+    Arguments are written as on the command line, and paths lead from `directory`. Unless
+    both migrations and connectors are named, the settings file or bundle in or above `directory` is
+    used, and each argument overrides its setting.
     """
 
     def __init__(
@@ -117,13 +117,13 @@ class Project:
         """The sink tables, from the sink DDL alone. Raises `InputError` if that is unreadable."""
         from cdclint.lint import warehouse_tables
 
-        return warehouse_tables(self._open(connects=True))
+        return warehouse_tables(self._open(connects=True, needs_connector=False))
 
     def can_run(self) -> frozenset[str]:
         """Which of `lint`, `live` and `reconcile` have their inputs. Connects to nothing."""
         pipelines = self._open(connects=True).settings.pipelines
         ready = {
-            "lint": all(each.migrations and each.connectors for each in pipelines),
+            "lint": all(each.connectors for each in pipelines),
             "live": any(each.urls for each in pipelines),
             "reconcile": all(each.urls.source and each.urls.warehouse for each in pipelines),
         }
@@ -135,8 +135,8 @@ class Project:
 
         return fingerprint(self._open)
 
-    def _open(self, connects: bool = False) -> Workspace:
-        options = replace(self._options, connects=connects)
+    def _open(self, connects: bool = False, needs_connector: bool = True) -> Workspace:
+        options = replace(self._options, connects=connects, needs_connector=needs_connector)
         return open_workspace(self._directory, options, rule_names)
 
 

@@ -127,7 +127,10 @@ EDITS = {
             "error sink-column-unknown",
         ),
         "source dropped": ({LATER: "DROP TABLE kafka_orders"}, REFUSED),
-        "source and target dropped": ({LATER: "DROP TABLE kafka_orders, orders"}, OK),
+        "source and target dropped": (
+            {LATER: "DROP TABLE kafka_orders, orders"},
+            "warning not-checked",
+        ),
         "source renamed": ({LATER: "RENAME TABLE kafka_orders TO orders_queue"}, REFUSED),
         "source of another name": (sink(FROM, "FROM changes"), "warning mv-column-match"),
         "source of another version": (sink(FROM, f"{FROM}2"), "warning mv-column-match"),

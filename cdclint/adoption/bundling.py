@@ -14,7 +14,6 @@ from cdclint.model.report import Report
 from cdclint.model.settings import Base, Pipeline, Settings, Workspace
 from cdclint.project.bundle import Bundle
 from cdclint.project.stored import Recorder, StoredFiles
-from cdclint.project.workspace import require_migrations
 from cdclint.sinks.registry import DEFAULT_DIALECT, DIALECT_ALIASES
 from cdclint.sources.layouts import History, read_history, side_files_of
 from cdclint.sources.layouts.plan import is_sql
@@ -41,8 +40,9 @@ def pack(workspace: Workspace) -> Bundle:
 def _dialects(workspace: Workspace) -> Iterator[tuple[str, str]]:
     """Each SQL input's path, and how it writes its strings."""
     for pipeline in workspace.settings.pipelines:
-        source = FileReader(pipeline, workspace.files).source_state()
-        yield require_migrations(pipeline).path, source.catalog.dialect
+        if pipeline.migrations:
+            source = FileReader(pipeline, workspace.files).source_state()
+            yield pipeline.migrations.path, source.catalog.dialect
         for sink in pipeline.sinks:
             dialect = DIALECT_ALIASES.get(sink.dialect or "", sink.dialect)
             yield (

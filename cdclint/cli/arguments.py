@@ -69,6 +69,7 @@ class Arguments:
             config=self.last("config"),
             pipeline=self.last("pipeline"),
             finds_bundles=self.command.name != "bundle",
+            needs_connector=self.command.name != "schema",
             urls=Urls(*(self.last(flag.name) for flag in ADDRESSES)),
             kafka_properties=self.last("kafka-properties"),
             max_slot_lag=self.last("max-slot-lag"),

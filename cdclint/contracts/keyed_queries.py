@@ -56,7 +56,7 @@ def _picks_deletes(lineage: ColumnLineage) -> bool:
 
 def _is_key(mapping: SinkMapping, parts: Sequence[ColumnLineage]) -> bool:
     columns = {part.resolved.origin.column.name if part.resolved.origin else None for part in parts}
-    return bool(parts) and columns == set(mapping.stream.table.primary_key)
+    return bool(parts) and columns == set(mapping.stream.table.likely_key)
 
 
 def _ranked(

@@ -10,6 +10,7 @@ from cdclint.contracts.shapes import (
     bare_name,
     belongs_to_a_shape,
     is_flattened,
+    may_be_a_column,
     names_an_image,
 )
 from cdclint.model.catalog import Table
@@ -170,7 +171,7 @@ def _missing(read: Read, parent: Slot, name: str, table: Table) -> ResolvedField
         return ResolvedField(read, Outcome.DROPPED, other_case.path, other_case.dropped)
     if other_case is not None:
         return ResolvedField(read, Outcome.ABSENT, other_case.path, near_match=other_case.path[-1])
-    if parent.open:
+    if parent.open and _may_hold(parent, read.path[len(parent.path) :]):
         return ResolvedField(read, Outcome.UNKNOWN, (*parent.path, name))
     names = [key for key, slot in parent.members.items() if slot.field or slot.origin]
     if found := former_column(table, parent, name):
@@ -178,6 +179,13 @@ def _missing(read: Read, parent: Slot, name: str, table: Table) -> ResolvedField
     near = [key for key in names if key.strip("_") == name.strip("_")]
     near = near or get_close_matches(name, names, n=1, cutoff=0.8)
     return ResolvedField(read, Outcome.ABSENT, near_match=near[0] if near else None)
+
+
+def _may_hold(row: Slot, path: Path) -> bool:
+    """Whether a column that no migration names could lie at `path`."""
+    if any(name.startswith("source.") for name in row.members):  # A flattened envelope.
+        return names_an_image(path)
+    return may_be_a_column(path)
 
 
 def _reshape(

@@ -13,6 +13,7 @@ _SHAPE_METADATA = re.compile(
     r"(before|after|source|transaction|schema|record_metadata)([\W_].*)?|op|ts_[mun]s|__.*"
     r"|_cdc(\..*)?|_version|is_deleted|"
 )
+_NO_COLUMN = re.compile(r"(before|after)\..+|__(deleted|op|table|lsn|ts_ms|source_\w+)")
 
 
 def bare_name(path: Path) -> str:
@@ -26,6 +27,11 @@ def bare_name(path: Path) -> str:
 def belongs_to_a_shape(path: Path) -> bool:
     """Whether it names metadata that the envelope or the unwrap would have brought."""
     return _SHAPE_METADATA.fullmatch(bare_name(path)) is not None
+
+
+def may_be_a_column(path: Path) -> bool:
+    """False where it leads into an envelope, or is a field that only the unwrap adds."""
+    return _NO_COLUMN.fullmatch(bare_name(path)) is None
 
 
 def names_an_image(path: Path) -> bool:

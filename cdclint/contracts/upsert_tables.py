@@ -92,12 +92,12 @@ def _upsert_table(
 def _has_source_key(mapping: SinkMapping, upsert_table: UpsertTable) -> bool:
     origins = (lineage.resolved.origin for lineage in upsert_table.key_lineages())
     columns = {origin.column.name if origin else None for origin in origins}
-    return bool(columns) and columns == set(mapping.stream.table.primary_key)
+    return bool(columns) and columns == set(mapping.stream.table.likely_key)
 
 
 def _mirrors(mapping: SinkMapping, upsert_table: UpsertTable) -> bool:
     """Whether it copies rows. A rollup, which merges them on purpose, leaves their key out."""
-    key = mapping.stream.table.primary_key
+    key = mapping.stream.table.likely_key
     return any(
         lineage.carries_value
         and lineage.resolved.outcome is Outcome.FOUND

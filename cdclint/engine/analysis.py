@@ -1,10 +1,12 @@
 """Takes one pipeline through every stage before the rules."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cdclint.capture import capture, conflicts, version_ranges
 from cdclint.contracts.binding import bind
 from cdclint.contracts.coverage import cover
+from cdclint.engine.presumption import with_named_tables, with_read_columns
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import Capture, VersionRange
 from cdclint.model.contract import Contract
@@ -24,9 +26,10 @@ def debezium_releases(state: PipelineState) -> tuple[VersionRange, ...]:
 def predict(state: PipelineState, debezium: Version | None = None) -> tuple[Capture, ...]:
     """What each source connector sends, by default on the likeliest release."""
     debezium, connectors = debezium or debezium_releases(state)[0].last, state.connectors
-    return tuple(
-        capture(state.catalog, each, connectors.worker, debezium) for each in connectors.sources
-    )
+    catalog = state.catalog
+    if catalog.presumed and not catalog.tables:
+        catalog = with_named_tables(catalog, connectors)
+    return tuple(capture(catalog, each, connectors.worker, debezium) for each in connectors.sources)
 
 
 def analyse(
@@ -35,10 +38,17 @@ def analyse(
     """Pass the `sinks` of an earlier call on the same warehouses, to trace their lineage once."""
     debezium = debezium or debezium_releases(state)[0].last
     sinks = sinks or Sinks(state.warehouses, state.consumers)
+    if state.catalog.presumed:
+        connectors = state.connectors
+        catalog = with_named_tables(state.catalog, connectors, sinks.named_topics(connectors))
+        contracts = _analyse(replace(state, catalog=catalog), debezium, sinks).contracts
+        state = replace(state, catalog=with_read_columns(catalog, connectors, contracts))
+    return _analyse(state, debezium, sinks)
+
+
+def _analyse(state: PipelineState, debezium: Version, sinks: Sinks) -> Analysis:
     captures = predict(state, debezium)
-    topics = ProducedTopics(
-        captures, not state.catalog.may_have_other_tables, state.connectors.others
-    )
+    topics = ProducedTopics(captures, state)
     routing = sinks.route(topics, state.connectors, debezium)
     contracts = bind(routing.mappings, sinks.warehouses)
     unknowns = [
@@ -47,6 +57,7 @@ def analyse(
         *(unknown for warehouse in sinks.warehouses for unknown in warehouse.unknowns),
         *routing.unknowns,
         *_blind_spots(captures, contracts),
+        *state.connectors.unmodelled.values(),
     ]
     return Analysis(
         catalog=state.catalog,

@@ -1,7 +1,7 @@
 """Makes one report of the pipelines' findings, as the settings and the baseline ask."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from cdclint.engine.acceptance import accept
@@ -11,7 +11,7 @@ from cdclint.model.baseline import BaselineEntry
 from cdclint.model.finding import Finding
 from cdclint.model.report import Report
 from cdclint.model.settings import Settings
-from cdclint.rules import ROW_RULES, RULES
+from cdclint.rules import ROW_RULES, RULES, not_checked
 
 
 def make_report(
@@ -22,7 +22,7 @@ def make_report(
 ) -> Report:
     """`idle` are further rules that did not run, so that no waiver of theirs is stale."""
     # Pipelines may share files, and then repeat each other's findings.
-    findings = dict.fromkeys(_placed(finding) for each in results for finding in each.findings)
+    findings = dict.fromkeys(_placed(finding) for finding in _unanswered(results))
     markers = dict.fromkeys(marker for each in results for marker in each.markers)
     tables = {(table.dialect, table.name): table for each in results for table in each.tables}
     # A diff rule speaks once, on the change itself, so its markers outlive their findings.
@@ -47,6 +47,16 @@ def make_report(
         flows=tuple(flow for each in results for flow in each.flows),
         tables=tuple(tables.values()),
     )
+
+
+def _unanswered(results: Sequence[CheckResult]) -> Iterator[Finding]:
+    """A note that one pipeline does not check a sink table is dropped where another does."""
+    checked = {flow.sink.name for each in results for flow in each.flows}
+    for each in results:
+        elsewhere = checked.difference(flow.sink.name for flow in each.flows)
+        for finding in each.findings:
+            if not (finding.rule == not_checked.RULE.name and finding.sink_table in elsewhere):
+                yield finding
 
 
 def _placed(finding: Finding) -> Finding:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from cdclint.capture import source_dialect
 from cdclint.connect.config import read_connectors, read_worker
 from cdclint.connect.config.altinity import with_its_sink
 from cdclint.connect.roles import is_source
-from cdclint.model.config import Connector, Connectors
+from cdclint.model.config import Connector, ConnectorId, Connectors
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
 from cdclint.model.settings import Pipeline
+from cdclint.model.unknown import Unknown
 
 
 def read_pipeline_connectors(pipeline: Pipeline, files: Files) -> Connectors:
@@ -18,13 +20,33 @@ def read_pipeline_connectors(pipeline: Pipeline, files: Files) -> Connectors:
         *_with_roles(pipeline.sink_connectors, False, pipeline, files),
     ]
     distinct = {each.id: (each, source) for each, source in found}.values()
-    worker = pipeline.worker
+    sources = [connector for connector, source in distinct if source]
+    notes, worker = _unmodelled(sources), pipeline.worker
     return Connectors(
-        tuple(connector for connector, source in distinct if source),
+        tuple(each for each in sources if each.id not in notes),
         tuple(connector for connector, source in distinct if not source),
         read_worker(files.read(worker), pipeline.variables) if worker else None,
         pipeline.debezium_version,
+        tuple(each for each in sources if each.id in notes),
+        notes,
     )
+
+
+def _unmodelled(sources: Sequence[Connector]) -> dict[ConnectorId, Unknown]:
+    """Raises InputError where that is all of them, since nothing is then left to check."""
+    notes = {}
+    for each in sources:
+        try:
+            source_dialect(each)
+        except InputError:
+            if len(notes) == len(sources) - 1:
+                raise
+            reason = (
+                f"The source connector {each.name} has the class {each.class_name}, which cdclint"
+                " does not model. Its topics count as produced, and what they carry is not checked."
+            )
+            notes[each.id] = Unknown(each.location, reason)
+    return notes
 
 
 def _with_roles(

@@ -19,6 +19,9 @@ from cdclint.model.warehouse import Warehouse
 from cdclint.project.workspace import require_migrations
 from cdclint.sources import read_catalog
 from cdclint.sources.layouts import History, read_history
+from cdclint.sql.dialects import POSTGRES
+
+_APART = "give each database a run or a [[pipeline]] of its own"
 
 
 class FileReader:
@@ -45,7 +48,9 @@ class FileReader:
         return read_pipeline_connectors(self.pipeline, self._files)
 
     def catalog(self, connectors: Connectors) -> Catalog:
-        return self._replay(require_migrations(self.pipeline), connectors.sources)
+        if self.pipeline.migrations is None:
+            return presumed_catalog(connectors.sources)
+        return self._replay(self.pipeline.migrations, connectors.sources)
 
     def warehouses(self) -> tuple[Warehouse, ...]:
         return self._read_warehouses()
@@ -54,8 +59,13 @@ class FileReader:
         return self._with_models(self.warehouses())
 
     def _with_sinks(self, source: PipelineState, found: tuple[Warehouse, ...]) -> PipelineState:
-        consumers, markers = self.pipeline.consumers, self._markers()
-        return replace(source, warehouses=found, consumers=consumers, markers=markers)
+        return replace(
+            source,
+            warehouses=found,
+            consumers=self.pipeline.consumers,
+            markers=self._markers(),
+            external_topics=self.pipeline.external_topics,
+        )
 
     def _no_tables(self) -> Unknown:
         reason = "These migrations leave no table, so no topic or column is checked."
@@ -78,7 +88,7 @@ class FileReader:
                 raise InputError.at(
                     connector.location,
                     f"this connector reads {dialect}, but {migrations.path} is {catalog.dialect};"
-                    " give each database a run or a [[pipeline]] of its own",
+                    f" {_APART}",
                 )
         return catalog
 
@@ -104,15 +114,35 @@ class FileReader:
         return tuple(dict.fromkeys(marker for file in scripts for marker in read_markers(file)))
 
 
+def presumed_catalog(sources: Sequence[Connector]) -> Catalog:
+    """An empty one, which the engine fills with the tables that the other inputs name."""
+    if not sources:
+        return Catalog(POSTGRES.name, {}, may_have_other_tables=True)
+    first, *others = dict.fromkeys(filter(None, map(source_dialect, sources))) or [POSTGRES.name]
+    if others:
+        cause = f"these connectors read both {first} and {others[0]}; {_APART}"
+        raise InputError.at(sources[0].location, cause)
+    note = Unknown(
+        sources[0].location,
+        "No migrations were given, so the source's tables are taken from the lists and the sinks."
+        " Whether they and their columns exist, and their types and keys, are not checked.",
+        "give --migrations the source's migrations or a schema dump, or run `cdclint live`"
+        " with --source-url",
+    )
+    return Catalog(first, {}, unknowns=(note,), may_have_other_tables=True, presumed=note)
+
+
 def read_base(pipeline: Pipeline, base: Base | InputError) -> BaseState | Unknown | None:
     """None if the pipeline did not exist yet, and so nothing in it can have changed."""
-    path = require_migrations(pipeline).path
+    path = pipeline.migrations.path if pipeline.migrations else pipeline.connectors[0]
 
     def skipped(cause: str) -> Unknown:
         return Unknown(Location(path), f"The diff rules were skipped: {cause}.")
 
     if isinstance(base, InputError):
         return skipped(str(base))
+    if pipeline.migrations is None:
+        return skipped("no migrations are named")
     if path == STANDARD_INPUT:
         return skipped("migrations from standard input have no earlier state")
     connectors = tuple(filter(base.files.is_file, pipeline.connectors))

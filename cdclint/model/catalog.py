@@ -137,6 +137,14 @@ class Table:
         return f"{self.schema}.{self.name}"
 
     @property
+    def likely_key(self) -> tuple[str, ...]:
+        """The primary key or, where that is not known, a column that is named like one."""
+        if self.primary_key or not self.incomplete:
+            return self.primary_key
+        usual = ("id", f"{self.name}_id".lower(), f"{self.name.lower().removesuffix('s')}_id")
+        return next(((each.name,) for each in self.columns if each.name.lower() in usual), ())
+
+    @property
     def candidate_keys(self) -> tuple[tuple[str, ...], ...]:
         """Each set of columns that identifies a row, the primary key first."""
         unique = (key.columns for key in self.unique_keys if not key.partial)
@@ -188,3 +196,5 @@ class Catalog:
     unknowns: tuple[Unknown, ...] = ()
     """Unread statements and SQL built at run time, besides each table's own `incomplete`."""
     may_have_other_tables: bool = False
+    presumed: Unknown | None = None
+    """Set where nothing describes the source, so its tables are those that other inputs name."""

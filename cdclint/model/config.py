@@ -96,7 +96,9 @@ class Connectors:
     worker: Connector | None = None
     debezium_version: Version | None = None
     others: tuple[Connector, ...] = ()
-    """The worker's other Debezium connectors, whose topics are not worked out."""
+    """Source connectors whose topics count as produced, and are not worked out."""
+    unmodelled: Mapping[ConnectorId, Unknown] = field(default_factory=dict)
+    """The note on each of `others` that the pipeline's own files hold."""
 
 
 @dataclass(frozen=True, slots=True)

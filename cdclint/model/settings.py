@@ -88,6 +88,8 @@ class Pipeline:
     limits: HealthLimits = HealthLimits()
     settle: int = SETTLE_SECONDS
     """How long `reconcile` gives a row that differs to arrive."""
+    external_topics: tuple[str, ...] = ()
+    """Those that something else produces, such as ksqlDB. A `*` stands for anything."""
 
     @property
     def sql_inputs(self) -> tuple[SqlInput, ...]:

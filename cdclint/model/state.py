@@ -35,6 +35,7 @@ class PipelineState:
     consumers: tuple[Consumer, ...] = ()
     markers: tuple[Marker, ...] = ()
     health: Health = field(default_factory=Health)
+    external_topics: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

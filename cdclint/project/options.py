@@ -48,6 +48,8 @@ class Options:
     config: str | None = None
     pipeline: str | None = None
     finds_bundles: bool = True
+    needs_connector: bool = True
+    """False where any named input is all that is needed, so that no settings are read."""
     urls: Urls = field(default_factory=Urls)
     kafka_properties: str | None = None
     max_slot_lag: str | None = None

@@ -123,6 +123,7 @@ class _Reader:
             kafka_properties=table.kafka_properties and self._path(table.kafka_properties),
             limits=HealthLimits(table.max_slot_lag, table.max_outage, table.max_lag),
             settle=table.settle,
+            external_topics=table.external_topics,
         )
 
     def _waivers(self, table: SettingsTable) -> Iterator[Waiver]:

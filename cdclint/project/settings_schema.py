@@ -88,6 +88,7 @@ class InputsTable(TomlTable):
     clickhouse_version: Release | None = None
     var: Annotated[dict[str, str], BeforeValidator(_variables)] = {}
     consumer: tuple[ConsumerTable, ...] = ()
+    external_topics: Annotated[tuple[Text, ...], BeforeValidator(_listed)] = ()
     source_url: str | None = None
     connect_url: str | None = None
     warehouse_url: str | None = None

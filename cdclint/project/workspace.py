@@ -35,7 +35,7 @@ _NO_ADDRESS = (
 )
 _NO_SETTINGS = (
     "no cdclint.toml or [tool.cdclint] in this folder or above it;"
-    " run `cdclint init`, or name --migrations, --connector and --sink"
+    " run `cdclint init`, or name --connector, --migrations and --sink"
 )
 
 
@@ -43,8 +43,9 @@ def open_workspace(directory: Path, options: Options, rules: RuleNames) -> Works
     tree = WorkingTree(directory)
     if not tree.is_folder("."):
         raise InputError.at(str(directory), MISSING)
-    if options.names_inputs or _by_addresses_alone(tree, options):
-        workspace = Workspace(_from_inputs(options), tree, _opener(directory, options.base))
+    if _needs_no_settings(tree, options):
+        settings = Settings((Pipeline(None, ()),))
+        workspace = Workspace(settings, tree, _opener(directory, options.base))
     else:
         workspace = _from_file(tree, options, rules)
     return replace(workspace, settings=_overridden(workspace.settings, options, rules))
@@ -79,9 +80,14 @@ def given_urls(options: Options) -> Urls:
     return options.urls.over(_environment_urls())
 
 
-def _by_addresses_alone(tree: WorkingTree, options: Options) -> bool:
+def _needs_no_settings(tree: WorkingTree, options: Options) -> bool:
+    """Inputs that make a whole run are never mixed with settings that happen to lie nearby."""
     addressed = options.connects and given_urls(options)
-    return bool(addressed) and not (options.config or find_settings(tree, _names(options)))
+    if options.config or not (options.names_inputs or addressed):
+        return False
+    has_source = options.migrations is not None and options.connectors
+    is_whole = options.names_inputs and (has_source or addressed or not options.needs_connector)
+    return bool(is_whole) or not find_settings(tree, _names(options))
 
 
 def _environment_urls() -> Urls:
@@ -90,24 +96,22 @@ def _environment_urls() -> Urls:
 
 
 def _names(options: Options) -> tuple[str, ...]:
-    return (BUNDLE_NAME, *SETTINGS_NAMES) if options.finds_bundles else SETTINGS_NAMES
+    finds_bundles = options.finds_bundles and not options.names_inputs
+    return (BUNDLE_NAME, *SETTINGS_NAMES) if finds_bundles else SETTINGS_NAMES
 
 
-def _from_inputs(options: Options) -> Settings:
-    if options.config:
-        raise InputError("--config: name either a settings file or the inputs, not both")
-    if options.migrations is None and not options.connects:
-        raise InputError("--migrations is missing; once an input is named, no settings are read")
-    written = options.migrations
-    pipeline = Pipeline(
-        migrations=None if written is None else _parsed("migrations", parse_sql_input, written),
-        connectors=tuple(_parsed("connector", parse_path, each) for each in options.connectors),
-        sinks=tuple(_parsed("sink", parse_sql_input, each) for each in options.sinks),
-        sink_connectors=tuple(
-            _parsed("sink-connector", parse_path, each) for each in options.sink_connectors
-        ),
+def _with_inputs(pipeline: Pipeline, options: Options) -> Pipeline:
+    if (written := options.migrations) is not None:
+        pipeline = replace(pipeline, migrations=_parsed("migrations", parse_sql_input, written))
+    connectors = tuple(_parsed("connector", parse_path, each) for each in options.connectors)
+    sinks = tuple(_parsed("sink", parse_sql_input, each) for each in options.sinks)
+    loaders = tuple(_parsed("sink-connector", parse_path, each) for each in options.sink_connectors)
+    return replace(
+        pipeline,
+        connectors=connectors or pipeline.connectors,
+        sinks=sinks or pipeline.sinks,
+        sink_connectors=loaders or pipeline.sink_connectors,
     )
-    return Settings((pipeline,))
 
 
 def _from_file(tree: WorkingTree, options: Options, rules: RuleNames) -> Workspace:
@@ -164,6 +168,10 @@ def _overridden(settings: Settings, options: Options, rules: RuleNames) -> Setti
         names = [each.name for each in pipelines if each.name]
         name = _parsed("pipeline", lambda text: one_of(text, names, "a pipeline"), options.pipeline)
         pipelines = tuple(each for each in pipelines if each.name == name)
+    if options.names_inputs and len(pipelines) > 1:
+        raise InputError(
+            "the settings have several pipelines; say with --pipeline whose input it is"
+        )
     disabled = _parsed("disable", lambda lists: parse_rules(lists, rules), options.disable)
     return replace(
         settings,
@@ -198,7 +206,7 @@ def _overridden_pipeline(pipeline: Pipeline, options: Options) -> Pipeline:
     debezium = _given("debezium-version", Version.parse, options.debezium_version)
     clickhouse = _given("clickhouse-version", Version.parse, options.clickhouse_version)
     return replace(
-        pipeline,
+        _with_inputs(pipeline, options),
         worker=_given("worker", parse_path, options.worker) or pipeline.worker,
         dbt=_given("dbt", parse_path, options.dbt) or pipeline.dbt,
         default_schema=options.default_schema or pipeline.default_schema,

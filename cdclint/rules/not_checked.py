@@ -7,7 +7,8 @@ None. The note marks a blind spot, where a fault would go unreported.
 ## Cause
 
 A transform that cdclint does not model, a placeholder with no value, a table created elsewhere,
-SQL built at run time, or a sink table that is tied to no topic.
+SQL built at run time, or a sink table that is tied to no topic. Each is info. It is a
+warning where a sink was named and none of its tables could be checked.
 
 ## Example
 
@@ -29,16 +30,35 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.rules.rule import Rule
 
-RULE = Rule.of_module(__name__, __doc__, Severity.INFO)
+RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
+    yield from _idle_sinks(analysis)
     for unknown in (*analysis.unknowns, *analysis.health.unknowns):
         yield RULE.finding(
             unknown.location,
             unknown.reason,
             unknown.fix,
+            at_most=Severity.INFO,
             table=unknown.table,
             sink_table=unknown.sink_table,
             impacts=(Impact(table=unknown.sink_table),) if unknown.sink_table else (),
         )
+
+
+def _idle_sinks(analysis: Analysis) -> Iterator[Finding]:
+    judged = {each.sink for each in analysis.contracts}
+    judged |= {each.sink_table for each in analysis.misroutes}
+    for warehouse in analysis.warehouses if analysis.captures else ():
+        tables = warehouse.tables
+        if judged.isdisjoint(each.name for each in tables) and not warehouse.view_faults:
+            yield RULE.finding(
+                tables[0].location if tables else analysis.captures[0].connector.location,
+                f"Nothing could be checked against the {warehouse.dialect} sink: none of its"
+                " tables is tied to a topic whose messages are known.",
+                "pass the DDL of the tables where the topics land with --sink, and the connector"
+                " that loads them with --sink-connector; for code that reads a topic, declare a"
+                " [[consumer]]",
+                subject=warehouse.dialect,
+            )

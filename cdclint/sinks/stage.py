@@ -1,5 +1,6 @@
 """Routes a pipeline's streams to the tables of its warehouses."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -63,6 +64,20 @@ class Sinks:
         self._consumers = consumers.as_subscribers(declared)
         self._programs = Warehouse(consumers.DIALECT, tuple(each.table for each in self._consumers))
         self.warehouses = (*warehouses, self._programs) if declared else tuple(warehouses)
+
+    def named_topics(self, connectors: Connectors) -> list[tuple[str, Location]]:
+        """Each topic that a sink subscribes to by name, or that a sink connector maps."""
+        subscribers = (*self._consumers, *(s for e in self._indexed for s in e.sink.subscribers))
+        subscriptions = [each.subscription for each in subscribers]
+        subscriptions += map(subscription_of, connectors.sinks)
+        mapped = (
+            (re.split("[:=]", entry)[0].strip(), connector.where(key))
+            for connector in connectors.sinks
+            for key in connector.options
+            if "topic2table" in key.lower()
+            for entry in connector.items(key)
+        )
+        return [*mapped, *((name, each.location) for each in subscriptions for name in each.topics)]
 
     def route(self, topics: ProducedTopics, connectors: Connectors, debezium: Version) -> Routing:
         routing, consumed = RoutingBuilder(), []

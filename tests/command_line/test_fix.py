@@ -194,3 +194,10 @@ def test_diff_keeps_comments_unless_they_speak_of_a_secret(shop):
     shop.git("apply", "fix.patch")
     assert PASSWORD not in patch
     assert shop.run(*flags).status == 0
+
+
+def test_a_table_whose_columns_are_not_known_is_not_added(shop):
+    shop.write("cdclint.toml", shop.read("cdclint.toml").replace('migrations = "db"', ""))
+    shop.write("warehouse/002_customers.sql", queue("customers", "id"))
+    assert "public.customers.*, which no migration spells out" in shop.run("--fix").err
+    assert shop.config() == OPTIONS

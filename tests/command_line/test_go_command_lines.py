@@ -56,8 +56,9 @@ def test_a_mistyped_flag_is_refused(shop, extra, words):
     shop.run(*FLAGS, *extra).assert_refused(*words)
 
 
-def test_a_named_input_needs_the_others(shop):
-    shop.run("--connector", "connector.json").assert_refused("--migrations")
+def test_with_no_settings_only_the_connector_is_needed(shop):
+    (shop.root / "cdclint.toml").unlink()
+    assert "No migrations were given" in shop.run("--connector", "connector.json").out
     shop.run("--migrations", "db").assert_refused("--connector")
 
 

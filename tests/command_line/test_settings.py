@@ -1,6 +1,6 @@
 import pytest
 
-from tests.command_line.shop import ERROR, FLAGS, PASSWORD, SETTINGS
+from tests.command_line.shop import ERROR, FLAGS, PASSWORD, SETTINGS, queue
 
 
 def test_found_upward_with_paths_from_the_current_folder(broken, monkeypatch):
@@ -106,3 +106,20 @@ def test_variables_come_from_settings_and_flags(shop):
 def test_settings_nested_without_end_are_refused(shop, text):
     shop.write("cdclint.toml", text)
     shop.run().assert_refused("cdclint.toml: this is nested too deeply")
+
+
+def test_one_named_input_overrides_its_setting_alone(shop):
+    shop.connector({"column.exclude.list": "public.orders.quantity"}, "next.json")
+    assert shop.rules("--connector", "next.json") == [ERROR]
+    assert shop.rules("--connector", "next.json", "--config", "cdclint.toml") == [ERROR]
+    # These two make a whole run, which takes no sink from the settings.
+    assert shop.rules("--connector", "next.json", "--migrations", "db") == []
+
+
+def test_pipelines_that_share_a_sink_know_each_others_topics(shop):
+    shop.connector({"topic.prefix": "outlet"}, "outlet.json", "outlet")
+    theirs = queue("orders", "id").replace("shop.", "outlet.").replace("kafka_", "outlet_")
+    shop.write("warehouse/002_outlet.sql", theirs)
+    shop.append("cdclint.toml", '[[pipeline]]\n[[pipeline]]\nconnector = "outlet.json"\n')
+    assert "reads the topic" not in shop.run().out
+    shop.run("--sink", "warehouse").assert_refused("--pipeline")

@@ -123,10 +123,9 @@ def test_the_fingerprint_is_of_the_files_alone(shop):
     assert with_address.fingerprint() == Project().fingerprint()
 
 
-def test_only_live_does_without_migrations(shop, worker):
+def test_live_does_without_migrations(shop, worker):
     worker.configs["shop"] = OPTIONS
     shop.write("cdclint.toml", SETTINGS.replace('migrations = "db"', ""))
-    shop.run().assert_refused("no migrations are named")
     found = json.loads(shop.run("live", "--connect-url", worker.url, "--format=json").out)
     assert {each["rule"] for each in found} == {"not-checked"}
 

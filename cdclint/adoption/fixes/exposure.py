@@ -91,6 +91,8 @@ def _unwanted(analysis: Analysis, taken_whole: Container[str] = ()) -> Iterator[
                 yield sent(column=column, why="an exclude list names")
             elif not (is_whole or column in needed or column.lower() in unknown):
                 yield sent(column=column, why="nothing reads")
+        if stream.table.incomplete and not (is_whole or _first(connector, _INCLUDE_KEYS)):
+            yield sent(column="*", table_is_wanted=False, why="no migration spells out")
 
 
 def _barred(connector: Connector) -> list[PatternList]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from cdclint.capture import source_dialect
-from cdclint.inputs.files import FileReader
+from cdclint.inputs.files import FileReader, presumed_catalog
 from cdclint.inputs.live.catalogs import read_catalog
 from cdclint.inputs.live.health import read_health
 from cdclint.inputs.live.history import with_history
@@ -14,7 +14,7 @@ from cdclint.inputs.live.ownership import by_database
 from cdclint.inputs.live.warehouses import read_running_warehouse
 from cdclint.inputs.live.worker import Worker
 from cdclint.model.catalog import Catalog
-from cdclint.model.config import Connector, Connectors
+from cdclint.model.config import Connectors
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
 from cdclint.model.health import Health
@@ -23,7 +23,7 @@ from cdclint.model.settings import Pipeline
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Warehouse
-from cdclint.sql.dialects import POSTGRES, dialect_named
+from cdclint.sql.dialects import dialect_named
 from cdclint.systems import Systems
 from cdclint.systems.address import Addresses
 from cdclint.systems.session import STATEMENT_SECONDS
@@ -137,7 +137,7 @@ class LiveReader(FileReader):
     def _catalog(self) -> Catalog:
         sources = self.connectors().sources
         if not self._addresses.source:
-            return self._declared_catalog or _unknown_catalog(sources)
+            return self._declared_catalog or presumed_catalog(sources)
         session = self.systems.source
         for connector in sources:
             if (dialect := source_dialect(connector)) not in (None, session.dialect):
@@ -164,12 +164,3 @@ class LiveReader(FileReader):
             session, by_dialect.get(session.dialect), self.connectors().sinks
         )
         return tuple((by_dialect | {session.dialect: running}).values())
-
-
-def _unknown_catalog(sources: tuple[Connector, ...]) -> Catalog:
-    if not sources:
-        return Catalog(POSTGRES.name, {}, may_have_other_tables=True)
-    reason = "The source's tables are not known, so no topic or column is checked."
-    unknown = Unknown(sources[0].location, reason, "give --source-url or --migrations")
-    dialect = source_dialect(sources[0]) or POSTGRES.name
-    return Catalog(dialect, {}, unknowns=(unknown,), may_have_other_tables=True)

@@ -55,7 +55,8 @@ class Worker:
         sinks = sinks or tuple(self._read(name, each) for name, each in rest if _is_sink(each))
         others = tuple(each for each in debezium if each not in sources)
         version = self._version(sources) or declared.debezium_version
-        return Connectors(sources, sinks, declared.worker, version, others)
+        others += declared.others
+        return Connectors(sources, sinks, declared.worker, version, others, declared.unmodelled)
 
     def _in_place_of(self, declared: Sequence[Connector]) -> tuple[Connector, ...]:
         return tuple(self._running[each.id] or each for each in declared)

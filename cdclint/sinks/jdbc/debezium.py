@@ -93,7 +93,9 @@ class DebeziumJdbcSink(JdbcSink):
         rows = self.key.added_to(self._lists.applied(opened(stream, self.connector), key), key)
         if releases.READS_SOURCE_NAMES.covers(self.release):
             rows = under_source_names(rows, self.connector)
-        return replace(rows, unmodelled=rows.unmodelled or self._own_strategy(_COLUMN_STRATEGY))
+        # A list may hold the keys of several tables, and this one's is then not known.
+        unknown = rows.unmodelled or (rows.table.incomplete if len(self.key.listed) > 1 else None)
+        return replace(rows, unmodelled=unknown or self._own_strategy(_COLUMN_STRATEGY))
 
     def adds_column_for(self, name: str, table: SinkTable) -> bool:
         if self.is_mysql:  # It tries, and MySQL refuses a name that differs only in case.

@@ -10,6 +10,7 @@ from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntrans
 from cdclint.model.capture import Capture
 from cdclint.model.config import Connector
 from cdclint.model.message import Stream
+from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.sinks.protocol import Subscription
 
@@ -62,14 +63,12 @@ class Subscribed:
 
 
 class ProducedTopics:
-    def __init__(
-        self, captures: Sequence[Capture], all_tables_known: bool, others: Sequence[Connector] = ()
-    ) -> None:
-        """`others` are connectors that produce topics too, from databases that are not known."""
-        self._others = others
+    def __init__(self, captures: Sequence[Capture], state: PipelineState) -> None:
+        self._connectors = state.connectors
+        self._external = state.external_topics
         self.streams = [stream for capture in captures for stream in capture.streams]
         self.prefixes = [capture.topic_prefix for capture in captures if capture.topic_prefix]
-        self.all_tables_known = all_tables_known
+        self.all_tables_known = not state.catalog.may_have_other_tables
         self.all_names_known = (
             bool(captures)
             and all(each.topic_prefix is not None for each in captures)
@@ -119,19 +118,29 @@ class ProducedTopics:
         return topic in self._side_topics or _SIDE_TOPICS.fullmatch(topic) is not None
 
     def may_be(self, topic: str) -> bool:
-        """Whether the data, a placeholder or another connector may give a stream this name."""
-        if not self.all_names_known:
-            return True
-        return any(fits(each, topic) for each in self._templates) or any(
-            self._may_send(each, topic) for each in self._others
-        )
+        """Whether the data or a placeholder may give a stream this name."""
+        return not self.all_names_known or any(fits(each, topic) for each in self._templates)
+
+    def is_external(self, topic: str) -> bool:
+        return any(fits(each, topic) for each in self._external)
+
+    def other_producer(self, topic: str) -> tuple[Connector, Unknown | None] | None:
+        """The connector that may send the topic, and its note if it has one."""
+        found = (each for each in self._connectors.others if self._may_send(each, topic))
+        return next(((each, self._connectors.unmodelled.get(each.id)) for each in found), None)
 
     def _may_send(self, connector: Connector, topic: str) -> bool:
         prefix = connector.text("topic.prefix") or connector.text("database.server.name")
-        renames = any(
-            "Router" in connector.text(key) for key in connector.options if key.endswith(".type")
+        if fixed := connector.text("kafka.topic") or connector.text("topic"):
+            prefix = fixed
+        renames = "$" in (prefix or "$") or any(
+            re.search("Router|topic.name.template", key + connector.text(key))
+            for key in connector.options
         )
-        return topic.startswith(f"{prefix}.") or (renames and not self.has_prefix(topic))
+        named = fits(f"{prefix}.*", topic) or topic == prefix
+        if self.has_prefix(topic):
+            return named and not self.namesake(topic)
+        return renames or topic.startswith(prefix)
 
     def has_prefix(self, topic: str) -> bool:
         return any(re.match(rf"{re.escape(each)}([\W_]|$)", topic) for each in self.prefixes)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cdclint.model.mapping import Misroute
 from cdclint.model.message import Stream
@@ -24,6 +24,8 @@ class Diagnosis:
     """A clause on why the topic may well exist, so that nothing can be said against it."""
     awaited: bool = False
     """The source connector lists the topic's table too, and only the migrations lack it."""
+    note: Unknown | None = None
+    """The one note on the connector that produces the topic, where that is not modelled."""
 
     def report(self, reader: str, table: str) -> Misroute | Unknown:
         """`reader` is the table or connector that subscribes, and `table` what goes empty."""
@@ -31,7 +33,7 @@ class Diagnosis:
         asked = f"topics matching {name}" if self.unmatched.is_pattern else f"the topic {name}"
         if self.unknown:
             reason = f"{reader} reads {asked}, {self.unknown}, so what it gets is not checked."
-            return Unknown(where, reason, sink_table=table)
+            return replace(self.note or Unknown(where, reason), sink_table=table)
         if self.unmatched.refusal:
             message = f"{reader} cannot subscribe to {asked}: {self.unmatched.refusal}."
         else:
@@ -65,7 +67,10 @@ class Diagnosis:
             return f"change {name} to {self.meant[0].topic} in {option}"
         if self.proven:
             return f"in {option}, use a topic that `cdclint topics` lists"
-        return f"correct {option}, or pass the connector that produces it with --connector"
+        return (
+            f"correct {option}, pass the connector that produces it with --connector,"
+            " or list it in the setting external-topics"
+        )
 
 
 def diagnose(
@@ -74,6 +79,11 @@ def diagnose(
     name = _literal_part(unmatched.name) if unmatched.is_pattern else unmatched.name
     if unmatched.refusal:
         return Diagnosis(unmatched, subscription, proven=True)
+    if topics.is_external(name):
+        return Diagnosis(unmatched, subscription, unknown="which external-topics declares")
+    if producer := topics.other_producer(name):
+        unknown = f"which may come from the connector {producer[0].name}"
+        return Diagnosis(unmatched, subscription, unknown=unknown, note=producer[1])
     namesake = topics.namesake(name)
     if unknown := _doubt(name, bool(namesake), subscription, topics):
         return Diagnosis(unmatched, subscription, unknown=unknown)

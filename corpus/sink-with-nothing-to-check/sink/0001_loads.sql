@@ -1,0 +1,1 @@
+CREATE TABLE loads (at DateTime) ENGINE = MergeTree ORDER BY at;

@@ -65,6 +65,7 @@ class Arguments:
             worker=self.last("worker"),
             dbt=self.last("dbt"),
             variables=variables,
+            env_files=self.every("env-file"),
             baseline=self.last("baseline"),
             config=self.last("config"),
             pipeline=self.last("pipeline"),

@@ -32,6 +32,7 @@ _SOURCE = (
     Flag("debezium-version", "VERSION", "such as 3.6"),
     Flag("worker", "FILE", "the Connect worker's properties, for its converters"),
     Flag("var", "NAME=VALUE", "fills ${NAME}; the environment is not read", repeats=True),
+    Flag("env-file", "FILE", "variables as NAME=VALUE lines, tfvars or Helm values", repeats=True),
 )
 _SINK = (
     Flag("sink", "[DIALECT:]PATH", "a folder or file of warehouse DDL", repeats=True),

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from cdclint.connect.config.layouts import declarations
-from cdclint.connect.config.nodes import Member, Quoting, Scalar, Syntax
+from cdclint.connect.config.nodes import Member, Scalar, Syntax
 from cdclint.connect.config.syntax import parse
 from cdclint.connect.config.writing import Splice, escaped, quoted, spliced
 from cdclint.connect.patterns import split_list
-from cdclint.model.config import ListEdit
+from cdclint.model.config import ListEdit, Quoting
 from cdclint.model.errors import InputError
 
 _BOM = "\ufeff"
@@ -127,11 +127,11 @@ def _changes(
 
 def _pieces(text: str, value: Scalar) -> Iterator[re.Match[str]]:
     start, end = value.start, value.end
-    if value.style in (Quoting.DOUBLE_QUOTED, Quoting.SINGLE_QUOTED):
+    if value.style in (Quoting.DOUBLE_QUOTED, Quoting.SINGLE_QUOTED, Quoting.HCL):
         start, end = start + 1, end - 1
     elif value.style is Quoting.BLOCK:
         start = _end_of_line(text, start).end()
-    form = _PIECE[value.style in (Quoting.DOUBLE_QUOTED, Quoting.PROPERTY)]
+    form = _PIECE[value.style in (Quoting.DOUBLE_QUOTED, Quoting.PROPERTY, Quoting.HCL)]
     for part in text[start:end].split(","):
         if piece := form.match(text, start, start + len(part)):
             yield piece

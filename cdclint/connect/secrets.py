@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from cdclint.connect.config.layouts import declarations
-from cdclint.connect.config.nodes import Member, Members, Node, Quoting, Scalar, Tree
+from cdclint.connect.config.nodes import Member, Members, Node, Scalar, Tree
 from cdclint.connect.config.syntax import parse
 from cdclint.connect.config.writing import Splice, quoted, spliced
 from cdclint.connect.secret_options import (
@@ -14,6 +14,7 @@ from cdclint.connect.secret_options import (
     without_inline_secrets,
 )
 from cdclint.connect.variables import names_in
+from cdclint.model.config import Quoting
 from cdclint.model.files import SourceFile
 
 
@@ -21,7 +22,7 @@ def redact(file: SourceFile) -> SourceFile:
     """The file without its secrets, its comments, or any value outside a connector."""
     tree = parse(file.path, file.text)
     kept = _kept(tree)
-    splices = [Splice(start, end, "#") for start, end in tree.comments]
+    splices = [Splice(a, b, "#" + "\n" * file.text.count("\n", a, b)) for a, b in tree.comments]
     for scalar in tree.scalars:
         if scalar.text and (text := kept.get(scalar.start, REMOVED)) != scalar.text:
             style = Quoting.PROPERTY if scalar.style is Quoting.PROPERTY else Quoting.DOUBLE_QUOTED

@@ -25,7 +25,9 @@ def read_pipeline_connectors(pipeline: Pipeline, files: Files) -> Connectors:
     return Connectors(
         tuple(each for each in sources if each.id not in notes),
         tuple(connector for connector, source in distinct if not source),
-        read_worker(files.read(worker), pipeline.variables) if worker else None,
+        read_worker(files.read(worker), pipeline.variables, files, pipeline.env_files)
+        if worker
+        else None,
         pipeline.debezium_version,
         tuple(each for each in sources if each.id in notes),
         notes,
@@ -54,7 +56,7 @@ def _with_roles(
 ) -> Iterator[tuple[Connector, bool]]:
     for path in paths:
         file = files.read(path)
-        declared = read_connectors(file, pipeline.variables)
+        declared = read_connectors(file, pipeline.variables, files, pipeline.env_files)
         connectors = [part for each in declared for part in with_its_sink(each)]
         roles = [as_source if (role := is_source(each)) is None else role for each in connectors]
         if as_source not in roles:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
@@ -9,6 +10,17 @@ from cdclint.model.version import Version
 
 AFTER_STATE_ONLY = "after.state.only"
 """Confluent Cloud's switch for the unwrap, and the alias under which that transform runs."""
+
+
+class Quoting(Enum):
+    """How a value is quoted, and so how text must be escaped to go into it."""
+
+    DOUBLE_QUOTED = auto()
+    SINGLE_QUOTED = auto()
+    PLAIN = auto()
+    BLOCK = auto()
+    PROPERTY = auto()
+    HCL = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,6 +90,8 @@ class Pipeline:
     """How long `reconcile` gives a row that differs to arrive."""
     external_topics: tuple[str, ...] = ()
     """Those that something else produces, such as ksqlDB. A `*` stands for anything."""
+    env_files: tuple[str, ...] = ()
+    """In a workspace only tfvars and Helm values: the others have become `variables`."""
 
     @property
     def sql_inputs(self) -> tuple[SqlInput, ...]:

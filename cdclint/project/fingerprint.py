@@ -9,6 +9,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, Files
 from cdclint.model.settings import Settings, Workspace
 from cdclint.project import runner_files
+from cdclint.project.template_files import template_files
 
 
 def fingerprint(open_workspace: Callable[[], Workspace]) -> str:
@@ -35,6 +36,8 @@ def _parts(open_workspace: Callable[[], Workspace]) -> Iterator[str]:
     for path in _inputs(settings):
         yield from _or_failure(_contents(workspace.files, path))
     for each in settings.pipelines:
+        for config in each.configs:
+            yield from _or_failure(_template_contents(workspace.files, config))
         for folder in (sql.path for sql in (each.migrations, *each.sinks) if sql):
             for path in runner_files.find_upwards(workspace.files, folder, runner_files.ALL):
                 yield from _or_failure(_contents(workspace.files, path))
@@ -46,8 +49,13 @@ def _inputs(settings: Settings) -> list[str]:
     paths = [settings.baseline]
     for each in settings.pipelines:
         paths += (sql.path for sql in each.sql_inputs)
-        paths += (*each.configs, each.dbt)
+        paths += (*each.configs, *each.env_files, each.dbt)
     return [path for path in dict.fromkeys(paths) if path and path != STANDARD_INPUT]
+
+
+def _template_contents(files: Files, config: str) -> Iterator[str]:
+    for path in template_files(files, config):
+        yield from _contents(files, path)
 
 
 def _contents(files: Files, path: str) -> Iterator[str]:

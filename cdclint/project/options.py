@@ -44,6 +44,7 @@ class Options:
     worker: str | None = None
     dbt: str | None = None
     variables: Mapping[str, str] = field(default_factory=dict, repr=False)
+    env_files: tuple[str, ...] = ()
     baseline: str | None = None
     config: str | None = None
     pipeline: str | None = None

@@ -118,6 +118,7 @@ class _Reader:
             debezium_version=table.debezium_version,
             clickhouse_version=table.clickhouse_version,
             variables=table.var,
+            env_files=tuple(map(self._path, table.env_file)),
             consumers=tuple(consumers),
             urls=Urls(table.source_url, table.connect_url, table.warehouse_url, table.kafka_url),
             kafka_properties=table.kafka_properties and self._path(table.kafka_properties),

@@ -87,6 +87,7 @@ class InputsTable(TomlTable):
     debezium_version: Release | None = None
     clickhouse_version: Release | None = None
     var: Annotated[dict[str, str], BeforeValidator(_variables)] = {}
+    env_file: FilePaths = ()
     consumer: tuple[ConsumerTable, ...] = ()
     external_topics: Annotated[tuple[Text, ...], BeforeValidator(_listed)] = ()
     source_url: str | None = None

@@ -11,6 +11,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.settings import Base, Pipeline, Settings, SqlInput, Urls, Workspace
 from cdclint.model.version import Version
 from cdclint.project.discovery import BUNDLE_NAME, SETTINGS_NAMES, find_settings, settings_in
+from cdclint.project.env_files import with_env_files
 from cdclint.project.options import (
     Options,
     RuleNames,
@@ -48,7 +49,9 @@ def open_workspace(directory: Path, options: Options, rules: RuleNames) -> Works
         workspace = Workspace(settings, tree, _opener(directory, options.base))
     else:
         workspace = _from_file(tree, options, rules)
-    return replace(workspace, settings=_overridden(workspace.settings, options, rules))
+    settings = _overridden(workspace.settings, options, rules)
+    pipelines = tuple(with_env_files(each, tree) for each in settings.pipelines)
+    return replace(workspace, settings=replace(settings, pipelines=pipelines))
 
 
 def require_migrations(pipeline: Pipeline) -> SqlInput:
@@ -213,6 +216,10 @@ def _overridden_pipeline(pipeline: Pipeline, options: Options) -> Pipeline:
         debezium_version=debezium or pipeline.debezium_version,
         clickhouse_version=clickhouse or pipeline.clickhouse_version,
         variables={**pipeline.variables, **options.variables},
+        env_files=(
+            *pipeline.env_files,
+            *(_parsed("env-file", parse_path, p) for p in options.env_files),
+        ),
         kafka_properties=properties or pipeline.kafka_properties,
         settle=pipeline.settle if settle is None else settle,
         limits=replace(pipeline.limits, **{k: v for k, v in limits.items() if v is not None}),

@@ -73,7 +73,10 @@ def json_converters(schemas):
 
 
 def connector(options, path="source.json"):
-    return read_connectors(SourceFile(path, json.dumps(options, indent=1)), {})[0]
+    marked = (
+        {} if {"connector.class", "topics", "transforms"} & set(options) else {"transforms": ""}
+    )
+    return read_connectors(SourceFile(path, json.dumps(options | marked, indent=1)), {})[0]
 
 
 @cache

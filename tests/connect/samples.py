@@ -87,7 +87,26 @@ spec:
       tombstones.on.delete: false
       table.include.list: public\\.orders, public.users
 """
+TERRAFORM = """variable "login" { default = "hunter2" } # was hunter2
+resource "kafka-connect_connector" "shop" {
+  name = "shop"
+  config = {
+    "connector.class"      = "io.debezium.connector.postgresql.PostgresConnector"
+    "database.password"    = var.login
+    "database.port"        = 5432
+    "topic.prefix"         = "shop"
+    "tombstones.on.delete" = false
+    "table.include.list"   = "public\\\\.orders, public.users"
+  }
+}
+"""
+OPENSHIFT = (
+    "apiVersion: template.openshift.io/v1\nkind: Template\n"
+    "parameters:\n- name: LOGIN\n  value: hunter2\nobjects:\n-\n"
+) + indent(STRIMZI.partition("---\n")[2].replace("'hunter2'", "${LOGIN}"), "  ")
 FORMS = {
+    "main.tf": TERRAFORM,
+    "template.yaml": OPENSHIFT,
     "register.sh": SCRIPT,
     "config-map.yaml": CONFIG_MAP,
     "operator.yaml": OPERATOR,

@@ -19,7 +19,7 @@ def read(path, text, **variables):
 @pytest.mark.parametrize("named", [True, False], ids=["by suffix", "by content"])
 @pytest.mark.parametrize("path", FORMS)
 def test_each_form_gives_the_same_options_with_their_lines(path, named):
-    (found,) = read(path if named else "connector", FORMS[path])
+    (found,) = read(path if named or path.endswith(".tf") else "connector", FORMS[path])
     assert found.class_name == SOURCE["connector.class"]
     assert found.items("table.include.list") == [r"public\.orders", "public.users"]
     assert (found.text("database.port"), found.text("tombstones.on.delete")) == ("5432", "false")
@@ -151,6 +151,8 @@ def test_a_worker_gives_its_converter(path, text):
         ("a.json", r'{"a.b": "public\.orders"}', "a backslash must be doubled"),
         ("a.json", '{"table.include.list": ["a"]}', "write a list as one string with commas"),
         ("a.json", '{"name": "shop"}', "holds no connector"),
+        ("notes.txt", "a.b\nsee www.example.com", "holds no connector"),
+        ("worker.properties", f"bootstrap.servers=a\nvalue.converter={JSON}", "holds no connector"),
         ("a.sh", f"curl $URL -d '{SPLICED}'", "a.sh:4: .* put together as the script runs"),
         ("a.sh", f"curl $URL -d @- <<EOF\n{REST}EOF", "a.sh:5: .* put together"),
         ("a.sh", f"curl $URL -d {json.dumps(REST)}", "a.sh:1: .* put together"),

@@ -8,12 +8,12 @@ from cdclint.connect.config.nodes import (
     Member,
     Members,
     Node,
-    Quoting,
     Scalar,
     Syntax,
     Tree,
     check_limits,
 )
+from cdclint.model.config import Quoting
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _BARE = re.compile(

@@ -48,8 +48,8 @@ def _find(node: Node) -> Iterator[Declaration]:
 
 def _resource(node: Members) -> Iterator[Declaration]:
     kind, spec = node.text("kind"), node.child("spec")
-    if kind.endswith("List") and (items := node.member("items")):
-        yield from _find(items.value)
+    if kind == "Template" or kind.endswith("List"):
+        yield from _find(node.items("objects") + node.items("items"))
     if kind == "DebeziumServer" and spec is not None:
         yield Declaration(node.line, list(server_members(spec)), _name(node), node.member("kind"))
     if kind not in _OPTIONS_BY_KIND or spec is None:

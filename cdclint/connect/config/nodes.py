@@ -1,32 +1,32 @@
 """A parsed config file that remembers where each value was written."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
+
+from cdclint.model.config import Quoting
+from cdclint.model.errors import InputError
+from cdclint.model.location import Location
 
 MAX_CHARACTERS = 2_000_000
 MAX_LINES = 50_000
 MAX_DEPTH = 100
 MAX_VALUES = 50_000
-
-
-class Quoting(Enum):
-    """How a value is quoted, and so how text must be escaped to go into it."""
-
-    DOUBLE_QUOTED = auto()
-    SINGLE_QUOTED = auto()
-    PLAIN = auto()
-    BLOCK = auto()
-    PROPERTY = auto()
+UNREAD = "<unread>"
+"""The key that stands for members which only the deployment knows."""
 
 
 @dataclass(frozen=True, slots=True)
 class Scalar:
     text: str | None = field(repr=False)
     """The value, or None for a null."""
-    start: int
-    end: int
-    """Offsets in the file, which take in any quotes."""
-    style: Quoting
+    start: int = -1
+    end: int = -1
+    """Offsets in the file, which take in any quotes. One that was worked out has none."""
+    style: Quoting = Quoting.PLAIN
+    origin: Location | None = None
+    """Where it is written, if that is not beside its key."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,8 @@ class Member:
     """The offset of its key in the file."""
     implied: str = ""
     """The start of `key` that the file gives by nesting, and does not spell."""
+    file: str = ""
+    """The file that it is in, where a template takes in others."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,10 @@ class Members:
         member = self.member(key)
         return member.value if member and isinstance(member.value, Members) else None
 
+    def items(self, key: str) -> list["Node"]:
+        member = self.member(key)
+        return member.value if member and isinstance(member.value, list) else []
+
     def text(self, key: str) -> str:
         member = self.member(key)
         return member.value.text or "" if member and isinstance(member.value, Scalar) else ""
@@ -66,6 +72,7 @@ class Syntax(Enum):
     JSON = auto()
     YAML = auto()
     PROPERTIES = auto()
+    HCL = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +90,14 @@ class Malformed(Exception):
     def __init__(self, line: int | None, cause: str) -> None:
         super().__init__(cause)
         self.line = line
+
+
+@contextmanager
+def reading(path: str) -> Iterator[None]:
+    try:
+        yield
+    except Malformed as error:
+        raise InputError.at(Location(path, error.line), str(error)) from None
 
 
 def check_limits(line: int, depth: int, values: int) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cdclint.connect.config.nodes import Member, Members, Quoting, Scalar
+from cdclint.connect.config.nodes import Member, Members, Scalar
+from cdclint.model.config import Quoting
 
 
 def server_members(spec: Members) -> Iterator[Member]:

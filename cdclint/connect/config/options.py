@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from cdclint.connect.config.nodes import MAX_CHARACTERS, Member, Scalar
+from cdclint.connect.config.nodes import MAX_CHARACTERS, UNREAD, Member, Node, Scalar
 from cdclint.connect.config.syntax import GO_TEMPLATE, unrendered
 from cdclint.connect.variables import expand, fill_in_markers, names_in
 from cdclint.model.config import Option
@@ -22,7 +22,9 @@ def read_options(
 ) -> dict[str, Option]:
     written: dict[str, tuple[str, Location]] = {}
     for member in members:
-        location = Location(path, member.line)
+        location = Location(member.file or path, member.line)
+        if member.key == UNREAD:
+            raise _unread(path, member.value)
         if not isinstance(member.value, Scalar):
             raise InputError.at(
                 location,
@@ -45,6 +47,13 @@ def read_options(
         key = _well_formed(key)
         options[key] = Option(value, location, key, _unresolved(key, location, missing + unfilled))
     return options
+
+
+def _unread(path: str, value: Node) -> InputError:
+    names = sorted(names_in(value.text or "")) if isinstance(value, Scalar) else []
+    where = value.origin if isinstance(value, Scalar) and value.origin else path
+    advice = f"give {names[0]} with --var or --env-file" if names else "pass its JSON instead"
+    return InputError.at(where, f"only Terraform can tell this connector's options; {advice}")
 
 
 def _own_references(text: str, groups: set[str], variables: Mapping[str, str]) -> tuple[str, ...]:

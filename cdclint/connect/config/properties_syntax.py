@@ -8,11 +8,11 @@ from cdclint.connect.config.nodes import (
     Malformed,
     Member,
     Members,
-    Quoting,
     Scalar,
     Syntax,
     Tree,
 )
+from cdclint.model.config import Quoting
 
 _GAP = r"(?:[ \t\f]|\\\r?\n)*+"
 _KEY = re.compile(rf"{_GAP}(?:\\\r?\n[ \t\f]*+|\\.|[^\\=: \t\f\r\n])*+{_GAP}[=:]?{_GAP}")

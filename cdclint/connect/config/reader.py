@@ -1,44 +1,65 @@
 """Reads the connectors, or the worker, that a file declares."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from cdclint.connect.config.cloud import self_hosted
 from cdclint.connect.config.layouts import Declaration, declarations
-from cdclint.connect.config.nodes import Scalar
+from cdclint.connect.config.nodes import UNREAD, Scalar
 from cdclint.connect.config.options import read_options
 from cdclint.connect.config.server import is_server, read_server
-from cdclint.connect.config.syntax import parse, refuse_template
+from cdclint.connect.config.syntax import GO_TEMPLATE, TemplateValues, parse, refuse_template
 from cdclint.connect.converters.classes import JSON
 from cdclint.model.config import Connector, Option
 from cdclint.model.errors import InputError
-from cdclint.model.files import SourceFile
+from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
 
 _CONVERTERS = ("key.converter", "value.converter")
+_TELLING = re.compile(
+    r"connector\.class$|^debezium\.source\.|^(topics(\.regex)?|topic\.prefix|transforms)$|(?i:topic2table)"
+    rf"|^database\.server\.name$|^(table|column|schema|database)\.((in|ex)clude\.|white|black)list$|{UNREAD}"
+)
+"""The options that only a connector has."""
 
 
-def read_connectors(file: SourceFile, variables: Mapping[str, str]) -> tuple[Connector, ...]:
-    """Every source and sink connector in the file, of which there is at least one."""
+def read_connectors(
+    file: SourceFile,
+    variables: Mapping[str, str],
+    files: Files | None = None,
+    env_files: tuple[str, ...] = (),
+) -> tuple[Connector, ...]:
+    """Every source and sink connector in the file, of which there is at least one.
+
+    A Terraform module or a Helm chart takes its values from `files`, and last from `env_files`.
+    """
+    declared = _declarations(file, TemplateValues(variables, files, env_files))
     found = tuple(
         replace(self_hosted(_connector(file, each, variables)), position=position)
-        for position, each in enumerate(_declarations(file))
-        if not each.is_worker
+        for position, each in enumerate(declared)
+        if not each.is_worker and (each.kind or any(_TELLING.search(m.key) for m in each.members))
     )
     if not found:
         refuse_template(file.path, file.text)
         raise InputError.at(
             file.path,
             "holds no connector; expected Kafka Connect JSON or properties, Debezium Server's "
-            "application.properties, a Strimzi KafkaConnector or a DebeziumServer",
+            "application.properties, a Strimzi KafkaConnector, a DebeziumServer or a connector "
+            "resource of Terraform",
         )
     return found
 
 
-def read_worker(file: SourceFile, variables: Mapping[str, str]) -> Connector:
+def read_worker(
+    file: SourceFile,
+    variables: Mapping[str, str],
+    files: Files | None = None,
+    env_files: tuple[str, ...] = (),
+) -> Connector:
     """A worker's properties, its container's `CONNECT_*` variables, or a Strimzi KafkaConnect."""
-    found = _declarations(file)
+    found = _declarations(file, TemplateValues(variables, files, env_files))
     resource = next((each for each in found if each.is_worker), None)
     declaration = resource or next((each for each in found if not each.kind), None)
     options: dict[str, Option] = {}
@@ -63,10 +84,10 @@ def read_properties(file: SourceFile, variables: Mapping[str, str]) -> dict[str,
     return read_options(file.path, found[0].members, variables) if found else {}
 
 
-def _declarations(file: SourceFile) -> list[Declaration]:
+def _declarations(file: SourceFile, values: TemplateValues) -> list[Declaration]:
     if not file.text.strip():
         raise InputError.at(file.path, "is empty")
-    return declarations(parse(file.path, file.text))
+    return declarations(parse(file.path, file.text, values))
 
 
 def _connector(
@@ -92,8 +113,9 @@ def _connector(
         misplaced_options=misplaced_options,
     )
     name = connector.text("name")
-    if declaration.name and isinstance(declaration.name.value, Scalar):
-        named = read_options(file.path, [declaration.name], variables)
+    if (given := declaration.name) and isinstance(given.value, Scalar):
+        is_template = GO_TEMPLATE.search(given.value.text or "")
+        named = {} if is_template else read_options(file.path, [given], variables)
         name = named["name"].value if named else name
     return replace(
         connector,

@@ -1,13 +1,20 @@
 """Tells JSON, YAML and properties apart, and parses a config file as what it is."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePosixPath
 
+from cdclint.connect.config.filling import in_file
 from cdclint.connect.config.json_syntax import parse_json
-from cdclint.connect.config.nodes import MAX_CHARACTERS, MAX_LINES, Malformed, Tree
+from cdclint.connect.config.nodes import MAX_CHARACTERS, MAX_LINES, Malformed, Node, Tree, reading
+from cdclint.connect.config.openshift import with_parameters
 from cdclint.connect.config.scripts import holds_json, parse_script
 from cdclint.model.errors import InputError
+from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
+from cdclint.project.template_files import HELM_VALUE, is_terraform, template_files
 
 GO_TEMPLATE = re.compile(
     r"\{\{(?!\.logicalClusterId)"  # Confluent Cloud fills that one itself.
@@ -18,7 +25,23 @@ _RESOURCE = re.compile(r"\bkind\W+(?:KafkaConnect|Connector|DebeziumServer)")
 _YAML = re.compile(r"^(?:---|(?:apiVersion|kind):\s|(?:config|spec):[ \t\r]*$)", re.MULTILINE)
 
 
-def parse(path: str, text: str) -> Tree:
+@dataclass(frozen=True, slots=True)
+class TemplateValues:
+    """What fills a template: variables, the files beside it, and further tfvars or Helm values."""
+
+    variables: Mapping[str, str]
+    files: Files | None = None
+    named: tuple[str, ...] = ()
+
+    def read_for(self, path: str) -> list[SourceFile]:
+        if self.files is None:
+            return []
+        named = (each for each in self.named if (".tfvars" in each.lower()) == is_terraform(path))
+        return [self.files.read(each) for each in (*template_files(self.files, path), *named)]
+
+
+def parse(path: str, text: str, values: TemplateValues | None = None) -> Tree:
+    """With no `values`, a template stays as it was written."""
     if len(text) > MAX_CHARACTERS:
         limit = MAX_CHARACTERS // 1_000_000
         raise InputError.at(path, f"is larger than {limit} MB, which no connector config is")
@@ -26,11 +49,39 @@ def parse(path: str, text: str) -> Tree:
         raise InputError.at(
             path, f"has more than {MAX_LINES:,} lines, which no connector config has"
         )
-    try:
-        return _parse(path, text)
-    except Malformed as error:
-        refuse_template(path, text)
-        raise InputError.at(Location(path, error.line), str(error)) from None
+    with reading(path):
+        if is_terraform(path):
+            from cdclint.connect.config.terraform import TerraformModule
+
+            given = values or TemplateValues({})
+            others = partial(given.read_for, path)
+            return TerraformModule(SourceFile(path, text), others, given.variables).tree()
+        try:
+            return _parse_template(path, text, values)
+        except Malformed:
+            refuse_template(path, text)
+            raise
+
+
+def _parse_template(path: str, text: str, values: TemplateValues | None) -> Tree:
+    if HELM_VALUE.search(text):
+        from cdclint.connect.config.helm import HelmTemplate
+
+        files = values.read_for(path) if values else []
+        given = [each for file in files for each in _values(file)]
+        template = HelmTemplate(given, values.variables if values else {})
+        return template.tree(text, partial(_parse, path))
+    tree = _parse(path, text)
+    if values:
+        tree.documents[:] = (with_parameters(path, d, values.variables) for d in tree.documents)
+    return tree
+
+
+def _values(file: SourceFile) -> list[Node]:
+    from cdclint.connect.config.yaml_syntax import parse_yaml
+
+    with reading(file.path):
+        return [in_file(file.path, each) for each in parse_yaml(file.text).documents]
 
 
 def refuse_template(path: str, text: str) -> None:

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cdclint.connect.config.nodes import Quoting
+from cdclint.model.config import Quoting
 
-_QUOTES = {Quoting.DOUBLE_QUOTED: '"', Quoting.SINGLE_QUOTED: "'"}
+_QUOTES = {Quoting.DOUBLE_QUOTED: '"', Quoting.SINGLE_QUOTED: "'", Quoting.HCL: '"'}
 
 
 class Splice(NamedTuple):
@@ -18,6 +18,8 @@ class Splice(NamedTuple):
 def escaped(text: str, style: Quoting) -> str:
     if style is Quoting.DOUBLE_QUOTED:
         return json.dumps(text, ensure_ascii=False)[1:-1]
+    if style is Quoting.HCL:
+        return escaped(text, Quoting.DOUBLE_QUOTED).replace("${", "$${").replace("%{", "%%{")
     if style is Quoting.PROPERTY:  # Java reads these files as Latin-1, so only ASCII is safe.
         return json.dumps(text)[1:-1].replace('\\"', '"')
     return text.replace("'", "''") if style is Quoting.SINGLE_QUOTED else text

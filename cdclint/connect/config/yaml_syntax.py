@@ -10,12 +10,12 @@ from cdclint.connect.config.nodes import (
     Member,
     Members,
     Node,
-    Quoting,
     Scalar,
     Syntax,
     Tree,
     check_limits,
 )
+from cdclint.model.config import Quoting
 
 _STYLES = {
     '"': Quoting.DOUBLE_QUOTED,

@@ -1,0 +1,2 @@
+cdc:
+  columns: public\.orders\.id,public\.orders\.customer_id,public\.orders\.quantity

@@ -1,0 +1,4 @@
+columns = [
+  "public\\.orders\\.id",
+  "public\\.orders\\.customer_id",
+]

@@ -1,0 +1,5 @@
+columns = [
+  "public\\.orders\\.id",
+  "public\\.orders\\.customer_id",
+  "public\\.orders\\.quantity",
+]

@@ -13,6 +13,7 @@ from cdclint.engine.impacts import Downstream
 from cdclint.engine.measurements import measure_lag
 from cdclint.engine.outline import flows, tables_of
 from cdclint.engine.version_ranges import merge_version_ranges
+from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding
 from cdclint.model.report import Flow, Measurement, WarehouseTable
 from cdclint.model.state import BaseState, Marker, PipelineState
@@ -36,10 +37,12 @@ class CheckResult:
     """One pipeline's findings, before any marker, waiver or baseline accepts some."""
 
     findings: tuple[Finding, ...]
-    markers: tuple[Marker, ...] = ()
-    flows: tuple[Flow, ...] = ()
-    tables: tuple[WarehouseTable, ...] = ()
-    measurements: tuple[Measurement, ...] = ()
+    markers: tuple[Marker, ...]
+    flows: tuple[Flow, ...]
+    tables: tuple[WarehouseTable, ...]
+    measurements: tuple[Measurement, ...]
+    analysis: Analysis
+    """On the likeliest Debezium release."""
 
 
 def check(
@@ -55,7 +58,7 @@ def check(
     """
     state = replace(state, markers=tuple(map(_with_unknown_rules, state.markers)))
     sinks = Sinks(state.warehouses, state.consumers)
-    found, outline, lag = {}, None, None
+    found, analyses = {}, []
     for releases in debezium_releases(state):
         now = analyse(state, releases.last, sinks)
         if isinstance(base, Unknown):
@@ -73,12 +76,11 @@ def check(
             differences = drifts(declared, state, now, partial(analyse, debezium=releases.last))
             now = replace(now, drifts=tuple(differences))
         found[releases] = list(map(Downstream(now).extend, run_rules(now)))
-        outline = outline or tuple(flows(now))
-        lag = lag or tuple(measure_lag(now))
+        analyses.append(now)
     findings = tuple(with_subjects(merge_version_ranges(found), state.connectors))
-    return CheckResult(
-        findings, state.markers, outline or (), tables_of(sinks.warehouses), lag or ()
-    )
+    outline = next(filter(None, (tuple(flows(each)) for each in analyses)), ())
+    tables, lag = tables_of(sinks.warehouses), tuple(measure_lag(analyses[0]))
+    return CheckResult(findings, state.markers, outline, tables, lag, analyses[0])
 
 
 def _with_unknown_rules(marker: Marker) -> Marker:

@@ -80,9 +80,9 @@ class _Run:
             raise InputError.at("--where", str(error)) from None
         request.progress("reading the catalogs")
         self._state = state = reader.state()
-        self._lint, self._analysis = check(state), analyse(state)
+        self._lint = check(state)
         self.plan = make_plan(
-            self._analysis, state.connectors, warehouse.dialect, self._lint.findings
+            self._lint.analysis, state.connectors, warehouse.dialect, self._lint.findings
         )
         self._declared = replace(state, warehouses=reader.declared_warehouses())
         self._names = declared_names(state, self._declared)
@@ -154,7 +154,7 @@ class _Run:
             self.counts.append(_counts(self._names.get(name, name), search, found))
         keys_only = self._request.keys_only
         findings += (note(each) for each in self.plan.omissions if not (keys_only and each.column))
-        extended = map(Downstream(self._analysis).extend, findings)
+        extended = map(Downstream(self._lint.analysis).extend, findings)
         result = replace(self._lint, findings=tuple(extended))
         return as_declared(result, self._state, self._declared)
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from cdclint.model.contract import Path
+from cdclint.model.catalog import Column
+from cdclint.model.contract import FormerColumn, Path
 from cdclint.model.message import Availability, ConnectType, Dropped, Event, Field, Origin, Stream
+from cdclint.model.spelling import Spellings
 
 # A slot is described by the first record that has it, so streamed records come first.
 _EVENTS = (Event.INSERT, Event.UPDATE, Event.DELETE, Event.SNAPSHOT)
 
 
-@dataclass(slots=True)
+@dataclass
 class Slot:
     """A place in the message, which holds a field or has lost one."""
 
@@ -43,8 +46,47 @@ class Slot:
         exact = self.members.get(name)
         if exact is not None or not ignore_case:
             return exact
-        folded = name.lower()
-        return next((slot for key, slot in self.members.items() if key.lower() == folded), None)
+        return self._by_lower_case.get(name.lower())
+
+    def near_match(self, name: str) -> str | None:
+        """The member that `name` most likely misspells."""
+        return self._by_stem.get(name.strip("_")) or self._spellings.closest(name, 0.8)
+
+    @cached_property
+    def prefixes(self) -> set[str]:
+        """What stands before the names of its columns, as `after.` does after `Flatten`."""
+        return {prefix for _, prefix, _ in self._columns()}
+
+    @cached_property
+    def renamed(self) -> dict[str, tuple[FormerColumn, str]]:
+        """By each field's earlier name in lower case, that column and the field today."""
+        return {
+            (prefix + former).lower(): (FormerColumn(former, column.location, column.name), key)
+            for key, prefix, column in reversed(list(self._columns()))
+            for former in reversed(column.former_names)
+        }
+
+    def _columns(self) -> Iterator[tuple[str, str, Column]]:
+        for key, slot in self.members.items():
+            if slot.origin is not None:
+                name = slot.origin.column.name
+                yield key, key.removesuffix(name) if key.endswith(name) else "", slot.origin.column
+
+    @cached_property
+    def _by_lower_case(self) -> "dict[str, Slot]":
+        return {key.lower(): slot for key, slot in reversed(self.members.items())}
+
+    @cached_property
+    def _by_stem(self) -> dict[str, str]:
+        return {key.strip("_"): key for key in reversed(self._sent)}
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self._sent)
+
+    @property
+    def _sent(self) -> list[str]:
+        return [key for key, slot in self.members.items() if slot.field or slot.origin]
 
     def descendants(self) -> "Iterator[Slot]":
         for slot in self.members.values():

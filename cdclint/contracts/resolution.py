@@ -1,9 +1,7 @@
 """Resolves each read of a sink table to the field that it gets."""
 
 from dataclasses import replace
-from difflib import get_close_matches
 
-from cdclint.contracts.former_columns import former_column
 from cdclint.contracts.layout import Slot
 from cdclint.contracts.shapes import (
     Shape,
@@ -14,7 +12,7 @@ from cdclint.contracts.shapes import (
     names_an_image,
 )
 from cdclint.model.catalog import Table
-from cdclint.model.contract import Outcome, Path, ResolvedField
+from cdclint.model.contract import FormerColumn, Outcome, Path, ResolvedField
 from cdclint.model.mapping import NameMatch, Read, SinkMapping, TypeFault
 from cdclint.model.message import ConnectType, Dropped, Field, Image, Origin
 
@@ -173,12 +171,12 @@ def _missing(read: Read, parent: Slot, name: str, table: Table) -> ResolvedField
         return ResolvedField(read, Outcome.ABSENT, other_case.path, near_match=other_case.path[-1])
     if parent.open and _may_hold(parent, read.path[len(parent.path) :]):
         return ResolvedField(read, Outcome.UNKNOWN, (*parent.path, name))
-    names = [key for key, slot in parent.members.items() if slot.field or slot.origin]
-    if found := former_column(table, parent, name):
+    if found := parent.renamed.get(name.lower()):
         return ResolvedField(read, Outcome.ABSENT, former=found[0], near_match=found[1])
-    near = [key for key in names if key.strip("_") == name.strip("_")]
-    near = near or get_close_matches(name, names, n=1, cutoff=0.8)
-    return ResolvedField(read, Outcome.ABSENT, near_match=near[0] if near else None)
+    for dropped, location in table.dropped_columns.items():
+        if any((prefix + dropped).lower() == name.lower() for prefix in parent.prefixes):
+            return ResolvedField(read, Outcome.ABSENT, former=FormerColumn(dropped, location))
+    return ResolvedField(read, Outcome.ABSENT, near_match=parent.near_match(name))
 
 
 def _may_hold(row: Slot, path: Path) -> bool:

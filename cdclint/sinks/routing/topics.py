@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import cached_property
 
 from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
 from cdclint.model.capture import Capture
 from cdclint.model.config import Connector
 from cdclint.model.message import Stream
+from cdclint.model.spelling import Spellings
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.sinks.protocol import Subscription
@@ -158,11 +160,17 @@ class ProducedTopics:
         """The topic that was most likely meant."""
         if found := self.namesake(topic):
             return found
-        if names := get_close_matches(_last_part(topic), self._by_table, 1, _MISSPELT):
-            return self._closest(topic, self._by_table[names[0]])
-        routed = [name for name, streams in self._by_topic.items() if _is_routed(streams[0])]
-        names = get_close_matches(topic, routed, 1, _MISSPELT)
-        return self._by_topic[names[0]] if names else []
+        tables, routed = self._spellings
+        if name := tables.closest(_last_part(topic), _MISSPELT):
+            return self._closest(topic, self._by_table[name])
+        name = routed.closest(topic, _MISSPELT)
+        return self._by_topic[name] if name else []
+
+    @cached_property
+    def _spellings(self) -> tuple[Spellings, Spellings]:
+        """Of the tables' names, and of the topics that a router named."""
+        routed = (name for name, streams in self._by_topic.items() if _is_routed(streams[0]))
+        return Spellings(self._by_table), Spellings(routed)
 
     def _closest(self, topic: str, streams: Iterable[Stream]) -> list[Stream]:
         candidates = list(streams)

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 
 from cdclint.model.location import Location
+from cdclint.model.spelling import Spellings
 from cdclint.model.version import Version
 from cdclint.model.warehouse import DefaultKind, Output, Query, SinkTable, ViewFault, Warehouse
 from cdclint.warehouses.clickhouse.builders import MaterializedView
@@ -65,9 +65,14 @@ class _Check:
         ]
 
     @cached_property
-    def _unfilled(self) -> list[str]:
+    def _unfilled(self) -> dict[str, str]:
+        """By their names in lower case."""
         given = {output.name for output in self.query.outputs}
-        return [name for name in self._stored if name not in given]
+        return {name.lower(): name for name in self._stored if name not in given}
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self._unfilled)
 
     def missing_inputs(self, source: SinkTable) -> Iterator[ViewFault]:
         """Columns that the view's one source lacks, as after a Kafka table is created again."""
@@ -163,16 +168,16 @@ class _Check:
 
     def _meant(self, position: int, output: Output) -> str | None:
         """The column that nothing fills, and that this output was likely written for."""
-        unfilled = {name.lower(): name for name in self._unfilled}
+        unfilled = self._unfilled
         carried = [(use.path or (use.column,))[-1] for use in output.uses if not use.tested]
         for name in (output.name, *carried):
             if name.lower() in unfilled:
                 return unfilled[name.lower()]
-        if near := get_close_matches(output.name.lower(), unfilled, 1, 0.8):
-            return unfilled[near[0]]
+        if near := self._spellings.closest(output.name.lower(), 0.8):
+            return unfilled[near]
         in_place = self._stored[position] if position < len(self._stored) else ""
         takes_it = (
-            in_place in self._unfilled and self._default_kinds[in_place] is DefaultKind.WRITTEN
+            in_place.lower() in unfilled and self._default_kinds[in_place] is DefaultKind.WRITTEN
         )
         return in_place if takes_it else None
 

@@ -106,6 +106,35 @@ class ReplicaIdentity:
 
 
 @dataclass(frozen=True, slots=True)
+class CaptureInstance:
+    """SQL Server's copy of a table's changes, with the columns that it was made with."""
+
+    name: str
+    location: Location
+    role: str = ""
+    unlisted: frozenset[str] = frozenset()
+    """The columns that its `@captured_column_list` left out."""
+    later: frozenset[str] = frozenset()
+    """The columns that the table has gained since."""
+    dropped: frozenset[str] = frozenset()
+    """The columns that the table has lost since. The instance keeps each, always NULL."""
+
+    def captures(self, column: str) -> bool:
+        return column in self.dropped or not (column in self.unlisted or column in self.later)
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeDataCapture:
+    """What is known of SQL Server's CDC in the database as a whole."""
+
+    enables_tables: bool = False
+    """Capture instances are made here, so a table that has none may have been forgotten."""
+    open: bool = False
+    """Some are made for tables that are chosen only at run time."""
+    disabled_at: Location | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Table:
     schema: str
     """The Postgres schema or MySQL database."""
@@ -130,6 +159,10 @@ class Table:
     renamed_at: Location | None = None
     database: str | None = None
     """The database above `schema`, on a server that has both and where the SQL names it."""
+    capture_instances: tuple[CaptureInstance, ...] = ()
+    """The oldest first."""
+    cdc_disabled_at: Location | None = None
+    """What proves that it has no capture instance besides these."""
 
     @property
     def qualified_name(self) -> str:
@@ -186,7 +219,7 @@ class Migration:
 @dataclass(frozen=True, slots=True)
 class Catalog:
     dialect: str
-    """`postgres` or `mysql`."""
+    """The name of the database's `Dialect`, such as `postgres`."""
     tables: Mapping[str, Table]
     """The tables by qualified name, spelt as the server stores it."""
     publications: Mapping[str, Publication] = field(default_factory=dict)
@@ -196,5 +229,6 @@ class Catalog:
     unknowns: tuple[Unknown, ...] = ()
     """Unread statements and SQL built at run time, besides each table's own `incomplete`."""
     may_have_other_tables: bool = False
+    cdc: ChangeDataCapture = ChangeDataCapture()
     presumed: Unknown | None = None
     """Set where nothing describes the source, so its tables are those that other inputs name."""

@@ -1,7 +1,8 @@
 """Replays a source database's migrations into its catalog."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Collection, Mapping
 from importlib import import_module
+from types import ModuleType
 
 from cdclint.model.catalog import Catalog
 from cdclint.model.errors import InputError
@@ -22,6 +23,8 @@ _PACKAGES = {
     "postgresql": "postgres",
     "mysql": "mysql",
     "mariadb": "mysql",
+    "sqlserver": "sqlserver",
+    "mssql": "sqlserver",
 }
 
 
@@ -30,18 +33,20 @@ def read_catalog(
     migrations: SqlInput,
     default_schema: str | None = None,
     variables: Mapping[str, str] | None = None,
+    captured_databases: Collection[str] = (),
 ) -> Catalog:
     """Replays `migrations`. `variables` fill the `${NAME}` placeholders, as the runner would."""
-    database = _open_database(migrations, default_schema)
+    package = _package(migrations)
+    database: CatalogBuilder = package.open_database(default_schema)
     history = read_history(migrations.path, database.dialect.name)
     if not history.migrations and not any(file.text.strip() for file in history.files):
         raise InputError.at(
             migrations.path, "this holds no SQL; did the command that wrote it fail?"
         )
     if history.default_schema and not default_schema:
-        database = _open_database(migrations, history.default_schema)
+        database = package.open_database(history.default_schema)
     values = {"flyway:defaultSchema": database.search_path()[0], **(variables or {})}
-    replay = Replay(database)
+    replay: Replay = getattr(package, "REPLAY", Replay)(database, values)
     for file in history.files:
         condition = filled(SourceFile(file.path, history.conditions.get(file.path, "true")), values)
         runs = should_execute(condition.text) if is_known(condition.text) else None
@@ -51,14 +56,13 @@ def read_catalog(
             database.new_session()
         with database.conditionally(runs is None, Location(file.path, 1)):
             replay.run_file(filled(file, values))
+    database.settle_namesakes(captured_databases)
     return build_catalog(database, history)
 
 
-def _open_database(migrations: SqlInput, default_schema: str | None) -> CatalogBuilder:
+def _package(migrations: SqlInput) -> ModuleType:
     package = _PACKAGES.get(migrations.dialect or "postgres")
     if package is None:
         cause = f"{migrations.dialect} is not a source dialect; use {', '.join(_PACKAGES)}"
         raise InputError.at(migrations.path, cause)
-    module = import_module(f"{__name__}.{package}")
-    open_database: Callable[[str | None], CatalogBuilder] = module.open_database
-    return open_database(default_schema)
+    return import_module(f"{__name__}.{package}")

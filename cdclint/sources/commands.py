@@ -5,6 +5,7 @@ import re
 _GAP = r"(?:\s++|(?:--|#)[^\n]*+|/\*!\d*+|/\*.*?\*/|\*/)*+"
 _MODIFIER = (
     r"(?:OR\s+REPLACE|UNIQUE|TEMP|TEMPORARY|GLOBAL|LOCAL|UNLOGGED|MATERIALIZED|RECURSIVE|FULLTEXT"
+    r"|OR\s+ALTER|(?:NON)?CLUSTERED|COLUMNSTORE"
     r"|SPATIAL|ONLINE|OFFLINE|IGNORE|ALGORITHM\s*=\s*\w+|SQL\s+SECURITY\s+\w+)\b"
     r"|DEFINER\s*=\s*[^\s@*]+(?:\s*@\s*[^\s*]+)?"
 )

@@ -34,8 +34,10 @@ _DEFINITIONS: dict[str, Callable[[CatalogBuilder, Cursor], None]] = {
 
 
 class Replay:
-    def __init__(self, database: CatalogBuilder) -> None:
+    def __init__(self, database: CatalogBuilder, values: Mapping[str, str]) -> None:
         self.database = database
+        self.values = values
+        """What the runner's placeholders stand for."""
         self.effects = Effects(database)
         self.session: dict[str, Value] = {}
         self.assigned_at: dict[str, Location] = {}

@@ -175,6 +175,9 @@ class Cursor:
 
     def qualified_name(self) -> tuple[str, ...]:
         parts = [self.name()]
+        if self.peek() == ".." and (schema := self.statement.dialect.default_schema):
+            self.position += 1
+            parts += (schema, self.name())
         while self.peek() == "." and self.peek(1) != "*":
             self.position += 1
             parts.append(self.name())

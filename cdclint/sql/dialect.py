@@ -33,6 +33,8 @@ class Dialect:
     quoted_names: tuple[str, ...] = ()
     string_prefixes: str = ""
     """The letters that may lead a string, as in `E'...'` or `N'...'`."""
+    name_letters: str = ""
+    """The characters besides letters and digits that a bare name may hold, such as `@` and `#`."""
     triple_quotes: bool = False
     backslash_escapes: bool = True
     line_comment: str = "--"
@@ -48,6 +50,8 @@ class Dialect:
     """A client command that ends the statement before it."""
     batch_separator: str = NEVER
     """What ends a statement when it is alone on its line, such as sqlcmd's `GO`."""
+    whole_batches: bool = False
+    """Semicolons are optional, so a script is cut only at its batch separators."""
     inline_data: str = NEVER
     r"""A statement that is followed by rows, up to a line holding `\.`."""
     routine: str = NEVER
@@ -66,7 +70,7 @@ class Dialect:
 
     # DDL and routines.
     default_schema: str | None = None
-    """The schema that `USE database` enters."""
+    """The schema that `USE database` enters, and that `database..table` leaves out."""
     schemas_are_databases: bool = False
     """A table's qualifier is its database, and one session reaches all of a server's."""
     create_enters_namespace: bool = False
@@ -88,6 +92,7 @@ class Dialect:
     respell_type: Callable[[str], str] = str
     """Turns sqlglot's spelling of a type into the server's."""
     conjunctions: tuple[str, ...] = ("AND",)
+    plus_concatenates: bool = False
     concat_propagates_null: bool = False
     try_cast: str = "try_cast"
     typed_functions: bool = False

@@ -67,6 +67,20 @@ MYSQL = Dialect(
     concat_propagates_null=True,
     names_outputs_by_text=True,
 )
+SQL_SERVER = Dialect(
+    "sqlserver",
+    strings=(_doubled("'"),),
+    quoted_names=(r"\[[^\]]*+(?:\]\][^\]]*+)*+\]", _doubled('"')),
+    string_prefixes="nN",
+    name_letters="@#",
+    backslash_escapes=False,
+    nested_comments=True,
+    batch_separator=r"GO(?:[ \t]+\d+)?[ \t;]*(?:--.*|/\*.*\*/)?",
+    whole_batches=True,
+    liquibase_names=frozenset({"mssql"}),
+    default_schema="dbo",
+    plus_concatenates=True,
+)
 CLICKHOUSE = Dialect(
     "clickhouse",
     strings=(_escaped("'"),),
@@ -132,10 +146,9 @@ ICEBERG = Dialect(
 )
 REDSHIFT = Dialect("redshift", name_case=NameCase.LOWER_UNLESS_QUOTED)
 
-DIALECTS = {
-    each.name: each
-    for each in (POSTGRES, MYSQL, CLICKHOUSE, BIGQUERY, SNOWFLAKE, SPARK, TRINO, ICEBERG, REDSHIFT)
-}
+_SOURCES = (POSTGRES, MYSQL, SQL_SERVER)
+_WAREHOUSES = (CLICKHOUSE, BIGQUERY, SNOWFLAKE, SPARK, TRINO, ICEBERG, REDSHIFT)
+DIALECTS = {each.name: each for each in (*_SOURCES, *_WAREHOUSES)}
 
 
 @cache

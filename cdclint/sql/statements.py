@@ -11,6 +11,7 @@ from cdclint.model.location import Location
 from cdclint.sql.dialect import NEVER, Dialect
 
 _FLAGS = re.DOTALL | re.IGNORECASE
+_END_OF_BATCH = "\x1e"
 _DELIMITER = re.compile(r"DELIMITER[ \t]+(\S+)[^\n]*", re.IGNORECASE)
 _END_OF_DATA = re.compile(r"\n\\\.[ \t]*(?=\n|\Z)")
 # `begin` is a legal column name, so it opens a block only before a label or a statement.
@@ -41,7 +42,8 @@ def split(file: SourceFile, dialect: Dialect, skip_rows: bool = False) -> Iterat
     """
     text = file.text
     if dialect.batch_separator != NEVER:
-        text = re.sub(rf"(?im)^[ \t]*(?:{dialect.batch_separator})[ \t]*$", ";", text)
+        end = _END_OF_BATCH if dialect.whole_batches else ";"
+        text = re.sub(rf"(?im)^[ \t]*(?:{dialect.batch_separator})[ \t]*$", end, text)
     script = Statement(text, Location(file.path, 1), dialect)
     return _Splitter(script, skip_rows).statements()
 
@@ -87,9 +89,9 @@ class _Splitter:
         self._script = script
         self._text = script.text
         self._dialect = script.dialect
-        self._delimiter = ";"
+        self._delimiter = _END_OF_BATCH if script.dialect.whole_batches else ";"
         self._skip_rows = skip_rows
-        self._patterns = _patterns(script.dialect, ";", skip_rows)
+        self._patterns = _patterns(script.dialect, self._delimiter, skip_rows)
         self._line, self._counted = script.location.line or 1, 0
 
     def statements(self) -> Iterator[Statement]:
@@ -136,6 +138,8 @@ class _Splitter:
         if command := self._patterns.client_command.match(self._text, start):
             return command.end()
         end = self._next_end(start)
+        while self._dialect.whole_batches and self._text.startswith(";", end):
+            end = self._next_end(end + 1)
         if self._patterns.routine.match(self._text, start, end):
             return self._routine_end(start, end)
         return end

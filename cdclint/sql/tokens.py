@@ -73,7 +73,7 @@ _KINDS = {1: Kind.STRING, 2: Kind.NUMBER, 6: Kind.QUOTED, 7: Kind.SYMBOL}
 @cache
 def _pattern(dialect: Dialect) -> re.Pattern[str]:
     prefix = f"[{dialect.string_prefixes}]?" if dialect.string_prefixes else ""
-    letter = r"(?:\w++|\$\{[^{}\n]*+\}|[^\x00-\x7f\s])"
+    letter = rf"(?:[\w{dialect.name_letters}]++|\$\{{[^{{}}\n]*+\}}|[^\x00-\x7f\s])"
     return re.compile(
         rf"\s*+(?:({prefix}(?:{'|'.join(dialect.strings)}))"
         r"|((?:\d++(?:\.(?!\.)\d*+)?|(?<![\w`\")\].])\.\d++)(?:[eE][-+]?\d++)?(?!\w))"

@@ -4,6 +4,7 @@ from cdclint.sources.procedural import functions
 from cdclint.sources.procedural.operands import Operands
 from cdclint.sources.procedural.operators import (
     COMPARISONS,
+    added,
     all_of,
     any_of,
     arithmetic,
@@ -129,7 +130,9 @@ class _Evaluation:
     def _term(self) -> Value:
         value = self._product()
         while symbol := self._cursor.accept_any("+", "-"):
-            value = arithmetic(symbol, value, self._product())
+            joins = symbol == "+" and self._cursor.statement.dialect.plus_concatenates
+            right = self._product()
+            value = added(value, right) if joins else arithmetic(symbol, value, right)
         return value
 
     def _product(self) -> Value:

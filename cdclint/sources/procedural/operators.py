@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
+from cdclint.sources.procedural.functions import apply
 from cdclint.sources.state.values import (
     THIS_DATABASE,
     UNKNOWN,
@@ -96,6 +97,13 @@ def matches(text: Value, pattern: Value) -> Value:
         return UNKNOWN
     middle = simple[2].replace("_", r"\_").replace(".*", "%")
     return like(text, "%" * (not simple[1]) + middle + "%" * (not simple[3]), ignore_case=False)
+
+
+def added(left: Value, right: Value) -> Value:
+    """T-SQL's `+`, which joins texts."""
+    texts = [each for each in (left, right) if isinstance(each, str)]
+    joins = len(texts) == 2 or any(each != UNKNOWN and as_number(each) is None for each in texts)
+    return apply("||", [left, right]) if joins else arithmetic("+", left, right)
 
 
 def arithmetic(symbol: str, left: Value, right: Value) -> Value:

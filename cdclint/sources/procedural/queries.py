@@ -14,6 +14,7 @@ from cdclint.sql.tokens import Kind
 
 _Rows = list[tuple[Scope, bool]]
 _LONGEST_SERIES = 10_000
+_BARE = str.maketrans("", "", '"`[]')
 
 
 def answers(select: Select, scope: Scope) -> list[Answer]:
@@ -24,6 +25,8 @@ def answers(select: Select, scope: Scope) -> list[Answer]:
     following = select.following and select.following.copy()
     if following is None:
         return result
+    if following.accept("EXCEPT"):
+        return _without(result, answers(read_select(following), scope))
     if not following.accept("UNION"):
         return [Answer(answer.row, sure=False) for answer in result]
     repeats = following.accept_any("ALL", "DISTINCT") == "ALL"
@@ -32,20 +35,33 @@ def answers(select: Select, scope: Scope) -> list[Answer]:
     return result if repeats else _distinct(result)
 
 
+def _without(found: list[Answer], others: list[Answer]) -> list[Answer]:
+    sure = all(each.sure and all(map(is_known, each.row.values())) for each in (*found, *others))
+    gone = {repr(list(each.row.values())) for each in others if sure}
+    return [Answer(row, sure) for row, _ in found if repr(list(row.values())) not in gone]
+
+
 def _own_answers(select: Select, scope: Scope) -> list[Answer]:
     if select.values:
         return [
             Answer({f"column{n}": evaluate(each, scope) for n, each in enumerate(row, 1)})
             for row in select.values
         ]
+    result = [
+        each for row in selected_rows(select, scope) for each in _projected(select.items, *row)
+    ]
+    return _limited(_distinct(result) if select.distinct else result, select, scope)
+
+
+def selected_rows(select: Select, scope: Scope) -> _Rows:
+    """The rows or groups for which the SELECT list is worked out, and whether each is sure."""
     rows: _Rows = [(scope, True)]
     for source in select.sources:
         rows = [row for left in rows for row in _joined(left, source, select.clauses.get("WHERE"))]
     rows = _filtered(rows, select.clauses.get("WHERE"))
     if "GROUP" in select.clauses or any(has_aggregate(item.expression) for item in select.items):
         rows = _filtered(_grouped(rows, select, scope), select.clauses.get("HAVING"))
-    result = [answer for row in rows for answer in _projected(select.items, *row)]
-    return _limited(_distinct(result) if select.distinct else result, select, scope)
+    return rows
 
 
 def _filtered(rows: _Rows, condition: Cursor | None) -> _Rows:
@@ -92,7 +108,8 @@ def _source_answers(
 
     def wanted(column: str) -> str | None:
         own = (column, f"{source.alias.lower()}.{column}")
-        values = (evaluate(other, scope) for side, other in equalities if side.text.lower() in own)
+        named = (other for side, other in equalities if side.text.lower().translate(_BARE) in own)
+        values = (evaluate(other, scope) for other in named)
         return next((v for v in values if isinstance(v, str) and is_known(v)), None)
 
     rows = scope.runtime.database.system_rows(name, wanted) if name else None
@@ -163,7 +180,7 @@ def _projected(items: list[Item], scope: Scope, sure: bool) -> list[Answer]:
             if last[0].text == "*":
                 row |= {name: v for each in scope.rows.values() for name, v in each.items()}
             else:
-                name = (item.alias or last[0].token.text.strip('"`')).lower()
+                name = (item.alias or last[0].token.text.translate(_BARE)).lower()
                 row[name if name not in row else f"{len(row)}"] = evaluate(item.expression, scope)
     return [Answer(row, sure)]
 

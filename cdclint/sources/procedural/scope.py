@@ -54,7 +54,7 @@ class Scope:
     variables: dict[str, Value]
     rows: Mapping[str, Row] = field(default_factory=dict)
     """The current row of each source, by its alias."""
-    common: Mapping[str, list[Answer]] = field(default_factory=dict)
+    common: dict[str, list[Answer]] = field(default_factory=dict)
     group: "list[tuple[Scope, bool]] | None" = None
     """The rows that an aggregate reads, and whether each is sure."""
 

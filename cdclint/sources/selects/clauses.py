@@ -90,7 +90,7 @@ def _clause(cursor: Cursor) -> Cursor:
         inside_expression = (
             keys in (["."], ["AS"], ["@"])
             or (word, keys) in (("FROM", ["DISTINCT"]), ("GROUP", ["WITHIN"]))
-            or (word == "WITH" and after in ("TIME", "ORDINALITY"))
+            or (word == "WITH" and after in ("TIME", "ORDINALITY", "("))
         )
         if cursor.done or not inside_expression:
             return cursor.since(start)
@@ -116,6 +116,10 @@ def _select_list(cursor: Cursor) -> Select:
     if distinct and cursor.accept("ON"):
         cursor.skip()
     clauses = {"INTO": _targets(cursor)} if cursor.accept("INTO") else {}
+    if cursor.peek() == "TOP" and (cursor.peek(1) == "(" or cursor.peek(1).isdecimal()):
+        start = cursor.position = cursor.position + 1
+        cursor.skip()
+        clauses["LIMIT"] = cursor.since(start)
     items = [_item(part) for part in _clause(cursor).split()]
     return Select(items, distinct=distinct, clauses=clauses)
 

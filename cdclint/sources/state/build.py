@@ -22,6 +22,7 @@ def build_catalog(database: CatalogBuilder, history: History) -> Catalog:
         migrations=history.migrations,
         dropped_tables=database.dropped_tables,
         unknowns=unread,
+        cdc=database.cdc,
         may_have_other_tables=database.may_have_other_tables
         or history.may_have_other_tables
         or bool(unnamed)
@@ -64,6 +65,8 @@ def _table(builder: TableBuilder) -> Table:
         dropped_columns=builder.dropped_columns,
         renamed_at=builder.renamed_at,
         database=builder.database,
+        capture_instances=tuple(builder.capture_instances),
+        cdc_disabled_at=builder.cdc_disabled_at,
     )
 
 

@@ -2,11 +2,11 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import ClassVar
 
-from cdclint.model.catalog import Publication
+from cdclint.model.catalog import ChangeDataCapture, Publication
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.sources.state import unknowns
@@ -25,7 +25,7 @@ from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialect import Dialect
 from cdclint.sql.tokens import Unreadable
 
-_ALTERED = re.compile(r"\bTABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?([\w.\"`]+)", re.IGNORECASE)
+_ALTERED = re.compile(r"\bTABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?([\w.\"`\[\]]+)", re.IGNORECASE)
 MOST_COLUMNS = 4096  # The most that any of the servers allows.
 
 Wanted = Callable[[str], str | None]
@@ -43,6 +43,7 @@ class CatalogBuilder(Namespace):
         super().__init__()
         self.current_database: str | None = None
         """The database above the schemas, which each new table records."""
+        self.cdc = ChangeDataCapture()
         self.dropped_tables: dict[str, Location] = {}
         self.unknowns: dict[Unknown, None] = {}
         self.may_have_other_tables = False
@@ -76,6 +77,9 @@ class CatalogBuilder(Namespace):
             if table.schema == TEMPORARY:
                 self.tables.pop((TEMPORARY, table.name), None)
         self.changed.clear()
+
+    def settle_namesakes(self, databases: Collection[str]) -> None:
+        """Of the tables that share a name, keeps the one in the databases that are captured."""
 
     def publications(self) -> dict[str, Publication]:
         return {}
@@ -240,7 +244,7 @@ class CatalogBuilder(Namespace):
         """Notes SQL that could not be followed, and marks each table that it names incomplete."""
         self.note(unknown, hides_tables=True)
         for written in _ALTERED.findall(sql):
-            for table in self.tables_named(written.rpartition(".")[2].strip('"`')):
+            for table in self.tables_named(written.rpartition(".")[2].strip('"`[]')):
                 table.incomplete = table.incomplete or unknown
 
     def mark_incomplete(self, since: int, unknown: Unknown) -> None:

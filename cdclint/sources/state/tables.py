@@ -8,7 +8,14 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Protocol
 
-from cdclint.model.catalog import AutoIncrement, ColumnType, Default, Generated, Identity
+from cdclint.model.catalog import (
+    AutoIncrement,
+    CaptureInstance,
+    ColumnType,
+    Default,
+    Generated,
+    Identity,
+)
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 
@@ -55,6 +62,7 @@ class KeyKind(Enum):
     CHECK = "CHECK"
     NOT_NULL = "NOT NULL"
     INDEX = "INDEX"
+    DEFAULT = "DEFAULT"
 
 
 @dataclass(slots=True, eq=False)
@@ -110,6 +118,8 @@ class TableBuilder:
     former_names: tuple[str, ...] = ()
     renamed_at: Location | None = None
     dropped_columns: dict[str, Location] = field(default_factory=dict)
+    capture_instances: list[CaptureInstance] = field(default_factory=list)
+    cdc_disabled_at: Location | None = None
 
     @property
     def qualified_name(self) -> str:

@@ -1,0 +1,75 @@
+"""The statements that give values to variables, table variables and cursors."""
+
+from functools import partial
+
+from cdclint.sources.procedural.expressions import evaluate
+from cdclint.sources.procedural.flow import RoutineCall
+from cdclint.sources.procedural.operators import added
+from cdclint.sources.procedural.queries import selected_rows
+from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope
+from cdclint.sources.selects.clauses import QUERY_STARTS, Select
+from cdclint.sources.state.values import UNKNOWN, as_number
+from cdclint.sql.cursor import Cursor
+
+
+def declare(cursor: Cursor, flow: RoutineCall) -> None:
+    cursor.take()
+    for part in [cursor] if cursor.has("FOR") else cursor.split():
+        name = part.name().lower()
+        if part.seek("FOR"):
+            flow.cursors[name] = part
+        elif part.seek("TABLE"):
+            flow.scope.common[name] = []
+            flow.scope.variables[name] = [each.lower() for each in part.names()]
+        else:
+            flow.scope.variables[name] = evaluate(part, flow.scope) if part.seek("=") else None
+
+
+def set_variable(cursor: Cursor, flow: RoutineCall) -> None:
+    cursor.take()
+    if cursor.peek().startswith("@") and cursor.has("CURSOR"):
+        name = cursor.name().lower()
+        cursor.seek("FOR")
+        flow.cursors[name] = cursor
+    elif cursor.peek().startswith("@"):
+        _assign([cursor], flow.scope)
+
+
+def _assign(assignments: list[Cursor], scope: Scope) -> None:
+    for cursor in map(Cursor.copy, assignments):
+        name = cursor.name().lower()
+        adds = cursor.accept("+")
+        value = evaluate(cursor, scope) if cursor.accept("=") else UNKNOWN
+        scope.variables[name] = added(scope.variables.get(name), value) if adds else value
+
+
+def select_variables(select: Select, flow: RoutineCall) -> None:
+    """`SELECT @a = x` assigns once for each row, which is how scripts gather SQL."""
+    assignments = [item.expression for item in select.items]
+    top = select.clauses.get("LIMIT")
+    most = as_number(evaluate(top, flow.scope)) if top else None
+    for count, (row, sure) in enumerate(selected_rows(select, flow.scope), 1):
+        flow.perhaps(partial(_assign, assignments, row), sure or None, assignments[0].location)
+        if sure and most is not None and count >= most:
+            break
+
+
+def change_rows(cursor: Cursor, flow: RoutineCall) -> None:
+    """Follows INSERT into a table variable. After any other change its rows are unknown."""
+    scope, inserts = flow.scope, cursor.take().key == "INSERT"
+    cursor.accept_any("INTO", "FROM")
+    name = cursor.peek().lower()
+    if not inserts:
+        for changed in scope.common.keys() & {token.key.lower() for token in cursor.tokens}:
+            scope.common[changed] = ANY_ROWS
+    elif name in scope.common:
+        cursor.take()
+        declared = scope.variables.get(name)
+        columns = cursor.names() if cursor.peek() == "(" else declared
+        found = scope.runtime.query(cursor, scope) if cursor.peek() in QUERY_STARTS else ANY_ROWS
+        names = [str(each).lower() for each in columns] if isinstance(columns, list | tuple) else []
+        sure = scope.runtime.database.unknown is None
+        scope.common[name] = scope.common[name] + [
+            Answer(dict(zip(names, each.row.values(), strict=False)), sure and each.sure)
+            for each in found
+        ]

@@ -26,8 +26,8 @@ class Events:
 
     def lost(self, table: Table) -> dict[Event, Step]:
         lost, listed = dict(self._lost), self._snapshotted
-        if listed is not None and listed.matches(table.qualified_name) is False:
-            step = self._options.step(listed.key, "does not match it", "add the table to it")
+        if listed is not None and listed.matches(table.full_name) is False:
+            step = self._options.step(listed.key, "does not match it", f"add {table.full_name} to it")
             lost.setdefault(Event.SNAPSHOT, step)
         return lost
 

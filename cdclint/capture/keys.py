@@ -67,7 +67,7 @@ class MessageKeys:
     def _chosen(self, names: NameList, table: Table) -> tuple[str, ...]:
         by_entry = defaultdict(list)
         for column in table.columns:
-            for entry in names.matching(f"{table.qualified_name}.{column.name}"):
+            for entry in names.matching_column(table, column):
                 by_entry[entry].append(column.name)
         self._used |= by_entry.keys()
         ordered = sorted(by_entry, key=self._order.__getitem__)

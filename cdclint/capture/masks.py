@@ -49,8 +49,7 @@ class Masks:
 
     def aimed_at(self, table: Table, column: Column) -> list[Mask]:
         """The masks whose patterns match `column`. Debezium applies only the first."""
-        name = f"{table.qualified_name}.{column.name}"
-        return [mask for mask in self.all if mask.names.matching(name)]
+        return [mask for mask in self.all if mask.names.matching_column(table, column)]
 
     def applied(self, table: Table, column: Column, schema: Schema) -> Step | None:
         for mask in self.aimed_at(table, column)[:1]:

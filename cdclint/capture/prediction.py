@@ -48,9 +48,10 @@ def capture(
     }
     refuse_past_guardrail(options, len(captured))
     selection = Selection(captured, tables.exclusion, frozenset(tables.undecided))
-    streams = _Streams(connector_type(options, catalog, selection), worker)
+    source = connector_type(options, catalog, selection)
+    streams = _Streams(source, worker)
     transformed = apply_transforms(
-        [streams.of(table, exclusions[name]) for name, table in catalog.tables.items()],
+        [streams.of(each, exclusions[name]) for name, table in catalog.tables.items() for each in source.copies(table)],
         connector,
         version,
         selection.undecided,

@@ -12,7 +12,7 @@ class SourceTypePropagation:
 
     def covers(self, table: Table, column: Column) -> bool:
         owner = table.qualified_name
-        if self._columns and self._columns.matching(f"{owner}.{column.name}"):
+        if self._columns and self._columns.matching_column(table, column):
             return True
         return bool(
             self._types and column.type and self._types.matching(f"{owner}.{column.type.name}")

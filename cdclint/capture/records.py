@@ -141,6 +141,7 @@ class Records:
         if event is Event.DELETE:
             return Field("before", self._struct(image.deleted(log)))
         if event is Event.UPDATE and log.old_columns is None:
+            image = image.filled(Availability.PLACEHOLDER, log.old_lobs)
             return Field("before", self._struct(image))
         why = (log.filler,) if event is Event.UPDATE and log.filler else ()
         return Field("before", self._struct(image), availability=Availability.NULL, history=why)

@@ -89,7 +89,7 @@ class Rows:
         if isinstance(name, Unknown):
             return name
         origin = Origin(table.qualified_name, column, image)
-        schema = self._schema(table, column)
+        schema = self._connector.omission(table, column) or self._schema(table, column)
         if isinstance(schema, Step):
             return Dropped(name, origin, schema)
         has_default = column.type is not None and self._connector.has_default(column, column.type)

@@ -105,9 +105,12 @@ class ModalTypes:
         return UNKNOWN_TYPE if self._times == "structured" else schema
 
     def time(self, places: int) -> Schema:
+        if places > 6 and self._times == "adaptive":
+            return _TEMPORAL["nanoseconds"][1]
         coarse = places <= 3 and self._times == "adaptive"
         return _debezium(ConnectType.INT32, "Time") if coarse else self._time
 
     def timestamp(self, places: int) -> Schema:
-        coarse = places <= 3 and self._times in ("adaptive", "adaptive_time_microseconds")
-        return _MILLI_TIMESTAMP if coarse else self._timestamp
+        if self._times not in ("adaptive", "adaptive_time_microseconds") or 3 < places <= 6:
+            return self._timestamp
+        return _MILLI_TIMESTAMP if places <= 3 else _TEMPORAL["nanoseconds"][2]

@@ -45,6 +45,8 @@ class TableLog:
     filler: Step | None = None
     """Why the other columns of a delete's `before` hold a null or a zero value."""
     toastable: frozenset[str] = frozenset()
+    old_lobs: Mapping[str, Step] = field(default_factory=dict)
+    """Columns whose old value an update's `before` may lack."""
     row_filtered: bool = False
 
 
@@ -79,6 +81,20 @@ class SourceConnector(ABC):
         self.options = options
         self.catalog = catalog
         self.selection = selection
+        self.omits_database = not self.topics_name_database
+
+    @staticmethod
+    def exclusions(options: SourceOptions, catalog: Catalog) -> Iterable[tuple[str, Step]]:
+        """The tables that lie in a database which is not read, by qualified name."""
+        return ()
+
+    def copies(self, table: Table) -> Iterable[Table]:
+        """The table in each database that the connector reads."""
+        return (table,)
+
+    def omission(self, table: Table, column: Column) -> Step | None:
+        """What keeps a column out of every record, whatever its type and the lists."""
+        return None
 
     @staticmethod
     def claims(connector: Connector) -> Iterable[Claim]:

@@ -43,6 +43,8 @@ class TableFilter:
         self._level = connector_type.level
         self._other_level = _OTHER_LEVEL[self._level]
         self._is_built_in = connector_type.is_built_in
+        self._has_databases = connector_type.topics_name_database
+        self._elsewhere = dict(connector_type.exclusions(options, catalog))
         self._listed = [g for level in ("database", "schema", "table") for g in self._read(level)]
         # Given database and schema lists and no table list, Debezium forgets the first.
         levels = [active.level for active in self._listed]
@@ -63,6 +65,8 @@ class TableFilter:
         if self._is_built_in(table) and self._options.mode("table.ignore.builtin") == "true":
             effect = "leaves out the database's own tables"
             return self._options.step("table.ignore.builtin", effect, "set it to false")
+        if table.qualified_name in self._elsewhere:
+            return self._elsewhere[table.qualified_name]
         known = table.qualified_name in self._blocks
         lists = self._blocks[table.qualified_name] if known else self._blocking(table)
         if not lists:
@@ -86,7 +90,8 @@ class TableFilter:
                 self._report_other_level(active)
 
     def _read(self, level: str) -> Iterator[_ActiveList]:
-        if level == self._other_level and not _OTHER_LEVEL_LISTS.covers(self._options.release):
+        applies = _OTHER_LEVEL_LISTS.covers(self._options.release) and not self._has_databases
+        if level == self._other_level and not applies:
             return
         for includes, word in ((True, "include"), (False, "exclude")):
             if names := NameList.in_use(self._options, f"{level}.{word}.list"):
@@ -97,7 +102,8 @@ class TableFilter:
         option = self._options.get("signal.data.collection")
         if option is None or not _SIGNAL_TABLE_ADDED.covers(self._options.release):
             return None
-        if _ONE_SIGNAL_TABLE.covers(self._options.release) and len(split_list(option.value)) > 1:
+        only_one = _ONE_SIGNAL_TABLE.covers(self._options.release) and not self._has_databases
+        if only_one and len(split_list(option.value)) > 1:
             problem = "signal.data.collection names more than one table."
             self._options.refuse("signal.data.collection", problem, "name one")
         parts = option.value.strip().lower().replace('"', "").replace("`", "").split(".")

@@ -21,7 +21,7 @@ _UNCHECKED = "the topics' names are not checked"
 class TopicNames:
     def __init__(self, connector: SourceConnector) -> None:
         self._options = options = connector.options
-        self._names_database = connector.topics_name_database
+        self._names_database = not connector.omits_database
         self.unknown: Unknown | None = None
         self.prefix = options.text("topic.prefix") or None
         delimiter = options.text("topic.delimiter", ".")

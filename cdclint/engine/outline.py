@@ -37,12 +37,12 @@ def _columns(table: SinkTable) -> dict[str, str]:
 def flows(analysis: Analysis) -> Iterator[Flow]:
     # A mapping's own stream is the sink's view of it, which is not what lies on the topic.
     sent = {
-        (stream.connector, stream.table.qualified_name): stream
+        (stream.connector, stream.table.full_name): stream
         for capture in analysis.captures
         for stream in capture.streams
     }
     for contract in analysis.contracts:
-        stream = sent[contract.mapping.stream.connector, contract.source]
+        stream = sent[contract.mapping.stream.connector, contract.mapping.stream.table.full_name]
         source, sink = stream.table, contract.mapping.table
         yield Flow(
             source=Node(

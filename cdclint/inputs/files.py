@@ -82,7 +82,8 @@ class FileReader:
             migrations = replace(migrations, dialect=dialects[0][0])
         databases = map(default_database, sources)
         schema = pipeline.default_schema or next(filter(None, databases), database)
-        catalog = read_catalog(self._history, migrations, schema, pipeline.variables)
+        captured = [name for each in sources for name in each.items("database.names")]
+        catalog = read_catalog(self._history, migrations, schema, pipeline.variables, captured)
         for dialect, connector in dialects:
             if dialect != catalog.dialect and connector.class_name:
                 raise InputError.at(

@@ -40,6 +40,8 @@ class FaultKind(StrEnum):
     COLUMN_ENTRY_UNMATCHED = "column-entry-unmatched"
     SCHEMA_REFUSED = "schema-refused"
     """A schema registry refuses what a change makes of a topic's schema."""
+    SOURCE_NOT_READY = "source-not-ready"
+    """The database is not set up to log what the connector reads."""
     WRITES_REJECTED = "writes-rejected"
     """A publication's column list lacks part of the replica identity."""
 

@@ -170,6 +170,11 @@ class Table:
         return f"{self.schema}.{self.name}"
 
     @property
+    def full_name(self) -> str:
+        """With its database, if it has one. Some of Debezium's options match this."""
+        return f"{self.database}.{self.qualified_name}" if self.database else self.qualified_name
+
+    @property
     def likely_key(self) -> tuple[str, ...]:
         """The primary key or, where that is not known, a column that is named like one."""
         if self.primary_key or not self.incomplete:
@@ -230,5 +235,7 @@ class Catalog:
     """Unread statements and SQL built at run time, besides each table's own `incomplete`."""
     may_have_other_tables: bool = False
     cdc: ChangeDataCapture = ChangeDataCapture()
+    databases: tuple[str, ...] = ()
+    """The databases above the schemas, where it is known how the server spells them."""
     presumed: Unknown | None = None
     """Set where nothing describes the source, so its tables are those that other inputs name."""

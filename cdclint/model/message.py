@@ -31,6 +31,10 @@ class Step:
     """The step sends a constant whatever the value was, as `column.mask.with.N.chars` does."""
     rejects_writes: bool = False
     """The database refuses the statement itself, so there is no change to lose."""
+    proven: bool = True
+    """False if something outside the files may undo it, as a DBA who enables CDC does."""
+    routine: bool = False
+    """Teams leave it so for the tables that nothing reads."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.location}) {self.effect}"

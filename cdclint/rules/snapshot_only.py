@@ -12,6 +12,9 @@ tables and columns it does not list, unlogged tables and generated columns, and 
 table's changes under its partitions' names. It is a warning while nothing reads them, and
 where only updates are kept from a sink that holds current state.
 
+SQL Server streams only the tables that have a capture instance, and a computed column as NULL.
+Where the migrations enable CDC on other tables alone, it is a warning, as a DBA may do the rest.
+
 `skipped.operations`, a publication's `publish` and a view's test of `op` can each keep inserts or
 updates away in the same manner. Skipped inserts are an error for a table that holds current state.
 Skipped updates or deletes are information for one that keeps every change with its `op`.
@@ -67,7 +70,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             yield from _partial_logs(coverage)
             continue
         cause = stream.lost.get(Event.INSERT)
-        if cause is None or (cause.chosen and not coverage.contracts):
+        if cause is None or ((cause.chosen or cause.routine) and not coverage.contracts):
             continue
         readers = coverage.contracts
         if table.partitioned or table.partition_of:
@@ -91,7 +94,8 @@ def _table(coverage: Coverage, readers: tuple[Contract, ...], cause: Step) -> It
             f"{problem}\n{contract.sink} gets at most a snapshot and then goes stale, with no"
             f" error.{guess(contract)}"
         )
-        severity = Severity.INFO if cause.chosen else Severity.ERROR
+        severity = Severity.ERROR if cause.proven else Severity.WARNING
+        severity = Severity.INFO if cause.chosen else severity
         where = contract.mapping.table.location
         yield RULE.about(contract, where, message, cause.fix, at_most=severity)
 

@@ -9,6 +9,9 @@ A long text or JSON column reads `__debezium_unavailable_value` in rows that wer
 Postgres stores values above about 2 kB out of line, and does not log them again when an update
 leaves them alone. It depends on the data, so this is only information.
 
+SQL Server always sends the new value. An update's `before` lacks a `(max)` column that it leaves
+alone, and every `text`, `ntext` and `image` column.
+
 ## Example
 
 `articles.body` holds 50 kB, and the application runs:
@@ -31,14 +34,22 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.message import Availability, Event
+from cdclint.model.message import Availability, Event, Image
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import listing
+from cdclint.rules.wording import listing, reader
 
 RULE = Rule.of_module(__name__, __doc__, Severity.INFO)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
+    for contract in analysis.contracts:
+        for read in contract.resolved_fields:
+            old = read.variants.get(Event.UPDATE)
+            is_old = read.origin is not None and read.origin.image is Image.BEFORE
+            if is_old and old and old.availability is Availability.PLACEHOLDER:
+                cause = old.history[-1]
+                message = f"{reader(read)} may get null or a placeholder on an update: {cause}."
+                yield RULE.about(contract, read.read.location, message, cause.fix, resolved_fields=[read])
     for coverage in analysis.coverages:
         table = coverage.stream.table
         columns = [

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from cdclint.capture.lists.globs import from_glob
 from cdclint.capture.options import SourceOptions
 from cdclint.connect.patterns import PatternList, split_list
+from cdclint.model.catalog import Column, Table
 from cdclint.model.config import ListEdit, Option
 from cdclint.model.unknown import Unknown
 
@@ -43,6 +44,12 @@ class NameList:
         """The list under `name`, or None if it is unset or blank, which Debezium treats alike."""
         names = cls.of(options, name)
         return names if names and names.option.value.strip() else None
+
+    def matching_column(self, table: Table, column: Column) -> list[str]:
+        """For the options that take a column's name with its database or without."""
+        owners = dict.fromkeys((table.qualified_name, table.full_name))
+        found = (entry for owner in owners for entry in self.matching(f"{owner}.{column.name}"))
+        return list(dict.fromkeys(found))
 
     def matching(self, name: str) -> list[str]:
         if name not in self._matching:

@@ -9,7 +9,8 @@ runs and drops updates.
 
 On Postgres: `wal_level`, no free slot or WAL sender, a slot of another plugin or database, or a
 role that cannot log in, replicate, read a table or create its publication. On MySQL and MariaDB:
-`log_bin`, `binlog_format`, `binlog_row_image`, or a missing grant.
+`log_bin`, `binlog_format`, `binlog_row_image`, or a missing grant. On SQL Server: CDC turned off for
+the database, which a migration can show too, a stopped Agent, or no capture job.
 
 ## Example
 
@@ -28,6 +29,7 @@ in it, and need a new snapshot; the finding says when.
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
+from cdclint.model.capture import FaultKind
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.health import MysqlSource, PostgresSource
 from cdclint.rules.rule import Rule
@@ -38,6 +40,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
+    yield from RULE.relay(analysis, FaultKind.SOURCE_NOT_READY)
     health = analysis.health
     found: list[tuple[PostgresSource | MysqlSource, Unmet]] = [
         *((each, unmet) for each in health.postgres for unmet in postgres.unmet(analysis, each)),

@@ -24,6 +24,7 @@ _READERS: dict[str, Callable[[SqlServerState, Cursor], None]] = {
     "CREATE INDEX": tables.create_index,
     "DROP INDEX": tables.drop_index,
     "USE": objects.use,
+    "CREATE DATABASE": objects.create_database,
     "CREATE TYPE": objects.create_type,
     "DROP TYPE": objects.drop_type,
     "CREATE SCHEMA": objects.create_schema,

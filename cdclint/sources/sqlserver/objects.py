@@ -31,6 +31,11 @@ def use(database: SqlServerState, cursor: Cursor) -> None:
     database.current_database = database.database_of((cursor.name(), "", ""))
 
 
+def create_database(database: SqlServerState, cursor: Cursor) -> None:
+    cursor.seek("DATABASE")
+    database.created_databases.append(cursor.name())
+
+
 def create_schema(database: SqlServerState, cursor: Cursor) -> None:
     cursor.seek("SCHEMA")
     name = cursor.name()

@@ -23,6 +23,7 @@ def build_catalog(database: CatalogBuilder, history: History) -> Catalog:
         dropped_tables=database.dropped_tables,
         unknowns=unread,
         cdc=database.cdc,
+        databases=tuple(database.created_databases),
         may_have_other_tables=database.may_have_other_tables
         or history.may_have_other_tables
         or bool(unnamed)

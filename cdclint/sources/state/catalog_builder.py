@@ -43,6 +43,7 @@ class CatalogBuilder(Namespace):
         super().__init__()
         self.current_database: str | None = None
         """The database above the schemas, which each new table records."""
+        self.created_databases: list[str] = []
         self.cdc = ChangeDataCapture()
         self.dropped_tables: dict[str, Location] = {}
         self.unknowns: dict[Unknown, None] = {}

@@ -1,22 +1,32 @@
 """Tells from `connector.class` which database a source connector reads."""
 
 import re
+from importlib import import_module
 
-from cdclint.capture.mysql import MySql
 from cdclint.capture.options import SourceOptions
-from cdclint.capture.postgres import Postgres
 from cdclint.capture.releases import spellings
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.connect.patterns import split_list
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 
-SOURCE_CONNECTORS: dict[str, type[SourceConnector]] = {
-    each.dialect: each for each in (Postgres, MySql)
-}
+# By a word that any spelling of the connector's class contains.
+_DIALECTS = {"postgres": "postgres", "mysql": "mysql", "mariadb": "mysql", "sqlserver": "sqlserver"}
+_CLASSES = {"postgres": "Postgres", "mysql": "MySql", "sqlserver": "SqlServer"}
+
+
+class _ByDialect(dict[str, type[SourceConnector]]):
+    """Imports a connector's package when it is first asked for."""
+
+    def __missing__(self, dialect: str) -> type[SourceConnector]:
+        self[dialect] = getattr(import_module(f"cdclint.capture.{dialect}"), _CLASSES[dialect])
+        return self[dialect]
+
+
+SOURCE_CONNECTORS = _ByDialect()
 
 _UNSUPPORTED = (
-    "SQL Server", "Oracle", "Db2", "MongoDB", "Cassandra", "Vitess", "Spanner", "Informix",
+    "Oracle", "Db2", "MongoDB", "Cassandra", "Vitess", "Spanner", "Informix",
     "CockroachDB", "Ingres", "IBM i", "AS400", "YugabyteDB",
 )  # fmt: skip
 _LITERAL = re.compile(r"\^?([\w-]+)\$?")
@@ -26,16 +36,15 @@ _LITERAL_PREFIX = re.compile(r"\^?([\w-]+)(?:\\\.|\[\.\]|\.(?![*+?])|\.\*$)")
 def source_dialect(connector: Connector) -> str:
     """The dialect of the database that `connector` reads. Raises InputError if it has none."""
     name = connector.class_name.lower()
-    supported = "cdclint reads Debezium's Postgres, MySQL and MariaDB connectors"
+    supported = "cdclint reads Debezium's Postgres, MySQL, MariaDB and SQL Server connectors"
     for product in _UNSUPPORTED:
-        word = product.lower().replace(" ", "")
-        if word in name and not any(word in each.classes for each in SOURCE_CONNECTORS.values()):
+        if product.lower().replace(" ", "") in name:
             raise InputError.at(connector.location, f"{product} is not supported; {supported}")
     # Confluent Cloud's `PostgresSource` polls with JDBC, unlike its `PostgresCdcSource`.
-    polls = re.fullmatch(r"(postgres|mysql)source", name)
-    for connector_type in () if polls else SOURCE_CONNECTORS.values():
-        if any(word in name for word in connector_type.classes):
-            return connector_type.dialect
+    polls = re.fullmatch(r"(postgres|mysql|microsoftsqlserver)source", name)
+    for word, dialect in () if polls else _DIALECTS.items():
+        if word in name:
+            return dialect
     option = connector.options.get("connector.class")
     if option is None or option.unresolved is not None:
         return _dialect_by_options(connector)
@@ -53,7 +62,8 @@ def refuse_misspelt_class(options: SourceOptions, connector_type: type[SourceCon
 
 
 def _dialect_by_options(connector: Connector) -> str:
-    return MySql.dialect if "database.server.id" in connector.options else Postgres.dialect
+    telling = {"database.server.id": "mysql", "database.names": "sqlserver"}
+    return next((telling[key] for key in telling if key in connector.options), "postgres")
 
 
 def default_database(connector: Connector) -> str | None:

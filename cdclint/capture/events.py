@@ -27,7 +27,9 @@ class Events:
     def lost(self, table: Table) -> dict[Event, Step]:
         lost, listed = dict(self._lost), self._snapshotted
         if listed is not None and listed.matches(table.full_name) is False:
-            step = self._options.step(listed.key, "does not match it", f"add {table.full_name} to it")
+            step = self._options.step(
+                listed.key, "does not match it", f"add {table.full_name} to it"
+            )
             lost.setdefault(Event.SNAPSHOT, step)
         return lost
 

@@ -110,7 +110,9 @@ def _check_mask_name(options: SourceOptions, key: str) -> None:
 def _check_history(options: SourceOptions) -> None:
     connector = options.connector
     renamed = any(key.startswith("schema.history.internal") for key in connector.options)
-    keeps_one = connector.class_name.endswith(("MySqlConnector", "MariaDbConnector", "ServerConnector"))
+    keeps_one = connector.class_name.endswith(
+        ("MySqlConnector", "MariaDbConnector", "ServerConnector")
+    )
     if keeps_one and not renamed and not options.knows("database.server.name"):
         problem = f"{_OLD_HISTORY} was removed in Debezium 2.0"
         fix = "write schema.history.internal for database.history in each option's name"

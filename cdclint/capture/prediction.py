@@ -51,7 +51,11 @@ def capture(
     source = connector_type(options, catalog, selection)
     streams = _Streams(source, worker)
     transformed = apply_transforms(
-        [streams.of(each, exclusions[name]) for name, table in catalog.tables.items() for each in source.copies(table)],
+        [
+            streams.of(each, exclusions[name])
+            for name, table in catalog.tables.items()
+            for each in source.copies(table)
+        ],
         connector,
         version,
         selection.undecided,

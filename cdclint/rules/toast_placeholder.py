@@ -49,7 +49,9 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             if is_old and old and old.availability is Availability.PLACEHOLDER:
                 cause = old.history[-1]
                 message = f"{reader(read)} may get null or a placeholder on an update: {cause}."
-                yield RULE.about(contract, read.read.location, message, cause.fix, resolved_fields=[read])
+                yield RULE.about(
+                    contract, read.read.location, message, cause.fix, resolved_fields=[read]
+                )
     for coverage in analysis.coverages:
         table = coverage.stream.table
         columns = [

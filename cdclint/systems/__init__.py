@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 def open_session(address: Address, timeout: float = STATEMENT_SECONDS) -> Session:
     """`timeout` is the seconds that one statement may take, unless the address sets its own."""
-    if address.system == "sqlserver":
-        raise address.error("cdclint does not read a running SQL Server; name its --migrations")
     with driver(address):
         module = import_module(f"{__name__}.{address.system}")
     session: Session = module.open_session(address, address.seconds("statement_timeout", timeout))

@@ -129,8 +129,6 @@ def test_mariadb_has_types_of_its_own():
 @pytest.mark.parametrize(
     ("name", "product"),
     [
-        ("io.debezium.connector.sqlserver.SqlServerConnector", "SQL Server"),
-        ("SqlServerCdcSourceV2", "SQL Server"),
         ("io.debezium.connector.oracle.OracleConnector", "Oracle"),
         ("io.debezium.connector.db2.Db2Connector", "Db2"),
         ("io.debezium.connector.mongodb.MongoDbConnector", "MongoDB"),

@@ -23,9 +23,9 @@ from cdclint.sql.dialects import DIALECTS
 from cdclint.sql.statements import split
 from tests.sources.replaying import column_names, replay
 
-CLASS = "io.debezium.connector.sqlserver.SqlServerConnector"
-SQL_SERVER = Dialect(
-    "sqlserver",
+CLASS = "io.debezium.connector.sybase.SybaseConnector"
+SYBASE = Dialect(
+    "sybase",
     strings=("'(?:[^']|'')*'",),
     quoted_names=(r"\[(?:[^]]|\]\])*\]",),
     string_prefixes="N",
@@ -34,8 +34,8 @@ SQL_SERVER = Dialect(
 )
 
 
-class SqlServerCatalog(CatalogBuilder):
-    dialect = SQL_SERVER
+class SybaseCatalog(CatalogBuilder):
+    dialect = SYBASE
 
     def reader(self, command):
         return {"CREATE TABLE": self._create_table, "USE": self._use}.get(command)
@@ -60,12 +60,12 @@ class SqlServerCatalog(CatalogBuilder):
 
 
 def open_database(default_schema):
-    return SqlServerCatalog()
+    return SybaseCatalog()
 
 
-class SqlServerConnector(SourceConnector):
-    dialect = "sqlserver"
-    classes = {"sqlserver": CLASS}  # noqa: RUF012
+class SybaseConnector(SourceConnector):
+    dialect = "sybase"
+    classes = {"sybase": CLASS}  # noqa: RUF012
     level = "schema"
     topics_name_database = True
     modes = SHARED_MODES | {
@@ -88,7 +88,7 @@ class SqlServerConnector(SourceConnector):
         return column_type.name == "nvarchar"
 
     def source_constants(self, table):
-        return {"connector": "sqlserver", "db": table.database}
+        return {"connector": "sybase", "db": table.database}
 
     def schema(self, table, column, column_type):
         return schemas.INT32 if column_type.name == "int" else schemas.STRING
@@ -102,15 +102,16 @@ class SqlServerConnector(SourceConnector):
 
 @pytest.fixture(autouse=True)
 def listed(monkeypatch):
-    monkeypatch.setitem(DIALECTS, "sqlserver", SQL_SERVER)
-    monkeypatch.setitem(sys.modules, "cdclint.sources.sqlserver", sys.modules[__name__])
-    monkeypatch.setitem(sources._PACKAGES, "sqlserver", "sqlserver")
-    monkeypatch.setitem(classes.SOURCE_CONNECTORS, "sqlserver", SqlServerConnector)
+    monkeypatch.setitem(DIALECTS, "sybase", SYBASE)
+    monkeypatch.setitem(sys.modules, "cdclint.sources.sybase", sys.modules[__name__])
+    monkeypatch.setitem(sources._PACKAGES, "sybase", "sybase")
+    monkeypatch.setitem(classes._DIALECTS, "sybase", "sybase")
+    monkeypatch.setitem(classes.SOURCE_CONNECTORS, "sybase", SybaseConnector)
 
 
 def test_a_new_source_gets_layouts_statements_and_notes():
     catalog = replay(
-        "CREATE TABLE [Orders] ([Id;it's [1]]] int)\n go \nALTER TABLE x ADD y int", "sqlserver"
+        "CREATE TABLE [Orders] ([Id;it's [1]]] int)\n go \nALTER TABLE x ADD y int", "sybase"
     )
     assert column_names(catalog, "dbo.Orders") == ["Id;it's [1]"]
     assert [unknown.location.line for unknown in catalog.unknowns] == [3]

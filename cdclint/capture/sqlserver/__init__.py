@@ -21,7 +21,13 @@ _SNAPSHOT_MODES = {
     **dict.fromkeys(("always", "recovery", "when_needed", "custom"), since(2, 6)),
     "when_needed_no_data": since(3, 6),
 }
-_ISOLATION_MODES = ("exclusive", "snapshot", "repeatable_read", "read_committed", "read_uncommitted")
+_ISOLATION_MODES = (
+    "exclusive",
+    "snapshot",
+    "repeatable_read",
+    "read_committed",
+    "read_uncommitted",
+)
 
 
 class SqlServer(SourceConnector):

@@ -23,7 +23,9 @@ class Databases:
         stated = connector.items(self.option) if options.text(self.option) else []
         self.names = {name.lower(): name for name in stated}
         self._stored = {name.lower(): name for name in catalog.databases}
-        self._used = {(table.database or "").lower(): table.database for table in catalog.tables.values()}
+        self._used = {
+            (table.database or "").lower(): table.database for table in catalog.tables.values()
+        }
         # Scripts that name none of these were written for another copy of the database.
         self.tells_apart = not self._used.keys().isdisjoint(self.names)
 

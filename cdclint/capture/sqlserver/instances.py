@@ -23,7 +23,10 @@ def report_readiness(options: SourceOptions, catalog: Catalog, selection: Select
         )
         fix = "run EXEC sys.sp_cdc_enable_db, and then sys.sp_cdc_enable_table for each table"
         options.report(FaultKind.SOURCE_NOT_READY, cdc.disabled_at, message, fix)
-    elif any(not (t.capture_instances or _lacks_instance(catalog, t)) for t in selection.captured.values()):
+    elif any(
+        not (t.capture_instances or _lacks_instance(catalog, t))
+        for t in selection.captured.values()
+    ):
         reason = (
             "Nothing that was read enables CDC on the captured tables by name, so a DBA is assumed"
             " to have. Whether each has a capture instance with all its columns is not checked."
@@ -45,7 +48,9 @@ def omission(table: Table, column: Column) -> Step | None:
     listed = column.name not in instance.later
     effect = "has it in no @captured_column_list" if listed else "was made before the table had it"
     fix = _renewal(table, instance, column)
-    return Step(instance.location, f"the capture instance {instance.name}", effect, fix, chosen=listed)
+    return Step(
+        instance.location, f"the capture instance {instance.name}", effect, fix, chosen=listed
+    )
 
 
 def change_table(options: SourceOptions, catalog: Catalog, table: Table) -> TableLog:
@@ -53,7 +58,9 @@ def change_table(options: SourceOptions, catalog: Catalog, table: Table) -> Tabl
         step = Step(
             table.cdc_disabled_at or table.location,
             "the table",
-            "has no capture instance" if table.cdc_disabled_at else "is not among those that the migrations enable CDC on",
+            "has no capture instance"
+            if table.cdc_disabled_at
+            else "is not among those that the migrations enable CDC on",
             f"enable CDC on it, and then take a new snapshot of it:\n  {_enable(table, '')};",
             proven=table.cdc_disabled_at is not None,
             routine=options.get("table.include.list") is None,
@@ -68,7 +75,9 @@ def change_table(options: SourceOptions, catalog: Catalog, table: Table) -> Tabl
         elif table.capture_instances and name in (instance := table.capture_instances[-1]).dropped:
             effect = "holds NULL for it, since an earlier column of that name was dropped"
             fix = _renewal(table, instance, column)
-            nulled[name] = Step(instance.location, f"the capture instance {instance.name}", effect, fix)
+            nulled[name] = Step(
+                instance.location, f"the capture instance {instance.name}", effect, fix
+            )
         elif type_ and (type_.name in _OLD_LOBS or type_.sql.endswith("(max)")):
             when = "ever" if type_.name in _OLD_LOBS else "unless the update changes it"
             effect = f"is {type_.sql}, of which a change table keeps no old value {when}"
@@ -87,7 +96,10 @@ def _renewal(table: Table, instance: CaptureInstance, column: Column) -> str:
         listed = ", ".join(f"[{each.name.replace(']', ']]')}]" for each in kept)
         enable += f", @captured_column_list = {_text(listed)}"
     steps = [
-        *(f"{_disable(table, each)}; (a table takes two at most)" for each in table.capture_instances[:-1]),
+        *(
+            f"{_disable(table, each)}; (a table takes two at most)"
+            for each in table.capture_instances[:-1]
+        ),
         f"{enable};",
         f"wait until the connector has read all of {instance.name} and moved on to the new one",
         f"{_disable(table, instance)};",
@@ -103,7 +115,8 @@ def _enable(table: Table, role: str) -> str:
 
 
 def _disable(table: Table, instance: CaptureInstance) -> str:
-    return f"EXEC sys.sp_cdc_disable_table {_source(table)}, @capture_instance = {_text(instance.name)}"
+    name = _text(instance.name)
+    return f"EXEC sys.sp_cdc_disable_table {_source(table)}, @capture_instance = {name}"
 
 
 def _source(table: Table) -> str:

@@ -5,7 +5,7 @@ from cdclint.model.catalog import Column, ColumnType
 from cdclint.model.message import UNKNOWN_TYPE, Schema, Step
 
 _TEXT = ("char", "varchar", "text", "nchar", "nvarchar", "ntext")
-# Microsoft's driver reports xml as text, so it has no logical type, whatever Debezium's manual says.
+# Microsoft's driver reports xml as text, so it lacks the logical type in Debezium's manual.
 STRINGS = (*_TEXT, "uniqueidentifier", "xml")
 _FIXED = {
     **dict.fromkeys(STRINGS, schemas.STRING),

@@ -9,8 +9,8 @@ runs and drops updates.
 
 On Postgres: `wal_level`, no free slot or WAL sender, a slot of another plugin or database, or a
 role that cannot log in, replicate, read a table or create its publication. On MySQL and MariaDB:
-`log_bin`, `binlog_format`, `binlog_row_image`, or a missing grant. On SQL Server: CDC turned off for
-the database, which a migration can show too, a stopped Agent, or no capture job.
+`log_bin`, `binlog_format`, `binlog_row_image`, or a missing grant. On SQL Server: CDC turned off
+for the database, which a migration can show too, a stopped Agent, or no capture job.
 
 ## Example
 

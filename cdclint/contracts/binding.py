@@ -10,17 +10,19 @@ from cdclint.contracts.unread import unread_fields
 from cdclint.contracts.upsert_tables import UpsertTables
 from cdclint.model.contract import ColumnLineage, Contract
 from cdclint.model.mapping import SinkMapping
-from cdclint.model.warehouse import TableKind, Warehouse
+from cdclint.model.warehouse import SinkTable, TableKind, Warehouse
 
 
 def bind(mappings: Sequence[SinkMapping], warehouses: Sequence[Warehouse]) -> tuple[Contract, ...]:
     upsert_tables = UpsertTables(warehouses)
     tables = (table for warehouse in warehouses for table in warehouse.tables)
-    stored = {table.name for table in tables if table.kind is TableKind.TABLE}
+    stored = {table.name: table for table in tables if table.kind is TableKind.TABLE}
     return tuple(_contract(mapping, upsert_tables, stored) for mapping in mappings)
 
 
-def _contract(mapping: SinkMapping, upsert_tables: UpsertTables, stored: set[str]) -> Contract:
+def _contract(
+    mapping: SinkMapping, upsert_tables: UpsertTables, stored: dict[str, SinkTable]
+) -> Contract:
     root = lay_out(mapping.stream)
     resolved_fields = resolve_reads(mapping, root)
     lineages = follow(resolved_fields)

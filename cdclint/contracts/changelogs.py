@@ -1,6 +1,6 @@
 """Follows a delete into the tables that keep every change."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from cdclint.contracts.deletes import removes_rows, sends_deletes
 from cdclint.contracts.flags import faulty_flag, keeps_deletes, signals
@@ -8,13 +8,14 @@ from cdclint.contracts.resolution import searches_every_depth
 from cdclint.model.contract import ColumnLineage, LostDelete, Obstacle, Outcome, UpsertTable
 from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Availability, Event
+from cdclint.model.warehouse import SinkTable
 
 
 def misread_delete(
     mapping: SinkMapping,
     by_table: Mapping[str, Sequence[ColumnLineage]],
     upsert_tables: Sequence[UpsertTable],
-    stored: Container[str],
+    stored: Mapping[str, SinkTable],
 ) -> LostDelete | None:
     """The first flag that is set wrongly, or row that a delete adds with nothing in it.
 
@@ -28,7 +29,10 @@ def misread_delete(
     logs = [lineages for table, lineages in by_table.items() if table not in keyed]
     if lost := next(filter(None, (faulty_flag(lineages, None) for lineages in logs)), None):
         return lost
-    everywhere = [lineage for lineages in by_table.values() for lineage in lineages]
+    # What decides a rollup's rows is its GROUP BY, which keeps no row out.
+    keys = {name: stored[name].deduplication for name in by_table if name in stored}
+    rollups = {name for name, key in keys.items() if key and key.aggregates}
+    everywhere = [each for name in by_table.keys() - rollups for each in by_table[name]]
     if any(map(_may_filter_deletes, everywhere)):
         return None
     tables = (lineages for lineages in logs if lineages[0].destination.table in stored)

@@ -28,7 +28,7 @@ def predict(state: PipelineState, debezium: Version | None = None) -> tuple[Capt
     debezium, connectors = debezium or debezium_releases(state)[0].last, state.connectors
     catalog = state.catalog
     if catalog.presumed and not catalog.tables:
-        catalog = with_named_tables(catalog, connectors)
+        catalog = with_named_tables(catalog, connectors, debezium)
     return tuple(capture(catalog, each, connectors.worker, debezium) for each in connectors.sources)
 
 
@@ -40,7 +40,8 @@ def analyse(
     sinks = sinks or Sinks(state.warehouses, state.consumers)
     if state.catalog.presumed:
         connectors = state.connectors
-        catalog = with_named_tables(state.catalog, connectors, sinks.named_topics(connectors))
+        topics = sinks.named_topics(connectors)
+        catalog = with_named_tables(state.catalog, connectors, debezium, topics)
         contracts = _analyse(replace(state, catalog=catalog), debezium, sinks).contracts
         state = replace(state, catalog=with_read_columns(catalog, connectors, contracts))
     return _analyse(state, debezium, sinks)

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from cdclint.capture import default_database
+from cdclint.capture import capture, default_database
 from cdclint.capture.releases import spellings
 from cdclint.connect.patterns import split_list
 from cdclint.contracts.shapes import belongs_to_a_shape
@@ -14,31 +14,41 @@ from cdclint.model.catalog import Catalog, Column, Table
 from cdclint.model.config import Connector, Connectors
 from cdclint.model.contract import Contract, Outcome
 from cdclint.model.location import Location
+from cdclint.model.version import Version
 
 _ENTRY = re.compile(r"((?:[\w-]+\.)*)(?:([\w-]+)|\((?:\?:)?([\w|-]+)\))")
 _IMAGE = re.compile(r"^(?:before|after)[._]")
 
 
 def with_named_tables(
-    catalog: Catalog, connectors: Connectors, topics: Sequence[tuple[str, Location]] = ()
+    catalog: Catalog,
+    connectors: Connectors,
+    debezium: Version,
+    topics: Sequence[tuple[str, Location]] = (),
 ) -> Catalog:
     """The tables of the include lists, and of the `topics` that sinks subscribe to."""
-    tables: dict[str, Table] = {}
+
+    def holding(names: Iterable[tuple[str, Location]]) -> Catalog:
+        places = [(name.split(".")[-2:], where) for name, where in names if "." in name]
+        tables = (Table(s, name, (), at, incomplete=catalog.presumed) for (s, name), at in places)
+        # Lists ignore letter case and topics do not, so the later spelling wins.
+        distinct = {each.qualified_name.lower(): each for each in tables}.values()
+        return replace(catalog, tables={each.qualified_name: each for each in distinct})
+
+    named: list[tuple[str, Location]] = []
     lists = [_entries(source) for source in connectors.sources]
     for source, entries in zip(connectors.sources, lists, strict=True):
         listed = [name for entry in entries for name in _names(entry)]
-        read = ((name, at) for topic, at in topics for name in _sent_to(topic, source, listed))
-        for name, where in (*((name, source.location) for name in listed), *read):
-            *above, bare = name.split(".")
-            # Lists ignore letter case and topics do not, so a topic's spelling comes last.
-            if above:
-                table = Table(above[-1], bare, (), where, incomplete=catalog.presumed)
-                tables[table.qualified_name.lower()] = table
-    return replace(
-        catalog,
-        tables={each.qualified_name: each for each in tables.values()},
-        may_have_other_tables=not all(each and all(map(_names, each)) for each in lists),
-    )
+        named += ((name, source.location) for name in listed)
+        named += ((name, at) for topic, at in topics for name in _named_by(topic, source, listed))
+        if not listed and source.text("transforms"):
+            guesses = holding((n, at) for topic, at in topics for n in _routed_to(topic, source))
+            streams = capture(guesses, source, connectors.worker, debezium).streams
+            wanted = dict(topics)
+            sent = {each.topic: each.table for each in streams if not each.excluded}
+            named += ((sent[t].qualified_name, wanted[t]) for t in wanted if t in sent)
+    is_closed = all(each and all(map(_names, each)) for each in lists)
+    return replace(holding(named), may_have_other_tables=not is_closed)
 
 
 def with_read_columns(
@@ -78,16 +88,23 @@ def _names(entry: str) -> list[str]:
     return [match[1] + name for name in (match[2] or match[3]).split("|")] if match else []
 
 
-def _sent_to(topic: str, source: Connector, listed: list[str]) -> Iterator[str]:
-    """The table that a topic is named for, unless it misspells a listed one."""
-    prefix = source.text("topic.prefix") or source.text("database.server.name")
-    rest = topic.removeprefix(f"{prefix}.")
-    if rest != topic and re.fullmatch(r"([\w-]+\.){1,2}[\w-]+", rest):
-        if rest.lower() in map(str.lower, listed) or not get_close_matches(rest, listed, 1, 0.95):
-            yield rest
-    elif re.fullmatch(r"[\w.-]+", topic) and _is_routed(source) and not listed:
-        yield f"{default_database(source) or 'public'}.{topic.rpartition('.')[2]}"
+def _named_by(topic: str, source: Connector, listed: list[str]) -> Iterator[str]:
+    """The table in `prefix.schema.table`, unless it misspells a listed one."""
+    rest = topic.removeprefix(f"{_prefix(source)}.")
+    is_misspelt = rest.lower() not in map(str.lower, listed) and get_close_matches(
+        rest, listed, 1, 0.95
+    )
+    if rest != topic and re.fullmatch(r"([\w-]+\.){1,2}[\w-]+", rest) and not is_misspelt:
+        yield rest
 
 
-def _is_routed(source: Connector) -> bool:
-    return any(source.text(key).endswith("RegexRouter") for key in source.options)
+def _routed_to(topic: str, source: Connector) -> Iterator[str]:
+    """The tables that the usual routers would send to a topic."""
+    schema, last = default_database(source) or "public", topic.rpartition(".")[2]
+    for name in (last, last.removeprefix(f"{_prefix(source)}_{schema}_")):
+        if re.fullmatch(r"\w+", name):
+            yield f"{schema}.{name}"
+
+
+def _prefix(source: Connector) -> str:
+    return source.text("topic.prefix") or source.text("database.server.name")

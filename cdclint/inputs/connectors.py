@@ -21,7 +21,7 @@ def read_pipeline_connectors(pipeline: Pipeline, files: Files) -> Connectors:
     ]
     distinct = {each.id: (each, source) for each, source in found}.values()
     sources = [connector for connector, source in distinct if source]
-    notes, worker = _unmodelled(sources), pipeline.worker
+    notes, worker = unmodelled_sources(sources), pipeline.worker
     return Connectors(
         tuple(each for each in sources if each.id not in notes),
         tuple(connector for connector, source in distinct if not source),
@@ -34,7 +34,7 @@ def read_pipeline_connectors(pipeline: Pipeline, files: Files) -> Connectors:
     )
 
 
-def _unmodelled(sources: Sequence[Connector]) -> dict[ConnectorId, Unknown]:
+def unmodelled_sources(sources: Sequence[Connector]) -> dict[ConnectorId, Unknown]:
     """Raises InputError where that is all of them, since nothing is then left to check."""
     notes = {}
     for each in sources:

@@ -130,6 +130,8 @@ def presumed_catalog(sources: Sequence[Connector]) -> Catalog:
         "give --migrations the source's migrations or a schema dump, or run `cdclint live`"
         " with --source-url",
     )
+    if all(each.text("table.exclude.list") == ".*" for each in sources):
+        note = Unknown(note.location, "This captures no table, so only its options are checked.")
     return Catalog(first, {}, unknowns=(note,), may_have_other_tables=True, presumed=note)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.report import Report
+from cdclint.rules import not_checked
 from cdclint.rules.wording import listing
 
 _FEWEST_GROUPED = 3
@@ -36,9 +37,11 @@ def _grouped(infos: Sequence[Finding]) -> Iterator[Finding]:
 
 
 def _wording(finding: Finding) -> str:
-    """The message without the names of what it is about."""
+    """The fix, or else the message, without the names of what it is about."""
+    is_note = finding.rule == not_checked.RULE.name
+    text = finding.message if is_note else finding.fix or finding.message
     names = {*f"{finding.table}.{finding.column}.{finding.sink_table}".split(".")}
-    return re.sub(r"[\w.]+", lambda word: _masked(word[0], names), finding.message)
+    return re.sub(r"[\w.]+", lambda word: _masked(word[0], names), text)
 
 
 def _masked(word: str, names: set[str]) -> str:

@@ -8,6 +8,7 @@ from cdclint.model.report import Report
 from cdclint.output.printable import one_line
 
 _NOTHING_CHECKED = "nothing was checked against a sink: no sink table is tied to a topic"
+_NAME_ONE = "; give --sink or --dbt, or declare code that reads one as a [[consumer]]"
 
 
 def closing_lines(report: Report) -> list[str]:
@@ -31,7 +32,7 @@ def verdict(report: Report) -> str:
 
 def notes(report: Report) -> Iterator[str]:
     if not report.flows and not report.failed:
-        yield _NOTHING_CHECKED
+        yield _NOTHING_CHECKED + ("" if report.tables else _NAME_ONE)
     for rows in report.rows:
         unsettled = f"; {rows.unsettled:,} kept changing, and were not judged"
         yield one_line(

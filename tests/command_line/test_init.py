@@ -1,9 +1,12 @@
 import json
+import shutil
 import tomllib
 
 import pytest
+import yaml
 
-from tests.command_line.shop import MIGRATION, WAREHOUSE
+from tests.command_line.shop import ERROR, MIGRATION, OPTIONS, WAREHOUSE, queue
+from tests.support.corpus import CORPUS
 
 COMPOSE = """\
 services:
@@ -127,11 +130,91 @@ def test_overwrites_nothing(repository, name):
     assert repository.read(name) == "[tool.cdclint]\n"
 
 
-def test_with_only_orm_migrations_it_says_how_to_get_sql(empty):
-    empty.connector({})
-    empty.write("alembic/versions/1_orders.py", "from alembic import op\n")
-    empty.run("init").assert_refused("alembic upgrade head --sql", "nothing was written")
+def test_with_migrations_that_it_cannot_read_it_checks_the_rest(repository):
+    (repository.root / "app/migrations/001_orders.sql").unlink()
+    repository.write("app/migrations/1_orders.exs", "use Ecto.Migration\n")
+    repository.connector({"column.exclude.list": "public.orders.quantity"}, "infra/source.json")
+    settings, out = initialised(repository)
+    assert "migrations" not in settings
+    assert "mix ecto.dump" in out
+    assert repository.rules() == [ERROR]
+
+
+def test_with_no_connector_it_writes_nothing(empty):
+    empty.write("db/001_orders.sql", MIGRATION)
+    empty.run("init").assert_refused("nothing was written")
     assert not (empty.root / "cdclint.toml").exists()
+
+
+def test_takes_nothing_that_belongs_to_another_product(repository):
+    agent = "connector.name=a\nvalue.converter=org.apache.kafka.connect.json.JsonConverter\n"
+    repository.write("agent/config.properties", agent)
+    repository.write(
+        "agent/Dockerfile", "ENV DEBEZIUM_VERSION=1.9\nADD debezium-connector-cassandra"
+    )
+    repository.write("vitess/migrations/001_orders.sql", MIGRATION)
+    repository.write("ops/log.sql", "CREATE TABLE loads (orders Int64) ENGINE = MergeTree;")
+    settings, out = initialised(repository)
+    assert settings == {
+        "migrations": "app/migrations",
+        "connector": ["infra/source.json"],
+        "sink": ["clickhouse:analytics"],
+    }
+    assert "topics reach\n  ops/log.sql" in out
+
+
+def test_prefers_the_connector_that_is_deployed_to_a_copy(repository):
+    manifest = {"kind": "KafkaConnector", "metadata": {"name": "shop"}, "spec": {"config": OPTIONS}}
+    repository.write("kubernetes/shop/connector.yaml", yaml.safe_dump(manifest))
+    repository.write("infra/plugins/debezium-connector-postgres-3.3.1.Final.jar", "")
+    settings = initialised(repository)[0]
+    assert settings["connector"] == ["kubernetes/shop/connector.yaml"]
+    assert settings["debezium-version"] == "3.3"
+
+
+def test_connectors_with_a_compose_file_each_do_not_share_a_slot(empty):
+    for name in ("flink", "spark"):
+        empty.write(f"compose-{name}.yaml", "services: {}\n")
+        options = {"topic.prefix": name, "database.hostname": "db", "database.dbname": "shop"}
+        empty.connector(options, f"register-{name}.json", name)
+    assert len(initialised(empty)[0]["pipeline"]) == 2
+    assert empty.rules() == []
+
+
+def test_finds_what_else_produces_the_sinks_topics(repository):
+    mongo = {"connector.class": "io.debezium.connector.mongodb.MongoDbConnector"}
+    repository.write("infra/docs.json", json.dumps(mongo | {"topic.prefix": "docs"}))
+    repository.write("infra/idle.json", json.dumps(mongo | {"topic.prefix": "idle"}))
+    repository.write("jobs/totals.sql", "CREATE STREAM totals AS SELECT * FROM o EMIT CHANGES;")
+    others = queue("totals", "id").replace("shop.public.totals", "TOTALS")
+    others += queue("reviews", "id").replace("shop.", "docs.")
+    repository.write("analytics/002_others.sql", others)
+    settings = initialised(repository)[0]
+    assert settings["connector"] == ["infra/source.json", "infra/docs.json"]
+    assert settings["external-topics"] == ["TOTALS"]
+    assert repository.rules() == []
+
+
+def test_takes_the_env_file_that_names_the_tables(repository):
+    repository.connector({"table.include.list": "${TABLES}"}, "infra/source.json")
+    repository.write(".env.example", "TABLES=public.orders\n")
+    assert initialised(repository)[0]["env-file"] == [".env.example"]
+    assert repository.run().out.startswith("ok: ")
+
+
+def test_takes_a_dbt_manifest_or_says_how_to_make_one(empty):
+    shutil.copytree(CORPUS / "dbt-model-reads-an-excluded-column", empty.root, dirs_exist_ok=True)
+    shutil.rmtree(empty.root / "repaired")
+    (empty.root / "cdclint.toml").unlink()
+    empty.write("dbt/dbt_project.yml", "name: shop\n")
+    manifest = next(empty.root.rglob("manifest.json"))
+    text = manifest.read_text()
+    manifest.unlink()
+    assert 'run `dbt parse` there and set dbt = "dbt/target/manifest.json"' in initialised(empty)[1]
+    (empty.root / "cdclint.toml").unlink()
+    empty.write("dbt/target/manifest.json", text)
+    assert initialised(empty)[0]["dbt"] == "dbt/target/manifest.json"
+    assert empty.rules() == [ERROR]
 
 
 def test_takes_a_worker_that_names_only_its_converter(repository):

@@ -1,34 +1,32 @@
 """Puts the files that were found together as pipelines, and says why the others are left."""
 
 import posixpath
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from cdclint.adoption.init.configs import find_configs
-from cdclint.adoption.init.pairing import Pair, is_for_a_sink, pair, pair_with_running
+from cdclint.adoption.init.pairing import Pair, pair, pair_without_files
 from cdclint.adoption.init.proximity import Proximity, nearness
 from cdclint.adoption.init.scripts import OTHER, WAREHOUSES, Script, find_scripts
+from cdclint.adoption.init.sinks import SinkSearch
 from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.adoption.init.versions import find_tags
-from cdclint.engine.analysis import analyse
-from cdclint.inputs.files import FileReader
 from cdclint.model.catalog import Catalog
-from cdclint.model.config import Connector
-from cdclint.model.errors import InputError
 from cdclint.model.location import Location
-from cdclint.model.settings import Pipeline, SqlInput
-from cdclint.model.state import PipelineState
+from cdclint.model.settings import Pipeline
 from cdclint.model.version import Version
-from cdclint.sinks.registry import ENTRIES, dialect_named_by
 
-_NO_MIGRATIONS = (
-    "no SQL was found for the tables that it captures;"
-    " save a `pg_dump --schema-only` or `mysqldump --no-data` in the repository,"
-    " or give --source-url"
+_STAND_IN = re.compile(
+    r"(?<![a-z])(?:examples?|samples?|local|dev|development|kind|old|legacy|backup|bak|copy)"
+    r"(?![a-z])"
 )
-_DBT = "to check its models too, run `dbt compile` and set dbt to its target/manifest.json"
+_DEPLOYED = re.compile(r'^\s*(?:-\s*)?kind:|^resource\s+"', re.MULTILINE)
+_COMMANDS = r"\.(?:sh|ya?ml|py|tf)$|^Makefile$|Dockerfile"
+_LARGEST = 200_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +54,10 @@ class _Chooser:
         self._origins: dict[tuple[str, str], Location] = {}
 
     def choose(self) -> Choice:
-        pipelines = [self._pipeline(pairs) for pairs in self._pairs()]
+        groups = self._pairs()
+        # A copy that was left must not claim the files beside it.
+        self._reach = Proximity(self._survey, [e.connector for pairs in groups for e in pairs])
+        pipelines = list(map(self._pipeline, groups))
         reasons = (dict(self._reasons()) if pipelines else {}) | self._survey.left
         for each in pipelines:
             for path in (*each.configs, *(sql.path for sql in each.sql_inputs)):
@@ -64,94 +65,63 @@ class _Chooser:
         return Choice(_named(pipelines), self._origins, dict(sorted(reasons.items())))
 
     def _pairs(self) -> list[list[Pair]]:
-        """By their migrations."""
+        """By their migrations or, with none, by their folder and kind of database."""
         sources = self._configs.sources
         paths = [path for path in sources if not is_for_tests(path)] or sources
-        groups: dict[str, list[Pair]] = defaultdict(list)
-        for path in sorted(paths, key=lambda each: (len(each), each)):
+        groups: dict[tuple[str, ...], list[Pair]] = defaultdict(list)
+        for path in sorted(paths, key=self._staleness):
             near = [each for each in self._scripts if self._reach.includes(path, each.path)]
             found = pair(path, sources[path][0], near, self._survey)
-            if found is None and self._running:
-                found = pair_with_running(path, self._running, self._survey)
+            found = found or pair_without_files(path, self._running, self._survey)
             if found is None:
-                self._survey.left[path] = _NO_MIGRATIONS
-            elif twin := next(filter(found.repeats, groups[found.migrations.path]), None):
+                continue
+            script = found.migrations
+            has_source = script.path or found.is_running
+            place = () if has_source else (posixpath.dirname(path), str(script.dialect))
+            group = groups[script.path, *place, self._reach.variant(path)]
+            if twin := next(filter(found.repeats, group), None):
                 self._survey.left[path] = f"it looks like an alternative to {twin.connector}"
             else:
-                groups[found.migrations.path].append(found)
-        return [groups[path] for path in sorted(groups)]
+                group.append(found)
+        return [groups[key] for key in sorted(groups)]
+
+    def _staleness(self, path: str) -> tuple[bool, bool, bool, int, str]:
+        """Of copies of one connector, the least is the likeliest to be deployed."""
+        is_posted = f"/{posixpath.basename(path)}" in self._commands.replace("@", "/")
+        is_stand_in = bool(_STAND_IN.search(path.lower()))
+        is_deployed = _DEPLOYED.search(self._survey.files.read(path).text)
+        return is_stand_in, not is_deployed, not is_posted, len(path), path
+
+    @cached_property
+    def _commands(self) -> str:
+        return "".join(text for _, text in self._survey.matching(_COMMANDS, _LARGEST))
 
     def _pipeline(self, pairs: Sequence[Pair]) -> Pipeline:
         first, connectors = pairs[0].connector, tuple(sorted(each.connector for each in pairs))
-        path = pairs[0].migrations.path
-        pipeline = Pipeline(SqlInput(path) if path else None, connectors)
-        pipeline = self._with_sinks(self._with_sink_connectors(pipeline, pairs), pairs)
+
+        def is_near(path: str) -> bool:
+            is_own = any(self._reach.includes(each, path) for each in connectors)
+            return is_own and (is_for_tests(first) or not is_for_tests(path))
+
         workers = [path for path in self._configs.workers if self._reach.describes(first, path)]
+        pipeline = self._survey.pipeline(pairs[0].migrations.path, *connectors)
+        pipeline = replace(pipeline, worker=workers[0] if len(workers) == 1 else None)
+        search = SinkSearch(self._survey, self._configs, pairs, is_near, self._running)
+        pipeline = search.extended(pipeline, self._scripts)
         to_clickhouse = any(sink.dialect == "clickhouse" for sink in pipeline.sinks)
         return replace(
             pipeline,
-            worker=workers[0] if len(workers) == 1 else None,
             debezium_version=self._version("debezium", pipeline),
             clickhouse_version=self._version("clickhouse", pipeline) if to_clickhouse else None,
         )
 
-    def _with_sink_connectors(self, pipeline: Pipeline, pairs: Sequence[Pair]) -> Pipeline:
-        texts = {path: self._survey.files.read(path).text for path in self._configs.sinks}
-        for path in self._related(pairs, texts):
-            extended = replace(pipeline, sink_connectors=(*pipeline.sink_connectors, path))
-            pipeline = self._tried(pipeline, extended, path)
-        return pipeline
-
-    def _with_sinks(self, pipeline: Pipeline, pairs: Sequence[Pair]) -> Pipeline:
-        connectors = (
-            each for path in pipeline.sink_connectors for each in self._configs.sinks[path]
-        )
-        written = [dialect for each in connectors for dialect in _written_by(each)]
-        scripts = {
-            each.path: replace(each, dialect=dialect)
-            for each in self._scripts
-            if (dialect := _sink_dialect(each, written))
-            and SqlInput(each.path) != pipeline.migrations
-        }
-        for path in self._related(pairs, {path: each.text for path, each in scripts.items()}):
-            script, taken = scripts[path], (scripts[each.path] for each in pipeline.sinks)
-            if twin := next(filter(script.repeats, taken), None):
-                self._survey.left[path] = f"it looks like an alternative to {twin.path}"
-                continue
-            extended = replace(pipeline, sinks=(*pipeline.sinks, SqlInput(path, script.dialect)))
-            pipeline = self._tried(pipeline, extended, path)
-        return pipeline
-
-    def _related(self, pairs: Sequence[Pair], texts: Mapping[str, str]) -> list[str]:
-        """The files that name one of the pipeline's tables or topics, or else the only one."""
-        near = [
-            path
-            for path in texts
-            if any(self._reach.includes(each.connector, path) for each in pairs)
-            and (is_for_tests(pairs[0].connector) or not is_for_tests(path))
-        ]
-        related = [path for path in near if any(p.is_named_in(texts[path]) for p in pairs)]
-        return related or (near if len(near) == len(self._configs.sources) == 1 else [])
-
-    def _tried(self, pipeline: Pipeline, extended: Pipeline, path: str) -> Pipeline:
-        """The settings must run, so a file that stops them is left out."""
-        try:
-            reader = FileReader(extended, self._survey.files)
-            if self._running and not extended.migrations:
-                analyse(PipelineState(self._running, reader.connectors(), reader.warehouses()))
-            else:
-                analyse(reader.state())
-        except InputError as error:
-            self._survey.refuse(path, error)
-            return pipeline
-        return extended
-
     def _version(self, product: str, pipeline: Pipeline) -> Version | None:
         connector = pipeline.connectors[0]
+        class_name = self._configs.sources[connector][0].class_name
         tags = [
-            (nearness(location.file, connector), version, location)
-            for version, location in self._tags[product]
-            if self._reach.describes(connector, location.file)
+            (nearness(tag.location.file, connector), tag.version, tag.location)
+            for tag in self._tags[product]
+            if self._reach.describes(connector, tag.location.file) and tag.is_for(class_name)
         ]
         best = max((near for near, _, _ in tags), default=0)
         nearest = {version: location for near, version, location in tags[::-1] if near == best}
@@ -173,23 +143,6 @@ class _Chooser:
             yield path, "if this is the connector's worker, set worker to it"
         for script in self._scripts:
             yield script.path, _why_left(script)
-        for path in self._survey.paths:
-            if posixpath.basename(path) == "dbt_project.yml":
-                yield path, _DBT
-
-
-def _written_by(connector: Connector) -> Iterator[str]:
-    for entry in ENTRIES:
-        if entry.runs(connector.class_name):
-            yield dialect_named_by(connector) or entry.dialects[0]
-
-
-def _sink_dialect(script: Script, written: Sequence[str]) -> str | None:
-    """SQL that could be a source's is a sink's only by its path, and behind a sink connector."""
-    if script.dialect in WAREHOUSES:
-        return script.dialect
-    fitting = (dialect for dialect in written if script.dialect in (None, dialect))
-    return next(fitting, None) if is_for_a_sink(script) else None
 
 
 def _why_left(script: Script) -> str:
@@ -198,7 +151,7 @@ def _why_left(script: Script) -> str:
     if is_for_tests(script.path):
         return "it seems to be for tests"
     if script.dialect in WAREHOUSES:
-        return f"this {script.dialect} DDL names no table or topic of a connector that was chosen"
+        return f"this {script.dialect} DDL has no table that a chosen connector's topics reach"
     return "no connector was paired with this SQL; if it is a warehouse's, add it to sink"
 
 

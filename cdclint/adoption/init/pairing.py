@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cdclint.adoption.init.proximity import nearness
 from cdclint.adoption.init.scripts import Script
@@ -10,14 +10,11 @@ from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.capture import source_dialect
 from cdclint.capture.releases import spellings
 from cdclint.engine.analysis import predict
-from cdclint.inputs.files import FileReader
 from cdclint.model.capture import Capture, FaultKind
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 from cdclint.model.message import Stream
-from cdclint.model.settings import Pipeline, SqlInput
-from cdclint.model.state import PipelineState
 
 _FOR_A_SINK = re.compile(
     r"(?<![a-z])(?:sink|target|dest(?:ination)?|warehouse|dwh|replica)(?![a-z])"
@@ -30,6 +27,8 @@ class Pair:
     connector: str
     migrations: Script
     captures: tuple[Capture, ...]
+    is_running: bool = False
+    """The source database itself stands in for the migrations."""
 
     @property
     def streams(self) -> list[Stream]:
@@ -45,7 +44,9 @@ class Pair:
     def repeats(self, other: "Pair") -> bool:
         """Whether the two could not be deployed together."""
         names, others = ({each.connector.name for each in p.captures} for p in (self, other))
-        return bool(names & others or _sent(self) & _sent(other))
+        prefixes = {each.topic_prefix for p in (self, other) for each in p.captures}
+        both_take_all = len(prefixes) == 1 and not (self.streams or other.streams)
+        return bool(names & others or _sent(self) & _sent(other) or both_take_all)
 
 
 def is_for_a_sink(script: Script) -> bool:
@@ -56,24 +57,28 @@ def pair(path: str, connector: Connector, scripts: Sequence[Script], survey: Sur
     if dialect := source_dialect(connector):
         scripts = [each for each in scripts if each.dialect in (None, dialect)]
     found = list(_pairs(path, scripts, survey))
-    fitting = [each for each in found if each.streams] or list(filter(_was_meant, found))
+    fitting = list(filter(_describes, found)) or list(filter(_was_meant, found))
     return max(fitting, key=_fit, default=None)
 
 
-def pair_with_running(path: str, catalog: Catalog, survey: Survey) -> Pair | None:
-    """For a connector whose tables are in no SQL file. Its script has no path."""
-    connectors = FileReader(Pipeline(None, (path,)), survey.files).connectors()
-    if any(source_dialect(each) not in (None, catalog.dialect) for each in connectors.sources):
+def pair_without_files(path: str, running: Catalog | None, survey: Survey) -> Pair | None:
+    """For a connector whose tables are in no file. Its script has no path."""
+    try:
+        state = survey.reader(survey.pipeline("", path)).source_state()
+        if running and running.dialect == state.catalog.dialect:
+            captures = predict(replace(state, catalog=running))
+            if (found := Pair(path, Script("", None, ""), captures, is_running=True)).streams:
+                return found
+        return Pair(path, Script("", state.catalog.dialect, ""), predict(state))
+    except InputError as error:
+        survey.refuse(path, error)
         return None
-    found = Pair(path, Script("", None, ""), predict(PipelineState(catalog, connectors)))
-    return found if found.streams else None
 
 
 def _pairs(path: str, scripts: Sequence[Script], survey: Survey) -> Iterator[Pair]:
     for script in scripts:
         try:
-            reader = FileReader(Pipeline(SqlInput(script.path), (path,)), survey.files)
-            captures = predict(reader.source_state())
+            captures = predict(survey.reader(survey.pipeline(script.path, path)).source_state())
         except InputError as error:
             survey.refuse(script.path, error)
         else:
@@ -81,9 +86,20 @@ def _pairs(path: str, scripts: Sequence[Script], survey: Survey) -> Iterator[Pai
                 yield Pair(path, script, captures)
 
 
+def _describes(candidate: Pair) -> bool:
+    """Whether it has most of what is captured, and more than a signal or heartbeat table."""
+    own = [each for each in candidate.streams if not _DEBEZIUMS_OWN.search(each.table.name)]
+    return bool(own) and len(own) >= _unmatched(candidate)
+
+
+def _unmatched(candidate: Pair) -> int:
+    faults = (fault for each in candidate.captures for fault in each.faults)
+    return sum(fault.kind is FaultKind.TABLE_ENTRY_UNMATCHED for fault in faults)
+
+
 def _was_meant(candidate: Pair) -> bool:
     """Whether a list that matches nothing at least spells the name of one of these tables."""
-    return any(
+    return not candidate.streams and any(
         stream.table.name.lower() in re.split(r"\W+", each.connector.text(key).lower())
         for each in candidate.captures
         for stream in each.streams
@@ -94,12 +110,11 @@ def _was_meant(candidate: Pair) -> bool:
 def _fit(candidate: Pair) -> tuple[int, ...]:
     script, tables = candidate.migrations, (each.table for each in candidate.streams)
     whole = [t for t in tables if not (t.incomplete or _DEBEZIUMS_OWN.search(t.qualified_name))]
-    faults = (fault.kind for each in candidate.captures for fault in each.faults)
     return (
         not is_for_tests(script.path),
         not is_for_a_sink(script),
         bool(whole),
-        -sum(kind is FaultKind.TABLE_ENTRY_UNMATCHED for kind in faults),
+        -_unmatched(candidate),
         nearness(script.path, candidate.connector),
         "migrat" in script.path.lower(),
         len(whole),

@@ -16,10 +16,15 @@ def nearness(path: str, other: str) -> int:
     return len(common.split("/")) if common else 0
 
 
+def _last_word(path: str) -> str:
+    return re.split(r"[\W_]", posixpath.splitext(path)[0])[-1]
+
+
 class Proximity:
     def __init__(self, survey: Survey, connectors: Collection[str]) -> None:
         self._connectors = connectors
-        self._projects = {posixpath.dirname(path) for path in survey.paths if _COMPOSE.search(path)}
+        self._composes = list(filter(_COMPOSE.search, survey.paths))
+        self._projects = set(map(posixpath.dirname, self._composes))
         self._depths = {each: self._project_depth(each) for each in connectors}
         self._has_many = len(self._projects) > _FEW_PROJECTS
         self._is_collection = self._has_many and any(self._depths.values())
@@ -36,6 +41,12 @@ class Proximity:
         if self._has_many and self._elsewhere(connector, path):
             return False
         return "/" not in path or self.includes(connector, path)
+
+    def variant(self, connector: str) -> str:
+        """The compose file that is for it alone: `compose-spark.yaml` for `register-spark.json`."""
+        folder, ending = posixpath.dirname(connector), _last_word(connector)
+        beside = [each for each in self._composes if posixpath.dirname(each) == folder]
+        return next((each for each in beside if _last_word(each) == ending), "")
 
     def _elsewhere(self, connector: str, path: str) -> bool:
         """Whether it lies in a project that the connector lies outside."""

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -29,6 +29,7 @@ _MARKS = {
     r"|TABLE\s+`",
     "postgres": r"\b(?:(?:BIG)?SERIAL|JSONB|TIMESTAMPTZ|BYTEA|PUBLICATION|REPLICA\s+IDENTITY)\b",
 }
+_OTHER_PRODUCT = re.compile(r"(?<![a-z])(?:vitess|cassandra|db2|informix|ifx|spanner)(?![a-z])")
 _DDL = re.compile(r"\b(?:CREATE|ALTER)\s+(?:\w+\s+){0,4}?(?:TABLE|VIEW|PUBLICATION)\b", re.I)
 _CREATED = re.compile(r"\bCREATE\s+TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?([\w.`\"]+)", re.I)
 _COMMENT = re.compile(r"--[^\n]*|/\*.*?\*/", re.DOTALL)
@@ -60,8 +61,8 @@ def find_scripts(survey: Survey) -> list[Script]:
         code = _COMMENT.sub("", text[:_SAMPLE])
         if _DDL.search(code):
             folders[_folder_of(path)].append(Script(path, _dialect(path, code), code))
-    _note_foreign_migrations(survey, set(folders))
-    return [script for folder, files in folders.items() for script in _grouped(folder, files)]
+    plain = (script for folder, files in folders.items() for script in _grouped(folder, files))
+    return [*plain, *_other_migrations(survey, set(folders))]
 
 
 def _folder_of(path: str) -> str:
@@ -75,7 +76,7 @@ def _folder_of(path: str) -> str:
 def _dialect(path: str, code: str) -> str | None:
     marked = (name for name, mark in _MARKS.items() if re.search(mark, code, re.I | re.M))
     named = (name for name in (*WAREHOUSES, "mysql", "postgres") if name in path.lower())
-    found = next(marked, None)
+    found = OTHER if _OTHER_PRODUCT.search(path.lower()) else next(marked, None)
     # These types are ClickHouse's too, and a repository may be named after its warehouse.
     if found == "bigquery" and re.search(r"\b(?:Int64|Float64)\b", code):
         return "clickhouse"
@@ -102,11 +103,17 @@ def _grouped(folder: str, files: list[Script]) -> Iterator[Script]:
         yield Script(folder, next(iter(dialects), None), "\n".join(each.text for each in files))
 
 
-def _note_foreign_migrations(survey: Survey, with_sql: set[str]) -> None:
+def _other_migrations(survey: Survey, with_sql: set[str]) -> Iterator[Script]:
+    """An ORM's. The reader of layouts says which folders those are, or how to dump them."""
     folders = {match[0] for path in survey.paths if (match := _MIGRATION_FOLDER.match(path))}
-    for folder in sorted(folders - with_sql):
+    # One Django project has a folder of migrations in each app.
+    apps = Counter(posixpath.dirname(posixpath.dirname(each)) or "." for each in folders - with_sql)
+    projects = (project for project, count in apps.items() if count > 1)
+    for path in (*survey.named("schema.rb"), *projects, *sorted(folders - with_sql)):
         try:
-            read_history(survey.files, folder)
+            read_history(survey.files, path)
         except InputError as error:
-            if "reads only SQL" in str(error):
-                survey.refuse(folder, error)
+            if "dump" in str(error) or "reads only SQL" in str(error):
+                survey.refuse(path, error)
+        else:
+            yield Script(path, None, "")

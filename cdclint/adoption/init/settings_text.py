@@ -28,11 +28,19 @@ def _lines(pipeline: Pipeline, origins: _Origins) -> Iterator[str]:
         yield from ("[[pipeline]]", f"name = {_string(pipeline.name)}")
     if pipeline.migrations:
         yield f"migrations = {_string(pipeline.migrations.path)}"
+    else:
+        yield '# migrations = "PATH"  # none were found; a schema dump serves too'
     sinks = [f"{sink.dialect}:{sink.path}" for sink in pipeline.sinks]
     yield _list("connector", list(pipeline.connectors))
     yield _list("sink", sinks) if sinks else '# sink = ["clickhouse:PATH"]  # none was found'
     if pipeline.sink_connectors:
         yield _list("sink-connector", list(pipeline.sink_connectors))
+    if pipeline.env_files:
+        yield _list("env-file", list(pipeline.env_files))
+    if pipeline.external_topics:
+        yield _list("external-topics", list(pipeline.external_topics))
+    if pipeline.dbt:
+        yield f"dbt = {_string(pipeline.dbt)}"
     if pipeline.worker:
         yield f"worker = {_string(pipeline.worker)}"
     yield _version("debezium", pipeline.debezium_version, origins.get((first, "debezium")))

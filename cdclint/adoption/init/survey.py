@@ -6,7 +6,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from cdclint.inputs.files import FileReader
 from cdclint.model.errors import InputError
+from cdclint.model.settings import Pipeline, SqlInput
+from cdclint.project.env_files import with_env_files
 from cdclint.project.tree import FILE_COUNT_LIMIT, WorkingTree, is_searched
 
 _GENERATED = frozenset({"vendor", "site-packages", "dbt_packages"})
@@ -25,6 +28,16 @@ class Survey:
         self.paths = sorted(_walk(root))
         self.left: dict[str, str] = {}
         """By path, why it is not in the settings."""
+        self.env_files: dict[str, tuple[str, ...]] = {}
+        """By a connector's path, those that fill its placeholders."""
+
+    def pipeline(self, migrations: str, *connectors: str) -> Pipeline:
+        found = (path for each in connectors for path in self.env_files[each])
+        sql = SqlInput(migrations) if migrations else None
+        return Pipeline(sql, connectors, env_files=tuple(dict.fromkeys(found)))
+
+    def reader(self, pipeline: Pipeline) -> FileReader:
+        return FileReader(with_env_files(pipeline, self.files), self.files)
 
     def matching(self, pattern: str, largest: int) -> Iterator[tuple[str, str]]:
         """The path and text of each readable file whose name matches."""
@@ -37,6 +50,9 @@ class Survey:
                 except InputError as error:
                     if path.lower().endswith(".sql"):
                         self.refuse(path, error)
+
+    def named(self, name: str) -> list[str]:
+        return [path for path in self.paths if posixpath.basename(path) == name]
 
     def refuse(self, path: str, error: InputError) -> None:
         self.left[path] = re.sub(rf"^{re.escape(path)}(?::\d+)?: ", "", str(error))

@@ -40,7 +40,7 @@ def run(arguments: Arguments) -> int:
         urls = replace(urls, source=None, warehouse=None)
         remarks.append("Add source-url and warehouse-url to the pipeline that each is for.")
     if not (choice.pipelines or urls.connect):
-        cause = "no Debezium connector with SQL for its tables was found, so nothing was written"
+        cause = "no connector that cdclint can check was found, so nothing was written"
         raise InputError.at(str(root.absolute()), "\n".join((cause, *left)))
     text = settings_text(choice.pipelines, choice.origins, urls)
     write_atomically(root, SETTINGS_NAME, text)

@@ -32,7 +32,8 @@ def ddl() -> str:
 def messages() -> Iterator[tuple[str, str]]:
     """Each topic and recorded message, without the columns that the connector does not list."""
     config = json.loads((ROOT / "cdc/connector.json").read_text())["config"]
-    listed = re.compile("|".join(config.get("column.include.list", ".*").split(",")))
+    entries = (config.get("column.include.list") or ".*").split(",")
+    listed = re.compile("|".join(map(str.strip, entries)), re.IGNORECASE)
     for path in sorted(ROOT.glob("recordings/*.jsonl")):
         _, schema, table = path.stem.split(".")
         for line in path.read_text().splitlines():

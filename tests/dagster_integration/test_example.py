@@ -1,11 +1,14 @@
 """The example, as its README tells a reader to run it."""
 
+import json
 import re
 import shutil
 import subprocess
 import sys
 import tomllib
 from importlib.util import find_spec
+
+import pytest
 
 from cdclint.cli.main import main
 from tests.dagster_integration.shop import RULE
@@ -46,6 +49,20 @@ def test_after_the_fix_the_revenue_is_net_of_discounts(example):
 
     assert "BLOCKED" not in output
     assert "day 2026-03-02, revenue 149" in output
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [{}, {"column.include.list": r"PUBLIC\.orders\..*, public.(customers|products).*"}],
+    ids=str,
+)
+def test_any_valid_column_list_builds_every_asset(example, lists):
+    connector = example / "cdc/connector.json"
+    config = json.loads(connector.read_text())["config"]
+    del config["column.include.list"]
+    connector.write_text(json.dumps({"name": "shop", "config": config | lists}))
+
+    assert "day 2026-03-02, revenue 149" in run(example)
 
 
 def test_renaming_a_column_that_the_view_reads_blocks_the_revenue(example):

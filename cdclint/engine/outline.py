@@ -27,7 +27,17 @@ def _tables(warehouse: Warehouse) -> Iterator[WarehouseTable]:
             columns=_columns(table),
             location=table.location,
             filled_from=tuple(dict.fromkeys(sources[table.name])),
+            topics=_topics(table),
         )
+
+
+def _topics(table: SinkTable) -> tuple[str, ...]:
+    if table.kafka is None:
+        return ()
+    from cdclint.sinks.clickhouse.kafka.topics import subscription
+
+    named = subscription(table, table.kafka).topics
+    return tuple(topic for topic in named if "*" not in topic)  # The rest hold a placeholder.
 
 
 def _columns(table: SinkTable) -> dict[str, str]:

@@ -42,6 +42,8 @@ class WarehouseTable:
     location: Location
     filled_from: tuple[str, ...] = ()
     """The tables that its views or its own query read."""
+    topics: tuple[str, ...] = ()
+    """The topics that its own DDL names, as that of a ClickHouse Kafka table does."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

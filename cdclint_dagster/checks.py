@@ -8,16 +8,20 @@ from cdclint import Project
 from cdclint_dagster import private_api
 from cdclint_dagster.comparisons import last_comparison
 from cdclint_dagster.contracts import Contracts
-from cdclint_dagster.questions import ROWS, Question
+from cdclint_dagster.questions import Question
 from cdclint_dagster.resource import CdcLintResource, project_arguments
+from cdclint_dagster.retries import signal_lifted
 from cdclint_dagster.verdicts import PIPELINE_KEY, Verdict, failure, is_blocking
 
 _IO_MANAGER = "cdclint_io_manager"
 """The checks store nothing, and must not need the credentials of the user's IO manager."""
 
 
-def build_checks(contracts: Contracts) -> dg.AssetChecksDefinition:
-    """An op with no inputs, so that it neither waits for an asset nor is skipped with one."""
+def build_checks(contracts: Contracts, retries: bool) -> dg.AssetChecksDefinition:
+    """An op with no inputs, so that it neither waits for an asset nor is skipped with one.
+
+    With `retries`, some asset's condition waits to hear that a block is lifted.
+    """
     keys = [PIPELINE_KEY, *contracts.feeds.gated]
     specs = [_check_spec(question, key) for question in contracts.questions for key in keys]
     outputs = {spec.key: f"check_{number}" for number, spec in enumerate(specs)}
@@ -39,12 +43,12 @@ def build_checks(contracts: Contracts) -> dg.AssetChecksDefinition:
             checks = sorted(check for check in selected if check.name == question.check)
             # Dagster adds an asset's checks to every run of it, which must not pay for this one.
             # Left out, it would lose its last result, and show red if any step of the run failed.
-            if question is ROWS and in_run:
+            if in_run and not question.in_every_run:
                 for check in checks:
                     context.log_event(last_comparison(context, check))  # type: ignore[arg-type]
             elif checks:
                 assets = {each.asset_key for each in checks}
-                failed += _evaluate(context, contracts, question, assets)
+                failed += _evaluate(context, contracts, question, assets, retries)
             yield from (dg.Output(None, outputs[check]) for check in checks)
         # Failing here would also hold back the children of every healthy asset, so an asset in
         # the run is left to its gate, and a finding that concerns no asset stops none.
@@ -60,15 +64,21 @@ def build_checks(contracts: Contracts) -> dg.AssetChecksDefinition:
 
 
 def _evaluate(
-    context: dg.OpExecutionContext, contracts: Contracts, question: Question, keys: set[dg.AssetKey]
+    context: dg.OpExecutionContext,
+    contracts: Contracts,
+    question: Question,
+    keys: set[dg.AssetKey],
+    retries: bool,
 ) -> list[Verdict]:
     """Logs the checks, and gives those that hold their asset back."""
     # "Materialize all" never selects the pipeline's check, which would look green unevaluated.
     everything = contracts.feeds.gated.keys() <= keys
     verdicts = contracts.judge(context, question, {PIPELINE_KEY, *keys} if everything else keys)
+    holds = question.holds(contracts.resource(context).block_on_rows)
+    if holds and retries:
+        signal_lifted(context, (each for each in verdicts if each.key != PIPELINE_KEY))
     for verdict in verdicts:
         verdict.log(context)
-    holds = question is not ROWS or contracts.resource(context).block_on_rows
     return [each for each in verdicts if holds and each.broken and each.key in keys]
 
 

@@ -26,7 +26,7 @@ class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
         [], description="The folders whose assets are gated, from this one. Default: all."
     )
     lineage: bool = Field(True, description="Draw source tables and topics on the asset graph.")
-    sensor: bool = Field(False, description="Run the checks when a contract file changes.")
+    sensor: bool | None = Field(None, description="Run the checks when a contract file changes.")
     live_schedule: str | None = Field(None, description="A cron schedule for the cdc_live checks.")
     rows_schedule: str | None = Field(None, description="A cron schedule for the cdc_rows checks.")
 
@@ -56,7 +56,7 @@ class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
         # Those components also hand their definitions to Dagster, so copies would be duplicates.
         for asset in project.assets or ():
             if isinstance(asset, dg.AssetsDefinition) and extension.gates(asset):
-                private_api.gate_in_place(asset, extension.contracts.gate)
+                private_api.gate_in_place(asset, extension.gate)
         # A condition that is added later would wait for ever on a linked node.
         for defs in () if private_api.post_processed_later(context) else others:
             if isinstance(defs.assets, list):
@@ -71,7 +71,7 @@ def _keys_in(context: dg.ComponentLoadContext, folder: str) -> list[dg.AssetKey]
         raise dg.DagsterInvalidDefinitionError(
             f"`gate` takes the folders of other components, from {context.path}; {folder} is none."
         )
-    assets = private_api.adopt_targets(context.build_defs(path)).assets or ()
+    assets = private_api.adopt_targets(private_api.build_defs(context, path)).assets or ()
     return [key for each in assets if isinstance(each, dg.AssetsDefinition) for key in each.keys]
 
 
@@ -89,4 +89,4 @@ def _other_definitions(context: dg.ComponentLoadContext) -> list[dg.Definitions]
                 f"CdcLintComponent cannot gate a component in the same file. Move it out of "
                 f"{context.path} into a folder of its own."
             )
-    return [context.build_defs(location) for location, _ in others]
+    return [private_api.build_defs(context, location) for location, _ in others]

@@ -1,16 +1,16 @@
-"""The run-time side: verdicts for a run, and the gate that acts on them."""
+"""The verdicts of a run, each worked out and recorded once."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import replace
 
 import dagster as dg
 
 from cdclint_dagster import private_api
 from cdclint_dagster.comparisons import last_comparison
 from cdclint_dagster.feeds import Feeds
-from cdclint_dagster.questions import CONTRACT, LIVE, ROWS, Question
+from cdclint_dagster.questions import CONTRACT, LIVE, Question
 from cdclint_dagster.resource import CdcLintResource, ask, blocking
-from cdclint_dagster.verdicts import Verdict, Verdicts, failure
-from cdclint_dagster.wrapping import BlockedAssets
+from cdclint_dagster.verdicts import PIPELINE_KEY, Verdict, Verdicts
 
 
 class Contracts:
@@ -20,11 +20,16 @@ class Contracts:
         questions: Sequence[Question],
         cdc: CdcLintResource,
         resource_key: str | None,
+        remarks: Sequence[str],
     ) -> None:
-        """With a `resource_key`, a run uses that resource as the run configures it."""
+        """With a `resource_key`, a run uses that resource as the run configures it.
+
+        The `remarks` are about the load, and end each `cdc_contract` check.
+        """
         self.feeds = feeds
         self.questions = questions
         self.resource_keys = {resource_key} if resource_key else set()
+        self._remarks = remarks
         self._cdc = cdc
         self._resource_key = resource_key
         self._latest: dict[Question, tuple[str, Verdicts]] = {}
@@ -35,51 +40,54 @@ class Contracts:
     def judge(
         self, context: dg.OpExecutionContext, question: Question, keys: Iterable[dg.AssetKey]
     ) -> list[Verdict]:
-        return [self._verdicts(context, question).of(key) for key in sorted(keys)]
+        return [self._verdict(context, question, key) for key in sorted(keys)]
 
-    def gate(self, context: dg.OpExecutionContext) -> BlockedAssets | None:
-        """If only part of this step may run, its selection is narrowed to that part."""
-        served = private_api.assets_served(context)
-        keys = sorted(key for key in served if key in self.feeds.gated)
-        verdicts = (
-            each for question in self.questions for each in self._at_gate(context, question, keys)
+    def broken(
+        self, context: dg.OpExecutionContext, keys: Set[dg.AssetKey], own: bool = False
+    ) -> list[Verdict]:
+        """What holds these assets back. A step records only the checks of its `own` assets."""
+        gated, on_rows = (
+            sorted(self.feeds.gated.keys() & keys),
+            self.resource(context).block_on_rows,
         )
-        broken = [verdict for verdict in verdicts if verdict.broken]
-        if not broken:
-            return None
-        held = {verdict.key for verdict in broken}
-        logged = private_api.take_logged(context)
-        if served <= held or not private_api.can_narrow(context):
-            return BlockedAssets(failure(broken, served), logged, partial=False)
-        private_api.narrow(context, held)
-        return BlockedAssets(failure(broken), logged, partial=True)
+        holding = (question for question in self.questions if question.holds(on_rows))
+        verdicts = (self._at_gate(context, each, key, own) for each in holding for key in gated)
+        return [verdict for verdict in verdicts if verdict.broken]
 
     def _at_gate(
-        self, context: dg.OpExecutionContext, question: Question, keys: Iterable[dg.AssetKey]
-    ) -> Iterator[Verdict]:
-        for key in keys:
-            check = dg.AssetCheckKey(key, question.check)
-            if question is ROWS:
-                if self.resource(context).block_on_rows:
-                    yield Verdict.recorded(question, last_comparison(context, check))
-                continue
-            earlier = private_api.recorded(context, check)
-            # Each step may be a process of its own, and need not query production again.
-            if question is LIVE and earlier:
-                yield Verdict.recorded(question, earlier)
-                continue
-            verdict = self._verdicts(context, question).of(key)
-            if _is_news(context, earlier, verdict.evaluation()):
-                verdict.log(context)
-            yield verdict
+        self, context: dg.OpExecutionContext, question: Question, key: dg.AssetKey, own: bool
+    ) -> Verdict:
+        check = dg.AssetCheckKey(key, question.check)
+        if not question.in_every_run:
+            return Verdict.recorded(question, last_comparison(context, check))
+        earlier = private_api.recorded(context, check)
+        # Each step may be a process of its own, and need not query production again.
+        if earlier and (question is LIVE or not own):
+            return Verdict.recorded(question, earlier)
+        verdict = self._verdict(context, question, key)
+        if own and _is_news(context, earlier, verdict.evaluation()):
+            verdict.log(context)
+        return verdict
+
+    def _verdict(
+        self, context: dg.OpExecutionContext, question: Question, key: dg.AssetKey
+    ) -> Verdict:
+        """With what the load found, which no report holds."""
+        verdict, feeds = self._verdicts(context, question).of(key), self.feeds
+        if key == PIPELINE_KEY and not feeds.gated:
+            details = [feeds.idleness, *verdict.details]
+            verdict = replace(verdict, broken=True, headline="No asset is gated.", details=details)
+        elif key == PIPELINE_KEY and feeds.unfed and question is CONTRACT:
+            unfed = f"sink tables that feed no asset: {', '.join(feeds.unfed)}"
+            verdict = replace(verdict, details=[*verdict.details, unfed])
+        return replace(verdict, remarks=self._remarks) if question is CONTRACT else verdict
 
     def _verdicts(self, context: dg.OpExecutionContext, question: Question) -> Verdicts:
         # Even a fingerprint reads every file, which is too much for each of a run's steps.
         latest = self._latest.get(question)
         if latest is None or latest[0] != context.run_id:
-            cdc, feeds = self.resource(context), self.feeds
-            unfed = feeds.unfed if question is CONTRACT else ()
-            verdicts = Verdicts(question, ask(cdc, question), feeds.gated, blocking(cdc), unfed)
+            cdc = self.resource(context)
+            verdicts = Verdicts(question, ask(cdc, question), self.feeds.gated, blocking(cdc))
             latest = self._latest[question] = context.run_id, verdicts
         return latest[1]
 

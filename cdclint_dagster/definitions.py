@@ -2,14 +2,15 @@
 
 import gc
 import warnings
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import dagster as dg
 
-from cdclint import InputError, Report
+from cdclint import InputError
 from cdclint_dagster import private_api
 from cdclint_dagster.checks import (
     build_checks,
@@ -20,17 +21,37 @@ from cdclint_dagster.checks import (
 )
 from cdclint_dagster.contracts import Contracts
 from cdclint_dagster.feeds import Feeds, Overrides, plan_feeds
+from cdclint_dagster.gate import gate
 from cdclint_dagster.lineage import draw
 from cdclint_dagster.linking import Links
 from cdclint_dagster.matching import WarehouseTables
 from cdclint_dagster.questions import CONTRACT, LIVE, ROWS, Question
 from cdclint_dagster.resource import CdcLintResource, ask, declared_tables, questions
+from cdclint_dagster.retries import asks_once
 from cdclint_dagster.translator import CdcLintTranslator
 from cdclint_dagster.verdicts import listed
+from cdclint_dagster.wrapping import Gate
 
 RESOURCE_KEY = "cdc"
+_RELOAD = (
+    "cdclint could not draw every source table and topic, because the files had a fault when the "
+    "definitions were loaded. Once it is fixed, reload the code location."
+)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Each full collection walks all of Dagster's objects, and the lint would set off several."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def with_cdc_contracts(
     defs: dg.Definitions,
     cdc: CdcLintResource,
@@ -38,7 +59,7 @@ def with_cdc_contracts(
     feeds: Overrides | None = None,
     translator: CdcLintTranslator | None = None,
     lineage: bool = True,
-    sensor: bool = False,
+    sensor: bool | None = None,
     live_schedule: str | None = None,
     rows_schedule: str | None = None,
 ) -> dg.Definitions:
@@ -51,7 +72,8 @@ def with_cdc_contracts(
             named after it.
         translator: The same choice as code, and the look of the added nodes.
         lineage: Whether to draw source tables, topics and sink tables on the asset graph.
-        sensor: Whether to add a sensor that runs the checks when a contract file changes.
+        sensor: Whether to add a sensor that runs the checks when a contract file changes. By
+            default it is added if an eager asset would need it to be requested after a fix.
         live_schedule: A cron schedule for the checks of the running systems.
         rows_schedule: A cron schedule for the comparison of rows.
     """
@@ -71,7 +93,7 @@ def with_cdc_contracts(
             f'Another resource is named "{key}". Add the CdcLintResource that is passed to '
             "with_cdc_contracts to the definitions' resources, under any free name."
         )
-    copies = private_api.GatedCopies(extension.contracts.gate, {key})
+    copies = private_api.GatedCopies(extension.gate, {key})
     assets = [extension.link(asset) for asset in defs.assets or ()]
     assets = [copies.of(asset) if extension.gates(asset) else asset for asset in assets]
     return dg.Definitions.merge(
@@ -85,25 +107,13 @@ def with_cdc_contracts(
 class Extension:
     """All that is needed beside the gating itself, which a component has to do in place."""
 
-    contracts: Contracts
+    gate: Gate
+    guarded: Set[dg.AssetKey]
     added: dg.Definitions
     link: Callable[[Any], Any]
 
     def gates(self, asset: object) -> bool:
-        gated = self.contracts.feeds.gated
-        return isinstance(asset, dg.AssetsDefinition) and any(key in gated for key in asset.keys)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Each full collection walks all of Dagster's objects, and the lint would set off several."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
+        return isinstance(asset, dg.AssetsDefinition) and not self.guarded.isdisjoint(asset.keys)
 
 
 @_collector_paused()
@@ -115,7 +125,7 @@ def extend(
     translator: CdcLintTranslator | None,
     *,
     lineage: bool,
-    sensor: bool,
+    sensor: bool | None,
     schedules: Mapping[Question, str | None],
     only: Container[dg.AssetKey] | None = None,
 ) -> Extension:
@@ -125,7 +135,6 @@ def extend(
     translator = translator or CdcLintTranslator()
     asked = questions(cdc)
     _refuse_unanswerable(asked, sensor, schedules)
-    # If the lint cannot run there is nothing to draw, and every gate will say why.
     report = ask(cdc, CONTRACT) if lineage and CONTRACT in asked else None
     try:
         tables = WarehouseTables(declared_tables(cdc, asked, overrides))
@@ -140,12 +149,15 @@ def extend(
     assets = private_api.resolve_assets([*(defs.assets or ()), *(defs.asset_checks or ())])
     feeds = plan_feeds(tables, assets, overrides, translator, only)
     _refuse_built_jobs(defs, feeds)
-    _report_unfed(feeds)
-    flows = report.flows if isinstance(report, Report) else ()
-    drawing = draw(flows, tables, feeds, assets, translator)
-    links = Links(drawing, assets, defs)
-    contracts = Contracts(feeds, asked, cdc, resource_key)
-    checks = build_checks(contracts)
+    drawing = draw(report, tables, feeds, translator)
+    remarks = [] if drawing.whole else [_RELOAD]
+    for warning in (*_unprotected(feeds), *remarks):
+        warnings.warn(warning, stacklevel=5)
+    links = Links(drawing, feeds, defs)
+    contracts = Contracts(feeds, asked, cdc, resource_key, remarks)
+    retries = any(asks_once(assets[key].spec) for key in feeds.guarded)
+    sensor = retries and CONTRACT in asked if sensor is None else sensor
+    checks = build_checks(contracts, retries)
     jobs = {question: build_job(question, checks) for question in asked}
     added = dg.Definitions(
         assets=[pipeline_spec(), *drawing.nodes, *links.stubs()],
@@ -154,7 +166,11 @@ def extend(
         schedules=[build_schedule(jobs[each], cron) for each, cron in schedules.items() if cron],
         sensors=[build_sensor(jobs[CONTRACT], cdc)] if sensor else [],
     )
-    return Extension(contracts, added, links.applied_to)
+    # A gated copy would clash with the op of the same name that a finished job holds.
+    taken = private_api.ops_in_built_jobs(defs)
+    shared = {key for key in feeds.guarded if assets[key].definition.node_def.name in taken}
+    guarded = feeds.gated.keys() | (feeds.guarded - shared)
+    return Extension(partial(gate, contracts), guarded, added, links.applied_to)
 
 
 def _refuse_unknowable(defs: dg.Definitions) -> None:
@@ -172,7 +188,7 @@ def _refuse_unknowable(defs: dg.Definitions) -> None:
 
 
 def _refuse_unanswerable(
-    asked: Container[Question], sensor: bool, schedules: Mapping[Question, str | None]
+    asked: Container[Question], sensor: bool | None, schedules: Mapping[Question, str | None]
 ) -> None:
     needs = {
         CONTRACT: "`sensor` needs the files of the migrations and the connector",
@@ -193,10 +209,11 @@ def _refuse_built_jobs(defs: dg.Definitions, feeds: Feeds) -> None:
             )
 
 
-def _report_unfed(feeds: Feeds) -> None:
-    if feeds.unfed:
-        warnings.warn(
+def _unprotected(feeds: Feeds) -> Iterator[str]:
+    if not feeds.gated:
+        yield feeds.idleness
+    elif feeds.unfed:
+        yield (
             f"These sink tables feed no asset, so cdclint blocks nothing for them: "
-            f"{', '.join(feeds.unfed)}. Give each its assets, or an empty list, in `feeds`.",
-            stacklevel=5,
+            f"{', '.join(feeds.unfed)}. Give each its assets, or an empty list, in `feeds`."
         )

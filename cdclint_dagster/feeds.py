@@ -1,7 +1,7 @@
 """Decides, from the sink DDL alone, which assets each table feeds and so which are gated."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 import dagster as dg
@@ -25,6 +25,26 @@ class Feeds:
     """For each asset to gate, the tables whose findings concern it."""
     unfed: Sequence[str]
     """The sink tables that protect no asset, and that no override accounts for."""
+    guarded: Set[dg.AssetKey]
+    """The gated assets, and those below them, which have no check but may have to wait."""
+    assets: Assets
+
+    def above(self, keys: Iterable[dg.AssetKey]) -> set[dg.AssetKey]:
+        """The gated assets at or above these."""
+        return self.gated.keys() & reach(keys, lambda key: self.assets[key].parents)
+
+    def below(self, keys: Iterable[dg.AssetKey]) -> set[dg.AssetKey]:
+        return _at_or_below(keys, self.assets)
+
+    @property
+    def idleness(self) -> str:
+        """What to tell a user whose definitions gate nothing."""
+        tables = f" ({', '.join(self.unfed)})" if self.unfed else ""
+        return (
+            "cdclint gates no asset, so a broken contract would block nothing. Name an asset, or "
+            f"one of its deps, after a sink table{tables}, or map them with "
+            'feeds={"table": ["asset"]}.'
+        )
 
 
 def plan_feeds(
@@ -47,7 +67,16 @@ def plan_feeds(
     gated = _gated(tables, assets, fed)
     gated = {key: names for key, names in gated.items() if only is None or key in only}
     covered = {name for names in gated.values() for name in names}
-    return Feeds(named, fed, gated, _unfed(tables, covered | stated.keys()))
+    guarded = {
+        key
+        for key in _at_or_below(gated, assets)
+        if assets[key].materializable and (only is None or key in only)
+    }
+    return Feeds(named, fed, gated, _unfed(tables, covered | stated.keys()), guarded, assets)
+
+
+def _at_or_below(keys: Iterable[dg.AssetKey], assets: Assets) -> set[dg.AssetKey]:
+    return set(reach(keys, lambda key: assets[key].children))
 
 
 def _known(keys: Iterable[_Key], assets: Assets) -> list[dg.AssetKey]:
@@ -90,11 +119,7 @@ def _last(tables: WarehouseTables, names: set[str]) -> set[str]:
 
 def _unfed(tables: WarehouseTables, covered: set[str]) -> list[str]:
     protected = set(reach(covered, tables.filled_from))
-    landing = [
-        name
-        for name, table in tables.by_name.items()
-        if table.kind in {"table", "queue"} and not table.filled_from and name not in protected
-    ]
+    landing = [name for name in tables.landing if name not in protected]
     stores = [name for name in tables.with_stores(landing) if name not in protected]
     return sorted(name for name in stores if not _forwards(tables, name))
 

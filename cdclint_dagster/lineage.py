@@ -8,9 +8,10 @@ from graphlib import CycleError, TopologicalSorter
 
 import dagster as dg
 
-from cdclint import Flow, Node
+from cdclint import Node, Report, Severity
 from cdclint_dagster.feeds import Assets, Feeds
 from cdclint_dagster.matching import WarehouseTables, reach
+from cdclint_dagster.snapshot import NoReport
 from cdclint_dagster.translator import CdcLintTranslator
 
 SINK_GROUP = "cdc_sink_tables"
@@ -26,19 +27,28 @@ class UpstreamSpecs:
     """For the user's assets, the nodes that lie just above each."""
     looks: Mapping[dg.AssetKey, dg.AssetSpec]
     """For an asset that stands for a sink table, the node that the table would have had."""
+    whole: bool
+    """False if a fault keeps some sink table from being drawn below its source table."""
 
 
 def draw(
-    flows: Sequence[Flow],
+    report: Report | NoReport | None,
     tables: WarehouseTables,
     feeds: Feeds,
-    assets: Assets,
     translator: CdcLintTranslator,
 ) -> UpstreamSpecs:
     """Edges start only at added nodes, so no two of the user's assets become related."""
     nodes: dict[dg.AssetKey, dg.AssetSpec] = {}
     parents: dict[dg.AssetKey, set[dg.AssetKey]] = defaultdict(set)
     looks = {}
+    at_fault = _at_fault(report, tables)
+    # A broken connector may give a topic another name than the one that the sink DDL reads.
+    read = {name: tables.by_name[name].topics for name in at_fault if tables.by_name[name].topics}
+    flows = [
+        flow
+        for flow in (report.flows if isinstance(report, Report) else ())
+        if flow.topic.name in read.get(flow.sink.name, [flow.topic.name])
+    ]
 
     def add(spec: dg.AssetSpec) -> dg.AssetKey:
         return nodes.setdefault(spec.key, spec).key
@@ -49,6 +59,13 @@ def draw(
         parents[topic].add(add(_spec(flow.source, *_SOURCE, translator)))
         above[flow.sink.name].add(topic)
     sinks = {flow.sink.name: flow.sink for flow in flows}
+    untraced = [name for name in at_fault if name not in sinks]
+    for name in untraced:
+        table = tables.by_name[name]
+        sinks[name] = _node(tables, name)
+        for topic_name in table.topics:
+            node = Node(name=topic_name, system="kafka", columns={}, location=table.location)
+            above[name].add(add(_spec(node, *_TOPIC, translator)))
 
     def standing_in(name: str) -> list[dg.AssetKey]:
         return [key for key in feeds.fed.get(name, ()) if key in feeds.named[name]]
@@ -68,13 +85,22 @@ def draw(
         looks.update(dict.fromkeys(standing_in(name), spec))
         if not standing_in(name):
             parents[add(spec)] |= above[name]
-        for key in _topmost(feeds.fed.get(name, ()), assets):
+        for key in _topmost(feeds.fed.get(name, ()), feeds.assets):
             parents[key] |= above[name] if standing_in(name) else {spec.key}
     _break_cycles(parents)
     linked = [
         spec.merge_attributes(deps=sorted(parents.pop(key, ()))) for key, spec in nodes.items()
     ]
-    return UpstreamSpecs(linked, parents, looks)
+    return UpstreamSpecs(linked, parents, looks, not untraced)
+
+
+def _at_fault(report: Report | NoReport | None, tables: WarehouseTables) -> list[str]:
+    """The tables where messages land that an error concerns, or all if the lint cannot run."""
+    if not isinstance(report, Report):
+        return tables.landing if report else []
+    errors = (each for each in report.findings if each.severity is Severity.ERROR)
+    concerned = {impact.table for each in errors for impact in each.impacts}
+    return [name for name in tables.landing if name in concerned]
 
 
 def _node(tables: WarehouseTables, name: str) -> Node:

@@ -9,19 +9,21 @@ from typing import Any
 import dagster as dg
 
 from cdclint_dagster import private_api
-from cdclint_dagster.feeds import Assets
+from cdclint_dagster.feeds import Assets, Feeds
 from cdclint_dagster.lineage import SINK_GROUP, UpstreamSpecs
 from cdclint_dagster.matching import reach
+from cdclint_dagster.retries import asks_once, retrying
 
 _STUB_MARK = "dagster/auto_created_stub_asset"
 
 
 class Links:
-    def __init__(self, lineage: UpstreamSpecs, assets: Assets, defs: dg.Definitions) -> None:
+    def __init__(self, lineage: UpstreamSpecs, feeds: Feeds, defs: dg.Definitions) -> None:
         self._lineage = lineage
-        self._assets = assets
+        self._assets = feeds.assets
+        self._guarded = feeds.guarded
         self._defaults = private_api.default_conditions(defs)
-        self._watched = _watched(assets, defs, self._defaults)
+        self._watched = _watched(feeds.assets, defs, self._defaults)
 
     def stubs(self) -> list[dg.AssetSpec]:
         """Specs for the sink tables that are only named as dependencies, such as dbt's sources."""
@@ -33,10 +35,15 @@ class Links:
             return self._linked(definition)
         if isinstance(definition, dg.AssetsDefinition):
             specs = list(definition.specs)
-            linked = [self._linked(spec) for spec in specs]
+            linked = [self._retried(self._linked(spec)) for spec in specs]
             if any(new is not old for new, old in zip(linked, specs, strict=True)):
                 return private_api.with_specs(definition, linked)
         return definition
+
+    def _retried(self, spec: dg.AssetSpec) -> dg.AssetSpec:
+        if spec.key not in self._guarded or not asks_once(spec):
+            return spec
+        return spec.replace_attributes(automation_condition=retrying(spec.automation_condition))
 
     def _linked(self, spec: dg.AssetSpec) -> dg.AssetSpec:
         added = self._lineage.parents.get(spec.key, set()) - {dep.asset_key for dep in spec.deps}

@@ -44,6 +44,12 @@ class WarehouseTables:
             for source in table.filled_from:
                 self._fills[source].append(table.name)
 
+    @property
+    def landing(self) -> list[str]:
+        """The tables that no view fills, which is where messages must land."""
+        stored = (table for table in self.by_name.values() if table.kind in {"table", "queue"})
+        return [table.name for table in stored if not table.filled_from]
+
     def fills(self, name: str) -> Sequence[str]:
         return self._fills.get(name, ())
 

@@ -22,9 +22,11 @@ if TYPE_CHECKING:
 
 AssetJob: TypeAlias = "UnresolvedAssetJobDefinition"
 
+_NEWEST_TESTED = "1.13.35"
 _MOST_RESULTS = 100
 _NEEDED_IN_A_RUN = (
     "dagster:AssetsDefinition.subset_for",
+    "dagster:AssetsDefinition.node_keys_by_output_name",
     "dagster:DagsterInstance.get_latest_asset_check_evaluation_record",
     "dagster:JobDefinition.asset_layer",
     "dagster:OpExecutionContext.consume_events",
@@ -33,8 +35,8 @@ _NEEDED_IN_A_RUN = (
     "dagster._core.definitions.assets.job.asset_layer:AssetLayer.executable_asset_keys",
     "dagster._core.definitions.assets.job.asset_layer:AssetLayer.get_op_output_handle",
     "dagster._core.execution.plan.compute_generator:validate_and_coerce_op_result_to_iterator",
-    "dagster._core.storage.event_log.base:EventLogStorage.get_asset_check_execution_history",
 )
+"""The event log's classes are left out: importing them, with SQLAlchemy, would slow every load."""
 
 
 @contextmanager
@@ -44,8 +46,9 @@ def _as_known() -> Iterator[None]:
     except (ImportError, AttributeError, TypeError) as error:
         raise dg.DagsterInvalidDefinitionError(
             f"cdclint cannot gate assets on Dagster {dg.__version__}, whose internals differ from "
-            f"those of 1.13 ({error}). Install dagster>=1.13,<1.14, or call cdc.require(context) "
-            "at the top of each asset instead."
+            f"those of {_NEWEST_TESTED} ({error}). Upgrade cdclint, install "
+            f"'dagster<={_NEWEST_TESTED}', or call cdc.require(context) at the top of each asset "
+            "instead."
         ) from error
 
 
@@ -130,6 +133,12 @@ def built_jobs(defs: dg.Definitions) -> list[dg.JobDefinition]:
     return [job for job in jobs if isinstance(job, dg.JobDefinition)]
 
 
+@_as_known()
+def ops_in_built_jobs(defs: dg.Definitions) -> set[str]:
+    return {node.name for job in built_jobs(defs) for node in job.all_node_defs}
+
+
+@_as_known()
 def assets_in_job(job: dg.JobDefinition) -> set[dg.AssetKey]:
     return set(job.asset_layer.executable_asset_keys)
 
@@ -170,6 +179,8 @@ def _put_gate(op: dg.OpDefinition, gate: Gate) -> None:
         op._compute_fn = DecoratedOpFunction(behind_gate(function.decorated_fn, gate, _events))
     else:
         op._compute_fn = behind_gate(function, gate, _events)
+    if op.compute_fn is function:
+        raise AttributeError("an op no longer runs its _compute_fn")
 
 
 class GatedCopies:
@@ -225,6 +236,7 @@ def _invocations(graph: Any) -> dict[dg.NodeInvocation, Any]:
     return {**graph.dependencies, **{node: {} for node in implied}}
 
 
+@_as_known()
 def _events(result: Any) -> Iterator[Any]:
     from dagster._core.execution.plan.compute_generator import (
         validate_and_coerce_op_result_to_iterator,
@@ -234,6 +246,7 @@ def _events(result: Any) -> Iterator[Any]:
     return validate_and_coerce_op_result_to_iterator(result, context, context.op_def.output_defs)
 
 
+@_as_known()
 def assets_served(context: dg.OpExecutionContext) -> set[dg.AssetKey]:
     """The selected assets that the running op helps to compute."""
     asset = context.assets_def
@@ -244,6 +257,15 @@ def assets_served(context: dg.OpExecutionContext) -> set[dg.AssetKey]:
     return {key for key in asset.keys if key in keys} if keys else set(asset.keys)
 
 
+@_as_known()
+def asset_outputs(context: dg.OpExecutionContext) -> dict[str, dg.AssetKey]:
+    """By output name, every asset of the running op, whether or not it is selected."""
+    asset = context.assets_def
+    is_op = isinstance(asset.node_def, dg.OpDefinition)
+    return dict(asset.node_keys_by_output_name) if is_op else {}
+
+
+@_as_known()
 def evaluates(context: dg.OpExecutionContext, check: dg.AssetCheckKey) -> bool:
     """Whether one of the run's steps has this check as an output."""
     layer, steps = context.job_def.asset_layer, context.run.step_keys_to_execute
@@ -252,6 +274,7 @@ def evaluates(context: dg.OpExecutionContext, check: dg.AssetCheckKey) -> bool:
     return steps is None or str(layer.get_op_output_handle(check).node_handle) in steps
 
 
+@_as_known()
 def recorded(
     context: dg.OpExecutionContext, check: dg.AssetCheckKey
 ) -> dg.AssetCheckEvaluation | None:
@@ -261,8 +284,9 @@ def recorded(
     return found if isinstance(found, dg.AssetCheckEvaluation) else None  # Else only planned.
 
 
+@_as_known()
 def completed(
-    context: dg.OpExecutionContext, check: dg.AssetCheckKey
+    context: dg.OpExecutionContext, check: dg.AssetCheckKey, most: int = _MOST_RESULTS
 ) -> list[tuple[float, dg.AssetCheckEvaluation]]:
     """The check's recent results from any run, each with its time, the latest first."""
     from dagster._core.storage.asset_check_execution_record import (
@@ -270,15 +294,17 @@ def completed(
     )
 
     storage = context.instance.event_log_storage
-    records = storage.get_asset_check_execution_history(check, _MOST_RESULTS, status=STATUSES)
+    records = storage.get_asset_check_execution_history(check, most, status=STATUSES)
     found = ((record.create_timestamp, record.evaluation) for record in records)
     return [(at, each) for at, each in found if isinstance(each, dg.AssetCheckEvaluation)]
 
 
+@_as_known()
 def take_logged(context: dg.OpExecutionContext) -> list[Any]:
     return list(context.consume_events())
 
 
+@_as_known()
 def can_narrow(context: dg.OpExecutionContext) -> bool:
     """Whether the op's function has promised to compute only what its context selects."""
     asset, function = context.assets_def, context.op_def.compute_fn
@@ -286,6 +312,7 @@ def can_narrow(context: dg.OpExecutionContext) -> bool:
     return asset.can_subset and isinstance(asset.node_def, dg.OpDefinition) and reads_selection
 
 
+@_as_known()
 def narrow(context: dg.OpExecutionContext, held: Collection[dg.AssetKey]) -> None:
     """Take assets out of the running step's selection. Every view of the context follows this."""
     asset = context.assets_def
@@ -296,6 +323,14 @@ def narrow(context: dg.OpExecutionContext, held: Collection[dg.AssetKey]) -> Non
     outputs = {*subset.keys_by_output_name, *subset.check_specs_by_output_name}
     overrides = {"assets_def": subset, "selected_output_names": outputs}
     context.__class__ = type("NarrowedContext", (type(context),), overrides)
+    if not context.selected_asset_keys.isdisjoint(held):
+        raise AttributeError("a step's selection can no longer be narrowed")
+
+
+@_as_known()
+def has_part(condition: Any, label: str) -> bool:
+    """Whether a condition, or a part of it that speaks of the same asset, has this label."""
+    return condition.get_label() == label or any(has_part(c, label) for c in condition.children)
 
 
 @_as_known()
@@ -332,18 +367,30 @@ def default_conditions(defs: dg.Definitions) -> list[Any]:
     return [condition for condition in found if condition is not None]
 
 
+def _place(decl: Any) -> Any:
+    """Earlier releases call a component's location its path."""
+    return decl.loc if hasattr(decl, "loc") else decl.path
+
+
+@_as_known()
+def build_defs(context: Any, location: Any) -> dg.Definitions:
+    build = context.build_defs if hasattr(context, "build_defs") else context.build_defs_at_path
+    defs: dg.Definitions = build(location)
+    return defs
+
+
 @_as_known()
 def other_components(context: dg.ComponentLoadContext) -> list[tuple[Any, list[type]]]:
     """The largest parts of the tree that do not hold the component being built.
 
-    Each is a location for `context.build_defs`, with the types of the components in it.
+    Each is a location for `build_defs`, with the types of the components in it.
     """
-    others, own = [], context.component_loc
+    others, own = [], _place(context.component_decl)
     pending = list(context.component_tree.find_root_decl().iterate_child_component_decls())
     for decl in pending:
         inside = list(decl.iterate_all_component_decls())
-        if all(each.loc != own for each in inside):
-            others.append((decl.loc, [each.component_type for each in inside]))
+        if all(_place(each) != own for each in inside):
+            others.append((_place(decl), [each.component_type for each in inside]))
         else:
             pending += decl.iterate_child_component_decls()
     return others
@@ -352,10 +399,10 @@ def other_components(context: dg.ComponentLoadContext) -> list[tuple[Any, list[t
 @_as_known()
 def post_processed_later(context: dg.ComponentLoadContext) -> bool:
     """Whether the `defs.yaml` of a folder around the component being built may change assets."""
-    own = context.component_loc
+    own = _place(context.component_decl)
     return any(
-        decl.loc != own
+        _place(decl) != own
         and getattr(getattr(decl, "component_file_model", None), "post_processing", None)
-        and any(each.loc == own for each in decl.iterate_all_component_decls())
+        and any(_place(each) == own for each in decl.iterate_all_component_decls())
         for decl in context.component_tree.find_root_decl().iterate_all_component_decls()
     )

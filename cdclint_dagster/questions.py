@@ -16,6 +16,12 @@ class Question:
     """What the check's headline speaks of."""
     broken: str
     sound: str
+    in_every_run: bool = True
+    """False for one that costs too much, and is asked only in a run of checks alone."""
+
+    def holds(self, block_on_rows: bool) -> bool:
+        """Whether a failed check holds its asset back."""
+        return self.in_every_run or block_on_rows
 
 
 CONTRACT = Question(
@@ -52,5 +58,6 @@ ROWS = Question(
     subject="The comparison of rows",
     broken="The warehouse's rows differ from the source's.",
     sound="The warehouse has the source's rows.",
+    in_every_run=False,
 )
 QUESTIONS = (CONTRACT, LIVE, ROWS)

@@ -9,13 +9,14 @@ from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from cdclint import InputError, Location, Project, Report, WarehouseTable
 from cdclint_dagster.matching import WarehouseTables
-from cdclint_dagster.questions import CONTRACT, LIVE, QUESTIONS, ROWS, Question
+from cdclint_dagster.questions import CONTRACT, LIVE, QUESTIONS, Question
 from cdclint_dagster.snapshot import NoReport, Snapshot, attempt, current_snapshot
 from cdclint_dagster.verdicts import Blocking, Verdicts, failure
 from cdclint_dagster.wrapping import running_context
 
 _ADDRESSES = ("source_url", "connect_url", "warehouse_url", "kafka_url")
-_OWN = ("connector", "branch_fail_on", "block_by_column", "block_unreachable", "block_on_rows")
+_BLOCKING = ("block_by_column", "block_unreachable", "block_on_rows", "block_downstream")
+_OWN = ("connector", "branch_fail_on", *_BLOCKING)
 """The options that `Project` does not take."""
 
 
@@ -38,6 +39,7 @@ class CdcLintOptions(dg.Config):
     debezium_version: str | None = Field(None, description="Such as 3.6.")
     clickhouse_version: str | None = Field(None, description="Such as 26.11.")
     variables: dict[str, str] = Field({}, description="Values for ${NAME} in the files.")
+    env_files: list[str] = Field([], description="Files of NAME=VALUE lines, for ${NAME}.")
     base: str | None = Field(None, description="The git ref that the diff rules compare with.")
     baseline: str | None = Field(None, description="A file of accepted findings.")
     disable: list[str] = Field([], description="Rules to turn off.")
@@ -59,6 +61,9 @@ class CdcLintOptions(dg.Config):
     settle: str | None = Field(None, description="The wait before rows are compared again.")
     block_unreachable: bool = Field(False, description="Block while a system cannot be reached.")
     block_on_rows: bool = Field(False, description="Block while the last cdc_rows check is red.")
+    block_downstream: bool = Field(
+        False, description="Block all below a blocked asset, even in a run that leaves it out."
+    )
 
 
 class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions):
@@ -91,7 +96,7 @@ class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions
         Without `tables`, those are the tables that its assets, or their dependencies, are named
         after.
         """
-        outcomes = {each: ask(self, each) for each in questions(self) if each is not ROWS}
+        outcomes = {each: ask(self, each) for each in questions(self) if each.in_every_run}
         tables = [tables] if isinstance(tables, str) else tables
         specs = context.assets_def.specs if context.has_assets_def else ()
         selected = [spec for spec in specs if spec.key in context.selected_asset_keys]
@@ -133,10 +138,9 @@ def _reads(
 
 
 def _near(warehouse: WarehouseTables, spec: dg.AssetSpec) -> list[str]:
-    upstream = [
-        table for dep in spec.deps for table in warehouse.behind(dep.asset_key, dep.metadata)
-    ]
-    return [*warehouse.behind(spec.key, spec.metadata), *upstream]
+    # A dependency has metadata only in later releases of Dagster.
+    deps = ((dep.asset_key, getattr(dep, "metadata", {})) for dep in spec.deps)
+    return [name for each in ((spec.key, spec.metadata), *deps) for name in warehouse.behind(*each)]
 
 
 def project_arguments(cdc: CdcLintResource) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import dagster as dg
 from cdclint import Finding, Report, Severity
 from cdclint_dagster.figures import SOURCE_ROWS, figures
 from cdclint_dagster.matching import WarehouseTables
-from cdclint_dagster.questions import CONTRACT, ROWS, Question
+from cdclint_dagster.questions import CONTRACT, Question
 from cdclint_dagster.snapshot import NoReport
 
 PIPELINE_KEY = dg.AssetKey(["cdc", "pipeline"])
@@ -58,8 +58,9 @@ class _Entry:
         lines = [f"{finding.severity} {finding.rule} {finding.location}", finding.message]
         if finding.fix:
             lines.append(f"fix: {finding.fix}")
-        if self.fails and self.holds and self.assets:
-            lines.append(f"holds back: {listed(self.assets)}")
+        if self.assets:
+            effect = "holds back" if self.fails and self.holds else "affects"
+            lines.append(f"{effect}: {listed(self.assets)}")
         return "\n".join(lines).replace("\n", "\n  ")
 
 
@@ -103,7 +104,7 @@ class Verdict:
 
 def is_blocking(question: Question, key: dg.AssetKey) -> bool:
     """Whether the asset's children wait for the check. Ordinary runs do not compare rows."""
-    return key != PIPELINE_KEY and question is not ROWS
+    return key != PIPELINE_KEY and question.in_every_run
 
 
 class Verdicts:
@@ -113,12 +114,10 @@ class Verdicts:
         outcome: Report | NoReport,
         gated: Mapping[dg.AssetKey, Collection[str]],
         blocking: Blocking,
-        unfed: Sequence[str] = (),
     ) -> None:
         self._question = question
         self._outcome = outcome
         self._blocking = blocking
-        self._unfed = unfed
         self._entries: dict[dg.AssetKey, list[_Entry]] = defaultdict(list)
         self._tables = WarehouseTables(outcome.tables if isinstance(outcome, Report) else ())
         # A server gives every table its database, which the DDL may leave off.
@@ -128,7 +127,7 @@ class Verdicts:
             else {key: self._tables.as_served(names) for key, names in gated.items()}
         )
         if isinstance(outcome, Report):
-            holds = question is not ROWS or blocking.on_rows
+            holds = question.holds(blocking.on_rows)
             for entry in _entries(outcome, self._gated, blocking.by_column, holds):
                 for key in entry.assets or [PIPELINE_KEY]:
                     self._entries[key].append(entry)
@@ -152,16 +151,12 @@ class Verdicts:
         broken = any(entry.fails for entry in shown)
         warned = any(entry.finding.severity is not Severity.INFO for entry in shown)
         measured = figures(report, self._tables, tables)
-        uncompared = question is ROWS and bool(tables) and SOURCE_ROWS not in measured
+        uncompared = not question.in_every_run and bool(tables) and SOURCE_ROWS not in measured
         partial = bool(shown) or uncompared
         headline = self._headline(key, broken=broken, warned=warned, partial=partial)
-        skipped = question is CONTRACT and not report.base
-        remarks = ["The diff rules were skipped: no base to compare with."] if skipped else []
-        details = _texts(shown, question)
-        if key == PIPELINE_KEY and self._unfed:
-            details.append(f"sink tables that feed no asset: {', '.join(self._unfed)}")
         metadata = _metadata(report, entries, question) | measured
-        return Verdict(question, key, broken, warned, headline, details, remarks, metadata)
+        details = _texts(shown, question)
+        return Verdict(question, key, broken, warned, headline, details, metadata=metadata)
 
     def _unchecked(self, key: dg.AssetKey, reason: str, blocks: bool) -> Verdict:
         headline = f"{self._question.subject} could not be checked."
@@ -230,7 +225,7 @@ def _wrapped(text: str) -> str:
     """A fix's later lines hold commands, which a line break would change."""
     lines, in_fix = [], False
     for line in text.splitlines():
-        in_fix = in_fix and not line.startswith("  holds back: ")
+        in_fix = in_fix and not line.startswith(("  holds back: ", "  affects: "))
         lines.append(line if in_fix else _WRAPPER.fill(line))
         in_fix = in_fix or line.startswith("  fix: ")
     return "\n".join(lines)
@@ -241,10 +236,13 @@ def listed(keys: Sequence[dg.AssetKey]) -> str:
     return names if len(keys) <= _MOST_SHOWN else f"{names} and {len(keys) - _MOST_SHOWN} more"
 
 
-def failure(broken: Sequence[Verdict], held: Iterable[dg.AssetKey] = ()) -> dg.Failure:
+def failure(broken: Sequence[Verdict], held: Iterable[dg.AssetKey] | None = None) -> dg.Failure:
     """Fails a step. A retry would come to the same verdict, so none is allowed."""
-    keys = sorted({*held, *(verdict.key for verdict in broken)} - {PIPELINE_KEY})
-    blocked = f" Blocked: {listed(keys)}." if keys else ""
+    causes = {verdict.key for verdict in broken} - {PIPELINE_KEY}
+    keys = sorted(causes if held is None else held)
+    above = sorted(causes.difference(keys))
+    below = f", below {listed(above)}" if above else ""
+    blocked = f" Blocked: {listed(keys)}{below}." if keys else ""
     details = dict.fromkeys(text for verdict in broken for text in verdict.details)
     description = "\n\n".join([broken[0].headline + blocked, *details])
     return dg.Failure(description, allow_retries=False)

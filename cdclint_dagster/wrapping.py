@@ -11,11 +11,12 @@ import dagster as dg
 
 @dataclass(frozen=True, slots=True)
 class BlockedAssets:
-    failure: dg.Failure
+    failure: dg.Failure | None
+    """None where the run did not select the step's blocked assets."""
     logged: Sequence[Any]
     """The gate's events. A run's result lacks those that a step does not yield before it fails."""
-    partial: bool
-    """Whether the function still runs, for the assets that are left in its selection."""
+    screen: Callable[[Any], Any] | None
+    """Where the function still runs for its other assets, what each of its events must pass."""
 
 
 Function = Callable[..., Any]
@@ -32,13 +33,14 @@ def behind_gate(function: Function, gate: Gate, events: Events) -> Function:
 
     def then_fail(block: BlockedAssets, result: Any) -> Iterator[Any]:
         yield from block.logged
-        if block.partial:
-            yield from events(result)
-        raise block.failure
+        if block.screen:
+            yield from map(block.screen, events(result))
+        if block.failure:
+            raise block.failure
 
     def plain(*args: Any, **kwargs: Any) -> Any:
         block = _pass_through(gate)
-        result = function(*args, **kwargs) if not block or block.partial else None
+        result = function(*args, **kwargs) if not block or block.screen else None
         return then_fail(block, result) if block else result
 
     def generator(*args: Any, **kwargs: Any) -> Iterator[Any]:
@@ -46,17 +48,17 @@ def behind_gate(function: Function, gate: Gate, events: Events) -> Function:
 
     async def coroutine(*args: Any, **kwargs: Any) -> Any:
         block = _pass_through(gate)
-        result = await function(*args, **kwargs) if not block or block.partial else None
+        result = await function(*args, **kwargs) if not block or block.screen else None
         return then_fail(block, result) if block else result
 
     async def async_generator(*args: Any, **kwargs: Any) -> AsyncIterator[Any]:
         block = _pass_through(gate)
         for event in block.logged if block else ():
             yield event
-        if not block or block.partial:
+        if not block or block.screen:
             async for event in function(*args, **kwargs):
-                yield event
-        if block:
+                yield block.screen(event) if block and block.screen else event
+        if block and block.failure:
             raise block.failure
 
     shapes: list[tuple[Callable[[Any], bool], Function]] = [

@@ -236,6 +236,46 @@ def test_a_subsettable_step_that_cannot_see_its_selection_is_stopped_whole(shop,
     assert shop.ran() == []
 
 
+@pytest.mark.parametrize(
+    ("event", "selection"),
+    [
+        (dg.MaterializeResult, []),
+        (dg.MaterializeResult, ["ages"]),
+        (dg.AssetMaterialization, ["ages"]),
+    ],
+)
+def test_a_step_that_ignores_its_selection_fails_and_says_why(shop, instance, event, selection):
+    @dg.multi_asset(specs=SPECS, can_subset=True)
+    def models(context: dg.AssetExecutionContext):
+        yield dg.MaterializeResult(asset_key="ages")
+        yield event(asset_key="revenue")
+        shop.note("forecast")
+
+    result = materialize(shop.gated(models), instance, *selection)
+
+    assert "yielded revenue, which is blocked" in failures(result)["models"]
+    assert [each.asset_key.path for each in result.get_asset_materialization_events()] == [["ages"]]
+    assert shop.ran() == []
+
+
+def test_a_step_that_returns_a_blocked_output_does_not_store_it(shop, instance):
+    @dg.multi_asset(outs={"orders": dg.AssetOut(), "customers": dg.AssetOut()}, can_subset=True)
+    def tables(context: dg.AssetExecutionContext):
+        return 1, 2
+
+    result = materialize(shop.gated(tables), instance)
+
+    assert "yielded orders, which is blocked" in failures(result)["tables"]
+    assert result.get_asset_materialization_events() == []
+
+
+def test_the_healthy_part_of_a_step_selected_alone_succeeds(shop, instance):
+    models = dg.multi_asset(specs=SPECS, can_subset=True)(returning(shop))
+
+    assert materialize(shop.gated(models), instance, "ages").success
+    assert shop.ran() == ["ages"]
+
+
 def test_a_gated_asset_can_still_be_called_in_a_unit_test(shop):
     defs = shop.gated(*shop.assets())
 

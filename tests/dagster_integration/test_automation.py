@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 import dagster as dg
 import pytest
 
-from tests.dagster_integration.shop import check_of, materialize
+from cdclint_dagster import with_cdc_contracts
+from tests.dagster_integration.shop import check_of, execute, materialize
 
 Condition = dg.AutomationCondition
 CONDITIONS = {
@@ -53,6 +54,7 @@ def test_an_asset_is_requested_exactly_as_it_was_without_contracts(shop, instanc
 def test_an_eager_asset_is_drawn_below_its_topic_and_blocked_when_requested(shop, instance):
     orders = shop.asset("orders", deps=["clock"], automation_condition=Condition.eager())
     defs = shop.gated(dg.AssetSpec("clock"), orders, shop.asset("customers"))
+    assert len(defs.resolve_asset_graph().get(orders.key).parent_keys) == 2
     cursor = dg.evaluate_automation_conditions(defs, instance).cursor
     instance.report_runless_asset_event(dg.AssetMaterialization("clock"))
 
@@ -60,6 +62,40 @@ def test_an_eager_asset_is_drawn_below_its_topic_and_blocked_when_requested(shop
     materialize(defs, instance, "orders")
 
     assert tick.get_num_requested(orders.key) == 1
-    assert len(defs.resolve_asset_graph().get(orders.key).parent_keys) == 2
     assert shop.ran() == []
     assert not check_of(instance, "orders").passed
+
+
+@pytest.mark.parametrize(
+    ("fix", "partition"), [("mend", None), ("warn", None), ("mend", "north")], ids=str
+)
+def test_an_eager_asset_is_requested_once_more_after_the_fix(shop, instance, fix, partition):
+    regions = partition and dg.StaticPartitionsDefinition([partition, "south"])
+    automated = {"deps": ["clock"], "automation_condition": Condition.eager()}
+    orders = shop.asset("orders", partitions_def=regions, **automated)
+    defs = shop.gated(dg.AssetSpec("clock"), orders, shop.asset("customers", **automated))
+    sensor, cursors = defs.resolve_sensor_def("cdclint_files_changed"), {}
+
+    def tick():
+        """What the daemon does: runs the sensor, and then asks the conditions."""
+        watched = sensor.evaluate_tick(dg.build_sensor_context(cursor=cursors.get("files")))
+        for _ in watched.run_requests:
+            execute(defs.resolve_job_def(sensor.job_name), instance)
+        asked = dg.evaluate_automation_conditions(defs, instance, cursor=cursors.get("assets"))
+        cursors.update(files=watched.cursor, assets=asked.cursor)
+        return asked.total_requested
+
+    instance.report_runless_asset_event(dg.AssetMaterialization("clock"))
+    materialize(defs, instance, "orders", partition_key=partition)
+    while_broken = [tick(), tick()]
+    getattr(shop, fix)()
+
+    assert sensor.default_status is dg.DefaultSensorStatus.RUNNING
+    assert (while_broken, [tick(), tick()]) == ([0, 0], [1, 0])
+
+
+@pytest.mark.parametrize(("condition", "sensor"), [("on_cron", None), ("eager", False)])
+def test_the_sensor_is_left_out_where_it_is_needless_or_refused(shop, condition, sensor):
+    assets = shop.assets(automation_condition=CONDITIONS[condition])
+
+    assert not with_cdc_contracts(dg.Definitions(assets), shop.resource(), sensor=sensor).sensors

@@ -50,6 +50,14 @@ def test_a_diff_warning_blocks_in_a_branch_deployment_only(
     assert "hunter2" not in repr(check)
 
 
-def test_with_no_base_the_check_says_that_the_diff_rules_were_skipped(instance, deploy):
+def test_with_no_base_asked_for_the_check_says_nothing_of_the_diff_rules(instance, deploy):
     assert materialize(deploy(), instance, "revenue").success
-    assert SKIPPED in check_of(instance, "revenue").description
+    assert SKIPPED not in check_of(instance, "revenue").description
+
+
+def test_a_base_that_cannot_be_read_is_said_to_skip_the_diff_rules(shop, instance):
+    cdc = shop.resource(base="nowhere", disable=["schema-before-connector"])
+
+    materialize(shop.gated(*shop.assets(), cdc=cdc), instance, "ages")
+
+    assert SKIPPED in check_of(instance, "ages").description

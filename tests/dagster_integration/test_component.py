@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from inspect import signature
 
 import dagster as dg
 import pytest
@@ -69,7 +70,9 @@ def load(shop, monkeypatch):
     def loaded(**attributes):
         component = {"type": COMPONENT, "attributes": attributes}
         shop.write("site_defs/defs/cdc/defs.yaml", json.dumps(component))
-        return dg.load_from_defs_folder(path_within_project=shop.root)
+        # The argument is project_root in the oldest releases, and path_within_project later.
+        argument = next(iter(signature(dg.load_from_defs_folder).parameters))
+        return dg.load_from_defs_folder(**{argument: shop.root})
 
     yield loaded
     for name in [name for name in sys.modules if name.startswith("site_defs")]:
@@ -108,7 +111,7 @@ def test_the_component_gates_its_siblings_and_their_schedules(shop, load, instan
 def test_an_asset_made_eager_by_post_processing_is_requested_and_gated(
     shop, load, instance, folder
 ):
-    eager = {"attributes": {"automation_condition": "{{ dg.AutomationCondition.eager() }}"}}
+    eager = {"attributes": {"automation_condition": "{{ automation_condition.eager() }}"}}
     settings = {"type": "dagster.DefsFolderComponent", "post_processing": {"assets": [eager]}}
     shop.write(f"site_defs/{folder}/defs.yaml", json.dumps(settings))
     defs = load(feeds={"orders": ["sales"]})

@@ -8,7 +8,9 @@ import pytest
 from cdclint_dagster import CdcLintResource, CdcLintTranslator, private_api, with_cdc_contracts
 from tests.dagster_integration.shop import RULE, check_of, checked_keys, failures, materialize
 
-pytestmark = pytest.mark.filterwarnings("ignore:These sink tables feed no asset")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:These sink tables feed no asset", "ignore:cdclint gates no asset"
+)
 Refused = dg.DagsterInvalidDefinitionError
 
 
@@ -196,6 +198,14 @@ def test_a_dagster_whose_internals_moved_is_refused_at_load(shop, monkeypatch):
         shop.gated(*shop.assets())
 
 
+def test_a_private_call_that_fails_only_in_a_run_still_stops_the_asset(shop, instance, monkeypatch):
+    defs = shop.gated(*shop.assets())
+    monkeypatch.setattr(dg.DagsterInstance, "get_latest_asset_check_evaluation_record", None)
+
+    assert "internals differ" in str(materialize(defs, instance, "revenue").all_events)
+    assert shop.ran() == []
+
+
 def test_sources_and_topics_are_drawn_upstream_with_kinds_and_columns(shop):
     defs = gated(shop, *shop.assets())
     drawn, key = [], "orders"
@@ -210,6 +220,22 @@ def test_sources_and_topics_are_drawn_upstream_with_kinds_and_columns(shop):
         ("cdc/kafka/shop.public.orders", "kafka", ["id", "__deleted"]),
         ("cdc/postgres/public.orders", "postgres", ["id", "total"]),
     ]
+
+
+@pytest.mark.parametrize(
+    "connector", ["{", '{"connector.class": "io.debezium.connector.postgresql.PostgresConnector"}']
+)
+def test_a_load_with_a_broken_connector_draws_what_the_sink_ddl_gives(shop, instance, connector):
+    shop.write("connector.json", connector)
+
+    with pytest.warns(UserWarning, match="could not draw.*reload"):
+        defs = gated(shop, *shop.assets())
+
+    assert parents(defs, "orders") == {"cdc/clickhouse/kafka_orders"}
+    assert parents(defs, "cdc/clickhouse/kafka_orders") == {"cdc/kafka/shop.public.orders"}
+    shop.mend()
+    assert materialize(defs, instance, "revenue").success
+    assert "reload the code location" in check_of(instance, "revenue").description
 
 
 def test_a_replica_is_drawn_apart_from_its_source_table(shop):

@@ -87,6 +87,7 @@ def test_a_warning_is_amber_and_blocks_nothing(shop, instance):
     check = check_of(instance, "revenue")
     assert (check.passed, check.severity) == (False, dg.AssetCheckSeverity.WARN)
     assert "sink-column-unknown" in check.description
+    assert "affects: revenue" in check.description
 
 
 def test_a_contract_that_was_checked_only_in_part_says_so(shop, instance):
@@ -127,6 +128,7 @@ def test_an_error_about_the_connector_blocks_all_that_it_feeds(shop, instance):
     assert "connector-invalid" in check_of(instance, "ages").description
 
 
+@pytest.mark.filterwarnings("ignore:cdclint could not draw")
 @pytest.mark.parametrize("before_load", [True, False])
 def test_a_lint_that_cannot_run_blocks_with_its_reason(shop, instance, before_load):
     shop.mend()
@@ -142,6 +144,7 @@ def test_a_lint_that_cannot_run_blocks_with_its_reason(shop, instance, before_lo
     assert "hunter2" not in description
 
 
+@pytest.mark.filterwarnings("ignore:cdclint could not draw")
 def test_a_crash_in_the_lint_blocks_without_repeating_its_text(shop, instance, monkeypatch):
     def crash(self):
         raise KeyError("hunter2")
@@ -183,6 +186,30 @@ def test_a_finding_that_concerns_no_asset_fails_the_checks_job_alone(shop, insta
     assert RULE in description
     assert "feed no asset: orders" in description
     assert not execute(defs.resolve_job_def("cdclint_checks"), instance).success
+
+
+def test_gating_no_asset_is_said_at_load_and_fails_the_checks_job(shop, instance):
+    shop.mend()
+    with pytest.warns(UserWarning, match="gates no asset.*customers, orders.*feeds="):
+        defs = shop.gated(shop.asset("unrelated"))
+
+    reason = failures(execute(defs.resolve_job_def("cdclint_checks"), instance))
+
+    assert "feeds=" in reason["cdclint_contracts"]
+    assert not check_of(instance, "cdc/pipeline").passed
+    assert materialize(defs, instance, "unrelated").success
+
+
+@pytest.mark.parametrize(
+    "merge", ["(currentDatabase(), '^raw')", "('default', 'raw$')", "(REGEXP('^def'), 'raw')"]
+)
+def test_an_asset_on_a_merge_table_over_the_broken_one_is_blocked(shop, instance, merge):
+    ddl = (shop.root / "sink/orders.sql").read_text().replace(" orders ", " raw ")
+    shop.write("sink/orders.sql", f"{ddl}CREATE TABLE orders AS raw ENGINE = Merge{merge};")
+
+    materialize(shop.gated(*shop.assets()), instance)
+
+    assert shop.ran() == ["ages", "cohorts"]
 
 
 def test_loading_and_running_lint_once_and_check_in_one_step(shop, instance, monkeypatch):

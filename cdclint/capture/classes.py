@@ -40,9 +40,7 @@ def source_dialect(connector: Connector) -> str:
     for product in _UNSUPPORTED:
         if product.lower().replace(" ", "") in name:
             raise InputError.at(connector.location, f"{product} is not supported; {supported}")
-    # Confluent Cloud's `PostgresSource` polls with JDBC, unlike its `PostgresCdcSource`.
-    polls = re.fullmatch(r"(postgres|mysql|microsoftsqlserver)source", name)
-    for word, dialect in () if polls else _DIALECTS.items():
+    for word, dialect in _DIALECTS.items():
         if word in name:
             return dialect
     option = connector.options.get("connector.class")

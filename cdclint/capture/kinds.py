@@ -13,7 +13,9 @@ from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector, Connectors
 from cdclint.model.version import Version
 
-_MODULES: dict[str, str] = {}
+_MODULES = {
+    r"(io\.(confluent|aiven)\.connect\.jdbc\.)?JdbcSource(Connector)?": "cdclint.capture.polling",
+}
 """By a pattern for the whole of `connector.class`, the module that is its `CaptureKind`."""
 
 

@@ -73,7 +73,7 @@ def capture(
         tuple(dict.fromkeys(faults)),
         tuple(dict.fromkeys([*options.unknowns, *transformed.unknowns])),
         frozenset(streams.row_filtered),
-        _awaited(options, catalog),
+        frozenset(f"{streams.topics.prefix}.{table}" for table in _awaited(options, catalog)),
     )
 
 

@@ -54,6 +54,11 @@ _DATE = _debezium(ConnectType.INT32, "Date")
 _MILLI_TIMESTAMP = _debezium(ConnectType.INT64, "Timestamp")
 MICRO_TIME = _debezium(ConnectType.INT64, "MicroTime")
 _MICROS = (_DATE, MICRO_TIME, _debezium(ConnectType.INT64, "MicroTimestamp"))
+CONNECT_TEMPORAL = (
+    _connect(ConnectType.INT32, "Date"),
+    _connect(ConnectType.INT32, "Time"),
+    _connect(ConnectType.INT64, "Timestamp"),
+)
 
 _TEMPORAL: dict[str | None, tuple[Schema, Schema, Schema]] = {
     "adaptive": _MICROS,
@@ -64,11 +69,7 @@ _TEMPORAL: dict[str | None, tuple[Schema, Schema, Schema]] = {
         _debezium(ConnectType.INT64, "NanoTime"),
         _debezium(ConnectType.INT64, "NanoTimestamp"),
     ),
-    "connect": (
-        _connect(ConnectType.INT32, "Date"),
-        _connect(ConnectType.INT32, "Time"),
-        _connect(ConnectType.INT64, "Timestamp"),
-    ),
+    "connect": CONNECT_TEMPORAL,
     "isostring": (
         _debezium(ConnectType.STRING, "IsoDate"),
         _debezium(ConnectType.STRING, "IsoTime"),

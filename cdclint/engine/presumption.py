@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from cdclint.capture import capture, default_database
+from cdclint.capture import capture, default_database, is_debezium
 from cdclint.capture.releases import spellings
 from cdclint.connect.patterns import split_list
 from cdclint.contracts.shapes import belongs_to_a_shape
@@ -39,6 +39,9 @@ def with_named_tables(
     lists = [_entries(source) for source in connectors.sources]
     for source, entries in zip(connectors.sources, lists, strict=True):
         listed = [name for entry in entries for name in _names(entry)]
+        if not is_debezium(source):
+            schema = default_database(source) or "public"
+            listed = [name if "." in name else f"{schema}.{name}" for name in listed]
         named += ((name, source.location) for name in listed)
         named += ((name, at) for topic, at in topics for name in _named_by(topic, source, listed))
         if not listed and source.text("transforms"):

@@ -76,4 +76,4 @@ class Capture:
     row_filtered: frozenset[str] = frozenset()
     """Tables whose rows get only a snapshot unless they pass a publication's `WHERE`."""
     awaited: frozenset[str] = frozenset()
-    """Tables that the include list names and no migration ever had: made elsewhere, perhaps."""
+    """The topics of tables that a list names and no migration ever had: made elsewhere, perhaps."""

@@ -236,6 +236,8 @@ class Stream:
     value_encoding: Encoding = Encoding()
     has_schema: bool = True
     """False once a sink has decoded the records without a schema, which changes its transforms."""
+    polled: bool = False
+    """Its records are the rows of a SELECT, so no option can make it send a delete."""
 
     @property
     def typical(self) -> Record | None:

@@ -13,6 +13,9 @@ lowest. Or the flag is the same for every row, or the wrong way round. A `MERGE`
 dbt model that filters deletes out keeps the row that an earlier run wrote. A table that keeps
 every change is reported only if its flag is wrong, or if a delete lands there as a row of zeros.
 
+The JDBC source connector polls with `SELECT`, so it never sends a delete. That is only information
+where the sink stores a source column such as `deleted_at`, by which the application marks them.
+
 It is a warning, since some tables never see a delete. It is an error where the sink stops, as a
 ClickHouse Kafka table does at the message `null`, or where the engine hides every live row.
 
@@ -31,6 +34,7 @@ A snapshot does not remove rows. Compare the keys with the source and delete the
 rebuild the table.
 """
 
+import re
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
@@ -44,6 +48,7 @@ from cdclint.rules.wording import guess, unknown
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 _STORE_A_FLAG = "store whether op is 'd', or the unwrap's __deleted, in a column such as is_deleted"
+_SOFT_DELETE = re.compile("delet|removed|discarded", re.IGNORECASE)
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
@@ -96,10 +101,19 @@ def _in_current_state(contract: Contract, lost: LostDelete, target: UpsertTable)
     if lost.lineage and (harm := _harm_to_live_rows(lost.lineage, target.key)):
         severity, why = unknown(contract)
         outcome = harm + why
+    if contract.mapping.stream.polled and (mark := _soft_delete(contract, target)):
+        severity, fix = Severity.INFO, ""
+        outcome = f"That is harmless if rows are only ever marked in {mark}."
     message = (
         f"{target.table} keeps the current rows of {contract.source}, but {problem}.\n{outcome}"
     )
     return RULE.about_upsert_table(contract, target, message, fix, at_most=severity)
+
+
+def _soft_delete(contract: Contract, target: UpsertTable) -> str | None:
+    stored = (each for each in contract.lineages if each.destination.table == target.table)
+    names = (each.resolved.origin.column.name for each in stored if each.resolved.origin)
+    return next(filter(_SOFT_DELETE.search, names), None)
 
 
 def _harm_to_live_rows(lineage: ColumnLineage, key: Deduplication) -> str:
@@ -204,7 +218,7 @@ def _not_sent(contract: Contract) -> tuple[str, str]:
     cause = mapping.stream.lost.get(Event.DELETE)
     if cause is None:
         return "a delete arrives with no value", remainder
-    ready = mapping.applies_deletes or any(
+    ready = (mapping.applies_deletes or mapping.stream.polled) or any(
         resolved.read.path[-1].lower().lstrip("_") in ("deleted", "op")
         for resolved in contract.resolved_fields
     )

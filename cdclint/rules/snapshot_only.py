@@ -18,6 +18,7 @@ Where the migrations enable CDC on other tables alone, it is a warning, as a DBA
 `skipped.operations`, a publication's `publish` and a view's test of `op` can each keep inserts or
 updates away in the same manner. Skipped inserts are an error for a table that holds current state.
 Skipped updates or deletes are information for one that keeps every change with its `op`.
+The JDBC source connector's `mode=incrementing` finds new rows, and no update.
 
 ## Example
 
@@ -166,9 +167,10 @@ def _filtered_out(contract: Contract, lineage: ColumnLineage, missed: list[Event
 
 
 def _updates(coverage: Coverage) -> Iterator[Finding]:
-    """Where deletes are lost too, `deletes-lost` names the cause."""
-    cause = coverage.stream.lost.get(Event.UPDATE)
-    if cause is None or cause.rejects_writes or Event.DELETE not in coverage.stream.records:
+    """Where deletes are lost too, `deletes-lost` names the cause, unless that is polling."""
+    stream = coverage.stream
+    cause = stream.lost.get(Event.UPDATE)
+    if not cause or cause.rejects_writes or not (Event.DELETE in stream.records or stream.polled):
         return
     for contract in coverage.contracts:
         for target in contract.upsert_tables:

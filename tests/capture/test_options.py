@@ -132,8 +132,7 @@ def test_mariadb_has_types_of_its_own():
         ("io.debezium.connector.oracle.OracleConnector", "Oracle"),
         ("io.debezium.connector.db2.Db2Connector", "Db2"),
         ("io.debezium.connector.mongodb.MongoDbConnector", "MongoDB"),
-        ("io.confluent.connect.jdbc.JdbcSourceConnector", "JdbcSourceConnector"),
-        ("PostgresSource", "PostgresSource"),
+        ("org.apache.kafka.connect.file.FileStreamSourceConnector", "FileStreamSourceConnector"),
     ],
 )
 def test_other_connectors_are_refused_by_name(name, product):

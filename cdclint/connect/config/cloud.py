@@ -16,7 +16,15 @@ class _Source:
 _POSTGRES = "io.debezium.connector.postgresql.PostgresConnector"
 _MYSQL = "io.debezium.connector.mysql.MySqlConnector"
 _SQL_SERVER = "io.debezium.connector.sqlserver.SqlServerConnector"
+_JDBC = "io.confluent.connect.jdbc.JdbcSourceConnector"
+_POLLED = {
+    "PostgresSource": "PostgreSql",
+    "MySqlSource": "MySql",
+    "MicrosoftSqlServerSource": "SqlServer",
+    "OracleDatabaseSource": "Oracle",
+}
 _SOURCES = {
+    **{name: _Source(_JDBC, {"dialect.name": dialect}) for name, dialect in _POLLED.items()},
     "PostgresCdcSource": _Source(_POSTGRES, {AFTER_STATE_ONLY: "true", "plugin.name": "pgoutput"}),
     "PostgresCdcSourceV2": _Source(_POSTGRES, {"plugin.name": "pgoutput"}),
     "MySqlCdcSource": _Source(_MYSQL, {AFTER_STATE_ONLY: "true", "time.precision.mode": "connect"}),

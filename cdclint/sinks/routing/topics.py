@@ -76,7 +76,7 @@ class ProducedTopics:
             and all(each.topic_prefix is not None for each in captures)
             and not any(stream.topic_unknown for stream in self.streams if not stream.excluded)
         )
-        self.awaited = {f"{c.topic_prefix}.{table}" for c in captures for table in c.awaited}
+        self.awaited = {topic for capture in captures for topic in capture.awaited}
         """The topics of tables that a connector lists and no migration creates."""
         self._side_topics = {name for capture in captures for name in _side_topics(capture)}
         self._by_topic: dict[str, list[Stream]] = defaultdict(list)

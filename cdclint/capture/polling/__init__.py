@@ -1,0 +1,86 @@
+"""Confluent's JDBC source connector and Aiven's fork, which poll tables with SELECT."""
+
+from dataclasses import replace
+
+from cdclint.capture.polling.offsets import OffsetColumns, lost_events
+from cdclint.capture.polling.options import PollingOptions, database_name, source_dialect
+from cdclint.capture.polling.tables import PolledTables
+from cdclint.capture.polling.types import JdbcTypes
+from cdclint.connect.converters import converter_faults, encoding
+from cdclint.connect.transforms import apply_transforms
+from cdclint.connect.variables import wildcarded
+from cdclint.model.capture import Capture
+from cdclint.model.catalog import Catalog, Table
+from cdclint.model.config import Connector
+from cdclint.model.message import Event, Field, Record, Schema, Step, Stream
+from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
+
+__all__ = ["capture", "default_database", "source_dialect"]
+
+
+def default_database(connector: Connector) -> str | None:
+    dialect = source_dialect(connector)
+    if dialect == "oracle":
+        owner = connector.text("schema.pattern") or connector.text("connection.user").upper()
+        return owner if owner.isidentifier() else None
+    return database_name(connector) if dialect == "mysql" else None
+
+
+def capture(
+    catalog: Catalog, connector: Connector, worker: Connector | None, version: Version
+) -> Capture:
+    options = PollingOptions(connector, version)
+    types, tables = JdbcTypes(options, catalog.dialect), PolledTables(options, catalog)
+    prefix, offsets = options.text("topic.prefix"), OffsetColumns(options, catalog.dialect)
+    start, lost = wildcarded(connector.text("topic.prefix")), lost_events(options)
+    queried, unknown = None, tables.unknown
+    if options.query_key:
+        from cdclint.capture.polling.query import read_query
+
+        found = read_query(options, catalog, types)
+        queried, unknown = (None, found) if isinstance(found, Unknown) else (found, None)
+
+    def stream(table: Table, topic: str, row: Schema, excluded: Step | None) -> Stream:
+        if excluded is None and unknown is None:
+            offsets.check(table, tables.names(table), row)
+            types.check(row)
+        record = Record(None, Field("", row, optional=False))
+        return Stream(
+            topic,
+            table,
+            connector.id,
+            {event: record for event in Event if event not in lost},
+            lost,
+            excluded,
+            unmodelled=unknown if options.query_key else None,
+            topic_unknown=unknown if options.query_key else None,
+            key_encoding=encoding(connector, worker, "key"),
+            value_encoding=encoding(connector, worker, "value"),
+            polled=True,
+        )
+
+    streams = []
+    for table in catalog.tables.values():
+        excluded = tables.exclusion(table)
+        if queried and table is queried[0]:
+            streams.append(stream(table, start, queried[1], None))
+            continue
+        if queried:
+            fix = "poll it with a connector of its own"
+            excluded = options.step(options.query_key, "selects from another table", fix)
+        streams.append(stream(table, start + table.name, types.row(table), excluded))
+    transformed = apply_transforms(streams, connector, version, catalog.tables if unknown else ())
+    if prefix is None:
+        hidden = options.unknown("topic.prefix", "")
+        named = tuple(replace(each, topic_unknown=hidden) for each in transformed.streams)
+        transformed = replace(transformed, streams=named)
+    faults = [*options.faults, *transformed.faults, *converter_faults(connector, worker)]
+    return Capture(
+        connector,
+        None if prefix is None or tables.has_views else prefix.rstrip(".-_"),
+        tuple(transformed.streams),
+        tuple(dict.fromkeys(faults)),
+        tuple(dict.fromkeys([*options.unknowns, *transformed.unknowns])),
+        awaited=frozenset(start + name for name in tables.awaited),
+    )

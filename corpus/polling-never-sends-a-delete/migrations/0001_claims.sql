@@ -1,0 +1,5 @@
+CREATE TABLE claims (
+    id bigint PRIMARY KEY,
+    holder text NOT NULL,
+    updated_at timestamp NOT NULL
+);

@@ -1,0 +1,1 @@
+ALTER TABLE claims ALTER updated_at SET NOT NULL;

@@ -65,7 +65,7 @@ _COARSE_TIMESTAMPS = {("sqlserver", "datetime")}
 
 def is_timestamp(field: Field, dialect: str) -> bool:
     """Whether the connector can keep its place by this field."""
-    declared = field.origin and field.origin.column.type
+    declared = field.origin.column.type if field.origin else None
     coarse = declared is not None and (dialect, declared.name) in _COARSE_TIMESTAMPS
     return not coarse and (field.meaning or "").endswith("Timestamp")
 

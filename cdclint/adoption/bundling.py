@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cdclint.adoption.sql_secrets import scrub_sql, scrub_text
+from cdclint.adoption.sql_secrets import scrub_code, scrub_sql, scrub_text
 from cdclint.connect.secrets import redact, redact_variables
 from cdclint.inputs.files import FileReader
 from cdclint.lint import lint
@@ -61,7 +61,7 @@ def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -
         posixpath.normpath(file.path): root
         for root, dialect in dialects.items()
         if isinstance(history := _history(seen, root, dialect), History)
-        for file in history.files
+        for file in history.sources
     }
     side_files = side_files_of(seen, dialects)
     for path, text in sorted(seen.texts.items()):
@@ -75,7 +75,8 @@ def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -
         else:
             root = scripts.get(path) or _input_of(path, dialects)
             if path == root or path in scripts or is_sql(path):
-                kept.texts[path] = scrub_sql(text, dialects.get(root, DEFAULT_DIALECT))
+                scrub = scrub_code if path.endswith((".py", ".rb", ".php")) else scrub_sql
+                kept.texts[path] = scrub(text, dialects.get(root, DEFAULT_DIALECT))
             elif path not in side_files:
                 kept.texts[path] = scrub_text(text) if _shapes_history(seen, path, root) else ""
     # A placeholder that only a masked password named is now unused, and so is left out.

@@ -29,6 +29,11 @@ _REMOTE = (
     r"(?:Materialized)?(?:PostgreSQL|MySQL)|MongoDB|Redis|remote(?:Secure)?|[JO]DBC|gcs|oss"
     r"|(?:S3|Azure|DeltaLake|Iceberg|Hudi|DataLake)[a-z3]*+"
 )
+_CODE = re.compile(
+    r"(?:#|(?<!:)//)[^\n]*+|/\*.*?\*/"
+    r"|(?P<quote>'{3}|\"{3}|['\"])(?P<body>(?:\\.|(?!(?P=quote))[^\\])*+)(?P=quote)",
+    re.DOTALL,
+)
 
 
 def scrub_text(text: str) -> str:
@@ -60,6 +65,20 @@ def scrub_sql(text: str, dialect: str) -> str:
         return scrub_text(token) if kind in ("string", "comment") else token
 
     return _tokens(dialect).sub(scrub, text)
+
+
+def scrub_code(text: str, dialect: str) -> str:
+    """For Python, Ruby or PHP, whose strings may be passwords or SQL that holds some."""
+
+    def scrub(match: re.Match[str]) -> str:
+        quote, start = match["quote"], match.start()
+        if not quote:
+            return scrub_text(match[0])
+        if _BEFORE_SECRET.search(text, max(start - _LOOK_BACK, 0), start):
+            return quote + _MASK + "\n" * match[0].count("\n") + quote
+        return quote + scrub_text(scrub_sql(match["body"], dialect)) + quote
+
+    return _CODE.sub(scrub, text)
 
 
 def _masked(string: re.Match[str]) -> str:

@@ -111,7 +111,7 @@ class FileReader:
 
     def _markers(self) -> tuple[Marker, ...]:
         """Of the very SQL that was replayed, so none from a part that its runner skips."""
-        scripts = (file for history in self._histories.values() for file in history.files)
+        scripts = (file for history in self._histories.values() for file in history.sources)
         return tuple(dict.fromkeys(marker for file in scripts for marker in read_markers(file)))
 
 

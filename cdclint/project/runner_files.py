@@ -10,7 +10,8 @@ LIQUIBASE = ("liquibase.properties",)
 APPLICATION = ("application.properties", "application.yml", "application.yaml")
 """Spring Boot's and Quarkus's."""
 SQITCH_CONFIG, SQITCH_PLAN = "sqitch.conf", "sqitch.plan"
-ALL = (*FLYWAY, *LIQUIBASE, *APPLICATION, SQITCH_CONFIG, SQITCH_PLAN)
+COMPOSER = "composer.json"
+ALL = (*FLYWAY, *LIQUIBASE, *APPLICATION, SQITCH_CONFIG, SQITCH_PLAN, COMPOSER)
 # As far as from src/main/resources/db/migration/postgres to its project.
 _LEVELS_UP = 6
 

@@ -47,7 +47,11 @@ def read_catalog(
         database = package.open_database(history.default_schema)
     values = {"flyway:defaultSchema": database.search_path()[0], **(variables or {})}
     replay: Replay = getattr(package, "REPLAY", Replay)(database, values)
-    for file in history.files:
+    if history.program:
+        from cdclint.sources.orm import replay_program
+
+        replay_program(replay, history.program)
+    for file in () if history.program else history.files:
         condition = filled(SourceFile(file.path, history.conditions.get(file.path, "true")), values)
         runs = should_execute(condition.text) if is_known(condition.text) else None
         if runs is False:

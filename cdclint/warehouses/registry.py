@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import import_module
 
+from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.version import Version
 from cdclint.model.warehouse import Warehouse
@@ -29,7 +30,13 @@ class Ddl:
 
     def scripts(self) -> tuple[SourceFile, ...]:
         """Every forward file, once, in the order that it runs."""
-        found = (file for path in self.paths for file in self.read_history(path, None).files)
+        histories = {path: self.read_history(path, None) for path in self.paths}
+        for path, history in histories.items():
+            if history.program:
+                tool = history.program.tool
+                cause = f"{tool} migrations are not read for {self.dialect}; pass its DDL as SQL"
+                raise InputError.at(path, cause)
+        found = (file for history in histories.values() for file in history.files)
         return tuple({file.path: file for file in found}.values())
 
 

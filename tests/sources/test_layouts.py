@@ -175,10 +175,9 @@ def test_a_file_that_is_not_read_is_noted(names, texts, noted, hides_tables):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("versions/ab12_x.py", "down_revision = None", "Alembic.*alembic upgrade head --sql"),
-        ("0001_initial.py", "class Migration(migrations.Migration):", "Django.*sqlmigrate"),
         ("2024_x.rb", "class X < ActiveRecord::Migration[7.1]", "Rails.*db:schema:dump"),
-        ("2024_x.php", "Schema::create('t')", "Laravel.*artisan schema:dump"),
+        ("2024_x.js", "knex.schema.createTable()", "Knex.*pg_dump.*--source-url"),
+        ("2024_x.kt", "", "another tool.*pg_dump.*--source-url"),
         ("changelog.xml", '<changeSet id="1">', "Liquibase.*update-sql"),
         ("changelog.yaml", "- changeSet:", "Liquibase.*update-sql"),
         ("notes.txt", "", "has no .sql files"),

@@ -113,7 +113,7 @@ def _other_migrations(survey: Survey, with_sql: set[str]) -> Iterator[Script]:
         try:
             read_history(survey.files, path)
         except InputError as error:
-            if "dump" in str(error) or "reads only SQL" in str(error):
+            if "which cdclint does not read" in str(error):
                 survey.refuse(path, error)
         else:
             yield Script(path, None, "")

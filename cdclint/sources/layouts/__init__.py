@@ -14,8 +14,9 @@ from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.sources.layouts import drizzle, flyway, folders, liquibase, numbered, runners, sqitch
 from cdclint.sources.layouts.changesets import Changesets, is_formatted
-from cdclint.sources.layouts.foreign import refuse_foreign_file, refuse_foreign_folder
+from cdclint.sources.layouts.foreign import OTHER_TOOL, refuse_foreign_file, refuse_foreign_folder
 from cdclint.sources.layouts.plan import Folder, Layout, MigrationPlan, SideFiles, is_sql
+from cdclint.sources.layouts.programs import Program, find_program, program_in
 from cdclint.sources.layouts.sections import forward_part
 
 _SHAPES_TABLE = re.compile(r"\b(?:CREATE|ALTER)\s+TABLE\b", re.IGNORECASE)
@@ -47,6 +48,12 @@ class History:
     """The files before which the runner undoes any `SET search_path` or `USE`."""
     conditions: Mapping[str, str] = field(default_factory=dict)
     """By path, each `shouldExecute` that placeholders decide."""
+    program: Program | None = None
+    """Migrations that are not SQL. If there are any, they say when each of `files` runs."""
+
+    @property
+    def sources(self) -> tuple[SourceFile, ...]:
+        return (*self.files, *(self.program.files if self.program else ()))
 
 
 HistoryReader = Callable[[str, str | None], History]
@@ -56,6 +63,14 @@ HistoryReader = Callable[[str, str | None], History]
 def read_history(files: Files, path: str, dialect: str | None = None) -> History:
     """With a dialect, the parts that are marked for other databases are left out too."""
     return _read(Folder(files, path, (), dialect))
+
+
+def holds_migrations(files: Files, path: str) -> bool:
+    """Whether a folder or file is in a layout that cdclint reads, of SQL or of an ORM."""
+    try:
+        return is_sql(path) or bool(read_history(files, path).migrations)
+    except InputError:
+        return False
 
 
 def side_files_of(files: Files, dialects: Mapping[str, str]) -> dict[str, str]:
@@ -71,10 +86,14 @@ def _read(given: Folder) -> History:
     files, path = given.files, given.path
     if path == STANDARD_INPUT or not files.is_folder(path):
         file = files.read(path)
+        if program := program_in(file, given.dialect):
+            return _of_program(program)
         refuse_foreign_file(file)
         folder = replace(given, path=posixpath.dirname(path) or ".")
         return History((SourceFile(file.path, _by_its_comments(folder)(file)),))
     folder = replace(given, names=tuple(filter(_visible, files.walk(path))))
+    if program := find_program(folder):
+        return _of_program(program)
     refuse_foreign_folder(folder)
     plan = next(filter(None, (layout(folder) for layout in _LAYOUTS)), None)
     if plan is None:
@@ -91,6 +110,11 @@ def _read(given: Folder) -> History:
         frozenset(at for at, step in steps.items() if step.new_session),
         {at: step.condition for at, step in steps.items() if step.condition},
     )
+
+
+def _of_program(program: Program) -> History:
+    migrations = tuple(Migration(file.path, None, False) for file in program.migrations)
+    return History((), migrations, program=program)
 
 
 def _by_its_comments(folder: Folder) -> Callable[[SourceFile], str]:
@@ -110,7 +134,7 @@ def _why_empty(folder: Folder) -> str:
         )
     if any(map(is_sql, folder.names)):
         return "this folder has only reverse migrations"
-    return "this folder has no .sql files"
+    return "this folder has no .sql files" + f"; {OTHER_TOOL}" * bool(folder.names)
 
 
 def _unknowns(folder: Folder, plan: MigrationPlan) -> tuple[Unknown, ...]:

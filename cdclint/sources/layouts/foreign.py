@@ -1,4 +1,4 @@
-"""Recognises migrations that are not SQL, and says how to get SQL from their tool."""
+"""Recognises migrations that cdclint does not read, and says how to get SQL from their tool."""
 
 import re
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ _TOOLS = (
         "Rails",
         (".rb",),
         r"\bActiveRecord::(?:Migration|Schema)\b|\b(?:create_table|add_column)\b",
-        "run `bin/rails db:schema:dump` with `schema_format = :sql`, which writes db/structure.sql",
+        "run `bin/rails db:schema:dump`, which writes db/schema.rb or db/structure.sql",
     ),
     _Tool(
         "Laravel",
@@ -60,6 +60,8 @@ _TOOLS = (
         r"\bMigrationBuilder\b",
         "run `dotnet ef migrations script > schema.sql`",
     ),
+    _Tool("Aerich", (".py",), r"\bBaseDBAsyncClient\b", _DUMP),
+    _Tool("Phinx", (".php",), r"\bPhinx\\", _DUMP),
     _Tool("Ecto", (".exs",), r"\bEcto\.Migration\b", "run `mix ecto.dump`"),
     _Tool("Doctrine", (".php",), r"\bAbstractMigration\b", _DUMP),
     _Tool("TypeORM", (".ts", ".js"), r"\bqueryRunner\.", _DUMP),
@@ -89,5 +91,12 @@ def refuse_foreign_folder(folder: Folder) -> None:
 
 
 def _refusal(path: str, tool: _Tool) -> InputError:
-    cause = f"these are {tool.name} migrations, and cdclint reads only SQL"
-    return InputError.at(path, f"{cause}; {tool.advice}, and pass that SQL instead")
+    cause = f"these are {tool.name} migrations, which cdclint does not read in this form"
+    return InputError.at(path, f"{cause}; {_instead(tool.advice)}")
+
+
+def _instead(advice: str) -> str:
+    return f"{advice}, and pass that instead; or give `cdclint live` the database's --source-url"
+
+
+OTHER_TOOL = f"if these are another tool's migrations, {_instead(_DUMP)}"

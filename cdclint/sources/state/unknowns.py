@@ -20,6 +20,11 @@ def never_created(table: TableBuilder) -> Unknown:
     return _about(table, table.location, cause, f"add its CREATE TABLE, or {_DUMP}")
 
 
+def of_another_app(table: TableBuilder) -> Unknown:
+    cause = f"{table.qualified_name} belongs to an app whose migrations are not in this folder."
+    return _about(table, table.location, cause)
+
+
 def altered_first(table: TableBuilder) -> Unknown | None:
     if table.incomplete != never_created(table):
         return None

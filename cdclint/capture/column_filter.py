@@ -26,17 +26,18 @@ class ColumnFilter:
             return None if matches else _not_included(names, table, column)
         if not matches:
             return None
-        fix = f"remove or narrow {' and '.join(names.matching(name))} in {names.key}"
+        fix = names.to_narrow(name)
         return Step(names.option.location, names.key, "matches it", fix, chosen=True)
 
 
 def _not_included(names: NameList, table: Table, column: Column) -> Step:
     owner = table.qualified_name
-    entry = entry_for(f"{owner}.{column.name}")
-    fix = f"add {entry} to {names.key}"
-    former = [name for name in column.former_names if names.matching(f"{owner}.{name}")]
+    name = f"{owner}.{column.name}"
+    former = [old for old in column.former_names if names.matching(f"{owner}.{old}")]
     if not names.patterns.entries:
         effect, fix = "is empty, which leaves out every column", f"remove {names.key}"
         return Step(names.option.location, names.key, effect, fix)
     effect = f"has only its old name, {former[-1]}" if former else "does not match it"
-    return Step(names.option.location, names.key, effect, fix, names.edit(entry))
+    return Step(
+        names.option.location, names.key, effect, names.to_add(name), names.edit(entry_for(name))
+    )

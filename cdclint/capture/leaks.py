@@ -6,7 +6,7 @@ from cdclint.capture.column_filter import ColumnFilter
 from cdclint.capture.lists.corrections import correct
 from cdclint.capture.lists.name_list import NameList, entry_for
 from cdclint.capture.lists.names import CatalogNames
-from cdclint.capture.lists.unmatched import unmatched_entries
+from cdclint.capture.lists.unmatched import replacement, unmatched_entries
 from cdclint.capture.masks import Mask, Masks
 from cdclint.capture.options import SourceOptions
 from cdclint.model.capture import FaultKind
@@ -64,8 +64,8 @@ class Leaks:
             for listed in self._lists:
                 if listed.matching(f"{table.partition_of}.{column.name}"):
                     why = f"it names the parent, {table.partition_of}, and not this partition"
-                    entry = entry_for(f"{table.qualified_name}.{column.name}")
-                    self._report(listed, table, column, why, f"add {entry} to {listed.key}")
+                    fix = listed.to_add(f"{table.qualified_name}.{column.name}")
+                    self._report(listed, table, column, why, fix)
 
     def _why_unmasked(self, mask: Mask, first: Mask, column: Column) -> tuple[str, str]:
         if first is not mask and self._masks.changes(mask, column):
@@ -86,22 +86,22 @@ class Leaks:
         self, listed: NameList, names: CatalogNames
     ) -> Iterator[tuple[str, str, str, ListEdit | None]]:
         """The columns that a list's unmatched entries were evidently written for."""
-        idle, where = list(unmatched_entries(listed, names)), listed.option.location
-        corrections = correct(idle, names.schemas, self._level, where)
+        idle, where = unmatched_entries(listed, names), listed.option.location
+        corrections = correct(list(idle), names.schemas, self._level, where)
         pasts = names.pasts(idle, where)
         for entry in idle:
             if entry in pasts:
-                if name := pasts[entry].successor:
-                    why = f"the entry {entry} has its old name"
-                    yield name, why, f"add {entry_for(name)} to {listed.key}", None
+                for new in filter(None, (past.successor for past in pasts[entry])):
+                    yield new, f"the entry {entry} has its old name", listed.to_add(new), None
             elif correction := corrections.get(entry):
                 why = f"the entry {entry} matches nothing, as {correction.why}"
-                fix = f"replace the entry with {correction.entry}"
-                edit = listed.edit(correction.entry, entry) if correction.certain else None
+                fix = replacement(listed, entry, idle[entry], correction.entry)
+                is_certain = correction.certain and entry == idle[entry]
+                edit = listed.edit(correction.entry, entry) if is_certain else None
                 yield from ((name, why, fix, edit) for name in correction.names)
             elif listed is not self._exclusions and (name := names.nearest(entry)):
                 why = f"the entry {entry} matches nothing, and may be a misspelling of it"
-                yield name, why, f"replace the entry with {entry_for(name)}", None
+                yield name, why, replacement(listed, entry, idle[entry], entry_for(name)), None
 
     def _report(
         self,

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from cdclint.capture.lists.name_list import NameList, entry_for
@@ -10,7 +11,7 @@ from cdclint.capture.lists.unmatched import report_unmatched
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import Span, since
 from cdclint.capture.source_connector import SourceConnector
-from cdclint.connect.patterns import split_list
+from cdclint.connect.patterns import PatternList, split_list
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.config import Connector
@@ -73,6 +74,10 @@ class TableFilter:
             return None
         first = lists[0]
         fix = ", and ".join(self._fix(active, table) for active in lists)
+        if (columns := self._column_list) and not any(
+            columns.matches(f"{table.qualified_name}.{each.name}") for each in table.columns
+        ):
+            fix += ", and add the columns that are read to the column include list"
         edit = None
         if len(lists) == 1 and self._is_safe_to_add(first, table):
             edit = first.names.edit(entry_for(self._name(first, table)))
@@ -88,6 +93,11 @@ class TableFilter:
                     report_unmatched(self._options, active.names, names, self._level)
             elif active.level != self._level:
                 self._report_other_level(active)
+
+    @cached_property
+    def _column_list(self) -> PatternList | None:
+        option = self._options.get("column.include.list")
+        return option and PatternList(split_list(option.value), option.location)
 
     def _read(self, level: str) -> Iterator[_ActiveList]:
         applies = _OTHER_LEVEL_LISTS.covers(self._options.release) and not self._has_databases
@@ -140,9 +150,7 @@ class TableFilter:
         key, name = active.names.key, self._name(active, table)
         if active.level == self._other_level:
             return f"remove {key}"
-        if active.includes:
-            return f"add {entry_for(name)} to {key}"
-        return f"remove or narrow {' and '.join(active.names.matching(name))} in {key}"
+        return active.names.to_add(name) if active.includes else active.names.to_narrow(name)
 
     def _is_safe_to_add(self, active: _ActiveList, table: Table) -> bool:
         """Whether one more entry lets in this table and no other."""

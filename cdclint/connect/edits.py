@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from cdclint.connect.config.layouts import declarations
 from cdclint.connect.config.nodes import Member, Scalar, Syntax
 from cdclint.connect.config.syntax import parse
-from cdclint.connect.config.writing import Splice, escaped, quoted, spliced
+from cdclint.connect.config.writing import Splice, quoted, spliced
 from cdclint.connect.patterns import split_list
 from cdclint.model.config import ListEdit, Quoting
 from cdclint.model.errors import InputError
@@ -71,7 +71,7 @@ def _find(path: str, text: str, position: int, line: int, key: str) -> _Place | 
 
 
 def _edited(path: str, text: str, place: _Place, key: str, edits: list[ListEdit]) -> str:
-    before = _lists(path, text)
+    before = lists_in(path, text)
     entries = before[place.connector].get(key, [])
     changes = {e.replaces: e.entry for e in edits if e.replaces and e.replaces in entries}
     entries = [changes.get(entry, entry) for entry in entries]
@@ -87,14 +87,15 @@ def _edited(path: str, text: str, place: _Place, key: str, edits: list[ListEdit]
         attempts = _insertions(text, place, key, whole)
     for splices in attempts:
         try:
-            if _lists(path, candidate := spliced(text, splices)) == before:
+            if lists_in(path, candidate := spliced(text, splices)) == before:
                 return candidate
         except InputError:
             continue
     return text
 
 
-def _lists(path: str, text: str) -> list[dict[str, list[str]]]:
+def lists_in(path: str, text: str) -> list[dict[str, list[str]]]:
+    """The options of each connector, as they are written and split into entries."""
     return [
         {m.key: split_list(m.value.text or "") for m in members if isinstance(m.value, Scalar)}
         for members in _connectors(path, text)[1]
@@ -111,14 +112,14 @@ def _changes(
     value, style = place.value, place.value.style
     pieces = list(_pieces(text, value))
     splices = [
-        Splice(*piece.span(1), escaped(_listed(changes[entry]), style))
+        Splice(*piece.span(1), style.escaped(_listed(changes[entry])))
         for piece, entry in zip(pieces, map(str.strip, (value.text or "").split(",")), strict=False)
         if entry in changes
     ]
     filled = [piece for piece in pieces if piece[1]]
     separator = text[filled[-2].end(1) : filled[-1].start(1)] if len(filled) > 1 else ","
     separator = separator if separator.count(",") == 1 else ","
-    tail = "".join(separator + escaped(_listed(entry), style) for entry in added)
+    tail = "".join(separator + style.escaped(_listed(entry)) for entry in added)
     end = (filled or pieces)[-1].end(1)
     yield [*splices, Splice(end, end, tail if filled else tail[1:])]
     if place.syntax is Syntax.YAML and style is Quoting.PLAIN:  # Some entries need quotes.

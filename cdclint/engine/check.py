@@ -11,6 +11,7 @@ from cdclint.engine.baseline import with_subjects
 from cdclint.engine.drift import drifts
 from cdclint.engine.impacts import Downstream
 from cdclint.engine.measurements import measure_lag
+from cdclint.engine.option_names import with_option_names
 from cdclint.engine.outline import flows, tables_of
 from cdclint.engine.version_ranges import merge_version_ranges
 from cdclint.model.analysis import Analysis
@@ -77,7 +78,8 @@ def check(
             now = replace(now, drifts=tuple(differences))
         found[releases] = list(map(Downstream(now).extend, run_rules(now)))
         analyses.append(now)
-    findings = tuple(with_subjects(merge_version_ranges(found), state.connectors))
+    merged = with_subjects(merge_version_ranges(found), state.connectors)
+    findings = tuple(with_option_names(each, state.connectors) for each in merged)
     outline = next(filter(None, (tuple(flows(each)) for each in analyses)), ())
     tables, lag = tables_of(sinks.warehouses), tuple(measure_lag(analyses[0]))
     return CheckResult(findings, state.markers, outline, tables, lag, analyses[0])

@@ -1,5 +1,6 @@
 """A connector's options, whatever form they were stored in."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -22,6 +23,15 @@ class Quoting(Enum):
     PROPERTY = auto()
     HCL = auto()
 
+    def escaped(self, text: str) -> str:
+        if self is Quoting.DOUBLE_QUOTED:
+            return json.dumps(text, ensure_ascii=False)[1:-1]
+        if self is Quoting.HCL:
+            return Quoting.DOUBLE_QUOTED.escaped(text).replace("${", "$${").replace("%{", "%%{")
+        if self is Quoting.PROPERTY:  # Java reads these files as Latin-1, so only ASCII is safe.
+            return json.dumps(text)[1:-1].replace('\\"', '"')
+        return text.replace("'", "''") if self is Quoting.SINGLE_QUOTED else text
+
 
 @dataclass(frozen=True, slots=True)
 class Option:
@@ -33,6 +43,9 @@ class Option:
     """The key as the file spells it, such as `debezium.source.table.include.list`."""
     unresolved: Unknown | None = None
     """Names the placeholder that `value` still holds, if it holds one."""
+    quoting: Quoting = field(default=Quoting.PLAIN, compare=False)
+    origin: Location | None = None
+    """Where a template takes the value from, if it is not written beside its key."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +100,11 @@ class Connector:
         option = self.options.get(key)
         return self.location if option is None else option.location
 
+    def escaped(self, key: str, value: str) -> str:
+        """A value as this file would write it for an option, for a fix to give."""
+        option = self.options.get(key) or self.options.get("connector.class")
+        return option.quoting.escaped(value) if option else value
+
     def spelt(self, key: str) -> str:
         """The key under which this file would set an option, for a fix to name."""
         if not self.embedded:
@@ -124,3 +142,5 @@ class ListEdit:
     """The entry that `entry` takes the place of. None appends `entry`."""
     position: int = 0
     """The `Connector.position` of the connector that has the list."""
+    origin: Location | None = None
+    """The list's `Option.origin`. With one, the edit is left to the user."""

@@ -43,6 +43,8 @@ class Rule:
         edit: ListEdit | None = None,
         subject: str = "",
     ) -> Finding:
+        if edit and not (edit.origin or edit.option.running):
+            fix += " (`cdclint --fix` edits the list, where that is safe)"
         return Finding(
             rule=self.name,
             severity=at_most if self.severity.reaches(at_most) else self.severity,

@@ -89,11 +89,15 @@ def _fix(contract: Contract, example: ResolvedField) -> str:
     wanted = {part.lower() for name in example.read.path for part in name.split(".")}
     enveloped, wants_envelope = _in_an_image(example.path), _in_an_image(example.read.path)
     remedies = []
+    stream, switch = contract.mapping.stream, "set value.converter.schemas.enable"
+    named = stream.value_encoding.location
+    if named is None or named.file != stream.connector.file:  # It counts only beside the class.
+        switch = f"set value.converter=org.apache.kafka.connect.json.JsonConverter, and {switch}"
     if "payload" in sent - wanted:
-        remedies.append("set value.converter.schemas.enable=false")
+        remedies.append(f"{switch}=false")
     # A sink connector that reads schemas strips the wrapper, whatever the source writes.
     if "payload" in wanted - sent and contract.mapping.connector is None:
-        remedies.append("set value.converter.schemas.enable=true")
+        remedies.append(f"{switch}=true")
     if enveloped and not wants_envelope:
         remedies.append("add the transform io.debezium.transforms.ExtractNewRecordState")
     if wants_envelope and not enveloped:

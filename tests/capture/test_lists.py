@@ -29,26 +29,36 @@ TABLES, COLUMNS = "table.include.list", "column.include.list"
 def test_a_miswritten_entry_is_corrected_to_one_that_matches(key, entry, corrected):
     (fault,) = captured({key: entry}).faults
     assert (fault.edit.replaces, fault.edit.entry) == (entry, corrected)
-    assert corrected in fault.fix
+    assert corrected in fault.fix.replace("\\\\", "\\")
     assert captured({key: corrected}).faults == ()
 
 
 def test_a_table_that_two_schemas_have_is_not_corrected_unasked():
     sql = f"{SHOP} CREATE SCHEMA old; CREATE TABLE old.orders (id int PRIMARY KEY);"
     fault = only_fault(captured({TABLES: "orders"}, sql), FaultKind.TABLE_ENTRY_UNMATCHED)
-    assert (fault.fix, fault.edit) == (r"replace it with (old|public)\.orders", None)
+    assert (fault.fix, fault.edit) == (r"replace the entry with (old|public)\\.orders", None)
 
 
 @pytest.mark.parametrize(
     ("entry", "migration", "fix"),
     [
-        ("public.orders.totl", "", r"write public\.orders\.total, if that was meant"),
-        ("public.orders.(id|totl)", "", r"write public\.orders\.total, if that was meant"),
-        ("public.orders.note", "ALTER TABLE orders DROP note", "remove it"),
+        (
+            "public.orders.totl",
+            "",
+            r"replace the entry with public\\.orders\\.total, if that was meant",
+        ),
+        ("public.orders.(id|totl)", "", "change totl to total in that entry, if that was meant"),
+        ("public.orders.note", "ALTER TABLE orders DROP note", "remove the entry"),
         (
             "public.orders.note",
             "ALTER TABLE orders RENAME note TO memo",
-            r"replace it with public\.orders\.memo",
+            r"replace the entry with public\\.orders\\.memo",
+        ),
+        ("public.orders.(id|note)", "ALTER TABLE orders DROP note", "take note out of that entry"),
+        (
+            "public.orders.(id|note)",
+            "ALTER TABLE orders RENAME TO sales",
+            r"replace the entry with public\\.sales\\.id,public\\.sales\\.note",
         ),
     ],
 )

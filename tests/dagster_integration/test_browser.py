@@ -88,7 +88,7 @@ def test_materialize_all_shows_the_blocked_asset_and_why(page, example, tmp_path
     page.set_viewport_size({"width": 1200, "height": 700})
     finding = page.locator("pre").filter(has_text=RULE)
     expect(finding).to_be_in_viewport(ratio=1)
-    expect(finding).to_contain_text(r"fix: add public\.orders\.discount_cents to column.include")
+    expect(finding).to_contain_text(r"fix: add public\\.orders\\.discount_cents to column.include")
     page.screenshot(path=tmp_path / "blocked-check.png")
 
     rename_the_discount(example, "<b>discount</b>")

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cdclint.connect.config import read_connectors
-from cdclint.connect.edits import apply_edits
+from cdclint.connect.edits import apply_edits, lists_in
 from cdclint.connect.patterns import split_list
 from cdclint.model.config import ListEdit
 from cdclint.model.files import Files, SourceFile
@@ -21,13 +20,13 @@ class EditedFiles:
     def edited(self, edits: Sequence[ListEdit]) -> "EditedFiles":
         texts = dict(self.texts)
         for path, text in self.texts.items():
-            if own := [edit for edit in edits if edit.option.file == path]:
+            if own := [edit for edit in edits if edit.option.file == path and not edit.origin]:
                 texts[path] = apply_edits(path, text, own)
         return EditedFiles(self.files, texts)
 
     def unmade(self, edits: Sequence[ListEdit]) -> list[ListEdit]:
         """Those that `edited` leaves out."""
-        paths = {edit.option.file for edit in edits}
+        paths = {edit.option.file for edit in edits if not edit.origin}
         before, after = self._entries(paths), self.edited(edits)._entries(paths)
 
         def is_made(edit: ListEdit) -> bool:
@@ -40,11 +39,11 @@ class EditedFiles:
 
     def _entries(self, paths: set[str]) -> Counter[tuple[str | int, ...]]:
         return Counter(
-            (path, connector.position, option.written_key, entry)
+            (path, position, key, entry)
             for path in paths
-            for connector in read_connectors(self.read(path), {})
-            for option in connector.options.values()
-            for entry in split_list(option.value)
+            for position, lists in enumerate(lists_in(path, self.read(path).text))
+            for key, entries in lists.items()
+            for entry in entries
         )
 
     def is_file(self, path: str) -> bool:

@@ -108,9 +108,10 @@ class _Planner:
         return not read
 
     def _applicable(self, edits: list[ListEdit]) -> list[ListEdit]:
-        missed = self.files.unmade(edits)
+        missed = dict.fromkeys(self.files.unmade(edits))
         for edit in missed:
-            self._refuse(edit, "the list is not written out in a file that can be edited")
+            nowhere = "the list is not written out in a file that can be edited"
+            self._refuse(edit, f"the list comes from {edit.origin}" if edit.origin else nowhere)
         return [edit for edit in edits if edit not in missed]
 
     def _safe(self, edits: list[ListEdit]) -> _Trial | None:

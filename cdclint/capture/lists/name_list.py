@@ -62,9 +62,24 @@ class NameList:
         return False if self.unknown is None else None
 
     def edit(self, entry: str, replaces: str | None = None) -> ListEdit:
-        return ListEdit(
-            self.option.location, self.option.written_key, entry, replaces, self._position
-        )
+        where, key = self.option.location, self.option.written_key
+        return ListEdit(where, key, entry, replaces, self._position, self.option.origin)
+
+    def written(self, entry: str) -> str:
+        """An entry as the list's file spells it, for a fix to give."""
+        return self.option.quoting.escaped(entry)
+
+    @property
+    def elsewhere(self) -> str:
+        """A clause that says where a template takes the list from, if it does."""
+        return f", at {self.option.origin}" if self.option.origin else ""
+
+    def to_add(self, name: str) -> str:
+        return f"add {self.written(entry_for(name))} to {self.option.written_key}{self.elsewhere}"
+
+    def to_narrow(self, name: str) -> str:
+        entries = " and ".join(map(self.written, self.matching(name)))
+        return f"remove or narrow {entries} in {self.option.written_key}{self.elsewhere}"
 
     def _check(self, options: SourceOptions) -> Unknown | None:
         if self.option.unresolved is not None:
@@ -84,15 +99,15 @@ class NameList:
             problem = f"The entry {entry} of {self.key} is not a Java pattern: {refused[entry]}."
             regex, editable = globs.get(entry), only_globs and self.key.endswith(_INCLUDES)
             edit = self.edit(regex, entry) if regex and editable else None
-            options.refuse_at(where, problem, _mend(entry, regex), edit=edit)
+            options.refuse_at(where, problem, self._mend(entry, regex), edit=edit)
         if refused:
             return Unknown(where, f"What {self.key} matches is not checked until it is mended.")
         return unknown
 
-
-def _mend(entry: str, regex: str | None) -> str:
-    if _SPLIT_COUNT.search(entry):
-        return "close the bracket; the list is split at every comma, so write one inside it as \\,"
-    if regex:
-        return f"entries are regular expressions and not globs: write {regex}"
-    return "correct the pattern, and put a backslash before a character that is meant literally"
+    def _mend(self, entry: str, regex: str | None) -> str:
+        if _SPLIT_COUNT.search(entry):
+            why = "the list is split at every comma, so write one inside it as"
+            return f"close the bracket; {why} {self.written(entry_for(','))}"
+        if regex:
+            return f"entries are regular expressions and not globs: write {self.written(regex)}"
+        return "correct the pattern, and put a backslash before a character that is meant literally"

@@ -55,12 +55,14 @@ class CatalogNames:
                     past[f"{former}.{column.name}"] = FormerName(name, table.location)
         return cls(catalog, "column", schemas, past)
 
-    def pasts(self, entries: Iterable[str], where: Location) -> dict[str, FormerName]:
-        """For each entry that matches a renamed or dropped name, what became of that name."""
+    def pasts(self, entries: Iterable[str], where: Location) -> dict[str, list[FormerName]]:
+        """For each entry that matches renamed or dropped names, what became of those."""
         patterns = PatternList(entries if self.past else (), where)
-        return {
-            entry: past for name, past in self.past.items() for entry in patterns.matching(name)
-        }
+        found = defaultdict(list)
+        for name, past in self.past.items():
+            for entry in patterns.matching(name):
+                found[entry].append(past)
+        return found
 
     def unknowable(self, entries: list[str], where: Location) -> set[str]:
         """The entries that may match something that the migrations do not show."""

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from cdclint.capture.lists.corrections import Correction, correct, has_alternatives
 from cdclint.capture.lists.name_list import NameList, entry_for
@@ -65,20 +66,26 @@ def report_unmatched(
         problem = (
             f"{shown} of {listed.key}{'' if pattern == entry else ','} matches no {names.noun}"
         )
-        edit = None
+        edit, replace_with = None, partial(replacement, listed, pattern, entry)
         if pattern in pasts:
-            message, fix = _outdated(problem, pasts[pattern], names)
+            message, successors = _outdated(problem, pasts[pattern], names)
+            fix = replace_with(",".join(map(entry_for, successors)))
         elif correction := corrections.get(pattern):
-            message, fix = _miswritten(problem, correction)
+            message, fix = _miswritten(problem, correction), replace_with(correction.entry)
             edit = listed.edit(correction.entry, entry) if correction.certain else None
         elif moved := names.in_another_schema(pattern):
             schema = pattern.replace("\\", "").partition(".")[0]
             message = f"{problem}, and the migrations make {moved}."
-            fix = f"write {entry_for(moved)}; or, if they run in {schema}, pass --default-schema"
+            otherwise = f"if they run in {schema}, pass --default-schema"
+            fix = f"{replace_with(entry_for(moved))}; or, {otherwise}"
         else:
             near = names.nearest(pattern) if count < _SPELLING_HINTS else None
             message = f"{problem}.\nDebezium skips it with no error, and captures nothing for it."
-            fix = f"write {entry_for(near)}, if that was meant" if near else "correct or remove it"
+            fix = (
+                f"{replace_with(entry_for(near))}, if that was meant"
+                if near
+                else "correct or remove it"
+            )
         subject = pattern.replace("\\", "")
         table, column = (subject, "") if names.noun == "table" else subject.rpartition(".")[::2]
         options.report(
@@ -86,15 +93,30 @@ def report_unmatched(
         )
 
 
-def _outdated(problem: str, past: FormerName, names: CatalogNames) -> tuple[str, str]:
-    if past.successor is None:
-        return f"{problem}: {past.location} drops that {names.noun}.", "remove it"
-    message = f"{problem}: that {names.noun} is now {past.successor}, which it does not capture."
-    return message, f"replace it with {entry_for(past.successor)}"
+def replacement(listed: NameList, pattern: str, entry: str, new: str) -> str:
+    """The fix that puts `new`, which may be empty, for an entry or for one alternative of it."""
+    group = _FINAL_GROUP.fullmatch(entry) if pattern != entry else None
+    if group is None:
+        fix = f"replace the entry with {listed.written(new)}" if new else "remove the entry"
+        return fix + listed.elsewhere
+    word, head = pattern.removeprefix(group[1]), group[1].replace("\\", "").removeprefix("^")
+    if (new_word := new.replace("\\", "").removeprefix(head)).isidentifier():
+        return f"change {word} to {new_word} in that entry{listed.elsewhere}"
+    added = f", and add the entry {listed.written(new)}" if new else ""
+    return f"take {word} out of that entry{added}{listed.elsewhere}"
 
 
-def _miswritten(problem: str, correction: Correction) -> tuple[str, str]:
-    first, *others = correction.names
-    missed = f"{first} and {len(others)} more" if others else first
-    message = f"{problem}: {correction.why}.\nIt misses {missed}, with no error."
-    return message, f"replace it with {correction.entry}"
+def _outdated(problem: str, pasts: list[FormerName], names: CatalogNames) -> tuple[str, list[str]]:
+    successors = list(dict.fromkeys(past.successor for past in pasts if past.successor))
+    if not successors:
+        return f"{problem}: {pasts[-1].location} drops that {names.noun}.", []
+    now = f"that {names.noun} is now {_some(successors)}"
+    return f"{problem}: {now}, which it does not capture.", successors
+
+
+def _miswritten(problem: str, correction: Correction) -> str:
+    return f"{problem}: {correction.why}.\nIt misses {_some(correction.names)}, with no error."
+
+
+def _some(names: Sequence[str]) -> str:
+    return f"{names[0]} and {len(names) - 1} more" if len(names) > 1 else names[0]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from cdclint.connect.config.filling import borrowed, filled, joined, mapped
+from cdclint.connect.config.filling import borrowed, filled, in_file, joined, mapped
 from cdclint.connect.config.nodes import Malformed, Member, Members, Node, Scalar, Tree
 from cdclint.model.config import Quoting
 
@@ -30,10 +30,12 @@ class HelmTemplate:
         self._variables = variables
         self._actions: dict[str, re.Match[str]] = {}
 
-    def tree(self, text: str, parse: Callable[[str], Tree]) -> Tree:
+    def tree(self, path: str, text: str, parse: Callable[[str], Tree]) -> Tree:
         tree = parse(_ACTION.sub(self._stand_in, text))
         tree.comments.extend(a.span(2) for a in self._actions.values() if a[3].startswith("/*"))
-        return replace(tree, documents=[mapped(each, self._fill) for each in tree.documents])
+        return replace(
+            tree, documents=[mapped(in_file(path, d), self._fill) for d in tree.documents]
+        )
 
     def _stand_in(self, action: re.Match[str]) -> str:
         if _LOGIC.match(action[3]):
@@ -54,7 +56,9 @@ class HelmTemplate:
         if not isinstance(given := self._given(value.text or member.key), Scalar):
             is_members = isinstance(given, Members) and not value.text
             return given.members if is_members else [replace(member, value=given)]
-        return [filled(member, _STAND_IN, lambda each: self._scalar(each[0], value, member.line))]
+        new = filled(member, _STAND_IN, lambda each: self._scalar(each[0], value, member.line))
+        # What follows an action that may give its own quotes cannot be written in its place.
+        return [replace(new, value=borrowed(new)) if value.text in self._actions else new]
 
     def _scalar(self, word: str, place: Scalar, line: int) -> Scalar:
         """Helm pastes a value as it is, so between double quotes its backslashes escape."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from cdclint.connect.config.nodes import MAX_CHARACTERS, UNREAD, Member, Node, Scalar
 from cdclint.connect.config.syntax import GO_TEMPLATE, unrendered
@@ -20,7 +21,7 @@ _TEMPLATE_KEYS = ("format", "replacement", "template", "pattern", "map")
 def read_options(
     path: str, members: Iterable[Member], variables: Mapping[str, str], quarkus: bool = False
 ) -> dict[str, Option]:
-    written: dict[str, tuple[str, Location]] = {}
+    written: dict[str, Option] = {}
     for member in members:
         location = Location(member.file or path, member.line)
         if member.key == UNREAD:
@@ -34,18 +35,21 @@ def read_options(
         if GO_TEMPLATE.search(member.key + (member.value.text or "")):
             raise unrendered(location)
         if member.value.text is not None:
-            written[member.key] = _well_formed(member.value.text), location
-    groups = {name for text, _ in written.values() for name in _NAMED_GROUP.findall(text)}
+            origin = member.value.origin or (location if location.file != path else None)
+            text, key = _well_formed(member.value.text), _well_formed(member.key)
+            written[key] = Option(text, location, key, None, member.value.style, origin)
+    groups = {name for each in written.values() for name in _NAMED_GROUP.findall(each.value)}
     options, size = {}, 0
-    for key, (text, location) in written.items():
+    for key, option in written.items():
+        text, location = option.value, option.location
         keep = _own_references(text, groups, variables) if key.endswith(_TEMPLATE_KEYS) else ()
         size += sum(len(variables[n]) * text.count(n) for n in names_in(text) if n in variables)
         if size > MAX_CHARACTERS:
             raise InputError.at(location, "its placeholders expand to more than any config holds")
         value, missing = expand(text, variables, keep=keep, quarkus=quarkus)
         value, unfilled = fill_in_markers(value, variables)
-        key = _well_formed(key)
-        options[key] = Option(value, location, key, _unresolved(key, location, missing + unfilled))
+        unresolved = _unresolved(key, location, missing + unfilled)
+        options[key] = replace(option, value=value, unresolved=unresolved)
     return options
 
 

@@ -11,6 +11,7 @@ _COMMENTED = re.compile(r"\s*+#(?!\{)")
 """A redacted file has `#{` where a command stood before the JSON."""
 _UNCHANGED = re.compile(r"(?:'|<<-? ?['\"].*\n|: \|-?\s|#)\s*\Z")
 """What comes before JSON whose backslashes no shell takes away."""
+_OPEN_QUOTE = re.compile(r"(?:[\s=]|-d)'\s*\Z")
 _BRACE = re.compile(r"""\{(?:\s|\\n)*+\\?["']""")
 _LINE = re.compile(r"[^\r\n]+")
 _LEAD = 200
@@ -54,7 +55,7 @@ def _object(text: str, start: int, line: int, lead: str) -> tuple[Tree | None, i
     """The connector that starts there, if it is sent as it is written, and where to read on."""
     found, end = parse_json_at(text, start, line)
     written = text[start:end]
-    spliced = lead.rstrip().endswith("'") and "'" in written
+    spliced = _OPEN_QUOTE.search(lead) and "'" in written
     rewritten = "$$" in written or ("\\" in written and not _UNCHANGED.search(lead))
     commented = _COMMENTED.match(lead.rpartition("\n")[2] + "{")
     wanted = _CLASS_KEY.search(written) and not (spliced or rewritten or commented)

@@ -70,7 +70,7 @@ def _parse_template(path: str, text: str, values: TemplateValues | None) -> Tree
         files = values.read_for(path) if values else []
         given = [each for file in files for each in _values(file)]
         template = HelmTemplate(given, values.variables if values else {})
-        return template.tree(text, partial(_parse, path))
+        return template.tree(path, text, partial(_parse, path))
     tree = _parse(path, text)
     if values:
         tree.documents[:] = (with_parameters(path, d, values.variables) for d in tree.documents)

@@ -64,7 +64,8 @@ class IcebergRoutes:
             return f"change {listed} to {name} in {TABLES}"
         steps = [] if listed else [f"add {name} to {TABLES}"]
         if values and self._field:
-            steps.append(f"set {_regex_key(listed or name)}={re.escape(values[0])}")
+            key = _regex_key(listed or name)
+            steps.append(f"set {key}={self._connector.escaped(key, re.escape(values[0]))}")
         elif len(self._tables) + len(steps) > 1 or self._field:
             steps.append(
                 f"set {ROUTE_FIELD} to a field that names the source table, such as"

@@ -82,7 +82,8 @@ class DebeziumJdbcSink(JdbcSink):
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
         by_source = releases.READS_SOURCE_NAMES.covers(self.release) and reshape.is_envelope(stream)
         if by_source and table.bare_name == stream.table.name:
-            fix = f"set {self._format}=" + ".".join((*table.qualifiers, "${source.table}"))
+            value = ".".join((*table.qualifiers, "${source.table}"))
+            fix = f"set {self._format}={self.connector.escaped(self._format, value)}"
         else:
             fix = f"set {self._format}={table.name}, or rename the topic with a RegexRouter"
         keeps_case = self.quotes or self.is_mysql or table.name == table.name.lower()

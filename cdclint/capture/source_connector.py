@@ -71,6 +71,8 @@ class SourceConnector(ABC):
     """What the first part of a list's `x.table` names: `schema` or `database`."""
     topics_name_database: ClassVar[bool] = False
     """Topics are `prefix.database.schema.table`, as those of SQL Server are."""
+    late_built_ins: ClassVar[Mapping[str, Span]] = {}
+    """By name, the built-in tables that only some releases leave out."""
     modes: ClassVar[Mapping[str, Mode]]
     choices: ClassVar[Mapping[str, Sequence[str]]]
     """The values that any release accepts for the enumerated options that change no record."""

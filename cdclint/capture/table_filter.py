@@ -9,7 +9,7 @@ from cdclint.capture.lists.name_list import NameList, entry_for
 from cdclint.capture.lists.names import CatalogNames
 from cdclint.capture.lists.unmatched import report_unmatched
 from cdclint.capture.options import SourceOptions
-from cdclint.capture.releases import Span, since
+from cdclint.capture.releases import ALWAYS, Span, since
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.connect.patterns import PatternList, split_list
 from cdclint.model.capture import FaultKind
@@ -44,6 +44,7 @@ class TableFilter:
         self._level = connector_type.level
         self._other_level = _OTHER_LEVEL[self._level]
         self._is_built_in = connector_type.is_built_in
+        self._late_built_ins = connector_type.late_built_ins
         self._has_databases = connector_type.topics_name_database
         self._elsewhere = dict(connector_type.exclusions(options, catalog))
         self._listed = [g for level in ("database", "schema", "table") for g in self._read(level)]
@@ -63,7 +64,12 @@ class TableFilter:
 
     def exclusion(self, table: Table) -> Step | None:
         """The list that excludes `table`, if any. A second one is named in the fix."""
-        if self._is_built_in(table) and self._options.mode("table.ignore.builtin") == "true":
+        is_known = self._late_built_ins.get(table.name, ALWAYS).covers(self._options.release)
+        if (
+            is_known
+            and self._is_built_in(table)
+            and self._options.mode("table.ignore.builtin") == "true"
+        ):
             effect = "leaves out the database's own tables"
             return self._options.step("table.ignore.builtin", effect, "set it to false")
         if table.qualified_name in self._elsewhere:

@@ -42,7 +42,7 @@ ENTRIES = (
     Entry("clickhouse", ("clickhouse",), "com.clickhouse|com.altinity", "ClickHouse"),
     Entry("bigquery", ("bigquery",), "com.wepay|io.confluent", "BigQuery(Storage)?"),
     Entry("snowflake", ("snowflake",), "com.snowflake", "Snowflake(Streaming)?"),
-    Entry("iceberg", ("iceberg", "spark", "trino"), "org.apache|io.tabular", "Iceberg"),
+    Entry("iceberg", ("iceberg", "spark", "trino", "duckdb"), "org.apache|io.tabular", "Iceberg"),
     Entry("jdbc", ("postgres", "mysql"), "io.debezium|io.confluent", "Jdbc|Postgres|MySql"),
 )
 BY_DIALECT = {dialect: entry for entry in ENTRIES for dialect in entry.dialects}

@@ -1,6 +1,7 @@
 """The SQL dialects that cdclint reads."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 from cdclint.sql.dialect import Dialect, NameCase
@@ -144,10 +145,11 @@ ICEBERG = Dialect(
         (TRINO, r'"|\bwith\s*\(|\brow\s*\(|\bvarchar\b(?!\s*\()|\btime\s+zone\b'),
     ),
 )
+DUCKDB = replace(TRINO, name="duckdb", name_case=NameCase.INSENSITIVE, dollar_quote=_TAGGED)
 REDSHIFT = Dialect("redshift", name_case=NameCase.LOWER_UNLESS_QUOTED)
 
 _SOURCES = (POSTGRES, MYSQL, SQL_SERVER)
-_WAREHOUSES = (CLICKHOUSE, BIGQUERY, SNOWFLAKE, SPARK, TRINO, ICEBERG, REDSHIFT)
+_WAREHOUSES = (CLICKHOUSE, BIGQUERY, SNOWFLAKE, SPARK, TRINO, ICEBERG, DUCKDB, REDSHIFT)
 DIALECTS = {each.name: each for each in (*_SOURCES, *_WAREHOUSES)}
 
 

@@ -12,7 +12,7 @@ from cdclint.sources.layouts import HistoryReader
 
 READERS = {
     "clickhouse": "clickhouse.replay",
-    **dict.fromkeys(("bigquery", "snowflake", "iceberg", "spark", "trino"), "ddl.replay"),
+    **dict.fromkeys(("bigquery", "snowflake", "iceberg", "spark", "trino", "duckdb"), "ddl.replay"),
     **dict.fromkeys(("postgres", "mysql"), "relational"),
 }
 """By dialect, the module whose `read_warehouse` takes a `Ddl`."""

@@ -166,6 +166,7 @@ def test_takes_nothing_that_belongs_to_another_product(repository):
 def test_prefers_the_connector_that_is_deployed_to_a_copy(repository):
     manifest = {"kind": "KafkaConnector", "metadata": {"name": "shop"}, "spec": {"config": OPTIONS}}
     repository.write("kubernetes/shop/connector.yaml", yaml.safe_dump(manifest))
+    repository.connector({}, "source.json.bak")
     repository.write("infra/plugins/debezium-connector-postgres-3.3.1.Final.jar", "")
     settings = initialised(repository)[0]
     assert settings["connector"] == ["kubernetes/shop/connector.yaml"]

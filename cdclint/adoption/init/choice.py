@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from cdclint.adoption.init.configs import find_configs
@@ -20,9 +21,9 @@ from cdclint.model.location import Location
 from cdclint.model.settings import Pipeline
 from cdclint.model.version import Version
 
+_BACKUP = re.compile(r"(?<![a-z])(?:old|orig|legacy|backup|bak|copy)(?![a-z])")
 _STAND_IN = re.compile(
-    r"(?<![a-z])(?:examples?|samples?|local|dev|development|kind|old|legacy|backup|bak|copy)"
-    r"(?![a-z])"
+    rf"{_BACKUP.pattern}|(?<![a-z])(?:examples?|samples?|local|dev|development|kind)(?![a-z])"
 )
 _DEPLOYED = re.compile(r'^\s*(?:-\s*)?kind:|^resource\s+"', re.MULTILINE)
 _COMMANDS = r"\.(?:sh|ya?ml|py|tf)$|^Makefile$|Dockerfile"
@@ -79,11 +80,13 @@ class _Chooser:
             has_source = script.path or found.is_running
             place = () if has_source else (posixpath.dirname(path), str(script.dialect))
             group = groups[script.path, *place, self._reach.variant(path)]
-            if twin := next(filter(found.repeats, group), None):
+            # A backup may lie far from what it is a copy of.
+            rivals = chain(*groups.values()) if _BACKUP.search(path.lower()) else group
+            if twin := next(filter(found.repeats, rivals), None):
                 self._survey.left[path] = f"it looks like an alternative to {twin.connector}"
             else:
                 group.append(found)
-        return [groups[key] for key in sorted(groups)]
+        return [groups[key] for key in sorted(groups) if groups[key]]
 
     def _staleness(self, path: str) -> tuple[bool, bool, bool, int, str]:
         """Of copies of one connector, the least is the likeliest to be deployed."""

@@ -47,6 +47,7 @@ class Postgres(SourceConnector):
         "postgres": "io.debezium.connector.postgresql.PostgresConnector"
     }
     level = "schema"
+    late_built_ins: ClassVar = {"spatial_ref_sys": since(1, 9)}
     modes: ClassVar[Mapping[str, Mode]] = SHARED_MODES | {
         "hstore.handling.mode": Mode("json", always("json", "map")),
         "include.unknown.datatypes": OFF,
@@ -89,6 +90,7 @@ class Postgres(SourceConnector):
     def changes(table: Table) -> Iterable[Span]:
         yield from (type_changes(column.type) for column in table.columns if column.type)
         yield from name_changes(table)
+        yield from filter(None, [Postgres.late_built_ins.get(table.name)])
         if any(column.type and _is_enum_domain(column.type) for column in table.columns):
             yield _FAILS_ON_ENUM_DOMAINS
 

@@ -26,7 +26,7 @@ def build_catalog(database: CatalogBuilder, history: History) -> Catalog:
         databases=tuple(database.created_databases),
         may_have_other_tables=database.may_have_other_tables
         or history.may_have_other_tables
-        or bool(unnamed)
+        or bool(unnamed or database.awaited.difference(database.tables))
         # Files that only alter tables leave the making of them to something else.
         or (bool(builders) and all(builder.presumed for builder in builders)),
     )

@@ -48,6 +48,8 @@ class CatalogBuilder(Namespace):
         self.dropped_tables: dict[str, Location] = {}
         self.unknowns: dict[Unknown, None] = {}
         self.may_have_other_tables = False
+        self.awaited: set[Place] = set()
+        """What a foreign key names in its own schema, and no migration has created so far."""
         self.changed: list[TableBuilder] = []
         self.unknown: Unknown | None = None
         """Why the statements now being replayed may not really have run, if so."""
@@ -101,6 +103,7 @@ class CatalogBuilder(Namespace):
             table.incomplete = table.incomplete or unknowns.altered_first(earlier)
         self.tables[table.schema, table.name] = table
         self.dropped_tables.pop(table.qualified_name, None)
+        self.awaited.discard((table.schema, table.name))
         self.touch(table)
 
     def altered(

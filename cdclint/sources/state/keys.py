@@ -34,6 +34,9 @@ class DeclaredKey:
         columns = [column for column in found if column is not None]
         if len(columns) < len(found):
             return None
+        target = database.find(self.references) if self.references else None
+        if self.references and not target and database.home(self.references)[0] == table.schema:
+            database.awaited.add(database.home(self.references))
         return Key(
             self.name,
             self.kind,
@@ -46,7 +49,7 @@ class DeclaredKey:
             self.plain,
             self.partial,
             self.deferrable,
-            database.find(self.references) if self.references else None,
+            target,
         )
 
 

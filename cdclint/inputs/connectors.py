@@ -36,7 +36,7 @@ def read_pipeline_connectors(pipeline: Pipeline, files: Files) -> Connectors:
 
 def unmodelled_sources(sources: Sequence[Connector]) -> dict[ConnectorId, Unknown]:
     """Raises InputError where that is all of them, since nothing is then left to check."""
-    notes = {}
+    notes: dict[ConnectorId, Unknown] = {}
     for each in sources:
         try:
             source_dialect(each)

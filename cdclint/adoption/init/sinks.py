@@ -59,7 +59,8 @@ class SinkSearch:
 
     def _with_ddl(self, pipeline: Pipeline, scripts: Sequence[Script]) -> Pipeline:
         loaders = (each for path in pipeline.sink_connectors for each in self._configs.sinks[path])
-        written, taken = [dialect for each in loaders for dialect in _written_by(each)], []
+        written = [dialect for each in loaders for dialect in _written_by(each)]
+        taken: list[Script] = []
         for found in scripts:
             script = replace(found, dialect=_sink_dialect(found, written))
             is_source = pipeline.migrations and pipeline.migrations.path == script.path
@@ -140,7 +141,8 @@ def _fed(analysis: Analysis) -> list[SinkTable]:
 def _fed_files(analysis: Analysis) -> Iterator[str]:
     tables = {each.name: each for each in _fed(analysis)}
     for table in tables.values():
-        yield from (each.location.file for each in (table, *table.columns))
+        yield table.location.file
+        yield from (each.location.file for each in table.columns)
     for warehouse in analysis.warehouses:
         yield from (each.location.file for each in warehouse.queries if each.target in tables)
 

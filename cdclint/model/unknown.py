@@ -19,3 +19,5 @@ class Unknown:
     table: str = ""
     """The qualified source table concerned, if there is just one."""
     sink_table: str = ""
+    unreadable: bool = False
+    """It is about SQL that could not be read, which may well be a typo that hides a fault."""

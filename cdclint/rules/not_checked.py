@@ -8,7 +8,8 @@ None. The note marks a blind spot, where a fault would go unreported.
 
 A transform that cdclint does not model, a placeholder with no value, a table created elsewhere,
 SQL built at run time, or a sink table that is tied to no topic. Each is info. It is a
-warning where a sink was named and none of its tables could be checked.
+warning where a sink was named and none of its tables could be checked, and where a statement about
+a sink table, or a source table that a sink reads, could not be read.
 
 ## Example
 
@@ -35,12 +36,14 @@ RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     yield from _idle_sinks(analysis)
+    read = {each.source for each in analysis.contracts}
     for unknown in (*analysis.unknowns, *analysis.health.unknowns):
+        hides_fault = unknown.unreadable and (unknown.sink_table or unknown.table in read)
         yield RULE.finding(
             unknown.location,
             unknown.reason,
             unknown.fix,
-            at_most=Severity.INFO,
+            at_most=Severity.WARNING if hides_fault else Severity.INFO,
             table=unknown.table,
             sink_table=unknown.sink_table,
             impacts=(Impact(table=unknown.sink_table),) if unknown.sink_table else (),
@@ -52,7 +55,10 @@ def _idle_sinks(analysis: Analysis) -> Iterator[Finding]:
     judged |= {each.sink_table for each in analysis.misroutes}
     for warehouse in analysis.warehouses if analysis.captures else ():
         tables = warehouse.tables
-        if judged.isdisjoint(each.name for each in tables) and not warehouse.view_faults:
+        explained = warehouse.view_faults or any(
+            each.unreadable and each.sink_table for each in warehouse.unknowns
+        )
+        if judged.isdisjoint(each.name for each in tables) and not explained:
             yield RULE.finding(
                 tables[0].location if tables else analysis.captures[0].connector.location,
                 f"Nothing could be checked against the {warehouse.dialect} sink: none of its"

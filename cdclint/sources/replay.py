@@ -129,7 +129,7 @@ class Replay:
     def _unread(self, statement: Statement, command: str, cause: Unreadable) -> None:
         ignorable = command in self._steps and not self.effects.might_shape(statement.text)
         if not ignorable:
-            self.database.lose(unknowns.unread_statement(statement, cause), statement.text)
+            self.database.lose_statement(statement, cause)
 
     def run_built(self, text: str, location: Location) -> None:
         """What a helper routine builds belongs to the line that called it."""

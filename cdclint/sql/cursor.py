@@ -147,7 +147,8 @@ class Cursor:
     def unexpected(self, wanted: str) -> Unreadable:
         # A string may be a password.
         found = {Kind.END: "nothing", Kind.STRING: "a string"}.get(self.token.kind)
-        return Unreadable(f"expected {wanted} and found {found or self.token.text[:40]}")
+        shown = "".join(c if c.isprintable() else f"<U+{ord(c):04X}>" for c in self.token.text[:40])
+        return Unreadable(f"expected {wanted} and found {found or shown}")
 
     def take(self) -> Token:
         if self.position >= self._stop:

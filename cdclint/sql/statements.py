@@ -10,6 +10,8 @@ from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
 from cdclint.sql.dialect import NEVER, Dialect
 
+INVISIBLE = "\u180e\u200b-\u200f\u2060\ufeff"
+"""A character class's worth of zero-width marks, which come along when SQL is pasted."""
 _FLAGS = re.DOTALL | re.IGNORECASE
 _END_OF_BATCH = "\x1e"
 _DELIMITER = re.compile(r"DELIMITER[ \t]+(\S+)[^\n]*", re.IGNORECASE)
@@ -67,7 +69,7 @@ class _Patterns:
         row = rf"(?:INSERT|insert)\s(?:{plain}|{quoted}|-(?!-)){{0,500}}+;\s*+"
         rows = rf"{row}|BEGIN;\s*+(?:{row}){{1,500}}+COMMIT;" if skip_rows else NEVER
         self.gap = re.compile(
-            rf"(?:[\s\ufeff]++|{end}|{comment}|{dialect.filler}|{rows}){{0,500}}", re.DOTALL
+            rf"(?:[\s{INVISIBLE}]++|{end}|{comment}|{dialect.filler}|{rows}){{0,500}}", re.DOTALL
         )
         self.run = re.compile(
             rf"(?:{plain}|{quoted}|(?!{end}){comment}|{unclosed}{other}){{0,500}}", re.DOTALL

@@ -212,6 +212,25 @@ def test_an_asset_on_a_merge_table_over_the_broken_one_is_blocked(shop, instance
     assert shop.ran() == ["ages", "cohorts"]
 
 
+@pytest.mark.parametrize(
+    ("file", "written", "typo", "blocked"),
+    [
+        ("sink/orders.sql", "CREATE TABLE kafka", "CREAT TABLE kafka", False),
+        ("sink/orders.sql", "CREATE TABLE kafka", "\u200bCREATE TABLE kafka", True),
+        ("sink/orders.sql", "MATERIALIZED", "MATERIALISED", True),
+        ("migrations/1_orders.sql", "CREATE", "CREAT", False),
+    ],
+)
+def test_a_typo_in_the_ddl_never_turns_a_check_green(shop, instance, file, written, typo, blocked):
+    shop.write(file, (shop.root / file).read_text().replace(written, typo))
+
+    materialize(shop.gated(*shop.assets()), instance, "revenue", "ages")
+
+    assert ("revenue" not in shop.ran()) == blocked
+    assert not check_of(instance, "revenue").passed
+    assert check_of(instance, "ages").passed
+
+
 def test_loading_and_running_lint_once_and_check_in_one_step(shop, instance, monkeypatch):
     calls, lint = [], Project.lint
     monkeypatch.setattr(Project, "lint", lambda self: calls.append(self) or lint(self))

@@ -94,7 +94,7 @@ def test_only_the_table_concerned_is_incomplete(dialect, sql, columns, cause):
 @pytest.mark.parametrize(
     ("dialect", "sql", "cause"),
     [
-        ("postgres", "CREATE TABEL u (a int)", "not a statement"),
+        ("postgres", "FROB COLUMN u", "not a statement"),
         ("postgres", "\\i other.sql", "from elsewhere"),
         ("postgres", "CALL elsewhere()", "No migration defines the procedure elsewhere"),
         ("postgres", block("EXECUTE x;"), "built at run time"),

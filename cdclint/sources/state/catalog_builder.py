@@ -3,7 +3,8 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import ClassVar
 
 from cdclint.model.catalog import ChangeDataCapture, Publication
@@ -23,6 +24,8 @@ from cdclint.sources.state.tables import (
 from cdclint.sources.state.values import UNKNOWN, Row, Value, could_be, is_known
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialect import Dialect
+from cdclint.sql.headings import seek_subject
+from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
 
 _ALTERED = re.compile(r"\bTABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?([\w.\"`\[\]]+)", re.IGNORECASE)
@@ -250,6 +253,17 @@ class CatalogBuilder(Namespace):
         for written in _ALTERED.findall(sql):
             for table in self.tables_named(written.rpartition(".")[2].strip('"`[]')):
                 table.incomplete = table.incomplete or unknown
+
+    def lose_statement(self, statement: Statement, cause: Unreadable) -> None:
+        """The table that it seems to be about stays, so that the sinks behind it hear of this."""
+        unknown = unknowns.unread_statement(statement, cause)
+        with suppress(Unreadable):
+            cursor = Cursor.of(statement)
+            if unknown.unreadable and seek_subject(cursor, ("TABLE",)):
+                name = cursor.qualified_name()
+                if table := self.altered(name, statement.location, if_exists=not cursor.at("(")):
+                    unknown = table.incomplete = replace(unknown, table=table.qualified_name)
+        self.lose(unknown, statement.text)
 
     def mark_incomplete(self, since: int, unknown: Unknown) -> None:
         for table in self.changed[since:]:

@@ -1,11 +1,14 @@
 """The wording of everything that a replay cannot know."""
 
+import re
+from dataclasses import replace
+
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.sources.state.tables import TableBuilder
 from cdclint.sources.state.values import is_known, shown
 from cdclint.sql.cursor import Cursor
-from cdclint.sql.statements import Statement
+from cdclint.sql.statements import INVISIBLE, Statement
 
 _DUMP = "pass a schema dump as --migrations"
 _REST = "Columns and keys besides those that the files show are not checked."
@@ -61,17 +64,20 @@ def unread_clause(table: TableBuilder, clause: Cursor, cause: Exception) -> Unkn
             table, clause.location, f"Part of {table.qualified_name} is built at run time."
         )
     reason = f"This part of {table.qualified_name} could not be read: {cause}."
-    return _about(table, clause.location, reason, _syntax_fix(clause.statement))
+    unknown = _about(table, clause.location, reason, _syntax_fix(clause.statement))
+    return replace(unknown, unreadable=True)
 
 
 def unread_statement(statement: Statement, cause: object) -> Unknown:
     if not is_known(statement.text):
         return built_at_run_time(statement.location)
     reason = f"This statement could not be read: {cause}. What it does to tables is not checked."
-    return Unknown(statement.location, reason, _syntax_fix(statement))
+    return Unknown(statement.location, reason, _syntax_fix(statement), unreadable=True)
 
 
 def _syntax_fix(statement: Statement) -> str:
+    if mark := re.search(f"[{INVISIBLE}]", statement.text):
+        return f"remove the zero-width character U+{ord(mark[0]):04X}"
     looks_like_mysql = "`" in statement.text or "AUTO_INC" in statement.text
     if looks_like_mysql and not statement.dialect.quotes_names_with("`"):
         return "if these are MySQL migrations, write --migrations mysql:PATH"

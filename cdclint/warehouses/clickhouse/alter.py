@@ -5,6 +5,7 @@ from dataclasses import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import DefaultKind, SinkColumn
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.headings import refuse_misspelling
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, MaterializedView
 from cdclint.warehouses.clickhouse.clauses import assignments, final_query, table_name
@@ -16,7 +17,9 @@ from cdclint.warehouses.queries.names import Name
 
 def alter_table(cursor: Cursor, builder: WarehouseBuilder) -> None:
     location = cursor.location
-    if not cursor.accept("ALTER", "TABLE"):
+    cursor.take()
+    if not cursor.accept("TABLE"):
+        refuse_misspelling(cursor)
         return
     name = table_name(cursor)
     try:

@@ -5,11 +5,18 @@ from copy import deepcopy
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import TableKind
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.headings import refuse_misspelling
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, MaterializedView
 from cdclint.warehouses.clickhouse.clauses import final_query, table_name
 from cdclint.warehouses.clickhouse.columns import declares_column, read_declaration
-from cdclint.warehouses.clickhouse.engines import Collections, KeyClause, read_engine, read_key
+from cdclint.warehouses.clickhouse.engines import (
+    Collections,
+    KeyClause,
+    merged_tables,
+    read_engine,
+    read_key,
+)
 from cdclint.warehouses.ddl.warehouse_builder import QueryBuilder, WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 from cdclint.warehouses.queries.parsing import Parsed
@@ -33,6 +40,7 @@ class Creation:
         flavour = cursor.accept_any("MATERIALIZED", "LIVE", "WINDOW")
         kind = cursor.accept_any("TABLE", "VIEW", "DICTIONARY")
         if not kind:
+            refuse_misspelling(cursor)
             return
         only_if_new = cursor.accept("IF", "NOT", "EXISTS")
         table = ClickHouseTableBuilder(self._builder.qualify(table_name(cursor)), location, [])
@@ -42,7 +50,9 @@ class Creation:
         try:
             query = self._define(table, kind, materialized=flavour in ("MATERIALIZED", "WINDOW"))
         except Unreadable as error:
-            self._doubt(table, f"its statement could not be read ({error})")
+            if kind == "VIEW":
+                raise
+            self._doubt(table, f"its statement could not be read ({error})", unreadable=True)
             query = None
         if namesake:
             self._builder.drop(namesake)
@@ -78,6 +88,7 @@ class Creation:
         cursor = self._cursor
         self._columns(table)
         self._engine(table)
+        refuse_misspelling(cursor)
         cursor.accept_any("EMPTY", "CLONE")
         if cursor.accept("AS") and not table.columns:
             if cursor.peek() in ("SELECT", "WITH", "("):
@@ -96,6 +107,10 @@ class Creation:
 
     def _copy(self, table: ClickHouseTableBuilder) -> None:
         """`AS other` takes its columns, and its engine unless one is given."""
+        if self._cursor.at("MERGE", "("):
+            self._cursor.take()
+            table.storage.merges = merged_tables(self._cursor.group().split())
+            return
         model = self._builder.find(self._cursor.qualified_name())
         if self._cursor.at("("):
             return
@@ -150,7 +165,7 @@ class Creation:
         read_engine(self._cursor, table.storage, self._collections)
         table.engine = table.storage.name
 
-    def _doubt(self, table: ClickHouseTableBuilder, why: str) -> None:
+    def _doubt(self, table: ClickHouseTableBuilder, why: str, unreadable: bool = False) -> None:
         reason = f"Only the columns of {table.full_name} that queries name are checked: {why}."
-        table.incomplete = Unknown(table.location, reason, sink_table=table.full_name)
+        table.incomplete = Unknown(table.location, reason, "", "", table.full_name, unreadable)
         self._builder.unknowns.append(table.incomplete)

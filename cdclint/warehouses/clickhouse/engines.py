@@ -56,7 +56,7 @@ class Engine:
     """A named collection that it uses and no statement creates."""
     forwards_to: tuple[str, ...] = ()
     merges: tuple[str, str] | None = None
-    """The database and the pattern of the tables that a Merge engine shows."""
+    """What `merged_tables` gives, for a Merge engine."""
     named_arguments: tuple[str, ...] = ()
     """Those that are not strings, such as a ReplacingMergeTree's version column."""
 
@@ -113,6 +113,17 @@ def read_key(cursor: Cursor, location: Location) -> KeyClause:
     return KeyClause(names, location, columns, columns if is_list else ())
 
 
+def merged_tables(arguments: list[Cursor]) -> tuple[str, str] | None:
+    """Patterns for the databases and the tables that a Merge shows. The current one is empty."""
+    if len(arguments) != 2:
+        return ("", constant(arguments[0])) if arguments else None
+    database, tables = arguments[0].copy(), constant(arguments[1])
+    if database.accept("REGEXP"):
+        return constant(database.group()), tables
+    name = constant(database)
+    return f"^{re.escape(name)}$" if name and "(" not in name else "", tables
+
+
 def _body(cursor: Cursor) -> Cursor:
     return cursor.until(_CLAUSES)
 
@@ -124,9 +135,8 @@ def _read_arguments(arguments: list[Cursor], engine: Engine, collections: Collec
         database, table = (constant(argument) for argument in arguments[first : first + 2])
         stated = database and "(" not in database
         engine.forwards_to = (database, table) if stated else (table,)
-    if engine.name.lower() == "merge" and len(arguments) == 2:
-        database, pattern = map(constant, arguments)
-        engine.merges = "" if "(" in database else database, pattern
+    if engine.name.lower() == "merge":
+        engine.merges = merged_tables(arguments)
     if not engine.is_kafka or not arguments:
         return
     is_name = arguments[0].token.kind in (Kind.WORD, Kind.QUOTED) and not arguments[0].peek(1)

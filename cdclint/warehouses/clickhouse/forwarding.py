@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder
 from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
+from cdclint.warehouses.queries.names import Name
 
 
 def join_forwarding_tables(builder: WarehouseBuilder) -> None:
@@ -27,10 +28,16 @@ def join_merge_tables(builder: WarehouseBuilder) -> None:
     for front in tables:
         if not isinstance(front, ClickHouseTableBuilder) or front.storage.merges is None:
             continue
-        database, pattern = front.storage.merges
-        homes = ((), (database,) if database else front.name[:-1])
-        for back in (each for each in tables if each is not front and each.name[:-1] in homes):
+        databases, pattern = front.storage.merges
+        databases = databases or f"^{re.escape(_database(front.name))}$"
+        for back in (each for each in tables if each is not front):
             with suppress(re.error):
-                if re.search(pattern, back.name[-1]):
-                    name = (*front.name[:-1], f"{front.name[-1]} (of {back.name[-1]})")
+                # A table with no qualifier may be in whichever database the script is run in.
+                is_near = len(back.name) == 1 or re.search(databases, _database(back.name))
+                if is_near and re.search(pattern, back.name[-1]):
+                    name = (*front.name[:-1], f"{front.name[-1]} (of {back.full_name})")
                     builder.forward(name, back.name, front.name, front.location)
+
+
+def _database(name: Name) -> str:
+    return name[-2] if len(name) > 1 else "default"

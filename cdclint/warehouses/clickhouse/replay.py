@@ -10,7 +10,7 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Setting, ViewFault, Warehouse
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import CLICKHOUSE
-from cdclint.sql.statements import Statement, split
+from cdclint.sql.statements import INVISIBLE, Statement, split
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.clickhouse.alter import alter_table
 from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, MaterializedView
@@ -23,6 +23,7 @@ from cdclint.warehouses.clickhouse.refusals import engine_faults
 from cdclint.warehouses.clickhouse.views import view_faults
 from cdclint.warehouses.ddl.builders import NameIndex
 from cdclint.warehouses.ddl.replay import filled
+from cdclint.warehouses.ddl.unreadable import note_unreadable
 from cdclint.warehouses.ddl.warehouse_builder import (
     QueryBuilder,
     SinkTableBuilder,
@@ -39,6 +40,7 @@ _NEXT_STATEMENT = re.compile(
     r"(?:TABLE|VIEW|MATERIALIZED\s++VIEW|DATABASE)\s++(?!ON\b|,))",
     re.IGNORECASE | re.DOTALL,
 )
+_ZERO_WIDTH = re.compile(rf"{QUOTED_OR_COMMENT}|([{INVISIBLE}])", re.DOTALL)
 _ONLY_ROWS = re.compile(
     r"INSERT\b(?!.*\n[ \t]*+(?:CREATE|DROP|ALTER)\b)", re.IGNORECASE | re.DOTALL
 )
@@ -77,7 +79,7 @@ def _replayed(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> "_
         for statement in split(filled(script, variables), CLICKHOUSE):
             if _ONLY_ROWS.match(statement.text):  # A seed may hold a million of these.
                 continue
-            for part in _unjoined(quote_placeholders(statement)):
+            for part in _unjoined(quote_placeholders(_spaced(statement))):
                 history.run(part)
         # Each file runs in a session of its own.
         history.builder.namespace = ()
@@ -98,7 +100,7 @@ class _History:
             self._run(Cursor.of(statement))
         except Unreadable as error:
             reason = f"This statement could not be read ({error}), so it is not checked."
-            self.builder.unreadable(statement.location, reason)
+            note_unreadable(self.builder, statement, reason, table_name)
 
     def _run(self, cursor: Cursor) -> None:
         if cursor.peek() in _CHANGE_NO_TABLE:
@@ -181,6 +183,14 @@ class _History:
     def _in_database(self, database: str) -> list[Name]:
         names = dict.fromkeys([*self.builder.tables, *self.builder.queries])
         return [name for name in names if name[:-1] == (database,)]
+
+
+def _spaced(statement: Statement) -> Statement:
+    """ClickHouse takes a zero-width character for a space."""
+    if statement.text.isascii():
+        return statement
+    text = _ZERO_WIDTH.sub(lambda found: " " if found[1] else found[0], statement.text)
+    return replace(statement, text=text)
 
 
 def _unjoined(statement: Statement) -> Iterator[Statement]:

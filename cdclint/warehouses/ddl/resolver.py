@@ -153,7 +153,8 @@ class QueryResolver:
             why = definition.select
             mentions = why.mentions if isinstance(why, Unparsed) else ()
             tables = (self._tables.find(qualified(name, definition.namespace)) for name in mentions)
-            unread = Unknown(why.location, why.reason, why.fix, sink_table=why.sink_table or target)
+            sink = why.sink_table or target
+            unread = Unknown(why.location, why.reason, why.fix, "", sink, why.unreadable)
             known = tuple(table.full_name for table in tables if table)
             reading = Reading(replace(heading, sources=known, unread=unread))
         listed = (

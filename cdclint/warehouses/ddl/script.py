@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.headings import refuse_misspelling
 from cdclint.sql.statements import Statement, split
 from cdclint.sql.tokens import Kind, Unreadable
 from cdclint.warehouses.ddl import create, jobs, syntax
 from cdclint.warehouses.ddl.alter import alter_table
+from cdclint.warehouses.ddl.unreadable import note_unreadable
 from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 
@@ -63,7 +65,7 @@ class DdlScript:
                 self._statement(Cursor.of(statement))
             except Unreadable as error:
                 reason = f"This statement is not checked, because it could not be read: {error}."
-                self._builder.unreadable(statement.location, reason, self._subject)
+                note_unreadable(self._builder, statement, reason, syntax.table_name, self._subject)
 
     def _statement(self, cursor: Cursor) -> None:
         self._enter_blocks(cursor)
@@ -116,7 +118,10 @@ class DdlScript:
         while cursor.peek() in _MODIFIERS:
             words.add(cursor.take().key)
         kind = cursor.accept_any(*_KINDS)
-        if not kind or (kind == "TABLE" and cursor.accept("FUNCTION")):
+        if not kind:
+            refuse_misspelling(cursor)
+            return
+        if kind == "TABLE" and cursor.accept("FUNCTION"):
             return
         if cursor.accept("IF", "NOT", "EXISTS") or cursor.accept("IF", "EXISTS"):
             words.add("IF")

@@ -50,15 +50,20 @@ def _dashed_name(cursor: Cursor) -> Name:
 
 
 def mentioned_tables(query: Statement) -> tuple[Name, ...]:
-    """The names after FROM, JOIN and USING, in a query that cannot be parsed."""
-    names = []
+    """The names after FROM, JOIN and USING, in a query that cannot be parsed.
+
+    Where it has none, that word may be misspelt, and any name may be a table's.
+    """
+    names, words = [], []
     with suppress(Unreadable):
         cursor = Cursor.of(query)
         while not cursor.done:
+            if cursor.token.kind in (Kind.WORD, Kind.QUOTED):
+                words.append((cursor.copy().name(),))
             leads = cursor.take().key in ("FROM", "JOIN", "USING")
             if leads and cursor.token.kind in (Kind.WORD, Kind.QUOTED):
                 names.append(table_name(cursor))
-    return tuple(dict.fromkeys(names))
+    return tuple(dict.fromkeys(names or words))
 
 
 def until(cursor: Cursor, keys: Container[str]) -> Cursor:

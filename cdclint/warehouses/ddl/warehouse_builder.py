@@ -24,10 +24,11 @@ from cdclint.warehouses.queries.names import Name
 from cdclint.warehouses.queries.parsing import Parsed, parse, select_all
 from cdclint.warehouses.queries.reading import tables_in
 
-__all__ = ["QueryBuilder", "SinkTableBuilder", "WarehouseBuilder"]
+__all__ = ["UNREADABLE_FIX", "QueryBuilder", "SinkTableBuilder", "WarehouseBuilder"]
 
 # Each CREATE TABLE AS reads every view below it anew, since any of them may have changed.
 _MOST_VIEWS_READ = 10_000
+UNREADABLE_FIX = "correct the SQL or, if the database accepts it, waive this finding"
 
 
 class WarehouseBuilder:
@@ -71,7 +72,8 @@ class WarehouseBuilder:
         except Unreadable as error:
             view = ".".join(self.qualify(name))
             reason = f"What {view} reads is not checked, because {error}."
-            return Unparsed(query.location, reason, mentions=mentioned_tables(query))
+            mentions = mentioned_tables(query)
+            return Unparsed(query.location, reason, unreadable=True, mentions=mentions)
 
     def compute(self, table: SinkTableBuilder, column: str, expression: Statement) -> None:
         """Note the expression that works a column out, if it can be read."""
@@ -145,7 +147,8 @@ class WarehouseBuilder:
     def unreadable(self, location: Location, reason: str, name: Name | None = None) -> None:
         """Note a statement that could not be read, and the table that it may have changed."""
         definition = self.find(name) if name else None
-        unknown = Unknown(location, reason, sink_table=definition.full_name if definition else "")
+        table, fix = (definition.full_name, UNREADABLE_FIX) if definition else ("", "")
+        unknown = Unknown(location, reason, fix, sink_table=table, unreadable=True)
         self.unknowns.append(unknown)
         if definition is not None:
             definition.incomplete = definition.incomplete or unknown

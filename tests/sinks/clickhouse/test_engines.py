@@ -74,10 +74,20 @@ def test_a_missing_table_is_reported_just_where_no_row_lands(tmp_path, warehouse
     assert is_reported(tmp_path, PIPELINE + later) == (not landed)
 
 
-def test_a_finding_reaches_a_merge_table_over_its_target(tmp_path):
-    ddl = PIPELINE.replace("orders (", "raw (").replace("TO orders", "TO raw")
-    ddl += "CREATE TABLE orders AS raw ENGINE = Merge(currentDatabase(), '^raw');"
+@pytest.mark.parametrize(
+    ("target", "definition"),
+    [
+        ("raw", "AS raw ENGINE = Merge(currentDatabase(), '^raw')"),
+        ("default.raw", "ENGINE = Merge(currentDatabase(), '^raw')"),
+        ("shard_1.raw", "ENGINE = Merge(REGEXP('^shard_'), '^raw')"),
+        ("raw", "AS merge('^raw')"),
+    ],
+)
+def test_a_finding_reaches_a_merge_table_over_its_target(tmp_path, target, definition):
+    ddl = PIPELINE.replace(" orders (", f" {target} (").replace("TO orders", f"TO {target}")
+    ddl += f"CREATE TABLE orders {definition};"
 
-    (finding,) = lint(tmp_path, ddl, source={"column.exclude.list": "public.orders.quantity"})
+    findings = lint(tmp_path, ddl, source={"column.exclude.list": "public.orders.quantity"})
 
+    [finding] = [each for each in findings if each.rule == "sink-column-not-captured"]
     assert {each.table: each.columns for each in finding.impacts}["orders"] == ("quantity",)

@@ -1,7 +1,5 @@
 """Turns a report into a verdict for each asset, worded for Dagster's pages."""
 
-import re
-import textwrap
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +8,7 @@ import dagster as dg
 
 from cdclint import Finding, Report, Severity
 from cdclint_dagster.figures import SOURCE_ROWS, figures
+from cdclint_dagster.markdown import as_code, code_in
 from cdclint_dagster.matching import WarehouseTables
 from cdclint_dagster.questions import CONTRACT, Question
 from cdclint_dagster.snapshot import NoReport
@@ -18,12 +17,7 @@ PIPELINE_KEY = dg.AssetKey(["cdc", "pipeline"])
 """The node whose check holds the findings that concern no asset."""
 
 _NOT_CHECKED = "not-checked"
-_FENCED = re.compile(r"(`{3,})text\n(.*)\n\1", re.DOTALL)
 _MOST_SHOWN = 10
-# The check's page does not wrap a code block.
-_WRAPPER = textwrap.TextWrapper(
-    88, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,8 +74,8 @@ class Verdict:
     def recorded(cls, question: Question, evaluation: dg.AssetCheckEvaluation) -> "Verdict":
         """What a gate needs of a verdict that another step or run reached."""
         broken = not evaluation.passed and evaluation.severity is dg.AssetCheckSeverity.ERROR
-        findings = _FENCED.search(evaluation.description or "")
-        details = [findings[2]] if findings else []
+        findings = code_in(evaluation.description or "")
+        details = [findings] if findings else []
         return cls(question, evaluation.asset_key, broken, False, question.broken, details)
 
     def log(self, context: dg.AssetExecutionContext | dg.OpExecutionContext) -> None:
@@ -90,7 +84,7 @@ class Verdict:
 
     def evaluation(self) -> dg.AssetCheckEvaluation:
         amber = self.warned and not self.broken
-        parts = [f"**{self.headline}**", _fenced(self.details), *self.remarks]
+        parts = [f"**{self.headline}**", as_code(self.details), *self.remarks]
         return dg.AssetCheckEvaluation(
             asset_key=self.key,
             check_name=self.question.check,
@@ -199,7 +193,7 @@ def _metadata(
         "warnings": severities.count(Severity.WARNING),
     }
     if notes := [entry for entry in entries if not entry.prominent]:
-        metadata["notes"] = dg.MetadataValue.md(_fenced(_texts(notes, question)))
+        metadata["notes"] = dg.MetadataValue.md(as_code(_texts(notes, question)))
     if report.base:
         metadata["base"] = report.base
     return metadata
@@ -210,25 +204,6 @@ def _texts(entries: Sequence[_Entry], question: Question) -> list[str]:
     if hidden := len(entries) - len(texts):
         texts.append(f"and {hidden} more: run {question.command} to see them all")
     return texts
-
-
-def _fenced(texts: Sequence[str]) -> str:
-    """Outside a fence, Markdown eats a pattern's backslashes and anything in angle brackets."""
-    if not texts:
-        return ""
-    body = "\n\n".join(map(_wrapped, texts))
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-    return f"{fence}text\n{body}\n{fence}"
-
-
-def _wrapped(text: str) -> str:
-    """A fix's later lines hold commands, which a line break would change."""
-    lines, in_fix = [], False
-    for line in text.splitlines():
-        in_fix = in_fix and not line.startswith(("  holds back: ", "  affects: "))
-        lines.append(line if in_fix else _WRAPPER.fill(line))
-        in_fix = in_fix or line.startswith("  fix: ")
-    return "\n".join(lines)
 
 
 def listed(keys: Sequence[dg.AssetKey]) -> str:

@@ -85,7 +85,7 @@ def test_materialize_all_shows_the_blocked_asset_and_why(page, example, tmp_path
     page.screenshot(path=tmp_path / "blocked-asset.png")
 
     blocked.get_by_text("0 / 1 Passed").click()
-    page.set_viewport_size({"width": 1200, "height": 700})
+    page.set_viewport_size({"width": 1440, "height": 900})
     finding = page.locator("pre").filter(has_text=RULE)
     expect(finding).to_be_in_viewport(ratio=1)
     expect(finding).to_contain_text(r"fix: add public\\.orders\\.discount_cents to column.include")

@@ -1,7 +1,7 @@
 """Packs all that a run reads, without secrets, by watching one run."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from cdclint.adoption.sql_secrets import scrub_code, scrub_sql, scrub_text
@@ -18,6 +18,9 @@ from cdclint.sinks.registry import DEFAULT_DIALECT, DIALECT_ALIASES
 from cdclint.sources.layouts import History, read_history, side_files_of
 from cdclint.sources.layouts.plan import is_sql
 from cdclint.sql.dialects import dialect_named
+from cdclint.warehouses.rabbitmq import without_secrets
+
+_BROKER = "rabbitmq"
 
 
 def pack(workspace: Workspace) -> Bundle:
@@ -43,7 +46,7 @@ def _dialects(workspace: Workspace) -> Iterator[tuple[str, str]]:
         if pipeline.migrations:
             source = FileReader(pipeline, workspace.files).source_state()
             yield pipeline.migrations.path, source.catalog.dialect
-        for sink in pipeline.sinks:
+        for sink in (each for each in pipeline.sinks if each.dialect != _BROKER):
             dialect = DIALECT_ALIASES.get(sink.dialect or "", sink.dialect)
             yield (
                 sink.path,
@@ -56,6 +59,7 @@ def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -
     configs = {posixpath.normpath(path) for each in pipelines for path in each.configs}
     named = (settings.baseline, *(each.dbt for each in pipelines))
     documents = {posixpath.normpath(path) for path in named if path}
+    brokers = [sink.path for each in pipelines for sink in each.sinks if sink.dialect == _BROKER]
     kept = StoredFiles({}, seen.folders, dict(seen.failures))
     scripts = {
         posixpath.normpath(file.path): root
@@ -70,6 +74,10 @@ def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -
                 kept.texts[path] = redact(SourceFile(path, text)).text
             except InputError as error:
                 kept.failures[path] = str(error)
+        elif (
+            path.lower().endswith(".json") and _input_of(path, brokers) in brokers
+        ) or path in brokers:
+            kept.texts[path] = without_secrets(SourceFile(path, text))
         elif path in documents:
             kept.texts[path] = scrub_text(text)
         else:
@@ -81,13 +89,14 @@ def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -
                 kept.texts[path] = scrub_text(text) if _shapes_history(seen, path, root) else ""
     # A placeholder that only a masked password named is now unused, and so is left out.
     masked = replace(seen, texts=seen.texts | kept.texts)
-    used = side_files_of(masked, dialects)
+    # Spring's application.properties, which a runner may read, is also Debezium Server's name.
+    used = {k: text for k, text in side_files_of(masked, dialects).items() if k not in configs}
     kept.texts.update(dict.fromkeys(side_files.keys() - kept.texts.keys(), "") | used)
     return kept
 
 
-def _input_of(path: str, dialects: dict[str, str]) -> str:
-    around = (root for root in dialects if f"{path}/".startswith(f"{root}/"))
+def _input_of(path: str, roots: Iterable[str]) -> str:
+    around = (root for root in roots if f"{path}/".startswith(f"{root}/"))
     return max(around, key=len, default=".")
 
 

@@ -16,6 +16,7 @@ from cdclint.capture.releases import (
     before,
     since,
 )
+from cdclint.capture.server import SINK_OPTIONS
 from cdclint.capture.table_filter import other_level_lists_apply
 from cdclint.model.capture import VersionRange
 from cdclint.model.catalog import Catalog
@@ -62,6 +63,7 @@ def _accepting(sources: Sequence[Connector]) -> list[Version]:
 
 
 def _option_spans(source: Connector) -> Iterator[Span]:
+    yield from (span for key, span in SINK_OPTIONS.items() if key in source.options)
     for key in source.options.keys() & OPTIONS.keys():
         superseded = SUCCESSORS.get(key) in source.options
         repeated = key in FORMER_NAMES and source.text(FORMER_NAMES[key]) == source.text(key)

@@ -15,6 +15,7 @@ from cdclint.model.version import Version
 
 _MODULES = {
     r"(io\.(confluent|aiven)\.connect\.jdbc\.)?JdbcSource(Connector)?": "cdclint.capture.polling",
+    r"Conduit\w*Source": "cdclint.capture.conduit",
 }
 """By a pattern for the whole of `connector.class`, the module that is its `CaptureKind`."""
 

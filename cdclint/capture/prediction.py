@@ -14,6 +14,7 @@ from cdclint.capture.post_processors import PostProcessors
 from cdclint.capture.records import Records
 from cdclint.capture.refusals import refuse_bad_values, refuse_for_release
 from cdclint.capture.rows import Row, Rows
+from cdclint.capture.server import store_faults
 from cdclint.capture.source_connector import Selection, SourceConnector, TableLog
 from cdclint.capture.table_filter import TableFilter
 from cdclint.capture.topics import TopicNames
@@ -66,6 +67,7 @@ def capture(
     leaks = Leaks(options, catalog, streams.rows.columns, streams.rows.masks, connector_type.level)
     leaks.report([s for s in transformed.streams if s.table.qualified_name in captured])
     faults = [*options.faults, *transformed.faults, *converter_faults(connector, worker)]
+    faults += store_faults(connector, worker)
     return Capture(
         connector,
         streams.topics.prefix,

@@ -30,7 +30,7 @@ _SOURCE = (
     Flag("pipeline", "NAME", "only this [[pipeline]] of the settings"),
     Flag("default-schema", "NAME", "the schema or database of unqualified tables"),
     Flag("debezium-version", "VERSION", "such as 3.6"),
-    Flag("worker", "FILE", "the Connect worker's properties, for its converters"),
+    Flag("worker", "FILE", "the Connect worker's properties, or Debezium Server's container"),
     Flag("var", "NAME=VALUE", "fills ${NAME}; the environment is not read", repeats=True),
     Flag("env-file", "FILE", "variables as NAME=VALUE lines, tfvars or Helm values", repeats=True),
 )

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from cdclint.connect.config.conduit import pipeline_files
+from cdclint.connect.config.containers import Containers
 from cdclint.connect.config.layouts import declarations
 from cdclint.connect.config.nodes import Member, Members, Node, Scalar, Tree
 from cdclint.connect.config.syntax import parse
@@ -50,6 +52,7 @@ def redact_variables(files: Iterable[SourceFile], variables: Mapping[str, str]) 
 def _kept(tree: Tree) -> dict[int, str]:
     """The text to keep for each value that is no secret, by the value's offset."""
     members = [each for each in _members(tree.documents) if each.key in ("kind", "apiVersion")]
+    members += (*_members([*pipeline_files(tree)]), *Containers("", tree).read)
     for each in declarations(tree):
         members += (*each.members, *each.outside, *filter(None, [each.name]))
     values = [(each.key, each.value) for each in members if isinstance(each.value, Scalar)]

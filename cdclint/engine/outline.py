@@ -63,7 +63,7 @@ def flows(analysis: Analysis) -> Iterator[Flow]:
             ),
             topic=Node(
                 name=stream.topic,
-                system="kafka",
+                system=contract.mapping.transport,
                 columns=_fields(stream),
                 location=stream.connector.location,
             ),

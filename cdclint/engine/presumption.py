@@ -81,6 +81,8 @@ def with_read_columns(
 
 
 def _entries(source: Connector) -> list[str]:
+    if source.class_name.startswith("Conduit"):
+        return [f"{default_database(source) or 'public'}.{name}" for name in source.items("tables")]
     keys = spellings("table.include.list")
     return [entry for each in keys for entry in split_list(source.text(each))]
 

@@ -94,7 +94,7 @@ class FileReader:
         return catalog
 
     def _read_warehouses(self, default: str | None = None) -> tuple[Warehouse, ...]:
-        return read_warehouses(self.pipeline, self._history, default)
+        return read_warehouses(self.pipeline, self._files, self._history, default)
 
     def _with_models(self, found: tuple[Warehouse, ...]) -> tuple[Warehouse, ...]:
         pipeline = self.pipeline

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from cdclint.model.errors import InputError
+from cdclint.model.files import Files
 from cdclint.model.settings import Pipeline
 from cdclint.model.warehouse import Warehouse
 from cdclint.sinks.registry import DEFAULT_DIALECT, DIALECT_ALIASES
@@ -11,7 +12,7 @@ from cdclint.warehouses.registry import READERS, Ddl, read_warehouse
 
 
 def read_warehouses(
-    pipeline: Pipeline, read_history: HistoryReader, default: str | None = None
+    pipeline: Pipeline, files: Files, read_history: HistoryReader, default: str | None = None
 ) -> tuple[Warehouse, ...]:
     """`default` is the dialect of a `--sink` that names none."""
     paths: dict[str, list[str]] = defaultdict(list)
@@ -24,6 +25,6 @@ def read_warehouses(
         paths[dialect].append(given.path)
     variables, version = pipeline.variables, pipeline.clickhouse_version
     return tuple(
-        read_warehouse(Ddl(dialect, tuple(found), read_history, variables, version))
+        read_warehouse(Ddl(dialect, tuple(found), read_history, variables, version, files))
         for dialect, found in paths.items()
     )

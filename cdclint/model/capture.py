@@ -42,6 +42,10 @@ class FaultKind(StrEnum):
     """A schema registry refuses what a change makes of a topic's schema."""
     SOURCE_NOT_READY = "source-not-ready"
     """The database is not set up to log what the connector reads."""
+    DELIVERY_UNSAFE = "delivery-unsafe"
+    """A queue can drop or reorder changes."""
+    STORE_VOLATILE = "store-volatile"
+    """A restart loses the offsets or the schema history."""
     WRITES_REJECTED = "writes-rejected"
     """A publication's column list lacks part of the replica identity."""
 
@@ -60,6 +64,9 @@ class ConfigFault:
     edit: ListEdit | None = None
     proven: bool = True
     """False where the fault depends on something that is not stated, such as a version."""
+    advisory: bool = False
+    """It depends on the data, or on how the system is used, so it is only information."""
+    sink_table: str = ""
 
 
 @dataclass(frozen=True, slots=True)

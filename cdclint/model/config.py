@@ -61,6 +61,19 @@ class ConnectorId(Location):
 
 
 @dataclass(frozen=True, slots=True)
+class Container:
+    """The container in which a Compose or Kubernetes file runs Debezium Server."""
+
+    location: Location
+    folder: str
+    """Its working directory."""
+    mounts: Mapping[str, bool]
+    """By path, whether what is written there outlasts the container."""
+    operated: bool = False
+    """The Debezium Operator makes it."""
+
+
+@dataclass(frozen=True, slots=True)
 class Connector:
     """A source or sink connector, under the option names of self-hosted Kafka Connect."""
 
@@ -71,11 +84,12 @@ class Connector:
     managed: bool = False
     """Confluent Cloud runs the connector, so some defaults differ."""
     embedded: bool = False
-    """Debezium Server runs it: no worker applies, and the connector cannot see the converters."""
+    """Debezium Server or Conduit runs it: no worker applies, and it cannot see the converters."""
     misplaced_options: Mapping[str, Option] = field(default_factory=dict)
     """Options that have no effect where they are: beside `config`, or without their prefix."""
     position: int = 0
     """How many other declarations come before it in its file."""
+    container: Container | None = None
 
     @property
     def id(self) -> ConnectorId:

@@ -9,7 +9,7 @@ from cdclint.model.message import Schema
 @dataclass(frozen=True, slots=True)
 class Hop:
     stage: str
-    """`source`, `list`, `connector`, `transform`, `topic` or `sink`."""
+    """`source`, `list`, `connector`, `transform`, `topic`, `exchange`, `queue` or `sink`."""
     name: str
     location: Location
     field: str = ""

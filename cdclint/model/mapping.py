@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import ConnectorId
+from cdclint.model.hop import Way
 from cdclint.model.location import Location
 from cdclint.model.message import Field, Step, Stream
 from cdclint.model.unknown import Unknown
@@ -156,6 +157,10 @@ class SinkMapping:
     """No config says whether the converter puts the value under `payload`."""
     shape_fault: Step | None = None
     """Why the sink cannot take this message at all, whatever its columns are called."""
+    transport: str = "kafka"
+    """What carries the stream to the table: `kafka`, `rabbitmq` or `conduit`."""
+    via: Way = ()
+    """The exchanges that it passes, and the queue from which a consumer takes it."""
 
     @property
     def applies_deletes(self) -> bool:

@@ -13,7 +13,7 @@ class Node:
 
     name: str
     system: str
-    """`postgres`, `mysql`, `kafka`, or a sink's dialect."""
+    """`postgres`, `mysql`, `kafka`, `rabbitmq`, `conduit`, or a sink's dialect."""
     columns: Mapping[str, str]
     """Name to type; the type is empty where it is unknown."""
     location: Location

@@ -21,12 +21,14 @@ class SqlInput:
 
 @dataclass(frozen=True, slots=True)
 class Consumer:
-    """Application code that needs these fields from a topic."""
+    """Application code that needs these fields from a topic, or from a RabbitMQ queue."""
 
     name: str
     topic: str
     columns: tuple[str, ...]
     location: Location
+    is_queue: bool = False
+    """`topic` is the name of a queue."""
 
 
 @dataclass(frozen=True, slots=True)

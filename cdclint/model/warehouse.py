@@ -3,10 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
+
+if TYPE_CHECKING:
+    from cdclint.model.broker import Broker
 
 
 @dataclass(frozen=True, slots=True)
@@ -297,3 +301,5 @@ class Warehouse:
     unknowns: tuple[Unknown, ...] = ()
     version: Version | None = None
     """The server's release, where it is known and matters."""
+    broker: "Broker | None" = None
+    """RabbitMQ's exchanges and bindings, where the tables are its queues."""

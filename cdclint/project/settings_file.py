@@ -25,7 +25,7 @@ from cdclint.model.settings import (
 )
 from cdclint.project.discovery import PYPROJECT_NAME
 from cdclint.project.options import RuleNames, suggestion
-from cdclint.project.settings_schema import TABLES, InputsTable, SettingsTable
+from cdclint.project.settings_schema import TABLES, ConsumerTable, InputsTable, SettingsTable
 from cdclint.project.toml_lines import KeyPath, TomlLines
 
 _TOO_DEEP = "this is nested too deeply"
@@ -103,7 +103,7 @@ class _Reader:
 
     def _pipeline(self, table: InputsTable, key: KeyPath, name: str) -> Pipeline:
         consumers = (
-            Consumer(each.name, each.topic, each.columns, self._at((*key, "consumer", index)))
+            self._consumer(each, (*key, "consumer", index))
             for index, each in enumerate(table.consumer)
         )
         return Pipeline(
@@ -126,6 +126,12 @@ class _Reader:
             settle=table.settle,
             external_topics=table.external_topics,
         )
+
+    def _consumer(self, table: ConsumerTable, key: KeyPath) -> Consumer:
+        if bool(table.topic) == bool(table.queue):
+            raise self._error(key, "give it either a topic or a queue")
+        name = table.topic or table.queue
+        return Consumer(table.name, name, table.columns, self._at(key), bool(table.queue))
 
     def _waivers(self, table: SettingsTable) -> Iterator[Waiver]:
         for index, each in enumerate(table.waiver):

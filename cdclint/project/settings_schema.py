@@ -72,7 +72,8 @@ class WaiverTable(TomlTable):
 
 class ConsumerTable(TomlTable):
     name: Text
-    topic: Text
+    topic: Text = ""
+    queue: Text = ""
     columns: Annotated[tuple[Text, ...], BeforeValidator(_listed)]
 
 

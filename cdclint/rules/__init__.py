@@ -45,6 +45,8 @@ _NAMES = (
     "mask_ineffective",
     "toast_placeholder",
     "null_becomes_default",
+    "delivery_unsafe",
+    "offsets_not_durable",
     *_OF_RUNNING_SYSTEMS,
     "not_checked",
 )

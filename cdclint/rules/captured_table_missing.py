@@ -7,7 +7,8 @@ A topic never appears, while the connector runs happily on its other tables.
 ## Cause
 
 An entry is a regular expression that must match all of `schema.table`. `orders` lacks the
-schema, and `public.bg_*` is a glob, which as a regular expression misses `bg_jobs`.
+schema, and `public.bg_*` is a glob, which as a regular expression misses `bg_jobs`. Conduit's
+Postgres source takes plain names, and does not start once one of its tables is gone.
 
 ## Example
 

@@ -28,6 +28,7 @@ No written row is known to be wrong.
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
+from cdclint.model.capture import FaultKind
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.rules.rule import Rule
 
@@ -53,12 +54,17 @@ def check(analysis: Analysis) -> Iterator[Finding]:
 def _idle_sinks(analysis: Analysis) -> Iterator[Finding]:
     judged = {each.sink for each in analysis.contracts}
     judged |= {each.sink_table for each in analysis.misroutes}
-    for warehouse in analysis.warehouses if analysis.captures else ():
+    # A table whose source is gone, and changes that reach no queue, have findings of their own.
+    judged |= {each.contract.sink for each in analysis.breaks}
+    unmatched = {f.table for f in analysis.faults if f.kind is FaultKind.TABLE_ENTRY_UNMATCHED}
+    unrouted = analysis.misroutes and any(each.broker for each in analysis.warehouses)
+    for warehouse in analysis.warehouses if analysis.captures and not unrouted else ():
         tables = warehouse.tables
         explained = warehouse.view_faults or any(
             each.unreadable and each.sink_table for each in warehouse.unknowns
         )
-        if judged.isdisjoint(each.name for each in tables) and not explained:
+        is_idle = all(t.name not in judged and t.bare_name not in unmatched for t in tables)
+        if is_idle and not explained:
             yield RULE.finding(
                 tables[0].location if tables else analysis.captures[0].connector.location,
                 f"Nothing could be checked against the {warehouse.dialect} sink: none of its"

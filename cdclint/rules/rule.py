@@ -139,13 +139,15 @@ class Rule:
         for fault in analysis.faults:
             if fault.kind is kind:
                 whole = kind is FaultKind.REFUSED or not fault.table
+                severity = Severity.ERROR if fault.proven else Severity.WARNING
                 yield self.finding(
                     fault.location,
                     fault.message,
                     fault.fix,
-                    at_most=Severity.ERROR if fault.proven else Severity.WARNING,
+                    at_most=Severity.INFO if fault.advisory else severity,
                     table=fault.table,
                     column=fault.column,
+                    sink_table=fault.sink_table,
                     connector=fault.connector if whole else None,
                     edit=fault.edit,
                 )

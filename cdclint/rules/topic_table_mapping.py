@@ -8,7 +8,8 @@ it and gets the rows.
 ## Cause
 
 The topic is misspelt or a router renamed it, or the sink connector derives another table name
-than the DDL uses. No sink takes just the last part of a topic's name.
+than the DDL uses. No sink takes just the last part of a topic's name. On RabbitMQ, the exchange is
+missing or no binding matches the routing key.
 
 ## Example
 
@@ -22,7 +23,7 @@ Use the topic or the map entry that the finding gives.
 ## Repair
 
 The records are still in the topic until its retention ends. Reset the sink's consumer group to
-read them, or take a new snapshot.
+read them, or take a new snapshot. RabbitMQ keeps no change that reached no queue.
 """
 
 from collections.abc import Iterator

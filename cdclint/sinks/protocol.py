@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.location import Location
-from cdclint.model.mapping import SinkMapping
+from cdclint.model.mapping import Misroute, SinkMapping
 from cdclint.model.message import Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
@@ -116,7 +116,9 @@ class SinkConnector(ABC):
         """Why the options do not suit a declared table that the connector writes to."""
         return ()
 
-    def undeclared_table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
+    def undeclared_table_faults(
+        self, stream: Stream, table: SinkTable
+    ) -> Iterable[ConfigFault | Misroute]:
         """Why the options may not suit a table whose columns are not known."""
         return ()
 

@@ -33,7 +33,7 @@ class Entry:
 def dialect_named_by(connector: Connector) -> str | None:
     """The database that a JDBC URL, or the class of a managed JDBC sink, names."""
     url = re.match(r"jdbc:(\w+)", connector.text("connection.url"))
-    managed = re.fullmatch(r"(Postgres|MySql)Sink", connector.class_name)
+    managed = re.fullmatch(r"(?:Conduit)?(Postgres|MySql)Sink", connector.class_name)
     named = match[1].lower() if (match := url or managed) else None
     return DIALECT_ALIASES.get(named, named) if named else None
 
@@ -43,7 +43,9 @@ ENTRIES = (
     Entry("bigquery", ("bigquery",), "com.wepay|io.confluent", "BigQuery(Storage)?"),
     Entry("snowflake", ("snowflake",), "com.snowflake", "Snowflake(Streaming)?"),
     Entry("iceberg", ("iceberg", "spark", "trino", "duckdb"), "org.apache|io.tabular", "Iceberg"),
-    Entry("jdbc", ("postgres", "mysql"), "io.debezium|io.confluent", "Jdbc|Postgres|MySql"),
+    Entry(
+        "jdbc", ("postgres", "mysql"), "io.debezium|io.confluent", "Jdbc|(Conduit)?Postgres|MySql"
+    ),
 )
 BY_DIALECT = {dialect: entry for entry in ENTRIES for dialect in entry.dialects}
 DIALECT_ALIASES = {"postgresql": "postgres", "mariadb": "mysql"}

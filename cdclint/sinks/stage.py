@@ -60,9 +60,14 @@ class _Indexed:
 
 class Sinks:
     def __init__(self, warehouses: Sequence[Warehouse], declared: Sequence[Consumer]) -> None:
-        self._indexed = [_Indexed(each) for each in warehouses]
-        self._consumers = consumers.as_subscribers(declared)
-        self._programs = Warehouse(consumers.DIALECT, tuple(each.table for each in self._consumers))
+        self._indexed = [_Indexed(each) for each in warehouses if not each.broker]
+        self._broker = next((each.broker for each in warehouses if each.broker), None)
+        queues = self._broker.queues if self._broker else {}
+        of_queues = [each for each in declared if each.is_queue or each.topic in queues]
+        self._of_queues = consumers.as_subscribers(of_queues)
+        self._consumers = consumers.as_subscribers([e for e in declared if e not in of_queues])
+        programs = (each.table for each in (*self._consumers, *self._of_queues))
+        self._programs = Warehouse(consumers.DIALECT, tuple(programs))
         self.warehouses = (*warehouses, self._programs) if declared else tuple(warehouses)
 
     def named_topics(self, connectors: Connectors) -> list[tuple[str, Location]]:
@@ -83,6 +88,11 @@ class Sinks:
         routing, consumed = RoutingBuilder(), []
         programs = WritableTables(self._programs), Lineage(self._programs)
         routing.add(map_subscribers(self._consumers, *programs, topics))
+        if self._broker or self._of_queues or any(each.embedded for each in connectors.sources):
+            from cdclint.sinks.server.routes import route_servers
+
+            readers = self._of_queues, programs[1]
+            routing.add(route_servers(connectors.sources, self._broker, *readers, topics, debezium))
         for each in self._indexed:
             routing.add(map_subscribers(each.sink.subscribers, each.tables, each.lineage, topics))
         for connector in connectors.sinks:

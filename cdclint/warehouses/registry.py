@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from cdclint.model.errors import InputError
-from cdclint.model.files import SourceFile
+from cdclint.model.files import Files, SourceFile
 from cdclint.model.version import Version
 from cdclint.model.warehouse import Warehouse
 from cdclint.sources.layouts import HistoryReader
@@ -14,6 +14,7 @@ READERS = {
     "clickhouse": "clickhouse.replay",
     **dict.fromkeys(("bigquery", "snowflake", "iceberg", "spark", "trino", "duckdb"), "ddl.replay"),
     **dict.fromkeys(("postgres", "mysql"), "relational"),
+    "rabbitmq": "rabbitmq",
 }
 """By dialect, the module whose `read_warehouse` takes a `Ddl`."""
 
@@ -27,6 +28,8 @@ class Ddl:
     read_history: HistoryReader
     variables: Mapping[str, str]
     version: Version | None = None
+    files: Files | None = None
+    """For a reader of something other than SQL."""
 
     def scripts(self) -> tuple[SourceFile, ...]:
         """Every forward file, once, in the order that it runs."""

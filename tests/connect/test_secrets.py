@@ -18,7 +18,8 @@ def test_each_form_loses_its_passwords_and_keeps_its_options_on_their_lines(path
     assert PASSWORD not in redact(file).text
     (before,), (after,) = read_connectors(file, {}), read_connectors(redact(file), {})
     changed = {key for key, option in before.options.items() if option != after.options[key]}
-    assert (changed, after.name) == ({"database.password"}, before.name)
+    assert changed == {key for key in before.options if key.endswith(".password")}
+    assert after.name == before.name
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,9 @@ class _Chooser:
             is_own = any(self._reach.includes(each, path) for each in connectors)
             return is_own and (is_for_tests(first) or not is_for_tests(path))
 
-        workers = [path for path in self._configs.workers if self._reach.describes(first, path)]
+        is_embedded = self._configs.sources[first][0].embedded
+        runners = self._configs.containers if is_embedded else self._configs.workers
+        workers = [path for path in runners if self._reach.describes(first, path)]
         pipeline = self._survey.pipeline(pairs[0].migrations.path, *connectors)
         pipeline = replace(pipeline, worker=workers[0] if len(workers) == 1 else None)
         search = SinkSearch(self._survey, self._configs, pairs, is_near, self._running)
@@ -142,6 +144,8 @@ class _Chooser:
             yield path, "it seems to be for tests"
         for path in self._configs.sinks:
             yield path, "this sink connector goes with no connector that was chosen"
+        for path in self._configs.brokers:
+            yield path, "no chosen connector publishes to the broker of these definitions"
         for path in self._configs.workers:
             yield path, "if this is the connector's worker, set worker to it"
         for script in self._scripts:

@@ -20,6 +20,7 @@ _CONFIG_NAME = r"\.(?:json|ya?ml|properties|conf|config|env|tf)(?:\.(?!md$)\w+)?
 _SCRIPT_NAME = r"\.(?:sh|bash|ps1|http|py|js|ts|go)$|^Makefile$"
 _CONNECTOR = re.compile(
     r"connector\.class|kind:\s*[\"']?(KafkaConnector|DebeziumServer)|topic2TableMap|\"topics\""
+    r"|\bplugin:\s*\S*(?:postgres|mysql)"
 )
 _SOURCE_CLASS = re.compile(r"io\.debezium\.connector\.\w+\.\w+Connector|CdcSource")
 _WORKER = re.compile(
@@ -39,6 +40,10 @@ class Configs:
     unmodelled: list[str] = field(default_factory=list)
     """The files that hold only source connectors of other kinds."""
     workers: list[str] = field(default_factory=list)
+    containers: list[str] = field(default_factory=list)
+    """The Compose and Kubernetes files that run Debezium Server."""
+    brokers: list[str] = field(default_factory=list)
+    """RabbitMQ's definitions."""
 
 
 def find_configs(survey: Survey) -> Configs:
@@ -50,10 +55,7 @@ def find_configs(survey: Survey) -> Configs:
             except InputError as error:
                 if "connector.class" in text or "KafkaConnector" in text:
                     survey.refuse(path, error)
-        if _WORKER.search(text) and not _NOT_A_WORKER.search(text):
-            with suppress(InputError):
-                read_worker(SourceFile(path, text), {})
-                configs.workers.append(path)
+        _add_system(configs, path, text)
     # A script beside a config file tends to repeat it.
     reads_scripts = not configs.sources
     for path, text in survey.matching(_SCRIPT_NAME, _LARGEST):
@@ -65,6 +67,20 @@ def find_configs(survey: Survey) -> Configs:
     for path, sources in configs.sources.items():
         survey.env_files[path] = _env_files(survey, path, sources)
     return configs
+
+
+def _add_system(configs: Configs, path: str, text: str) -> None:
+    """What runs a connector, or takes its changes."""
+    if _WORKER.search(text) and not _NOT_A_WORKER.search(text):
+        with suppress(InputError):
+            read_worker(SourceFile(path, text), {})
+            configs.workers.append(path)
+    if "debezium" in text and path not in configs.sources:
+        with suppress(InputError):
+            if read_worker(SourceFile(path, text), {}).container:
+                configs.containers.append(path)
+    if re.search(r'"(?:exchanges|queues)"\s*:\s*\[', text):
+        configs.brokers.append(path)
 
 
 def _env_files(survey: Survey, path: str, sources: list[Connector]) -> tuple[str, ...]:

@@ -37,7 +37,9 @@ class Pair:
     def is_named_in(self, text: str) -> bool:
         """As a topic's prefix, or a table's name that may be part of one such as `kafka_orders`."""
         tables = "|".join(re.escape(each.table.name) for each in self.streams)
-        prefixes = [re.escape(f"{each.topic_prefix}.") for each in self.captures]
+        prefixes = [
+            re.escape(f"{each.topic_prefix}.") for each in self.captures if each.topic_prefix != ""
+        ]
         names = "|".join([*prefixes, f"(?:{tables})(?![a-z0-9])"] if tables else prefixes)
         return bool(re.search(f"(?<![a-z0-9])(?:{names})", text.replace("\\", ""), re.IGNORECASE))
 

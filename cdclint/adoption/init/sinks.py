@@ -10,6 +10,7 @@ from cdclint.adoption.init.configs import Configs
 from cdclint.adoption.init.pairing import Pair, is_for_a_sink
 from cdclint.adoption.init.scripts import WAREHOUSES, Script
 from cdclint.adoption.init.survey import Survey
+from cdclint.capture.server import SINK_TYPE
 from cdclint.engine.analysis import analyse
 from cdclint.engine.impacts import Downstream
 from cdclint.model.analysis import Analysis
@@ -46,7 +47,18 @@ class SinkSearch:
 
     def extended(self, pipeline: Pipeline, scripts: Sequence[Script]) -> Pipeline:
         pipeline = self._with_ddl(self._with_connectors(pipeline), scripts)
-        return self._with_other_producers(self._only_what_is_fed(self._with_dbt(pipeline)))
+        pipeline = self._with_broker(self._only_what_is_fed(self._with_dbt(pipeline)))
+        return self._with_other_producers(pipeline)
+
+    def _with_broker(self, pipeline: Pipeline) -> Pipeline:
+        """Definitions are kept even if they route nothing, since that is the fault to show."""
+        servers = (each for path in pipeline.connectors for each in self._configs.sources[path])
+        if any(each.text(SINK_TYPE).startswith("rabbitmq") for each in servers):
+            for path in filter(self._is_near, self._configs.brokers):
+                extended = replace(pipeline, sinks=(*pipeline.sinks, SqlInput(path, "rabbitmq")))
+                if self._tried(extended, path):
+                    return extended
+        return pipeline
 
     def _with_connectors(self, pipeline: Pipeline) -> Pipeline:
         for path in filter(self._is_near, self._configs.sinks):
@@ -58,7 +70,7 @@ class SinkSearch:
         return pipeline
 
     def _with_ddl(self, pipeline: Pipeline, scripts: Sequence[Script]) -> Pipeline:
-        loaders = (each for path in pipeline.sink_connectors for each in self._configs.sinks[path])
+        loaders = self._survey.reader(pipeline).connectors().sinks
         written = [dialect for each in loaders for dialect in _written_by(each)]
         taken: list[Script] = []
         for found in scripts:

@@ -17,8 +17,11 @@ def ways_into_sinks(analysis: Analysis, sent: Stream, column: Column, lost: bool
     for contract in analysis.contracts:
         feeder = contract.source, contract.mapping.stream.connector
         if feeder == (sent.table.qualified_name, sent.connector):
+            via, table = contract.mapping.via, contract.mapping.table
+            if table.dialect == contract.mapping.transport and not lost:
+                ways.append((*via, Hop("queue", table.name, table.location)))
             for resolved in (each for each in contract.resolved_fields if _reads(each, column)):
-                steps = tuple(_sink_transforms(resolved, sent))
+                steps = (*via, *_sink_transforms(resolved, sent))
                 gone = lost or any(hop.lost for hop in steps)
                 ways += [steps + way for way in _ways(contract, resolved, gone)]
     return ways

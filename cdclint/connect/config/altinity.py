@@ -12,7 +12,7 @@ _DEFAULTS = {
     "replacingmergetree.delete.column": "_sign",
 }
 # Records are handed over as they are, and this converter is the one that changes nothing.
-_UNCONVERTED = {
+UNCONVERTED = {
     f"{side}.converter{option}": value
     for side in ("key", "value")
     for option, value in (
@@ -32,7 +32,7 @@ def with_its_sink(connector: Connector) -> tuple[Connector, ...]:
     def implied(settings: dict[str, str]) -> dict[str, Option]:
         return {key: Option(value, connector.location, key) for key, value in settings.items()}
 
-    options = {**implied(_DEFAULTS), **connector.options, **implied(_UNCONVERTED)}
+    options = {**implied(_DEFAULTS), **connector.options, **implied(UNCONVERTED)}
     options.pop("database.server.name", None)
     own = {k: v for k, v in options.items() if not k.startswith(("transforms", "predicates"))}
     own |= implied({"connector.class": _SINK, "topics.regex": ".*"})

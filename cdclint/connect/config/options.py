@@ -19,8 +19,13 @@ _TEMPLATE_KEYS = ("format", "replacement", "template", "pattern", "map")
 
 
 def read_options(
-    path: str, members: Iterable[Member], variables: Mapping[str, str], quarkus: bool = False
+    path: str,
+    members: Iterable[Member],
+    variables: Mapping[str, str],
+    quarkus: bool = False,
+    go_templates: bool = False,
 ) -> dict[str, Option]:
+    """With `go_templates`, as in Conduit, `{{ }}` is part of a value and is left in it."""
     written: dict[str, Option] = {}
     for member in members:
         location = Location(member.file or path, member.line)
@@ -32,7 +37,7 @@ def read_options(
                 f"{member.key[:80]} is a list or a mapping, and Kafka Connect takes only text; "
                 "write a list as one string with commas",
             )
-        if GO_TEMPLATE.search(member.key + (member.value.text or "")):
+        if not go_templates and GO_TEMPLATE.search(member.key + (member.value.text or "")):
             raise unrendered(location)
         if member.value.text is not None:
             origin = member.value.origin or (location if location.file != path else None)
@@ -47,7 +52,8 @@ def read_options(
         if size > MAX_CHARACTERS:
             raise InputError.at(location, "its placeholders expand to more than any config holds")
         value, missing = expand(text, variables, keep=keep, quarkus=quarkus)
-        value, unfilled = fill_in_markers(value, variables)
+        is_template = go_templates and "{{" in value
+        value, unfilled = (value, ()) if is_template else fill_in_markers(value, variables)
         unresolved = _unresolved(key, location, missing + unfilled)
         options[key] = replace(option, value=value, unresolved=unresolved)
     return options

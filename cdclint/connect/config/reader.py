@@ -7,12 +7,12 @@ from pathlib import PurePosixPath
 
 from cdclint.connect.config.cloud import self_hosted
 from cdclint.connect.config.layouts import Declaration, declarations
-from cdclint.connect.config.nodes import UNREAD, Scalar
+from cdclint.connect.config.nodes import UNREAD, Scalar, Tree
 from cdclint.connect.config.options import read_options
 from cdclint.connect.config.server import is_server, read_server
 from cdclint.connect.config.syntax import GO_TEMPLATE, TemplateValues, parse, refuse_template
 from cdclint.connect.converters.classes import JSON
-from cdclint.model.config import Connector, Option
+from cdclint.model.config import Connector, Container, Option
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
@@ -35,10 +35,18 @@ def read_connectors(
 
     A Terraform module or a Helm chart takes its values from `files`, and last from `env_files`.
     """
-    declared = _declarations(file, TemplateValues(variables, files, env_files))
+    tree = _tree(file, TemplateValues(variables, files, env_files))
+    if "pipelines" in file.text:
+        from cdclint.connect.config.conduit import PipelineFile, pipeline_files
+
+        if documents := pipeline_files(tree):
+            return PipelineFile(file.path, variables).connectors(documents)
+    container = _container(file, tree)
     found = tuple(
-        replace(self_hosted(_connector(file, each, variables)), position=position)
-        for position, each in enumerate(declared)
+        replace(
+            self_hosted(_connector(file, each, variables)), position=position, container=container
+        )
+        for position, each in enumerate(declarations(tree))
         if not each.is_worker and (each.kind or any(_TELLING.search(m.key) for m in each.members))
     )
     if not found:
@@ -46,8 +54,8 @@ def read_connectors(
         raise InputError.at(
             file.path,
             "holds no connector; expected Kafka Connect JSON or properties, Debezium Server's "
-            "application.properties, a Strimzi KafkaConnector, a DebeziumServer or a connector "
-            "resource of Terraform",
+            "application.properties, a Strimzi KafkaConnector, a DebeziumServer, a connector "
+            "resource of Terraform or a Conduit pipeline",
         )
     return found
 
@@ -58,8 +66,12 @@ def read_worker(
     files: Files | None = None,
     env_files: tuple[str, ...] = (),
 ) -> Connector:
-    """A worker's properties, its container's `CONNECT_*` variables, or a Strimzi KafkaConnect."""
-    found = _declarations(file, TemplateValues(variables, files, env_files))
+    """A worker's properties, its container's `CONNECT_*` variables, or a Strimzi KafkaConnect.
+
+    Debezium Server's worker is its container, in a Compose or Kubernetes file.
+    """
+    tree = _tree(file, TemplateValues(variables, files, env_files))
+    found, container = declarations(tree), _container(file, tree)
     resource = next((each for each in found if each.is_worker), None)
     declaration = resource or next((each for each in found if not each.kind), None)
     options: dict[str, Option] = {}
@@ -69,13 +81,13 @@ def read_worker(
     if resource:
         for key in _CONVERTERS:
             options.setdefault(key, Option(JSON, Location(file.path, resource.line), key))
-    if not any(key in options for key in _CONVERTERS):
+    if not (container or any(key in options for key in _CONVERTERS)):
         refuse_template(file.path, file.text)
         raise InputError.at(
             file.path,
             "is not a Connect worker's config: it sets no key.converter or value.converter",
         )
-    return Connector("worker", Location(file.path), options)
+    return Connector("worker", Location(file.path), options, container=container)
 
 
 def read_properties(file: SourceFile, variables: Mapping[str, str]) -> dict[str, Option]:
@@ -84,10 +96,18 @@ def read_properties(file: SourceFile, variables: Mapping[str, str]) -> dict[str,
     return read_options(file.path, found[0].members, variables) if found else {}
 
 
-def _declarations(file: SourceFile, values: TemplateValues) -> list[Declaration]:
+def _tree(file: SourceFile, values: TemplateValues) -> Tree:
     if not file.text.strip():
         raise InputError.at(file.path, "is empty")
-    return declarations(parse(file.path, file.text, values))
+    return parse(file.path, file.text, values)
+
+
+def _container(file: SourceFile, tree: Tree) -> Container | None:
+    if not re.search(r"debezium[/-]server|/debezium/|DebeziumServer", file.text):
+        return None
+    from cdclint.connect.config.containers import Containers
+
+    return Containers(file.path, tree).server()
 
 
 def _connector(

@@ -29,7 +29,7 @@ def is_server(members: list[Member]) -> bool:
 def read_server(
     path: str, members: list[Member], variables: Mapping[str, str]
 ) -> tuple[dict[str, Option], dict[str, Option]]:
-    """The options that reach the engine, and those that lack the prefix to do so."""
+    """The options that reach the engine or the sink, and those that lack the prefix to do so."""
     own = {
         member.key: member.value.text
         for member in members
@@ -40,6 +40,7 @@ def read_server(
     options = _below(_SOURCE, written)
     unprefixed = _below("debezium.", written)
     options |= {k: v for k, v in unprefixed.items() if k.startswith(("transforms", "predicates"))}
+    options |= {k: v for k, v in written.items() if k.startswith("debezium.sink.")}
     first = next(iter(written.values()), None)
     if anchor := options.get("connector.class", first):
         for side in ("key", "value"):

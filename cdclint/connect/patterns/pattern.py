@@ -61,6 +61,10 @@ class JavaPattern:
         """Java's `Matcher.matches`: all of `text`."""
         return self._run(self._compiled.fullmatch, text) is not None
 
+    def finds(self, text: str) -> bool:
+        """Java's `Matcher.find`: any part of `text`."""
+        return self._run(self._compiled.search, text) is not None
+
     def replace_first(self, text: str, replacement: str) -> str:
         """Java's `Matcher.replaceFirst`. Raises PatternRefused for a bad replacement."""
         match = self._run(self._compiled.search, text)

@@ -1,4 +1,4 @@
-"""Postgres and MySQL as sinks, behind Debezium's JDBC connector or Confluent's."""
+"""Postgres and MySQL as sinks, behind Debezium's JDBC connector, Confluent's or Conduit."""
 
 from cdclint.capture.jdbc_sink import is_debeziums
 from cdclint.model.config import Connector
@@ -11,6 +11,10 @@ from cdclint.sinks.protocol import Sink, SinkConnector
 
 def open_sink(warehouse: Warehouse) -> Sink:
     def sink_connector(connector: Connector, debezium: Version) -> SinkConnector:
+        if connector.class_name == "ConduitPostgresSink":
+            from cdclint.sinks.jdbc.conduit import ConduitPostgresSink
+
+            return ConduitPostgresSink(connector, warehouse)
         if is_debeziums(connector) or not connector.options:
             return DebeziumJdbcSink(connector, warehouse, debezium)
         return ConfluentJdbcSink(connector, warehouse)

@@ -28,7 +28,7 @@ _CAST_TYPES = ("io.debezium.data.Bits", "io.debezium.time.MicroDuration")
 _NO_CAST = TypeMismatch(
     "takes no parameter that is bound as a string", f"add {_UNTYPED_STRINGS} to {URL}", loud=True
 )
-_POSTGRES_NUMBERS = NumberTypes({"int2": 16, "int4": 32, "int8": 64, "float4": 32, "float8": 64})
+POSTGRES_NUMBERS = NumberTypes({"int2": 16, "int4": 32, "int8": 64, "float4": 32, "float8": 64})
 _MYSQL_NUMBERS = NumberTypes({**MYSQL_BITS, "float": 32, "double": 64})
 _POSTGRES_ONLY = ("inet", "cidr", "macaddr", "interval", "xml", "ltree", "tsvector")
 """Types of no family, which take no parameter that is bound as a number or a string."""
@@ -83,7 +83,7 @@ class JdbcTypes(TypeChecker):
         super().__init__(stream)
         url = connector.text(URL)
         self.connector, self.is_mysql = connector, is_mysql
-        self.numbers = _MYSQL_NUMBERS if is_mysql else _POSTGRES_NUMBERS
+        self.numbers = _MYSQL_NUMBERS if is_mysql else POSTGRES_NUMBERS
         self._no_cast = None if is_mysql or _UNTYPED_STRINGS in url.lower() else _NO_CAST
         if self._no_cast and (not url or options.unresolved(connector, [URL])):
             self._no_cast = replace(_NO_CAST, certainty=Certainty.SOME_VERSIONS)

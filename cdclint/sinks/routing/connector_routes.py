@@ -82,7 +82,8 @@ class ConnectorRoutes:
     def unmatched_topics(self, so_far: RoutingBuilder) -> Iterator[Routed]:
         """Report each topic that nothing produces, and map the tables that wait for it."""
         router = self.router
-        for unmatched in self.subscribed.unmatched_topics:
+        # Nobody wrote the subscription of a sink that shares its source's process.
+        for unmatched in () if router.connector.embedded else self.subscribed.unmatched_topics:
             diagnosis, name = diagnose(unmatched, self.subscription, self.topics), unmatched.name
             entries = (entry.table for entry in router.sink.map_entries() if entry.key == name)
             waiting = self._unaccounted({name, name.rpartition(".")[2], *entries}, so_far)

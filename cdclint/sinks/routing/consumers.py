@@ -39,6 +39,11 @@ def _path(name: str, value: Field | None) -> tuple[str, ...]:
         return (name,)
     schema = value.schema
     known = {field.name for field in schema.fields} | {each.name for each in schema.dropped}
+    first, _, rest = name.partition(".")
+    if (struct := schema.field(first)) and struct.schema.field(rest):
+        return (first, rest)
+    if "operation" in known and (payload := schema.field("payload")):  # Conduit's OpenCDC.
+        return tuple(name.split(".")) if first in known else ("payload", *_path(name, payload))
     name = name if name in known else name.removeprefix("payload.")
     if name in known:
         return (name,)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from cdclint.model.config import Connector
-from cdclint.model.mapping import SinkMapping, no_type_fault
+from cdclint.model.mapping import Misroute, SinkMapping, no_type_fault
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.sinks.protocol import Target
@@ -35,10 +35,11 @@ def undeclared_tables(consumed: ConnectorRoutes, so_far: RoutingBuilder) -> Iter
             if is_silent(route.stream) or mapping.shape_fault:
                 yield mapping
                 continue
-            targets.append((route, target))
             yield from untyped_columns(router.sink, mapping) if target.reachable else ()
-            if not mapping.stream.unmodelled:
-                yield from router.sink.undeclared_table_faults(route.stream, mapping.table)
+            faults = router.sink.undeclared_table_faults(route.stream, mapping.table)
+            yield from (found := [] if mapping.stream.unmodelled else list(faults))
+            if not any(isinstance(each, Misroute) for each in found):
+                targets.append((route, target))
             if router.sink.creates_tables:
                 yield from _as_created(router, route, mapping.table)
     yield from _not_checked(router.connector, targets)

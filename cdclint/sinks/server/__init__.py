@@ -1,0 +1,1 @@
+"""Debezium Server's own sinks, which take the place of Kafka."""

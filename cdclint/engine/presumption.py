@@ -29,14 +29,19 @@ def with_named_tables(
     """The tables of the include lists, and of the `topics` that sinks subscribe to."""
 
     def holding(names: Iterable[tuple[str, Location]]) -> Catalog:
-        places = [(name.split(".")[-2:], where) for name, where in names if "." in name]
-        tables = (Table(s, name, (), at, incomplete=catalog.presumed) for (s, name), at in places)
+        places = ((name.split("."), where) for name, where in names if "." in name)
+        tables = (
+            Table(
+                schema, name, (), at, incomplete=catalog.presumed, database="".join(above) or None
+            )
+            for (*above, schema, name), at in places
+        )
         # Lists ignore letter case and topics do not, so the later spelling wins.
         distinct = {each.qualified_name.lower(): each for each in tables}.values()
         return replace(catalog, tables={each.qualified_name: each for each in distinct})
 
     named: list[tuple[str, Location]] = []
-    lists = [_entries(source) for source in connectors.sources]
+    lists = [listed_tables(source) for source in connectors.sources]
     for source, entries in zip(connectors.sources, lists, strict=True):
         listed = [name for entry in entries for name in _names(entry)]
         if not is_debezium(source):
@@ -80,7 +85,7 @@ def with_read_columns(
     return replace(catalog, tables=tables)
 
 
-def _entries(source: Connector) -> list[str]:
+def listed_tables(source: Connector) -> list[str]:
     if source.class_name.startswith("Conduit"):
         return [f"{default_database(source) or 'public'}.{name}" for name in source.items("tables")]
     keys = spellings("table.include.list")

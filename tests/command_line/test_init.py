@@ -163,6 +163,19 @@ def test_takes_nothing_that_belongs_to_another_product(repository):
     assert "topics reach\n  ops/log.sql" in out
 
 
+def test_a_folder_of_alternative_scripts_is_not_one_history(repository):
+    (repository.root / "analytics/001_orders.sql").rename(repository.root / "analytics/setup.sql")
+    repository.write("analytics/draft.sql", "CREATE TABLE lake.orders (id Int64) ENGINE = Null;")
+    assert initialised(repository)[0]["sink"] == ["clickhouse:analytics/setup.sql"]
+
+
+def test_finds_the_migrations_of_an_orm(empty):
+    empty.connector({})
+    table = 'ActiveRecord::Schema.define do\n  create_table "orders" do |t|\n  end\nend\n'
+    empty.write("db/schema.rb", table)
+    assert initialised(empty)[0]["migrations"] == "db/schema.rb"
+
+
 def test_prefers_the_connector_that_is_deployed_to_a_copy(repository):
     manifest = {"kind": "KafkaConnector", "metadata": {"name": "shop"}, "spec": {"config": OPTIONS}}
     repository.write("kubernetes/shop/connector.yaml", yaml.safe_dump(manifest))

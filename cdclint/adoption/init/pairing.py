@@ -8,9 +8,9 @@ from cdclint.adoption.init.proximity import nearness
 from cdclint.adoption.init.scripts import Script
 from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.capture import source_dialect
-from cdclint.capture.releases import spellings
 from cdclint.engine.analysis import predict
-from cdclint.model.capture import Capture, FaultKind
+from cdclint.engine.presumption import listed_tables
+from cdclint.model.capture import Capture
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
@@ -89,24 +89,21 @@ def _pairs(path: str, scripts: Sequence[Script], survey: Survey) -> Iterator[Pai
 
 
 def _describes(candidate: Pair) -> bool:
-    """Whether it has most of what is captured, and more than a signal or heartbeat table."""
+    """Whether it has half of what is listed, and more than a signal or heartbeat table."""
     own = [each for each in candidate.streams if not _DEBEZIUMS_OWN.search(each.table.name)]
-    return bool(own) and len(own) >= _unmatched(candidate)
+    listed = [each for each in _listed(candidate) if not _DEBEZIUMS_OWN.search(each)]
+    return bool(own) and 2 * len(own) >= len(listed)
 
 
-def _unmatched(candidate: Pair) -> int:
-    faults = (fault for each in candidate.captures for fault in each.faults)
-    return sum(fault.kind is FaultKind.TABLE_ENTRY_UNMATCHED for fault in faults)
+def _listed(candidate: Pair) -> list[str]:
+    return [entry for each in candidate.captures for entry in listed_tables(each.connector)]
 
 
 def _was_meant(candidate: Pair) -> bool:
     """Whether a list that matches nothing at least spells the name of one of these tables."""
-    return not candidate.streams and any(
-        stream.table.name.lower() in re.split(r"\W+", each.connector.text(key).lower())
-        for each in candidate.captures
-        for stream in each.streams
-        for key in spellings("table.include.list")
-    )
+    words = set(re.split(r"\W+", " ".join(_listed(candidate)).lower()))
+    tables = (each.table.name.lower() for one in candidate.captures for each in one.streams)
+    return not candidate.streams and not words.isdisjoint(tables)
 
 
 def _fit(candidate: Pair) -> tuple[int, ...]:
@@ -116,7 +113,7 @@ def _fit(candidate: Pair) -> tuple[int, ...]:
         not is_for_tests(script.path),
         not is_for_a_sink(script),
         bool(whole),
-        -_unmatched(candidate),
+        min(len(candidate.streams), len(_listed(candidate))),
         nearness(script.path, candidate.connector),
         "migrat" in script.path.lower(),
         len(whole),

@@ -5,6 +5,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, product
 
 from cdclint.adoption.init.survey import Survey
 from cdclint.model.errors import InputError
@@ -20,8 +22,8 @@ _MARKS = {
     "clickhouse": r"ENGINE\s*=?\s*(?:\w*MergeTree|Kafka|Null|Distributed)\b|\bNullable\("
     r"|\bLowCardinality\(|\bMATERIALIZED\s+VIEW\s[^;(]*\bTO\s",
     "iceberg": r"\bUSING\s+iceberg\b|'table_type'\s*=\s*'iceberg'",
-    OTHER: r"^GO\s*$|\bIDENTITY\s*\(\d+\s*,|\bVARCHAR2\b|\bsp_cdc_"
-    r"|'connector'\s*=|\bkafka_topic\s*=",
+    "sqlserver": r"^GO\s*$|\bIDENTITY\s*\(\d+\s*,|\bsp_cdc_|\bdbo\]?\.",
+    OTHER: r"\bVARCHAR2\b|'connector'\s*=|\bkafka_topic\s*=",
     "snowflake": r"\bRECORD_(?:CONTENT|METADATA)\b|\w[\"\s]+VARIANT\s*[,)]|\bTIMESTAMP_[NL]?TZ\b"
     r"|\w[\"\s]+NUMBER\s*\(\d",
     "bigquery": r"\b(?:INT64|FLOAT64|BIGNUMERIC)\b|\bSTRUCT<",
@@ -38,7 +40,7 @@ _MIGRATION_FOLDER = re.compile(r"(?:.*/)?(?:migrations?|migrate|versions|changel
 _SAMPLE = 200_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Script:
     """A folder or file that could be given as migrations or as a sink."""
 
@@ -49,10 +51,19 @@ class Script:
 
     def repeats(self, other: "Script") -> bool:
         """Whether both create one table in one kind of database."""
-        created = set(_CREATED.findall(self.text))
-        return self.dialect == other.dialect and not created.isdisjoint(
-            _CREATED.findall(other.text)
+        return self.dialect == other.dialect and any(
+            f".{one}".endswith(f".{two}") or two.endswith(f".{one}")
+            for bare, names in self._created.items()
+            for one, two in product(names, other._created.get(bare, ()))
         )
+
+    @cached_property
+    def _created(self) -> dict[str, set[str]]:
+        """By its last part, each way that a table's name is written."""
+        names = defaultdict(set)
+        for name in _CREATED.findall(re.sub('[`"]', "", self.text)):
+            names[name.rpartition(".")[2]].add(name)
+        return names
 
 
 def find_scripts(survey: Survey) -> list[Script]:
@@ -86,7 +97,7 @@ def _dialect(path: str, code: str) -> str | None:
 
 
 def _grouped(folder: str, files: list[Script]) -> Iterator[Script]:
-    """The folder, if it holds one database's SQL, and otherwise each file."""
+    """The folder, if it holds one version of one database's SQL, and otherwise each file."""
     dialects = {each.dialect for each in files} - {None}
     numbered = all(numbered_step(each.path.removeprefix(f"{folder}/")).version for each in files)
     warehouse = not dialects.isdisjoint(WAREHOUSES)
@@ -95,7 +106,9 @@ def _grouped(folder: str, files: list[Script]) -> Iterator[Script]:
     )
     if numbered and not warehouse and OTHER not in dialects and len(dialects) > 1:
         dialects = set()
-    if len(dialects) > 1 or (warehouse and plain_tables) or (folder == "." and not numbered):
+    rivals = warehouse and not numbered and any(a.repeats(b) for a, b in combinations(files, 2))
+    is_mixed = len(dialects) > 1 or rivals or (warehouse and plain_tables)
+    if is_mixed or (folder == "." and not numbered):
         yield from files
     elif len(files) == 1 and not numbered and not _MIGRATION_FOLDER.match(files[0].path):
         yield files[0]

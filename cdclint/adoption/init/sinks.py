@@ -72,18 +72,22 @@ class SinkSearch:
     def _with_ddl(self, pipeline: Pipeline, scripts: Sequence[Script]) -> Pipeline:
         loaders = self._survey.reader(pipeline).connectors().sinks
         written = [dialect for each in loaders for dialect in _written_by(each)]
-        taken: list[Script] = []
-        for found in scripts:
-            script = replace(found, dialect=_sink_dialect(found, written))
+        found: list[tuple[bool, Script]] = []
+        for script in (replace(each, dialect=_sink_dialect(each, written)) for each in scripts):
             is_source = pipeline.migrations and pipeline.migrations.path == script.path
-            if is_source or not (script.dialect and self._is_near(script.path)):
-                continue
-            sinks = (*pipeline.sinks, SqlInput(script.path, script.dialect))
+            if script.dialect and self._is_near(script.path) and not is_source:
+                alone = replace(pipeline, sinks=(SqlInput(script.path, script.dialect),))
+                if analysis := self._tried(alone, script.path):
+                    found.append((not _fed(analysis), script))
+        taken: list[Script] = []
+        # Of two alternatives, the one that a topic reaches is taken.
+        for _, script in sorted(found, key=lambda each: each[0]):
             if twin := next(filter(script.repeats, taken), None):
                 self._survey.left[script.path] = f"it looks like an alternative to {twin.path}"
-            elif self._tried(replace(pipeline, sinks=sinks[-1:]), script.path):
-                pipeline, taken = replace(pipeline, sinks=sinks), [*taken, script]
-        return pipeline
+            else:
+                taken.append(script)
+        sinks = (SqlInput(each.path, each.dialect) for _, each in found if each in taken)
+        return replace(pipeline, sinks=tuple(sinks))
 
     def _with_dbt(self, pipeline: Pipeline) -> Pipeline:
         for path in filter(self._is_near, self._survey.named("dbt_project.yml")):

@@ -1,5 +1,6 @@
 """The databases that a connector reads, each of which has its own topics."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -22,7 +23,10 @@ class Databases:
         self.option = _NAMES if _NAMES in connector.options else _DBNAME
         stated = connector.items(self.option) if options.text(self.option) else []
         self.names = {name.lower(): name for name in stated}
-        self._stored = {name.lower(): name for name in catalog.databases}
+        # Where no script creates the database, a router's regex shows how the server spells it.
+        regexes = " ".join(connector.text(key) for key in connector.options if ".regex" in key)
+        spelt = (*re.findall(r"\w+", regexes), *catalog.databases)
+        self._stored = {name.lower(): name for name in spelt}
         self._used = {
             (table.database or "").lower(): table.database for table in catalog.tables.values()
         }

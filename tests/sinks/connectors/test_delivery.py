@@ -16,6 +16,7 @@ MAYBE = "warning topic-table-mapping: "
 NOTE = "info not-checked: "
 NO_DDL = f"{NOTE}no DDL was given"
 UNTIED = f"{NOTE}Nothing ties"
+IDLE = "warning not-checked: Nothing could be checked"
 
 
 @each(
@@ -77,8 +78,8 @@ UNTIED = f"{NOTE}Nothing ties"
         Case("unknown class", "", {"connector.class": "com.acme.Sink"}, [f"{NOTE}com.acme.Sink"]),
         Case("no class", RAW, {"connector.class": None}),
         Case("mart beside its landing table", RAW + MART, {}, [UNTIED]),
-        Case("mart of a created table", MART, {}, [UNTIED, NO_DDL]),
-        Case("mart of a table with a hash", MART, {**COLUMNS, MAP: None}, [UNTIED, NO_DDL]),
+        Case("mart of a created table", MART, {}, [UNTIED, NO_DDL, IDLE]),
+        Case("mart of a table with a hash", MART, {**COLUMNS, MAP: None}, [UNTIED, NO_DDL, IDLE]),
         Case(
             "view of a created table",
             view("record_content:qty", ddl=""),
@@ -87,7 +88,7 @@ UNTIED = f"{NOTE}Nothing ties"
         ),
         Case("guess", MART, None, ["error sink-column-not-captured: its name"], NO_QTY),
         Case("guessed shape", MART, None, ["warning sink-envelope-mismatch: its name"], ENVELOPE),
-        Case("no namesake", MART.replace("orders", "sales"), None, [UNTIED]),
+        Case("no namesake", MART.replace("orders", "sales"), None, [UNTIED, IDLE]),
     ]
 )
 def test_streams_find_their_tables(case, tmp_path):

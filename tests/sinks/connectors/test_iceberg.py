@@ -50,6 +50,7 @@ def routed(name, sink, *expected):
             {**CDC, FIELD: "qty", REGEX: "1"},
             "info not-checked: do not settle",
             "info not-checked: leave open",
+            "warning not-checked: Nothing could be checked",
         ),
         routed("dynamic", {**DYNAMIC, "transforms.cdc.cdc.target.pattern": "lake.{table}"}),
         routed("dynamic by schema", DYNAMIC, f"{MAPPING}dropped with no error"),

@@ -16,6 +16,9 @@ _IDENTIFIED = r"identified(?:\s+(?:with|via)\s+\w+)?\s+(?:by|as|using)"
 _BEFORE_SECRET = re.compile(
     rf"(?:{_SECRET}['\"`]?\s*(?:=>|:?=|\()?|{_IDENTIFIED}|\bpassword\s+for\s[^=]*=)\s*[en]?\Z", re.I
 )
+_LOGIN = r"\bidentified\s+by\s+(?!values\b)|\bconn(?:ect)?[ \t]+[\w$#\"]+/"
+"""What leads a password that Oracle takes without quotes."""
+_BARE_PASSWORD = re.compile(r"(\bUSER\s+\S+\s+IDENTIFIED\s+BY\s+)[\w$#]+", re.IGNORECASE)
 _LOOK_BACK = 120
 _IN_TEXT = re.compile(
     r"(://[^\s:/@'\"]*+:)[^\s/'\"\\]+(?=@)"
@@ -50,6 +53,8 @@ def scrub_sql(text: str, dialect: str) -> str:
         if kind == "rows":
             masked_until = "" if token.endswith(";") else ";"
             return match["into"] + _strings(dialect).sub(_masked, match["values"])
+        if kind == "login":
+            return match["command"] + _MASK
         if kind == "remote":
             masked_until = ")"
         elif token in (";", masked_until):
@@ -62,7 +67,9 @@ def scrub_sql(text: str, dialect: str) -> str:
                 return _masked(match)
             if kind == "dollar":
                 return match["tag"] + scrub_sql(match["body"], dialect) + match["tag"]
-        return scrub_text(token) if kind in ("string", "comment") else token
+        if kind not in ("string", "comment"):
+            return token
+        return scrub_text(_BARE_PASSWORD.sub(rf"\1{_MASK}", token))
 
     return _tokens(dialect).sub(scrub, text)
 
@@ -103,6 +110,7 @@ def _tokens(dialect: str) -> re.Pattern[str]:
         r"(?P<rows>(?P<into>\b(?:INSERT|REPLACE)\s++(?:IGNORE\s++)?INTO\s(?:(?!SELECT\b)[^;'])*?"
         rf"\bVALUES\b)(?P<values>(?:[\d\s(),.]++|{strings}|\w|-(?!-))*+;?))",
         rf"(?P<remote>\b(?:{_REMOTE if syntax.positional_credentials else NEVER})\s*+\()",
+        rf"(?P<login>(?P<command>{_LOGIN if syntax.plsql else NEVER})(?:\"[^\"]*\"|[^\s;@'\"]+))",
         "[;)]",
     )
     return re.compile("|".join(alternatives), re.DOTALL | re.IGNORECASE)

@@ -11,8 +11,14 @@ from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 
 # By a word that any spelling of the connector's class contains.
-_DIALECTS = {"postgres": "postgres", "mysql": "mysql", "mariadb": "mysql", "sqlserver": "sqlserver"}
-_CLASSES = {"postgres": "Postgres", "mysql": "MySql", "sqlserver": "SqlServer"}
+_DIALECTS = {
+    "postgres": "postgres",
+    "mysql": "mysql",
+    "mariadb": "mysql",
+    "sqlserver": "sqlserver",
+    "oracleconnector": "oracle",
+}
+_CLASSES = {"postgres": "Postgres", "mysql": "MySql", "sqlserver": "SqlServer", "oracle": "Oracle"}
 
 
 class _ByDialect(dict[str, type[SourceConnector]]):
@@ -26,17 +32,19 @@ class _ByDialect(dict[str, type[SourceConnector]]):
 SOURCE_CONNECTORS = _ByDialect()
 
 _UNSUPPORTED = (
-    "Oracle", "Db2", "MongoDB", "Cassandra", "Vitess", "Spanner", "Informix",
+    "Db2", "MongoDB", "Cassandra", "Vitess", "Spanner", "Informix",
     "CockroachDB", "Ingres", "IBM i", "AS400", "YugabyteDB",
 )  # fmt: skip
-_LITERAL = re.compile(r"\^?([\w-]+)\$?")
-_LITERAL_PREFIX = re.compile(r"\^?([\w-]+)(?:\\\.|\[\.\]|\.(?![*+?])|\.\*$)")
+_LITERAL = re.compile(r"\^?([\w#-]+)\$?")
+_LITERAL_PREFIX = re.compile(r"\^?([\w#-]+)(?:\\\.|\[\.\]|\.(?![*+?])|\.\*$)")
 
 
 def source_dialect(connector: Connector) -> str:
     """The dialect of the database that `connector` reads. Raises InputError if it has none."""
     name = connector.class_name.lower()
-    supported = "cdclint reads Debezium's Postgres, MySQL, MariaDB and SQL Server connectors"
+    supported = (
+        "cdclint reads Debezium's Postgres, MySQL, MariaDB, SQL Server and Oracle connectors"
+    )
     for product in _UNSUPPORTED:
         if product.lower().replace(" ", "") in name:
             raise InputError.at(connector.location, f"{product} is not supported; {supported}")
@@ -65,10 +73,11 @@ def _dialect_by_options(connector: Connector) -> str:
 
 
 def default_database(connector: Connector) -> str | None:
-    """The one MySQL database that the include lists name, where unqualified tables lie."""
-    if SOURCE_CONNECTORS[source_dialect(connector)].level != "database":
+    """The one MySQL database or Oracle user that the include lists name."""
+    kind = SOURCE_CONNECTORS[source_dialect(connector)]
+    if kind.level != "database" and not kind.schemas_are_users:
         return None
-    for level, form in (("database", _LITERAL.fullmatch), ("table", _LITERAL_PREFIX.match)):
+    for level, form in ((kind.level, _LITERAL.fullmatch), ("table", _LITERAL_PREFIX.match)):
         for key in spellings(f"{level}.include.list"):
             matches = (form(entry) for entry in split_list(connector.text(key)))
             names = {match[1] if match else None for match in matches}

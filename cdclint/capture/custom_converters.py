@@ -11,7 +11,7 @@ from cdclint.model.catalog import Column, ColumnType, Table
 from cdclint.model.message import UNKNOWN_TYPE, Schema
 from cdclint.model.unknown import Unknown
 
-_BUNDLED = re.compile(r"io\.debezium\.connector\.(?:binlog|mysql)\.converters\.(\w+)")
+_BUNDLED = re.compile(r"io\.debezium\.connector\.(?:binlog|mysql|oracle)\.converters\.(\w+)")
 
 
 class _Retyping(NamedTuple):
@@ -40,7 +40,21 @@ def _for_the_jdbc_sink(options: SourceOptions, alias: str) -> Iterator[_Retyping
             yield _Retyping(schema, selector)
 
 
+def _number_one_to_boolean(options: SourceOptions, alias: str) -> Iterator[_Retyping]:
+    selector = NameList.in_use(options, f"{alias}.selector")
+    yield _Retyping(
+        schemas.BOOLEAN, selector, lambda t: (t.name, *t.arguments[:1]) == ("number", 1)
+    )
+
+
+def _raw_to_string(options: SourceOptions, alias: str) -> Iterator[_Retyping]:
+    selector = NameList.in_use(options, f"{alias}.selector")
+    yield _Retyping(schemas.STRING, selector, lambda t: t.name == "raw")
+
+
 _MODELLED = {
+    "NumberOneToBooleanConverter": _number_one_to_boolean,
+    "RawToStringConverter": _raw_to_string,
     "TinyIntOneToBooleanConverter": _tinyint_to_boolean,
     "JdbcSinkDataTypesConverter": _for_the_jdbc_sink,
 }

@@ -111,7 +111,7 @@ def _check_history(options: SourceOptions) -> None:
     connector = options.connector
     renamed = any(key.startswith("schema.history.internal") for key in connector.options)
     keeps_one = connector.class_name.endswith(
-        ("MySqlConnector", "MariaDbConnector", "ServerConnector")
+        ("MySqlConnector", "MariaDbConnector", "ServerConnector", "OracleConnector")
     )
     if keeps_one and not renamed and not options.knows("database.server.name"):
         problem = f"{_OLD_HISTORY} was removed in Debezium 2.0"

@@ -36,7 +36,10 @@ def capture(
     options = SourceOptions(connector, version, connector_type.modes)
     refuse_misspelt_class(options, connector_type)
     refuse_for_release(options)
-    refuse_bad_values(options, connector_type.level)
+    # Oracle's connector does not validate its schema lists.
+    refuse_bad_values(
+        options, "table" if connector_type.schemas_are_users else connector_type.level
+    )
     refuse_bad_tuning(options, connector_type.choices)
     report_ignored(options)
 
@@ -135,9 +138,12 @@ class _Streams:
         # A mask or a second read of the row replaces what the log failed to give.
         replaced = {
             column
-            for column in (log.toastable | log.nulled.keys()) & row.fields.keys()
+            for column in row.fields.keys() & {*log.toastable, *log.nulled, *log.valueless}
             if self._processors.reselects(table.qualified_name, column)
             or any(step.overwrites for step in row.fields[column].history)
         }
-        nulled = {column: step for column, step in log.nulled.items() if column not in replaced}
-        return replace(log, toastable=log.toastable - replaced, nulled=nulled)
+        nulled, valueless = (
+            {column: step for column, step in causes.items() if column not in replaced}
+            for causes in (log.nulled, log.valueless)
+        )
+        return replace(log, toastable=log.toastable - replaced, nulled=nulled, valueless=valueless)

@@ -94,7 +94,8 @@ class Records:
         self._structs: dict[_Image, Schema] = {}
         names = {field.name for field in row.fields.values()}
         former = (each for each in row.former_names.values() if each.name not in names)
-        self._after = _Image(row.fields, (*row.dropped.values(), *former))
+        after = _Image(row.fields, (*row.dropped.values(), *former))
+        self._after = after.filled(Availability.NULL, log.valueless)
         key = row.key or {}
         self._key = _Image(
             {column: each for column, each in key.items() if isinstance(each, Field)},

@@ -79,6 +79,12 @@ _TEMPORAL: dict[str | None, tuple[Schema, Schema, Schema]] = {
 """By `time.precision.mode`: a date, and a time and a timestamp with six decimal places."""
 
 
+def integer(digits: int) -> Schema | None:
+    """The narrowest integer type that holds so many digits."""
+    widths = ((2, Schema(ConnectType.INT8)), (4, INT16), (9, INT32), (18, INT64))
+    return next((schema for most, schema in widths if digits <= most), None)
+
+
 def precise_decimal(scale: int | None) -> Schema:
     return _VARIABLE_SCALE if scale is None else _connect(ConnectType.BYTES, "Decimal", scale)
 

@@ -37,6 +37,8 @@ class TableLog:
     """Columns that snapshot records have and change events lack."""
     nulled: Mapping[str, Step] = field(default_factory=dict)
     """Columns that have a value in snapshot records and are null in change events."""
+    valueless: Mapping[str, Step] = field(default_factory=dict)
+    """Columns that count as not captured, though each has its field."""
     old_columns: frozenset[str] | None = None
     """The columns that a delete's `before` really holds; an update's `before` is then null.
 
@@ -73,6 +75,8 @@ class SourceConnector(ABC):
     """Topics are `prefix.database.schema.table`, as those of SQL Server are."""
     late_built_ins: ClassVar[Mapping[str, Span]] = {}
     """By name, the built-in tables that only some releases leave out."""
+    schemas_are_users: ClassVar[bool] = False
+    """No schema is the default, so the lists tell where unqualified tables lie."""
     modes: ClassVar[Mapping[str, Mode]]
     choices: ClassVar[Mapping[str, Sequence[str]]]
     """The values that any release accepts for the enumerated options that change no record."""

@@ -45,7 +45,9 @@ class TableFilter:
         self._other_level = _OTHER_LEVEL[self._level]
         self._is_built_in = connector_type.is_built_in
         self._late_built_ins = connector_type.late_built_ins
-        self._has_databases = connector_type.topics_name_database
+        self._has_databases = (
+            connector_type.topics_name_database or connector_type.schemas_are_users
+        )
         self._elsewhere = dict(connector_type.exclusions(options, catalog))
         self._listed = [g for level in ("database", "schema", "table") for g in self._read(level)]
         # Given database and schema lists and no table list, Debezium forgets the first.

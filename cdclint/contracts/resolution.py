@@ -14,7 +14,7 @@ from cdclint.contracts.shapes import (
 from cdclint.model.catalog import Table
 from cdclint.model.contract import FormerColumn, Outcome, Path, ResolvedField
 from cdclint.model.mapping import NameMatch, Read, SinkMapping, TypeFault
-from cdclint.model.message import ConnectType, Dropped, Field, Image, Origin
+from cdclint.model.message import Availability, ConnectType, Dropped, Field, Image, Origin
 
 _JSON_TEXT = "io.debezium.data.Json"
 
@@ -97,10 +97,19 @@ def _is_wrapper(path: Path, depth: int) -> bool:
 def _resolve(mapping: SinkMapping, read: Read, slot: Slot) -> ResolvedField:
     if slot.field is None:
         return ResolvedField(read, Outcome.DROPPED, slot.path, slot.dropped, slot.variants)
+    if not slot.variants and (valueless := _valueless(slot.field)):
+        return ResolvedField(read, Outcome.DROPPED, slot.path, valueless)
     fault = _check_type(mapping, read, slot.field)
     return ResolvedField(
         read, Outcome.FOUND, slot.path, None, slot.variants, slot.field, type_fault=fault
     )
+
+
+def _valueless(field: Field) -> Dropped | None:
+    """A column that the source connector sends as null in every record is as good as left out."""
+    causes = [step for step in field.history if not step.transform]
+    is_null = field.origin is not None and field.availability is Availability.NULL
+    return Dropped(field.name, field.origin, causes[-1]) if is_null and causes else None
 
 
 def _check_type(mapping: SinkMapping, read: Read, field: Field) -> TypeFault | None:

@@ -165,6 +165,6 @@ def _require_named_databases(catalog: Catalog) -> None:
         if table.schema == UNNAMED_DATABASE:
             raise InputError.at(
                 table.location,
-                f"nothing says which MySQL database {table.name} is in;"
-                " name it with --default-schema, USE or database.include.list",
+                f"nothing says which MySQL database or Oracle schema {table.name} is in;"
+                " name it with --default-schema, USE or the connector's include list",
             )

@@ -8,7 +8,7 @@ from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 
 UNNAMED_DATABASE = "(default)"
-"""The schema of MySQL tables whose database neither the files nor the settings name."""
+"""The schema of tables whose MySQL database or Oracle user no file or setting names."""
 
 
 class TypeKind(StrEnum):
@@ -125,12 +125,13 @@ class CaptureInstance:
 
 @dataclass(frozen=True, slots=True)
 class ChangeDataCapture:
-    """What is known of SQL Server's CDC in the database as a whole."""
+    """What is known of SQL Server's CDC, or Oracle's supplemental logging, in the database."""
 
     enables_tables: bool = False
-    """Capture instances are made here, so a table that has none may have been forgotten."""
+    """Tables are set up here, so one that is not may have been forgotten."""
     open: bool = False
-    """Some are made for tables that are chosen only at run time."""
+    """Some of those are chosen only at run time."""
+    whole_database: bool = False
     disabled_at: Location | None = None
 
 
@@ -162,7 +163,9 @@ class Table:
     capture_instances: tuple[CaptureInstance, ...] = ()
     """The oldest first."""
     cdc_disabled_at: Location | None = None
-    """What proves that it has no capture instance besides these."""
+    """What proves that it has no capture instance besides these, or no supplemental logging."""
+    logs_all_columns: bool = False
+    """Oracle's `SUPPLEMENTAL LOG DATA (ALL) COLUMNS`."""
 
     @property
     def qualified_name(self) -> str:

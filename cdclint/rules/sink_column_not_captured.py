@@ -8,7 +8,8 @@ A warehouse column is 0, an empty string or NULL on every row, and nothing fails
 
 The column exists in the source table, but a column list, a transform or a type that Debezium
 cannot send keeps it out of the message. On SQL Server, so does a capture instance that is older
-than the column. Sinks fill a missing field with a default.
+than the column, and on Oracle a LOB without `lob.enabled`. Sinks fill a missing field with a
+default.
 
 ## Example
 

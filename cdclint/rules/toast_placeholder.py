@@ -9,6 +9,8 @@ A long text or JSON column reads `__debezium_unavailable_value` in rows that wer
 Postgres stores values above about 2 kB out of line, and does not log them again when an update
 leaves them alone. It depends on the data, so this is only information.
 
+Oracle logs no `CLOB` or `BLOB` that an update leaves alone, whatever its size.
+
 SQL Server always sends the new value. An update's `before` lacks a `(max)` column that it leaves
 alone, and every `text`, `ntext` and `image` column.
 
@@ -65,6 +67,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                 table.location,
                 f"An update of {table.qualified_name} that leaves a large value of"
                 f" {listing(columns)} alone sends a placeholder in its place.",
-                "if the values can pass 2 kB, give the table REPLICA IDENTITY FULL",
+                "if the values can pass 2 kB, give the table REPLICA IDENTITY FULL"
+                if table.replica_identity
+                else "add ReselectColumnsPostProcessor, or keep the earlier value in the sink",
                 table=table.qualified_name,
             )

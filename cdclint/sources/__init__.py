@@ -25,6 +25,7 @@ _PACKAGES = {
     "mariadb": "mysql",
     "sqlserver": "sqlserver",
     "mssql": "sqlserver",
+    "oracle": "oracle",
 }
 
 

@@ -56,6 +56,8 @@ class Dialect:
     r"""A statement that is followed by rows, up to a line holding `\.`."""
     routine: str = NEVER
     """A statement in which `BEGIN` and `END` enclose semicolons."""
+    plsql: bool = False
+    """A block or a stored unit holds semicolons, and runs to the batch separator."""
     delimiter_command: bool = False
     liquibase_names: frozenset[str] = frozenset()
     engines: tuple[tuple["Dialect", str], ...] = ()

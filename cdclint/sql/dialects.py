@@ -82,6 +82,25 @@ SQL_SERVER = Dialect(
     default_schema="dbo",
     plus_concatenates=True,
 )
+_Q_QUOTES = ("[]", "{}", "()", "<>", *(each * 2 for each in '!#|~^%@*/+=$"'))
+ORACLE = Dialect(
+    "oracle",
+    strings=(
+        *(f"(?<=[qQ])'{re.escape(a)}.*?(?:{re.escape(b)}'|\\Z)" for a, b in map(list, _Q_QUOTES)),
+        _doubled("'"),
+    ),
+    quoted_names=(_doubled('"'),),
+    string_prefixes="nNqQ",
+    name_letters="#",
+    backslash_escapes=False,
+    client_command=r"(?:@|/(?!\*)|(?:REM(?:ARK)?|PRO(?:MPT)?|SET|SPOOL|WHENEVER|(?:DIS)?CONN(?:ECT)?"
+    r"|(?:UN)?DEF(?:INE)?|ACCEPT|COL(?:UMN)?|SHOW?|EXEC(?:UTE)?|EXIT|QUIT|PAUSE|VAR(?:IABLE)?|START"
+    r"|HOST)\b)[^\n]*",
+    batch_separator="/",
+    plsql=True,
+    liquibase_names=frozenset({"oracle"}),
+    name_case=NameCase.UPPER_UNLESS_QUOTED,
+)
 CLICKHOUSE = Dialect(
     "clickhouse",
     strings=(_escaped("'"),),
@@ -148,7 +167,7 @@ ICEBERG = Dialect(
 DUCKDB = replace(TRINO, name="duckdb", name_case=NameCase.INSENSITIVE, dollar_quote=_TAGGED)
 REDSHIFT = Dialect("redshift", name_case=NameCase.LOWER_UNLESS_QUOTED)
 
-_SOURCES = (POSTGRES, MYSQL, SQL_SERVER)
+_SOURCES = (POSTGRES, MYSQL, SQL_SERVER, ORACLE)
 _WAREHOUSES = (CLICKHOUSE, BIGQUERY, SNOWFLAKE, SPARK, TRINO, ICEBERG, DUCKDB, REDSHIFT)
 DIALECTS = {each.name: each for each in (*_SOURCES, *_WAREHOUSES)}
 

@@ -25,6 +25,14 @@ _BEGINS = (
     r"|SHOW|SIGNAL|START|TRUNCATE|UPDATE|WHILE|WITH)\b))"
 )
 _ENDS = re.compile(r"END(?!\w|\s+(?:IF|LOOP|WHILE|REPEAT|CASE|FOR)\b)", re.IGNORECASE)
+_PLSQL = re.compile(
+    r"BEGIN\b|DECLARE\b|<<|CREATE\s+(?:OR\s+REPLACE\s+)?(?:\w*EDITIONABLE\s+)?"
+    r"(?:PROCEDURE|FUNCTION|TRIGGER|PACKAGE|TYPE\s+BODY|AND|JAVA)\b",
+    _FLAGS,
+)
+# By now a separator is a second semicolon. Where a runner needs none, DDL shows the unit's end.
+_AFTER_PLSQL = re.compile(r"[;/]|(?:CREATE|ALTER|DROP|RENAME|GRANT)\s", _FLAGS)
+_BLANKS = re.compile(r"(?:\s++|--[^\n]*+|/\*.*?\*/)*+", _FLAGS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,8 +150,17 @@ class _Splitter:
         end = self._next_end(start)
         while self._dialect.whole_batches and self._text.startswith(";", end):
             end = self._next_end(end + 1)
+        if self._dialect.plsql and _PLSQL.match(self._text, start):
+            return self._plsql_end(end)
         if self._patterns.routine.match(self._text, start, end):
             return self._routine_end(start, end)
+        return end
+
+    def _plsql_end(self, end: int) -> int:
+        while end < len(self._text) and (gap := _BLANKS.match(self._text, end + 1)):
+            if gap.end() == len(self._text) or _AFTER_PLSQL.match(self._text, gap.end()):
+                break
+            end = self._next_end(gap.end())
         return end
 
     def _at_custom_delimiter(self, position: int) -> bool:

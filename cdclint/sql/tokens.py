@@ -50,6 +50,8 @@ def unquote(token: Token, dialect: Dialect) -> str:
     if text[0] == "$":
         tag = text.index("$", 1) + 1
         return text[tag:-tag]
+    if text[0] in "qQ":
+        return text[3:-2]
     backslashes = text[0] in "eE" or dialect.backslash_escapes
     text = text.lstrip(dialect.string_prefixes)
     quote = text[-1]

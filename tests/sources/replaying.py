@@ -33,7 +33,7 @@ class MemoryFiles:
 
 
 def replay(sql, dialect="postgres", variables=None):
-    schema = DATABASE if dialect in ("mysql", "mariadb") else None
+    schema = DATABASE if dialect in ("mysql", "mariadb", "oracle") else None
     return read_catalog(
         partial(read_history, MemoryFiles({"a.sql": sql})),
         SqlInput("a.sql", dialect),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from cdclint.capture.polling.offsets import OffsetColumns, lost_events
 from cdclint.capture.polling.options import PollingOptions, database_name, source_dialect
 from cdclint.capture.polling.tables import PolledTables
-from cdclint.capture.polling.types import JdbcTypes
+from cdclint.capture.polling.types import PolledTypes
 from cdclint.connect.converters import converter_faults, encoding
 from cdclint.connect.transforms import apply_transforms
 from cdclint.connect.variables import wildcarded
@@ -31,7 +31,7 @@ def capture(
     catalog: Catalog, connector: Connector, worker: Connector | None, version: Version
 ) -> Capture:
     options = PollingOptions(connector, version)
-    types, tables = JdbcTypes(options, catalog.dialect), PolledTables(options, catalog)
+    types, tables = PolledTypes(options, catalog.dialect), PolledTables(options, catalog)
     prefix, offsets = options.text("topic.prefix"), OffsetColumns(options, catalog.dialect)
     start, lost = wildcarded(connector.text("topic.prefix")), lost_events(options)
     queried, unknown = None, tables.unknown

@@ -6,7 +6,7 @@ from sqlglot import exp, parse_one
 from sqlglot.errors import SqlglotError
 
 from cdclint.capture.polling.options import PollingOptions
-from cdclint.capture.polling.types import JdbcTypes
+from cdclint.capture.polling.types import PolledTypes
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Dropped, Field, Schema
 from cdclint.model.unknown import Unknown
@@ -18,7 +18,7 @@ _Members = list[Field | Dropped]
 
 
 def read_query(
-    options: PollingOptions, catalog: Catalog, types: JdbcTypes
+    options: PollingOptions, catalog: Catalog, types: PolledTypes
 ) -> tuple[Table, Schema] | Unknown:
     key = options.query_key
     try:
@@ -52,7 +52,7 @@ def _joined(field: Field) -> Field:
 class _Query:
     """Raises LookupError at what it cannot follow, such as a view or a UNION."""
 
-    def __init__(self, catalog: Catalog, types: JdbcTypes) -> None:
+    def __init__(self, catalog: Catalog, types: PolledTypes) -> None:
         self._catalog = catalog
         self._types = types
         self._dialect = dialect_named(catalog.dialect)

@@ -17,7 +17,6 @@ from cdclint.model.message import (
 _INT8 = Schema(ConnectType.INT8)
 _DATE, _TIME, _TIMESTAMP = schemas.CONNECT_TEMPORAL
 _UNSET_SCALE = 127
-_INTEGERS = ((2, _INT8), (4, schemas.INT16), (9, schemas.INT32), (18, schemas.INT64))
 _WIDER = {"tinyint": schemas.INT16, "smallint": schemas.INT32}
 _WIDER |= dict.fromkeys(("mediumint", "int"), schemas.INT64)
 
@@ -70,7 +69,7 @@ def is_timestamp(field: Field, dialect: str) -> bool:
     return not coarse and (field.meaning or "").endswith("Timestamp")
 
 
-class JdbcTypes:
+class PolledTypes:
     def __init__(self, options: PollingOptions, dialect: str) -> None:
         self._options = options
         self._types = _SHARED | _BY_DIALECT.get(dialect, {})
@@ -138,7 +137,7 @@ class JdbcTypes:
         if mapping is None:
             return UNKNOWN_TYPE
         if mapping != "none" and (precision or declared.name == "numeric"):
-            fitting = next((schema for most, schema in _INTEGERS if precision <= most), None)
+            fitting = schemas.integer(precision)
             if fitting and (scale == 0 or (scale < 0 and mapping != "precision_only")):
                 return fitting
             if scale > 0 and (mapping.endswith("double") or (fitting and mapping == "best_fit")):

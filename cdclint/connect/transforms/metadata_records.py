@@ -9,7 +9,7 @@ from cdclint.model.config import Connector
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Field, Schema
 
 _ARRAY = Schema(ConnectType.ARRAY)
-_KEEPS_A_HISTORY = ("MySqlConnector", "MariaDbConnector")
+_KEEPS_A_HISTORY = ("MySqlConnector", "MariaDbConnector", "OracleConnector")
 
 
 def metadata_records(connector: Connector) -> Iterator[Message]:

@@ -10,7 +10,9 @@ runs and drops updates.
 On Postgres: `wal_level`, no free slot or WAL sender, a slot of another plugin or database, or a
 role that cannot log in, replicate, read a table or create its publication. On MySQL and MariaDB:
 `log_bin`, `binlog_format`, `binlog_row_image`, or a missing grant. On SQL Server: CDC turned off
-for the database, which a migration can show too, a stopped Agent, or no capture job.
+for the database, which a migration can show too, a stopped Agent, or no capture job. On Oracle:
+migrations that drop supplemental logging or, as a warning, that set it up and miss a table. For a
+polling connector, as a warning: a nullable column to poll by.
 
 ## Example
 

@@ -124,7 +124,7 @@ class WireValue:
     @property
     def is_exact(self) -> bool:
         """Whether the source column is a decimal, however it is encoded."""
-        return self.source_name in ("numeric", "decimal")
+        return self.source_name in ("numeric", "decimal", "number")
 
     @property
     def is_connect_type(self) -> bool:

@@ -90,19 +90,26 @@ def _label(cursor: Cursor) -> str:
 def _block(cursor: Cursor, label: str) -> Block:
     block = Block(label)
     while not cursor.accept("BEGIN"):
-        if not cursor.accept("DECLARE"):
+        if cursor.statement.dialect.plsql and cursor.peek() in ("PROCEDURE", "FUNCTION"):
+            start = cursor.position
+            if cursor.until(("IS", "AS", ";")) and cursor.accept_any("IS", "AS"):
+                _block(cursor, "")
+                block.body.append(cursor.since(start))
+            cursor.expect(";")
+        elif not cursor.accept("DECLARE"):
             block.declarations.append(cursor.until((";",)))
             cursor.expect(";")
     cursor.accept("NOT")
     cursor.accept("ATOMIC")
     while cursor.peek() == "DECLARE" and cursor.statement.dialect.sql_psm:
         _mysql_declaration(cursor, block)
-    block.body = read_nodes(cursor, ("END", "EXCEPTION"))
+    block.body += read_nodes(cursor, ("END", "EXCEPTION"))
     cursor.accept("EXCEPTION")
     while cursor.accept("WHEN"):
         conditions = cursor.until(("THEN",))
         cursor.expect("THEN")
-        block.handlers.append(Handler(conditions, read_nodes(cursor, ("WHEN", "END")), undoes=True))
+        body, undoes = read_nodes(cursor, ("WHEN", "END")), not cursor.statement.dialect.plsql
+        block.handlers.append(Handler(conditions, body, undoes=undoes))
     _end(cursor)
     return block
 

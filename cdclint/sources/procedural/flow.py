@@ -121,9 +121,12 @@ class RoutineCall:
     def handle(self, not_found: bool) -> None:
         """With no handler the migration would have failed, so the refusal is our own mistake."""
         database = self.scope.runtime.database
+        words: tuple[str, ...] = _NOT_FOUND
+        if database.dialect.plsql:
+            words = ("NO_DATA_FOUND", "OTHERS") if not_found else ("NO_DATA_FOUND",)
         for block in reversed(self._blocks):
             for handler in block.handlers:
-                if any(handler.conditions.has(word) for word in _NOT_FOUND) == not_found:
+                if any(handler.conditions.has(word) for word in words) == not_found:
                     database.refused = False
                     if handler.continues:
                         return self._run_handler(block, handler)
@@ -166,10 +169,11 @@ class RoutineCall:
         self._possible_jumps = [each for each in self._possible_jumps if not each[0].reaches(node)]
 
     def _declare(self, cursor: Cursor) -> None:
+        leads = cursor.accept("CURSOR")
         names = [variable_name(cursor)]
         while cursor.accept(","):
             names.append(variable_name(cursor))
-        if cursor.has("CURSOR"):
+        if leads or cursor.has("CURSOR"):
             cursor.until(("FOR", "IS"))
             cursor.take()
             self.cursors[names[0]] = cursor

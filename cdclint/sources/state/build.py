@@ -67,6 +67,7 @@ def _table(builder: TableBuilder) -> Table:
         renamed_at=builder.renamed_at,
         database=builder.database,
         capture_instances=tuple(builder.capture_instances),
+        logs_all_columns=builder.logs_all_columns,
         cdc_disabled_at=builder.cdc_disabled_at,
     )
 

@@ -119,6 +119,7 @@ class TableBuilder:
     renamed_at: Location | None = None
     dropped_columns: dict[str, Location] = field(default_factory=dict)
     capture_instances: list[CaptureInstance] = field(default_factory=list)
+    logs_all_columns: bool = False
     cdc_disabled_at: Location | None = None
 
     @property

@@ -1,0 +1,4 @@
+create table claims (
+    id number(9) primary key,
+    holder varchar2(200 char) not null
+);

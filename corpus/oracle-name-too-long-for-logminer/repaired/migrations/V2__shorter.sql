@@ -1,0 +1,1 @@
+alter table claims rename column estimated_settlement_amount_in_cents to estimate_cents;

@@ -1,0 +1,1 @@
+alter table claims drop supplemental log data (all) columns;

@@ -1,0 +1,1 @@
+alter database add supplemental log data (all) columns;

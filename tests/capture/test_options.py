@@ -129,7 +129,7 @@ def test_mariadb_has_types_of_its_own():
 @pytest.mark.parametrize(
     ("name", "product"),
     [
-        ("io.debezium.connector.oracle.OracleConnector", "Oracle"),
+        ("OracleCdcSource", "OracleCdcSource"),
         ("io.debezium.connector.db2.Db2Connector", "Db2"),
         ("io.debezium.connector.mongodb.MongoDbConnector", "MongoDB"),
         ("org.apache.kafka.connect.file.FileStreamSourceConnector", "FileStreamSourceConnector"),

@@ -25,10 +25,11 @@ def table_log(options: SourceOptions, table: Table) -> TableLog:
         valueless |= dict.fromkeys(lobs, options.step("lob.enabled", effect, fix))
     lost = {}
     mines = options.connector.text("database.connection.adapter").lower() not in ("xstream", "olr")
-    for each in (table, *table.columns) if mines else ():
-        if len(each.name) > _LONGEST_NAME:
+    names = {table.name: table.location} | {each.name: each.location for each in table.columns}
+    for name, where in names.items():
+        if mines and len(name) > _LONGEST_NAME:
             effect = f"has more than {_LONGEST_NAME} characters, so LogMiner skips the table"
-            step = Step(each.location, f"the name {each.name}", effect, "shorten it", proven=False)
+            step = Step(where, f"the name {name}", effect, "shorten it", proven=False)
             lost = dict.fromkeys(CHANGES, step)
     return TableLog(table, lost, valueless=valueless, toastable=lobs - valueless.keys())
 

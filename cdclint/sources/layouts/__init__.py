@@ -12,7 +12,16 @@ from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, Files, SourceFile
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
-from cdclint.sources.layouts import drizzle, flyway, folders, liquibase, numbered, runners, sqitch
+from cdclint.sources.layouts import (
+    database_projects,
+    drizzle,
+    flyway,
+    folders,
+    liquibase,
+    numbered,
+    runners,
+    sqitch,
+)
 from cdclint.sources.layouts.changesets import Changesets, is_formatted
 from cdclint.sources.layouts.foreign import OTHER_TOOL, refuse_foreign_file, refuse_foreign_folder
 from cdclint.sources.layouts.plan import Folder, Layout, MigrationPlan, SideFiles, is_sql
@@ -22,6 +31,7 @@ from cdclint.sources.layouts.sections import forward_part
 _SHAPES_TABLE = re.compile(r"\b(?:CREATE|ALTER)\s+TABLE\b", re.IGNORECASE)
 # The first that recognises a folder orders it.
 _LAYOUTS: tuple[Layout, ...] = (
+    database_projects.database_project,
     drizzle.drizzle,
     sqitch.sqitch,
     liquibase.changelog,
@@ -30,8 +40,10 @@ _LAYOUTS: tuple[Layout, ...] = (
     flyway.flyway,
     numbered.mysql_patcher,
     runners.known_runner,
+    database_projects.declared_tables,
     numbered.plain_files,
     folders.numbered_folders,
+    database_projects.nested_scripts,
 )
 
 

@@ -76,7 +76,8 @@ class Scope:
         return next((row[last] for row in reversed([*self.rows.values()]) if last in row), UNKNOWN)
 
     def assign(self, name: str, value: Value) -> None:
-        (self.runtime.session if name.startswith("@") else self.variables)[name] = value
+        in_session = name.startswith("@") and name not in self.variables
+        (self.runtime.session if in_session else self.variables)[name] = value
 
     def assign_row(self, names: list[str], row: Row) -> None:
         """One name may be a record or a scalar, so it gets both: `name.` holds the fields."""

@@ -3,7 +3,7 @@
 from cdclint.sources.procedural.functions import apply
 from cdclint.sources.sqlserver.objects import name_in
 from cdclint.sources.sqlserver.state import SqlServerState
-from cdclint.sources.sqlserver.system_views import column_rows, object_rows
+from cdclint.sources.sqlserver.system_views import TYPES, column_rows, object_rows
 from cdclint.sources.state.values import THIS_DATABASE, UNKNOWN, Value, as_text, is_known
 
 _COLUMN_PROPERTIES = {
@@ -44,7 +44,7 @@ def _ask(database: SqlServerState, function: str, texts: list[str]) -> Value:
                 if row["object_id"] == number and kind in ([], [as_text(row["type"]).lower()]):
                     return UNKNOWN if UNKNOWN in row else number
             return None
-        case "object_name" | "schema_name" | "object_schema_name", _:
+        case "object_name" | "schema_name" | "type_name" | "object_schema_name", _:
             return place and place[function != "object_schema_name"]
         case "schema_id", [schema]:
             return (
@@ -53,7 +53,9 @@ def _ask(database: SqlServerState, function: str, texts: list[str]) -> Value:
                 else None
             )
         case "type_id", [type_]:
-            return 1 if name_in(type_)[-1] in database.alias_types else None
+            *schema, name = name_in(type_)
+            exists = name in database.alias_types or not schema
+            return database.id_of((TYPES, name)) if exists else None
         case "objectproperty", [_, "isusertable" | "istable"]:
             return int(place in database.tables)
         case "col_length", [_, column]:
@@ -67,6 +69,6 @@ def _of_column(
     database: SqlServerState, place: tuple[str, str] | None, column: str, fact: str
 ) -> Value:
     table = database.tables.get(place) if place else None
-    for row in column_rows(table, column) if table else ():
+    for row in column_rows(database, table, column) if table else ():
         return row.get(fact, UNKNOWN)
     return UNKNOWN if table and table.incomplete else None

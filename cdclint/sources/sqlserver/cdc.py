@@ -27,7 +27,7 @@ def disable_database(database: SqlServerState, _: Mapping[str, Value], at: Locat
 
 def enable_table(database: SqlServerState, arguments: Mapping[str, Value], at: Location) -> None:
     name = _source(arguments)
-    if not all(map(is_known, name)):
+    if not all(part and is_known(part) for part in name):
         database.cdc = replace(database.cdc, open=True)
     elif table := database.altered(name, at):
         instance = shown(as_text(arguments.get("capture_instance"))) or "_".join(name)

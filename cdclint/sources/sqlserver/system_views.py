@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
+from cdclint.model.catalog import ColumnType
 from cdclint.sources.sqlserver.state import SqlServerState
 from cdclint.sources.state.catalog_builder import Wanted
 from cdclint.sources.state.information_schema import PERHAPS, standard_rows
 from cdclint.sources.state.tables import Key, KeyKind, Name, TableBuilder, resolved
 from cdclint.sources.state.values import UNKNOWN, Row
 
-_TYPES = {
+TYPES = "#types"
+"""Stands for the schema of every type, so that each has an id."""
+_KEY_TYPES = {
     KeyKind.PRIMARY: "PK",
     KeyKind.UNIQUE: "UQ",
     KeyKind.FOREIGN: "F",
@@ -16,7 +19,7 @@ _TYPES = {
     KeyKind.DEFAULT: "D",
 }
 _OBJECT_VIEWS = {
-    "objects": ("U", "V", "P", "FN", "TR", *_TYPES.values()),
+    "objects": ("U", "V", "P", "FN", "TR", *_KEY_TYPES.values()),
     "tables": ("U",),
     "views": ("V",),
     "procedures": ("P",),
@@ -32,7 +35,7 @@ _SIZES = {"bit": 1, "tinyint": 1, "smallint": 2, "int": 4, "date": 3, "uniqueide
 def system_rows(database: SqlServerState, view: Name, wanted: Wanted) -> Iterable[Row] | None:
     schema, name = ("", *view)[-2:]
     if schema == "information_schema":
-        return standard_rows(database, name, wanted, lambda type_: {"data_type": type_.name})
+        return standard_rows(database, name, wanted, _describe)
     if name == "__efmigrationshistory":  # Entity Framework's scripts guard each step by it.
         return []
     if schema not in ("sys", "cdc") and not name.startswith("sys"):
@@ -41,6 +44,9 @@ def system_rows(database: SqlServerState, view: Name, wanted: Wanted) -> Iterabl
     if name == "schemas":
         ids = {each: database.id_of(("", each)) for each in database.schemas.values()}
         return [{"name": each, "schema_id": number} for each, number in ids.items()]
+    if name == "types":
+        known = database.names.get(wanted("user_type_id") or wanted("system_type_id") or "")
+        return [_type(database, known[1])] if known else None
     number = wanted("object_id") or wanted("id")
     if name in _OBJECT_VIEWS:
         rows = object_rows(database, wanted("parent_object_id") or number, wanted("name"))
@@ -49,6 +55,17 @@ def system_rows(database: SqlServerState, view: Name, wanted: Wanted) -> Iterabl
         return None
     tables = _tables(database, number) or ([] if number else database.tables_named(None))
     return (row for table in tables for row in _table_rows(database, table, name, wanted("name")))
+
+
+def _describe(type_: ColumnType) -> Row:
+    precision, scale = (*type_.arguments, UNKNOWN, UNKNOWN)[:2]
+    sizes: Row = {"numeric_precision": precision, "numeric_scale": scale}
+    return {"data_type": type_.name, "character_maximum_length": -1, **sizes}
+
+
+def _type(database: SqlServerState, name: str) -> Row:
+    number = database.id_of((TYPES, name))
+    return {"name": name, "user_type_id": number, "system_type_id": number}
 
 
 def _tables(database: SqlServerState, number: str | None) -> list[TableBuilder]:
@@ -84,7 +101,7 @@ def _object(database: SqlServerState, schema: str, name: str, kind: str) -> Row:
 def _key_row(database: SqlServerState, table: TableBuilder, key: Key) -> Row:
     target = key.references
     return {
-        **_object(database, table.schema, key.name, _TYPES[key.kind]),
+        **_object(database, table.schema, key.name, _KEY_TYPES[key.kind]),
         "parent_column_id": [*_column_ids(table, key), UNKNOWN][0],
         "referenced_object_id": database.id_of((target.schema, target.name)) if target else UNKNOWN,
     }
@@ -100,7 +117,7 @@ def _table_rows(
     number = database.id_of((table.schema, table.name))
     own: Row = dict.fromkeys(("object_id", "id", "source_object_id"), number)
     if view == "columns":
-        for row in column_rows(table, name):
+        for row in column_rows(database, table, name):
             default = database.id_of((table.schema, str(row["default"]))) if row["default"] else 0
             yield {**own, **row, "default_object_id": default, "cdefault": default}
     for instance in table.capture_instances:
@@ -122,7 +139,7 @@ def _table_rows(
         yield {**own, **PERHAPS}
 
 
-def column_rows(table: TableBuilder, name: str | None) -> Iterator[Row]:
+def column_rows(database: SqlServerState, table: TableBuilder, name: str | None) -> Iterator[Row]:
     for position, column in enumerate(table.columns.values(), 1):
         if name is None or column is table.column(name):
             type_ = resolved(column.type)
@@ -132,6 +149,8 @@ def column_rows(table: TableBuilder, name: str | None) -> Iterator[Row]:
                 size = type_.arguments[0] * width if type_.arguments else -1
             defaults = (k for k in table.keys if k.kind is KeyKind.DEFAULT and column in k.columns)
             yield {
+                **(_type(database, type_.name) if type_ else {}),
+                **dict(zip(("precision", "scale"), type_.arguments if type_ else (), strict=False)),
                 "name": column.name,
                 **dict.fromkeys(("column_id", "colid"), position),
                 "max_length": size,

@@ -8,6 +8,7 @@ from cdclint.sources.sqlserver.elements import add_elements, declare
 from cdclint.sources.sqlserver.state import SqlServerState
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.keys import DeclaredKey
+from cdclint.sources.state.namespace import is_real
 from cdclint.sources.state.tables import KeyKind, TableBuilder
 from cdclint.sql.cursor import Cursor
 
@@ -95,6 +96,8 @@ def _drop_elements(database: SqlServerState, table: TableBuilder, cursor: Cursor
             _drop_key(database, table, name)
         elif column := database.column(table, name, location):
             database.drop_column(table, column, location)
+        elif not is_real(table):
+            database.touch(table, location)
 
 
 def _drop_key(database: SqlServerState, table: TableBuilder, name: str) -> None:
@@ -108,6 +111,8 @@ def _drop_key(database: SqlServerState, table: TableBuilder, name: str) -> None:
 def create_index(database: SqlServerState, cursor: Cursor) -> None:
     kind = KeyKind.UNIQUE if cursor.peek(1) == "UNIQUE" else KeyKind.INDEX
     cursor.seek("INDEX")
+    if cursor.peek() == "ON":  # A full-text index has no name.
+        return
     key = DeclaredKey(kind, cursor.location, cursor.name(), constraint=False)
     cursor.expect("ON")
     table = database.find(cursor.qualified_name())

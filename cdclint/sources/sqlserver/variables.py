@@ -7,8 +7,8 @@ from cdclint.sources.procedural.flow import RoutineCall
 from cdclint.sources.procedural.operators import added
 from cdclint.sources.procedural.queries import selected_rows
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope
-from cdclint.sources.selects.clauses import QUERY_STARTS, Select
-from cdclint.sources.state.values import UNKNOWN, as_number
+from cdclint.sources.selects.clauses import Select, is_query
+from cdclint.sources.state.values import UNKNOWN, as_list, as_number, truth
 from cdclint.sql.cursor import Cursor
 
 
@@ -55,21 +55,31 @@ def select_variables(select: Select, flow: RoutineCall) -> None:
 
 
 def change_rows(cursor: Cursor, flow: RoutineCall) -> None:
-    """Follows INSERT into a table variable. After any other change its rows are unknown."""
-    scope, inserts = flow.scope, cursor.take().key == "INSERT"
+    """Follows a table variable's INSERT and DELETE. After another change its rows are unknown."""
+    scope, verb = flow.scope, cursor.take().key
+    named = scope.common.keys() & {token.key.lower() for token in cursor.tokens}
     cursor.accept_any("INTO", "FROM")
-    name = cursor.peek().lower()
-    if not inserts:
-        for changed in scope.common.keys() & {token.key.lower() for token in cursor.tokens}:
-            scope.common[changed] = ANY_ROWS
-    elif name in scope.common:
-        cursor.take()
-        declared = scope.variables.get(name)
-        columns = cursor.names() if cursor.peek() == "(" else declared
-        found = scope.runtime.query(cursor, scope) if cursor.peek() in QUERY_STARTS else ANY_ROWS
-        names = [str(each).lower() for each in columns] if isinstance(columns, list | tuple) else []
-        sure = scope.runtime.database.unknown is None
-        scope.common[name] = scope.common[name] + [
-            Answer(dict(zip(names, each.row.values(), strict=False)), sure and each.sure)
-            for each in found
+    name = cursor.take().key.lower()
+    if name in named and verb == "INSERT":
+        scope.common[name] = scope.common[name] + _inserted(cursor, scope, name)
+    elif name in named and verb == "DELETE" and cursor.accept("WHERE"):
+        rows = scope.common[name]
+        gone = (truth(evaluate(cursor, scope.with_row(name, each.row))) for each in rows)
+        scope.common[name] = [
+            Answer(each.row, each.sure and goes is False)
+            for each, goes in zip(rows, gone, strict=True)
+            if not (goes and scope.runtime.database.unknown is None)
         ]
+    elif verb != "INSERT":
+        scope.common.update(dict.fromkeys(named, ANY_ROWS))
+
+
+def _inserted(cursor: Cursor, scope: Scope, table: str) -> list[Answer]:
+    columns = cursor.names() if cursor.peek() == "(" else as_list(scope.variables[table]) or ()
+    names = [str(each).lower() for each in columns]
+    found = scope.runtime.query(cursor, scope) if is_query(cursor) else ANY_ROWS
+    sure = scope.runtime.database.unknown is None
+    return [
+        Answer(dict(zip(names, each.row.values(), strict=False)), sure and each.sure)
+        for each in found
+    ]

@@ -146,6 +146,18 @@ class MysqlSource:
 
 
 @dataclass(frozen=True, slots=True)
+class SqlServerSource:
+    progress: SourceProgress
+    location: Location
+    agent_stopped: bool
+    lacks_capture_job: bool
+    retention: float | None
+    """The seconds for which the cleanup job keeps changes, if that is known."""
+    oldest_lsn: int
+    """Where the oldest capture instance begins. 0 if that is not known."""
+
+
+@dataclass(frozen=True, slots=True)
 class GroupLag:
     """How far one sink's consumer group is behind."""
 
@@ -193,6 +205,7 @@ class Health:
     statuses: tuple[ConnectorStatus, ...] = ()
     postgres: tuple[PostgresSource, ...] = ()
     mysql: tuple[MysqlSource, ...] = ()
+    sqlserver: tuple[SqlServerSource, ...] = ()
     lags: tuple[GroupLag, ...] = ()
     failing_consumers: tuple[FailingConsumer, ...] = ()
     history_topics: tuple[HistoryTopic, ...] = ()

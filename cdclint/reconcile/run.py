@@ -22,6 +22,7 @@ from cdclint.project.baseline import baseline_of
 from cdclint.project.options import suggestion
 from cdclint.reconcile.comparison import Comparison, NotComparableError
 from cdclint.reconcile.condition import columns_in, parse_condition, write_condition
+from cdclint.reconcile.dialects import WRITERS
 from cdclint.reconcile.differences import Differences, Tally
 from cdclint.reconcile.findings import Wording, note
 from cdclint.reconcile.plan import Omission, make_plan
@@ -73,6 +74,8 @@ class _Run:
     def __init__(self, reader: LiveReader, request: RowRequest) -> None:
         self._request, self._settle = request, reader.pipeline.settle
         self.sessions = source, warehouse = reader.systems.source, reader.systems.warehouse
+        if source.dialect not in WRITERS:
+            raise source.address.error("reconcile cannot compare this database's rows yet")
         try:
             where = request.where
             self._where = None if where is None else parse_condition(where, source.dialect)

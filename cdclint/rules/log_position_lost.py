@@ -7,8 +7,8 @@ The task fails as it starts, or it goes on from a later position and leaves a ga
 ## Cause
 
 The connector was away for longer than the source keeps its log: `max_slot_wal_keep_size` on
-Postgres, `binlog_expire_logs_seconds` on MySQL. A failover or an upgrade drops a slot, and one that
-is created again begins past the connector's offset.
+Postgres, `binlog_expire_logs_seconds` on MySQL, the cleanup job's retention on SQL Server. A
+failover or an upgrade drops a slot, and one that is created again begins past the offset.
 
 ## Example
 
@@ -29,7 +29,7 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.health import Health, MysqlSource, PostgresSource
+from cdclint.model.health import Health, MysqlSource, PostgresSource, SqlServerSource
 from cdclint.rules.connect_commands import new_snapshot
 from cdclint.rules.rule import Rule
 
@@ -51,10 +51,24 @@ def check(analysis: Analysis) -> Iterator[Finding]:
     for each in health.mysql:
         if each.purged:
             yield _finding(analysis, each, _purge(each))
+    for server in health.sqlserver:
+        progress = server.progress
+        if progress.offset and progress.offset.lsn < server.oldest_lsn:
+            cause = f"The offset of {progress.connector.name} is older than every capture instance."
+            if (
+                progress.running
+            ):  # On a quiet database the offset stands still, and nothing is lost.
+                cause += "\nIt may have read every change, but its next start fails."
+            yield _finding(
+                analysis, server, (cause, Severity.WARNING if progress.running else Severity.ERROR)
+            )
 
 
 def _finding(
-    analysis: Analysis, source: PostgresSource | MysqlSource, loss: _Loss, sql: str = ""
+    analysis: Analysis,
+    source: PostgresSource | MysqlSource | SqlServerSource,
+    loss: _Loss,
+    sql: str = "",
 ) -> Finding:
     (cause, severity), progress = loss, source.progress
     message, fix = f"{cause}\n{_GAP}", new_snapshot(analysis.health, progress, sql)

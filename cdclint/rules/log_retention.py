@@ -7,8 +7,8 @@ None yet. Then the source's disk fills, or the next outage ends in `log-position
 ## Cause
 
 Postgres keeps all WAL from a slot's position on, and a connector that is away, or whose tables are
-quiet, does not move it. MySQL purges its binlog by age, read or not. A connector that has a schema
-history topic reads all of it as it starts.
+quiet, does not move it. MySQL purges its binlog by age, read or not, as SQL Server does its change
+tables. A connector that has a schema history topic reads all of it as it starts.
 
 ## Example
 
@@ -30,7 +30,7 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.health import Health, HistoryTopic, MysqlSource, PostgresSource
+from cdclint.model.health import Health, HistoryTopic, MysqlSource, PostgresSource, SqlServerSource
 from cdclint.rules.connect_commands import curl, steps
 from cdclint.rules.rule import Rule
 
@@ -50,6 +50,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             for each in health.postgres
         ),
         *((each.progress.connector, each.location, _binlog(health, each)) for each in health.mysql),
+        *((e.progress.connector, e.location, _cleanup(health, e)) for e in health.sqlserver),
         *((each.connector, each.location, _history(each)) for each in health.history_topics),
     ]
     for connector, location, fault in found:
@@ -87,11 +88,7 @@ def _binlog(health: Health, source: MysqlSource) -> tuple[str, str] | None:
     logs = source.progress.streams and source.variables.get("log_bin") == "ON"
     if kept is None or kept >= wanted or not logs:
         return None
-    message = (
-        f"The binlog is kept for {_amount(kept, _SECONDS)}, and max-outage is"
-        f" {_amount(wanted, _SECONDS)}.\nIf {source.progress.connector.name} is away for longer, it"
-        f" loses its position. {_NO_SNAPSHOT}"
-    )
+    message = _too_brief("The binlog", kept, wanted, source.progress.connector.name)
     variable, value = "binlog_expire_logs_seconds", wanted
     if source.rds:
         call = f"rds_set_configuration('binlog retention hours', {math.ceil(wanted / 3600)})"
@@ -99,6 +96,23 @@ def _binlog(health: Health, source: MysqlSource) -> tuple[str, str] | None:
     if variable not in source.variables:
         variable, value = "expire_logs_days", math.ceil(wanted / 86400)
     return message, steps("keep it longer, here and in my.cnf", f"SET GLOBAL {variable} = {value};")
+
+
+def _cleanup(health: Health, source: SqlServerSource) -> tuple[str, str] | None:
+    kept, wanted = source.retention, health.limits.max_outage
+    if kept is None or kept >= wanted:
+        return None
+    call = f"EXEC sys.sp_cdc_change_job N'cleanup', @retention = {math.ceil(wanted / 60)};"
+    message = _too_brief("A captured change", kept, wanted, source.progress.connector.name)
+    return message, steps("keep it longer", call)
+
+
+def _too_brief(log: str, kept: float, wanted: float, connector: str) -> str:
+    return (
+        f"{log} is kept for {_amount(kept, _SECONDS)}, and max-outage is"
+        f" {_amount(wanted, _SECONDS)}.\nIf {connector} is away for longer, it"
+        f" loses its position. {_NO_SNAPSHOT}"
+    )
 
 
 def _history(topic: HistoryTopic) -> tuple[str, str] | None:

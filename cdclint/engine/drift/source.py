@@ -14,7 +14,7 @@ _RUNNERS_OWN = re.compile(
     r"_*(flyway_schema_history|schema_(migrations?|version|lock)|databasechangelog(lock)?"
     r"|(prisma|sqlx|diesel_schema|drizzle|django|knex|gorp|seaql|pg|)_?migrations(_lock)?"
     r"|goose_db_version|alembic_version|ar_internal_metadata|atlas_schema_revisions"
-    r"|efmigrationshistory|sequelizemeta|dbmetadata)",
+    r"|efmigrationshistory|schemaversions|refactorlog|sequelizemeta|dbmetadata)",
     re.IGNORECASE,
 )
 _LITERAL = re.compile(r"\(*(?:'((?:[^'\\]|'')*)'|([-+]?[\w.]+))\)*(?:::[\w .\"(),]+)?")

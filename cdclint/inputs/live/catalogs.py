@@ -1,8 +1,9 @@
 """A running relational database's catalog, whichever server holds it."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
-from cdclint.inputs.live import mysql, postgres
+from cdclint.inputs.live import mysql
 from cdclint.model.catalog import Catalog
 from cdclint.sql.dialects import dialect_named
 from cdclint.systems.session import Session
@@ -12,4 +13,5 @@ def read_catalog(session: Session, databases: Sequence[str]) -> Catalog:
     """`databases` limits a session that sees several. With none, it reads them all."""
     if dialect_named(session.dialect).schemas_are_databases:
         return mysql.read_catalog(session, databases)
-    return postgres.read_catalog(session)
+    catalog: Catalog = import_module(f"{__package__}.{session.dialect}").read_catalog(session)
+    return catalog

@@ -11,7 +11,8 @@ from cdclint.systems.session import Session
 
 _Connectors = tuple[Connector, ...]
 
-_PORTS = {"postgres": 5432, "mysql": 3306}
+_PORTS = {"postgres": 5432, "mysql": 3306, "sqlserver": 1433}
+_CURRENT = {"postgres": "SELECT pg_catalog.current_database()", "sqlserver": "SELECT DB_NAME()"}
 _SLOTS = {
     "postgres": "SELECT slot_name FROM pg_replication_slots WHERE database = current_database()"
 }
@@ -30,7 +31,7 @@ def by_database(
         dialect = DIALECT_ALIASES.get(stated, stated) if stated else source_dialect(connectors[0])
         ours = [each for each in connectors if source_dialect(each) == dialect]
         # Nothing says which of several databases the migrations are for.
-        if migrations and len({(_server(e), e.text("database.dbname")) for e in ours}) > 1:
+        if migrations and len({(_server(e), *_databases(e)) for e in ours}) > 1:
             ours = []
     return tuple(ours), tuple(each for each in connectors if each not in ours)
 
@@ -40,8 +41,15 @@ def _in_database(connectors: _Connectors, source: Session) -> list[Connector]:
     if dialect_named(source.dialect).schemas_are_databases:
         visible = {str(name).lower() for (name,) in source.rows("SHOW DATABASES")}
         return [each for each in alike if (default_database(each) or "").lower() in ("", *visible)]
-    names = {source.value("SELECT pg_catalog.current_database()"), source.address.database}
-    return [each for each in alike if _stated(each, "database.dbname") in ("", *names)]
+    fold = str.lower if dialect_named(source.dialect).ignores_case else str
+    names = {"", fold(source.value(_CURRENT[source.dialect])), fold(source.address.database)}
+    return [each for each in alike if not names.isdisjoint(map(fold, _databases(each)))]
+
+
+def _databases(connector: Connector) -> list[str]:
+    return (_stated(connector, "database.names") or _stated(connector, "database.dbname")).split(
+        ","
+    )
 
 
 def _on_server(connectors: list[Connector], source: Session) -> list[Connector]:

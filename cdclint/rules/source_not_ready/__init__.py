@@ -33,9 +33,9 @@ from collections.abc import Iterator
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.health import MysqlSource, PostgresSource
+from cdclint.model.health import MysqlSource, PostgresSource, SqlServerSource
 from cdclint.rules.rule import Rule
-from cdclint.rules.source_not_ready import mysql, postgres
+from cdclint.rules.source_not_ready import mysql, postgres, sqlserver
 from cdclint.rules.source_not_ready.requirements import Unmet
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
@@ -44,9 +44,10 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 def check(analysis: Analysis) -> Iterator[Finding]:
     yield from RULE.relay(analysis, FaultKind.SOURCE_NOT_READY)
     health = analysis.health
-    found: list[tuple[PostgresSource | MysqlSource, Unmet]] = [
+    found: list[tuple[PostgresSource | MysqlSource | SqlServerSource, Unmet]] = [
         *((each, unmet) for each in health.postgres for unmet in postgres.unmet(analysis, each)),
         *((each, unmet) for each in health.mysql for unmet in mysql.unmet(analysis, each)),
+        *((each, unmet) for each in health.sqlserver for unmet in sqlserver.unmet(each)),
     ]
     for source, unmet in found:
         snapshot = "No new snapshot is needed."

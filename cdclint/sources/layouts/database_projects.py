@@ -65,7 +65,7 @@ def _items(project: str, scripts: list[str]) -> tuple[list[str], list[str]]:
     """The scripts that are built, and those that run after them. The newer style lists none."""
     by_path = {name.lower(): name for name in scripts}
     built = set(scripts if re.search(r"<Sdk\b|\bSdk=", project) else ())
-    after = []
+    after: list[str] = []
     for kind, verb, written in filter(any, _ITEM.findall(project)):
         path = unquote(written).replace("\\", "/").replace("**/", "").lower()
         paths = [each for each in by_path if fnmatchcase(each, path)] if "*" in path else [path]

@@ -27,8 +27,8 @@ def call_function(database: SqlServerState, name: str, arguments: list[Value]) -
             default = database.search_path()[0]
             return default if name == "schema_name" else database.id_of(("", default))
         case "quotename", [str(text), *quote]:
-            first, last = "[]" if quote in ([], ["["], ["]"]) else (quote[0], quote[0])
-            return f"{first}{text.replace(str(last), str(last) * 2)}{last}"
+            first, last = ("[", "]") if quote in ([], ["["], ["]"]) else (texts[1], texts[1])
+            return f"{first}{text.replace(last, last * 2)}{last}"
         case "char" | "nchar", [int(code)] if 0 < code < 128:
             return chr(code)
     return _ask(database, name, texts) if texts and all(map(is_known, texts)) else UNKNOWN
@@ -53,9 +53,9 @@ def _ask(database: SqlServerState, function: str, texts: list[str]) -> Value:
                 else None
             )
         case "type_id", [type_]:
-            *schema, name = name_in(type_)
-            exists = name in database.alias_types or not schema
-            return database.id_of((TYPES, name)) if exists else None
+            name = name_in(type_)
+            exists = name[-1] in database.alias_types or len(name) == 1
+            return database.id_of((TYPES, name[-1])) if exists else None
         case "objectproperty", [_, "isusertable" | "istable"]:
             return int(place in database.tables)
         case "col_length", [_, column]:

@@ -58,8 +58,7 @@ def system_rows(database: SqlServerState, view: Name, wanted: Wanted) -> Iterabl
 
 
 def _describe(type_: ColumnType) -> Row:
-    precision, scale = (*type_.arguments, UNKNOWN, UNKNOWN)[:2]
-    sizes: Row = {"numeric_precision": precision, "numeric_scale": scale}
+    sizes = dict(zip(("numeric_precision", "numeric_scale"), type_.arguments, strict=False))
     return {"data_type": type_.name, "character_maximum_length": -1, **sizes}
 
 

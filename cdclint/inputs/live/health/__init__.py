@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cdclint.capture import is_debezium
-from cdclint.inputs.live.health import clickhouse, connect, kafka, mysql, postgres
+from cdclint.inputs.live.health import clickhouse, connect, kafka, mysql, postgres, sqlserver
 from cdclint.inputs.live.health.passwords import Passwords
 from cdclint.inputs.live.ownership import by_database
 from cdclint.model.config import Connector
@@ -16,8 +16,8 @@ from cdclint.model.unknown import Unknown
 from cdclint.systems import Systems
 from cdclint.systems.session import Session
 
-_SOURCES = {"postgres": postgres.read, "mysql": mysql.read}
-_DATABASE = ("database.hostname", "database.port", "database.dbname")
+_SOURCES = {"postgres": postgres.read, "mysql": mysql.read, "sqlserver": sqlserver.read}
+_DATABASE = ("database.hostname", "database.port", "database.dbname", "database.names")
 _WAREHOUSES = {"clickhouse": clickhouse.read}
 
 
@@ -42,7 +42,8 @@ def read_health(
         ours = (*connectors.sources, *connectors.sinks, *others)
         statuses = connect.read_statuses(systems.connect, ours, passwords, notes)
         health = replace(health, worker=addresses.connect.at(), statuses=statuses)
-        sources = connect.read_progress(systems.connect, readers, statuses, notes)
+        database = addresses.source.database if addresses.source else ""
+        sources = connect.read_progress(systems.connect, readers, database, statuses, notes)
     if addresses.source and addresses.source.system in _SOURCES:
         read_source = _SOURCES[addresses.source.system]
         health = read_source(health, systems.source, sources, state.catalog, notes)

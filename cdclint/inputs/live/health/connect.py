@@ -1,5 +1,6 @@
 """The status of Kafka Connect's connectors and tasks, and the offsets of its sources."""
 
+import re
 import time
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -45,12 +46,13 @@ def read_statuses(
 def read_progress(
     api: "ConnectApi",
     sources: Sequence[Connector],
+    database: str,
     statuses: Sequence[ConnectorStatus],
     notes: list[Unknown],
 ) -> list[SourceProgress]:
     running = {each.connector.id for each in statuses if each.running}
     return [
-        SourceProgress(each, _offset(api, each, notes), each.id in running)
+        SourceProgress(each, _offset(api, each, database, notes), each.id in running)
         if each.location.running
         else SourceProgress(each)
         for each in sources
@@ -71,7 +73,9 @@ def _is_unsettled(status: ConnectorStatus) -> bool:
     return not states & _SETTLED and (len(status.states) == 1 or bool(states & _TRANSIENT))
 
 
-def _offset(api: "ConnectApi", connector: Connector, notes: list[Unknown]) -> Offset | None:
+def _offset(
+    api: "ConnectApi", connector: Connector, database: str, notes: list[Unknown]
+) -> Offset | None:
     cause, fix = "the worker does not serve it", "upgrade the workers to Kafka 3.5 or later"
     try:
         reply = _object(api.get("connectors", connector.name, "offsets", optional=True))
@@ -84,7 +88,10 @@ def _offset(api: "ConnectApi", connector: Connector, notes: list[Unknown]) -> Of
     # Offsets that were stored under an earlier prefix stay, and the connector ignores them.
     prefix = connector.text("topic.prefix") or connector.text("database.server.name")
     for each in _objects(reply["offsets"]):
-        if "${" in prefix or _object(each.get("partition")).get("server", prefix) == prefix:
+        partition = _object(each.get("partition"))
+        # SQL Server's connector has an offset for each of its databases.
+        in_database = str(partition.get("database", database)).lower() == database.lower()
+        if in_database and ("${" in prefix or partition.get("server", prefix) == prefix):
             return _position(_object(each.get("offset")))
     return Offset()
 
@@ -95,6 +102,8 @@ def _position(offset: Mapping[str, Any]) -> Offset:
         return Offset()  # A snapshot that was cut short begins again.
     lsns = (str(offset.get(key)) for key in ("lsn", "lsn_proc", "lsn_commit"))
     lsn = max((int(each) for each in lsns if each.isdecimal()), default=0)
+    if re.fullmatch("[0-9a-f]{8}:[0-9a-f]{8}:[0-9a-f]{4}", commit := str(offset.get("commit_lsn"))):
+        lsn = int(commit.replace(":", ""), 16)
     return Offset(lsn, str(offset.get("file") or ""), str(offset.get("gtids") or ""))
 
 

@@ -73,9 +73,9 @@ class _Run:
 
     def __init__(self, reader: LiveReader, request: RowRequest) -> None:
         self._request, self._settle = request, reader.pipeline.settle
+        if (address := reader.systems.addresses.source) and address.system not in WRITERS:
+            raise address.error("reconcile cannot compare its rows; it reads Postgres and MySQL")
         self.sessions = source, warehouse = reader.systems.source, reader.systems.warehouse
-        if source.dialect not in WRITERS:
-            raise source.address.error("reconcile cannot compare this database's rows yet")
         try:
             where = request.where
             self._where = None if where is None else parse_condition(where, source.dialect)

@@ -53,11 +53,14 @@ class SqlServerSession(Session):
 
     def _rows(self, sql: str, parameters: Sequence[object]) -> Iterator[Row]:
         with self._connection.cursor() as cursor:
-            cursor.execute(sql, tuple(parameters))
+            cursor.execute(sql, tuple(parameters) or None)
             yield from cursor
 
     def _is_outage(self, error: Exception) -> bool:
         return not isinstance(error, pytds.DatabaseError)
+
+    def _cause(self, error: Exception) -> str:
+        return str(getattr(error, "text", "") or error)
 
 
 open_session = SqlServerSession

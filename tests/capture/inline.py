@@ -14,6 +14,11 @@ POSTGRES = {
     "topic.prefix": "app",
 }
 MYSQL = {"connector.class": "io.debezium.connector.mysql.MySqlConnector", "topic.prefix": "app"}
+SQL_SERVER = {
+    "connector.class": "io.debezium.connector.sqlserver.SqlServerConnector",
+    "database.names": "Shop",
+    "topic.prefix": "app",
+}
 SHOP = """
 CREATE TABLE orders (id int PRIMARY KEY, total numeric(8,2), note text, ssn bigint);
 CREATE TABLE bg_jobs (id int PRIMARY KEY, name text);

@@ -1,4 +1,7 @@
-"""Each case is a script beside the catalog that a real server had after running it."""
+"""Each case is a script beside the catalog that a real server had after running it.
+
+Where the server cannot run, the catalog is model-labelled from its manual.
+"""
 
 from pathlib import Path
 
@@ -11,6 +14,7 @@ from tests.sources.replaying import catalog_lines, replay
 from tests.sources.servers import scratch_database
 
 CASES = sorted(Path(__file__).with_name("cases").glob("*/*.sql"))
+ON_A_SERVER = [case for case in CASES if case.parent.name in ("postgres", "mysql")]
 each_case = pytest.mark.parametrize("case", CASES, ids=lambda p: f"{p.parent.name}-{p.stem}")
 
 
@@ -18,7 +22,7 @@ def recorded(case):
     return case.with_suffix(".txt").read_text("utf-8").splitlines()
 
 
-@each_case
+@pytest.mark.parametrize("case", ON_A_SERVER, ids=lambda p: f"{p.parent.name}-{p.stem}")
 def test_the_server_gives_the_recorded_catalog(case, request):
     dialect, sql = case.parent.name, case.read_text("utf-8")
     with scratch_database(request.getfixturevalue(dialect), dialect) as database:

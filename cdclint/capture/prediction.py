@@ -36,9 +36,8 @@ def capture(
     options = SourceOptions(connector, version, connector_type.modes)
     refuse_misspelt_class(options, connector_type)
     refuse_for_release(options)
-    # Oracle's connector does not validate its schema lists.
     refuse_bad_values(
-        options, "table" if connector_type.schemas_are_users else connector_type.level
+        options, connector_type.level if connector_type.validates_level_lists else "table"
     )
     refuse_bad_tuning(options, connector_type.choices)
     report_ignored(options)

@@ -77,6 +77,8 @@ class SourceConnector(ABC):
     """By name, the built-in tables that only some releases leave out."""
     schemas_are_users: ClassVar[bool] = False
     """No schema is the default, so the lists tell where unqualified tables lie."""
+    validates_level_lists: ClassVar[bool] = True
+    """It refuses an include list of its `level` beside the exclude list."""
     modes: ClassVar[Mapping[str, Mode]]
     choices: ClassVar[Mapping[str, Sequence[str]]]
     """The values that any release accepts for the enumerated options that change no record."""

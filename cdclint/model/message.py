@@ -34,7 +34,7 @@ class Step:
     proven: bool = True
     """False if something outside the files may undo it, as a DBA who enables CDC does."""
     routine: bool = False
-    """Teams leave it so for the tables that nothing reads."""
+    """Teams leave it so for what nothing reads."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.location}) {self.effect}"

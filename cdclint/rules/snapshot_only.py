@@ -210,7 +210,7 @@ def _column(coverage: Coverage, loss: Loss) -> Iterator[Finding]:
             loss.column.location,
             f"{problem}\nA consumer would lose it from each row's next write on.",
             loss.cause.fix,
-            at_most=Severity.WARNING,
+            at_most=Severity.INFO if loss.cause.routine else Severity.WARNING,
             table=table,
             column=name,
         )

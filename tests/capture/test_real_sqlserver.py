@@ -88,6 +88,17 @@ def described(sql):
     return classes.column("c", sql.partition("(")[0], code, 1 if sql == "bit" else 18, scale)
 
 
+def is_refused(options):
+    """By validation, or as the task reads its options."""
+    from jpype import JClass, JException
+
+    try:
+        JClass(CONFIG)(classes.configuration(options)).getFieldNamer()
+    except JException:
+        return True
+    return bool(classes.refused_options(CONFIG, options))
+
+
 def real_types(options):
     converters = converters_of(config_of(options))
     return [classes.connect_type(converters, described(sql)) for sql in TYPES]
@@ -123,13 +134,12 @@ def real_selection(options):
 
 def test_every_type_under_every_mode(java):
     sql = f"CREATE TABLE orders ({', '.join(f'[{each}] {each}' for each in TYPES)})"
-    for values in product(*(SqlServer.modes[name].values for name in MODAL)):
+    modes = (SqlServer.modes[name].values.items() for name in MODAL)
+    for values in product(*([v for v, span in each if span.covers((3, 6))] for each in modes)):
         options = dict(zip(MODAL, values, strict=True))
         row = row_of(captured(options, sql, "3.6", BASE), Event.INSERT)
         ours = {f.name: (f.schema.kind, f.schema.logical, f.schema.scale) for f in row.fields}
         for name, real in zip(TYPES, java(real_types, options), strict=True):
-            if real and "Structured" in (real[1] or ""):
-                real = ("unknown", None, None)
             assert ours.get(name) == real, (name, options)
 
 
@@ -145,7 +155,7 @@ def test_the_same_configs_are_refused(java):
         config = {key: value for key, value in (BASE | options).items() if value is not None}
         faults = captured(options, "CREATE TABLE orders (id int)", "3.6", BASE).faults
         refused = any(fault.kind is FaultKind.REFUSED for fault in faults)
-        if refused != bool(java(classes.refused_options, CONFIG, config)):
+        if refused != java(is_refused, config):
             differing.append(options)
     assert differing == []
 

@@ -1,7 +1,9 @@
 """A stand-in for SQL Server: just enough of its wire protocol, over catalog views in SQLite."""
 
+import socket
 import socketserver
 import sqlite3
+import ssl
 import struct
 import threading
 from contextlib import contextmanager, suppress
@@ -27,7 +29,7 @@ VIEWS = """
     CREATE TABLE cdc.captured_columns (object_id, column_id, column_name);
 """
 _PRELOGIN, _LOGIN, _ATTENTION = 18, 16, 6
-_NO_ENCRYPTION = b"\x01\x00\x06\x00\x01\xff\x02"
+_ENCRYPTION = b"\x01\x00\x06\x00\x01\xff"
 _COLLATION = b"\x09\x04\xd0\x00\x34"
 
 
@@ -60,13 +62,49 @@ def _result(cursor):
     return struct.pack("<BH", 0x81, count) + columns + values + _done()
 
 
-class _Client(socketserver.StreamRequestHandler):
+def _packet(kind, body):
+    return struct.pack(">BBH4x", kind, 1, len(body) + 8) + body
+
+
+class _Client(socketserver.BaseRequestHandler):
     def handle(self):
-        with suppress(ConnectionError):
-            while header := self.rfile.read(8):
-                kind, _, size = struct.unpack(">BBH4x", header)
-                reply = self.server.answer(kind, self.rfile.read(size - 8))
-                self.wfile.write(struct.pack(">BBH4x", 4, 1, len(reply) + 8) + reply)
+        self.tls, self.incoming, self.outgoing = None, ssl.MemoryBIO(), ssl.MemoryBIO()
+        with suppress(OSError):
+            while True:
+                kind, message = self._receive()
+                reply = _packet(4, self.server.answer(kind, message))
+                if self.tls:
+                    self.tls.write(reply)
+                self.request.sendall(self.outgoing.read() if self.tls else reply)
+                if kind == _PRELOGIN and self.server.tls:
+                    self.tls = self._handshake()
+
+    def _handshake(self):
+        """It travels inside the protocol's own packets."""
+        tls = self.server.tls.wrap_bio(self.incoming, self.outgoing, server_side=True)
+        while tls.version() is None:
+            self.incoming.write(self._receive()[1])
+            with suppress(ssl.SSLWantReadError):
+                tls.do_handshake()
+            self.request.sendall(_packet(_PRELOGIN, self.outgoing.read()))
+        return tls
+
+    def _receive(self):
+        kind, _, size = struct.unpack(">BBH4x", self._read(8))
+        return kind, self._read(size - 8)
+
+    def _read(self, size):
+        while self.tls:
+            try:
+                return self.tls.read(size)
+            except ssl.SSLWantReadError:
+                self.incoming.write(self._some(4096, 0))
+        return self._some(size, socket.MSG_WAITALL)
+
+    def _some(self, size, flags):
+        if data := self.request.recv(size, flags):
+            return data
+        raise ConnectionResetError
 
 
 class SqlServerStandIn(socketserver.ThreadingTCPServer):
@@ -75,7 +113,7 @@ class SqlServerStandIn(socketserver.ThreadingTCPServer):
     def __init__(self, database):
         super().__init__(("127.0.0.1", 0), _Client)
         self.url = f"mssql://reader:hunter2@127.0.0.1:{self.server_address[1]}/{database}"
-        self.edition, self.refuses_login, self.queries = 3, False, []
+        self.edition, self.refuses_login, self.queries, self.tls = 3, False, [], None
         self.views = sqlite3.connect(":memory:", check_same_thread=False, isolation_level=None)
         self.views.executescript(VIEWS)
         self.views.create_function("DB_NAME", 0, lambda: database)
@@ -83,7 +121,7 @@ class SqlServerStandIn(socketserver.ThreadingTCPServer):
 
     def answer(self, kind, message):
         if kind == _PRELOGIN:
-            return _NO_ENCRYPTION
+            return _ENCRYPTION + (b"\1" if self.tls else b"\2")
         if kind == _LOGIN and self.refuses_login:
             return _error(18456, "Login failed for user 'reader'.")
         if kind == _LOGIN:

@@ -22,7 +22,7 @@ _MARKS = {
     "clickhouse": r"ENGINE\s*=?\s*(?:\w*MergeTree|Kafka|Null|Distributed)\b|\bNullable\("
     r"|\bLowCardinality\(|\bMATERIALIZED\s+VIEW\s[^;(]*\bTO\s",
     "iceberg": r"\bUSING\s+iceberg\b|'table_type'\s*=\s*'iceberg'",
-    "sqlserver": r"^GO\s*$|\bIDENTITY\s*\(\d+\s*,|\bsp_cdc_|\bdbo\]?\.",
+    "sqlserver": r"^GO\s*$|\bsp_cdc_|\[dbo\]|\bOBJECT_ID\(|\(MAX\)|\bDATETIME2\b|\bUNIQUEIDENTIFIER\b",
     OTHER: r"\bVARCHAR2\b|'connector'\s*=|\bkafka_topic\s*=",
     "snowflake": r"\bRECORD_(?:CONTENT|METADATA)\b|\w[\"\s]+VARIANT\s*[,)]|\bTIMESTAMP_[NL]?TZ\b"
     r"|\w[\"\s]+NUMBER\s*\(\d",
@@ -68,12 +68,19 @@ class Script:
 
 def find_scripts(survey: Survey) -> list[Script]:
     folders: dict[str, list[Script]] = defaultdict(list)
+    projects = [posixpath.dirname(path) for path in survey.paths if path.endswith(".sqlproj")]
     for path, text in survey.matching(r"\.(?:sql|ddl|pgsql|psql)$", SIZE_LIMIT):
         code = _COMMENT.sub("", text[:_SAMPLE])
         if _DDL.search(code):
-            folders[_folder_of(path)].append(Script(path, _dialect(path, code), code))
+            folders[_project_of(path, projects) or _folder_of(path)].append(
+                Script(path, _dialect(path, code), code)
+            )
     plain = (script for folder, files in folders.items() for script in _grouped(folder, files))
     return [*plain, *_other_migrations(survey, set(folders))]
+
+
+def _project_of(path: str, projects: list[str]) -> str | None:
+    return next((each or "." for each in projects if not each or path.startswith(f"{each}/")), None)
 
 
 def _folder_of(path: str) -> str:
@@ -88,6 +95,9 @@ def _dialect(path: str, code: str) -> str | None:
     marked = (name for name, mark in _MARKS.items() if re.search(mark, code, re.I | re.M))
     named = (name for name in (*WAREHOUSES, "mysql", "postgres") if name in path.lower())
     found = OTHER if _OTHER_PRODUCT.search(path.lower()) else next(marked, None)
+    # Other databases have these too, and SQL Server has MySQL's TINYINT.
+    if found in (None, "mysql") and re.search(r"\bIDENTITY\s*\(\d|\bdbo\.", code, re.I):
+        return "sqlserver"
     # These types are ClickHouse's too, and a repository may be named after its warehouse.
     if found == "bigquery" and re.search(r"\b(?:Int64|Float64)\b", code):
         return "clickhouse"

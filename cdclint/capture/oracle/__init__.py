@@ -40,6 +40,7 @@ class Oracle(SourceConnector):
     }
     level = "schema"
     schemas_are_users = True
+    validates_level_lists = False
     modes: ClassVar[Mapping[str, Mode]] = SHARED_MODES | {
         "interval.handling.mode": Mode("numeric", always("numeric", "string")),
         "legacy.decimal.handling.strategy": OFF,

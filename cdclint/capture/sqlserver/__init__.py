@@ -37,6 +37,7 @@ class SqlServer(SourceConnector):
     }
     level = "schema"
     topics_name_database = True
+    validates_level_lists = False
     modes: ClassVar[Mapping[str, Mode]] = SHARED_MODES | {
         "snapshot.mode": Mode("initial", _SNAPSHOT_MODES),
         "time.precision.mode": Mode("adaptive", always("adaptive") | TIME_PRECISIONS),

@@ -71,7 +71,8 @@ def change_table(options: SourceOptions, catalog: Catalog, table: Table) -> Tabl
         name, where, type_ = column.name, column.location, column.type
         if column.generated:
             effect = "is computed, and a change table holds NULL for that"
-            nulled[name] = Step(where, "the column", effect, "compute it in the warehouse instead")
+            fix = "compute it in the warehouse instead"
+            nulled[name] = Step(where, "the column", effect, fix, routine=True)
         elif table.capture_instances and name in (instance := table.capture_instances[-1]).dropped:
             effect = "holds NULL for it, since an earlier column of that name was dropped"
             fix = _renewal(table, instance, column)

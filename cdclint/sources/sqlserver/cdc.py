@@ -28,7 +28,7 @@ def disable_database(database: SqlServerState, _: Mapping[str, Value], at: Locat
 def enable_table(database: SqlServerState, arguments: Mapping[str, Value], at: Location) -> None:
     name = _source(arguments)
     if not all(part and is_known(part) for part in name):
-        database.cdc = replace(database.cdc, open=True)
+        _forget(database)
     elif table := database.altered(name, at):
         instance = shown(as_text(arguments.get("capture_instance"))) or "_".join(name)
         taken = [each.name.lower() for each in table.capture_instances]
@@ -52,13 +52,22 @@ def enable_table(database: SqlServerState, arguments: Mapping[str, Value], at: L
 
 def disable_table(database: SqlServerState, arguments: Mapping[str, Value], at: Location) -> None:
     instance = as_text(arguments.get("capture_instance")).lower()
-    if table := database.find(_source(arguments)):
+    if not all(map(is_known, _source(arguments))):
+        _forget(database)
+    elif table := database.find(_source(arguments)):
         every = instance == "all" or not is_known(instance)
         kept = [each for each in table.capture_instances if each.name.lower() != instance]
         # An instance that no migration made may have a second beside it.
         if database.unknown is None and (instance == "all" or kept != table.capture_instances):
             table.cdc_disabled_at = at
         table.capture_instances = [] if every else kept
+
+
+def _forget(database: SqlServerState) -> None:
+    """A call for a table that is chosen at run time may have changed any table's instances."""
+    database.cdc = replace(database.cdc, open=True)
+    for table in database.tables_named(None):
+        table.capture_instances, table.cdc_disabled_at = [], None
 
 
 def _source(arguments: Mapping[str, Value]) -> Name:

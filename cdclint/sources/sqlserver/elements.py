@@ -21,7 +21,7 @@ def add_elements(database: SqlServerState, table: TableBuilder, elements: list[C
             column = None
             if element.at("PERIOD", "FOR"):
                 continue
-            if element.peek() not in _OPTIONS:
+            if element.peek() not in (*_KINDS, "CONSTRAINT"):
                 column = _read_column(database, element)
                 if not database.add_column(table, column):
                     continue

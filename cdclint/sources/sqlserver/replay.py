@@ -26,10 +26,10 @@ from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
 
-_SHAPES = re.compile(
-    r"\b(?:CREATE|ALTER|DROP|USE|EXEC|EXECUTE|sp_\w+)\b|\bSELECT\b[^;]{0,9999}?\bINTO\b", re.I
+_SHAPES = re.compile(r"(?i)\b(?:CREATE|ALTER|DROP|USE|EXEC|EXECUTE|sp_\w+|(?<!INSERT\s)INTO)\b")
+_SQLCMD = re.compile(
+    r"(?im)^[ \t]*:(setvar|r|on|connect|out|error)\b[ \t]*(\w*)(.*)|\$\((\w+)\)|\$(\w+)\$"
 )
-_SQLCMD = re.compile(r'^[ \t]*:(\w+)[ \t]*(\w*)[ \t]*"?(.*?)"?[ \t]*$|\$\((\w+)\)|\$(\w+)\$', re.M)
 
 
 class _TsqlEffects(Effects):
@@ -62,7 +62,7 @@ class TsqlReplay(Replay):
         def filled(match: re.Match[str]) -> str:
             command, name = (match[1] or "").lower(), (match[4] or match[5] or match[2]).lower()
             if command == "setvar":
-                self._set[name] = match[3]
+                self._set[name] = match[3].strip(' \t"')
             elif command == "r":
                 at = Location(file.path, file.text.count("\n", 0, match.start()) + 1)
                 self._server.note(unknowns.not_followed(at, "This runs SQL from elsewhere"), True)

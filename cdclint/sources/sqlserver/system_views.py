@@ -53,7 +53,7 @@ def system_rows(database: SqlServerState, view: Name, wanted: Wanted) -> Iterabl
         return (row for row in rows if row["type"] in (UNKNOWN, *_OBJECT_VIEWS[name]))
     if name not in _TABLE_VIEWS:
         return None
-    tables = _tables(database, number) or ([] if number else database.tables_named(None))
+    tables = _tables(database, number, None)
     return (row for table in tables for row in _table_rows(database, table, name, wanted("name")))
 
 
@@ -67,15 +67,17 @@ def _type(database: SqlServerState, name: str) -> Row:
     return {"name": name, "user_type_id": number, "system_type_id": number}
 
 
-def _tables(database: SqlServerState, number: str | None) -> list[TableBuilder]:
-    table = database.tables.get(database.names.get(number or "", ("", "")))
+def _tables(database: SqlServerState, number: str | None, name: str | None) -> list[TableBuilder]:
+    if number is None:
+        return database.tables_named(name)
+    table = database.tables.get(database.names.get(number, ("", "")))
     return [table] if table else []
 
 
 def object_rows(database: SqlServerState, number: str | None, name: str | None) -> Iterator[Row]:
     """At least the objects that have this id or parent, or else this name."""
     name = name or (database.names[number][1] if number in database.names else None)
-    tables = _tables(database, number) or database.tables_named(name)
+    tables = _tables(database, number, name)
     for table in dict.fromkeys(tables + database.key_owners(name or "")):
         own = _object(database, table.schema, table.name, "U")
         tracked = 1 if table.capture_instances else UNKNOWN if database.cdc.open else 0
@@ -86,9 +88,9 @@ def object_rows(database: SqlServerState, number: str | None, name: str | None) 
                 yield {**_key_row(database, table, key), **parent}
         if table.incomplete:
             yield {**parent, "object_id": UNKNOWN, "type": UNKNOWN, **PERHAPS}
-    for each, (kind, _) in database.modules.items():
+    for each in database.modules.keys() & {number} if number else list(database.modules):
         if not name or database.names[each][1].lower() == name.lower():
-            yield _object(database, *database.names[each], kind)
+            yield _object(database, *database.names[each], database.modules[each][0])
 
 
 def _object(database: SqlServerState, schema: str, name: str, kind: str) -> Row:

@@ -1,0 +1,1 @@
+ALTER TABLE dbo.Orders ADD Coupon NVARCHAR(20)

@@ -1,0 +1,1 @@
+EXEC sys.sp_cdc_disable_db

@@ -1,0 +1,6 @@
+CREATE TABLE [dbo].[Orders] (
+    [Id] INT IDENTITY(1, 1) PRIMARY KEY,
+    [Units] INT NOT NULL
+)
+GO
+CREATE TABLE dbo.Refunds (Id INT PRIMARY KEY)

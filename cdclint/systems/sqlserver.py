@@ -1,5 +1,6 @@
 """SQL Server, through python-tds."""
 
+import re
 import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -7,14 +8,16 @@ from typing import Any
 
 import certifi
 import pytds  # type: ignore[import-untyped]
-from service_identity.cryptography import verify_certificate_hostname
+from service_identity.cryptography import verify_certificate_hostname, verify_certificate_ip_address
 
 from cdclint.systems.session import Row, Session
 from cdclint.systems.tls import database_tls_mode, tls_option
 
 
 def _has_name(cert: Any, name: bytes) -> bool:
-    verify_certificate_hostname(cert.to_cryptography(), name.decode())
+    is_address = re.fullmatch(rb"[0-9.]+|.*:.*", name)
+    verify = verify_certificate_ip_address if is_address else verify_certificate_hostname
+    verify(cert.to_cryptography(), name.decode())
     return True
 
 

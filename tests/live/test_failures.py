@@ -1,9 +1,6 @@
 """Each way in which a system fails gives one line, with the part, the host and the cause."""
 
-import shutil
 import socket
-import ssl
-import subprocess
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -18,7 +15,6 @@ from cdclint.systems.tls import database_tls_mode
 from tests.command_line.shop import OPTIONS
 from tests.live.deployment import LOGIN, PASSWORD
 from tests.support.stand_ins import connect_stand_in, http_server
-from tests.support.systems import require
 
 QUICK = "?connect_timeout=1&statement_timeout=0.5"
 PARTS = {"source": "source", "connect": "Kafka Connect", "warehouse": "warehouse"}
@@ -168,18 +164,6 @@ def test_clickhouse_answers_badly(shop, answer, cause):
 def test_a_folder_with_no_chdb_data_is_left_alone(shop):
     shop.run("live", f"--warehouse-url=chdb://{shop.root}/new").assert_refused("no data there")
     assert not (shop.root / "new").exists()
-
-
-@pytest.fixture(scope="module")
-def certificate(tmp_path_factory):
-    path = tmp_path_factory.mktemp("tls") / "server.pem"
-    command = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", path, "-out", path]
-    program = require(shutil.which("openssl"), "openssl")
-    subprocess.run([program, *command.split(), *names], check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(path)
-    return path, context
 
 
 def test_a_certificate_is_verified(shop, certificate, house):

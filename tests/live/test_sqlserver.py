@@ -161,6 +161,16 @@ def test_a_server_without_tls_gets_no_login_when_tls_is_asked_for(project, serve
         project().live()
 
 
+def test_the_certificate_and_its_name_are_verified(project, server, certificate):
+    (path, server.tls), plain = certificate, server.url
+    server.url = f"{plain}?sslrootcert={path}"
+    assert found(project().live()) == []
+    for url in (f"{plain}?sslmode=verify-full", server.url.replace("127.0.0.1", "localhost")):
+        server.url = url
+        with pytest.raises(InputError, match=r"(?i)cannot connect: .*(certificate|mismatch)"):
+            project().live()
+
+
 def test_reconcile_refuses(project, server):
     with pytest.raises(InputError, match="reconcile cannot compare"):
         project(warehouse_url="mysql://127.0.0.1:1/none").reconcile()

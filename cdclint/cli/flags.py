@@ -48,7 +48,7 @@ _POLICY = (
     Flag("baseline", "FILE", "hide the findings that this baseline accepts"),
 )
 ADDRESSES = (
-    Flag("source-url", "URL", "the source database: postgresql://, mysql://, mariadb://"),
+    Flag("source-url", "URL", "the source database: postgresql://, mysql://, mariadb://, mssql://"),
     Flag("connect-url", "URL", "the root of Kafka Connect's REST API"),
     Flag(
         "warehouse-url",

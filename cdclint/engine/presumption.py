@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from cdclint.capture import capture, default_database, is_debezium
+from cdclint.capture import capture, default_database, is_debezium, source_dialect
 from cdclint.capture.releases import spellings
 from cdclint.connect.patterns import split_list
 from cdclint.contracts.shapes import belongs_to_a_shape
@@ -15,6 +15,7 @@ from cdclint.model.config import Connector, Connectors
 from cdclint.model.contract import Contract, Outcome
 from cdclint.model.location import Location
 from cdclint.model.version import Version
+from cdclint.sql.dialects import dialect_named
 
 _ENTRY = re.compile(r"((?:[\w-]+\.)*)(?:([\w-]+)|\((?:\?:)?([\w|-]+)\))")
 _IMAGE = re.compile(r"^(?:before|after)[._]")
@@ -45,7 +46,7 @@ def with_named_tables(
     for source, entries in zip(connectors.sources, lists, strict=True):
         listed = [name for entry in entries for name in _names(entry)]
         if not is_debezium(source):
-            schema = default_database(source) or "public"
+            schema = _default_schema(source)
             listed = [name if "." in name else f"{schema}.{name}" for name in listed]
         named += ((name, source.location) for name in listed)
         named += ((name, at) for topic, at in topics for name in _named_by(topic, source, listed))
@@ -110,10 +111,15 @@ def _named_by(topic: str, source: Connector, listed: list[str]) -> Iterator[str]
 
 def _routed_to(topic: str, source: Connector) -> Iterator[str]:
     """The tables that the usual routers would send to a topic."""
-    schema, last = default_database(source) or "public", topic.rpartition(".")[2]
+    schema, last = _default_schema(source), topic.rpartition(".")[2]
     for name in (last, last.removeprefix(f"{_prefix(source)}_{schema}_")):
         if re.fullmatch(r"\w+", name):
             yield f"{schema}.{name}"
+
+
+def _default_schema(source: Connector) -> str:
+    usual = dialect_named(source_dialect(source) or "").default_schema
+    return default_database(source) or usual or "public"
 
 
 def _prefix(source: Connector) -> str:

@@ -10,6 +10,7 @@ from tests.capture.inline import SQL_SERVER, captured, row_of, stream_of
 TABLE = "CREATE TABLE orders (id int PRIMARY KEY, ssn int)\n"
 ENABLE = "EXEC sys.sp_cdc_enable_table @source_schema = 'dbo', @source_name = 'Orders'"
 DISABLE = "EXEC sys.sp_cdc_disable_table 'dbo', 'orders', "
+SECOND, THIRD = (f"{ENABLE}, @capture_instance = v{number}" for number in (2, 3))
 ADD = "ALTER TABLE orders ADD note int"
 
 
@@ -28,10 +29,10 @@ def fields(*steps):
         ([ADD, ENABLE], "id ssn note"),
         ([ENABLE, ADD], "id ssn"),
         ([ENABLE, ADD, ENABLE], "id ssn"),
-        ([ENABLE, ADD, f"{ENABLE}, @capture_instance = v2"], "id ssn note"),
-        ([ENABLE, f"{ENABLE}, @capture_instance = v2", ADD, f"{ENABLE}, @capture_instance = v3"], "id ssn"),
+        ([ENABLE, ADD, SECOND], "id ssn note"),
+        ([ENABLE, SECOND, ADD, THIRD], "id ssn"),
         ([ENABLE, ADD, f"{DISABLE} 'dbo_orders'", ENABLE], "id ssn note"),
-        ([ENABLE, ADD, f"IF NOT EXISTS (SELECT 1 FROM cdc.change_tables) {ENABLE}, @capture_instance = v2"], "id ssn"),
+        ([ENABLE, ADD, f"IF NOT EXISTS (SELECT 1 FROM cdc.change_tables) {SECOND}"], "id ssn"),
         ([ADD, f"{ENABLE}, @captured_column_list = N'[ID], note'"], "id note"),
         ([ENABLE, "EXEC sp_rename 'orders.ssn', 'tax'"], "id"),
     ],
@@ -61,7 +62,7 @@ def test_the_steps_of_the_fix_capture_the_column_and_no_other():
         ([ENABLE], True, False),
         ([ENABLE, f"{DISABLE} 'all'"], False, False),
         ([ENABLE, "DROP TABLE orders", TABLE], False, False),
-        (["DECLARE @t sysname = (SELECT name FROM wanted) EXEC sp_cdc_enable_table 'dbo', @t"], True, True),
+        ([ENABLE, "EXEC sp_cdc_disable_table 'dbo', @unknown, 'all'"], True, True),
     ],
 )  # fmt: skip
 def test_whether_a_table_streams(steps, streams, assumed):

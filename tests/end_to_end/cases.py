@@ -23,6 +23,8 @@ def deployment_of(folder):
     sink = _config(folder, settings["sink-connector"]) if "sink-connector" in settings else None
     dialect, _, path = _one(settings.get("sink", "")).rpartition(":")
     own = folder / _WORKLOAD.name
+    if "SqlServer" in source["connector.class"]:
+        raise NotRunnableError("there is no SQL Server to run")
     if "MySql" in source["connector.class"] and not own.exists():
         raise NotRunnableError("a MySQL source needs a workload.sql of its own")
     workload = (own if own.exists() else _WORKLOAD).read_text("utf-8")

@@ -13,8 +13,9 @@ pytest.importorskip("pytds")
 
 MIGRATION = """
 CREATE TYPE Code FROM varchar(8)
-CREATE TABLE Orders (Id int IDENTITY PRIMARY KEY, Note nvarchar(20) DEFAULT 'none', Code Code UNIQUE,
-    Total decimal(9,2) NOT NULL, Body nvarchar(max), PlacedAt datetime2(3), Place geography)
+CREATE TABLE Orders (Id int IDENTITY PRIMARY KEY, Note nvarchar(20) DEFAULT 'none',
+    Code Code UNIQUE, Total decimal(9,2) NOT NULL, Body nvarchar(max),
+    PlacedAt datetime2(3), Place geography)
 """
 CATALOG = """
 INSERT INTO databases VALUES ('Shop', 1);
@@ -27,7 +28,7 @@ INSERT INTO columns VALUES (10, 1, 'Id', 56, 56, 4, 10, 0, 0, 1, 0),
     (10, 4, 'Total', 106, 106, 5, 9, 2, 0, 0, 0), (10, 5, 'Body', 231, 231, -1, 0, 0, 1, 0, 0),
     (10, 6, 'PlacedAt', 42, 42, 7, 23, 3, 1, 0, 0), (10, 7, 'Place', 240, 130, -1, 0, 0, 1, 0, 0);
 INSERT INTO default_constraints VALUES (11, '(''none'')');
-INSERT INTO indexes VALUES (10, 1, 'PK__Orders__3214', 1, 1, 0), (10, 2, 'UQ__Orders__A25C', 1, 0, 0);
+INSERT INTO indexes VALUES (10, 1, 'PK__Orders__32', 1, 1, 0), (10, 2, 'UQ__Orders__A2', 1, 0, 0);
 INSERT INTO index_columns VALUES (10, 1, 1, 1), (10, 2, 3, 1), (10, 2, 2, 0);
 INSERT INTO dm_server_services VALUES ('SQL Server (MSSQLSERVER)', 4),
     ('SQL Server Agent (MSSQLSERVER)', 4);
@@ -61,7 +62,8 @@ def project(server, tmp_path):
         "schema.sql": MIGRATION,
         "connector.json": json.dumps({"name": "shop", "config": CONFIG}),
         "sink.sql": SINK,
-        "cdclint.toml": 'migrations = "schema.sql"\nconnector = "connector.json"\nsink = "sink.sql"',
+        "cdclint.toml": 'migrations = "schema.sql"\nconnector = "connector.json"\n'
+        'sink = "sink.sql"',
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text)
@@ -95,7 +97,7 @@ def test_a_sound_server_is_what_its_migration_says(project, server):
         ("DELETE FROM sp_cdc_help_jobs WHERE retention = 0", "warning source-not-ready",
          "no capture job"),
         ("UPDATE sp_cdc_help_jobs SET retention = 60", "warning log-retention", "1 hour"),
-        ("UPDATE columns SET scale = 4 WHERE column_id = 4", "warning source-drift", "decimal(9,4)"),
+        ("UPDATE columns SET scale = 4 WHERE column_id = 4", "warning source-drift", "(9,4)"),
         ("DROP TABLE dm_server_services", "info not-checked", "Agent"),
     ],
 )  # fmt: skip

@@ -22,7 +22,8 @@ _MARKS = {
     "clickhouse": r"ENGINE\s*=?\s*(?:\w*MergeTree|Kafka|Null|Distributed)\b|\bNullable\("
     r"|\bLowCardinality\(|\bMATERIALIZED\s+VIEW\s[^;(]*\bTO\s",
     "iceberg": r"\bUSING\s+iceberg\b|'table_type'\s*=\s*'iceberg'",
-    "sqlserver": r"^GO\s*$|\bsp_cdc_|\[dbo\]|\bOBJECT_ID\(|\(MAX\)|\bDATETIME2\b|\bUNIQUEIDENTIFIER\b",
+    "sqlserver": r"^GO\s*$|\bsp_cdc_|\[dbo\]|\bOBJECT_ID\(|\(MAX\)"
+    r"|\bDATETIME2\b|\bUNIQUEIDENTIFIER\b",
     OTHER: r"\bVARCHAR2\b|'connector'\s*=|\bkafka_topic\s*=",
     "snowflake": r"\bRECORD_(?:CONTENT|METADATA)\b|\w[\"\s]+VARIANT\s*[,)]|\bTIMESTAMP_[NL]?TZ\b"
     r"|\w[\"\s]+NUMBER\s*\(\d",

@@ -36,7 +36,8 @@ def select_into(database: SqlServerState, select: Select) -> None:
         columns = query_columns(database, select, table.location)
         if columns is None:
             table.incomplete = unknowns.unknown_source(table, table.location)
-        table.arrange(replace(each, default=None, generated=None) for each in columns or ())
+        for column in columns or ():
+            database.add_column(table, replace(column, default=None, generated=None))
         database.create(table)
 
 

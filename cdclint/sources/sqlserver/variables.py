@@ -19,8 +19,8 @@ def declare(cursor: Cursor, flow: RoutineCall) -> None:
         if part.seek("FOR"):
             flow.cursors[name] = part
         elif part.seek("TABLE"):
-            flow.scope.common[name] = []
             flow.scope.variables[name] = [each.lower() for each in part.names()]
+            flow.scope.common[name] = []
         else:
             flow.scope.variables[name] = evaluate(part, flow.scope) if part.seek("=") else None
 

@@ -22,10 +22,8 @@ _CARRIES_ON_AFTER = {
     "INSERT": ("BULK",),
     "FETCH": ("ROW", "ROWS"),
     "END": ("ROW", "TRANSACTION_ID", "SEQUENCE_NUMBER"),
-    "IF": ("TABLE", "INDEX", "COLUMN", "CONSTRAINT", "VIEW", "PROC", "PROCEDURE", "FUNCTION",
-           "TRIGGER", "TYPE", "SCHEMA", "SEQUENCE", "SYNONYM", "DATABASE", "USER", "ROLE"),
     "ROLLBACK": ("WITH",),
-}  # fmt: skip
+}
 _COLUMN_PROPERTIES = ("MASKED", "ROWGUIDCOL", "SPARSE", "PERSISTED", "NOT", "HIDDEN")
 # A statement that leads with one of these is not whole without one of the others.
 _AWAITS = {
@@ -106,5 +104,6 @@ def _carries_on(cursor: Cursor, verb: str) -> bool:
         or (word == "SELECT" and before == "ALL" and cursor.peek(-2) == "UNION")
         or (word == "SET" and after in ("(", "NULL", "DEFAULT"))
         or (word == "DROP" and after in _COLUMN_PROPERTIES)
+        or (cursor.at("IF", "EXISTS") and cursor.peek(2) != "(")
         or (word, after) == ("MERGE", "JOIN")
     )

@@ -24,7 +24,8 @@ _MARKS = {
     "iceberg": r"\bUSING\s+iceberg\b|'table_type'\s*=\s*'iceberg'",
     "sqlserver": r"^GO\s*$|\bsp_cdc_|\[dbo\]|\bOBJECT_ID\(|\(MAX\)"
     r"|\bDATETIME2\b|\bUNIQUEIDENTIFIER\b",
-    OTHER: r"\bVARCHAR2\b|'connector'\s*=|\bkafka_topic\s*=",
+    "oracle": r"\bVARCHAR2\b|\bSUPPLEMENTAL\s+LOG\b",
+    OTHER: r"'connector'\s*=|\bkafka_topic\s*=",
     "snowflake": r"\bRECORD_(?:CONTENT|METADATA)\b|\w[\"\s]+VARIANT\s*[,)]|\bTIMESTAMP_[NL]?TZ\b"
     r"|\w[\"\s]+NUMBER\s*\(\d",
     "bigquery": r"\b(?:INT64|FLOAT64|BIGNUMERIC)\b|\bSTRUCT<",

@@ -50,9 +50,7 @@ def test_writes_settings_that_run(repository):
 
 def test_says_what_it_left_and_why(repository):
     repository.connector({}, "infra/source.local.json")
-    repository.connector(
-        {"connector.class": "io.debezium.connector.oracle.OracleConnector"}, "o.json"
-    )
+    repository.connector({"connector.class": "io.debezium.connector.db2.Db2Connector"}, "o.json")
     repository.write("tests/fixtures/schema.sql", MIGRATION)
     repository.write("node_modules/x/schema.sql", MIGRATION)
     repository.write("infra/signal.sql", "CREATE TABLE debezium_signal (id text PRIMARY KEY);")
@@ -64,7 +62,7 @@ def test_says_what_it_left_and_why(repository):
     )
     assert "alternative to infra/source.json\n  infra/source.local.json" in out
     assert "alternative to analytics\n  old/all.sql" in out
-    assert "Oracle is not supported" in out
+    assert "Db2 is not supported" in out
     assert "for tests\n  tests/fixtures/schema.sql" in out
     assert "node_modules" not in out
 

@@ -81,6 +81,8 @@ def report_unmatched(
         else:
             near = names.nearest(pattern) if count < _SPELLING_HINTS else None
             message = f"{problem}.\nDebezium skips it with no error, and captures nothing for it."
+            if names.noun == "table" and not (near or names.catalog.presumed):
+                message += "\nIt may still match a table that is made outside these migrations."
             fix = (
                 f"{replace_with(entry_for(near))}, if that was meant"
                 if near

@@ -47,7 +47,7 @@ def test_each_form_subscribes(tmp_path, before, engine):
         ("${PREFIX:-shop}.public.orders", UNKNOWN_COLUMN),
         ("${PREFIX}.public.orders", ["info not-checked", *UNKNOWN_COLUMN]),
         ("{prefix}.public.orders", ["info not-checked", *UNKNOWN_COLUMN]),
-        ("${TOPIC}", ["info not-checked"]),
+        ("${TOPIC}", ["info not-checked", "warning not-checked"]),
     ],
 )
 def test_topic_lists(tmp_path, topics, expected):
@@ -57,9 +57,9 @@ def test_topic_lists(tmp_path, topics, expected):
 
 
 def test_a_collection_in_the_server_config_hides_the_topic(tmp_path):
-    [finding] = lint(tmp_path, "CREATE TABLE k (nope Int8) ENGINE = Kafka(cdc)")
-    assert finding.rule == "not-checked"
-    assert "named collection cdc" in finding.message
+    found = lint(tmp_path, "CREATE TABLE k (nope Int8) ENGINE = Kafka(cdc)")
+    assert sorted(verdicts(found)) == ["info not-checked", "warning not-checked"]
+    assert any("named collection cdc" in each.message for each in found)
 
 
 CASES = {

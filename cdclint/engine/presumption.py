@@ -87,7 +87,7 @@ def with_read_columns(
 
 
 def listed_tables(source: Connector) -> list[str]:
-    if source.class_name.startswith("Conduit"):
+    if source.is_conduit:
         return [f"{default_database(source) or 'public'}.{name}" for name in source.items("tables")]
     keys = spellings("table.include.list")
     return [entry for each in keys for entry in split_list(source.text(each))]

@@ -99,6 +99,10 @@ class Connector:
     def class_name(self) -> str:
         return self.text("connector.class")
 
+    @property
+    def is_conduit(self) -> bool:
+        return self.class_name.startswith("Conduit")
+
     def text(self, key: str, default: str = "") -> str:
         option = self.options.get(key)
         return default if option is None else option.value.strip()
@@ -121,7 +125,7 @@ class Connector:
 
     def spelt(self, key: str) -> str:
         """The key under which this file would set an option, for a fix to name."""
-        if not self.embedded:
+        if not self.embedded or self.is_conduit:
             return key
         if key in self.options:
             return self.options[key].written_key

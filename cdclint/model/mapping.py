@@ -182,6 +182,8 @@ class Misroute:
     sink_table: str = ""
     connector: ConnectorId | None = None
     topic: str = ""
+    unrouted: tuple[str, ...] = ()
+    """The source tables whose changes reach no queue."""
 
 
 @dataclass(frozen=True, slots=True)

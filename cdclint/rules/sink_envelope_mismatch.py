@@ -44,6 +44,8 @@ _IMAGE = re.compile(r"(before|after)([\W_].+)?", re.IGNORECASE)
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     reported: set[str] = set()
+    # Conduit has neither converters nor an unwrap to change its messages with.
+    fixed = {each.connector.id for each in analysis.captures if each.connector.is_conduit}
     for contract in analysis.contracts:
         fault = contract.mapping.shape_fault
         fields = [resolved for resolved in contract.resolved_fields if resolved.misplaced]
@@ -56,7 +58,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             fix, fields = fault.fix, []
         else:
             example = next((resolved for resolved in fields if resolved.origin), fields[0])
-            message, fix = _message(contract, fields, example), _fix(contract, example)
+            message = _message(contract, fields, example)
+            fix = _fix(contract, example, contract.mapping.stream.connector not in fixed)
         where = contract.mapping.table.location
         if fields and all(resolved.read.extracted for resolved in fields):
             where = fields[0].read.location
@@ -84,7 +87,7 @@ def _in_an_image(path: Path) -> bool:
     return any(_IMAGE.fullmatch(name) for name in ".".join(path).split("."))
 
 
-def _fix(contract: Contract, example: ResolvedField) -> str:
+def _fix(contract: Contract, example: ResolvedField, at_source: bool) -> str:
     sent = {part.lower() for name in example.path[:-1] for part in name.split(".")}
     wanted = {part.lower() for name in example.read.path for part in name.split(".")}
     enveloped, wants_envelope = _in_an_image(example.path), _in_an_image(example.read.path)
@@ -102,7 +105,9 @@ def _fix(contract: Contract, example: ResolvedField) -> str:
         remedies.append("add the transform io.debezium.transforms.ExtractNewRecordState")
     if wants_envelope and not enveloped:
         remedies.append("remove the transform that unwraps the envelope")
-    options = [f"on the source connector, {' and '.join(remedies)}"] if remedies else []
+    options = (
+        [f"on the source connector, {' and '.join(remedies)}"] if remedies and at_source else []
+    )
     dotted = len(example.path) > 1 and example.read.path[-1:] == (".".join(example.path),)
     if contract.mapping.behaviour.shape_fix and len(example.path) > len(example.read.path):
         options.append(contract.mapping.behaviour.shape_fix)

@@ -149,6 +149,8 @@ class _Definitions:
         yield from (exchange(*each, self._location, {}) for each in _PREDECLARED.items())
         for each, where in objects["exchanges"]:
             name, kind = self._text(each, "name"), self._text(each, "type")
+            if name and kind not in _PREDECLARED.values() and not kind.startswith("x-"):
+                raise InputError.at(where, f"RabbitMQ has no exchange type {kind!r}")
             internal = self._text(each, "internal") == "true"
             yield exchange(name, kind, where, self._arguments(each), internal)
 

@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from tests.command_line.shop import PASSWORD
+from tests.command_line.shop import PASSWORD, queue
 
 TABLE = "CREATE TABLE claims (id bigint PRIMARY KEY, holder text NOT NULL);\n"
 SETTINGS = 'migrations = "db"\nconnector = "pipeline.yaml"\n'
@@ -229,3 +229,10 @@ def test_a_bundle_has_the_findings_and_no_password(empty, source):
     lay_out(empty, sql=WIDER, source=source, processors=[RENAME], to={"table": COLLECTION})
     assert empty.run("bundle", "--out", "out").status == 0
     assert PASSWORD not in "".join(each.read_text() for each in (empty.root / "out").iterdir())
+
+
+def test_a_flat_kafka_table_is_not_told_to_add_a_transform(empty):
+    lay_out(empty, to=KAFKA | {"topic": "shop.public.claims"}, copy=queue("claims", "id"))
+    empty.write("cdclint.toml", f'{SETTINGS}sink = "warehouse"')
+    (mismatch,) = (each for each in empty.findings() if each["severity"] == "error")
+    assert mismatch["fix"] == "read payload.after.id, and the other fields likewise"

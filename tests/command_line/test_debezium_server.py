@@ -239,9 +239,22 @@ def test_init_finds_the_definitions_and_the_container(empty):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "[]", '{"a": 1}', '{"queues": [1]}', '{"policies": [{"pattern": "("}]}']
+    "text",
+    [
+        "",
+        "[]",
+        '{"a": 1}',
+        '{"queues": [1]}',
+        '{"exchanges": [{"name": "a", "type": "Topic"}]}',
+        '{"policies": [{"pattern": "("}]}',
+    ],
 )
 def test_a_file_that_holds_no_definitions_is_refused(empty, text):
     lay_out(empty)
     empty.write("broker/definitions.json", text)
     empty.run().assert_refused("broker/definitions.json")
+
+
+def test_trace_shows_where_an_unroutable_change_is_lost(empty):
+    lay_out(empty, key="other")
+    assert "LOST: reaches no queue" in empty.run("trace", "claims.severity").out

@@ -89,10 +89,10 @@ class _Exchanges:
                 yield from self._declaration_faults(key)
             rows = [each for each in sent if not signals.endswith(each.table.qualified_name)]
             if refusal := sent and self._refusal(exchange, _tables(sent)):
-                yield refusal
+                yield replace(refusal, unrouted=_names(sent))
             elif rows and not delivery.certain:
                 doubt = delivery.queues or "*" in exchange or rows[0].topic_unknown
-                yield (self._doubt if doubt else self._loss)(exchange, key, _tables(rows))
+                yield self._doubt(exchange, rows) if doubt else self._loss(exchange, key, rows)
         for name, key in fed.items():
             queue = self._host.queues[name]
             yield from queue_faults(self._server, queue, self._host, key, self._version)
@@ -112,13 +112,13 @@ class _Exchanges:
         fix = f"declare {name} and bind a queue to it, or set {EXCHANGE} to one that is bound"
         return Misroute(server.where(EXCHANGE), message, fix, True, connector=server.id, topic=name)
 
-    def _doubt(self, exchange: str, key: RoutingKey, what: str) -> Unknown:
+    def _doubt(self, exchange: str, streams: Sequence[Stream]) -> Unknown:
         hidden = options.unresolved(self._server, [EXCHANGE, ROUTING_KEY, KEY_SOURCE])
-        reason = f"The files do not say whether {what} reach a queue from the exchange {exchange}."
+        reason = f"The files do not say whether {_tables(streams)} reach a queue from {exchange}."
         return hidden or Unknown(self._server.where(EXCHANGE), reason)
 
-    def _loss(self, name: str, key: RoutingKey, what: str) -> Misroute:
-        exchange, server = self._host.exchanges[name], self._server
+    def _loss(self, name: str, key: RoutingKey, streams: Sequence[Stream]) -> Misroute:
+        exchange, server, what = self._host.exchanges[name], self._server, _tables(streams)
         keys = _some([each.key or '""' for each in exchange.bindings])
         bound = f"Its bindings are for {keys}." if keys else "It has no binding."
         if server.flag(_CREATES):
@@ -131,7 +131,7 @@ class _Exchanges:
         fix = f"bind a queue to {name} for that key, or change {option}"
         where = server.where(option if option in server.options else EXCHANGE)
         subject = f"{name} {key.text}".strip()
-        return Misroute(where, message, fix, True, connector=server.id, topic=subject)
+        return Misroute(where, message, fix, True, "", server.id, subject, _names(streams))
 
     def _declaration_faults(self, key: RoutingKey) -> Iterator[ConfigFault]:
         queue = self._host.queues.get(key.text) if key.whole else None
@@ -173,7 +173,11 @@ def _table(queue: str, location: Location) -> SinkTable:
 
 
 def _tables(streams: Sequence[Stream]) -> str:
-    return f"the changes of {_some([each.table.qualified_name for each in streams])}"
+    return f"the changes of {_some(_names(streams))}"
+
+
+def _names(streams: Sequence[Stream]) -> tuple[str, ...]:
+    return tuple(each.table.qualified_name for each in streams)
 
 
 def _some(names: Sequence[str]) -> str:

@@ -67,7 +67,7 @@ def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -
         if isinstance(history := _history(seen, root, dialect), History)
         for file in history.sources
     }
-    side_files = side_files_of(seen, dialects)
+    side_files = side_files_of(seen, dialects, scrub_sql)
     for path, text in sorted(seen.texts.items()):
         if path in configs:
             try:
@@ -80,17 +80,18 @@ def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -
             kept.texts[path] = without_secrets(SourceFile(path, text))
         elif path in documents:
             kept.texts[path] = scrub_text(text)
-        else:
+        elif path not in side_files or is_sql(path):
             root = scripts.get(path) or _input_of(path, dialects)
             if path == root or path in scripts or is_sql(path):
                 scrub = scrub_code if path.endswith((".py", ".rb", ".php")) else scrub_sql
                 kept.texts[path] = scrub(text, dialects.get(root, DEFAULT_DIALECT))
-            elif path not in side_files:
+            else:
                 kept.texts[path] = scrub_text(text) if _shapes_history(seen, path, root) else ""
     # A placeholder that only a masked password named is now unused, and so is left out.
     masked = replace(seen, texts=seen.texts | kept.texts)
+    used = side_files_of(masked, dialects, scrub_sql)
     # Spring's application.properties, which a runner may read, is also Debezium Server's name.
-    used = {k: text for k, text in side_files_of(masked, dialects).items() if k not in configs}
+    used = {path: text for path, text in used.items() if path not in configs}
     kept.texts.update(dict.fromkeys(side_files.keys() - kept.texts.keys(), "") | used)
     return kept
 

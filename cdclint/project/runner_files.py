@@ -7,6 +7,7 @@ from cdclint.model.files import Files
 
 FLYWAY = ("flyway.toml", "flyway.conf", "flyway.properties", "conf/flyway.toml", "conf/flyway.conf")
 LIQUIBASE = ("liquibase.properties",)
+CHANGELOGS = (".xml", ".yaml", ".yml", ".json")
 APPLICATION = ("application.properties", "application.yml", "application.yaml")
 """Spring Boot's and Quarkus's."""
 SQITCH_CONFIG, SQITCH_PLAN = "sqitch.conf", "sqitch.plan"

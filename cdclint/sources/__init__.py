@@ -40,7 +40,7 @@ def read_catalog(
     package = _package(migrations)
     database: CatalogBuilder = package.open_database(default_schema)
     history = read_history(migrations.path, database.dialect.name)
-    if not history.migrations and not any(file.text.strip() for file in history.files):
+    if not history.migrations and not any(file.text.strip() for file in history.sources):
         raise InputError.at(
             migrations.path, "this holds no SQL; did the command that wrote it fail?"
         )

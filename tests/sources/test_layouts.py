@@ -178,8 +178,6 @@ def test_a_file_that_is_not_read_is_noted(names, texts, noted, hides_tables):
         ("2024_x.rb", "class X < ActiveRecord::Migration[7.1]", "Rails.*db:schema:dump"),
         ("2024_x.js", "knex.schema.createTable()", "Knex.*pg_dump.*--source-url"),
         ("2024_x.kt", "", "another tool.*pg_dump.*--source-url"),
-        ("changelog.xml", '<changeSet id="1">', "Liquibase.*update-sql"),
-        ("changelog.yaml", "- changeSet:", "Liquibase.*update-sql"),
         ("notes.txt", "", "has no .sql files"),
         ("1_a.down.sql", "", "only reverse migrations"),
         ("postgres/a.sql", "", "name one below it: postgres"),

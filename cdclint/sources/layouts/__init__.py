@@ -12,6 +12,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, Files, SourceFile
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
+from cdclint.project.runner_files import CHANGELOGS
 from cdclint.sources.layouts import (
     database_projects,
     drizzle,
@@ -80,14 +81,17 @@ def read_history(files: Files, path: str, dialect: str | None = None) -> History
 def holds_migrations(files: Files, path: str) -> bool:
     """Whether a folder or file is in a layout that cdclint reads, of SQL or of an ORM."""
     try:
-        return is_sql(path) or bool(read_history(files, path).migrations)
+        history = read_history(files, path)
+        return is_sql(path) or bool(history.migrations or history.program)
     except InputError:
         return False
 
 
-def side_files_of(files: Files, dialects: Mapping[str, str]) -> dict[str, str]:
+def side_files_of(
+    files: Files, dialects: Mapping[str, str], scrub_sql: Callable[[str, str], str]
+) -> dict[str, str]:
     """By path, the runners' configuration for these inputs, cut down to the parts that they use."""
-    side_files = SideFiles()
+    side_files = SideFiles(scrub_sql=scrub_sql)
     for path, dialect in dialects.items():
         with suppress(InputError):
             _read(Folder(files, path, (), dialect, side_files))
@@ -96,20 +100,32 @@ def side_files_of(files: Files, dialects: Mapping[str, str]) -> dict[str, str]:
 
 def _read(given: Folder) -> History:
     files, path = given.files, given.path
-    if path == STANDARD_INPUT or not files.is_folder(path):
-        file = files.read(path)
-        if program := program_in(file, given.dialect):
-            return _of_program(program)
-        refuse_foreign_file(file)
-        folder = replace(given, path=posixpath.dirname(path) or ".")
-        return History((SourceFile(file.path, _by_its_comments(folder)(file)),))
-    folder = replace(given, names=tuple(filter(_visible, files.walk(path))))
+    if path != STANDARD_INPUT and files.is_folder(path):
+        return _read_folder(_listed(given))
+    file, folder = files.read(path), replace(given, path=posixpath.dirname(path) or ".")
+    if program := program_in(file, given.dialect):
+        return History((), program=program)
+    if path.endswith(CHANGELOGS) and "databaseChangeLog" in file.text:
+        folder = _listed(folder)
+        return _planned(folder, liquibase.changelog(folder, posixpath.basename(path)))
+    refuse_foreign_file(file)
+    return History((SourceFile(file.path, _by_its_comments(folder)(file)),))
+
+
+def _listed(folder: Folder) -> Folder:
+    return replace(folder, names=tuple(filter(_visible, folder.files.walk(folder.path))))
+
+
+def _read_folder(folder: Folder) -> History:
     if program := find_program(folder):
-        return _of_program(program)
+        return History((), program=program)
     refuse_foreign_folder(folder)
-    plan = next(filter(None, (layout(folder) for layout in _LAYOUTS)), None)
+    return _planned(folder, next(filter(None, (layout(folder) for layout in _LAYOUTS)), None))
+
+
+def _planned(folder: Folder, plan: MigrationPlan | None) -> History:
     if plan is None:
-        raise InputError.at(path, _why_empty(folder))
+        raise InputError.at(folder.path, _why_empty(folder))
     forward = plan.forward_part or _by_its_comments(folder)
     steps = {folder.path_of(step.name): step for step in plan.steps}
     scripts = (folder.read(step.name) for step in plan.steps if not step.program)
@@ -121,12 +137,8 @@ def _read(given: Folder) -> History:
         plan.default_schema,
         frozenset(at for at, step in steps.items() if step.new_session),
         {at: step.condition for at, step in steps.items() if step.condition},
+        plan.program,
     )
-
-
-def _of_program(program: Program) -> History:
-    migrations = tuple(Migration(file.path, None, False) for file in program.migrations)
-    return History((), migrations, program=program)
 
 
 def _by_its_comments(folder: Folder) -> Callable[[SourceFile], str]:

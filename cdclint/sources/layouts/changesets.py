@@ -10,6 +10,7 @@ from cdclint.sources.layouts.conditions import holds
 from cdclint.sources.layouts.config import RunnerConfig, configs_near
 from cdclint.sources.layouts.defaults import is_harmless, placeholder_value, with_defaults
 from cdclint.sources.layouts.plan import Folder, blank
+from cdclint.sql.dialects import DIALECTS
 
 Attributes = Mapping[str, str]
 """Under names in lower case."""
@@ -21,7 +22,6 @@ _PROPERTY = re.compile(r"^[ \t]*--[ \t]*property[ \t].*", _FLAGS)
 _ATTRIBUTE = re.compile(r"""\s(\w+):((?:(?<=name:)|(?<=value:))[ \t]*+)?("[^"\n]*"|\S*)""")
 _IGNORE_LINES = re.compile(r"--[ \t]*ignoreLines:(start|end|[0-9]{1,9})", re.IGNORECASE)
 _DEFAULT_DELIMITER = re.compile(r"^[ \t]*(?:/|go)[ \t]*$", _FLAGS)
-_DATABASES = {"postgres": {"postgresql"}, "mysql": {"mysql", "mariadb"}}
 # Elsewhere, $$ at the end of a line closes a function's body.
 _QUOTES: dict[str | None, str] = {"mysql": ""}
 
@@ -35,6 +35,7 @@ class Changesets:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
+        self._dialect = DIALECTS.get(folder.dialect or "")
         self._properties: dict[str, str] = {}
         self.used_properties: set[str] = set()
         self.inherited_labels: dict[str, str] = {}
@@ -74,7 +75,7 @@ class Changesets:
     def selects(self, attributes: Attributes, labels: str | None = None) -> bool:
         return (
             attributes.get("ignore", "").lower() != "true"
-            and self._is_for_database(attributes.get("dbms", ""))
+            and self.is_for_database(attributes.get("dbms", ""))
             and self._in_context(attributes.get("contextfilter") or attributes.get("context", ""))
             and (labels is None or self._has_labels(f"{labels},{attributes.get('labels', '')}"))
         )
@@ -104,17 +105,23 @@ class Changesets:
         attributes = _attributes(header)
         if not self.selects(attributes, labels):
             return blank(text)
+        return header + newline + self.delimited(body, attributes)
+
+    def delimited(self, body: str, attributes: Attributes) -> str:
+        """The SQL with the database's own ends of statements."""
+        if self._dialect and self._dialect.whole_batches:
+            return body
         delimiter = attributes.get("enddelimiter", "").replace("\\n", "").replace("\\", "")
         if not delimiter and attributes.get("splitstatements") != "false":
             body = _DEFAULT_DELIMITER.sub(";", body)
         elif delimiter.strip(";") and delimiter != _QUOTES.get(self._folder.dialect, "$$"):
             ending = rf"(?<![*/]){re.escape(delimiter)}[ \t]*$"
             body = re.sub(rf"\b{ending}" if delimiter.isalpha() else ending, ";", body, flags=re.M)
-        return header + newline + body
+        return body
 
-    def _is_for_database(self, databases: str) -> bool:
-        own, listed = _DATABASES.get(self._folder.dialect or ""), _names(databases)
-        if "all" in listed or "none" in listed or own is None:
+    def is_for_database(self, databases: str) -> bool:
+        own, listed = self._dialect and self._dialect.liquibase_names, _names(databases)
+        if "all" in listed or "none" in listed or not own:
             return "all" in listed or "none" not in listed
         wanted = {name for name in listed if not name.startswith("!")}
         refused = {name[1:] for name in listed - wanted}

@@ -113,10 +113,15 @@ def _invalid(path: str, syntax: str, error: Exception) -> InputError:
     )
 
 
-def read_yaml(file: SourceFile) -> object:
+def compose_yaml(file: SourceFile) -> object:
+    """The first document's nodes, which keep their lines."""
+    import yaml
+
     try:
-        return _yaml(file.text)
-    except (ValueError, RecursionError) as error:
+        return next(
+            yaml.compose_all(_MAVEN_FILTER.sub("${maven}", file.text), yaml.BaseLoader), None
+        )
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise _invalid(file.path, "YAML", error) from None
 
 

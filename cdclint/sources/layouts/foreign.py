@@ -49,12 +49,6 @@ _TOOLS = (
         "run `php artisan schema:dump`, which writes to database/schema",
     ),
     _Tool(
-        "Liquibase",
-        (".xml", ".yaml", ".yml", ".json"),
-        r"<changeSet\b|\bchangeSet\"?\s*:",
-        "run `liquibase update-sql > schema.sql`",
-    ),
-    _Tool(
         "Entity Framework",
         (".cs",),
         r"\bMigrationBuilder\b",
@@ -74,8 +68,6 @@ def refuse_foreign_file(file: SourceFile) -> None:
     for tool in _TOOLS:
         if file.path.endswith(tool.suffixes) and re.search(tool.mark, file.text):
             raise _refusal(file.path, tool)
-    if file.path.endswith((".xml", ".yaml", ".yml", ".json")) and "databaseChangeLog" in file.text:
-        raise InputError.at(file.path, "this is a Liquibase changelog; name its folder instead")
 
 
 def refuse_foreign_folder(folder: Folder) -> None:
@@ -83,7 +75,7 @@ def refuse_foreign_folder(folder: Folder) -> None:
     if folder.own_sql:  # Deeper folders may be an application that lies beside its schema.
         names = [n for n in names if "/" not in n or n.startswith(("versions/", "migrate/"))]
     for tool in _TOOLS:
-        own = [n for n in names if n.endswith(tool.suffixes) and not n.endswith("snapshot.json")]
+        own = [n for n in names if n.endswith(tool.suffixes)]
         # Numbered files are the likeliest migrations.
         own.sort(key=lambda name: not name.rpartition("/")[2][:1].isdigit())
         if any(re.search(tool.mark, folder.read(name).text) for name in own[:_SAMPLES]):

@@ -1,42 +1,48 @@
-"""Liquibase's changelogs, as far as they put SQL files in order."""
+"""Liquibase's changelogs, as far as they put changesets and SQL files in order."""
 
-import json
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cdclint.model.errors import InputError
-from cdclint.model.files import SourceFile
+from cdclint.model.location import Location
+from cdclint.project.runner_files import CHANGELOGS
+from cdclint.sources.layouts.changelogs import Element, as_xml, read_changelog
 from cdclint.sources.layouts.changesets import Attributes, Changesets
-from cdclint.sources.layouts.config import read_yaml
 from cdclint.sources.layouts.plan import Folder, MigrationPlan, PlannedMigration, is_sql
+from cdclint.sources.layouts.programs import Program
 
-_CHANGELOGS = (".xml", ".yaml", ".yml", ".json")
 _INCLUDES = {"include": "file", "includeAll": "path"}
+# What these hold shapes no table, and may be a password.
+_OF_DATA = re.compile(
+    r"insert|update|delete|load\w*Data|executeCommand|custom\w+|rollback|output|sqlCheck"
+    r"|create(Procedure|View|Function|Trigger)"
+)
+_RUN_ORDERS = {"first": -1, "last": 1}
 
-_Entry = tuple[str, Attributes]
 
-
-def changelog(folder: Folder) -> MigrationPlan | None:
-    candidates = [
-        name
-        for name in folder.names
-        if name.endswith(_CHANGELOGS)
-        and re.search("change|master|root|liquibase", name, re.IGNORECASE)
-        and _is_changelog(folder, name)
-    ]
+def changelog(folder: Folder, root: str | None = None) -> MigrationPlan | None:
+    """From `root`, or else from the changelogs that no other includes."""
     run = _Update(folder)
-    if candidates or any(name.endswith(_CHANGELOGS) for name in folder.names):
-        for root in run.roots(candidates):
-            run.follow(root)
-    if not any(not step.program for step in run.steps.values()):
+    names = [name for name in folder.names if name.endswith(CHANGELOGS)]
+    likely = [name for name in names if re.search("change|master|root|liquibase", name, re.I)]
+    if not (likely or any(map(is_sql, folder.names))):
+        likely = names
+    if names:
+        for each in [root] if root else run.roots([n for n in likely if _is_changelog(folder, n)]):
+            run.follow(each)
+    if not (run.steps or run.program):
         return None
     return MigrationPlan(
         "Liquibase",
         list(run.steps.values()),
-        [name for name in folder.names if is_sql(name) and name not in run.included],
+        []
+        if root
+        else [name for name in folder.names if is_sql(name) and name not in run.included],
         forward_part=run.changesets.forward_part,
         default_schema=run.changesets.option("defaultSchemaName", "defaultSchema") or None,
+        program=run.program,
     )
 
 
@@ -52,25 +58,34 @@ class _Update:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._names = set(folder.names)
-        self._entries: dict[str, list[_Entry]] = {}
+        self._roots: dict[str, Element] = {}
+        self._order: list[Element] = []
+        self._with_changes: dict[str, None] = {}
         self._followed: set[str] = set()
         self.changesets = Changesets(folder)
         self.steps: dict[str, PlannedMigration] = {}
         self.included: set[str] = set()
         """Also what is included and then turned off."""
 
+    @property
+    def program(self) -> Program | None:
+        """None if the changelogs only include SQL files."""
+        files = tuple(map(self._folder.read, self._with_changes))
+        order = sorted(self._order, key=lambda each: _RUN_ORDERS.get(each.get("runOrder"), 0))
+        return Program("Liquibase", files, changesets=tuple(order)) if files else None
+
     def roots(self, candidates: list[str]) -> list[str]:
         written = self.changesets.option("changeLogFile", "changeLog")
         named = (name for name in _candidates("", written, False) if name in self._names)
         root = next(named, None)
-        if root and root.endswith(_CHANGELOGS) and _is_changelog(self._folder, root):
+        if root and root.endswith(CHANGELOGS) and _is_changelog(self._folder, root):
             return [root]
         below = {
             target
             for name in candidates
-            for kind, attributes in self._read(name)
-            if kind in _INCLUDES
-            for target in self._targets(name, kind, attributes) or ()
+            for entry in self._read(name).children
+            if entry.kind in _INCLUDES
+            for target in self._targets(name, entry.kind, entry.attributes) or ()
         }
         return [name for name in candidates if name not in below]
 
@@ -90,12 +105,20 @@ class _Update:
         if is_sql(name):
             self.steps[name] = PlannedMigration(name)
             self.changesets.inherited_labels[self._folder.path_of(name)] = labels
+            script = self._script(name, self.changesets.forward_part(self._folder.read(name)))
+            self._order.append(Element("changeSet", script.location, children=[script]))
             return
-        for kind, attributes in self._read(name):
+        root = self._read(name)
+        for entry in root.children if self.changesets.selects(root.attributes) else ():
+            kind, attributes = entry.kind, entry.attributes
             if kind == "property":
                 self.changesets.define(attributes)
             elif kind == "changeSet":
-                self.steps[name] = PlannedMigration(name, program=True)
+                self._with_changes[name] = None
+                changes = [self._change(name, each) for each in entry.children]
+                if self.changesets.selects(attributes, labels):
+                    own = root.attributes | attributes
+                    self._order.append(Element(kind, entry.location, own, [*filter(None, changes)]))
             elif kind in _INCLUDES:
                 targets = self._targets(name, kind, attributes)
                 optional = (attributes.get(f"errorifmissing{end}") for end in ("", "orempty"))
@@ -110,49 +133,74 @@ class _Update:
                     handed = f"{labels},{attributes.get('labels', '')}"
                     yield from ((target, handed) for target in targets)
 
+    def _script(self, name: str, sql: str) -> Element:
+        return Element("sql", Location(self._folder.path_of(name), 1), {"sql": sql}, sql_line=1)
+
+    def _change(self, name: str, change: Element) -> Element | None:
+        """With its properties filled, unless it is for another database."""
+        changesets, attributes = self.changesets, change.attributes
+        if change.kind == "sqlFile":
+            found = self._targets(name, change.kind, attributes) or []
+            self.included.update(found)
+            if found and changesets.selects(attributes):
+                self.steps[found[0]] = PlannedMigration(found[0])
+                change = self._script(found[0], self._folder.read(found[0]).text)
+        if not changesets.selects(attributes):
+            return None
+        own = {key: changesets.filled(value) for key, value in change.attributes.items()}
+        if change.kind == "sql":
+            own["sql"] = changesets.delimited(own.get("sql", ""), attributes)
+        elif change.kind == "dbms":
+            own["matches"] = str(changesets.is_for_database(change.get("type")))
+        inner = filter(None, (self._change(name, each) for each in change.children))
+        return replace(change, attributes=own, children=list(inner))
+
     def _targets(self, name: str, kind: str, attributes: Attributes) -> list[str] | None:
         written = re.sub(
             r"\$\{([^{}]+)\}",
             lambda match: self.changesets.property_value(match[1]) or match[0],
-            attributes.get(_INCLUDES[kind], ""),
+            attributes.get(_INCLUDES.get(kind, "path"), ""),
         )
         beside = attributes.get("relativetochangelogfile", "").lower() == "true"
         for target in _candidates(name, written, beside):
-            if kind == "include":
+            if kind != "includeAll":
                 if target in self._names:
-                    return [target] if _is_included(target) else []
+                    return [target] if kind == "sqlFile" or _is_included(target) else []
                 continue
             prefix = "" if target == "." else f"{target}/"
             if found := [each for each in self._folder.names if each.startswith(prefix)]:
                 return [n for n in found if n != name and _is_taken(n[len(prefix) :], attributes)]
         return None
 
-    def _read(self, name: str) -> list[_Entry]:
-        if name not in self._entries:
+    def _read(self, name: str) -> Element:
+        if name not in self._roots:
             file = self._folder.read(name)
-            self._entries[name] = _parse(file) if "databaseChangeLog" in file.text else []
-            self._folder.side_files.texts[file.path] = lambda: self._used_text(name)
-        return self._entries[name]
+            is_one = "databaseChangeLog" in file.text
+            root = read_changelog(file) if is_one else Element("", Location(file.path))
+            for element in root.walk():
+                self._keep_what_shapes(element)
+            self._roots[name] = root
+            self._folder.side_files.texts[file.path] = lambda: self._used_text(root, file.text)
+        return self._roots[name]
 
-    def _used_text(self, name: str) -> str:
-        """A property that no script uses may be a password, and so may a changeset's text."""
+    def _keep_what_shapes(self, element: Element) -> None:
+        if _OF_DATA.fullmatch(element.kind):
+            element.attributes, element.children = {}, []
+        elif element.kind == "column":
+            element.attributes.pop("value", None)
+        elif sql := element.get("sql"):
+            scrub = self._folder.side_files.scrub_sql
+            element.attributes["sql"] = scrub(sql, self._folder.dialect or "")
+
+    def _used_text(self, root: Element, original: str) -> str:
+        """A property that nothing uses may be a password."""
         used = self.changesets.used_properties
-        entries = [
-            (kind, attributes)
-            for kind, attributes in self._entries[name]
-            if kind != "property" or attributes.get("name", "").lower() in used
-        ]
-        if not name.endswith(".xml"):
-            return json.dumps({"databaseChangeLog": [dict([entry]) for entry in entries]})
-        from xml.etree import ElementTree
-
-        root = ElementTree.Element("databaseChangeLog")
-        root.extend(ElementTree.Element(kind, dict(attributes)) for kind, attributes in entries)
-        return ElementTree.tostring(root, "unicode")
+        kept = [e for e in root.children if e.kind != "property" or e.get("name").lower() in used]
+        return as_xml(replace(root, children=kept), original) if root.kind else ""
 
 
 def _is_included(name: str) -> bool:
-    return is_sql(name) or name.endswith(_CHANGELOGS)
+    return is_sql(name) or name.endswith(CHANGELOGS)
 
 
 def _is_taken(name: str, attributes: Attributes) -> bool:
@@ -174,44 +222,3 @@ def _candidates(changelog_name: str, written: str, beside_first: bool) -> list[s
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(changelog_name), path))
     rooted = ["/".join(parts[start:]) for start in range(len(parts))]
     return [beside, *rooted] if beside_first else [*rooted, beside]
-
-
-def _parse(file: SourceFile) -> list[_Entry]:
-    entries = _xml_entries(file) if file.path.endswith(".xml") else _tree_entries(file)
-    return [
-        (kind, {key.lower(): _text(value) for key, value in given.items() if kind != "changeSet"})
-        for kind, given in entries
-        if kind in (*_INCLUDES, "property", "changeSet")
-    ]
-
-
-def _text(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return "" if isinstance(value, dict | list) else str(value)
-
-
-def _xml_entries(file: SourceFile) -> list[tuple[str, dict[str, object]]]:
-    from xml.etree import ElementTree
-
-    try:
-        root = ElementTree.fromstring(file.text.lstrip())
-    except ElementTree.ParseError as error:
-        cause = f"this is not valid XML, near line {error.position[0]}"
-        raise InputError.at(file.path, cause) from None
-    return [(child.tag.rpartition("}")[2], dict(child.attrib)) for child in root]
-
-
-def _tree_entries(file: SourceFile) -> list[tuple[str, dict[str, object]]]:
-    try:
-        document = json.loads(file.text)
-    except (ValueError, RecursionError):  # Liquibase reads JSON with its YAML parser.
-        document = read_yaml(file)
-    items = document.get("databaseChangeLog") if isinstance(document, dict) else None
-    return [
-        (kind, attributes)
-        for item in (items if isinstance(items, list) else [items])
-        if isinstance(item, dict)
-        for kind, attributes in item.items()
-        if isinstance(attributes, dict)
-    ]

@@ -4,10 +4,14 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from cdclint.model.files import Files, SourceFile
 from cdclint.model.unknown import Unknown
 from cdclint.project import runner_files
+
+if TYPE_CHECKING:
+    from cdclint.sources.layouts.programs import Program
 
 _NUMBER = re.compile(r"([0-9]+)")
 _PREFIX = re.compile(r"[vV]?([0-9]+(?:[._-][0-9]+(?![^\W_]))*)")
@@ -24,6 +28,8 @@ class SideFiles:
 
     texts: dict[str, Callable[[], str]] = field(default_factory=dict)
     options: dict[str, dict[str, str]] = field(default_factory=dict)
+    scrub_sql: Callable[[str, str], str] = lambda sql, _dialect: sql
+    """Takes the passwords out of the SQL in such a file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +87,7 @@ class MigrationPlan:
     forward_part: Callable[[SourceFile], str] | None = None
     """What the runner makes of a script. With none, the script's own comments say."""
     default_schema: str | None = None
+    program: "Program | None" = None
 
 
 Layout = Callable[[Folder], MigrationPlan | None]

@@ -10,6 +10,7 @@ from functools import partial
 
 from cdclint.model.files import SourceFile
 from cdclint.project.runner_files import COMPOSER
+from cdclint.sources.layouts.changelogs import Element
 from cdclint.sources.layouts.plan import Folder
 
 _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import[ (\n]+([\w, ]+)|import +([\w.]+))", re.M)
@@ -47,6 +48,8 @@ class Program:
     """The folder's own Python modules that the migrations import."""
     settings: Mapping[str, str] = field(default_factory=dict)
     """Django's settings, its apps' labels by folder, and Laravel's version."""
+    changesets: tuple[Element, ...] = ()
+    """Liquibase's, in running order, with the text of each SQL file as a change."""
 
     @property
     def files(self) -> tuple[SourceFile, ...]:

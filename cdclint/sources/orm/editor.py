@@ -10,7 +10,7 @@ from cdclint.model.location import Location
 from cdclint.sources.procedural.flow import Jump
 from cdclint.sources.replay import Replay
 from cdclint.sources.state import unknowns
-from cdclint.sources.state.tables import Key, Name, TableBuilder, resolved
+from cdclint.sources.state.tables import ColumnBuilder, Key, Name, TableBuilder, resolved
 from cdclint.sources.state.values import UNKNOWN
 
 _SERIALS = {"smallint": "smallserial", "integer": "serial", "bigint": "bigserial"}
@@ -79,6 +79,11 @@ _SPELLINGS = {
         "MODIFY {name} {type}", "MODIFY {name} {null}", "MODIFY {name} DEFAULT {default}"
     ),
 }
+
+
+def type_of(column: ColumnBuilder | None) -> str | None:
+    type_ = column and resolved(column.type)
+    return type_.sql if type_ else None
 
 
 class SchemaEditor:
@@ -213,8 +218,7 @@ class SchemaEditor:
         """What the change leaves unstated stays, also where the database wants it said again."""
         found, whole, spelling = self.database.find(table), replace(change), self.spelling
         if now := found and found.column(change.name):
-            type_ = resolved(now.type)
-            whole.type = change.type or (type_.sql if type_ else None)
+            whole.type = change.type or type_of(now)
             whole.nullable = now.nullable if change.nullable is None else change.nullable
             whole.default = change.default or (now.default.sql if now.default else None)
             if change.numbering is None and now.auto_increment:

@@ -8,7 +8,8 @@ from tests.support.jvm import properties, root_message
 
 
 def _url(server, database):
-    return f"jdbc:postgresql://{server.host}:{server.port}/{database}"
+    scheme = "mysql" if hasattr(server, "mariadb") else "postgresql"
+    return f"jdbc:{scheme}://{server.host}:{server.port}/{database}"
 
 
 def _failure(run):

@@ -15,7 +15,6 @@ from cdclint.model.settings import SqlInput
 from cdclint.project.tree import WorkingTree
 from cdclint.sources import read_catalog
 from cdclint.sources.layouts import read_history
-from tests.support.java import class_path, java_process
 
 SEEDS = range(int(os.environ.get("CDCLINT_RUNNER_SEEDS", "3")))
 COLUMNS = """SELECT table_schema || '.' || table_name, array_agg(column_name::text ORDER BY
@@ -189,12 +188,6 @@ LIQUIBASE = {
         options="defaultSchemaName=made",
     ),
 } | {f"seed {seed}": random_liquibase(seed) for seed in SEEDS}
-
-
-@pytest.fixture(scope="module")
-def jvm():
-    with java_process([*class_path("flyway", "drivers"), *class_path("liquibase")]) as pool:
-        yield pool
 
 
 @pytest.mark.parametrize(

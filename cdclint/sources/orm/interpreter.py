@@ -28,6 +28,7 @@ from cdclint.sources.orm.values import (
     joined,
     key_of,
     mapping,
+    text,
 )
 from cdclint.sources.procedural.scope import GiveUp
 from cdclint.sources.state.values import UNKNOWN
@@ -114,6 +115,8 @@ class Interpreter:
             return _or_unknown(function, *arguments, **options)
         if not isinstance(function, Symbol):
             return UNKNOWN
+        if function.path == ("getattr",) and arguments[1:]:
+            return self.attribute(arguments[0], text(arguments[1]))
         if function.name in FUNCTIONS and function.path[:-1] in ((), ("textwrap",)):
             return _or_unknown(FUNCTIONS[function.name], *arguments, **options)
         made = replace(function, location=self.editor.location, members=dict(function.members))

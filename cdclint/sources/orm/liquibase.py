@@ -131,12 +131,14 @@ class LiquibaseReader:
                 self._merge_columns(table, change)
             case "addLookupTable":
                 self._add_lookup_table(change)
-            case kind if not (
-                self._change_key(table, change) or self._change_column(table, change)
-            ):
-                if not _HARMLESS.fullmatch(kind):
-                    named = [table] if change.get("tableName") else []
-                    editor.lose(f"cdclint does not follow this {kind}", named)
+            case _:
+                self._apply_other(table, change)
+
+    def _apply_other(self, table: Name, change: Element) -> None:
+        is_known = self._change_key(table, change) or self._change_column(table, change)
+        if not (is_known or _HARMLESS.fullmatch(change.kind)):
+            named = [table] if change.get("tableName") else []
+            self._editor.lose(f"cdclint does not follow this {change.kind}", named)
 
     def _column(self, column: Element) -> ColumnSpec:
         spec = ColumnSpec(self._name(column.get("name")), column.location)

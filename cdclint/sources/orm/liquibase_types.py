@@ -45,13 +45,15 @@ _TYPES = {
     "xml xmltype": "xml|longtext|xml|xmltype",
 }
 _BY_NAME = {name: forms for listed, forms in _TYPES.items() for name in listed.split()}
-_PARTS = re.compile(r"(?:java\.[\w.]*\.)?(\w+)\s*(\([^()]*\))?([^\[]*)", re.IGNORECASE)
+_JAVA_PACKAGE = re.compile(r"^java\.[\w.]*\.")
+_PARTS = re.compile(r"(\w+)\s*(\([^()]*\))?([^\[]*)")
 
 
 def column_type(editor: SchemaEditor, written: str) -> str:
-    parts = _PARTS.fullmatch(written.strip())
+    written = _JAVA_PACKAGE.sub("", written.strip().replace("java.util.Date", "datetime"))
+    parts = _PARTS.fullmatch(written)
     if parts is None or parts[1].lower() not in _BY_NAME or UNKNOWN in written:
-        return written.strip() or UNKNOWN
+        return written or UNKNOWN
     size = re.sub(r"(?i)\s*(char|byte)\)", ")", parts[2] or "")
     rest = re.sub("(?i)timezone", "time zone", parts[3].strip())
     return editor.pick(_BY_NAME[parts[1].lower()]).format(size=size, rest=f" {rest}").strip()

@@ -67,11 +67,13 @@ class PhpTranslator(TreeTranslator):
         container, key, *_ = *self.inside(node), ast.Constant(UNKNOWN)
         return ast.Subscript(container, key)
 
-    def _member_access_expression(self, node: Node) -> ast.Attribute:
+    def _member_access_expression(self, node: Node) -> ast.expr:
         owner, member = children(node)[:2]
-        is_named = member.type == "name" or node.type == "scoped_property_access_expression"
-        name = source(member).lstrip("$") if is_named else UNKNOWN
-        return ast.Attribute(self.translated(owner), name, lineno=member.start_point[0] + 1)
+        made: ast.expr = ast.Attribute(self.translated(owner), source(member).lstrip("$"))
+        if member.type != "name" and node.type != "scoped_property_access_expression":
+            made = call("getattr", self.translated(owner), self.translated(member))
+        made.lineno = member.start_point[0] + 1
+        return made
 
     _class_constant_access_expression = _member_access_expression
     _scoped_property_access_expression = _member_access_expression

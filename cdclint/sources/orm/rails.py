@@ -99,7 +99,7 @@ class RailsReader(Interpreter):
             return []
         if kind == "timestamps":
             kind, listed = "datetime", ["created_at", "updated_at"]
-            options = {"null": False} | options
+            options = {"null": False, "precision": 6} | options
         elif kind in ("references", "belongs_to"):
             kind = text(options.get("type", "bigint"))
             ends = {"type": "string", "id": kind} if options.get("polymorphic") else {"id": kind}

@@ -76,7 +76,7 @@ def catalog(texts, path="db/sql", dialect=None, schema=None, **variables):
 
 @pytest.mark.parametrize("texts", PROJECTS.values(), ids=PROJECTS)
 def test_configuration_applies_and_can_be_cut_down_to_what_was_used(texts):
-    used = side_files_of(MemoryFiles(texts), {"db/sql": "postgres"}, lambda sql, _: sql)
+    used = side_files_of(MemoryFiles(texts), {"db/sql": "postgres"})
     assert SECRET not in str(texts | used)
     for files in (texts, texts | used):
         assert column_names(catalog(files), "app.t") == ["a"]

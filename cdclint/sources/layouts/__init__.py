@@ -25,7 +25,14 @@ from cdclint.sources.layouts import (
 )
 from cdclint.sources.layouts.changesets import Changesets, is_formatted
 from cdclint.sources.layouts.foreign import OTHER_TOOL, refuse_foreign_file, refuse_foreign_folder
-from cdclint.sources.layouts.plan import Folder, Layout, MigrationPlan, SideFiles, is_sql
+from cdclint.sources.layouts.plan import (
+    Folder,
+    Layout,
+    MigrationPlan,
+    SideFiles,
+    is_sql,
+    unscrubbed,
+)
 from cdclint.sources.layouts.programs import Program, find_program, program_in
 from cdclint.sources.layouts.sections import forward_part
 
@@ -88,7 +95,7 @@ def holds_migrations(files: Files, path: str) -> bool:
 
 
 def side_files_of(
-    files: Files, dialects: Mapping[str, str], scrub_sql: Callable[[str, str], str]
+    files: Files, dialects: Mapping[str, str], scrub_sql: Callable[[str, str], str] = unscrubbed
 ) -> dict[str, str]:
     """By path, the runners' configuration for these inputs, cut down to the parts that they use."""
     side_files = SideFiles(scrub_sql=scrub_sql)

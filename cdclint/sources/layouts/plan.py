@@ -22,13 +22,17 @@ SQL = r"\.(?i:sql|ddl|pgsql|psql|mysql)"
 _SQL_FILE = re.compile(rf"{SQL}\Z")
 
 
+def unscrubbed(sql: str, _dialect: str) -> str:
+    return sql
+
+
 @dataclass(frozen=True, slots=True)
 class SideFiles:
     """What was used of the runner's own files, by path. The rest may be passwords."""
 
     texts: dict[str, Callable[[], str]] = field(default_factory=dict)
     options: dict[str, dict[str, str]] = field(default_factory=dict)
-    scrub_sql: Callable[[str, str], str] = lambda sql, _dialect: sql
+    scrub_sql: Callable[[str, str], str] = unscrubbed
     """Takes the passwords out of the SQL in such a file."""
 
 

@@ -33,7 +33,8 @@ _ORMS = {
         r"\bIlluminate\\Database\\|\bSchema::\w+\(",
     ),
 }
-_DATABASES = (None, "postgres", "mysql")
+_DRIVERS = {None: "pgsql", "postgres": "pgsql", "mysql": "mysql"}
+"""The databases that these tools are read for, under Laravel's names."""
 # Packages that are installed in a project's folder have migrations of their own.
 _FOREIGN = re.compile(r"(^|/)(site-packages|vendor)/")
 
@@ -45,7 +46,7 @@ class Program:
     tool: str
     migrations: tuple[SourceFile, ...]
     modules: Mapping[tuple[str, ...], SourceFile] = field(default_factory=dict)
-    """The folder's own Python modules that the migrations import."""
+    """The folder's own Python modules that the migrations import, or Laravel's dump."""
     settings: Mapping[str, str] = field(default_factory=dict)
     """Django's settings, its apps' labels by folder, and Laravel's version."""
     changesets: tuple[Element, ...] = ()
@@ -57,18 +58,18 @@ class Program:
 
 
 def find_program(folder: Folder) -> Program | None:
-    for tool in _ORMS if folder.dialect in _DATABASES else ():
+    for tool in _ORMS if folder.dialect in _DRIVERS else ():
         if found := tuple(_migrations(folder, *_ORMS[tool])):
             if tool == "Rails":  # The other schema files are those of other databases.
                 found = (min(found, key=lambda file: len(file.path)),)
-            modules = dict(_modules(folder, found))
+            modules = dict((_dump if tool == "Laravel" else _modules)(folder, found))
             return Program(tool, found, modules, _settings(folder, tool, found))
     return None
 
 
 def program_in(file: SourceFile, dialect: str | None) -> Program | None:
     for tool, (ending, _, mark) in _ORMS.items():
-        if dialect in _DATABASES and file.path.endswith(ending) and re.search(mark, file.text):
+        if dialect in _DRIVERS and file.path.endswith(ending) and re.search(mark, file.text):
             return Program(tool, (file,))
     return None
 
@@ -106,6 +107,16 @@ def _modules(
                     is_same = all(a == b for a, b in zip(parts[::-1], each[::-1], strict=False))
                     if is_same and not _SETTINGS_FILE.search(name):
                         yield each, folder.read(name)
+
+
+def _dump(
+    folder: Folder, migrations: tuple[SourceFile, ...]
+) -> Iterator[tuple[tuple[str, ...], SourceFile]]:
+    """What `artisan schema:dump` wrote, which a new database loads first."""
+    name = f"{_DRIVERS[folder.dialect]}-schema.sql"
+    path = posixpath.normpath(posixpath.join(migrations[0].path, "../../schema", name))
+    if folder.files.is_file(path):
+        yield ("schema",), folder.files.read(path)
 
 
 def _settings(folder: Folder, tool: str, migrations: tuple[SourceFile, ...]) -> dict[str, str]:

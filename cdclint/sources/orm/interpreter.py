@@ -72,6 +72,7 @@ class Interpreter:
         self.program = program
         self._modules: dict[str, dict[str, Any]] = {}
         self._steps = 0
+        self._entered: list[ast.AST] = []
 
     def invoked(self, call: Symbol) -> object:
         return call
@@ -94,6 +95,7 @@ class Interpreter:
     def reading(self, file: SourceFile) -> Iterator[None]:
         """Gives one migration its allowance of steps."""
         self._steps = SPARE_STEPS + len(file.text)
+        self._entered.clear()
         self.editor.start(Location(file.path, 1))
         try:
             yield
@@ -110,7 +112,14 @@ class Interpreter:
 
     def call(self, function: object, /, *arguments: Any, **options: Any) -> Any:
         if isinstance(function, Closure):
-            return self._enter(function, [*function.receiver, *arguments], options)
+            if (
+                function.node in self._entered and self.editor.database.unknown
+            ):  # It has no known end.
+                return UNKNOWN
+            self._entered.append(function.node)
+            result = self._enter(function, [*function.receiver, *arguments], options)
+            self._entered.pop()
+            return result
         if isinstance(function, partial):
             return _or_unknown(function, *arguments, **options)
         if not isinstance(function, Symbol):

@@ -8,7 +8,7 @@ from cdclint.model.files import SourceFile
 from cdclint.sources.orm.interpreter import Closure, Interpreter
 from cdclint.sources.orm.laravel_columns import DROPPED, column_spec, declared_columns
 from cdclint.sources.orm.php import PhpTranslator
-from cdclint.sources.orm.values import Symbol, names, text
+from cdclint.sources.orm.values import Symbol, is_settled, names, text
 from cdclint.sources.state.tables import Name
 from cdclint.sources.state.values import UNKNOWN
 
@@ -19,14 +19,21 @@ _HARMLESS = re.compile(
     r"(drop|rename|raw|spatial|vector)*(index|foreign|fulltext)|engine|innodb|charset|collation"
     r"|comment|temporary|create|get\w+"
 )
-_SAME_DATABASE = (None, "pgsql", "mysql", "mariadb")
 
 
 class LaravelReader(Interpreter):
     def migrate(self) -> None:
         self._commands: list[Symbol] = []
         self._version = int(self.program.settings.get("version") or self._evident_version())
+        self._configured: set[str] = set()
+        """The defaults of settings, which may name tables."""
+        dump = self.program.modules.get(("schema",))
+        if dump:
+            self.editor.replay.run_file(dump)
+        dumped = set(re.findall(r"\w+", dump.text if dump else ""))
         for file in self.program.migrations:
+            if file.path.removesuffix(".php").rpartition("/")[2] in dumped:
+                continue
             with self.reading(file):
                 migration = self.call(self.module(file).get("Migration"))
                 self._on_connection(getattr(migration, "members", {}).get("connection"), migration)
@@ -42,7 +49,7 @@ class LaravelReader(Interpreter):
         return _RESTATES_SINCE - 1 if is_old else 0
 
     def _on_connection(self, connection: object, migration: object) -> None:
-        with self.editor.undecided(connection not in _SAME_DATABASE):
+        with self.editor.undecided(not _is_default(connection)):
             self.call(self.attribute(migration, "up"))
 
     def parse(self, file: SourceFile) -> list[Any]:
@@ -61,10 +68,18 @@ class LaravelReader(Interpreter):
                 first.arguments[0] if isinstance(first, Symbol) and first.arguments else first
             )
             self.editor.execute(sql, getattr(sql, "start", None))
-        elif name == "gettableprefix":
-            return ""
+        elif name in ("gettableprefix", "wraptable", "wrap"):
+            return self.editor.quoted(*_name(first)) if first else ""
+        elif name in ("config", "env") and isinstance(
+            usual := call.given("key usual").get("usual"), str
+        ):
+            self._configured.add(usual)
+            return usual
         elif _SCHEMA.intersection(map(str.lower, call.path[:-1])):
-            return self._schema(name, _name(first), call)
+            connection = owner.given("name").get("name") if owner else None
+            is_unsure = text(first) in self._configured or not _is_default(connection)
+            with self.editor.undecided(is_unsure):
+                return self._schema(name, _name(first), call)
         else:
             self._enter_closures(call, is_sure=name == "transaction")
         return call
@@ -193,6 +208,11 @@ class LaravelReader(Interpreter):
                     editor.drop_column(table, name)
             case _ if not _HARMLESS.fullmatch(method):
                 editor.lose(f"{command.name} is not one of Laravel's own commands", [table])
+
+
+def _is_default(connection: object) -> bool:
+    """A connection that is spelt out, and not after its driver, may be to another database."""
+    return not is_settled(connection) or connection in (None, "pgsql", "mysql", "mariadb")
 
 
 def _name(written: object) -> Name:

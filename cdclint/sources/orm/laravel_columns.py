@@ -25,7 +25,7 @@ _TYPES = {
     "float": ("double precision", "bits"),
     "double": ("double precision", ""),
     "decimal": ("decimal", "total places"),
-    "boolean": ("boolean", ""),
+    "boolean": ("boolean|tinyint(1)", ""),
     "enum": ("varchar(255)|enum", "allowed"),
     "set": ("set", "allowed"),
     "json": ("json", ""),

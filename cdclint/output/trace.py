@@ -46,7 +46,9 @@ def _hop(hop: Hop, lead: str, below: str, rests: Sequence[Way], paint: Paint) ->
     if hop.note:
         yield margin + (paint("LOST: ", Style.RED) if hop.lost else "") + one_line(hop.note)
     if hop.fix:
-        yield f"{margin}{paint('fix:', Style.GREEN)} {one_line(hop.fix)}"
+        first, *steps = map(one_line, hop.fix.split("\n  "))
+        yield f"{margin}{paint('fix:', Style.GREEN)} {first}"
+        yield from (f"{margin}  {step}" for step in steps)
 
 
 def _wire_type(schema: Schema) -> str:

@@ -45,5 +45,6 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             f" {added.loss.cause}.\nValues written to it from now on reach no sink."
         )
         accept = f"mark the line with -- cdclint:ignore {RULE.name}: <reason>"
-        fix = ", or ".join(filter(None, [added.loss.cause.fix, accept]))
+        between = "\nor " if "\n" in added.loss.cause.fix else ", or "
+        fix = between.join(filter(None, [added.loss.cause.fix, accept]))
         yield RULE.finding(column.location, message, fix, table=table, column=column.name)

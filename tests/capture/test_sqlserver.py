@@ -4,8 +4,10 @@ import re
 
 import pytest
 
+from cdclint.cli.main import main
 from cdclint.model.message import Event
 from tests.capture.inline import SQL_SERVER, captured, row_of, stream_of
+from tests.support.corpus import CASES
 
 TABLE = "CREATE TABLE orders (id int PRIMARY KEY, ssn int)\n"
 ENABLE = "EXEC sys.sp_cdc_enable_table @source_schema = 'dbo', @source_name = 'Orders'"
@@ -109,3 +111,9 @@ def test_a_table_of_another_database_is_not_captured():
 def test_the_snapshots_list_needs_the_database(entry, taken):
     capture = capture_of(TABLE, options={"snapshot.include.collection.list": entry})
     assert (Event.SNAPSHOT in stream_of(capture).records) == taken
+
+
+def test_trace_gives_each_step_of_the_fix_a_line(monkeypatch, capsys):
+    monkeypatch.chdir(next(case for case in CASES if "after-the-capture-instance" in case.name))
+    main(["trace", "dbo.Orders.Coupon"])
+    assert re.findall(r"(?m)^│ +(\d)\. ", capsys.readouterr().out) == ["1", "2", "3", "4"]

@@ -23,7 +23,7 @@ def report_readiness(options: SourceOptions, catalog: Catalog, selection: Select
         )
         fix = "run EXEC sys.sp_cdc_enable_db, and then sys.sp_cdc_enable_table for each table"
         options.report(FaultKind.SOURCE_NOT_READY, cdc.disabled_at, message, fix)
-    elif any(
+    elif catalog.presumed is None and any(
         not (t.capture_instances or _lacks_instance(catalog, t))
         for t in selection.captured.values()
     ):

@@ -128,8 +128,8 @@ def test_an_empty_dump_is_refused():
 
 
 def test_an_unknown_dialect_is_refused():
-    with pytest.raises(InputError, match=r"a\.sql: oracle is not a source dialect; use postgres"):
-        replay("", "oracle")
+    with pytest.raises(InputError, match=r"a\.sql: db2 is not a source dialect; use postgres"):
+        replay("", "db2")
 
 
 @pytest.mark.parametrize("gap", ["  ", "\n", " /* c */ "])

@@ -250,7 +250,7 @@ def test_rows_are_compared_only_in_their_own_job(deployed, instance, calls):
     assert (result.success, rows["revenue"].passed, rows["ages"].passed) == (True, False, True)
     assert rows["ages"].metadata["rows_missing"].value == 0
     assert "holds back" not in rows["revenue"].description
-    assert re.search(r"\n  INSERT INTO .*execute-snapshot.*;\n", rows["revenue"].description)
+    assert re.search(r"\n``` INSERT INTO .*execute-snapshot.*; ```\n", rows["revenue"].description)
     assert materialize(defs, instance).success
     assert (deployed.shop.ran(), calls) == (EVERY_ASSET, ["reconcile", "live"])
 

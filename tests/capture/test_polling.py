@@ -69,6 +69,15 @@ def test_what_cannot_be_followed_is_one_note(options):
     assert "secret" not in note.reason
 
 
+def test_an_expression_has_no_type_and_a_column_keeps_its_own():
+    query = (
+        "SELECT o.id nr, code + 1 AS next, lower(ref) ref, b.* FROM orders AS o, public.buyers b"
+    )
+    assert topics(polled({"query": query})) == {
+        "db-": {"nr": "int64", "next": "unknown", "ref": "unknown", "id": "int32", "name": "string"}
+    }
+
+
 def test_transforms_make_the_key():
     kinds = {"key": "ValueToKey", "id": "ExtractField$Key"}
     options = {

@@ -111,6 +111,8 @@ def _dialect(path: str, code: str) -> str | None:
 def _grouped(folder: str, files: list[Script]) -> Iterator[Script]:
     """The folder, if it holds one version of one database's SQL, and otherwise each file."""
     dialects = {each.dialect for each in files} - {None}
+    if "oracle" in dialects:  # Both have NUMBER.
+        dialects.discard("snowflake")
     numbered = all(numbered_step(each.path.removeprefix(f"{folder}/")).version for each in files)
     warehouse = not dialects.isdisjoint(WAREHOUSES)
     plain_tables = any(

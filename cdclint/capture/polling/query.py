@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
-from sqlglot import exp, parse_one
-from sqlglot.errors import SqlglotError
-
 from cdclint.capture.polling.options import PollingOptions
 from cdclint.capture.polling.types import PolledTypes
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Dropped, Field, Schema
 from cdclint.model.unknown import Unknown
+from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import dialect_named
+from cdclint.sql.statements import Statement
+from cdclint.sql.tokens import Kind, Unreadable
 
-_TAIL_CLAUSES = ("where", "group", "having", "order", "limit")
-_SQLGLOT_NAMES = {"sqlserver": "tsql"}
+_TAIL_CLAUSES = ("WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "FETCH")
+_AFTER_TABLE = ("ON", "USING", "JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "WITH")
+_NAMES = (Kind.WORD, Kind.QUOTED)
 _Members = list[Field | Dropped]
 
 
@@ -21,15 +22,15 @@ def read_query(
     options: PollingOptions, catalog: Catalog, types: PolledTypes
 ) -> tuple[Table, Schema] | Unknown:
     key = options.query_key
+    query = Statement(options.text(key) or "", options.where(key), dialect_named(catalog.dialect))
     try:
-        dialect = _SQLGLOT_NAMES.get(catalog.dialect, catalog.dialect)
-        select = parse_one(options.text(key) or "", dialect)
-        clause = next(filter(select.args.get, _TAIL_CLAUSES), None)
+        cursor = Cursor.of(query)
+        clause = next(filter(cursor.has, _TAIL_CLAUSES), None)
         if clause and {"timestamp", "incrementing"}.intersection(options.offset_kinds):
-            problem = f"{key} has a {clause.upper()} clause, and the connector appends a WHERE."
+            problem = f"{key} has a {clause} clause, and the connector appends a WHERE."
             options.refuse(key, problem, "wrap it: SELECT * FROM (...) t")
-        table, members = _Query(catalog, types).rows(select)
-    except (SqlglotError, LookupError, RecursionError):
+        table, members = _Query(catalog, types).rows(cursor)
+    except (Unreadable, RecursionError):
         return options.unknown(key, "its topic is not checked")
     # A message has one source table, so a joined table's column keeps only its type.
     fields = tuple(
@@ -50,50 +51,49 @@ def _joined(field: Field) -> Field:
 
 
 class _Query:
-    """Raises LookupError at what it cannot follow, such as a view or a UNION."""
-
     def __init__(self, catalog: Catalog, types: PolledTypes) -> None:
         self._catalog = catalog
         self._types = types
-        self._dialect = dialect_named(catalog.dialect)
 
-    def rows(self, node: exp.Expr) -> tuple[Table, _Members]:
-        if isinstance(node, exp.Subquery):
-            return self.rows(node.this)
-        if isinstance(node, exp.Table):
-            table = self._table(node)
-            return table, [self._types.field(table, column) for column in table.columns]
-        if not isinstance(node, exp.Select) or not node.args.get("from_") or node.ctes:
-            raise LookupError
-        items = [node.args["from_"].this, *(each.this for each in node.args.get("joins") or ())]
-        sources = {item.alias_or_name.lower(): self.rows(item) for item in items}
-        members: _Members = []
-        for output in node.expressions:
-            value = output.unalias()
-            owner = value.table.lower() if isinstance(value, exp.Column) else ""
-            visible = [m for name in sources if owner in ("", name) for m in sources[name][1]]
-            if output.is_star:
-                members += visible
-                continue
-            name = self._name(output.args.get("alias") or output.this)
-            read = (each for each in visible if each.name.lower() == value.name.lower())
-            found = next(read, None) if isinstance(value, exp.Column) else None
-            member = found or Field(name, UNKNOWN_TYPE)
-            members.append(replace(member, name=name))
-        return next(iter(sources.values()))[0], members
+    def rows(self, cursor: Cursor) -> tuple[Table, _Members]:
+        cursor.expect("SELECT")
+        cursor.accept("DISTINCT")
+        outputs = cursor.until(("FROM",)).split()
+        cursor.expect("FROM")
+        if cursor.has("SELECT"):
+            raise Unreadable("it joins two queries")
+        tables = cursor.until(_TAIL_CLAUSES)
+        sources: dict[str, tuple[Table, _Members]] = {}
+        while not sources or tables.accept_any("JOIN", ","):
+            name = () if tables.at("(") else tables.qualified_name()
+            rows = self._table(name) if name else self.rows(tables.group())
+            tables.accept("AS")
+            aliased = tables.token.kind in _NAMES and tables.peek() not in _AFTER_TABLE
+            sources[(tables.name() if aliased else "".join(name[-1:])).lower()] = rows
+            tables.until(("JOIN", ","))
+        visible = {alias: members for alias, (_, members) in sources.items()}
+        return next(iter(sources.values()))[0], [m for o in outputs for m in _output(o, visible)]
 
-    def _name(self, node: object) -> str:
-        if not isinstance(node, exp.Identifier):
-            raise LookupError
-        return self._dialect.fold(node.name, node.quoted)
-
-    def _table(self, node: exp.Table) -> Table:
-        found = [
-            table
-            for table in self._catalog.tables.values()
-            if table.name.lower() == node.name.lower()
-            and node.db.lower() in ("", table.schema.lower())
-        ]
+    def _table(self, name: tuple[str, ...]) -> tuple[Table, _Members]:
+        wanted = "." + ".".join(name[-2:]).lower()
+        tables = self._catalog.tables
+        found = [tables[each] for each in tables if f".{each}".lower().endswith(wanted)]
         if len(found) != 1:
-            raise LookupError
-        return found[0]
+            raise Unreadable("it reads something other than a table")
+        return found[0], [self._types.field(found[0], column) for column in found[0].columns]
+
+
+def _output(cursor: Cursor, sources: dict[str, _Members]) -> _Members:
+    last = cursor.copy()
+    last.position += cursor.size - 1
+    path = cursor.qualified_name() if cursor.token.kind in _NAMES else ()
+    *owner, column = (*path, "*") if last.at("*") or not path else path
+    visible = [
+        m for each in sources if not owner or each == owner[-1].lower() for m in sources[each]
+    ]
+    if last.at("*"):
+        return visible
+    cursor.accept("AS")
+    name, read = last.name(), (each for each in visible if each.name.lower() == column.lower())
+    found = next(read, None) if cursor.size <= 1 else None
+    return [replace(found, name=name) if found else Field(name, UNKNOWN_TYPE)]

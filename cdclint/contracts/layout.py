@@ -1,7 +1,7 @@
 """A stream's value, indexed by path, with every kind of record laid over the others."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from cdclint.model.catalog import Column
@@ -111,7 +111,9 @@ def _overlay(slot: Slot, value: Field, event: Event, present: bool) -> None:
     if present:
         slot.variants[event] = value
     for member in value.schema.fields:
-        _overlay(_place(slot, member.name), member, event, present)
+        # A part of a column, such as a decimal's `scale`, comes from that column.
+        part = replace(member, origin=value.origin) if value.origin else member
+        _overlay(_place(slot, member.name), part, event, present)
     for dropped in value.schema.dropped:
         lost = _place(slot, dropped.name)
         if lost.field is None and lost.dropped is None:

@@ -150,6 +150,8 @@ def _old_values_read_on_update(contract: Contract) -> list[ResolvedField]:
     if not contract.lineages:
         return [resolved for resolved in contract.resolved_fields if _lacks_old_value(resolved)]
     taken = [lineage for lineage in contract.lineages if Event.UPDATE in lineage.events]
+    if contract.mapping.behaviour.rejects_extra_fields:  # The table has no choice but to keep it.
+        taken = [lineage for lineage in taken if lineage.destination.table != contract.sink]
     # Where a test that cannot be followed picks `before` or `after`, trust it to pick well.
     branching = {_column(a) for a in contract.lineages if a.destination.tested}
     either = {_column(a) for a in taken if a.carries_value and _is_new_value(a.resolved)}

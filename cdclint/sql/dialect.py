@@ -37,6 +37,8 @@ class Dialect:
     """The characters besides letters and digits that a bare name may hold, such as `@` and `#`."""
     triple_quotes: bool = False
     backslash_escapes: bool = True
+    escapes_in_names: bool = False
+    """A backslash escapes the next character of a quoted name too."""
     line_comment: str = "--"
     block_comment: str = r"/\*"
     nested_comments: bool = False

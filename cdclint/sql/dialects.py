@@ -105,6 +105,7 @@ CLICKHOUSE = Dialect(
     "clickhouse",
     strings=(_escaped("'"),),
     quoted_names=(_escaped('"'), _escaped("`")),
+    escapes_in_names=True,
     line_comment=r"--|//|#[ !]",
     nested_comments=True,
     dollar_quote=_TAGGED,

@@ -1,8 +1,10 @@
-"""Quotes identifiers as Postgres does."""
+"""Quotes identifiers and strings."""
 
 import re
 
 from cdclint.model.catalog import Table
+from cdclint.sql.dialect import Dialect
+from cdclint.sql.keywords import NEEDS_QUOTES
 
 UNKNOWN_TEXT = "\ufdd0"
 """Stands in a name for a part that is known only at run time. No SQL holds this character."""
@@ -17,3 +19,18 @@ def quoted(name: str) -> str:
 def quoted_table(table: Table) -> str:
     # After a dot, even a reserved word needs no quotes.
     return f"{quoted(table.schema)}.{quoted(table.name)}"
+
+
+def identifier(name: str, dialect: Dialect) -> str:
+    """The name in a warehouse's DDL, with quotes unless it means the same without."""
+    is_plain = re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) and name.lower() not in NEEDS_QUOTES
+    if is_plain and dialect.fold(name, quoted=False) == name:
+        return name
+    if dialect.quotes_names_with("`"):
+        return backslashed(name, "`")
+    return '"' + name.replace('"', '""') + '"'
+
+
+def backslashed(text: str, quote: str = "'") -> str:
+    """A string or a name as ClickHouse and BigQuery quote it."""
+    return quote + text.replace("\\", "\\\\").replace(quote, f"\\{quote}") + quote

@@ -57,6 +57,8 @@ def unquote(token: Token, dialect: Dialect) -> str:
     quote = text[-1]
     width = 3 if dialect.triple_quotes and len(text) >= 6 and text.startswith(quote * 3) else 1
     inside = text[width:-width]
+    if token.kind is Kind.QUOTED and dialect.escapes_in_names:
+        return re.sub(rf"\\(.)|{quote}({quote})", r"\1\2", inside, flags=re.DOTALL)
     if token.kind is Kind.QUOTED or not backslashes:
         return inside.replace(quote * 2, quote)
 

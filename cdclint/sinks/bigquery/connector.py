@@ -18,7 +18,7 @@ from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
 from cdclint.sinks.upserts import deletes_off, upserting
 from cdclint.warehouses.lineage import Lineage
 
-_DATA_FIELD = "kafkaDataFieldName"
+DATA_FIELD = "kafkaDataFieldName"
 
 
 def sanitised(name: str) -> str:
@@ -35,7 +35,7 @@ class BigQuerySink(SinkConnector):
         self.creates_tables = self._settings.creates
         self.routing_options = (keys.table_map, keys.sanitize_topics)
         self.behaviour_options = (
-            *(keys.sanitize_fields, keys.evolve, KEY_FIELD, _DATA_FIELD, "ignoreUnknownFields"),
+            *(keys.sanitize_fields, keys.evolve, KEY_FIELD, DATA_FIELD, "ignoreUnknownFields"),
             *("upsertEnabled", "deleteEnabled", "useStorageWriteApi", "ingestion.mode"),
         )
 
@@ -114,7 +114,7 @@ class BigQuerySink(SinkConnector):
 
     def _row(self, stream: Stream) -> Stream:
         connector = self.connector
-        names = filter(None, map(connector.text, (KEY_FIELD, _DATA_FIELD)))
+        names = filter(None, map(connector.text, (KEY_FIELD, DATA_FIELD)))
         added = [Field(name, UNKNOWN_TYPE) for name in names]
         sanitises = connector.flag(self._keys.sanitize_fields)
         if connector.managed and self._settings.upserts:

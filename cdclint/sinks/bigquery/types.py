@@ -1,10 +1,12 @@
 """What BigQuery's two write APIs make of the values that the connector sends."""
 
+from collections.abc import Iterable
+
 from cdclint.model.config import Connector
-from cdclint.model.message import Stream
+from cdclint.model.message import ConnectType, Field, Stream
 from cdclint.model.warehouse import SinkType
-from cdclint.sinks.types import functions
 from cdclint.sinks.types.checker import TypeChecker
+from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import NESTED, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import (
     EVERYWHERE,
@@ -15,13 +17,31 @@ from cdclint.sinks.types.mismatches import (
     refusal,
 )
 from cdclint.sinks.types.ranges import NumberTypes
-from cdclint.sinks.types.wire import EPOCHS, TIMES, Wire, WireValue
+from cdclint.sinks.types.wire import ENCODED_DECIMALS, EPOCHS, ISO, OBJECTS, TIMES, Wire, WireValue
+from cdclint.sql.dialects import BIGQUERY
+from cdclint.sql.quoting import identifier
 
-_SCHEMAS = (
-    "send the records with their schemas (value.converter.schemas.enable=true, or Avro),"
-    " or make the column INT64 and convert it in a view"
-)
-_IN_A_VIEW = "make the column INT64 and convert it in a view"
+_CONVERSIONS = {
+    Wire.DAYS: ("DATE_FROM_UNIX_DATE({0})", "DATE"),
+    Wire.SECONDS: ("TIMESTAMP_SECONDS({0})", "TIMESTAMP"),
+    Wire.MILLIS: ("TIMESTAMP_MILLIS({0})", "TIMESTAMP"),
+    Wire.MICROS: ("TIMESTAMP_MICROS({0})", "TIMESTAMP"),
+    Wire.NANOS: ("TIMESTAMP_MICROS(DIV({0}, 1000))", "TIMESTAMP"),
+    Wire.TIME_MILLIS: ("TIME(TIMESTAMP_MILLIS({0}))", "TIME"),
+    Wire.TIME_MICROS: ("TIME(TIMESTAMP_MICROS({0}))", "TIME"),
+    Wire.TIME_NANOS: ("TIME(TIMESTAMP_MICROS(DIV({0}, 1000)))", "TIME"),
+}
+_COLUMNS = {
+    **{wire: ColumnChoice("INT64", *how) for wire, how in _CONVERSIONS.items()},
+    Wire.INTEGER: ColumnChoice("INT64"),
+    Wire.FLOAT: ColumnChoice("FLOAT64"),
+    Wire.BOOLEAN: ColumnChoice("BOOL"),
+    Wire.BYTES: ColumnChoice("BYTES"),
+    Wire.ISO_TIMESTAMP: ColumnChoice("TIMESTAMP"),
+    Wire.ISO_DATE: ColumnChoice("STRING", "CAST(LEFT({0}, 10) AS DATE)", "DATE"),
+    Wire.JSON_TEXT: ColumnChoice("STRING", "SAFE.PARSE_JSON({0})", "JSON"),
+}
+_AS_FORMATTED = dict(zip(ISO, ("TIMESTAMP", "DATE", "TIME"), strict=True))
 _DECIMALS = "decimalHandlingMode"
 _DIGITS_OF_A_DOUBLE = 15
 _FORMATTED = {
@@ -37,30 +57,26 @@ _BOTH: MismatchTable = {
         [Wire.ARRAY, Wire.OBJECT], [TypeFamily.TEXT], refusal("make the column a STRUCT or ARRAY")
     ),
     **mismatches([Wire.JSON_TEXT], NESTED, refusal("make the column JSON")),
-    **mismatches([*EPOCHS, *TIMES], [TypeFamily.DATE, TypeFamily.TIME], refusal(_SCHEMAS)),
+    **mismatches([*EPOCHS, *TIMES], [TypeFamily.DATE, TypeFamily.TIME], refusal()),
     (Wire.VARIABLE_DECIMAL, TypeFamily.TEXT): EVERYWHERE[Wire.VARIABLE_DECIMAL, TypeFamily.DECIMAL],
     (Wire.ISO_TIMESTAMP, TypeFamily.DATE): refusal(),
-    (Wire.TIME_NANOS, TypeFamily.TIME): refusal(_IN_A_VIEW),
-    (Wire.NANOS, TypeFamily.TIMESTAMP): TypeMismatch(
-        "finds it out of range", _IN_A_VIEW, loud=True
-    ),
-    (Wire.DAYS, TypeFamily.TIMESTAMP): TypeMismatch(
-        "makes it a moment of 1970, with no error", _SCHEMAS
-    ),
+    (Wire.TIME_NANOS, TypeFamily.TIME): refusal(),
+    (Wire.NANOS, TypeFamily.TIMESTAMP): TypeMismatch("finds it out of range", loud=True),
+    (Wire.DAYS, TypeFamily.TIMESTAMP): TypeMismatch("makes it a moment of 1970, with no error"),
 }
 _INSERT_ALL: MismatchTable = {
     **_BOTH,
     **mismatches(
         [Wire.MILLIS, Wire.MICROS],
         [TypeFamily.TIMESTAMP],
-        TypeMismatch("takes a number for seconds, and finds it out of range", _SCHEMAS, loud=True),
+        TypeMismatch("takes a number for seconds, and finds it out of range", loud=True),
     ),
-    (Wire.DAYS, TypeFamily.DATE): refusal(_SCHEMAS),
+    (Wire.DAYS, TypeFamily.DATE): refusal(),
 }
 _STORAGE_WRITE: MismatchTable = {
     **_BOTH,
     (Wire.MILLIS, TypeFamily.TIMESTAMP): TypeMismatch(
-        "takes a number for microseconds, and makes it a day of 1970 with no error", _SCHEMAS
+        "takes a number for microseconds, and makes it a day of 1970 with no error"
     ),
 }
 
@@ -99,10 +115,28 @@ class BigQueryTypes(TypeChecker):
 
     def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
         if column.name == "datetime" and value.wire in EPOCHS:
-            return refusal(_SCHEMAS)
+            return refusal()
         return self._table.get((value.wire, family_of(column)))
 
-    def conversion_of(self, wire: Wire) -> str:
-        names = (name for name, unit in functions.UNITS.items() if unit is wire)
-        function = None if wire is Wire.NANOS else next(names, None)
-        return f"with {function.upper()}" if function else super().conversion_of(wire)
+    def choice(self, value: WireValue) -> ColumnChoice:
+        schema = value.field.schema
+        if value.is_decimal and value.wire not in ENCODED_DECIMALS:
+            precision, scale = value.decimal_digits(38) or (76, 38)
+            return ColumnChoice(
+                "NUMERIC" if scale <= 9 and precision - scale <= 29 else "BIGNUMERIC"
+            )
+        if value.element is not None:
+            return ColumnChoice(f"ARRAY<{self.choice(self.sent(value.element.field)).read_as}>")
+        if schema.kind is ConnectType.MAP and self.stream.has_schema:
+            entry = self._struct(map(Field, ("key", "value"), schema.elements))
+            return ColumnChoice(f"ARRAY<{entry}>")
+        if schema.fields and value.wire in OBJECTS:
+            return ColumnChoice(self._struct(schema.fields))
+        # The connector's own text for a date or a time has no Z, unlike that of `isostring`.
+        if value.wire in ISO and schema.kind.is_number:
+            return ColumnChoice(_AS_FORMATTED[value.wire])
+        return _COLUMNS.get(value.wire, ColumnChoice("STRING"))
+
+    def _struct(self, members: Iterable[Field]) -> str:
+        types = ((each.name, self.choice(self.sent(each)).read_as) for each in members)
+        return f"STRUCT<{', '.join(f'{identifier(name, BIGQUERY)} {sql}' for name, sql in types)}>"

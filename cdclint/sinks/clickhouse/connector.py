@@ -12,7 +12,7 @@ from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.clickhouse.settings import is_on, name_match
 from cdclint.sinks.clickhouse.types.checker import ClickHouseTypeChecker
-from cdclint.sinks.clickhouse.types.fixes import Stage
+from cdclint.sinks.clickhouse.types.choice import Stage
 from cdclint.sinks.clickhouse.types.json_input import JsonInput
 from cdclint.sinks.clickhouse.types.row_binary import BIG_INTEGER, RowBinary
 from cdclint.sinks.protocol import MapEntry, SinkConnector, Target

@@ -7,29 +7,7 @@ from cdclint.model.config import Connector
 from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.jdbc.settings import JdbcOptionNames
-
-_RESERVED_IN_BOTH = (
-    "all and as asc both case check collate column constraint create cross current_date"
-    " current_time current_timestamp current_user default desc distinct else false fetch for"
-    " foreign from grant group having in inner into is join leading left like limit natural not"
-    " null on or order outer primary references right select table then to trailing true union"
-    " unique using when where window with"
-)
-RESERVED = {
-    "postgres": frozenset(
-        f"{_RESERVED_IN_BOTH} any array authorization binary cast collation current_role"
-        " current_schema do end except freeze full offset only overlaps placing returning"
-        " session_user similar some user verbose".split()
-    ),
-    "mysql": frozenset(
-        f"{_RESERVED_IN_BOTH} add before call change condition database delete describe empty exit"
-        " force function generated groups ignore index insert interval key keys lag lead lines"
-        " load lock long match option out partition precision range rank read release repeat"
-        " replace return row rows schema separator set show signal sql ssl system trigger update"
-        " usage values virtual write".split()
-    ),
-}
-"""The reserved words that a column is at all likely to be called."""
+from cdclint.sql.keywords import RESERVED
 
 
 def misspelt(

@@ -10,6 +10,7 @@ from cdclint.model.warehouse import SinkType
 from cdclint.sinks import options
 from cdclint.sinks.types import functions
 from cdclint.sinks.types.checker import TypeChecker
+from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import NUMBERS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import DECIMALS_AS_STRINGS, TypeMismatch, refusal
 from cdclint.sinks.types.ranges import MYSQL_BITS, NumberTypes
@@ -25,6 +26,7 @@ _INTERVALS = f"set interval.handling.mode=string on the source connector, with {
 _ISO_TYPES = tuple(f"io.debezium.time.Iso{name}" for name in ("Date", "Time", "Timestamp"))
 _CAST_TYPES = ("io.debezium.data.Bits", "io.debezium.time.MicroDuration")
 """Debezium's sink binds these in ways of their own."""
+_NOT_IN_ARRAYS = (Wire.BYTES, Wire.DECIMAL, Wire.VARIABLE_DECIMAL)
 _NO_CAST = TypeMismatch(
     "takes no parameter that is bound as a string", f"add {_UNTYPED_STRINGS} to {URL}", loud=True
 )
@@ -76,6 +78,34 @@ _SPELLS = {
     Wire.ISO_TIMESTAMP: _POSTGRES_TAKES[_Parameter.DATE],
 }
 """The families that can parse each kind of string."""
+_BY_PARAMETER = {
+    _Parameter.BOOLEAN: "boolean",
+    _Parameter.BYTES: "bytea",
+    _Parameter.DATE: "date",
+    _Parameter.TIME: "time",
+    _Parameter.TIMESTAMP: "timestamp",
+}
+_BY_CONNECT_TYPE = {
+    **dict.fromkeys((ConnectType.INT8, ConnectType.INT16), "smallint"),
+    ConnectType.INT32: "integer",
+    ConnectType.INT64: "bigint",
+    ConnectType.FLOAT32: "real",
+    ConnectType.FLOAT64: "double precision",
+}
+_BY_LOGICAL_TYPE = {
+    "ZonedTimestamp": "timestamptz",
+    "ZonedTime": "timetz",
+    "MicroDuration": "interval",
+    "Bits": "varbit",
+    "Xml": "xml",
+    "Point": "point",
+    "Geometry": "geometry",
+    "Geography": "geography",
+    "DoubleVector": "vector",
+    "FloatVector": "halfvec",
+    "SparseVector": "sparsevec",
+}
+"""The Postgres types that only Debezium's sink writes."""
 
 
 class JdbcTypes(TypeChecker):
@@ -107,6 +137,36 @@ class JdbcTypes(TypeChecker):
         if family in NUMBERS and value.wire in _PARAMETERS:
             return TypeMismatch("refuses the date or time made of it", loud=True)
         return refusal()
+
+    def choice(self, value: WireValue) -> ColumnChoice | None:
+        if self.is_mysql:
+            return None
+        name = self.postgres_type(value)
+        is_count = value.wire in COUNTS and not self.decodes(value)
+        remark = str(value.wire) if is_count else ""
+        if name in ("point", "geometry", "geography"):
+            remark = "the sink writes it with PostGIS"
+        if name == "text" and (value.is_decimal or value.wire in ISO):
+            remark = f"{value.wire}; a column of its own type needs {_UNTYPED_STRINGS}"
+        return ColumnChoice(name, remark=remark)
+
+    def postgres_type(self, value: WireValue) -> str:
+        if value.element is not None:
+            is_text = value.element.wire in (Wire.DECIMAL_TEXT, *ISO)  # No cast reaches into one.
+            return "text[]" if is_text else f"{self.postgres_type(value.element)}[]"
+        if value.is_decimal and not (
+            value.wire in (Wire.TEXT, Wire.DECIMAL_TEXT) and self._no_cast
+        ):
+            digits = value.decimal_digits(1000)
+            return "numeric({}, {})".format(*digits) if digits else "numeric"
+        if value.wire in (Wire.UUID, Wire.JSON_TEXT):
+            return "uuid" if value.wire is Wire.UUID else "jsonb"
+        if value.wire in ISO and not self._no_cast:
+            return dict(zip(ISO, ("timestamptz", "date", "timetz"), strict=True))[value.wire]
+        parameter = self.parameter(value)
+        if parameter in _BY_PARAMETER:
+            return _BY_PARAMETER[parameter]
+        return _BY_CONNECT_TYPE.get(value.field.schema.kind, "text")
 
     def takes(self, family: TypeFamily, parameter: _Parameter, value: WireValue) -> bool:
         return family in (_MYSQL_TAKES if self.is_mysql else _POSTGRES_TAKES)[parameter]
@@ -152,7 +212,19 @@ class DebeziumJdbcTypes(JdbcTypes):
         is_cast = value.wire in (Wire.UUID, Wire.JSON_TEXT) and not self.is_mysql
         if is_cast and family_of(column) is TypeFamily.BYTES:
             return refusal()
+        element = None if self.is_mysql else value.element
+        if element and (element.wire in _NOT_IN_ARRAYS or self._is_own_time(element)):
+            fix = f"{DECIMALS_AS_STRINGS}, and declare it text[]"
+            effect = "cannot be written, as the sink binds no such array"
+            return TypeMismatch(effect, fix if value.is_exact else "leave the column out", True)
         return super().stores(value, column)
+
+    def _is_own_time(self, value: WireValue) -> bool:
+        return value.wire in _PARAMETERS and self.decodes(value) and not value.is_connect_type
+
+    def postgres_type(self, value: WireValue) -> str:
+        logical = (value.field.schema.logical or "").rpartition(".")[2]
+        return _BY_LOGICAL_TYPE.get(logical) or super().postgres_type(value)
 
     def parameter(self, value: WireValue) -> _Parameter | None:
         if value.field.schema.logical in _CAST_TYPES:

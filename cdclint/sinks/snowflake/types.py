@@ -5,6 +5,7 @@ from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.snowflake.settings import SnowflakeOptions
 from cdclint.sinks.types import functions
 from cdclint.sinks.types.checker import TypeChecker
+from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import TypeFamily, family_of
 from cdclint.sinks.types.mismatches import (
     EVERYWHERE,
@@ -14,13 +15,39 @@ from cdclint.sinks.types.mismatches import (
     refusal,
 )
 from cdclint.sinks.types.ranges import NumberTypes
-from cdclint.sinks.types.wire import DIGITS, EPOCHS, TIMES, Wire, WireValue
-
-_DAYS_FIX = (
-    "make the column a NUMBER and convert it in a view with DATEADD(day, value, '1970-01-01'::date)"
-    ", or set time.precision.mode=connect on the source connector and send schemas"
+from cdclint.sinks.types.wire import (
+    DIGITS,
+    ENCODED_DECIMALS,
+    EPOCHS,
+    OBJECTS,
+    TIMES,
+    Wire,
+    WireValue,
 )
-_TIME_FIX = "make the column a NUMBER and convert it in a view with TIME_FROM_PARTS"
+
+_COLUMNS = {
+    Wire.INTEGER: ColumnChoice("NUMBER"),
+    Wire.FLOAT: ColumnChoice("FLOAT"),
+    Wire.BOOLEAN: ColumnChoice("BOOLEAN"),
+    Wire.DAYS: ColumnChoice("NUMBER", "DATEADD(day, {0}, '1970-01-01'::date)", "DATE"),
+    **{
+        wire: ColumnChoice("NUMBER", f"TO_TIMESTAMP_NTZ({{0}}, {DIGITS[wire]})", "TIMESTAMP_NTZ")
+        for wire in (Wire.SECONDS, *EPOCHS)
+    },
+    **{
+        wire: ColumnChoice("NUMBER", f"TIME_FROM_PARTS(0, 0, 0, {{0}} * {nanos})", "TIME")
+        for wire, nanos in zip(TIMES, (10**6, 10**3, 1), strict=True)
+    },
+    Wire.ISO_TIMESTAMP: ColumnChoice("TIMESTAMP_TZ"),
+    Wire.ISO_DATE: ColumnChoice("VARCHAR", "TO_DATE(LEFT({0}, 10))", "DATE"),
+    Wire.JSON_TEXT: ColumnChoice("VARCHAR", "TRY_PARSE_JSON({0})", "VARIANT"),
+    Wire.ARRAY: ColumnChoice("ARRAY"),
+    **dict.fromkeys((*OBJECTS, Wire.UNKNOWN), ColumnChoice("VARIANT")),
+}
+_DAYS_FIX = (
+    f"{_COLUMNS[Wire.DAYS].fix()}; or set time.precision.mode=connect on the source"
+    " connector and send schemas"
+)
 _DATES = [TypeFamily.DATE, TypeFamily.TIMESTAMP]
 
 # Version 3 sends every number as digits, whose unit Snowflake guesses from their size.
@@ -34,7 +61,7 @@ _V3: MismatchTable = {
     **mismatches(
         TIMES,
         [TypeFamily.TIME],
-        TypeMismatch("takes it for a larger unit, with no error", _TIME_FIX),
+        TypeMismatch("takes it for a larger unit, with no error"),
     ),
 }
 _V4_CLIENT: MismatchTable = {**_V3, (Wire.DAYS, TypeFamily.DATE): refusal(_DAYS_FIX)}
@@ -48,6 +75,7 @@ _SCALES = {str(DIGITS[wire]): wire for wire in (Wire.SECONDS, *EPOCHS)}
 
 class SnowflakeTypes(TypeChecker):
     numbers = NumberTypes(dict.fromkeys(("float", "double"), 64))
+    as_number = "value::number"
 
     def __init__(self, stream: Stream, settings: SnowflakeOptions) -> None:
         super().__init__(stream)
@@ -76,11 +104,7 @@ class SnowflakeTypes(TypeChecker):
             return "takes it for a larger unit"
         return None
 
-    def conversion_of(self, wire: Wire) -> str:
-        if wire is Wire.DAYS:
-            return "with DATEADD(day, value::int, '1970-01-01'::date)"
-        if wire in EPOCHS:
-            return f"with TO_TIMESTAMP_NTZ(value::number, {DIGITS[wire]})"
-        if wire in TIMES:
-            return f"with TIME_FROM_PARTS(0, 0, 0, value::number * {10 ** (9 - DIGITS[wire])})"
-        return super().conversion_of(wire)
+    def choice(self, value: WireValue) -> ColumnChoice:
+        if value.is_decimal and value.wire not in ENCODED_DECIMALS:
+            return ColumnChoice("NUMBER({}, {})".format(*value.decimal_digits(38) or (38, 12)))
+        return _COLUMNS.get(value.wire, ColumnChoice("VARCHAR"))

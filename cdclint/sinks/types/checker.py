@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from cdclint.model.location import Location
 from cdclint.model.mapping import Read, TypeFault
 from cdclint.model.message import Field, Stream
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.types import functions
+from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import NESTED, NUMBERS, SCALARS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.meaning import changed_meaning, more_serious
 from cdclint.sinks.types.mismatches import (
@@ -44,6 +46,8 @@ class TypeChecker:
 
     numbers = NumberTypes({})
     enforces_lengths = True
+    as_number = "value"
+    """How a fix writes a value that a view has read, where a function needs a number."""
 
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
@@ -71,9 +75,12 @@ class TypeChecker:
             return functions.misread_as(value, Wire.SECONDS)
         return "does not read a number as a date or time"
 
-    def conversion_of(self, wire: Wire) -> str:
-        """How a view should convert a count of time, to follow `convert it`."""
-        return f"as {wire}"
+    def choice(self, value: WireValue) -> ColumnChoice | None:
+        """The right column for a value as it is sent, or None where this sink has no such table."""
+        return None
+
+    def column_for(self, field: Field) -> ColumnChoice | None:
+        return self.choice(self.sent(field))
 
     def sent(self, field: Field) -> WireValue:
         """The field's value as the connector hands it to the warehouse."""
@@ -87,10 +94,12 @@ class TypeChecker:
         column = None if read.extracted else read.type
         in_column = None
         if column and (mismatch := self._in_column(value, column)):
-            in_column = _fault(read.location, value, column.sql, mismatch)
+            in_column = self._fault(read, read.location, value, column.sql, mismatch)
         if in_column and in_column.loud:
             return in_column
-        meaning = changed_meaning(read, wire_value(field, self.stream))
+        meaning = changed_meaning(
+            read, wire_value(field, self.stream), partial(self._fix, read, value)
+        )
         return more_serious(self._in_views(read, value, column), in_column, meaning)
 
     def _in_column(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
@@ -98,7 +107,7 @@ class TypeChecker:
             if value.wire in COUNTS and not value.field.schema.logical:
                 # No option of the source connector changes the encoding of `ts_ms`.
                 fix = "make the column a 64-bit integer, and convert it in a view"
-                return replace(mismatch, fix=fix)
+                return replace(mismatch, fix="" if self.choice(value) else fix)
             return mismatch
         if value.wire in _FREE_TEXT and value.field.origin and family_of(column) in _PARSED:
             is_json = value.wire is Wire.JSON_TEXT and family_of(column) is TypeFamily.JSON
@@ -127,12 +136,12 @@ class TypeChecker:
             if destination.type is not None and not (destination.tested or is_first):
                 steps = (*steps, Conversion("cast", destination.type))
             if found := self._converted(value, steps, family in NUMBERS):
-                faults.append(_fault(destination.location, value, *found))
+                faults.append(self._fault(read, destination.location, value, *found))
         if not faults and read.extracted and value.wire is Wire.BASE64_DECIMAL:
             steps = tuple(step for to in read.destinations for step in to.conversions)
             if all(step.extracts or step.transparent for step in steps):
                 kept = replace(KEPT_ENCODED, fix=DECIMALS_AS_STRINGS)
-                return _fault(read.location, value, "the query", kept)
+                return self._fault(read, read.location, value, "the query", kept)
         return more_serious(*faults)
 
     def _converted(
@@ -164,20 +173,28 @@ class TypeChecker:
         is_refused = gives is not None and (value.wire, gives) in _NEVER_PARSED
         if is_refused or (value.wire in _NO_NUMBERS and needs_a_number):
             fix = f"convert it to a type like the source's {value.source_name or 'value'}"
-            return TypeMismatch(functions.failure(conversion), fix)
+            return TypeMismatch(functions.failure(conversion), "" if self.choice(value) else fix)
         if value.digits is not None and (unit or gives in TEMPORAL):
             effect = (
                 functions.misread_as(value, unit)
                 if unit
                 else self.misreads(value, conversion, is_number)
             )
-            fix = f"convert it {self.conversion_of(value.wire)}"
+            choice = self.choice(value)
+            fix = f"convert it as {value.wire}"
+            if choice and choice.converted_to:
+                fix = f"convert it with {choice.conversion.format(self.as_number)}"
             return TypeMismatch(effect, fix) if effect else None
         return self._out_of_range(value, conversion.type) if conversion.type else None
 
+    def _fix(self, read: Read, value: WireValue) -> str:
+        if choice := self.choice(value):
+            return choice.fix(read)
+        like = f"like the source's {value.source_name}" if value.source else "that can hold it"
+        return f"give the column a type {like}"
 
-def _fault(location: Location, value: WireValue, subject: str, mismatch: TypeMismatch) -> TypeFault:
-    like = f"like the source's {value.source_name}" if value.source else "that can hold it"
-    fix = mismatch.fix or f"give the column a type {like}"
-    outcome = f"{subject} {mismatch.effect}"
-    return TypeFault(location, value.wire, outcome, fix, mismatch.loud, mismatch.certainty)
+    def _fault(
+        self, read: Read, at: Location, value: WireValue, subject: str, mismatch: TypeMismatch
+    ) -> TypeFault:
+        outcome, fix = f"{subject} {mismatch.effect}", mismatch.fix or self._fix(read, value)
+        return TypeFault(at, value.wire, outcome, fix, mismatch.loud, mismatch.certainty)

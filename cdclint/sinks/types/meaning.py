@@ -1,6 +1,7 @@
 """Columns that take a value with no error, and hold another kind of thing than the source does."""
 
 import re
+from collections.abc import Callable
 
 from cdclint.model.mapping import Certainty, Destination, Read, TypeFault
 from cdclint.model.warehouse import SinkType
@@ -28,7 +29,7 @@ _NAMES_A_TIME = re.compile(
 )
 
 
-def changed_meaning(read: Read, value: WireValue) -> TypeFault | None:
+def changed_meaning(read: Read, value: WireValue, fix: Callable[[], str]) -> TypeFault | None:
     """A timestamp or a quantity in a date column, say, where no conversion asks for that."""
     origin = value.field.origin
     if origin is None:
@@ -48,8 +49,9 @@ def changed_meaning(read: Read, value: WireValue) -> TypeFault | None:
                 effect += ", which is right only if both count in the same unit"
                 certainty = Certainty.DEPENDS_ON_DATA
         if effect:
-            fix = f"give the column a type like the source's {value.source_name}"
-            return TypeFault(location, value.wire, f"{column.sql} {effect}", fix, False, certainty)
+            return TypeFault(
+                location, value.wire, f"{column.sql} {effect}", fix(), False, certainty
+            )
     return _recounted(read, value)
 
 

@@ -89,7 +89,7 @@ def source_bits(value: WireValue) -> int:
 
 
 def _integer_loss(value: WireValue, column: SinkType, room: int) -> str | None:
-    bits, unsigned = source_bits(value), value.source is not None and value.source.unsigned
+    bits, unsigned = source_bits(value), value.is_unsigned
     if family_of(column) is TypeFamily.FLOAT:
         exact = _SIGNIFICANT_BITS[room]
         return f"rounds values above 2^{exact}" if bits > exact else None

@@ -127,6 +127,23 @@ class WireValue:
         return self.source_name in ("numeric", "decimal", "number")
 
     @property
+    def is_unsigned(self) -> bool:
+        return self.source is not None and self.source.unsigned
+
+    @property
+    def is_decimal(self) -> bool:
+        """Whether the value is an exact number in some encoding. Money as text has only a scale."""
+        is_money = self.wire is Wire.TEXT and self.scale is not None and not self.field.history
+        return is_money or self.wire in (*DECIMALS, *ENCODED_DECIMALS)
+
+    def decimal_digits(self, most: int) -> tuple[int, int] | None:
+        """The precision and scale of a column for it, unless they are open or exceed `most`."""
+        if self.scale is None or self.scale < 0:
+            return None
+        precision = max(self.precision or 38, self.scale)
+        return (precision, self.scale) if precision <= most else None
+
+    @property
     def is_connect_type(self) -> bool:
         """Whether the logical type is one of Kafka Connect's own, which every sink knows."""
         return (self.field.schema.logical or "").startswith("org.apache.kafka.connect.")

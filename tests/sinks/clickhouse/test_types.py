@@ -114,7 +114,9 @@ def test_verdicts_match_clickhouse(warehouse, tmp_path, sample):
 def test_the_fix_for_a_time_keeps_every_digit(warehouse, tmp_path, name):
     sample = SAMPLES[name]
     [finding] = said(tmp_path, sample, [("UUID", "x")], warehouse.version).values()
-    way = re.fullmatch(r"read it as (\w+), and convert that in a view with (.+)", finding.fix)
+    way = re.fullmatch(
+        r"read it as (\S+), convert that in a view with (.+), and store .*", finding.fix
+    )
     assert not said(tmp_path, sample, [way.groups()], None)
     message = json.dumps({"x": sample.wire})
     [row] = warehouse.rows(

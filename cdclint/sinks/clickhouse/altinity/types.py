@@ -9,8 +9,8 @@ from cdclint.model.mapping import Certainty, Read, TypeFault
 from cdclint.model.message import ConnectType, Field, Stream
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.clickhouse.types.checker import ClickHouseTypeChecker
+from cdclint.sinks.clickhouse.types.choice import Stage
 from cdclint.sinks.clickhouse.types.columns import NUMBER_TYPES, WRAPPED, Result, held_as
-from cdclint.sinks.clickhouse.types.fixes import Stage
 from cdclint.sinks.clickhouse.types.json_input import JsonInput
 from cdclint.sinks.clickhouse.types.parsing import never_parses
 from cdclint.sinks.types.checker import TypeChecker
@@ -38,7 +38,7 @@ _AS_DECODED: MismatchTable = {
     **mismatches(
         [Wire.ISO_TIMESTAMP],
         NUMBERS,
-        TypeMismatch("refuses the text that it is made into", "declare it DateTime64(6)", True),
+        TypeMismatch("refuses the text that it is made into", loud=True),
     ),
     **mismatches(
         [Wire.ISO_TIME],

@@ -14,7 +14,7 @@ from cdclint.sinks.clickhouse.kafka.formats import Parser, mismatch, parser_of
 from cdclint.sinks.clickhouse.settings import is_on, name_match
 from cdclint.sinks.clickhouse.types import avro_input
 from cdclint.sinks.clickhouse.types.checker import ClickHouseTypeChecker, Reader
-from cdclint.sinks.clickhouse.types.fixes import Stage
+from cdclint.sinks.clickhouse.types.choice import Stage
 from cdclint.sinks.clickhouse.types.json_input import JsonInput
 from cdclint.warehouses.clickhouse.releases import Release
 from cdclint.warehouses.lineage import Lineage

@@ -1,7 +1,6 @@
 """What a view's conversions, and the cast into its target, do to a value."""
 
 import re
-from dataclasses import replace
 
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.clickhouse.types import time_units
@@ -84,9 +83,7 @@ def cast(value: WireValue, column: SinkType, release: Release, lenient: str = ""
         return _from_string(value, column, release, lenient)
     if value.wire is Wire.UUID:
         is_refused = family in NUMBERS | TEMPORAL and not column.name.endswith("128")
-        return (
-            replace(_IMPOSSIBLE, fix="keep it as a UUID") if is_refused else held_as(value, column)
-        )
+        return _IMPOSSIBLE if is_refused else held_as(value, column)
     if family in TEMPORAL:
         return None if lenient else _as_seconds(value, column)
     if value.is_scalar and (family is TypeFamily.UUID or family in CONTAINERS):

@@ -11,9 +11,11 @@ from cdclint.model.mapping import Certainty, Destination, Read, TypeFault
 from cdclint.model.message import Field, Stream
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.clickhouse.types import casts, nulls
+from cdclint.sinks.clickhouse.types.choice import Stage, column_for
 from cdclint.sinks.clickhouse.types.columns import Result, partial_loss
-from cdclint.sinks.clickhouse.types.fixes import Stage, fix_for
+from cdclint.sinks.clickhouse.types.fixes import fix_for
 from cdclint.sinks.clickhouse.types.json_input import JsonInput
+from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.meaning import changed_meaning, more_serious
 from cdclint.sinks.types.mismatches import KEPT_ENCODED, TypeMismatch
@@ -76,8 +78,14 @@ class ClickHouseTypeChecker:
             self.releases if timed or family_of(read.type) in TEMPORAL else self.releases[-1:]
         )
         failures = {release: _worst(value, routes, release) for release in releases}
-        fault = _fault(value, failures, self.skips_view_errors)
-        return more_serious(fault, changed_meaning(read, value), self._null_fault(read, value))
+        fix = partial(
+            fix_for, read, value, self.stream, Stage.VIEW if read.extracted else self.stage
+        )
+        fault = _fault(value, failures, self.skips_view_errors, fix)
+        return more_serious(fault, changed_meaning(read, value, fix), self._null_fault(read, value))
+
+    def column_for(self, field: Field) -> ColumnChoice:
+        return column_for(field, self.stream, self.stage)
 
     def _null_fault(self, read: Read, value: WireValue) -> TypeFault | None:
         origin = value.field.origin
@@ -191,7 +199,10 @@ def _worst(value: WireValue, routes: list[list[list[_Step]]], release: Release) 
 
 
 def _fault(
-    value: WireValue, failures: dict[Release, _Failure | None], skips_view_errors: bool
+    value: WireValue,
+    failures: dict[Release, _Failure | None],
+    skips_view_errors: bool,
+    usual_fix: Callable[[], str],
 ) -> TypeFault | None:
     found = {release: failure for release, failure in failures.items() if failure is not None}
     certain = {
@@ -200,8 +211,7 @@ def _fault(
     if not found:
         return None
     newest = [*(certain or found).values()][-1]
-    outcome, fix = newest.outcome, newest.mismatch.fix
-    fix = fix or fix_for(value, newest.step.stage, newest.step.type)
+    outcome, fix = newest.outcome, newest.mismatch.fix or usual_fix()
     alike = [release for release, failure in certain.items() if failure.outcome == outcome]
     if certain and len(alike) < len(failures):
         outcome = f"on {span(alike)}, {outcome}"

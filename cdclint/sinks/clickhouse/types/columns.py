@@ -17,7 +17,7 @@ NUMBER_TYPES = NumberTypes(
     | {"float32": 32, "float64": 64},
     rounding="cuts off the digits past {} decimal places, with no error",
 )
-WRAPPED = TypeMismatch("wraps every value around, with no error", "use Int64")
+WRAPPED = TypeMismatch("wraps every value around, with no error")
 _LONG_AGO = re.compile(r"birth|born|(^|_)dob$", re.IGNORECASE)
 
 
@@ -48,7 +48,7 @@ def partial_loss(value: WireValue, column: SinkType) -> TypeMismatch | None:
     if value.wire is Wire.DAYS and column.name == "date" and _LONG_AGO.search(value.field.name):
         effect, fix = "cannot hold a date before 1970", "use Date32"
     elif value.in_string and _may_not_parse(value, family):
-        effect, fix = "cannot read text that is not written as that type", "read it as String"
+        effect, fix = "cannot read text that is not written as that type", "keep it as String"
     elif loss := NUMBER_TYPES.loss(value, column):
         effect, fix = loss, f"use {_wide_enough(value)}"
     else:
@@ -67,7 +67,7 @@ def _may_not_parse(value: WireValue, family: TypeFamily) -> bool:
 def _wide_enough(value: WireValue) -> str:
     if value.wire is not Wire.INTEGER:
         return f"Decimal({value.precision}, {value.scale})" if value.precision else "a wider type"
-    bits, unsigned = source_bits(value), value.source is not None and value.source.unsigned
+    bits, unsigned = source_bits(value), value.is_unsigned
     return f"{'U' if unsigned else ''}Int{32 if bits == 24 else bits}"
 
 

@@ -138,4 +138,4 @@ def _from_string(value: WireValue, digits: int) -> TypeMismatch | None:
     if digits in (0, 3, 6, 9):
         return None
     effect = "gets seconds where it counts smaller ticks, so every time is wrong, with no error"
-    return TypeMismatch(effect, fix="declare it DateTime64(6)")
+    return TypeMismatch(effect)

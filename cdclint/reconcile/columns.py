@@ -47,6 +47,7 @@ _DAY = 86400 * 10**6
 
 _CHANGES_THE_VALUE = re.compile(r"jsonextract\w*raw|(simplejson|visitparam)\w*raw|argmin|min_by")
 _DECODES = re.compile(r"(try)?base64decode|from_?base64|base64_decode_binary|unhex|from_hex")
+_DECODES_A_DECIMAL = re.compile(rf"{_DECODES.pattern}|reverse|concat|negate|reinterpret\w*")
 _PARSES = re.compile(
     r"(try_)?(to_(number|decimal|numeric|double)|parse_(big)?numeric)|(lax_)?(int|float)64"
 )
@@ -127,7 +128,10 @@ class _Pairing:
         self._type, self._family, self._lineages = held, family_of(held), lineages
         fields = [each.resolved.field for each in lineages if each.resolved.field]
         self._history = [step for field in fields for step in field.history]
-        self._wire = wire_value(fields[0], route.stream).wire if fields else None
+        wires = [wire_value(field, route.stream).wire for field in fields]
+        self._wire = next(iter(wires), None)
+        if self._step == "decimal" and Wire.BYTES in wires:  # The `value` beside a `scale`.
+            self._wire = Wire.VARIABLE_DECIMAL
         self._conversions = [step for each in lineages for step in each.destination.conversions]
         stored = (each.resolved.read.type for each in lineages)
         self._stored = [*filter(None, stored), held]
@@ -285,8 +289,12 @@ class _Pairing:
             return set(constants) <= set(_PLAIN_FILLERS)
         if conversion.transparent or conversion.extracts:
             return "json" not in name or not name.startswith("to") or self._kind is ValueKind.ARRAY
+        if self._wire in ENCODED_DECIMALS and _DECODES_A_DECIMAL.fullmatch(name):
+            return self._family in NUMBERS
         if not self._kind.is_temporal:
             return bool((_DECODES if self._kind is ValueKind.BYTES else _PARSES).fullmatch(name))
+        if name == "left":  # The date without its Z.
+            return self._wire is Wire.ISO_DATE and constants == ("10",)
         if _ADDS.fullmatch(name):
             return set(constants) - {"day"} in ({"1970-01-01"}, {"0"})
         scales = name in _SCALES and re.fullmatch(r"10*(\.0*)?|1e\d|86400", "".join(constants))

@@ -58,7 +58,14 @@ def is_chosen(lineages: Sequence[ColumnLineage]) -> bool:
     """Whether source values decide what it holds, besides a choice between `after` and `before`."""
     origins = (each.resolved.origin for each in lineages if each.carries_value)
     falls_back = any(origin and origin.image is Image.BEFORE for origin in origins)
-    return not falls_back and bool(_tested_columns(lineages))
+    # Decoding a decimal takes a test of the sign in its bytes.
+    tests = [each for each in lineages if not _is_bytes_of_a_number(each)]
+    return not falls_back and bool(_tested_columns(tests))
+
+
+def _is_bytes_of_a_number(lineage: ColumnLineage) -> bool:
+    decoded = any(each.function == "base64decode" for each in lineage.destination.conversions)
+    return decoded and lineage.destination.tested
 
 
 def matching_key(

@@ -8,3 +8,6 @@ def pytest_addoption(parser):
     parser.addoption(
         "--update-corpus", action="store_true", help="record each case's expected.txt again"
     )
+    parser.addoption(
+        "--every-shape", action="store_true", help="run generated sinks from both source databases"
+    )

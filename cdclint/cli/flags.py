@@ -70,6 +70,10 @@ _ROWS = (
     Flag("show-values", "", "print both values for each sample key"),
     Flag("settle", "TIME", "how long a row that differs may take to arrive (default: 10s)"),
 )
+_GENERATING = (
+    Flag("for", "WAREHOUSE", "clickhouse, snowflake, bigquery or postgres"),
+    Flag("from-scratch", "", "print all of the DDL, whatever the sink has already"),
+)
 _WRITE_BASELINE = Flag("write-baseline", "FILE", "accept today's findings")
 _MENDING = (
     _WRITE_BASELINE,
@@ -99,6 +103,12 @@ COMMANDS = {
             (*ADDRESSES, *_ROWS, *_INPUTS, *_POLICY[1:], _WRITE_BASELINE),
             CHECK.formats,
             Flag("table", "[TABLE ...]", "source or sink tables (default: all)", repeats=True),
+        ),
+        Command(
+            "generate",
+            "print the DDL that keeps each captured table's current state",
+            (*_GENERATING, *_DESCRIBED),
+            subject=Flag("table", "[TABLE ...]", "source tables (default: all)", repeats=True),
         ),
         Command("init", "find this repository's inputs and write cdclint.toml", ADDRESSES),
         Command("schema", "print the source's tables", _DESCRIBED, ("text", "json")),

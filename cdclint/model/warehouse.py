@@ -276,6 +276,8 @@ class Query:
     unread: Unknown | None = None
     """Why the query may read or write more than is listed."""
     key: QueryKey | None = None
+    sql: str = field(default="", compare=False, repr=False)
+    """Its SELECT as it was written, for `generate` to amend."""
 
 
 @dataclass(frozen=True, slots=True)

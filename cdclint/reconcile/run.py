@@ -19,7 +19,7 @@ from cdclint.model.finding import Finding
 from cdclint.model.report import Report, RowCounts
 from cdclint.model.settings import Workspace
 from cdclint.project.baseline import baseline_of
-from cdclint.project.options import suggestion
+from cdclint.project.table_names import is_named, require_named
 from cdclint.reconcile.comparison import Comparison, NotComparableError
 from cdclint.reconcile.condition import columns_in, parse_condition, write_condition
 from cdclint.reconcile.dialects import WRITERS
@@ -199,7 +199,7 @@ def _require_tables(runs: Sequence[_Run], tables: Sequence[str]) -> None:
 
     def is_wanted(*names: str) -> bool:
         known.update(names)
-        return not tables or any(_is_named(name, each) for name in names for each in tables)
+        return not tables or any(is_named(name, each) for name in names for each in tables)
 
     for plan in (run.plan for run in runs):
         plan.comparisons = [
@@ -210,16 +210,7 @@ def _require_tables(runs: Sequence[_Run], tables: Sequence[str]) -> None:
         plan.omissions = [each for each in plan.omissions if is_wanted(each.sink.name, each.source)]
     if not known:
         raise InputError("no table of the warehouse is tied to a source table; see `cdclint live`")
-    for written in tables:
-        if not any(_is_named(name, written) for name in known):
-            choices = sorted(known if "." in written else {n.rpartition(".")[2] for n in known})
-            hint = suggestion(written, choices)
-            raise InputError(f"'{written}' is no source or sink table of a pipeline{hint}")
-
-
-def _is_named(name: str, written: str) -> bool:
-    bare = written.strip().replace('"', "").replace("`", "")
-    return f".{name.lower()}".endswith(f".{bare.lower()}")
+    require_named(tables, known, "source or sink table of a pipeline")
 
 
 def _mark_shared_tables(runs: Sequence[_Run]) -> None:

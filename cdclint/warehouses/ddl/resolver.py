@@ -147,7 +147,7 @@ class QueryResolver:
             definition.refreshable,
         )
         if isinstance(definition.select, Parsed):
-            heading = replace(heading, unread=definition.gap)
+            heading = replace(heading, unread=definition.gap, sql=definition.select.text)
             reading = read_query(heading, definition.select, find, definition.columns)
         else:
             why = definition.select

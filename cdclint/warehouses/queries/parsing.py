@@ -37,6 +37,7 @@ class Parsed:
     lines: Sequence[int] = ()
     """For generated text: the line of the file that each of its lines came from."""
     has_variables: bool = False
+    text: str = ""
 
     def at(self, node: exp.Expr) -> Location:
         """The line of `node`, or of the first name or literal inside it."""
@@ -63,6 +64,7 @@ def parse(text: str, location: Location, dialect: Dialect) -> Parsed:
     """
     reader = _sqlglot_dialect(dialect.name)
     # A variable that nothing fills may stand for a name, or for part of one.
+    written = text
     text, variables = _PLACEHOLDER.subn(lambda found: f"__var_{found[0].encode().hex()}__", text)
     _LOGGER.addFilter(_silence)
     try:
@@ -88,7 +90,7 @@ def parse(text: str, location: Location, dialect: Dialect) -> Parsed:
     found = [tree for tree in trees if tree is not None and not isinstance(tree, exp.Semicolon)]
     if len(found) != 1 or isinstance(found[0], exp.Command):
         raise Unreadable("its syntax is not understood")
-    return Parsed(found[0], location, dialect, has_variables=variables > 0)
+    return Parsed(found[0], location, dialect, has_variables=variables > 0, text=written)
 
 
 def undisguised(name: str) -> str:

@@ -16,9 +16,9 @@ ROUNDS = int(os.environ.get("CDCLINT_MANGLED_ROUNDS", "60"))
 ODDITIES = ["()", "(", ")", "''", '""', ";", ",", ".", "@", "*", "NULL", "-1", "9" * 5000, "é", "²"]
 
 
-def mangled(sql, random):
+def mangled(sql, random, most=12):
     parts = re.findall(r"\w+|\s+|.", sql)
-    for _ in range(random.randint(1, 12)):
+    for _ in range(random.randint(1, most)):
         start = random.randrange(len(parts))
         other = random.choice(parts)
         parts[start : start + random.choice((0, 1, 1, 2, 6))] = random.choice(

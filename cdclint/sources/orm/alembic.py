@@ -29,7 +29,9 @@ _PARAMETERS = {
 _HARMLESS = re.compile(
     r"get_\w+|\w+_(comment|entity|constraint|foreign_key|index)|bulk_insert|inline_literal"
 )
-_ROW_STATEMENTS = frozenset({"select", "insert", "update", "delete", "query", "func", "union"})
+_SHAPES_NOTHING = re.compile(
+    "select|insert|update|delete|query|func|union|(Create|Drop)(Sequence|Index)|CreateSchema"
+)
 _SHAPING_NAME = re.compile(r"(create|drop|add|alter|rename)\w*_(all|tables?|columns?)(_|$)")
 _OWN_LIBRARIES = {"alembic", "sqlalchemy", "print", UNKNOWN, *sys.stdlib_module_names}
 
@@ -93,7 +95,7 @@ class AlembicReader(Interpreter):
             self.editor.lose(f"{call.name} is not defined in these files", tables)
 
     def _execute(self, statement: object) -> None:
-        if not (isinstance(statement, Symbol) and _ROW_STATEMENTS.intersection(statement.path)):
+        if not (isinstance(statement, Symbol) and any(map(_SHAPES_NOTHING.match, statement.path))):
             sql = sqlalchemy.sql_text(statement)
             self.editor.execute(sql, getattr(sql, "start", None))
 

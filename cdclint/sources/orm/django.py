@@ -60,7 +60,7 @@ class DjangoReader(Interpreter):
             self._app = key[0]
             with self.reading(file):
                 self._apply_all(members.get("operations", []), in_database=True)
-        self._presume_other_apps()
+        self._presume_other_tables()
 
     def _migrations(self) -> Iterator[tuple[_Key, tuple[SourceFile, dict[str, Any]]]]:
         folders: dict[str, dict[str, tuple[SourceFile, dict[str, Any]]]] = defaultdict(dict)
@@ -76,6 +76,8 @@ class DjangoReader(Interpreter):
     def named(self, attribute: Symbol) -> object:
         if attribute.name == "vendor":
             return self.editor.pick("postgresql|mysql")
+        if attribute.path[-2:] == ("connection", "alias"):
+            return "default"
         model = attribute.owner and attribute.owner.owner
         if attribute.path[-3:] == ("get_model", "_meta", "db_table") and model:
             key = self._model_key(".".join(map(text, model.arguments)))
@@ -151,7 +153,7 @@ class DjangoReader(Interpreter):
             self._change_model(kind, self._model_key(name), given, in_database)
 
     def _change_model(self, kind: str, key: str, given: dict[str, Any], in_database: bool) -> None:
-        name, model = text(given.get("name")), self._models.get(key)
+        model = self._models.get(key)
         if model is None and kind != "CreateModel":
             table = self._tables().name_of(key)
             return self.editor.lose(f"No migration here creates the model {key}", [table])
@@ -164,15 +166,16 @@ class DjangoReader(Interpreter):
         keys = [key]
         if model is None or kind == "CreateModel":
             self._models[key] = self._new_model(given)
+            self._referred.setdefault(key, self.editor.location)
         elif kind == "RenameModel":
             self._rename_model(key, self._model_key(given.get("new_name")))
             keys += self._models
         elif kind == "DeleteModel":
             del self._models[key]
         else:
-            model = self._models[key] = self._changed(kind, model, given)
+            self._models[key] = self._changed(kind, model, given)
             # A key's new type also shows in the tables that refer to the model.
-            if kind == "AlterField" and any(map(model.fields[name].has, ("primary_key", "unique"))):
+            if kind == "AlterField" and before.key_types(key) != self._tables().key_types(key):
                 keys += self._models
         if in_database and kind != "AlterModelOptions":
             change_tables(self.editor, before.of(keys), self._tables().of(keys))
@@ -252,18 +255,18 @@ class DjangoReader(Interpreter):
             moved = {n: replace(f, target=new) for n, f in model.fields.items() if f.target == old}
             self._models[key] = replace(model, fields={**model.fields, **moved})
 
-    def _presume_other_apps(self) -> None:
-        """The models that are referred to have tables, though their migrations are elsewhere."""
+    def _presume_other_tables(self) -> None:
+        """Unmanaged models and other apps' have tables, which no migration here makes."""
         database, own = self.editor.database, {key.partition(".")[0] for key in self._models}
-        for key, location in self._referred.items():
+        start = Location(self.program.migrations[0].path, 1)
+        for key, location in ({self._user: start} | self._referred).items():
             name = self._tables().name_of(_USER if key == _UNSEEN_USER else key)
-            is_foreign = key.partition(".")[0] not in own and UNKNOWN not in name[-1]
-            if (
-                is_foreign
-                and not database.find(name)
-                and (table := database.altered(name, location))
-            ):
-                table.incomplete = unknowns.of_another_app(table)
+            is_elsewhere = key.partition(".")[0] not in own and UNKNOWN not in name[-1]
+            is_unmanaged = key in self._models and self._models[key].options.get("managed") is False
+            if (is_elsewhere or is_unmanaged) and not database.find(name):
+                table = database.altered(name, location)
+                if table and is_elsewhere:
+                    table.incomplete = unknowns.of_another_app(table)
 
 
 def _keys(listed: object) -> list[_Key]:

@@ -137,6 +137,13 @@ class ModelTables:
         """The models' tables and those of their many-to-many fields, each under its identity."""
         return dict(pair for key in keys for pair in self._of_model(key))
 
+    def key_types(self, key: str) -> list[str]:
+        """Of the model's columns that others can refer to."""
+        fields = self._models[key].fields.values()
+        return [
+            self._type(each, 0) for each in fields if each.has("primary_key") or each.has("unique")
+        ]
+
     def _of_model(self, key: str) -> Iterator[tuple[object, ModelTable]]:
         model = self._models.get(key)
         if model is None or model.options.get("proxy") or model.options.get("managed") is False:

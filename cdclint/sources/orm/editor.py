@@ -45,6 +45,7 @@ class _Spelling:
     rename_column: str = "ALTER TABLE {table} RENAME COLUMN {old} TO {new}"
     rename_table: str = "ALTER TABLE {table} RENAME TO {new}"
     drop_index: str = "DROP INDEX {schema}.{index}"
+    drop_primary_key: str = "DROP CONSTRAINT {}"
     has_serials: bool = False
     has_enum_types: bool = False
     places_columns: bool = False
@@ -76,7 +77,10 @@ _SPELLINGS = {
         drop_index="DROP INDEX {index} ON {table}",
     ),
     "oracle": _Spelling(
-        "MODIFY {name} {type}", "MODIFY {name} {null}", "MODIFY {name} DEFAULT {default}"
+        "MODIFY {name} {type}",
+        "MODIFY {name} {null}",
+        "MODIFY {name} DEFAULT {default}",
+        drop_primary_key="DROP PRIMARY KEY",
     ),
 }
 
@@ -254,7 +258,8 @@ class SchemaEditor:
 
     def drop_primary_key(self, table: Name) -> None:
         if (found := self.database.find(table)) and found.primary_key:
-            self._drop_key(found, found.primary_key)
+            name = self.quoted(found.primary_key.name)
+            self._alter(table, self.spelling.drop_primary_key.format(name))
 
     def drop_key(self, table: Name | None, name: str, columns: Sequence[str] = ()) -> None:
         """By its name, or as the unique key of these columns."""

@@ -200,7 +200,9 @@ class Interpreter:
         if node is None:
             return None
         read = getattr(self, f"_read_{type(node).__name__.lower()}", None)
-        return read(node, frame) if read else UNKNOWN
+        value = read(node, frame) if read else UNKNOWN
+        self._steps -= len(value) // 100 if isinstance(value, str | list | dict) else 0
+        return value
 
     def _values(self, nodes: Sequence[ast.AST], frame: _Frame) -> list[Any]:
         values = []
@@ -246,9 +248,10 @@ class Interpreter:
             self._block(node.body, frame)
 
         values = items(self._value(node.iter if isinstance(node, ast.For) else node.test, frame))
-        for value in [each for each in values if each != UNKNOWN] or values[:1]:
+        known = [each for each in values if each != UNKNOWN]
+        for value in known or values[:1]:
             try:
-                if UNKNOWN in values:
+                if len(known) < len(values):
                     self._either(node, frame, partial(turn, value), lambda: None)
                 else:
                     turn(value)

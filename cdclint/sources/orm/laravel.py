@@ -120,6 +120,9 @@ class LaravelReader(Interpreter):
         """Notes a call on the blueprint, or a modifier on what such a call gave."""
         value = next(iter([*call.arguments, *call.options.values()]), True)
         if owner.called:
+            # From `constrained()` on, a chain modifies the foreign key and not its column.
+            if owner.name.startswith("foreign") and name in ("constrained", "references"):
+                return Symbol(("foreign key",), call.location)
             owner.members[f"->{name}"] = value
             return owner
         if name == "gettable":
@@ -176,6 +179,7 @@ class LaravelReader(Interpreter):
                 nullable=spec.nullable if "nullable" in column.options else None,
                 default=spec.default if "default" in column.options else None,
                 numbering=spec.numbering or None,
+                after=None,
             )
         editor.alter_column(table, spec)
         now = (found := editor.database.find(table)) and found.column(spec.name)
@@ -187,7 +191,8 @@ class LaravelReader(Interpreter):
     def _run(self, table: Name, command: Symbol) -> None:
         editor, method = self.editor, command.name.lower()
         given = command.given("columns name")
-        listed, second = names(given.get("columns", given.get("from"))), given.get("name")
+        first = given.get("columns", given.get("from"))
+        listed, second = names(first), given.get("name")
         match method:
             case "primary":
                 editor.add_key(table, "PRIMARY KEY", listed)
@@ -195,10 +200,11 @@ class LaravelReader(Interpreter):
                 editor.add_key(table, "UNIQUE", listed, _key_name(table, listed, second))
             case "dropprimary":
                 editor.drop_primary_key(table)
-            case "dropunique":
-                editor.drop_key(table, _key_name(table, listed, given.get("columns")))
+            case "dropunique" | "dropindex" if method == "dropunique" or isinstance(first, str):
+                editor.drop_key(table, _key_name(table, listed, first))
             case "renamecolumn":
-                editor.rename_column(table, "".join(listed), text(given.get("to", second)))
+                old = "".join(listed).strip('`"')  # Doctrine wanted some names quoted.
+                editor.rename_column(table, old, text(given.get("to", second)))
             case "rename":
                 editor.rename_table(table, "".join(listed))
             case "drop" | "dropifexists":

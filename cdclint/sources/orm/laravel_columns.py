@@ -51,7 +51,7 @@ _TYPES = {
     "rawcolumn": (UNKNOWN, "definition"),
     **{
         shape: (f"geography|{shape}", "")
-        for shape in ("point", "linestring", "polygon", "multipoint", "multipolygon")
+        for shape in (f"{n}{s}" for n in ("", "multi") for s in ("point", "linestring", "polygon"))
     },
 }
 _NUMBERED: dict[str, object] = {"autoincrement": True, "unsigned": True}

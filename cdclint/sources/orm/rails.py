@@ -123,8 +123,8 @@ class RailsReader(Interpreter):
             )
         if kind in ("primary_key", "serial", "bigserial") or options.get("auto_increment"):
             column.numbering = "SERIAL"
-        if "as" in options:
-            column.computed, column.stored = text(options["as"]), options.get("stored") is True
+        if at.name == "virtual":
+            column.computed, column.stored = text(options.get("as")), options.get("stored") is True
         return column
 
     def _type(self, kind: str, options: dict[str, Any]) -> str:
@@ -133,7 +133,7 @@ class RailsReader(Interpreter):
         kind = kind.removeprefix("unsigned_")
         sql = editor.pick(_TYPES.get(kind, kind))
         if kind == "enum":
-            sql = editor.quoted(*_name(text(options.get("enum_type"))))
+            sql = editor.quoted(*_name(text(options.get("enum_type", options.get("as")))))
         elif kind == "integer" and isinstance(limit, int):
             sql = editor.pick(_INTEGERS.get(limit, "bigint"))
         elif kind in ("text", "binary", "blob"):

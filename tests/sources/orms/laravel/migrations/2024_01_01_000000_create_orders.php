@@ -29,6 +29,7 @@ return new class extends Migration {
             foreach ($kinds as $number => $kind) {
                 $table->$kind("c{$number}");
             }
+            $table->foreignId('order_id')->constrained()->nullable();
             $table->enum('state', ['new', 'paid']);
             $table->timestamp('seen')->useCurrent();
             $table->primary(['c3', 'c0']);

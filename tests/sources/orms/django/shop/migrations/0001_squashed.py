@@ -51,6 +51,5 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel("Seen", [], options={"proxy": True}, bases=("store.order",)),
-        migrations.CreateModel("Outside", [], options={"managed": False}),
         migrations.CreateModel("AModelWhoseNameIsSoLongThatItsTableMustBeCutShortAndHashed2", []),
     )

@@ -235,7 +235,7 @@ class LiquibaseReader:
         old = editor.database.find(
             self._table(change, "existingTableName", "existingTableSchemaName")
         )
-        source = old and old.column(self._name(change.get("existingColumnName")))
+        source = old.column(self._name(change.get("existingColumnName"))) if old else None
         name = self._name(change.get("newColumnName"))
         editor.create_table(table, [ColumnSpec(name, change.location, type_of(source))])
         editor.add_key(table, "PRIMARY KEY", [name])

@@ -106,3 +106,8 @@ def test_an_unknown_column_gets_a_near_match(shop):
 
 def test_says_when_no_sink_reads_a_column(shop):
     assert shop.run("trace", "note").out.endswith("no sink that was given reads it\n")
+
+
+def test_with_no_migrations_it_follows_the_column_that_a_sink_reads(shop):
+    shop.write("cdclint.toml", shop.read("cdclint.toml").replace('migrations = "db"', ""))
+    assert shop.run("trace", "quantity").out.startswith("source public.orders.quantity")

@@ -80,7 +80,7 @@ def pair_without_files(path: str, running: Catalog | None, survey: Survey) -> Pa
 def _pairs(path: str, scripts: Sequence[Script], survey: Survey) -> Iterator[Pair]:
     for script in scripts:
         try:
-            captures = predict(survey.reader(survey.pipeline(script.path, path)).source_state())
+            captures = predict(survey.source_state(script.path, path))
         except InputError as error:
             survey.refuse(script.path, error)
         else:

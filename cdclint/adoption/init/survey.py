@@ -6,9 +6,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from cdclint.capture import default_database
 from cdclint.inputs.files import FileReader
+from cdclint.model.catalog import Catalog
 from cdclint.model.errors import InputError
 from cdclint.model.settings import Pipeline, SqlInput
+from cdclint.model.state import PipelineState
 from cdclint.project.env_files import with_env_files
 from cdclint.project.tree import FILE_COUNT_LIMIT, WorkingTree, is_searched
 
@@ -30,6 +33,7 @@ class Survey:
         """By path, why it is not in the settings."""
         self.env_files: dict[str, tuple[str, ...]] = {}
         """By a connector's path, those that fill its placeholders."""
+        self._catalogs: dict[tuple[object, ...], Catalog] = {}
 
     def pipeline(self, migrations: str, *connectors: str) -> Pipeline:
         found = (path for each in connectors for path in self.env_files[each])
@@ -38,6 +42,16 @@ class Survey:
 
     def reader(self, pipeline: Pipeline) -> FileReader:
         return FileReader(with_env_files(pipeline, self.files), self.files)
+
+    def source_state(self, migrations: str, connector: str) -> PipelineState:
+        """Replaying is most of what `init` costs, so connectors of one kind share a catalog."""
+        reader = self.reader(self.pipeline(migrations, connector))
+        connectors = reader.connectors()
+        kinds = ((each.class_name, default_database(each)) for each in connectors.sources)
+        key = (migrations, self.env_files[connector], *kinds)
+        if key not in self._catalogs:
+            self._catalogs[key] = reader.source_state().catalog
+        return PipelineState(self._catalogs[key], connectors)
 
     def matching(self, pattern: str, largest: int) -> Iterator[tuple[str, str]]:
         """The path and text of each readable file whose name matches."""

@@ -1,6 +1,7 @@
 """Follows one column from its migration to the warehouse, or back."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import get_close_matches
 
 from cdclint.adoption.trace.sink_side import noted, ways_into_sinks, ways_without_source
@@ -44,6 +45,7 @@ class _Tracer:
         with reader_of(pipeline, files) as reader:
             state = reader.state()
         self._analysis = analyse(state)
+        state = replace(state, catalog=self._analysis.catalog)  # It may have been presumed.
         self._stages = [Stages(state, connector) for connector in state.connectors.sources]
         self.sources: dict[str, tuple[Table, Column]] = {
             f"{name}.{column.name}": (table, column)

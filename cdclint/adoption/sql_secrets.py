@@ -32,6 +32,7 @@ _REMOTE = (
     r"(?:Materialized)?(?:PostgreSQL|MySQL)|MongoDB|Redis|remote(?:Secure)?|[JO]DBC|gcs|oss"
     r"|(?:S3|Azure|DeltaLake|Iceberg|Hudi|DataLake)[a-z3]*+"
 )
+_SECRET_DEFAULT = re.compile(rf"(?:get|env|fetch)\(\s*['\"]\w*{_SECRET}['\"],\Z", re.IGNORECASE)
 _CODE = re.compile(
     r"(?:#|(?<!:)//)[^\n]*+|/\*.*?\*/"
     r"|(?P<quote>'{3}|\"{3}|['\"])(?P<body>(?:\\.|(?!(?P=quote))[^\\])*+)(?P=quote)",
@@ -81,7 +82,8 @@ def scrub_code(text: str, dialect: str) -> str:
         quote, start = match["quote"], match.start()
         if not quote:
             return scrub_text(match[0])
-        if _BEFORE_SECRET.search(text, max(start - _LOOK_BACK, 0), start):
+        before = text[max(start - _LOOK_BACK, 0) : start].rstrip()
+        if _BEFORE_SECRET.search(before.removesuffix(":")) or _SECRET_DEFAULT.search(before):
             return quote + _MASK + "\n" * match[0].count("\n") + quote
         return quote + scrub_text(scrub_sql(match["body"], dialect)) + quote
 

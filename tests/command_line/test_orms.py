@@ -19,7 +19,8 @@ MIGRATIONS = {
     ),
     "Django": (
         "db/shop/migrations/0001_initial.py",
-        f'from django.db import migrations, models\npassword = "{PASSWORD}"\n'
+        f"from django.db import migrations, models\n"
+        f'login = {{"password": "{PASSWORD}", "other": os.getenv("DB_PASSWORD", "{PASSWORD}")}}\n'
         'class Migration(migrations.Migration):\n    operations = [migrations.CreateModel("o", [\n'
         '("id", models.BigAutoField(primary_key=True)), ("quantity", models.IntegerField()),\n'
         '("note", models.IntegerField()),\n@], {"db_table": "orders"})]',

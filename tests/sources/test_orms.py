@@ -10,7 +10,7 @@ import pytest
 from cdclint.model.errors import InputError
 from cdclint.model.settings import SqlInput
 from cdclint.sources import read_catalog
-from cdclint.sources.layouts import holds_migrations, read_history
+from cdclint.sources.layouts import read_history
 from cdclint.sources.state.values import UNKNOWN
 from tests.sources.replaying import MemoryFiles, catalog_lines
 from tests.sources.test_mangled_sql import mangled
@@ -102,6 +102,16 @@ def test_code_that_only_moves_rows_leaves_no_note(texts):
     assert (catalog.unknowns, catalog.tables["app.a"].incomplete) == ((), None)
 
 
+def test_a_history_that_alters_tables_it_never_made_may_have_others():
+    assert read(alembic(ADD.replace("'a'", "'earlier'"))).may_have_other_tables
+    assert not read(alembic(ADD)).may_have_other_tables
+
+
+def test_a_change_to_any_table_leaves_all_incomplete():
+    code = "foreach (tables() as $n => $c) Schema::table($n, fn ($t) => $t->date($c));"
+    assert [bool(each.incomplete) for each in read(laravel(code)).tables.values()] == [True, True]
+
+
 def test_a_migration_is_never_run(tmp_path):
     read(alembic(f"open({str(tmp_path / 'made')!r}, 'w').write('x')"))
     assert not list(tmp_path.iterdir())
@@ -191,7 +201,6 @@ def test_what_cannot_be_read_says_why(texts, dialect, message):
 @pytest.mark.parametrize("tool", TOOLS)
 def test_a_mangled_migration_never_crashes(tool):
     texts, replayed = project(tool), 0
-    assert holds_migrations(MemoryFiles(texts), "db")
     for random in map(Random, range(ROUNDS)):
         path = random.choice(sorted(each for each in texts if texts[each]))
         try:

@@ -85,15 +85,6 @@ def read_history(files: Files, path: str, dialect: str | None = None) -> History
     return _read(Folder(files, path, (), dialect))
 
 
-def holds_migrations(files: Files, path: str) -> bool:
-    """Whether a folder or file is in a layout that cdclint reads, of SQL or of an ORM."""
-    try:
-        history = read_history(files, path)
-        return is_sql(path) or bool(history.migrations or history.program)
-    except InputError:
-        return False
-
-
 def side_files_of(
     files: Files, dialects: Mapping[str, str], scrub_sql: Callable[[str, str], str] = unscrubbed
 ) -> dict[str, str]:

@@ -10,6 +10,7 @@ from cdclint.sources.orm.editor import ColumnSpec
 from cdclint.sources.orm.graph import in_running_order
 from cdclint.sources.orm.interpreter import Closure, Interpreter
 from cdclint.sources.orm.values import Symbol, items, names, text
+from cdclint.sources.state import unknowns
 from cdclint.sources.state.tables import Name
 from cdclint.sources.state.values import UNKNOWN
 
@@ -62,6 +63,11 @@ class AlembicReader(Interpreter):
                     self.call(upgrade)
                 else:
                     self.editor.lose("This revision has no plain upgrade()")
+        # Many histories start from the tables that `create_all()` made.
+        database = self.editor.database
+        database.may_have_other_tables |= any(
+            table.incomplete == unknowns.never_created(table) for table in database.tables.values()
+        )
 
     def named(self, attribute: Symbol) -> object:
         if attribute.path[-2:] in (("dialect", "name"), ("engine", "name")):

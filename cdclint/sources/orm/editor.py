@@ -162,6 +162,8 @@ class SchemaEditor:
 
     def _alter(self, table: Name, clause: str) -> None:
         self.execute(f"ALTER TABLE {self.quoted(*table)} {clause}")
+        if UNKNOWN in table[-1] and (unnamed := self.database.find(table)):
+            self.database.touch(unnamed, self.location)  # Marks each table that it could be.
 
     def _definition(self, column: ColumnSpec, placed: bool = True) -> str:
         type_, spelling = column.type or UNKNOWN, self.spelling

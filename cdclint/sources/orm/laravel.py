@@ -142,7 +142,7 @@ class LaravelReader(Interpreter):
         declared = {each: declared_columns(each) for each in commands}
         columns = [column for each in commands for column in declared[each]]
         if is_new:
-            with editor.undecided(any(each.members["undecided"] for each in commands)):
+            with editor.undecided(any(each.members["undecided"] for each in columns)):
                 editor.create_table(table, [column_spec(editor, c, self._version) for c in columns])
         elif self._version < _RESTATES_SINCE:  # These versions take the columns first.
             commands.sort(key=lambda each: not self._goes_first(table, declared[each]))

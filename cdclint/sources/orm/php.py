@@ -141,7 +141,8 @@ class PhpTranslator(TreeTranslator):
         if node.type == "arrow_function":
             body = [ast.Return(body[0], lineno=body[0].lineno)]
         receiver = ["$this"] if node.type == "method_declaration" else []
-        return function(source(node.child_by_field_name("name")), receiver + names, body, defaults)
+        name = source(node.child_by_field_name("name")).replace("__construct", "__init__")
+        return function(name, receiver + names, body, defaults)
 
     _arrow_function = _method_declaration = _function_definition = _anonymous_function
 

@@ -9,8 +9,9 @@ import cdclint
 from cdclint.sql.dialects import DIALECTS
 
 ROOT = Path(cdclint.__file__).parent
-# The JDBC connectors have a dialect for each database, and `init` is there to tell products apart.
-MAY_KNOW = {*DIALECTS, "jdbc", "polling", "init"}
+# The JDBC connectors have a dialect for each database, Conduit has a plugin for each, and `init` is
+# there to tell products apart.
+MAY_KNOW = {*DIALECTS, "jdbc", "polling", "conduit", "conduit.py", "init"}
 # `key is str` would tell a case-sensitive dialect by its `name_key`.
 TELLING_NAMES = {*map(str.upper, DIALECTS), "str"}
 

@@ -11,8 +11,8 @@ _REQUIRED = re.compile(r"(\w+):?\?.*", re.DOTALL)
 _QUARKUS_FALLBACK = re.compile(r"([\w.-]+):(.*)", re.DOTALL)
 _QUARKUS_DOLLAR = re.compile(r"[\\$]\$")
 _MARKER = re.compile(
-    r"(?<![\\$])\$([A-Z_][A-Z0-9_]+)\b"
-    r"|(?<!\(\?)(?<!\(\?P)(?<!\\k)<([A-Za-z][\w .-]*+)>"
+    r"\$(?<![\\$].)([A-Z_][A-Z0-9_]+)\b"
+    r"|<(?<!\(\?.)(?<!\(\?P.)(?<!\\k.)([A-Za-z][\w .-]*+)>"
     r"|\{\{ *+([A-Za-z_][\w.]*+)[^{}]*+\}\}"
     r"|%([A-Z_][A-Z0-9_]+)%"
     r"|\A__([A-Z][A-Z0-9_]+)__\Z"

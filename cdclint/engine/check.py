@@ -8,7 +8,6 @@ from cdclint.contracts.changes import additions, breaks
 from cdclint.contracts.compatibility import refused_schemas
 from cdclint.engine.analysis import analyse, debezium_releases
 from cdclint.engine.baseline import with_subjects
-from cdclint.engine.drift import drifts
 from cdclint.engine.impacts import Downstream
 from cdclint.engine.measurements import measure_lag
 from cdclint.engine.option_names import with_option_names
@@ -74,6 +73,8 @@ def check(
                 faults = (*now.faults, *refused_schemas(now, then, base.commit))
                 now = replace(now, breaks=tuple(breaks(now, then, base.commit)), faults=faults)
         if declared is not None:
+            from cdclint.engine.drift import drifts
+
             differences = drifts(declared, state, now, partial(analyse, debezium=releases.last))
             now = replace(now, drifts=tuple(differences))
         found[releases] = list(map(Downstream(now).extend, run_rules(now)))

@@ -60,7 +60,8 @@ class WorkingTree:
             if path == STANDARD_INPUT:
                 raw = sys.stdin.buffer.read(SIZE_LIMIT + 1) if sys.stdin else b""
             else:
-                with (self.root / path).open("rb") as stream:
+                # A `Path` costs more than reading a small migration.
+                with open(os.path.join(self.root, path), "rb") as stream:  # noqa: PTH118, PTH123
                     size = os.fstat(stream.fileno()).st_size
                     check_size(path, size)
                     raw = stream.read() if size else stream.read(SIZE_LIMIT + 1)  # A pipe has none.
@@ -76,32 +77,38 @@ class WorkingTree:
             return None
 
     def _below(self, folder: str) -> Iterator[str]:
-        pending: list[tuple[str, tuple[str, ...]]] = [("", ())]
+        pending: list[tuple[str, tuple[str, ...]]] = [("", (os.path.realpath(self.root / folder),))]
         count = 0
         while pending:
-            prefix, ancestors = pending.pop()
+            prefix, (real, *ancestors) = pending.pop()
             path = posixpath.normpath(posixpath.join(folder, prefix))
-            real = os.path.realpath(self.root / path)
             if real in ancestors:
                 raise InputError.at(path, LINK_LOOP)
-            folders, files = self._entries(path)
+            folders, files = _entries(path, real)
             count += len(folders) + len(files)
             if count > FILE_COUNT_LIMIT:
                 raise InputError.at(folder, f"this folder has over {FILE_COUNT_LIMIT:,} files")
             yield from (prefix + name for name in files)
-            pending += ((f"{prefix}{name}/", (*ancestors, real)) for name in folders)
+            pending += (
+                (f"{prefix}{name}/", (at, real, *ancestors)) for name, at in folders.items()
+            )
 
-    def _entries(self, path: str) -> tuple[list[str], list[str]]:
-        """A broken link counts as a file, so that whoever needs it is told."""
-        try:
-            with os.scandir(self.root / path) as scan:
-                entries = list(scan)
-        except (OSError, ValueError) as error:
-            raise failure(path, error) from None
-        folders, files = [], []
-        for entry in entries:
-            if Path(entry).is_dir() if entry.is_symlink() else entry.is_dir():
-                folders.append(entry.name)
-            elif entry.is_symlink() or entry.is_file():
-                files.append(entry.name)
-        return list(filter(is_searched, folders)), files
+
+def _entries(path: str, real: str) -> tuple[dict[str, str], list[str]]:
+    """The folders, each with its real path, and the files.
+
+    A broken link counts as a file, so that whoever needs it is told.
+    """
+    try:
+        with os.scandir(real) as scan:
+            entries = list(scan)
+    except (OSError, ValueError) as error:
+        raise failure(path, error) from None
+    folders, files = {}, []
+    for entry in entries:
+        is_link = entry.is_symlink()
+        if not (Path(entry).is_dir() if is_link else entry.is_dir()):
+            files += [entry.name] if is_link or entry.is_file() else []
+        elif is_searched(entry.name):
+            folders[entry.name] = os.path.realpath(entry) if is_link else entry.path
+    return folders, files

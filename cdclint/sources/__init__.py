@@ -53,8 +53,10 @@ def read_catalog(
 
         replay_program(replay, history.program)
     for file in () if history.program else history.files:
-        condition = filled(SourceFile(file.path, history.conditions.get(file.path, "true")), values)
-        runs = should_execute(condition.text) if is_known(condition.text) else None
+        runs: bool | None = True
+        if file.path in history.conditions:
+            condition = filled(SourceFile(file.path, history.conditions[file.path]), values).text
+            runs = should_execute(condition) if is_known(condition) else None
         if runs is False:
             continue
         if file.path in history.new_sessions:

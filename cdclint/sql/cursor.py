@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from cdclint.model.location import Location
 from cdclint.sql.statements import Statement
-from cdclint.sql.tokens import Kind, Token, Unreadable, tokenize, unquote
+from cdclint.sql.tokens import QUOTED, WORD, Kind, Token, Unreadable, tokenize, unquote
 
 _END = Token(Kind.END, "", "", 0, 0)
 _OPENERS = frozenset("([{")
@@ -15,13 +15,14 @@ _CLOSERS = frozenset(")]}")
 class _Tokenized:
     """What every cursor over one statement shares."""
 
-    __slots__ = ("breaks", "closers", "keys", "statement", "tokens")
+    __slots__ = ("breaks", "closers", "keys", "located", "statement", "tokens")
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
         self.tokens = tokenize(statement.text, statement.dialect)
         self.keys = [token.key for token in self.tokens]
         self.breaks: list[int] | None = None
+        self.located = statement.location
         self.closers: dict[int, int] = {}
         opened = []
         for index, key in enumerate(self.keys):
@@ -38,7 +39,10 @@ class _Tokenized:
             self.breaks, found = [], -1
             while (found := text.find("\n", found + 1)) >= 0:
                 self.breaks.append(found)
-        return Location(first.file, (first.line or 1) + bisect_left(self.breaks, offset))
+        line = (first.line or 1) + bisect_left(self.breaks, offset)
+        if line != self.located.line:
+            self.located = Location(first.file, line)
+        return self.located
 
 
 class Cursor:
@@ -168,11 +172,11 @@ class Cursor:
     def name(self) -> str:
         """An identifier without its quotes, as the server stores it."""
         token, dialect = self.token, self._all.statement.dialect
-        quoted = token.kind is Kind.QUOTED or (dialect.ansi_quotes and token.text[:1] == '"')
-        if not quoted and token.kind is not Kind.WORD:
+        quoted = token.kind is not WORD
+        if quoted and not (token.kind is QUOTED or (dialect.ansi_quotes and token.text[:1] == '"')):
             raise self.unexpected("a name")
         self.position += 1
-        return dialect.fold(unquote(token, dialect), quoted)
+        return dialect.fold(unquote(token, dialect) if quoted else token.text, quoted)
 
     def qualified_name(self) -> tuple[str, ...]:
         parts = [self.name()]
@@ -237,9 +241,9 @@ class Cursor:
     def split(self, separator: str = ",") -> list["Cursor"]:
         """Takes all that is left, cut at each separator outside brackets, without empty parts."""
         parts = []
-        while not self.done:
+        while self.position < self._stop:
             part = self.until((separator,))
-            self.accept(separator)
-            if not part.done:
+            self.position += self.position < self._stop
+            if part.position < part._stop:
                 parts.append(part)
         return parts

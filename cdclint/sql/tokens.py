@@ -26,6 +26,10 @@ class Kind(Enum):
     END = 6
 
 
+WORD, QUOTED, STRING = Kind.WORD, Kind.QUOTED, Kind.STRING
+"""For the hottest code: Python 3.11 is slow to find an enum's member."""
+
+
 class Token:
     """`key` is what to compare: a word in upper case, or else the text, quotes included."""
 
@@ -45,7 +49,7 @@ class Token:
 def unquote(token: Token, dialect: Dialect) -> str:
     """What a string or quoted name stands for; the text of any other token."""
     text = token.text
-    if token.kind is not Kind.STRING and token.kind is not Kind.QUOTED:
+    if token.kind is not STRING and token.kind is not QUOTED:
         return text
     if text[0] == "$":
         tag = text.index("$", 1) + 1
@@ -57,9 +61,9 @@ def unquote(token: Token, dialect: Dialect) -> str:
     quote = text[-1]
     width = 3 if dialect.triple_quotes and len(text) >= 6 and text.startswith(quote * 3) else 1
     inside = text[width:-width]
-    if token.kind is Kind.QUOTED and dialect.escapes_in_names:
+    if token.kind is QUOTED and dialect.escapes_in_names:
         return re.sub(rf"\\(.)|{quote}({quote})", r"\1\2", inside, flags=re.DOTALL)
-    if token.kind is Kind.QUOTED or not backslashes:
+    if token.kind is QUOTED or not backslashes:
         return inside.replace(quote * 2, quote)
 
     def meaning(escape: re.Match[str]) -> str:
@@ -70,8 +74,9 @@ def unquote(token: Token, dialect: Dialect) -> str:
     return _ESCAPE.sub(meaning, inside)
 
 
-_WORD_GROUP, _COMMENT_GROUP, _DOLLAR_GROUP = 5, 3, 4
-_KINDS = {1: Kind.STRING, 2: Kind.NUMBER, 6: Kind.QUOTED, 7: Kind.SYMBOL}
+_COMMENT_GROUP = 5
+_KINDS = (None, WORD, Kind.SYMBOL, STRING, Kind.NUMBER, None, None, WORD, QUOTED, Kind.SYMBOL)
+"""By the pattern's group. The first two repeat later ones, to find the commonest tokens soonest."""
 
 
 @cache
@@ -79,7 +84,8 @@ def _pattern(dialect: Dialect) -> re.Pattern[str]:
     prefix = f"[{dialect.string_prefixes}]?" if dialect.string_prefixes else ""
     letter = rf"(?:[\w{dialect.name_letters}]++|\$\{{[^{{}}\n]*+\}}|[^\x00-\x7f\s])"
     return re.compile(
-        rf"\s*+(?:({prefix}(?:{'|'.join(dialect.strings)}))"
+        r"\s*+(?:([A-Za-z_]\w*+(?=[\s,()]))|([(),])"
+        rf"|({prefix}(?:{'|'.join(dialect.strings)}))"
         r"|((?:\d++(?:\.(?!\.)\d*+)?|(?<![\w`\")\].])\.\d++)(?:[eE][-+]?\d++)?(?!\w))"
         rf"|(?:{dialect.line_comment})[^\n]*+|{dialect.filler}"
         rf"|({dialect.block_comment})|({dialect.dollar_quote})"
@@ -101,27 +107,24 @@ def tokenize(text: str, dialect: Dialect) -> list[Token]:
 
 def _scan(text: str, position: int, dialect: Dialect, tokens: list[Token]) -> int:
     """Reads up to and including the first thing that a regular expression cannot close."""
-    word, append = Kind.WORD, tokens.append
     for match in _pattern(dialect).finditer(text, position):
         group = match.lastindex
         if group is None:
             continue
-        start, end = match.span(group)
-        found = text[start:end]
         if len(tokens) >= MAX_TOKENS:
             raise Unreadable(f"it has more than {MAX_TOKENS:,} tokens")
-        if group == _WORD_GROUP:
-            append(Token(word, found, found.upper(), start, end))
+        kind, found, end = _KINDS[group], match[group], match.end()
+        start = end - len(found)
+        if kind is not None:
+            tokens.append(Token(kind, found, found.upper() if kind is WORD else found, start, end))
         elif group == _COMMENT_GROUP:
             end = dialect.comment_end(text, start)
             return len(text) if end < 0 else end
-        elif group == _DOLLAR_GROUP:
+        else:
             close = text.find(found, end)
             if close < 0:
                 raise Unreadable(f"its {found} block is never closed")
             found = text[start : close + len(found)]
-            append(Token(Kind.STRING, found, found, start, start + len(found)))
+            tokens.append(Token(STRING, found, found, start, start + len(found)))
             return start + len(found)
-        else:
-            append(Token(_KINDS[group], found, found, start, end))
     return len(text)

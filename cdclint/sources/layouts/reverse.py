@@ -9,6 +9,7 @@ _ALWAYS = re.compile(
     rf"(?:^|[./]){_WORD}(?:\.[0-9]+)?{SQL}$|^[0-9]+\.undo\.|(?:^|/){_WORD}/|^[0-9]+_.*\.down\.\w+$",
     re.IGNORECASE,
 )
+_HINT = re.compile(_WORD)
 _PERHAPS = re.compile(rf"(?<![a-z0-9]){_WORD}(?![a-z0-9])")
 
 
@@ -24,4 +25,7 @@ def forward_names(names: list[str]) -> list[str]:
                 return True
         return False
 
-    return [name for name in names if not (_ALWAYS.search(name) or has_twin(name.lower()))]
+    def undoes(name: str) -> bool:
+        return bool(_HINT.search(name) and (_ALWAYS.search(name) or has_twin(name)))
+
+    return [name for name in names if not undoes(name.lower())]

@@ -128,8 +128,17 @@ def counted(findings):
     return Counter((each.rule, each.table, each.column, each.sink_table) for each in findings)
 
 
-@pytest.mark.parametrize("case", PASTEABLE, ids=lambda case: case.name)
-@pytest.mark.parametrize("form", FORMS)
+# Text with nothing to escape differs only for Debezium Server, whose options have a prefix.
+RUNS = [
+    pytest.param(case, form, id=f"{case.name}: {form}")
+    for case in PASTEABLE
+    for form in FORMS
+    if form in ("c.json", "application.properties")
+    or re.search(r"[\\$]|entry", " ".join(fixes_of(case)))
+]
+
+
+@pytest.mark.parametrize(("case", "form"), RUNS)
 def test_a_pasted_fix_clears_its_finding_and_raises_no_other(case, form, tmp_path):
     base = "HEAD" if lay_out(case, tmp_path) else None
     configs = [Config(tmp_path, name, form) for name in json_connectors(case)]

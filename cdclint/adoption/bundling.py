@@ -4,7 +4,9 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from cdclint.adoption.needed_words import with_needed_words_only
 from cdclint.adoption.sql_secrets import scrub_code, scrub_sql, scrub_text
+from cdclint.adoption.template_secrets import redact_templates
 from cdclint.connect.secrets import redact, redact_variables
 from cdclint.inputs.files import FileReader
 from cdclint.lint import lint
@@ -32,12 +34,15 @@ def pack(workspace: Workspace) -> Bundle:
     report = lint(Workspace(workspace.settings, now, open_base))
     settings, dialects = workspace.settings, dict(_dialects(workspace))
     files, base_files = (_scrubbed(each.seen, settings, dialects) for each in (now, then))
+    for pipeline in settings.pipelines:
+        files.texts.update(redact_templates(pipeline, now.seen))
+        base_files.texts.update(redact_templates(pipeline, then.seen))
     texts = [*files.texts.values(), *base_files.texts.values()]
     pipelines = tuple(_without_secret_variables(p, now.seen, texts) for p in settings.pipelines)
     commit = base.commit if base else None
     bundle = Bundle(replace(settings, pipelines=pipelines), files, commit, base_files)
-    _require_same(report, lint(bundle.workspace()))
-    return bundle
+    _require_same(report, bundled := lint(bundle.workspace()))
+    return with_needed_words_only(bundle, bundled)
 
 
 def _dialects(workspace: Workspace) -> Iterator[tuple[str, str]]:

@@ -105,7 +105,7 @@ class TableFilter:
     @cached_property
     def _column_list(self) -> PatternList | None:
         option = self._options.get("column.include.list")
-        return option and PatternList(split_list(option.value), option.location)
+        return PatternList(split_list(option.value), option.location) if option else None
 
     def _read(self, level: str) -> Iterator[_ActiveList]:
         applies = _OTHER_LEVEL_LISTS.covers(self._options.release) and not self._has_databases

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 
 REMOVED = "removed"
+REMOVED_NUMBER = "7070"
+"""What a bundle has for a word, and for a number, is one of these and a count."""
 
 SECRET_NAME = re.compile(
     r"pass|pwd|secret|token|credential|jaas|private|auth|user.?info|connection.?string|license"
@@ -20,6 +22,7 @@ SALT = re.compile(r"\.with\.salt\.(.+)")
 _INLINE_SECRET = re.compile(
     r"(://[^/@:\s]*+:)\S{0,300}(?=@)"
     r"|(jdbc:oracle:\w++:[^/@\s]{1,300}+/)\S{0,300}(?=@)"
+    r"|([?&](?:\w{0,20}password|pwd|secret|token)=)[^&\s]*"
     r"|((?:password|passwd|pwd|secret|token|(?:api|access|account|private)_?key|sig)\s*+=\s*+)"
     r"""(?:"[^"]*"|'[^']*'|\{[^{}]*\}|[^&;\s]*)""",
     re.IGNORECASE,

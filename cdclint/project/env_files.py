@@ -27,7 +27,7 @@ def with_env_files(pipeline: Pipeline, files: Files) -> Pipeline:
 def _assignments(file: SourceFile, earlier: dict[str, str]) -> Iterator[tuple[str, str]]:
     """A value that needs the environment is passed over, and so stays unknown."""
     from dotenv.parser import parse_stream
-    from dotenv.variables import Literal, Variable, parse_variables
+    from dotenv.variables import Atom, Literal, Variable, parse_variables
 
     for name, value, (written, line), failed in parse_stream(StringIO(file.text)):
         at = Location(file.path, line + written.removesuffix(written.lstrip()).count("\n"))
@@ -36,7 +36,7 @@ def _assignments(file: SourceFile, earlier: dict[str, str]) -> Iterator[tuple[st
         if name is None or value is None:
             continue
         is_literal = written.partition("=")[2].lstrip().startswith("'")
-        parts = [Literal(value)] if is_literal else list(parse_variables(value))
+        parts: list[Atom] = [Literal(value)] if is_literal else list(parse_variables(value))
         if all(p.name in earlier or p.default for p in parts if isinstance(p, Variable)):
             texts = [part.resolve(earlier) for part in parts]
             if sum(map(len, texts)) > _LONGEST_VALUE:

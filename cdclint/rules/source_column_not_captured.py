@@ -45,4 +45,6 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             name = loss.column.name
             if not (loss.in_snapshot or name in coverage.read or (table, name) in reported):
                 message = f"{table}.{name} is not captured{unread}: {loss.cause}."
+                if name in coverage.stream.table.primary_key:
+                    message += " The record's key still carries it."
                 yield RULE.finding(loss.column.location, message, table=table, column=name)

@@ -1,11 +1,13 @@
 """`--fix` and `--diff`."""
 
 import json
+import re
 import stat
 
 import pytest
 
 from tests.command_line.shop import ERROR, FLAGS, OPTIONS, PASSWORD, queue
+from tests.support.corpus import CORPUS, lay_out
 
 LISTED = OPTIONS | {"column.include.list": r"public\.orders\.id"}
 CUSTOMERS = "CREATE TABLE customers (id bigint PRIMARY KEY, age int NOT NULL, pin int, tan int);"
@@ -201,3 +203,63 @@ def test_a_table_whose_columns_are_not_known_is_not_added(shop):
     shop.write("warehouse/002_customers.sql", queue("customers", "id"))
     assert "public.customers.*, which no migration spells out" in shop.run("--fix").err
     assert shop.config() == OPTIONS
+
+
+@pytest.mark.parametrize("flag", ["--fix", "--diff"])
+@pytest.mark.parametrize(
+    ("key", "options", "carried"),
+    [
+        ("id", {}, None),
+        ("pin", {}, "pin"),
+        ("id", {"message.key.columns": "public.customers:tan"}, "tan"),
+    ],
+)
+def test_says_when_a_key_starts_to_carry_an_unread_column(shop, flag, key, options, carried):
+    columns = "id bigint NOT NULL, pin int NOT NULL, tan int NOT NULL"
+    shop.write("db/002_customers.sql", f"CREATE TABLE customers ({columns}, PRIMARY KEY ({key}));")
+    shop.write("warehouse/002_customers.sql", queue("customers", "id"))
+    shop.connector(options)
+    said = re.findall(r"now carries public\.customers\.(\w+) in each", shop.run(flag).err)
+    assert said == ([carried] if carried else [])
+
+
+@pytest.mark.parametrize(
+    ("case", "origin"),
+    [
+        ("terraform-tfvars-lack-a-column", "infra/terraform.tfvars:3"),
+        ("helm-values-lack-a-column", "chart/values.yaml:2"),
+        ("openshift-parameter-lacks-a-column", "template.yaml:7"),
+    ],
+)
+def test_a_list_that_a_template_fills_is_left_with_its_place(shop, case, origin):
+    lay_out(CORPUS / case, shop.root)
+    outcome = shop.run("--fix")
+    assert (outcome.status, f"the list comes from {origin}" in outcome.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("case", "path", "filled"),
+    [
+        ("terraform-tfvars-lack-a-column", "infra/main.tf", 'join(",", var.columns)'),
+        (
+            "helm-values-lack-a-column",
+            "chart/templates/connector.yaml",
+            "{{ .Values.cdc.columns | quote }}",
+        ),
+        ("openshift-parameter-lacks-a-column", "template.yaml", "${COLUMNS}"),
+    ],
+)
+def test_a_list_that_is_written_out_in_a_template_is_edited(shop, case, path, filled):
+    lay_out(CORPUS / case, shop.root)
+    shop.write(path, before := shop.read(path).replace(filled, '"public.orders.(id|customer_id)"'))
+    assert "+" in shop.run("--diff").out
+    assert shop.run("--fix").status == 0
+    assert shop.read(path) == before.replace('_id)"', r'_id),public\\.orders\\.quantity"')
+
+
+@pytest.mark.parametrize("sign", "!&")
+def test_diff_shows_no_password_that_yaml_takes_for_a_tag_or_an_anchor(shop, sign):
+    shop.write("c.yaml", as_strimzi(LISTED) + f"    database.sslpassword: {sign}{PASSWORD}\n")
+    out = shop.run("--diff", *FLAGS[:3], "c.yaml", *FLAGS[4:]).out
+    assert "quantity" in out
+    assert PASSWORD not in out

@@ -1,6 +1,7 @@
 """Whatever a config file holds, reading it ends with options or a message, and no password."""
 
 import random
+from contextlib import suppress
 
 import pytest
 
@@ -10,6 +11,7 @@ from cdclint.connect.secrets import redact
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
+from tests.connect import test_templates as templates
 from tests.connect.pipeline import chain, sent
 from tests.connect.samples import FORMS, PASSWORD
 
@@ -104,6 +106,24 @@ def fuzz(path, seed, runs):
         assert message.startswith(path), text
         assert PASSWORD not in message, text
     return readable
+
+
+def fuzz_values(seed, runs):
+    """A chart and an env file, which are damaged together with what they are read with."""
+    chosen, readable = random.Random(seed), 0
+    actions = list(templates.ACTIONS)
+    for _ in range(runs):
+        option = mutated(f"    a.b: {chosen.choice(actions)}", chosen)
+        values = {"chart/values.yaml": mutated("prefix: a\ntables: [b]\ndb: {port: 1}", chosen)}
+        with suppress(InputError):
+            templates.variables_of(mutated("A=1 # b\nexport B=\"${A:-c}\"\nC='d'", chosen))
+        with suppress(InputError):
+            readable += bool(templates.from_chart(templates.RESOURCE + option, values))
+    return readable
+
+
+def test_a_damaged_chart_or_env_file_is_read_or_is_refused():
+    assert fuzz_values(seed=0, runs=400) > 25
 
 
 def lines_of(connectors):

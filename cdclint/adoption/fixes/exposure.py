@@ -13,6 +13,7 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.config import Connector, ListEdit, Option
 from cdclint.model.contract import Contract, Outcome
 from cdclint.model.files import Files
+from cdclint.model.message import Stream
 from cdclint.model.settings import Settings
 
 _EXCLUDE_KEYS = spellings("column.exclude.list")
@@ -32,6 +33,8 @@ class Sent:
     table_is_wanted: bool = field(compare=False)
     why: str = field(compare=False)
     """Why it is not wanted there, as a clause."""
+    is_key: bool = field(default=False, compare=False)
+    """Its table is wanted, and no list can keep it out of the record's key."""
 
     def __str__(self) -> str:
         return f"{self.table}.{self.column}"
@@ -80,19 +83,24 @@ def _unwanted(analysis: Analysis, taken_whole: Container[str] = ()) -> Iterator[
             table_is_wanted=is_read and not is_barred,
         )
         is_whole = table in taken_whole or any(map(_takes_whole_rows, coverage.contracts))
-        # A record's key carries these, whatever the lists say.
-        needed = coverage.read | set(stream.table.primary_key if is_read else ())
+        key = _key_columns(stream)
         # Behind an unmodelled transform, only its name ties a read to a column.
         unknown = {name.lower() for each in coverage.contracts for name in _unresolved(each)}
-        for column in dict.fromkeys((*stream.table.primary_key, *coverage.carried)):
+        for column in dict.fromkeys((*key, *coverage.carried)):
             # An entry that lacks its schema does nothing, but says what its author wants.
             names = f"{table}.{column}", f"{stream.table.name}.{column}"
             if is_barred or any(map(barred_columns.matching, names)):
                 yield sent(column=column, why="an exclude list names")
-            elif not (is_whole or column in needed or column.lower() in unknown):
-                yield sent(column=column, why="nothing reads")
+            elif not (is_whole or column in coverage.read or column.lower() in unknown):
+                yield sent(column=column, why="nothing reads", is_key=is_read and column in key)
         if stream.table.incomplete and not (is_whole or _first(connector, _INCLUDE_KEYS)):
             yield sent(column="*", table_is_wanted=False, why="no migration spells out")
+
+
+def _key_columns(stream: Stream) -> list[str]:
+    keys = (record.key for record in stream.records.values() if record.key)
+    parts = (part for key in keys for part in (key, *key.schema.fields))
+    return [*stream.table.primary_key, *(part.origin.column.name for part in parts if part.origin)]
 
 
 def _barred(connector: Connector) -> list[PatternList]:

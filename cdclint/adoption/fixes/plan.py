@@ -9,6 +9,7 @@ from cdclint.lint import lint
 from cdclint.model.config import ListEdit
 from cdclint.model.errors import InputError
 from cdclint.model.finding import Finding
+from cdclint.model.report import Report
 from cdclint.model.settings import Workspace
 from cdclint.project.text import as_saved
 from cdclint.project.tree import WorkingTree
@@ -28,7 +29,10 @@ class FixPlan:
     workspace: Workspace
     """As it is once they are written."""
     done: list[str]
-    refusals: list[str]
+    remarks: list[str]
+    """What was left undone, and what is now sent although nothing reads it."""
+    failed: bool
+    """Whether the check fails as the files are now."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +42,15 @@ class _Trial:
     """The exclusions that keep out what `edits` would otherwise expose."""
     files: EditedFiles
     exposed: list[Sent]
+    keys: list[Sent]
+    """The unread columns that the keys of added tables carry."""
 
 
 def plan_fixes(workspace: Workspace, root: Path) -> FixPlan:
     if workspace.bundle:
         raise InputError.at(workspace.bundle, "a bundle cannot be edited; fix the repository")
-    offers = _offered(workspace)
+    report = lint(workspace)
+    offers = _offered(report)
     paths = {path for each in workspace.settings.pipelines for path in each.configs}
     tree = WorkingTree(root)
     originals = {
@@ -59,15 +66,20 @@ def plan_fixes(workspace: Workspace, root: Path) -> FixPlan:
     blanks = [replace(edit, entry=_MATCHES_NOTHING) for edit in refused]
     planner = _Planner(files, Exposure(workspace.settings, files.edited(blanks)))
     while planner.take(offers):  # A table that one round adds may need its columns in the next.
-        offers = _offered(replace(workspace, files=planner.files))
+        offers = _offered(lint(replace(workspace, files=planner.files)))
     texts = {path: text for path, text in planner.files.texts.items() if text != originals[path]}
     mended = replace(workspace, files=planner.files)
-    return FixPlan(originals, texts, mended, planner.done, planner.refusals)
+    keys = [
+        f"{each.connector.location}: note: {each.topic} now carries {each} in each record's key,"
+        " though nothing reads it; no list hides a key, but message.key.columns can name another"
+        for each in planner.keys
+    ]
+    return FixPlan(originals, texts, mended, planner.done, keys + planner.refusals, report.failed)
 
 
-def _offered(workspace: Workspace) -> _Offers:
+def _offered(report: Report) -> _Offers:
     offers: _Offers = {}
-    for finding in lint(workspace).findings:
+    for finding in report.findings:
         for edit in finding.edits:
             offers.setdefault(edit, []).append(finding)
     return offers
@@ -80,6 +92,7 @@ class _Planner:
         self.files = files
         self.done: list[str] = []
         self.refusals: list[str] = []
+        self.keys: list[Sent] = []
 
     def take(self, offers: _Offers) -> bool:
         """Make the safe corrections, or failing those the safe additions. False if none is."""
@@ -96,6 +109,7 @@ class _Planner:
                     f"{edit.option}: done: {_describe(edit)}, so that it stays out"
                     for edit in safe.shields
                 )
+                self.keys = safe.keys
                 return True
         return False
 
@@ -130,10 +144,11 @@ class _Planner:
     def _trial(self, edits: list[ListEdit]) -> _Trial:
         files = self.files.edited(edits)
         exposed = self._exposure.added_by(files)
-        if shields := list(exclusions(exposed)):
+        if shields := list(exclusions([each for each in exposed if not each.is_key])):
             files = files.edited(shields)
             exposed = self._exposure.added_by(files)
-        return _Trial(edits, shields, files, exposed)
+        keys = [each for each in exposed if each.is_key]
+        return _Trial(edits, shields, files, [e for e in exposed if not e.is_key], keys)
 
     def _refuse(self, edit: ListEdit, reason: str) -> None:
         self.refusals.append(f"{edit.option}: left for you: {_describe(edit)}; {reason}")

@@ -31,10 +31,10 @@ def _show_diff(workspace: Workspace) -> int:
     plan = plan_fixes(workspace, Path())
     for path, text in plan.texts.items():
         show(render_patch(path, plan.originals[path], text))
-    for line in plan.refusals:
+    for line in plan.remarks:
         remark(line)
     remark(f"--fix would make {len(plan.done)} edit(s)")
-    return 1 if lint(workspace).failed else 0
+    return 1 if plan.failed else 0
 
 
 def _fix(workspace: Workspace) -> Workspace:
@@ -42,6 +42,6 @@ def _fix(workspace: Workspace) -> Workspace:
 
     plan = plan_fixes(workspace, Path())
     rewrite(Path(), plan.texts)
-    for line in [*plan.done, *plan.refusals] or ["there is no safe edit to make"]:
+    for line in [*plan.done, *plan.remarks] or ["there is no safe edit to make"]:
         remark(line)
     return plan.workspace

@@ -88,10 +88,8 @@ class Evaluator:
                 return _call(written(own[0]), [value(each) for each in parts(own[-1])])
             case "for_tuple_expr" if len(own) == len(parts(own[0])) == 2:
                 name, items = written(parts(own[0])[0]), value(parts(own[0])[1])
-                is_list = isinstance(items, list)
-                return (
-                    [value(own[1], {**scope, name: each}) for each in items] if is_list else items
-                )
+                if isinstance(items, list):
+                    return [value(own[1], {**scope, name: each}) for each in items]
         return _UNSETTLED
 
     def _element(self, element: Expression, path: str, scope: Mapping[str, Node]) -> Member:

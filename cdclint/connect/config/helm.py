@@ -54,8 +54,9 @@ class HelmTemplate:
         if not isinstance(value, Scalar):
             return [member]
         if not isinstance(given := self._given(value.text or member.key), Scalar):
-            is_members = isinstance(given, Members) and not value.text
-            return given.members if is_members else [replace(member, value=given)]
+            if isinstance(given, Members) and not value.text:
+                return given.members
+            return [replace(member, value=given)]
         new = filled(member, _STAND_IN, lambda each: self._scalar(each[0], value, member.line))
         # What follows an action that may give its own quotes cannot be written in its place.
         return [replace(new, value=borrowed(new)) if value.text in self._actions else new]

@@ -111,14 +111,16 @@ def _attributes(block: Expression) -> dict[str, Expression]:
 
 def _strings_and_comments(root: Expression) -> tuple[list[Scalar], list[tuple[int, int]]]:
     """What may hold a secret. Labels and keys are left out."""
-    strings, comments, pending = [], [], [root]
+    strings, pending = [], [root]
+    comments: list[tuple[int, int]] = []
     while pending:
         tree = pending.pop()
         if tree.data in ("string", "heredoc_template", "heredoc_template_trim"):
             end = tree.meta.end_pos - (tree.data != "string")
             strings.append(Scalar(tree.data, tree.meta.start_pos, end, Quoting.HCL))
         elif tree.data == "new_line_or_comment":
-            starts = ((token.start_pos or 0, token) for token in tree.scan_values(str.strip))
+            tokens = tree.scan_values(lambda token: not str(token).isspace())
+            starts = ((token.start_pos or 0, token) for token in tokens)
             comments += ((start, start + len(token.rstrip())) for start, token in starts)
         elif tree.data != "object_elem_key":
             below = [each for each in tree.children if not isinstance(each, str)]

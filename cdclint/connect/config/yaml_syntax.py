@@ -121,13 +121,16 @@ class _Builder:
     def _scalar(self, event: yaml.ScalarEvent) -> Scalar:
         start = event.start_mark.index if event.start_mark else 0
         end = event.end_mark.index if event.end_mark else 0
-        if prefix := _ANCHOR_AND_TAG.match(self._text, start, end):
+        prefix, text = _ANCHOR_AND_TAG.match(self._text, start, end), event.value
+        if prefix and prefix[0].strip() and prefix.end() == end and not prefix[0].startswith("!!"):
+            text = prefix[0]  # An unquoted password that starts with ! or &.
+        elif prefix:
             start = prefix.end()
         self._note_comments(start)
         self._read_to = end
         style = _STYLES.get(event.style or "", Quoting.PLAIN)
-        is_null = style is Quoting.PLAIN and event.value in _NULLS
-        return Scalar(None if is_null else event.value, start, end, style)
+        is_null = style is Quoting.PLAIN and text in _NULLS
+        return Scalar(None if is_null else text, start, end, style)
 
     def _note_comments(self, until: int) -> None:
         between_scalars = _COMMENT.finditer(self._text, self._read_to, until)

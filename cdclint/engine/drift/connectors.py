@@ -3,7 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from cdclint.connect.secret_options import REMOVED, SALT, is_secret, without_inline_secrets
+from cdclint.connect.secret_options import (
+    REMOVED,
+    REMOVED_NUMBER,
+    SALT,
+    is_secret,
+    without_inline_secrets,
+)
 from cdclint.model.config import Connector, Connectors
 from cdclint.model.drift import Drift, Side
 
@@ -18,6 +24,8 @@ _BESIDE_THE_STREAM = re.compile(
     r"|.*\.(url|uri|servers|replication\.factor|timeout(\.ms)?|backoff\.ms|retries|threads)"
     r"|(.*\.)?((batch|queue|fetch|chunk)\.size(\.in\.bytes)?|poll\.interval\.ms)|buffer\..*"
 )
+_PACKED = re.compile(rf"(?i)\b(?:{REMOVED}|{REMOVED_NUMBER})\d+\b")
+"""A bundle keeps the values only of the options that cdclint knows."""
 _SPACES_IN_LIST = re.compile(r"\s*,\s*")
 
 
@@ -35,7 +43,12 @@ def _options(declared: Connector, running: Connector) -> Iterator[Drift]:
         if _BESIDE_THE_STREAM.fullmatch(key) or any(each and each.unresolved for each in options):
             continue
         values = declared.text(key), running.text(key)
-        if values[0] == values[1] or any(is_secret(key, each) for each in values if each):
+        is_packed = _PACKED.search(values[0])
+        if (
+            values[0] == values[1]
+            or is_packed
+            or any(is_secret(key, each) for each in values if each)
+        ):
             continue
         in_file, on_worker = (without_inline_secrets(each) or "not set" for each in values)
         if _meaning(key, in_file) != _meaning(key, on_worker):

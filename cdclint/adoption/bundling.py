@@ -88,7 +88,7 @@ def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -
         elif path not in side_files or is_sql(path):
             root = scripts.get(path) or _input_of(path, dialects)
             if path == root or path in scripts or is_sql(path):
-                scrub = scrub_code if path.endswith((".py", ".rb", ".php")) else scrub_sql
+                scrub = scrub_code if path.lower().endswith((".py", ".rb", ".php")) else scrub_sql
                 kept.texts[path] = scrub(text, dialects.get(root, DEFAULT_DIALECT))
             else:
                 kept.texts[path] = scrub_text(text) if _shapes_history(seen, path, root) else ""

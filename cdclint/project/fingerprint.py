@@ -49,7 +49,7 @@ def _inputs(settings: Settings) -> list[str]:
     paths = [settings.baseline]
     for each in settings.pipelines:
         for sql in each.sql_inputs:  # A changelog includes the files around it.
-            is_changelog = sql.path.endswith(runner_files.CHANGELOGS)
+            is_changelog = sql.path.lower().endswith(runner_files.CHANGELOGS)
             paths.append((posixpath.dirname(sql.path) or ".") if is_changelog else sql.path)
         paths += (*each.configs, *each.env_files, each.dbt)
     return [path for path in dict.fromkeys(paths) if path and path != STANDARD_INPUT]

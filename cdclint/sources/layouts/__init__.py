@@ -103,7 +103,7 @@ def _read(given: Folder) -> History:
     file, folder = files.read(path), replace(given, path=posixpath.dirname(path) or ".")
     if program := program_in(file, given.dialect):
         return History((), program=program)
-    if path.endswith(CHANGELOGS) and "databaseChangeLog" in file.text:
+    if path.lower().endswith(CHANGELOGS) and "databaseChangeLog" in file.text:
         folder = _listed(folder)
         return _planned(folder, liquibase.changelog(folder, posixpath.basename(path)))
     refuse_foreign_file(file)

@@ -25,7 +25,7 @@ _RUN_ORDERS = {"first": -1, "last": 1}
 def changelog(folder: Folder, root: str | None = None) -> MigrationPlan | None:
     """From `root`, or else from the changelogs that no other includes."""
     run = _Update(folder)
-    names = [name for name in folder.names if name.endswith(CHANGELOGS)]
+    names = [name for name in folder.names if name.lower().endswith(CHANGELOGS)]
     likely = [name for name in names if re.search("change|master|root|liquibase", name, re.I)]
     if not (likely or any(map(is_sql, folder.names))):
         likely = names
@@ -78,7 +78,7 @@ class _Update:
         written = self.changesets.option("changeLogFile", "changeLog")
         named = (name for name in _candidates("", written, False) if name in self._names)
         root = next(named, None)
-        if root and root.endswith(CHANGELOGS) and _is_changelog(self._folder, root):
+        if root and root.lower().endswith(CHANGELOGS) and _is_changelog(self._folder, root):
             return [root]
         below = {
             target
@@ -200,7 +200,7 @@ class _Update:
 
 
 def _is_included(name: str) -> bool:
-    return is_sql(name) or name.endswith(CHANGELOGS)
+    return is_sql(name) or name.lower().endswith(CHANGELOGS)
 
 
 def _is_taken(name: str, attributes: Attributes) -> bool:

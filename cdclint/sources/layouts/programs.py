@@ -69,7 +69,11 @@ def find_program(folder: Folder) -> Program | None:
 
 def program_in(file: SourceFile, dialect: str | None) -> Program | None:
     for tool, (ending, _, mark) in _ORMS.items():
-        if dialect in _DRIVERS and file.path.endswith(ending) and re.search(mark, file.text):
+        if (
+            dialect in _DRIVERS
+            and file.path.lower().endswith(ending)
+            and re.search(mark, file.text)
+        ):
             return Program(tool, (file,))
     return None
 

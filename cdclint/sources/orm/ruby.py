@@ -25,7 +25,7 @@ class RubyTranslator(TreeTranslator):
     def _simple_symbol(self, node: Node) -> ast.Constant:
         return ast.Constant(source(node).lstrip(":"))
 
-    _hash_key_symbol = _heredoc_content = _simple_symbol
+    _hash_key_symbol = _heredoc_content = TreeTranslator._string_content
     _bare_string = _bare_symbol = _delimited_symbol = _interpolation = TreeTranslator._string
 
     def _heredoc_beginning(self, node: Node) -> ast.JoinedStr:

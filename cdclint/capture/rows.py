@@ -1,6 +1,6 @@
 """Turns a table's columns into the fields of its record's value and key."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cdclint.capture.column_filter import ColumnFilter
 from cdclint.capture.custom_converters import CustomConverters
@@ -20,10 +20,11 @@ from cdclint.model.message import (
     Schema,
     Step,
 )
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Row:
     """A table's fields, as its types and the connector's options decide them for every event."""
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar
 
 from cdclint.capture.modes import Mode
@@ -11,11 +11,12 @@ from cdclint.capture.releases import Span
 from cdclint.model.catalog import Catalog, Column, ColumnType, Table
 from cdclint.model.config import Connector
 from cdclint.model.message import Event, Field, Schema, Step
+from cdclint.model.record import record
 
 CHANGES = (Event.INSERT, Event.UPDATE, Event.DELETE)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Selection:
     """The tables that the connector's include and exclude lists capture."""
 
@@ -26,7 +27,7 @@ class Selection:
     undecided: frozenset[str]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class TableLog:
     """What the WAL or binlog gives Debezium of one table. By default, every event in full."""
 
@@ -52,7 +53,7 @@ class TableLog:
     row_filtered: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Claim:
     """An option whose value no two connectors may share, such as `slot.name`."""
 

@@ -5,10 +5,10 @@ argparse takes neither those rules nor a value that starts with a dash, so it on
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from cdclint.cli.flags import ADDRESSES, CHECK, COMMANDS, Command
 from cdclint.model.errors import InputError
+from cdclint.model.record import record
 from cdclint.model.settings import Urls
 from cdclint.project.options import Options, one_of, parse_variables, suggestion
 
@@ -21,7 +21,7 @@ _TAKES_VALUE = {
 _SWITCH_VALUES = {"1": "on", "t": "on", "true": "on", "0": "", "f": "", "false": ""}
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Arguments:
     command: Command
     values: Mapping[str, list[str]]

@@ -1,9 +1,9 @@
 """The commands and the flags that each takes."""
 
-from dataclasses import dataclass
+from cdclint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Flag:
     name: str
     value: str
@@ -12,7 +12,7 @@ class Flag:
     repeats: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Command:
     """Run by `run(arguments)` in the module of its name."""
 

@@ -1,7 +1,7 @@
 """Runs every rule on one pipeline."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from cdclint.contracts.changes import additions, breaks
@@ -15,6 +15,7 @@ from cdclint.engine.outline import flows, tables_of
 from cdclint.engine.version_ranges import merge_version_ranges
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding
+from cdclint.model.record import record
 from cdclint.model.report import Flow, Measurement, WarehouseTable
 from cdclint.model.state import BaseState, Marker, PipelineState
 from cdclint.model.unknown import Unknown
@@ -32,7 +33,7 @@ BREAKS_RULE = breaking_source_change.RULE.name
 DIFF_RULES = frozenset({ADDITIONS_RULE, BREAKS_RULE})
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class CheckResult:
     """One pipeline's findings, before any marker, waiver or baseline accepts some."""
 

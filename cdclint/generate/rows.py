@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cdclint.capture.schemas import precise_decimal
 from cdclint.model.contract import Path
 from cdclint.model.message import ConnectType, Event, Field, Image, Record, Stream
+from cdclint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class RowField:
     """A field of the message, under the name of its column in a table of current state."""
 
@@ -31,7 +32,7 @@ class RowField:
         return self.field.origin.image if self.field.origin else None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class RowLayout:
     columns: tuple[RowField, ...]
     key: tuple[RowField, ...]

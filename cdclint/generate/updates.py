@@ -9,6 +9,7 @@ from functools import cached_property
 from cdclint.model.analysis import Analysis
 from cdclint.model.contract import ColumnLineage, Contract, Outcome
 from cdclint.model.message import Image
+from cdclint.model.record import record
 from cdclint.model.warehouse import Query, SinkColumn, SinkTable, SinkType
 from cdclint.sinks.types.families import NUMBERS, TypeFamily, family_of, precision_and_scale
 
@@ -17,7 +18,7 @@ class ByHand(Exception):
     """Says why no statements can bring a table up to date without losing something."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ColumnChange:
     now: SinkColumn | None
     name: str

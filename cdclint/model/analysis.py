@@ -1,6 +1,6 @@
 """All that the rules are given."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from fnmatch import fnmatchcase
 
@@ -12,12 +12,13 @@ from cdclint.model.drift import Drift
 from cdclint.model.health import GroupLag, Health
 from cdclint.model.location import Location
 from cdclint.model.mapping import Misroute
+from cdclint.model.record import record
 from cdclint.model.state import Marker
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Warehouse
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Addition:
     """A column that is new since the base, and that the stream leaves out."""
 
@@ -32,7 +33,7 @@ class Change(StrEnum):
     RETYPED = "retypes"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Break:
     """A change since the base to a source table or column that a sink reads."""
 
@@ -49,7 +50,7 @@ class Break:
     """What the sink's read of the column finds today."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Analysis:
     """All that is known of one pipeline, on one range of Debezium releases."""
 

@@ -1,13 +1,14 @@
 """A RabbitMQ broker, as its exported definitions describe it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.version import Version
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Binding:
     destination: str
     to_queue: bool
@@ -15,7 +16,7 @@ class Binding:
     arguments: Mapping[str, str]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Exchange:
     name: str
     type: str
@@ -25,7 +26,7 @@ class Exchange:
     internal: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Queue:
     name: str
     type: str
@@ -39,13 +40,13 @@ class Queue:
     """What is in force, once its policy and operator policy are applied."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class VirtualHost:
     exchanges: Mapping[str, Exchange] = field(default_factory=dict)
     queues: Mapping[str, Queue] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Broker:
     location: Location
     hosts: Mapping[str, VirtualHost]

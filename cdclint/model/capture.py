@@ -1,16 +1,16 @@
 """What a Debezium connector makes of a catalog."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from cdclint.model.config import Connector, ConnectorId, ListEdit
 from cdclint.model.location import Location
 from cdclint.model.message import Stream
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class VersionRange:
     """A run of Debezium releases that treat the given connectors alike."""
 
@@ -50,7 +50,7 @@ class FaultKind(StrEnum):
     """A publication's column list lacks part of the replica identity."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ConfigFault:
     """Something wrong with a source or sink connector's own options."""
 
@@ -69,7 +69,7 @@ class ConfigFault:
     sink_table: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Capture:
     """The topics that one source connector produces, and what is wrong with its options."""
 

@@ -1,10 +1,11 @@
 """The source database as its migrations leave it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 
 UNNAMED_DATABASE = "(default)"
@@ -20,7 +21,7 @@ class TypeKind(StrEnum):
     """Made by `CREATE TYPE ... AS RANGE`."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ColumnType:
     sql: str
     """The type as the server prints it: `timestamp(3) without time zone`, `bigint unsigned`."""
@@ -42,7 +43,7 @@ class ColumnType:
     """The labels of an enum, or of a MySQL set."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Default:
     sql: str
     constant: bool
@@ -62,7 +63,7 @@ class AutoIncrement(StrEnum):
     ALWAYS = "always"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Column:
     name: str
     type: ColumnType | None
@@ -76,7 +77,7 @@ class Column:
     auto_increment: AutoIncrement | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class UniqueKey:
     """A unique constraint or index over plain columns."""
 
@@ -97,7 +98,7 @@ class Identity(StrEnum):
     INDEX = "index"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ReplicaIdentity:
     mode: Identity
     location: Location
@@ -105,7 +106,7 @@ class ReplicaIdentity:
     """For `USING INDEX`, the columns of that index. Empty once the index is dropped."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class CaptureInstance:
     """SQL Server's copy of a table's changes, with the columns that it was made with."""
 
@@ -123,7 +124,7 @@ class CaptureInstance:
         return column in self.dropped or not (column in self.unlisted or column in self.later)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ChangeDataCapture:
     """What is known of SQL Server's CDC, or Oracle's supplemental logging, in the database."""
 
@@ -135,7 +136,7 @@ class ChangeDataCapture:
     disabled_at: Location | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Table:
     schema: str
     """The Postgres schema or MySQL database."""
@@ -192,7 +193,7 @@ class Table:
         return tuple(filter(None, (self.primary_key, *unique)))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PublishedTable:
     location: Location
     columns: tuple[str, ...] | None = None
@@ -200,7 +201,7 @@ class PublishedTable:
     row_filter: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Publication:
     name: str
     location: Location
@@ -213,7 +214,7 @@ class Publication:
     incomplete: Unknown | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Migration:
     """One forward migration and its place in its layout's numbering."""
 
@@ -224,7 +225,7 @@ class Migration:
     """Whether numbers count up by one. Timestamps and dotted versions have no gaps."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Catalog:
     dialect: str
     """The name of the database's `Dialect`, such as `postgres`."""

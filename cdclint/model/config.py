@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
@@ -33,7 +34,7 @@ class Quoting(Enum):
         return text.replace("'", "''") if self is Quoting.SINGLE_QUOTED else text
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Option:
     value: str = field(repr=False)
     """The value with variables filled in. It may be a secret, so quote only the options you
@@ -60,7 +61,7 @@ class ConnectorId(Location):
         return Location(self.file, self.line)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Container:
     """The container in which a Compose or Kubernetes file runs Debezium Server."""
 
@@ -73,7 +74,7 @@ class Container:
     """The Debezium Operator makes it."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Connector:
     """A source or sink connector, under the option names of self-hosted Kafka Connect."""
 
@@ -135,7 +136,7 @@ class Connector:
         return ("debezium." if shared else "debezium.source.") + key
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Connectors:
     """A pipeline's connectors by role, and the Kafka Connect worker that runs them."""
 
@@ -149,7 +150,7 @@ class Connectors:
     """The note on each of `others` that the pipeline's own files hold."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ListEdit:
     """A safe change to a connector's comma-separated list, which `--fix` may make."""
 

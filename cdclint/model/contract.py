@@ -1,7 +1,7 @@
 """Each sink read set against the message: what the rules and `trace` work from."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 
 from cdclint.model.catalog import Column
@@ -9,6 +9,7 @@ from cdclint.model.config import ConnectorId
 from cdclint.model.location import Location
 from cdclint.model.mapping import Destination, Read, SinkMapping, TypeFault
 from cdclint.model.message import Dropped, Event, Field, Origin, Step, Stream
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Deduplication
 
@@ -32,7 +33,7 @@ class Outcome(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class FormerColumn:
     """A source column's name that a migration took away."""
 
@@ -42,7 +43,7 @@ class FormerColumn:
     """The column's name today. Empty if it was dropped."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ResolvedField:
     """One read by a sink and the field that it finds, as if the message had the shape it
     expects."""
@@ -71,7 +72,7 @@ class ResolvedField:
         return found.origin if found else None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ColumnLineage:
     """A field reaching a warehouse column, and the kinds of record for which the queries take
     it."""
@@ -117,14 +118,14 @@ class Obstacle(StrEnum):
     VERSION_EMPTY = "version-empty"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class LostDelete:
     obstacle: Obstacle
     lineage: ColumnLineage | None = None
     """The value that a delete leaves empty, or that the flag misreads."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class DeleteFlag:
     """The column that tells a deleted row from a live one."""
 
@@ -133,7 +134,7 @@ class DeleteFlag:
     """Its values in a deleted row, as text. A truth value is there as both `true` and `1`."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class UpsertTable:
     """A table or view that keeps the current state of a source table's rows."""
 
@@ -155,7 +156,7 @@ class UpsertTable:
                 yield lineage
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class LostUpdate:
     """An engine that sums, aggregates or collapses rows, and gets an update as one more row."""
 
@@ -166,7 +167,7 @@ class LostUpdate:
     summed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Contract:
     """What one sink table reads from one source table's stream, and what each read finds."""
 
@@ -217,7 +218,7 @@ class Contract:
         return self.flows and not self.misshapen
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Loss:
     """A source column that streamed records do not carry."""
 
@@ -226,7 +227,7 @@ class Loss:
     in_snapshot: bool
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Coverage:
     """Which columns of a captured table reach its topic, and who reads them."""
 

@@ -1,11 +1,11 @@
 """A difference between the files and a running system."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import StrEnum
 
 from cdclint.model.config import ConnectorId
 from cdclint.model.location import Location
+from cdclint.model.record import record
 
 PRESENT = "present"
 ABSENT = "absent"
@@ -17,7 +17,7 @@ class Side(StrEnum):
     SINK = "sink"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Drift:
     side: Side
     location: Location

@@ -1,12 +1,13 @@
 """How the stages see files, whether they lie in a folder, a git commit or a bundle."""
 
-from dataclasses import dataclass
 from typing import Protocol
+
+from cdclint.model.record import record
 
 STANDARD_INPUT = "-"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SourceFile:
     """Decoded text with no BOM and `\\n` line ends, under the path that findings show."""
 

@@ -1,16 +1,17 @@
 """What running systems say of their own condition. Readers record it, and rules compare."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from cdclint.model.config import Connector, ConnectorId
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.settings import HealthLimits
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class RunState:
     """The state of a connector or of one of its tasks, such as `RUNNING` or `FAILED`."""
 
@@ -20,7 +21,7 @@ class RunState:
     """The root cause in its trace, without passwords."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ConnectorStatus:
     connector: Connector
     states: tuple[RunState, ...]
@@ -31,7 +32,7 @@ class ConnectorStatus:
         return len(self.states) > 1 and all(each.state == "RUNNING" for each in self.states)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Offset:
     """Where a source connector would resume. Empty until its first snapshot is complete."""
 
@@ -43,7 +44,7 @@ class Offset:
         return bool(self.lsn or self.binlog or self.gtids)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SourceProgress:
     """A source connector, and what the worker knows of it."""
 
@@ -63,7 +64,7 @@ class SourceProgress:
         return self.snapshot_mode != "initial_only"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Slot:
     """A row of `pg_replication_slots`. A physical slot has no plugin or database."""
 
@@ -81,7 +82,7 @@ class Slot:
         return self.wal_status == "lost" or bool(self.invalidation)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Role:
     """What a Postgres role may do. Tables are given by their qualified names."""
 
@@ -97,7 +98,7 @@ class Role:
     unowned_publications: frozenset[str]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PostgresSource:
     progress: SourceProgress
     location: Location
@@ -117,7 +118,7 @@ class PostgresSource:
     """The name of the database, the user and each schema and table, as SQL must write it."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Account:
     """A MySQL account, with what its roles give it."""
 
@@ -128,7 +129,7 @@ class Account:
     """From each table's name to that name quoted for SQL."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class MysqlSource:
     progress: SourceProgress
     location: Location
@@ -145,7 +146,7 @@ class MysqlSource:
     account: Account | None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SqlServerSource:
     progress: SourceProgress
     location: Location
@@ -157,7 +158,7 @@ class SqlServerSource:
     """Where the oldest capture instance begins. 0 if that is not known."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class GroupLag:
     """How far one sink's consumer group is behind."""
 
@@ -172,7 +173,7 @@ class GroupLag:
     """Records that Kafka deleted before the group read them."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class FailingConsumer:
     """A ClickHouse Kafka table that has failed repeatedly since its last commit."""
 
@@ -181,7 +182,7 @@ class FailingConsumer:
     cause: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class HistoryTopic:
     """A connector's schema history topic."""
 
@@ -193,7 +194,7 @@ class HistoryTopic:
     """Its first records are gone."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Health:
     """Empty for a pipeline that was read from files alone."""
 

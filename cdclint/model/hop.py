@@ -1,12 +1,11 @@
 """A column's way through a pipeline, as `cdclint trace` draws it."""
 
-from dataclasses import dataclass
-
 from cdclint.model.location import Location
 from cdclint.model.message import Schema
+from cdclint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Hop:
     stage: str
     """`source`, `list`, `connector`, `transform`, `topic`, `exchange`, `queue` or `sink`."""

@@ -1,7 +1,6 @@
 """How streams reach sink tables, and what each table reads from them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import StrEnum
 
 from cdclint.model.capture import ConfigFault
@@ -9,11 +8,12 @@ from cdclint.model.config import ConnectorId
 from cdclint.model.hop import Way
 from cdclint.model.location import Location
 from cdclint.model.message import Field, Step, Stream
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Condition, Conversion, Deduplication, SinkTable, SinkType
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Destination:
     """A column that a read value reaches through one or more queries."""
 
@@ -38,7 +38,7 @@ class Destination:
     """For a filter: the columns that its query fills with a literal, and each literal."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Read:
     """One field of the message that a sink column or a query asks for."""
 
@@ -66,7 +66,7 @@ class Certainty(StrEnum):
     DEPENDS_ON_DATA = "depends-on-data"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class TypeFault:
     location: Location
     wire: str
@@ -104,7 +104,7 @@ class NameMatch(StrEnum):
     """ClickHouse of no stated version: `EXACT` or `TOP_LEVEL_IGNORES_CASE`."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SinkBehaviour:
     """How a sink fills a table's columns from a record, and what makes it fail."""
 
@@ -130,7 +130,7 @@ class SinkBehaviour:
     """This sink's own remedy for a message that is nested deeper than its columns."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Upsert:
     """How a sink connector itself keeps one row for each key."""
 
@@ -140,7 +140,7 @@ class Upsert:
     delete_fix: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SinkMapping:
     """One source table's stream, arriving in one sink table."""
 
@@ -171,7 +171,7 @@ class SinkMapping:
         return self.upsert.delete_fix if self.upsert else ""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Misroute:
     """A sink reads a topic that nothing produces, or a connector misses a declared table."""
 
@@ -186,7 +186,7 @@ class Misroute:
     """The source tables whose changes reach no queue."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Routing:
     """Everything that reaches, or fails to reach, a warehouse."""
 

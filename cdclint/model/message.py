@@ -1,16 +1,17 @@
 """What a topic carries: each field with its origin, and each missing column with its cause."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 
 from cdclint.model.catalog import Column, Table
 from cdclint.model.config import ConnectorId, ListEdit
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Step:
     """Something that changed or removed a table, a field or a kind of record on its way."""
 
@@ -48,7 +49,7 @@ class Image(StrEnum):
     KEY = "key"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Origin:
     table: str
     column: Column
@@ -67,7 +68,7 @@ class Availability(StrEnum):
     """The real value, unless it is a TOASTed one that the update left alone."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Dropped:
     """A field that a struct would have had, and the step that removed it."""
 
@@ -108,7 +109,7 @@ class ConnectType(StrEnum):
         return self not in (self.ARRAY, self.MAP, self.STRUCT)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Schema:
     """A Kafka Connect schema."""
 
@@ -140,7 +141,7 @@ EPOCH_SECONDS = "EpochSeconds"
 """Stands for the logical type that neither Kafka Connect nor Debezium has."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Field:
     name: str
     schema: Schema
@@ -174,7 +175,7 @@ class Event(StrEnum):
     TOMBSTONE = "tombstone"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Record:
     """A key and a value, each a nameless root field, or None where that side is null."""
 
@@ -195,7 +196,7 @@ class Format(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Encoding:
     """How a converter writes one side of a record."""
 
@@ -212,7 +213,7 @@ class Encoding:
     """A transform that puts defaults in place of nulls, whatever the converter then does."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Stream:
     """The records that one source table puts on a topic. Several may share a topic."""
 

@@ -1,17 +1,18 @@
 """What to lint and how, once flags and settings files are merged and validated."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, field
 
 from cdclint.model.files import Files
 from cdclint.model.finding import Severity
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.version import Version
 
 SETTLE_SECONDS = 10
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SqlInput:
     """A `[dialect:]PATH`. The dialect is in lower case, and its reader validates it."""
 
@@ -19,7 +20,7 @@ class SqlInput:
     dialect: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Consumer:
     """Application code that needs these fields from a topic, or from a RabbitMQ queue."""
 
@@ -31,7 +32,7 @@ class Consumer:
     """`topic` is the name of a queue."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Waiver:
     """Accepts the findings that match every part it gives."""
 
@@ -42,7 +43,7 @@ class Waiver:
     column: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Urls:
     """The addresses of a pipeline's running systems, as they were written: with passwords."""
 
@@ -60,7 +61,7 @@ class Urls:
         return Urls(*(other if own is None else own for own, other in pairs))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class HealthLimits:
     max_slot_lag: int = 2**30
     """Bytes of WAL that a replication slot may hold."""
@@ -70,7 +71,7 @@ class HealthLimits:
     """Records that a sink's consumer group may be behind."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Pipeline:
     migrations: SqlInput | None
     connectors: tuple[str, ...]
@@ -105,7 +106,7 @@ class Pipeline:
         return (*self.connectors, *self.sink_connectors, *filter(None, [self.worker]))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Settings:
     pipelines: tuple[Pipeline, ...]
     fail_on: Severity = Severity.ERROR
@@ -115,7 +116,7 @@ class Settings:
     baseline: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Base:
     """The same paths as they were at an earlier commit."""
 
@@ -123,7 +124,7 @@ class Base:
     files: Files
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Workspace:
     """All that one run needs."""
 

@@ -1,16 +1,17 @@
 """A pipeline as the engine takes it, whether it was read from files or built some other way."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector, Connectors
 from cdclint.model.health import Health
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.settings import Consumer
 from cdclint.model.warehouse import Warehouse
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Marker:
     """A `cdclint:ignore` comment."""
 
@@ -27,7 +28,7 @@ class Marker:
         return bool(self.rules and self.reason and not self.unknown_rules)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PipelineState:
     catalog: Catalog
     connectors: Connectors
@@ -38,7 +39,7 @@ class PipelineState:
     external_topics: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class BaseState:
     """A pipeline's source database and source connectors at the base commit."""
 

@@ -1,11 +1,10 @@
 """Unknown as a value."""
 
-from dataclasses import dataclass
-
 from cdclint.model.location import Location
+from cdclint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Unknown:
     """Something that the files do not settle.
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from cdclint.model.broker import Broker
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SinkType:
     sql: str
     """The type as it is shown to the user."""
@@ -40,7 +41,7 @@ class DefaultKind(StrEnum):
     EPHEMERAL = "ephemeral"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SinkColumn:
     name: str
     type: SinkType | None
@@ -75,7 +76,7 @@ class Merging(StrEnum):
     AGGREGATING = "aggregating"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Deduplication:
     """How a table keeps one row for each key, and so holds current state."""
 
@@ -103,7 +104,7 @@ class Deduplication:
         return self.merging in (Merging.SUMMING, Merging.AGGREGATING)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PartitionField:
     column: str
     transform: str = ""
@@ -124,7 +125,7 @@ class Setting:
     location: Location
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class KafkaEngine:
     settings: Mapping[str, Setting] = field(hash=False)
     """With the engine's arguments and its named collection folded in."""
@@ -132,7 +133,7 @@ class KafkaEngine:
     """A named collection that it uses and no statement creates."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SinkTable:
     dialect: str
     name: str
@@ -165,7 +166,7 @@ class SinkTable:
         return tuple(self.name.removesuffix(self.bare_name).split(".")[:-1])
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Conversion:
     """A function or cast applied to a value."""
 
@@ -197,7 +198,7 @@ def spellings(constants: Iterable[str]) -> frozenset[str]:
     return found.union(*(flag for flag in (TRUE, FALSE) if flag & found))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Condition:
     """A test that a value is one of `values`, or with `negated` is not. Others are not recorded."""
 
@@ -207,7 +208,7 @@ class Condition:
     negated: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Use:
     """A query's mention of a column, or of a path inside one."""
 
@@ -227,7 +228,7 @@ class Use:
     """A `*` passes the column on, so the query would still run without it."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Output:
     """One column of a query's result."""
 
@@ -244,7 +245,7 @@ class Output:
     """The output's value, if it is a literal."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class QueryKey:
     """The key for which a query keeps one row: the latest that it reads, or that it merges."""
 
@@ -260,7 +261,7 @@ class QueryKey:
     """What else may remove rows, as a clause: `it has a hook that may delete them`."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Query:
     """A view, model or forwarding engine that fills `target` from `sources`."""
 
@@ -280,7 +281,7 @@ class Query:
     """Its SELECT as it was written, for `generate` to amend."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ViewFault:
     """A view's output does not reach its column, or a table that it needs cannot be there."""
 
@@ -294,7 +295,7 @@ class ViewFault:
     """False where the fault depends on a ClickHouse version that was not given."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Warehouse:
     dialect: str
     tables: tuple[SinkTable, ...]

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from cdclint.model.capture import Capture, FaultKind
 from cdclint.model.message import ConnectType, Event, Field, Schema, Stream
+from cdclint.model.record import record
 from cdclint.output.printable import as_json, one_line
 
 Shape = str | dict[str, "Shape"] | None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Topic:
     tables: list[str]
     streams: bool

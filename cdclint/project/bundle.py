@@ -1,10 +1,9 @@
 """The bundle's format: one JSON file with the settings and all that a run reads."""
 
-from dataclasses import dataclass
-
 from pydantic import TypeAdapter, ValidationError
 
 from cdclint.model.files import SourceFile
+from cdclint.model.record import record
 from cdclint.model.settings import Base, Settings, Workspace
 from cdclint.project.generated import GeneratedFormat
 from cdclint.project.stored import StoredFiles
@@ -12,7 +11,7 @@ from cdclint.project.stored import StoredFiles
 BUNDLE = GeneratedFormat("bundle", version=1, command="cdclint bundle")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Bundle:
     settings: Settings
     files: StoredFiles

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
+from cdclint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class GeneratedFormat:
     kind: str
     version: int

@@ -2,14 +2,15 @@
 
 import posixpath
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files, SourceFile
+from cdclint.model.record import record
 from cdclint.project.tree import MISSING
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class StoredFiles:
     """Under the paths by which they were first read, wherever those led."""
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 from cdclint.model.catalog import Column, ColumnType, TypeKind
 from cdclint.model.config import Connector
 from cdclint.model.contract import ColumnLineage
 from cdclint.model.message import Stream
+from cdclint.model.record import record
 from cdclint.model.warehouse import Conversion, DefaultKind, SinkColumn, SinkType
 from cdclint.reconcile.comparison import ColumnPair, NotComparableError, Operand, ValueKind
 from cdclint.reconcile.dialects import SqlWriter
@@ -62,7 +63,7 @@ _PLAIN_FILLERS = ("", "0", "false", "__debezium_unavailable_value")
 _ZONE_OPTIONS = ("use.time.zone", "database.time_zone", "db.timezone")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Route:
     """What a value passes through between two databases."""
 

@@ -1,12 +1,12 @@
 """What is compared: a sink table with its source tables, and each column with its source column."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
 from cdclint.model.catalog import Table
 from cdclint.model.config import Connector
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.warehouse import SinkTable
 
 
@@ -31,7 +31,7 @@ class ValueKind(StrEnum):
         return self in (self.DATE, self.TIME, self.TIMESTAMP)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Operand:
     """A column on one side, and how it becomes the text that both sides agree on."""
 
@@ -40,7 +40,7 @@ class Operand:
     """The names of a dialect's templates, innermost first. A date or time gives microseconds."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ColumnPair:
     kind: ValueKind
     source: Operand
@@ -60,7 +60,7 @@ class ColumnPair:
     """The relative error that a floating-point number on the way may cause."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class RowTest:
     """A test that a sink column, as lower-case text, is or is not one of `values`."""
 
@@ -69,7 +69,7 @@ class RowTest:
     negated: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Comparison:
     sources: tuple[Table, ...]
     """Several where partitions or shards share the sink table."""

@@ -5,10 +5,10 @@ differently makes its row travel, and is then found equal.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 from sqlglot import exp
 
+from cdclint.model.record import record
 from cdclint.model.warehouse import SinkTable
 
 _SEPARATOR = "\x1f"
@@ -170,7 +170,7 @@ def _postgres_string(text: str) -> str:
     return f"E'{''.join(spelt)}'"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SqlWriter:
     dialect: str
     templates: Mapping[str, str]
@@ -234,7 +234,7 @@ class SqlWriter:
         return self.apply("join", listed, separator) if texts[1:] else listed
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Argument:
     """In a template, `{0:text trimmed}` is the argument put through those other templates."""
 

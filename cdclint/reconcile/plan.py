@@ -10,6 +10,7 @@ from cdclint.model.config import Connectors
 from cdclint.model.contract import ColumnLineage, Contract, UpsertTable, blocker
 from cdclint.model.finding import Finding
 from cdclint.model.mapping import MappingEvidence
+from cdclint.model.record import record
 from cdclint.model.warehouse import (
     Deduplication,
     SinkColumn,
@@ -39,7 +40,7 @@ from cdclint.reconcile.dialects import WRITERS
 _UNFILLED_RULES = ("mv-column-match", "sink-column-unknown")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Omission:
     """A sink table, or one of its columns, that is not compared."""
 

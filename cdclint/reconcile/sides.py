@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 from cdclint.model.catalog import Table
+from cdclint.model.record import record
 from cdclint.model.warehouse import TableKind
 from cdclint.reconcile.comparison import ColumnPair, Comparison, Operand, RowTest, ValueKind
 from cdclint.reconcile.dialects import WRITERS
@@ -22,7 +22,7 @@ _AS_HELD: dict[tuple[str, ...], re.Pattern[str]] = {
 """The texts that can be written as a literal of such a column."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Buckets:
     """The rows whose key leaves one of these remainders."""
 

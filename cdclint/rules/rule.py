@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
@@ -11,9 +10,10 @@ from cdclint.model.contract import Contract, ResolvedField, UpsertTable
 from cdclint.model.drift import Side
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.location import Location
+from cdclint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Rule:
     name: str
     severity: Severity

@@ -6,13 +6,13 @@ rest: subscription, converters, transforms, finding the table, and saying what m
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.location import Location
 from cdclint.model.mapping import Misroute, SinkMapping
 from cdclint.model.message import Step, Stream
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable
@@ -20,7 +20,7 @@ from cdclint.sinks.options import tolerance
 from cdclint.warehouses.lineage import Lineage
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Subscription:
     """The topics that something consumes. A `*` in a topic stands for a placeholder."""
 
@@ -34,7 +34,7 @@ class Subscription:
     """Why there may be other topics."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Subscriber:
     """A table that consumes Kafka by itself, with no sink connector."""
 
@@ -44,7 +44,7 @@ class Subscriber:
     """Says how a stream, as it lies on the topic, arrives in the table."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Target:
     """The table that a connector writes a stream to."""
 
@@ -62,7 +62,7 @@ class Target:
         return ".".join(filter(None, (*self.qualifiers, self.name)))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class MapEntry:
     """A table that the connector's options name, and the topic or route value given for it."""
 
@@ -127,7 +127,7 @@ class SinkConnector(ABC):
         return tolerance(self.connector)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Sink:
     """The ways into one warehouse."""
 

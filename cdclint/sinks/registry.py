@@ -1,17 +1,17 @@
 """The sinks that cdclint knows. A package is imported only when a pipeline uses it."""
 
 import re
-from dataclasses import dataclass
 from importlib import import_module
 
 from cdclint.model.config import Connector
+from cdclint.model.record import record
 from cdclint.model.warehouse import Warehouse
 from cdclint.sinks.protocol import Sink
 
 DEFAULT_DIALECT = "clickhouse"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Entry:
     package: str
     dialects: tuple[str, ...]

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.sql.dialect import NEVER, Dialect
 
 INVISIBLE = "\u180e\u200b-\u200f\u2060\ufeff"
@@ -35,7 +35,7 @@ _AFTER_PLSQL = re.compile(r"[;/]|(?:CREATE|ALTER|DROP|RENAME|GRANT)\s", _FLAGS)
 _BLANKS = re.compile(r"(?:\s++|--[^\n]*+|/\*.*?\*/)*+", _FLAGS)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Statement:
     text: str
     """The SQL from its first token up to its semicolon, with the comments inside it."""

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from ipaddress import ip_address
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from cdclint.model.errors import InputError, UnreachableError
 from cdclint.model.location import RunningLocation
+from cdclint.model.record import record
 from cdclint.model.settings import Pipeline
 
 _RELATIONAL = {
@@ -36,7 +37,7 @@ _ENCODE = "in a password, write @ / ? # as %40 %2F %3F %23"
 _LONGEST_CAUSE = 400
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Address:
     """Its `str` and `repr` hold no user, password or query string."""
 
@@ -118,7 +119,7 @@ class Address:
         return f"{_PARTS.get(self.part, self.part)} at {self}: {cause}"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Addresses:
     source: Address | None = None
     connect: Address | None = None

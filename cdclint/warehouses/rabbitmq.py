@@ -4,7 +4,6 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from cdclint.connect.config.json_syntax import parse_json
 from cdclint.connect.config.nodes import Members, Node, Scalar, reading
@@ -14,6 +13,7 @@ from cdclint.model.broker import Binding, Broker, Exchange, Queue, VirtualHost
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable, TableKind, Warehouse
 from cdclint.warehouses.registry import Ddl
@@ -31,7 +31,7 @@ _UNSUPPORTED = {
 """A policy with one of these keys is passed over, whole, for that type of queue."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Policy:
     pattern: JavaPattern
     applies_to: str

@@ -1,11 +1,11 @@
 """The warehouses whose DDL cdclint reads. A reader is imported only when a pipeline uses it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from importlib import import_module
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files, SourceFile
+from cdclint.model.record import record
 from cdclint.model.version import Version
 from cdclint.model.warehouse import Warehouse
 from cdclint.sources.layouts import HistoryReader
@@ -19,7 +19,7 @@ READERS = {
 """By dialect, the module whose `read_warehouse` takes a `Ddl`."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Ddl:
     """The `--sink` inputs of one dialect."""
 

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from cdclint.connect.edits import apply_edits, lists_in
 from cdclint.connect.patterns import split_list
 from cdclint.model.config import ListEdit
 from cdclint.model.files import Files, SourceFile
+from cdclint.model.record import record
 from cdclint.project.text import decode
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class EditedFiles:
     files: Files
     texts: Mapping[str, str]

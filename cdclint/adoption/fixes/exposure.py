@@ -1,7 +1,7 @@
 """Finds the columns that an edit would send although nothing reads them, or a list bars them."""
 
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 
 from cdclint.capture.lists.name_list import entry_for
@@ -14,6 +14,7 @@ from cdclint.model.config import Connector, ListEdit, Option
 from cdclint.model.contract import Contract, Outcome
 from cdclint.model.files import Files
 from cdclint.model.message import Stream
+from cdclint.model.record import record
 from cdclint.model.settings import Settings
 
 _EXCLUDE_KEYS = spellings("column.exclude.list")
@@ -22,7 +23,7 @@ _TABLE_EXCLUDE_KEYS = spellings("table.exclude.list")
 _TABLE_KEYS = spellings("table.include.list")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Sent:
     """A source column on a topic."""
 

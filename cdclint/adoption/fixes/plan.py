@@ -1,6 +1,6 @@
 """Tries the edits that findings offer, and keeps those that expose nothing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from cdclint.adoption.fixes.edited_files import EditedFiles
@@ -9,6 +9,7 @@ from cdclint.lint import lint
 from cdclint.model.config import ListEdit
 from cdclint.model.errors import InputError
 from cdclint.model.finding import Finding
+from cdclint.model.record import record
 from cdclint.model.report import Report
 from cdclint.model.settings import Workspace
 from cdclint.project.text import as_saved
@@ -21,7 +22,7 @@ _Offers = dict[ListEdit, list[Finding]]
 """Each edit, with the findings that it would mend."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class FixPlan:
     originals: dict[str, str]
     texts: dict[str, str]
@@ -35,7 +36,7 @@ class FixPlan:
     """Whether the check fails as the files are now."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Trial:
     edits: list[ListEdit]
     shields: list[ListEdit]

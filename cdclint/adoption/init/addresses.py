@@ -1,15 +1,16 @@
 """Tries the addresses that `init` is given, and spells them for a settings file."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 
 from cdclint.inputs.live import open_reader
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connectors
 from cdclint.model.files import Files
+from cdclint.model.record import record
 from cdclint.model.settings import Pipeline, Urls
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Reached:
     urls: Urls
     """Without their passwords."""

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -18,6 +18,7 @@ from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.adoption.init.versions import find_tags
 from cdclint.model.catalog import Catalog
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.settings import Pipeline
 from cdclint.model.version import Version
 
@@ -30,7 +31,7 @@ _COMMANDS = r"\.(?:sh|ya?ml|py|tf)$|^Makefile$|Dockerfile"
 _LARGEST = 200_000
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Choice:
     pipelines: list[Pipeline]
     origins: dict[tuple[str, str], Location]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cdclint.adoption.init.proximity import nearness
 from cdclint.adoption.init.scripts import Script
@@ -15,6 +15,7 @@ from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 from cdclint.model.message import Stream
+from cdclint.model.record import record
 
 _FOR_A_SINK = re.compile(
     r"(?<![a-z])(?:sink|target|dest(?:ination)?|warehouse|dwh|replica)(?![a-z])"
@@ -22,7 +23,7 @@ _FOR_A_SINK = re.compile(
 _DEBEZIUMS_OWN = re.compile("debezium|dbz|heartbeat|signal")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Pair:
     connector: str
     migrations: Script

@@ -1,16 +1,16 @@
 """Where a source column lies in a stream's records."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cdclint.contracts.layout import Slot, lay_out
 from cdclint.model.catalog import Column
 from cdclint.model.hop import Hop
 from cdclint.model.location import Location
 from cdclint.model.message import Availability, Image, Step, Stream
+from cdclint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Place:
     slot: Slot | None
 

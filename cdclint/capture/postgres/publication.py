@@ -1,7 +1,7 @@
 """The publication that the connector reads, after `publication.autocreate.mode` is applied."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.partitions import Partitions
@@ -9,6 +9,7 @@ from cdclint.capture.releases import since
 from cdclint.capture.source_connector import Selection
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Publication, PublishedTable, Table
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.sql.quoting import quoted, quoted_table
 
@@ -19,7 +20,7 @@ _REWRITES = since(1, 9)
 _REWRITES_ONLY_IF_NEEDED = since(3, 3)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ActivePublication:
     publication: Publication
     by_connector: bool = False

@@ -1,13 +1,14 @@
 """Confluent Cloud's managed connectors, as the self-hosted ones that they run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from cdclint.connect.converters.classes import AVRO, BYTES, JSON, JSON_SCHEMA, PROTOBUF, STRING
 from cdclint.model.config import AFTER_STATE_ONLY, Connector, Option
+from cdclint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Source:
     class_name: str
     defaults: Mapping[str, str] = field(default_factory=dict)

@@ -1,16 +1,17 @@
 """Finds the connectors in a parsed file: REST, bare, in a list, or as Kubernetes resources."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from cdclint.connect.config.nodes import Member, Members, Node, Tree
 from cdclint.connect.config.operator import server_members
+from cdclint.model.record import record
 
 _OPTIONS_BY_KIND = {"KafkaConnector": "config", "Connector": "configs", "KafkaConnect": "config"}
 _UNDOTTED_OPTIONS = ("topics", "transforms", "topic2TableMap")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Declaration:
     """One connector's options, as they were written."""
 

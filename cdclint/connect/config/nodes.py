@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 
 from cdclint.model.config import Quoting
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
+from cdclint.model.record import record
 
 MAX_CHARACTERS = 2_000_000
 MAX_LINES = 50_000
@@ -17,7 +18,7 @@ UNREAD = "<unread>"
 """The key that stands for members which only the deployment knows."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Scalar:
     text: str | None = field(repr=False)
     """The value, or None for a null."""
@@ -29,7 +30,7 @@ class Scalar:
     """Where it is written, if that is not beside its key."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Member:
     key: str
     line: int
@@ -42,7 +43,7 @@ class Member:
     """The file that it is in, where a template takes in others."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Members:
     """A mapping as it was written. Of two members with one key, the later counts."""
 
@@ -75,7 +76,7 @@ class Syntax(Enum):
     HCL = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Tree:
     syntax: Syntax
     documents: list[Node]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -14,6 +13,7 @@ from cdclint.connect.config.scripts import holds_json, parse_script
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.project.template_files import HELM_VALUE, is_terraform, template_files
 
 GO_TEMPLATE = re.compile(
@@ -25,7 +25,7 @@ _RESOURCE = re.compile(r"\bkind\W+(?:KafkaConnect|Connector|DebeziumServer)")
 _YAML = re.compile(r"^(?:---|(?:apiVersion|kind):\s|(?:config|spec):[ \t\r]*$)", re.MULTILINE)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class TemplateValues:
     """What fills a template: variables, the files beside it, and further tfvars or Helm values."""
 

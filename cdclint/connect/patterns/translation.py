@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from cdclint.connect.patterns import characters
 from cdclint.connect.patterns.cursor import PatternCursor
 from cdclint.connect.patterns.errors import PatternRefused, PatternUntranslatable
+from cdclint.model.record import record
 
 ANY = "\0"
 """Stands in a run for `.`, since no table, column or topic name holds a NUL."""
@@ -24,7 +24,7 @@ _GROUP_NAME = re.compile(r"<([A-Za-z][A-Za-z0-9]*)>")
 _GROUP_KIND = re.compile(r"[=!>]|<[=!]")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Translation:
     text: str
     groups: int
@@ -35,7 +35,7 @@ class Translation:
     """`text` is for names whose ASCII letters are in lower case."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Piece:
     text: str
     character: str = ""

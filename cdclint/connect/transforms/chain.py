@@ -1,6 +1,6 @@
 """A connector's transforms in their order, and what becomes of a message that one rejects."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cdclint.connect.transforms.listing import listing_faults
 from cdclint.connect.transforms.message import Message, Transform
@@ -11,6 +11,7 @@ from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 from cdclint.model.message import Event, Step
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
@@ -20,7 +21,7 @@ MAX_CHANGES = 100
 _FIRST_RECORDS = (Event.SNAPSHOT, Event.INSERT)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _ChainEntry:
     settings: TransformOptions
     transform: Transform

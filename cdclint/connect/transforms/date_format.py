@@ -1,7 +1,8 @@
 """Java's `SimpleDateFormat` patterns, and what they make of Debezium's ISO 8601 text."""
 
 import re
-from dataclasses import dataclass
+
+from cdclint.model.record import record
 
 _TOKEN = re.compile(r"(?P<letter>[A-Za-z])(?P=letter)*|''|'(?P<quoted>(?:[^']|'')*)'|[^']")
 _LETTERS = "GyYMLwWDdFEuaHkKhmsSzZX"
@@ -27,7 +28,7 @@ _MEANINGS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Run:
     """One pattern letter, repeated."""
 

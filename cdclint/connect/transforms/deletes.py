@@ -1,11 +1,12 @@
 """What `ExtractNewRecordState` does with a delete and its tombstone, in each Debezium release."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
 
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.model.message import Step
+from cdclint.model.record import record
 from cdclint.model.version import Version
 
 _MODE = "delete.tombstone.handling.mode"
@@ -43,7 +44,7 @@ _MODES = {
 _OLD_MODES = {"drop": Deletes.DROPPED, "none": Deletes.EMPTIED, "rewrite": Deletes.FLAGGED}
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class DeleteHandling:
     outcome: Deletes
     keeps_tombstones: bool

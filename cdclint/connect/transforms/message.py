@@ -1,14 +1,15 @@
 """One kind of record on its way through a connector's transforms."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.message import Event, Field, Step
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Message:
     topic: str
     event: Event

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from difflib import get_close_matches
 
 from cdclint.connect.transforms import bundled, filters, routers, structure
@@ -14,10 +13,11 @@ from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.timestamps import timestamp_converter
 from cdclint.connect.transforms.unwrap import unwrap
 from cdclint.connect.transforms.values import cast, mask_field
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class TransformClass:
     build: Callable[[TransformOptions], Transform]
     effect: str = ""

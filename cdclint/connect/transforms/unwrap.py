@@ -1,7 +1,7 @@
 """Debezium's `ExtractNewRecordState`, which replaces the envelope with the row."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cdclint.connect.transforms.deletes import Deletes, read_deletes
 from cdclint.connect.transforms.message import Message, Transform
@@ -16,6 +16,7 @@ from cdclint.connect.transforms.structs import (
 )
 from cdclint.model.capture import ConfigFault
 from cdclint.model.message import Availability, ConnectType, Field
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
@@ -34,7 +35,7 @@ _FLAGS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Addition:
     struct: str
     field: str

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.health import SourceProgress
 from cdclint.model.message import Event, Stream
+from cdclint.model.record import record
 from cdclint.rules.connect_commands import steps
 from cdclint.rules.wording import listing
 
 _TABLE_LIST = re.compile(r"(table|schema|database|snapshot)\..*list")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Unmet:
     message: str
     fix: str

@@ -1,14 +1,13 @@
 """The connector's options, which Confluent Cloud names and defaults differently."""
 
-from dataclasses import dataclass
-
 from cdclint.model.config import Connector
+from cdclint.model.record import record
 
 KEY_FIELD = "kafkaKeyFieldName"
 RELAXATION = "allowBigQueryRequiredFieldRelaxation"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class OptionNames:
     dataset: str
     table_map: str
@@ -36,7 +35,7 @@ _CLOUD = OptionNames(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class BigQueryOptions:
     keys: OptionNames
     creates: bool

@@ -1,10 +1,10 @@
 """The options that Debezium's JDBC sink and Confluent's both have, under each one's names."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
+from cdclint.model.record import record
 from cdclint.sinks import options
 
 INSERT_MODE = "insert.mode"
@@ -12,7 +12,7 @@ INSERT_MODES = ("insert", "upsert", "update")
 DELETE = "delete.enabled"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class JdbcOptionNames:
     maker: str
     key_mode: str

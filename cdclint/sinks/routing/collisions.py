@@ -1,15 +1,15 @@
 """Finds records that are written to another source table's table as well as to their own."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from cdclint.model.mapping import Misroute
+from cdclint.model.record import record
 from cdclint.sinks.protocol import SinkConnector, Target
 from cdclint.sinks.routing.router import Route
 from cdclint.sinks.routing.tables import plain_name
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class TableCollision:
     target: Target
     owner: Route

@@ -1,7 +1,7 @@
 """Takes the streams that a sink connector consumes to the tables that it writes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cdclint.connect.converters import decode
 from cdclint.connect.transforms import apply_transforms
@@ -9,6 +9,7 @@ from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import MappingEvidence, NameMatch, SinkMapping
 from cdclint.model.message import Format, Stream
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable
@@ -18,7 +19,7 @@ from cdclint.sinks.routing.tables import WritableTables, is_declared, plain_name
 from cdclint.warehouses.lineage import Lineage
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Route:
     """One stream's way through a sink connector."""
 
@@ -47,7 +48,7 @@ class Route:
         return next(declared, SinkTable("", str(target) or name, name, (), target.location))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Router:
     sink: SinkConnector
     tables: WritableTables

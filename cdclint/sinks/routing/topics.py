@@ -11,6 +11,7 @@ from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntrans
 from cdclint.model.capture import Capture
 from cdclint.model.config import Connector
 from cdclint.model.message import Stream
+from cdclint.model.record import record
 from cdclint.model.spelling import Spellings
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
@@ -45,7 +46,7 @@ def is_silent(stream: Stream) -> bool:
     return stream.excluded is not None or stream.typical is None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class UnmatchedTopic:
     """A topic, or a pattern, that a subscription names and no given connector produces."""
 

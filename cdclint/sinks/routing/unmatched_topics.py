@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cdclint.model.mapping import Misroute
 from cdclint.model.message import Stream
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.sinks.protocol import Subscription
 from cdclint.sinks.routing.topics import ProducedTopics, UnmatchedTopic
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Diagnosis:
     """Why no connector produces a subscribed topic, and which topic was probably meant."""
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 
 from cdclint.model.broker import Binding, Exchange, VirtualHost
+from cdclint.model.record import record
 
 _TO_ANY_BINDING = ("fanout", "x-consistent-hash", "x-modulus-hash", "x-random")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class RoutingKey:
     text: str
     whole: bool = True

@@ -1,12 +1,12 @@
 """The right column for a field. `generate` writes it, and the fix of a type finding names it."""
 
 import re
-from dataclasses import dataclass
 
 from cdclint.model.mapping import Read
+from cdclint.model.record import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ColumnChoice:
     read_as: str
     """The type of the column that the field arrives in."""

@@ -1,16 +1,16 @@
 """What goes wrong when a family of column takes an encoding of value."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from cdclint.model.mapping import Certainty
+from cdclint.model.record import record
 from cdclint.sinks.types.families import NUMBERS, SCALARS, TypeFamily
 from cdclint.sinks.types.wire import ENCODED_DECIMALS, ISO, Wire
 
 DECIMALS_AS_STRINGS = "set decimal.handling.mode=string on the source connector"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class TypeMismatch:
     """A column or a function refuses a value, or changes it."""
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from cdclint.model.record import record
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.types.families import TypeFamily, family_of, precision_and_scale
 from cdclint.sinks.types.mismatches import TypeMismatch, on_some_rows
@@ -17,7 +17,7 @@ _NOON, _PRESENT_DAY = 43_200, 1_700_000_000
 _NEVER_NEGATIVE = re.compile(r"(^|_)(id|version|count)$|[a-z]Id$")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class NumberTypes:
     """One warehouse's integer and floating-point types. `int8` is not the same in any two."""
 

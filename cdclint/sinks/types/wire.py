@@ -2,11 +2,12 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 
 from cdclint.model.catalog import ColumnType
 from cdclint.model.message import EPOCH_SECONDS, ConnectType, Field, Format, Stream
+from cdclint.model.record import record
 
 
 class Wire(StrEnum):
@@ -98,7 +99,7 @@ _EVENT_TIME = re.compile(r"(?:^|[\W_])ts_([mun])s$")
 _EVENT_TIME_UNITS = {"m": Wire.MILLIS, "u": Wire.MICROS, "n": Wire.NANOS}
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class WireValue:
     """A field's value in a record, or after some of the warehouse's conversions."""
 

@@ -11,6 +11,7 @@ from cdclint.model.catalog import Migration
 from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, Files, SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.project.runner_files import CHANGELOGS
 from cdclint.sources.layouts import (
@@ -55,7 +56,7 @@ _LAYOUTS: tuple[Layout, ...] = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class History:
     files: tuple[SourceFile, ...]
     migrations: tuple[Migration, ...] = ()

@@ -5,12 +5,13 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import islice
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.project.runner_files import APPLICATION, SQITCH_CONFIG
 from cdclint.sources.layouts.plan import Folder
@@ -21,7 +22,7 @@ _FROM_ENVIRONMENT = re.compile(r"\$\{[\w.-]+(?::([^{}]*))?\}")
 _MAVEN_FILTER = re.compile(r"(?<=\s)@[\w.-]+@")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class RunnerConfig:
     path: str = ""
     options: dict[str, str] = field(default_factory=dict)
@@ -192,7 +193,7 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _ConfigSyntax:
     name: str
     read: Callable[[str], object]

@@ -1,10 +1,10 @@
 """Recognises migrations that cdclint does not read, and says how to get SQL from their tool."""
 
 import re
-from dataclasses import dataclass
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
+from cdclint.model.record import record
 from cdclint.sources.layouts.plan import Folder
 
 _DUMP = (
@@ -14,7 +14,7 @@ _DUMP = (
 _SAMPLES = 12
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Tool:
     name: str
     suffixes: tuple[str, ...]

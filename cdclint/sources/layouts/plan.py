@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from cdclint.model.files import Files, SourceFile
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.project import runner_files
 
@@ -26,7 +27,7 @@ def unscrubbed(sql: str, _dialect: str) -> str:
     return sql
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SideFiles:
     """What was used of the runner's own files, by path. The rest may be passwords."""
 
@@ -36,7 +37,7 @@ class SideFiles:
     """Takes the passwords out of the SQL in such a file."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Folder:
     files: Files
     path: str
@@ -67,7 +68,7 @@ class Folder:
         return [name for name in self.names if "/" not in name and is_sql(name)]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PlannedMigration:
     name: str
     version: tuple[int, ...] | None = None
@@ -80,7 +81,7 @@ class PlannedMigration:
     """Flyway's `shouldExecute`, where placeholders decide it."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class MigrationPlan:
     runner: str
     steps: list[PlannedMigration]

@@ -5,10 +5,11 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 
 from cdclint.model.files import SourceFile
+from cdclint.model.record import record
 from cdclint.project.runner_files import COMPOSER
 from cdclint.sources.layouts.changelogs import Element
 from cdclint.sources.layouts.plan import Folder
@@ -39,7 +40,7 @@ _DRIVERS = {None: "pgsql", "postgres": "pgsql", "mysql": "mysql"}
 _FOREIGN = re.compile(r"(^|/)(site-packages|vendor)/")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Program:
     """Migrations that are code."""
 

@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cdclint.model.files import SourceFile
+from cdclint.model.record import record
 from cdclint.sources.layouts import yoyo
 from cdclint.sources.layouts.numbered import plain_steps
 from cdclint.sources.layouts.plan import (
@@ -120,7 +121,7 @@ def _atlas(folder: Folder, names: list[str]) -> list[PlannedMigration]:
     return [steps[name] for name in names[max(marked, default=0) :]]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Runner:
     name: str
     sign: _Sign | None

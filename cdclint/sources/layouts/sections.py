@@ -1,13 +1,13 @@
 """Keeps the part of one file that a forward migration runs, on the lines where it stands."""
 
 import re
-from dataclasses import dataclass
 
 from cdclint.model.files import SourceFile
+from cdclint.model.record import record
 from cdclint.sources.layouts.plan import blank
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Markers:
     """The lines that open a runner's sections. With no `up`, a file starts in its forward part."""
 

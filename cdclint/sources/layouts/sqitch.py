@@ -3,8 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from cdclint.model.record import record
 from cdclint.project.runner_files import SQITCH_CONFIG, SQITCH_PLAN
 from cdclint.sources.layouts.config import RunnerConfig, read_config
 from cdclint.sources.layouts.plan import Folder, MigrationPlan, PlannedMigration, whole
@@ -13,7 +13,7 @@ _ENTRY = re.compile(r"^[ \t]*+[+-]?[ \t]*+(@?[^\s%#:@\[-][^\s:@\[#]*)", re.MULTI
 _ENGINES = {"postgres": "pg", "mysql": "mysql"}
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Target:
     config: RunnerConfig
     engine: str

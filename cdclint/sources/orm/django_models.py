@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from cdclint.model.record import record
 from cdclint.sources.orm.editor import ColumnSpec, SchemaEditor
 from cdclint.sources.orm.values import Symbol, items, names, sized, text
 from cdclint.sources.state.tables import Name
@@ -67,7 +68,7 @@ CONTRIB_TABLES = {
 _DEEPEST = 8
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ModelField:
     call: Symbol
     target: str | None = None
@@ -90,7 +91,7 @@ class ModelField:
         return text(self.call.options.get("db_column") or name + "_id" * bool(self.target))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Model:
     fields: Mapping[str, ModelField]
     options: Mapping[str, Any]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.sources.procedural.flow import Jump
 from cdclint.sources.replay import Replay
 from cdclint.sources.state import unknowns
@@ -33,7 +34,7 @@ class ColumnSpec:
     """The column that it follows in MySQL, or an empty name to come first."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Spelling:
     """How one database spells the clauses that differ."""
 

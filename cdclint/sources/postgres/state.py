@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from cdclint.model.catalog import ColumnType, Identity, Publication, PublishedTable, TypeKind
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.namespace import Place, is_real
 from cdclint.sources.state.tables import ColumnBuilder, DeclaredType, Name, TableBuilder, resolved
@@ -25,7 +26,7 @@ class TypeBuilder:
     """A composite's attributes, and then the tables made `OF` it."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class TypeUse:
     builder: TypeBuilder
     dimensions: int
@@ -47,7 +48,7 @@ class TypeUse:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PublicationMember:
     location: Location
     columns: list[ColumnBuilder] | None

@@ -1,10 +1,11 @@
 """What an expression can see, and what it needs from the code that runs it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple, Protocol
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.sources.procedural.effects import Effects
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.tables import Name
@@ -46,7 +47,7 @@ class Runtime(Protocol):
     def call(self, name: str, arguments: list[Value], named: Mapping[str, Value]) -> Value: ...
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Scope:
     """The variables and rows that an expression can name, in lower case."""
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+from cdclint.model.record import record
 from cdclint.sources.state.tables import ColumnBuilder, Key, Name, TableBuilder
 from cdclint.sources.state.values import UNKNOWN
 from cdclint.sql.cursor import Cursor
@@ -14,7 +15,7 @@ TEMPORARY = "pg_temp"
 Place = tuple[str, str]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Parameter:
     name: str
     default: Cursor | None = None

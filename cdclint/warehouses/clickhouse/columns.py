@@ -1,7 +1,8 @@
 """Column declarations."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from cdclint.model.record import record
 from cdclint.model.warehouse import DefaultKind, SinkColumn
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import CLICKHOUSE
@@ -21,7 +22,7 @@ _AFTER_EXPRESSION = frozenset(
 _AFTER_TYPE = _AFTER_EXPRESSION | {*DEFAULT_KINDS, "NULL", "NOT", "REMOVE", "MODIFY", "RESET"}
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ColumnDeclaration:
     column: SinkColumn
     states_type: bool

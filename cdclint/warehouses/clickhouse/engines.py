@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.warehouse import Setting
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind
@@ -34,7 +35,7 @@ _ROLES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class KeyClause:
     names: tuple[str, ...]
     location: Location

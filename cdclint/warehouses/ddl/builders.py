@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Output, PartitionField, SinkColumn, SinkTable, TableKind
 from cdclint.sql.dialect import Dialect
@@ -75,7 +76,7 @@ class BuiltTable(SinkTableBuilder):
         return replace(self.table, columns=tuple(self.columns), incomplete=self.incomplete)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Unparsed(Unknown):
     """A query that could not be read."""
 

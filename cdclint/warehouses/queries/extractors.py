@@ -1,10 +1,11 @@
 """The functions that dig a value out of JSON, a map or a struct."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, product
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sql.dialect import Dialect
 from cdclint.sql.dialects import CLICKHOUSE
@@ -26,7 +27,7 @@ from cdclint.warehouses.queries.values import (
 _MOST_PATHS = 16
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Call:
     name: str
     """The function's name, in lower case."""
@@ -35,7 +36,7 @@ class Call:
     dialect: Dialect
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Extractor:
     read_path: Callable[[list[str]], JsonPath]
     gives: str = ""

@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from sqlglot import exp
@@ -12,6 +11,7 @@ from sqlglot.errors import ParseError, TokenError
 from sqlglot.tokenizer_core import TokenType
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.sql.dialect import Dialect
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.queries.limits import TOO_DEEP, check_depth
@@ -27,7 +27,7 @@ _LOGGER = logging.getLogger("sqlglot")
 _sqlglot_dialect = cache(SqlglotDialect.get_or_raise)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Parsed:
     """A syntax tree, and where its text starts."""
 

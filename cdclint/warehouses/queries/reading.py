@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sqlglot import exp
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import UNUSED, Output, Query, Use
 from cdclint.sql.tokens import Unreadable
@@ -20,7 +21,7 @@ from cdclint.warehouses.queries.selects import Context, SelectReader, table_name
 from cdclint.warehouses.queries.writes import read_merge, read_update
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Reading:
     query: Query
     relation: Relation | None = None

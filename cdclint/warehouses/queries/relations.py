@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.warehouse import DefaultKind, QueryKey, SinkColumn, Use
 from cdclint.sql.dialect import Dialect
 from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both
@@ -18,7 +19,7 @@ from cdclint.warehouses.queries.values import (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class SourceRelation:
     """A table as the queries on it see it."""
 
@@ -36,7 +37,7 @@ class Named:
     aliased: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Opening:
     """A table whose unlisted columns a relation passes on."""
 

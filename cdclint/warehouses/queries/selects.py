@@ -2,10 +2,11 @@
 
 from collections import ChainMap
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from sqlglot import exp
 
+from cdclint.model.record import record
 from cdclint.model.warehouse import UNUSED
 from cdclint.warehouses.queries.aliases import Aliases
 from cdclint.warehouses.queries.expressions import Evaluator
@@ -40,7 +41,7 @@ _FLATTEN_COLUMNS = ("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS")
 _READS_BY_NAME = frozenset({"merge", "remote", "remotesecure", "cluster", "clusterallreplicas"})
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Context:
     """What the queries around a SELECT define for it."""
 

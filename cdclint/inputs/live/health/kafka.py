@@ -4,7 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cdclint.connect.config import read_properties
@@ -12,6 +12,7 @@ from cdclint.connect.patterns import JavaPattern, PatternError
 from cdclint.model.config import ConnectorId
 from cdclint.model.files import SourceFile
 from cdclint.model.health import GroupLag, Health, HistoryTopic
+from cdclint.model.record import record
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.rules.wording import listing
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 _HISTORY_OPTIONS = ("schema.history.internal.kafka.topic", "database.history.kafka.topic")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Member:
     """A sink, as a member of its consumer group."""
 

@@ -1,10 +1,10 @@
 """The columns that Altinity's sink fills by itself: the version, the delete flag and metadata."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cdclint.model.config import Connector
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Field, Schema
+from cdclint.model.record import record
 from cdclint.model.warehouse import Merging, SinkTable
 
 DELETE_COLUMN = "replacingmergetree.delete.column"
@@ -20,7 +20,7 @@ def delete_column(connector: Connector) -> str:
     return connector.text(DELETE_COLUMN, "sign")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class EngineColumns:
     """What the connector reads off a table's engine. It fills these only in its own target."""
 

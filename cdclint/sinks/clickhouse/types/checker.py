@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from cdclint.model.location import Location
 from cdclint.model.mapping import Certainty, Destination, Read, TypeFault
 from cdclint.model.message import Field, Stream
+from cdclint.model.record import record
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.clickhouse.types import casts, nulls
 from cdclint.sinks.clickhouse.types.choice import Stage, column_for
@@ -29,7 +30,7 @@ _EXTRACTOR = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Step:
     apply: Callable[[WireValue, Release], Result]
     subject: str
@@ -40,7 +41,7 @@ class _Step:
     """The insert casts the value, and no function of the view asked for that."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class _Failure:
     mismatch: TypeMismatch
     step: _Step
@@ -50,7 +51,7 @@ class _Failure:
         return f"{self.step.subject} {self.mismatch.effect}"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class ClickHouseTypeChecker:
     """A `SinkMapping.check_type` for the Kafka engine and the ClickHouse sink connector."""
 

@@ -1,8 +1,8 @@
 """A JSON value read by an input format such as JSONEachRow, or by a JSONExtract function."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from cdclint.model.record import record
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.clickhouse.settings import is_on
 from cdclint.sinks.clickhouse.types import time_units
@@ -22,7 +22,7 @@ from cdclint.warehouses.clickhouse.releases import Release
 _REFUSED = TypeMismatch("cannot parse that, so the message is refused", loud=True)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class JsonInput:
     settings: Mapping[str, str]
     """The settings of the Kafka table or the connector, which override the release's defaults."""

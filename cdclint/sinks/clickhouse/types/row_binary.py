@@ -5,9 +5,10 @@ in width fails where ClickHouse itself would convert.
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cdclint.model.message import ConnectType
+from cdclint.model.record import record
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.clickhouse.types import time_units
 from cdclint.sinks.clickhouse.types.columns import NUMBER_TYPES, Result, first_mismatch, held_as
@@ -54,7 +55,7 @@ _ACCEPTED_BY_FAMILY = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class RowBinary:
     unwraps: bool
     """Whether `debeziumCDCEnabled` is at work, which changes the class of dates and bytes."""

@@ -80,8 +80,7 @@ class Replay:
             if self._matters(command, statement.text):
                 self._dispatch(command, Cursor.of(statement), self._flow)
             elif command in _INCLUDES:
-                what = "This runs SQL from elsewhere"
-                self.database.note(unknowns.not_followed(statement.location, what), True)
+                self.database.pass_over(statement.location)
             elif might_shape_tables(command, statement.text):
                 raise Unreadable("it is not a statement that cdclint knows")
         except Unreadable as cause:

@@ -106,9 +106,6 @@ class Cursor:
         """What has been taken since `position`."""
         return Cursor(self._all, position, min(self.position, self._stop))
 
-    def text_since(self, position: int) -> str:
-        return self._text(position, min(self.position, self._stop))
-
     def _text(self, start: int, stop: int) -> str:
         if start >= stop:
             return ""
@@ -168,6 +165,13 @@ class Cursor:
         """Passes a list in parentheses, if one comes next."""
         if self.peek() == "(":
             self.skip()
+
+    def skip_heading(self, *kinds: str) -> bool:
+        """Moves to the name after a kind such as TABLE, and says whether IF [NOT] EXISTS led it."""
+        guard = ("IF", "NOT", "EXISTS") if self.at("CREATE") else ("IF", "EXISTS")
+        self.until(kinds)
+        self.accept_any(*kinds)
+        return self.accept(*guard)
 
     def name(self) -> str:
         """An identifier without its quotes, as the server stores it."""

@@ -1,22 +1,21 @@
 """MySQL and MariaDB as a source."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable
 
 from cdclint.model.location import Location
 from cdclint.sources.mysql import keys, relations
 from cdclint.sources.mysql.alter_table import alter_table
 from cdclint.sources.mysql.create_table import create_table
-from cdclint.sources.mysql.state import MysqlState
 from cdclint.sources.mysql.system_views import system_rows
 from cdclint.sources.mysql.type_names import read_type
 from cdclint.sources.selects.views import create_view, drop_view
-from cdclint.sources.state.catalog_builder import CatalogBuilder, Wanted
-from cdclint.sources.state.tables import DeclaredType, Name
-from cdclint.sources.state.values import UNKNOWN, Row, Value
+from cdclint.sources.state.catalog_builder import CatalogBuilder, OneSchemaBuilder
+from cdclint.sources.state.tables import DeclaredType, Name, TableBuilder
+from cdclint.sources.state.values import UNKNOWN, Value
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.dialects import MYSQL
 
-_READERS: dict[str, Callable[[MysqlState, Cursor], None]] = {
+_READERS: dict[str, Callable[[OneSchemaBuilder, Cursor], None]] = {
     "CREATE TABLE": create_table,
     "ALTER TABLE": alter_table,
     "DROP TABLE": relations.drop_table,
@@ -36,18 +35,27 @@ _READERS: dict[str, Callable[[MysqlState, Cursor], None]] = {
 }
 
 
-class _Mysql(MysqlState):
-    def reader(self, command: str) -> Callable[[Cursor], None] | None:
-        return partial(_READERS[command], self) if command in _READERS else None
+class _Mysql(OneSchemaBuilder):
+    dialect = MYSQL
+    readers = _READERS
+    system_rows = system_rows
 
     def read_type(self, cursor: Cursor) -> DeclaredType:
         return read_type(cursor)
 
-    def system_rows(self, view: Name, wanted: Wanted) -> Iterable[Row] | None:
-        return system_rows(self, view, wanted)
-
     def call_built_in(self, name: str, arguments: list[Value], location: Location) -> Value:
         return self.current if name in ("database", "schema") else UNKNOWN
+
+    def altered(
+        self, name: Name, location: Location, if_exists: bool = False
+    ) -> TableBuilder | None:
+        """A name in another case works only on a server that ignores case, so take it for one."""
+        if self.find(name) is None and not if_exists:
+            schema = self.home(name)[0].lower()
+            for table in self.tables_named(name[-1]):
+                if table.schema.lower() == schema:
+                    return table
+        return super().altered(name, location, if_exists)
 
 
 def open_database(default_schema: str | None) -> CatalogBuilder:

@@ -32,8 +32,7 @@ _DROPPED_KINDS = {
 
 def alter_table(database: CatalogBuilder, cursor: Cursor) -> None:
     location = cursor.location
-    cursor.seek("TABLE")
-    optional = cursor.accept("IF", "EXISTS")
+    optional = cursor.skip_heading("TABLE")
     table = database.altered(cursor.qualified_name(), location, optional)
     if table is None:
         return

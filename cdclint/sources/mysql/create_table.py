@@ -17,9 +17,8 @@ _STATEMENT_STARTS = ("CREATE", "ALTER", "DROP")
 
 
 def create_table(database: CatalogBuilder, cursor: Cursor) -> None:
-    location, words = cursor.location, cursor.until(("TABLE",))
-    cursor.expect("TABLE")
-    optional = cursor.accept("IF", "NOT", "EXISTS")
+    location, words = cursor.location, cursor.copy().until(("TABLE",))
+    optional = cursor.skip_heading("TABLE")
     name = cursor.qualified_name()
     place = (TEMPORARY, name[-1]) if words.has("TEMPORARY") else database.home(name)
     if not database.can_create(place, optional) and not words.has("REPLACE"):
@@ -38,7 +37,7 @@ def create_table(database: CatalogBuilder, cursor: Cursor) -> None:
 
 def _copy(database: CatalogBuilder, table: TableBuilder, source: TableBuilder | None) -> None:
     if source is None or source.incomplete:
-        table.incomplete = unknowns.unknown_source(table, table.location)
+        table.incomplete = unknowns.unknown_source(table)
     if source is not None:
         table.arrange(column.copy(table.location) for column in source.columns.values())
         for key in source.keys:
@@ -77,7 +76,7 @@ def _add_selected(database: CatalogBuilder, table: TableBuilder, query: Cursor) 
     """Columns that are only declared come first. A declaration overrides the query's column."""
     selected = query_columns(database, read_select(query), table.location)
     if selected is None:
-        table.incomplete = table.incomplete or unknowns.unknown_source(table, table.location)
+        table.incomplete = table.incomplete or unknowns.unknown_source(table)
     for column in selected or ():
         declared = table.columns.pop(table.folded(column.name), None)
         database.add_column(table, declared or replace(column, generated=None))

@@ -63,8 +63,7 @@ def drop_named(
 
 def create_index(database: CatalogBuilder, cursor: Cursor) -> None:
     key = DeclaredKey(KeyKind.UNIQUE if cursor.has("UNIQUE") else KeyKind.INDEX, cursor.location)
-    cursor.seek("INDEX")
-    cursor.accept("IF", "NOT", "EXISTS")
+    cursor.skip_heading("INDEX")
     key.name = cursor.name()
     cursor.seek("ON")
     if table := database.altered(cursor.qualified_name(), key.location):
@@ -73,8 +72,7 @@ def create_index(database: CatalogBuilder, cursor: Cursor) -> None:
 
 
 def drop_index(database: CatalogBuilder, cursor: Cursor) -> None:
-    cursor.seek("INDEX")
-    cursor.accept("IF", "EXISTS")
+    cursor.skip_heading("INDEX")
     name = cursor.name()
     cursor.expect("ON")
     if table := database.find(cursor.qualified_name()):

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 
 from cdclint.sources.state.catalog_builder import CatalogBuilder, Wanted
 from cdclint.sources.state.information_schema import rows_of
-from cdclint.sources.state.tables import KeyKind, TableBuilder, resolved
+from cdclint.sources.state.tables import KeyKind, Name, TableBuilder, resolved
 from cdclint.sources.state.values import UNKNOWN, Row
 
 _TYPES = {KeyKind.PRIMARY: "P", KeyKind.UNIQUE: "U", KeyKind.FOREIGN: "R"}
 
 
-def dictionary_rows(database: CatalogBuilder, view: str, wanted: Wanted) -> Iterator[Row] | None:
-    scope, _, name = ("user_tab_cols" if view == "cols" else view).partition("_")
+def dictionary_rows(database: CatalogBuilder, view: Name, wanted: Wanted) -> Iterator[Row] | None:
+    scope, _, name = ("user_tab_cols" if view[-1] == "cols" else view[-1]).partition("_")
     table_name = wanted("table_name")
     if name == "objects" and wanted("object_type") == "TABLE":
         name, table_name = "tables", wanted("object_name")

@@ -54,8 +54,7 @@ class PlsqlReplay(Replay):
             elif user := _CONNECT.match(text):
                 super()._run(replace(statement, text=f"ALTER SESSION SET CURRENT_SCHEMA={user[1]}"))
             elif text[0] == "@" or command == "START":
-                what = "This runs SQL from elsewhere"
-                self.database.note(unknowns.not_followed(statement.location, what), True)
+                self.database.pass_over(statement.location)
             elif not (_CLIENT_COMMAND.match(text) or _OTHER_OBJECT.fullmatch(command)):
                 super()._run(statement)
             elif reader := self.database.reader(command):
@@ -86,8 +85,7 @@ class PlsqlReplay(Replay):
 
     def _define(self, cursor: Cursor) -> None:
         """Keeps a procedure or a function as PL/pgSQL would have declared it."""
-        cursor.until(("PROCEDURE", "FUNCTION"))
-        cursor.take()
+        cursor.skip_heading("PROCEDURE", "FUNCTION")
         name = cursor.qualified_name()[-1].lower()
         parameters = tuple(map(_parameter, cursor.group().split() if cursor.at("(") else ()))
         cursor.until(("IS", "AS"))

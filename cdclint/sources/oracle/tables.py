@@ -15,30 +15,19 @@ from cdclint.sql.cursor import Cursor
 
 _ACTIONS = ("ADD", "MODIFY", "DROP", "UNUSED", "RENAME", "ALTER")
 # After an action, these leave the columns and keys as they are.
-_STORAGE: tuple[str, ...] = (
-    "PARTITION",
-    "PARTITIONS",
-    "SUBPARTITION",
-    "LOB",
-    "OVERFLOW",
-    "UNUSED",
-    "COLUMNS",
-)
-_STORAGE += ("INDEX", "STORAGE", "KEEP", "NESTED", "")
+_STORAGE = frozenset({"PARTITION", "PARTITIONS", "SUBPARTITION", "LOB", "OVERFLOW", "UNUSED"})
+_STORAGE |= {"COLUMNS", "INDEX", "STORAGE", "KEEP", "NESTED", ""}
 
 
 def create_table(database: CatalogBuilder, cursor: Cursor) -> None:
-    temporary = cursor.until(("TABLE",)).has("TEMPORARY")
-    cursor.take()
-    optional = cursor.accept("IF", "NOT", "EXISTS")
+    temporary = cursor.copy().until(("TABLE",)).has("TEMPORARY")
+    optional = cursor.skip_heading("TABLE")
     location, place = cursor.location, database.home(cursor.qualified_name())
     if temporary:  # No change to it is logged.
         database.views[place] = View()
         return
-    if not database.can_create(place, optional):
-        database.refused = not optional
+    if (table := database.declared(place, location, optional)) is None:
         return
-    table = database.new_table(place, location)
     with database.reading(table, cursor):
         elements = cursor.group().split() if cursor.peek() == "(" else []
         # AS also follows STORE, in a LOB's clause.
@@ -49,28 +38,24 @@ def create_table(database: CatalogBuilder, cursor: Cursor) -> None:
             names = tuple(each.copy().name() for each in elements if not each.at("CONSTRAINT"))
             table.arrange(replace(each, default=None) for each in renamed(columns, names) or ())
         if not (elements or table.columns):
-            table.incomplete = unknowns.unknown_source(table, location)
+            table.incomplete = unknowns.unknown_source(table)
         add_elements(database, table, elements, modifies=bool(table.columns))
     database.create(table)
 
 
 def drop_table(database: CatalogBuilder, cursor: Cursor) -> None:
-    cursor.seek("TABLE")
-    optional = cursor.accept("IF", "EXISTS")
+    optional = cursor.skip_heading("TABLE")
     location, name = cursor.location, cursor.qualified_name()
-    if table := database.find(name):
-        database.drop(table, location)
-    elif not database.views.pop(database.home(name), None):
-        database.drop_unknown(name, location)
-        database.refused = not optional
+    table = database.find(name)
+    if table or not database.views.pop(database.home(name), None):
+        database.drop_table(name, location)
+        database.refused |= not (table or optional)
 
 
 def drop_user(database: CatalogBuilder, cursor: Cursor) -> None:
-    cursor.seek("USER")
-    cursor.accept("IF", "EXISTS")
+    cursor.skip_heading("USER")
     location, name = cursor.location, cursor.name()
-    for table in [each for each in database.tables.values() if each.schema == name]:
-        database.drop(table, location)
+    database.drop_schema(name, location)
 
 
 def rename(database: CatalogBuilder, cursor: Cursor) -> None:
@@ -81,8 +66,7 @@ def rename(database: CatalogBuilder, cursor: Cursor) -> None:
 
 
 def alter_table(database: CatalogBuilder, cursor: Cursor) -> None:
-    cursor.seek("TABLE")
-    optional = cursor.accept("IF", "EXISTS")
+    optional = cursor.skip_heading("TABLE")
     location, name = cursor.location, cursor.qualified_name()
     while cursor.until(_ACTIONS) and not cursor.done:
         action, start = cursor.take().key, cursor.position
@@ -149,8 +133,7 @@ def _drop_column(database: CatalogBuilder, table: TableBuilder, name: str, at: L
 
 def create_index(database: CatalogBuilder, cursor: Cursor) -> None:
     kind = KeyKind.UNIQUE if cursor.peek(1) == "UNIQUE" else KeyKind.INDEX
-    cursor.seek("INDEX")
-    cursor.accept("IF", "NOT", "EXISTS")
+    cursor.skip_heading("INDEX")
     key = DeclaredKey(kind, cursor.location, cursor.qualified_name()[-1], constraint=False)
     cursor.expect("ON")
     if table := database.find(cursor.qualified_name()):
@@ -162,8 +145,7 @@ def create_index(database: CatalogBuilder, cursor: Cursor) -> None:
 
 
 def drop_index(database: CatalogBuilder, cursor: Cursor) -> None:
-    cursor.seek("INDEX")
-    cursor.accept("IF", "EXISTS")
+    cursor.skip_heading("INDEX")
     name = cursor.qualified_name()[-1]
     for table in database.key_owners(name):
         table.keys = [key for key in table.keys if key.constraint or key.name != name]

@@ -1,9 +1,7 @@
 """PostgreSQL as a source."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable
 
-from cdclint.model.location import Location
 from cdclint.sources.postgres import (
     built_ins,
     drops,
@@ -14,14 +12,12 @@ from cdclint.sources.postgres import (
     types,
 )
 from cdclint.sources.postgres.alter_table import alter_table
-from cdclint.sources.postgres.create_table import create_table, select_into
+from cdclint.sources.postgres.create_table import create_other_relation, create_table, select_into
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.postgres.system_views import system_rows
 from cdclint.sources.postgres.type_names import read_type
 from cdclint.sources.selects.views import create_view, drop_view
-from cdclint.sources.state.catalog_builder import CatalogBuilder, Wanted
-from cdclint.sources.state.tables import DeclaredType, Name
-from cdclint.sources.state.values import Row, Value
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sql.cursor import Cursor
 
 _READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {
@@ -36,15 +32,15 @@ _READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {
     "CREATE VIEW": create_view,
     "ALTER VIEW": alter_table,
     "DROP VIEW": drop_view,
-    "CREATE SEQUENCE": drops.create_other_relation,
-    "CREATE FOREIGN": drops.create_other_relation,
+    "CREATE SEQUENCE": create_other_relation,
+    "CREATE FOREIGN": create_other_relation,
     "CREATE TYPE": types.create_type,
     "CREATE DOMAIN": types.create_type,
     "ALTER TYPE": types.alter_type,
     "ALTER DOMAIN": types.alter_type,
-    "DROP TYPE": types.drop_type,
-    "DROP DOMAIN": types.drop_type,
-    "DROP EXTENSION": types.drop_extension,
+    "DROP TYPE": drops.drop_type,
+    "DROP DOMAIN": drops.drop_type,
+    "DROP EXTENSION": drops.drop_extension,
     "CREATE SCHEMA": schemas.create_schema,
     "ALTER SCHEMA": schemas.alter_schema,
     "DROP SCHEMA": schemas.drop_schema,
@@ -60,19 +56,11 @@ _READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {
 
 
 class _Postgres(PostgresState):
+    readers = _READERS
     shaping_functions = built_ins.SHAPING
-
-    def reader(self, command: str) -> Callable[[Cursor], None] | None:
-        return partial(_READERS[command], self) if command in _READERS else None
-
-    def read_type(self, cursor: Cursor) -> DeclaredType:
-        return read_type(self, cursor)
-
-    def system_rows(self, view: Name, wanted: Wanted) -> Iterable[Row] | None:
-        return system_rows(self, view, wanted)
-
-    def call_built_in(self, name: str, arguments: list[Value], location: Location) -> Value:
-        return built_ins.call(self, name, arguments, location)
+    read_type = read_type
+    system_rows = system_rows
+    call_built_in = built_ins.call
 
 
 def open_database(default_schema: str | None) -> CatalogBuilder:

@@ -9,7 +9,6 @@ from cdclint.sources.postgres.schemas import set_search_path
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.postgres.system_views import oid, plain_type
 from cdclint.sources.postgres.type_names import CORE_TYPES
-from cdclint.sources.state import unknowns
 from cdclint.sources.state.tables import ColumnBuilder, resolved
 from cdclint.sources.state.values import UNKNOWN, Value, as_text, is_known, truth
 from cdclint.sql.cursor import Cursor
@@ -75,7 +74,7 @@ def _extension_call(
     names = [as_text(value) for value in takewhile(lambda v: isinstance(v, str), arguments)]
     if name != "addgeometrycolumn" or len(names) < 2:
         what = f"{name}() belongs to an extension"
-        database.note(unknowns.not_followed(location, what), hides_tables=True)
+        database.pass_over(location, what)
     elif table := database.altered(tuple(filter(None, names[:-1])) or (UNKNOWN,), location):
         geometry = ColumnType("geometry", "geometry")
         database.add_column(table, ColumnBuilder(names[-1], geometry, location))

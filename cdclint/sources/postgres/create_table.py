@@ -1,4 +1,4 @@
-"""CREATE TABLE in all its forms, and SELECT INTO."""
+"""CREATE TABLE in all its forms, SELECT INTO, and the other relations that hold rows."""
 
 from dataclasses import replace
 
@@ -14,8 +14,9 @@ from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.selects.clauses import Select, is_query, read_select
 from cdclint.sources.selects.outputs import Columns, query_columns, relation_columns, renamed
 from cdclint.sources.state import unknowns
+from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.keys import DeclaredKey, copied
-from cdclint.sources.state.namespace import TEMPORARY
+from cdclint.sources.state.namespace import TEMPORARY, View
 from cdclint.sources.state.tables import ColumnBuilder, Key, TableBuilder
 from cdclint.sql.cursor import Cursor
 
@@ -49,6 +50,16 @@ def select_into(database: PostgresState, cursor: Cursor) -> None:
         database.create(table)
 
 
+def create_other_relation(database: CatalogBuilder, cursor: Cursor) -> None:
+    """A sequence or foreign table, which ALTER TABLE may name."""
+    cursor.until(("SEQUENCE", "TABLE"))
+    if word := cursor.accept_any("SEQUENCE", "TABLE"):
+        cursor.accept("IF", "NOT", "EXISTS")
+        database.views[database.home(cursor.qualified_name())] = View(
+            kind="S" if word == "SEQUENCE" else "f"
+        )
+
+
 def _new_table(database: PostgresState, cursor: Cursor) -> TableBuilder | None:
     location, words = cursor.statement.location, set()
     while word := cursor.accept_any(*_PERSISTENCE):
@@ -57,11 +68,8 @@ def _new_table(database: PostgresState, cursor: Cursor) -> TableBuilder | None:
     optional = cursor.accept("IF", "NOT", "EXISTS")
     name = cursor.qualified_name()
     place = (TEMPORARY, name[-1]) if words & {"TEMP", "TEMPORARY"} else database.home(name)
-    if not database.can_create(place, optional):
-        database.refused |= not optional
-        return None
-    table = database.new_table(place, location)
-    table.unlogged = "UNLOGGED" in words
+    if table := database.declared(place, location, optional):
+        table.unlogged = "UNLOGGED" in words
     return table
 
 
@@ -113,7 +121,7 @@ class _Creation:
 
     def _mark_source_unknown(self) -> None:
         table = self._table
-        table.incomplete = table.incomplete or unknowns.unknown_source(table, table.location)
+        table.incomplete = table.incomplete or unknowns.unknown_source(table)
 
     def _parents(self, items: list[Cursor]) -> list[TableBuilder]:
         found = [self._database.altered(i.qualified_name(), self._table.location) for i in items]

@@ -44,8 +44,7 @@ def create_index(database: CatalogBuilder, cursor: Cursor) -> None:
 
 
 def alter_index(database: CatalogBuilder, cursor: Cursor) -> None:
-    cursor.seek("INDEX")
-    cursor.accept("IF", "EXISTS")
+    cursor.skip_heading("INDEX")
     found = find_index(database, cursor.qualified_name())
     if found and cursor.accept("RENAME", "TO"):
         database.name_key(*found, cursor.name())

@@ -2,10 +2,11 @@
 
 from itertools import count
 
-from cdclint.sources.postgres.names import made_up
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.keys import DeclaredKey, copied
 from cdclint.sources.state.tables import Key, KeyKind, TableBuilder
+from cdclint.sql.dialect import clip
+from cdclint.sql.dialects import POSTGRES_NAME_BYTES
 
 _LABELS = {
     KeyKind.PRIMARY: "pkey",
@@ -101,8 +102,20 @@ def _stem(key: Key) -> str:
 def _free_name(database: CatalogBuilder, table: TableBuilder, key: Key) -> str:
     label = _LABELS[key.kind] if key.constraint else "idx"
     stem = "" if key.kind is KeyKind.PRIMARY else key.stem
-    candidates = (made_up(table.name, stem, f"{label}{n or ''}") for n in count())
+    candidates = (_default_name(table.name, stem, f"{label}{n or ''}") for n in count())
     return next(name for name in candidates if not _taken(database, table, name))
+
+
+def _default_name(table: str, columns: str, label: str) -> str:
+    """`table_columns_label`, with the longer part cut until the whole fits."""
+    room = POSTGRES_NAME_BYTES - len(label) - 1 - bool(columns)
+    first, second = min(len(table.encode()), room), min(len(columns.encode()), room)
+    while first + second > room:
+        if first > second:
+            first -= 1
+        else:
+            second -= 1
+    return "_".join(filter(None, (clip(table, first), clip(columns, second), label)))
 
 
 def _taken(database: CatalogBuilder, table: TableBuilder, name: str) -> bool:

@@ -59,8 +59,7 @@ def alter_publication(database: PostgresState, cursor: Cursor) -> None:
 
 
 def drop_publication(database: PostgresState, cursor: Cursor) -> None:
-    cursor.seek("PUBLICATION")
-    cursor.accept("IF", "EXISTS")
+    cursor.skip_heading("PUBLICATION")
     for item in cursor.split():
         database.publication_builders.pop(item.name(), None)
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from cdclint.sources.postgres.create_table import create_table
-from cdclint.sources.postgres.drops import drop_with_children
+from cdclint.sources.postgres.drops import remove_type
 from cdclint.sources.postgres.indexes import create_index
 from cdclint.sources.postgres.state import PostgresState
-from cdclint.sources.postgres.types import move_type, remove_type
+from cdclint.sources.postgres.types import move_type
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind
 
@@ -14,8 +14,7 @@ _NEVER_HOME = ("", "$user", "pg_catalog", "pg_temp")
 
 
 def create_schema(database: PostgresState, cursor: Cursor) -> None:
-    cursor.seek("SCHEMA")
-    cursor.accept("IF", "NOT", "EXISTS")
+    cursor.skip_heading("SCHEMA")
     cursor.accept("AUTHORIZATION")
     name = cursor.name()
     database.schemas.add(name)
@@ -43,7 +42,7 @@ def alter_schema(database: PostgresState, cursor: Cursor) -> None:
         return
     new = cursor.name()
     database.schemas = database.schemas - {old} | {new}
-    for table in [each for each in database.tables.values() if each.schema == old]:
+    for table in database.tables_in(old):
         database.move(table, (new, table.name), cursor.location)
     for builder in [each for each in database.types.values() if each.schema == old]:
         move_type(database, builder, (new, builder.name))
@@ -56,19 +55,15 @@ def alter_schema(database: PostgresState, cursor: Cursor) -> None:
 
 def drop_schema(database: PostgresState, cursor: Cursor) -> None:
     location, cascade = cursor.location, cursor.has("CASCADE")
-    cursor.seek("SCHEMA")
-    cursor.accept("IF", "EXISTS")
+    cursor.skip_heading("SCHEMA")
     for name in [item.name() for item in cursor.split()]:
-        tables = [table for table in database.tables.values() if table.schema == name]
-        if tables and not cascade:
+        if database.tables_in(name) and not cascade:
             database.refused = True
             continue
         database.schemas.discard(name)
-        for table in tables:
-            drop_with_children(database, table, location)
+        database.drop_schema(name, location)
         for builder in [each for each in database.types.values() if each.schema == name]:
             remove_type(database, builder, location, cascade=True)
-        database.views = {at: view for at, view in database.views.items() if at[0] != name}
         _republish(database, name, ())
 
 

@@ -49,7 +49,7 @@ class Calls:
         routine = chosen(self._database.routines.get(name, []), len(arguments), named)
         if routine is None:
             what = f"No migration defines the procedure {name}"
-            return self._database.note(unknowns.not_followed(cursor.location, what), True)
+            return self._database.pass_over(cursor.location, what)
         variables = self.invoke(routine, arguments, named)
         for parameter, argument in zip(routine.parameters, inside.split(), strict=False):
             if parameter.output and argument.peek() != "NULL":

@@ -29,9 +29,7 @@ def language_in(cursor: Cursor, default: str) -> str:
 
 def create_routine(database: CatalogBuilder, cursor: Cursor) -> None:
     replaces = cursor.at("CREATE", "OR")
-    cursor.until(("FUNCTION", "PROCEDURE"))
-    cursor.take()
-    optional = cursor.accept("IF", "NOT", "EXISTS")
+    optional = cursor.skip_heading("FUNCTION", "PROCEDURE")
     name = cursor.qualified_name()[-1].lower()
     if cursor.peek() != "(":
         return
@@ -44,8 +42,7 @@ def create_routine(database: CatalogBuilder, cursor: Cursor) -> None:
 
 
 def drop_routine(database: CatalogBuilder, cursor: Cursor) -> None:
-    cursor.position += 2
-    cursor.accept("IF", "EXISTS")
+    cursor.skip_heading("FUNCTION", "PROCEDURE", "ROUTINE")
     for item in cursor.split():
         name = item.qualified_name()[-1].lower()
         routines = database.routines.pop(name, [])

@@ -13,8 +13,7 @@ _FEW_BRACKETS = 50
 
 def create_view(database: CatalogBuilder, cursor: Cursor) -> None:
     kind = "m" if cursor.peek(1) == "MATERIALIZED" else "v"
-    cursor.seek("VIEW")
-    cursor.accept("IF", "NOT", "EXISTS")
+    cursor.skip_heading("VIEW")
     place = database.home(cursor.qualified_name())
     view = View(cursor.as_statement(), kind=kind)
     # A star stands for the columns that there are now, and a view too deep to read gets its note.
@@ -24,8 +23,7 @@ def create_view(database: CatalogBuilder, cursor: Cursor) -> None:
 
 
 def drop_view(database: CatalogBuilder, cursor: Cursor) -> None:
-    cursor.seek("VIEW")
-    cursor.accept("IF", "EXISTS")
+    cursor.skip_heading("VIEW")
     for item in cursor.split():
         if place := database.find_view(item.qualified_name()):
             del database.views[place]

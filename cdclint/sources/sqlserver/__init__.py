@@ -1,18 +1,15 @@
 """SQL Server as a source."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable
 
-from cdclint.model.location import Location
 from cdclint.sources.sqlserver import objects, tables
 from cdclint.sources.sqlserver.built_ins import call_function
 from cdclint.sources.sqlserver.replay import TsqlReplay
 from cdclint.sources.sqlserver.state import SqlServerState
 from cdclint.sources.sqlserver.system_views import system_rows
 from cdclint.sources.sqlserver.type_names import read_type
-from cdclint.sources.state.catalog_builder import CatalogBuilder, Wanted
-from cdclint.sources.state.tables import DeclaredType, Name
-from cdclint.sources.state.values import Row, Value
+from cdclint.sources.state.catalog_builder import CatalogBuilder
+from cdclint.sources.state.tables import DeclaredType
 from cdclint.sql.cursor import Cursor
 
 REPLAY = TsqlReplay
@@ -34,17 +31,12 @@ _READERS: dict[str, Callable[[SqlServerState, Cursor], None]] = {
 
 
 class _SqlServer(SqlServerState):
-    def reader(self, command: str) -> Callable[[Cursor], None] | None:
-        return partial(_READERS[command], self) if command in _READERS else None
+    readers = _READERS
+    system_rows = system_rows
+    call_built_in = call_function
 
     def read_type(self, cursor: Cursor) -> DeclaredType:
         return read_type(cursor, self.alias_types)
-
-    def system_rows(self, view: Name, wanted: Wanted) -> Iterable[Row] | None:
-        return system_rows(self, view, wanted)
-
-    def call_built_in(self, name: str, arguments: list[Value], location: Location) -> Value:
-        return call_function(self, name, arguments)
 
 
 def open_database(default_schema: str | None) -> CatalogBuilder:

@@ -1,5 +1,6 @@
 """The functions with which T-SQL asks after objects, and puts their names into SQL."""
 
+from cdclint.model.location import Location
 from cdclint.sources.procedural.functions import apply
 from cdclint.sources.sqlserver.objects import name_in
 from cdclint.sources.sqlserver.state import SqlServerState
@@ -14,7 +15,9 @@ _COLUMN_PROPERTIES = {
 }
 
 
-def call_function(database: SqlServerState, name: str, arguments: list[Value]) -> Value:
+def call_function(
+    database: SqlServerState, name: str, arguments: list[Value], location: Location
+) -> Value:
     texts = [as_text(each) for each in arguments]
     match name, arguments:
         case "isnull" | "len", _:

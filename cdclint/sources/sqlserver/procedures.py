@@ -12,8 +12,8 @@ from cdclint.sources.procedural.flow import RoutineCall
 from cdclint.sources.procedural.scope import GiveUp
 from cdclint.sources.sqlserver import cdc, objects
 from cdclint.sources.sqlserver.batches import read_batch
+from cdclint.sources.sqlserver.rename import rename
 from cdclint.sources.sqlserver.state import SqlServerState
-from cdclint.sources.state import unknowns
 from cdclint.sources.state.values import UNKNOWN, Either, Value, as_text
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
@@ -22,7 +22,7 @@ from cdclint.sql.tokens import Kind
 _Procedure = Callable[[SqlServerState, Mapping[str, Value], Location], None]
 # With the parameters that matter, in their order.
 _PROCEDURES: dict[str, tuple[_Procedure, str]] = {
-    "sp_rename": (objects.rename, "objname newname objtype"),
+    "sp_rename": (rename, "objname newname objtype"),
     "sp_cdc_enable_db": (cdc.enable_database, ""),
     "rds_cdc_enable_db": (cdc.enable_database, ""),
     "gcloudsql_cdc_enable_db": (cdc.enable_database, ""),
@@ -69,7 +69,7 @@ class Procedures:
             self._call(module[1], parts, flow)
         elif not short.startswith(("sp_", "xp_", "rds_", "sysmail_")):
             what = f"No migration defines the procedure {name[-1]}"
-            self._database.note(unknowns.not_followed(location, what), hides_tables=True)
+            self._database.pass_over(location, what)
         return _forget_outputs(parts, flow)
 
     def _run_text(self, text: Value, flow: RoutineCall, location: Location) -> None:

@@ -20,7 +20,6 @@ from cdclint.sources.sqlserver.batches import STARTS, read_batch
 from cdclint.sources.sqlserver.procedures import Procedures
 from cdclint.sources.sqlserver.state import SqlServerState
 from cdclint.sources.sqlserver.tables import select_into
-from cdclint.sources.state import unknowns
 from cdclint.sources.state.values import UNKNOWN, Value, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
@@ -65,7 +64,7 @@ class TsqlReplay(Replay):
                 self._set[name] = match[3].strip(' \t"')
             elif command == "r":
                 at = Location(file.path, file.text.count("\n", 0, match.start()) + 1)
-                self._server.note(unknowns.not_followed(at, "This runs SQL from elsewhere"), True)
+                self._server.pass_over(at)
             return "" if command else self._given.get(name, self._set.get(name, UNKNOWN))
 
         super().run_file(SourceFile(file.path, _SQLCMD.sub(filled, file.text)))

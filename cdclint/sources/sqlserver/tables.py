@@ -17,9 +17,9 @@ _IGNORED_ACTIONS = ("CHECK", "NOCHECK", "ENABLE", "DISABLE", "SET", "SWITCH", "R
 
 def _new_table(database: SqlServerState, cursor: Cursor) -> TableBuilder | None:
     location, name = cursor.location, cursor.qualified_name()
-    table = database.new_table(database.home(name), location)
-    table.database = database.database_of(name)
-    return table if database.can_create((table.schema, table.name)) else None
+    if table := database.declared(database.home(name), location):
+        table.database = database.database_of(name)
+    return table
 
 
 def create_table(database: SqlServerState, cursor: Cursor) -> None:
@@ -35,7 +35,7 @@ def select_into(database: SqlServerState, select: Select) -> None:
         select.items = list(map(_with_leading_alias, select.items))
         columns = query_columns(database, select, table.location)
         if columns is None:
-            table.incomplete = unknowns.unknown_source(table, table.location)
+            table.incomplete = unknowns.unknown_source(table)
         for column in columns or ():
             database.add_column(table, replace(column, default=None, generated=None))
         database.create(table)
@@ -49,14 +49,10 @@ def _with_leading_alias(item: Item) -> Item:
 
 
 def drop_table(database: SqlServerState, cursor: Cursor) -> None:
-    cursor.seek("TABLE")
-    cursor.accept("IF", "EXISTS")
+    cursor.skip_heading("TABLE")
     for item in cursor.split():
         location, name = item.location, item.qualified_name()
-        if table := database.find(name):
-            database.drop(table, location)
-        else:
-            database.drop_unknown(name, location)
+        database.drop_table(name, location)
 
 
 def alter_table(database: SqlServerState, cursor: Cursor) -> None:
@@ -125,8 +121,7 @@ def create_index(database: SqlServerState, cursor: Cursor) -> None:
 
 
 def drop_index(database: SqlServerState, cursor: Cursor) -> None:
-    cursor.seek("INDEX")
-    cursor.accept("IF", "EXISTS")
+    cursor.skip_heading("INDEX")
     for item in cursor.split():
         *owner, name = item.qualified_name()
         on = item.qualified_name() if item.accept("ON") else tuple(owner)

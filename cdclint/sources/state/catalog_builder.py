@@ -2,12 +2,13 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import ClassVar
+from functools import partial
+from typing import Any, ClassVar
 
-from cdclint.model.catalog import ChangeDataCapture, Publication
+from cdclint.model.catalog import UNNAMED_DATABASE, ChangeDataCapture, Publication
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.sources.state import unknowns
@@ -39,6 +40,8 @@ class CatalogBuilder(Namespace):
     """A database under replay. Adding what exists, or dropping what does not, does nothing."""
 
     dialect: ClassVar[Dialect]
+    readers: ClassVar[Mapping[str, Callable[[Any, Cursor], None]]]
+    """By command, such as `CREATE TABLE`, `DROP INDEX` or `USE`, the function that applies it."""
     shaping_functions: ClassVar[tuple[str, ...]] = ()
     """The built-in functions that change tables."""
 
@@ -59,9 +62,8 @@ class CatalogBuilder(Namespace):
         self.refused = False
         """Set by a statement that the server would refuse, for an error handler to see."""
 
-    @abstractmethod
     def reader(self, command: str) -> Callable[[Cursor], None] | None:
-        """The function that applies a command such as `CREATE TABLE`, `DROP INDEX` or `USE`."""
+        return partial(self.readers[command], self) if command in self.readers else None
 
     @abstractmethod
     def read_type(self, cursor: Cursor) -> DeclaredType: ...
@@ -100,6 +102,13 @@ class CatalogBuilder(Namespace):
             return table is None
         return not if_absent or table.incomplete in (self.unknown, unknowns.never_created(table))
 
+    def declared(self, place: Place, at: Location, if_absent: bool = False) -> TableBuilder | None:
+        """The table for a CREATE to fill, unless there is one already."""
+        if self.can_create(place, if_absent):
+            return self.new_table(place, at)
+        self.refused |= not if_absent
+        return None
+
     def create(self, table: TableBuilder) -> None:
         earlier = self.tables.get((table.schema, table.name))
         if earlier is not None and earlier.columns and earlier.incomplete is not self.unknown:
@@ -125,6 +134,11 @@ class CatalogBuilder(Namespace):
         return table
 
     def drop(self, table: TableBuilder, location: Location) -> None:
+        """Its children and partitions go with it."""
+        for member in filter(self.holds, list(table.family())):
+            self._drop_alone(member, location)
+
+    def _drop_alone(self, table: TableBuilder, location: Location) -> None:
         self.touch(table)
         if self.unknown is not None:
             table.presumed = True
@@ -136,11 +150,18 @@ class CatalogBuilder(Namespace):
             parent.children.remove(table)
         table.parents = []
 
-    def drop_unknown(self, name: Name, location: Location) -> None:
-        """`DROP TABLE` of a name that is not in the catalog, or is only partly known."""
-        if not is_known(".".join(name)):
+    def drop_table(self, name: Name, location: Location) -> None:
+        """A name that is only partly known may be that of any table which it fits."""
+        if table := self.find(name):
+            self.drop(table, location)
+        elif not is_known(".".join(name)):
             for table in self._mark_candidates(self.home(name), location):
                 table.presumed = True
+
+    def drop_schema(self, name: str, location: Location) -> None:
+        for table in self.tables_in(name):
+            self.drop(table, location)
+        self.views = {place: view for place, view in self.views.items() if place[0] != name}
 
     def move(self, table: TableBuilder, place: Place, location: Location) -> None:
         if not self.can_create(place):
@@ -247,6 +268,10 @@ class CatalogBuilder(Namespace):
         self.unknowns[unknown] = None
         self.may_have_other_tables |= hides_tables
 
+    def pass_over(self, location: Location, what: str = "This runs SQL from elsewhere") -> None:
+        """Notes a statement whose SQL is not in the files, and so may make any table."""
+        self.note(unknowns.not_followed(location, what), hides_tables=True)
+
     def lose(self, unknown: Unknown, sql: str) -> None:
         """Notes SQL that could not be followed, and marks each table that it names incomplete."""
         self.note(unknown, hides_tables=True)
@@ -291,3 +316,18 @@ class CatalogBuilder(Namespace):
             self.touch(table, clause.location)
             if is_real(table):
                 self.note(unknown)
+
+
+class OneSchemaBuilder(CatalogBuilder):
+    """A database whose session has one current schema, and no search path."""
+
+    def __init__(self, default_schema: str | None) -> None:
+        super().__init__()
+        self._default = default_schema
+        self.current = default_schema or UNNAMED_DATABASE
+
+    def search_path(self) -> list[str]:
+        return [self.current]
+
+    def new_session(self) -> None:
+        self.current = self._default or self.current

@@ -15,7 +15,7 @@ def read_default(cursor: Cursor, followers: Container[str]) -> Default | None:
     else:
         cursor.skip()
     cursor.until(followers)
-    sql = cursor.text_since(start)
+    sql = cursor.since(start).text
     value = _uncast(cursor.since(start))
     return None if value.peek() == "NULL" else Default(sql, _is_literal(value))
 

@@ -72,6 +72,9 @@ class Namespace(ABC):
         tables = self.tables.values()
         return [t for t in tables if (name is None or t.name.lower() == wanted) and is_real(t)]
 
+    def tables_in(self, schema: str) -> list[TableBuilder]:
+        return [table for table in self.tables.values() if table.schema == schema]
+
     def key_owners(self, name: str) -> list[TableBuilder]:
         owners = self._key_owners.get(name.lower(), ())
         return [table for table in owners if self.holds(table) and table.named_keys(name)]

@@ -53,9 +53,9 @@ def publication_never_created(name: str, location: Location) -> Unknown:
     return Unknown(location, reason, f"add its CREATE PUBLICATION, or {_DUMP}")
 
 
-def unknown_source(table: TableBuilder, location: Location) -> Unknown:
+def unknown_source(table: TableBuilder) -> Unknown:
     cause = f"{table.qualified_name} takes its columns from something that the files do not give."
-    return _about(table, location, cause)
+    return _about(table, table.location, cause)
 
 
 def unread_clause(table: TableBuilder, clause: Cursor, cause: Exception) -> Unknown:

@@ -67,4 +67,4 @@ def read_declaration(cursor: Cursor) -> ColumnDeclaration:
         cursor.accept_any(*_AFTER_EXPRESSION)
         cursor.until(_AFTER_EXPRESSION)
     column = SinkColumn(name, column_type, location, default_kind)
-    return ColumnDeclaration(column, not written.done, cursor.text_since(start))
+    return ColumnDeclaration(column, not written.done, cursor.since(start).text)

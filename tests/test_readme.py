@@ -50,11 +50,11 @@ def test_the_first_steps_take_a_repository_from_nothing_to_green(clone):
     repository = clone / "example_project"
     (repository / "cdclint.toml").unlink()
     commands = re.findall(r"^(cdclint.*?) +#", README, re.M)
-    assert [shell(command, repository).returncode for command in commands] == [0, 1, 0, 0, 0]
+    assert [shell(command, repository).returncode for command in commands] == [0, 1, 0, 0, 0, 0]
 
 
 def test_the_symptoms_name_real_rules():
-    table = README.partition("## From symptom to rule")[2].partition("##")[0]
+    table = (ROOT / "docs/symptoms.md").read_text("utf-8")
     assert set(re.findall(r"`([a-z-]+)`", table)) < {rule.name for rule in RULES}
 
 

@@ -130,8 +130,8 @@ def test_a_base_that_origin_lacks_is_taken_from_the_clone(runner, shop):
 def test_actionlint_accepts_the_workflow_in_the_manual(empty):
     actionlint = require(shutil.which("actionlint"), "actionlint")
     workflow = re.search(r"```yaml\n(.*?)```", (PROJECT / "docs/ci.md").read_text("utf-8"), re.S)[1]
-    empty.write(".github/workflows/cdc.yml", re.sub(r"\S+/cdclint@\S+", "./", workflow))
-    empty.write("action.yml", (PROJECT / "action.yml").read_bytes())
+    empty.write(".github/workflows/cdc.yml", workflow)
+    empty.write("tools/cdclint/action.yml", (PROJECT / "action.yml").read_bytes())
     empty.git("init", "-q")
     done = subprocess.run([actionlint], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")

@@ -5,10 +5,11 @@ import re
 import shutil
 import subprocess
 import sys
-import tomllib
 from importlib.util import find_spec
 
 import pytest
+from hatchling.metadata.core import ProjectMetadata
+from hatchling.plugin.manager import PluginManager
 
 from cdclint.cli.main import main
 from tests.dagster_integration.shop import RULE
@@ -98,10 +99,9 @@ def test_the_command_line_gives_the_same_finding(example, monkeypatch, capsys):
 
 
 def test_cdclint_is_never_asked_of_a_package_index(example):
-    project = tomllib.loads((example / "pyproject.toml").read_text())["project"]
+    dependencies = ProjectMetadata(str(example), PluginManager()).core.dependencies
 
-    [requirement] = [each for each in project["dependencies"] if each.startswith("cdclint")]
-    assert " @ git+" in requirement
+    assert f"cdclint[dagster] @ {example.parent.as_uri()}" in dependencies
 
 
 def test_the_workflow_passes_actionlint(example):

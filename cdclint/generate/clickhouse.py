@@ -7,12 +7,13 @@ from collections.abc import Mapping
 
 from cdclint.connect.converters.encodings import owner
 from cdclint.generate.feeds import Feed
-from cdclint.generate.message_table import MessageTable
+from cdclint.generate.message_table import SOME_BROKER, MessageTable
 from cdclint.generate.rows import RowField, unused
 from cdclint.generate.updates import ByHand, SinkCopy
 from cdclint.generate.writer import Writer, listed
 from cdclint.model.mapping import MappingEvidence
 from cdclint.model.warehouse import Query, SinkType, TableKind
+from cdclint.sinks.clickhouse.kafka.formats import Parser, parser_of
 from cdclint.sinks.clickhouse.types.choice import as_nullable
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import CLICKHOUSE
@@ -46,7 +47,7 @@ class ClickHouseWriter(Writer):
         outputs = self._outputs(feed, queue, names, {})
         return [
             f"CREATE TABLE {table} (\n{listed(columns, remarks)}\n)\nENGINE = {engine}",
-            queue.create({} if target else self._settings(feed)),
+            queue.create({}) if target else queue.create(self._settings(feed), is_new=True),
             _view(view, table, outputs, f"FROM {queue.name}"),
         ]
 
@@ -71,13 +72,7 @@ class ClickHouseWriter(Writer):
         elif is_generated and settings.get(_SKIPS) == _ALL:
             del settings[_SKIPS]
         changes = copy.outdated(goal, exactly=is_generated)
-        gone = {each.name for each in view.outputs if copy.is_abandoned(each.name)}
-        if not is_generated:  # A field that never was a source column may be only misspelt.
-            gone = {
-                n
-                for n in gone
-                if any(e.resolved.former or e.resolved.dropped for e in copy.inputs[n])
-            }
+        gone = {each.name for each in view.outputs if copy.is_abandoned(each.name, is_generated)}
         if not (changes or gone or settings != present):
             return []
         if now.views[1:] or view.name == table.name or table.kind is not TableKind.TABLE:
@@ -92,8 +87,11 @@ class ClickHouseWriter(Writer):
             if each.field is None or each.misplaced or each.flattened
             if all(to.column in replaced for to in each.read.destinations if to.table == table.name)
         ]
-        queue = MessageTable(self.name_of(landing), landing.columns, stale)
+        as_text = parser_of(present.get("kafka_format", "")) in (Parser.JSON_TEXT, Parser.TEXT)
+        queue = MessageTable(self.name_of(landing), landing.columns, stale, as_text)
         kept = {name: item for name, item in items.items() if name not in gone}
+        if strays := kept.keys() - {each.name for each in table.columns}:
+            raise ByHand(f"{view.name} writes {min(strays)}, which {table.name} lacks")
         outputs = self._outputs(feed, queue, {c.wanted.name: c.name for c in changes}, kept)
         name = self.name(*view.name.split(".", len(table.qualifiers)))
         feed.notes.extend([] if kafka else ["Pause the sink connector while these statements run."])
@@ -151,11 +149,9 @@ class ClickHouseWriter(Writer):
         source = next(each for each in self.connectors.sources if each.id == stream.connector)
         history = source.text("schema.history.internal.kafka.bootstrap.servers")
         brokers = self.brokers or (worker and worker.text("bootstrap.servers")) or history
-        if not brokers:
-            self.notes.add("No file names the brokers: set kafka_broker_list, or pass --kafka-url.")
         pattern = f"^{topic.replace('.', '[.]').replace('*', '.*')}$"
         settings = {
-            "kafka_broker_list": brokers or "kafka:9092",
+            "kafka_broker_list": brokers or SOME_BROKER,
             "kafka_topic_list": pattern if "*" in topic else topic,
             "kafka_group_name": f"clickhouse.{topic.replace('*', '_')}",
             "kafka_format": "AvroConfluent" if stream.has_schema else "JSONEachRow",

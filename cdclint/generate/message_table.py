@@ -9,20 +9,30 @@ from cdclint.model.warehouse import SinkColumn
 from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.sql.quoting import backslashed, identifier
 
+SOME_BROKER = "kafka:9092"
 Members = dict[str, "str | Members"]
 
 
 class MessageTable:
     def __init__(
-        self, name: str, columns: Iterable[SinkColumn] = (), stale: Collection[Path] = ()
+        self,
+        name: str,
+        columns: Iterable[SinkColumn] = (),
+        stale: Collection[Path] = (),
+        as_text: bool = False,
     ) -> None:
-        """`stale` are those of the present `columns`, and of their members, that are to go."""
+        """`stale` are those of the present `columns`, and of their members, that are to go.
+
+        With `as_text`, its one column holds the whole message.
+        """
         self.name = name
         self._columns = _members(columns, (), stale)
+        self._root = tuple(self._columns)[:1] if as_text else ()
 
     def read(self, path: Path, read_as: str, hidden: bool) -> str:
         """Declares the field, and gives the SQL for it. An output may have `hidden` its name."""
         members, names = self._columns, [self.name] if hidden else []
+        path = (*self._root, *path)
         for depth, name in enumerate(path[:-1], start=1):
             names.append(identifier(name, CLICKHOUSE))
             inner = members.setdefault(name, {})
@@ -33,14 +43,18 @@ class MessageTable:
         members[path[-1]] = read_as
         return ".".join([*names, identifier(path[-1], CLICKHOUSE)])
 
-    def create(self, settings: Mapping[str, str], collection: str = "") -> str:
+    def create(
+        self, settings: Mapping[str, str], collection: str = "", is_new: bool = False
+    ) -> str:
         """With no Kafka settings, a Null table. A secret becomes a variable to be filled."""
         engine = f"Kafka({collection})" if collection else "Kafka" if settings else "Null"
         items = []
         for name, value in settings.items():
             shown = f"${{{name}}}" if is_secret(name, value) else without_inline_secrets(value)
             items.append(f"{name} = {shown if shown.isdecimal() else backslashed(shown)}")
-        engine += f"\nSETTINGS\n{listed(items)}" if items else ""
+        is_guess = is_new and settings["kafka_broker_list"] == SOME_BROKER
+        remarks = ["change this, or pass --kafka-url"] if is_guess else []
+        engine += f"\nSETTINGS\n{listed(items, remarks)}" if items else ""
         return f"CREATE TABLE {self.name} (\n{_declared(self._columns, 1)}\n)\nENGINE = {engine}"
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cdclint.generate.feeds import Feed
-from cdclint.generate.updates import SinkCopy
+from cdclint.generate.updates import SinkCopy, can_cast
 from cdclint.generate.writer import Writer, listed
 from cdclint.sinks.jdbc.connector import JdbcSink
 from cdclint.sinks.types.families import family_of
@@ -43,14 +43,25 @@ class PostgresWriter(Writer):
             elif family_of(old.type) is family_of(new) or now.is_faulty(old.name):
                 nullable = replace(old, type=replace(old.type, nullable=True))
                 changes.append(replace(change, now=nullable))
-        followed = {change.now.name for change in changes if change.now}
+        kept = {
+            each.now.name: each.now.type
+            and each.wanted.type
+            and can_cast(each.now.type, each.wanted.type)
+            for each in changes
+            if each.now
+        }
         nullable_sources = {each.name for each in feed.streams[0].table.columns if each.nullable}
         for column in table.columns:
             name = column.name
             is_required = column.type and not column.type.nullable
-            is_gone = now.is_abandoned(name) and name not in followed
+            is_gone = not kept.get(name, not now.is_abandoned(name))
             is_key = any(name in key for key in table.unique_keys[:1])
             if is_required and not is_key and (is_gone or now.source_of(name) in nullable_sources):
                 action = f"ALTER COLUMN {self.name(name)} DROP NOT NULL"
                 statements.append(f"ALTER TABLE {self.name_of(table)} {action}")
+            if is_gone:
+                feed.notes.append(
+                    f"The old values of {table.name}.{name} are kept. The lint reports their column"
+                    " until you drop it."
+                )
         return statements + self.alterations(feed, table, changes)

@@ -72,10 +72,15 @@ class SinkCopy:
                 return each.former.renamed_to
         return ""
 
-    def is_abandoned(self, column: str) -> bool:
-        """Whether the message has nothing of what the column reads."""
-        outcomes = {each.resolved.outcome for each in self.inputs[column] if each.carries_value}
-        return bool(outcomes) and outcomes <= {Outcome.ABSENT, Outcome.DROPPED}
+    def is_abandoned(self, column: str, or_misspelt: bool = True) -> bool:
+        """Whether all that it reads is gone for good, and not only left off an include list."""
+        reads = [each.resolved for each in self.inputs[column] if each.carries_value]
+        return bool(reads) and all(
+            each.dropped.cause.chosen
+            if each.dropped
+            else each.outcome is Outcome.ABSENT and (or_misspelt or each.former)
+            for each in reads
+        )
 
     def is_faulty(self, column: str) -> bool:
         reads = [each.resolved for each in self.inputs[column]]
@@ -96,7 +101,6 @@ class SinkCopy:
         """Unless it is to match `exactly`, a column that the lint has nothing against stays."""
         by_name, changes = {each.name: each for each in self.table.columns}, []
         copies = {self.source_of(each.name): each for each in reversed(self.table.columns)}
-        key = self.table.deduplication.columns if self.table.deduplication else ()
         for column in wanted.table.columns:
             source = wanted.source_of(column.name)
             now = by_name.get(column.name) or (copies.get(source) if source else None)
@@ -105,7 +109,7 @@ class SinkCopy:
             elif now and (exactly or (source and self.is_faulty(now.name))):
                 is_same = self.recipe(now.name) == wanted.recipe(column.name)
                 formers = (each.resolved.read.path[-1] for each in self.inputs[now.name])
-                follows = self.is_abandoned(now.name) and now.name not in key
+                follows = self.is_abandoned(now.name) and now.name not in self.table.in_keys
                 follows &= any(former.endswith(now.name) for former in formers)
                 if not (is_same and holds(now.type, column.type)):
                     changes.append(ColumnChange(now, column.name if follows else now.name, column))

@@ -54,7 +54,7 @@ class Writer(ABC):
                 actions.append(f"RENAME COLUMN {self.name(now.name)} TO {name}")
             if wanted is None or (now and holds(now.type, wanted)):
                 continue
-            if now and table.deduplication and now.name in table.deduplication.columns:
+            if now and now.name in table.in_keys:
                 raise ByHand(f"{table.name}.{now.name} needs another type, and is in the key")
             if now and now.type and can_cast(now.type, wanted):
                 actions.append(self.retyped(name, now.type, wanted))

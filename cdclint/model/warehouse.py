@@ -159,6 +159,8 @@ class SinkTable:
     pipe: str = ""
     """The Snowflake pipe that copies into it."""
     kafka: KafkaEngine | None = None
+    in_keys: frozenset[str] = frozenset()
+    """The names in ClickHouse's sorting and partition keys, which it refuses to alter."""
 
     @property
     def qualifiers(self) -> tuple[str, ...]:

@@ -131,6 +131,16 @@ def test_a_new_shape_of_message_keeps_the_table(shop, warehouse):
     assert shop.findings() == []
 
 
+def test_a_column_that_an_include_list_misses_stays_for_the_lint_to_report(shop):
+    shop.add("db", _ORDERS)
+    shop.apply()
+    shop.connect({"column.include.list": "public.orders.(id|total|n)"})
+    assert shop.generate().out == ""
+    assert [rule for rule, _ in shop.findings()] == ["sink-column-not-captured"]
+    shop.connect({"column.exclude.list": "public.orders.note"})
+    assert "note" not in shop.apply()
+
+
 def test_a_sink_written_by_hand_keeps_its_names_its_logic_and_its_group(shop, warehouse):
     shop.connect(UNWRAPPED)
     shop.add("db", _ORDERS)
@@ -150,12 +160,16 @@ def test_a_sink_written_by_hand_keeps_its_names_its_logic_and_its_group(shop, wa
     assert shop.findings() == []
 
 
-def test_a_message_that_is_kept_as_text_is_dug_into(shop, warehouse):
-    ddl = """
-    CREATE TABLE q (after String, op String)
-    ENGINE = Kafka('broker:9092', 'shop.public.orders', 'ours', 'JSONEachRow');
+@pytest.mark.parametrize(
+    ("column", "format_name", "keys"),
+    [("after", "JSONEachRow", "'id'"), ("raw", "JSONAsString", "'after', 'id'")],
+)
+def test_a_message_that_is_kept_as_text_is_dug_into(shop, warehouse, column, format_name, keys):
+    ddl = f"""
+    CREATE TABLE q ({column} String)
+    ENGINE = Kafka('broker:9092', 'shop.public.orders', 'ours', '{format_name}');
     CREATE TABLE orders (id Int32) ENGINE = MergeTree ORDER BY id;
-    CREATE MATERIALIZED VIEW v TO orders AS SELECT JSONExtractInt(after, 'id') AS id FROM q;"""
+    CREATE MATERIALIZED VIEW v TO orders AS SELECT JSONExtractInt({column}, {keys}) AS id FROM q;"""
     shop.add("db", "CREATE TABLE orders (id int PRIMARY KEY, due date);")
     shop.add("sink", ddl)
     warehouse.migrate(ddl + shop.apply())

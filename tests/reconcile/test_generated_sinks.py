@@ -86,7 +86,7 @@ def written(folder, source, shape, migrations):
     return warehouse, printed.out
 
 
-def carry(chain, place, folder, source, shape):
+def carry(chain, place, folder, source, shape, migrates):
     """Gives the reports before and after a migration, and what `generate` then has left to do."""
     columns = _COLUMNS + _NOT_COMPARED + ([] if shape == "jdbc" else _NOT_FOR_JDBC)
     columns = [each for each in columns if each.source[source]]
@@ -111,10 +111,12 @@ def carry(chain, place, folder, source, shape):
         running.write(_SESSION[source] + workload)
         assert not (stop := running.warehouse.settle()), stop
         reports = [files.reconcile()]
+        generate = "generate", "--for", warehouse, "--config", folder / "cdclint.toml"
+        if not migrates:
+            return reports, cdclint(*generate)
         running.write(_SESSION[source] + _CHANGES[source])
         # Only the migrations tell a renamed column from a dropped one and a new one.
         (folder / "schema.sql").write_text(_OPENING[source] + table + _CHANGES[source])
-        generate = "generate", "--for", warehouse, "--config", folder / "cdclint.toml"
         generate += "--migrations", folder / "schema.sql", "--source-url", ""
         run_on(running.warehouse.database, cdclint(*generate).out)
         running.write(_SESSION[source] + _AFTER_THE_CHANGES)
@@ -131,11 +133,13 @@ def pytest_generate_tests(metafunc):
 
 
 def test_every_type_reconciles_clean_before_and_after_a_migration(
-    chain, clickhouse_place, tmp_path, source, shape
+    chain, clickhouse_place, tmp_path, source, shape, pytestconfig
 ):
     clickhouse_place()
-    reports, again = carry(chain, clickhouse_place, tmp_path, source, shape)
-    for report, rows in zip(reports, (_ROWS - 2, _ROWS - 3), strict=True):
+    # A Kafka table that is created again waits some 45 s for its place in the group.
+    migrates = shape == "jdbc" or pytestconfig.option.every_shape
+    reports, again = carry(chain, clickhouse_place, tmp_path, source, shape, migrates)
+    for report, rows in zip(reports, (_ROWS - 2, _ROWS - 3), strict=False):
         assert errors(report) == {}
         assert report.rows[0].source_rows == report.rows[0].sink_rows == rows
         compared = {"region", "id", *report.rows[0].columns, "words", "code"}

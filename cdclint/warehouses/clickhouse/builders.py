@@ -15,7 +15,9 @@ class ClickHouseTableBuilder(SinkTableBuilder):
     def finished(self, dialect: str) -> SinkTable:
         table, engine = super().finished(dialect), self.storage
         kafka = KafkaEngine(engine.settings, engine.missing_collection) if engine.is_kafka else None
-        return replace(table, deduplication=deduplication(table, engine), kafka=kafka)
+        in_keys = frozenset(name for key in engine.keys.values() for name in key.names)
+        merged = deduplication(table, engine)
+        return replace(table, deduplication=merged, kafka=kafka, in_keys=in_keys)
 
 
 @dataclass

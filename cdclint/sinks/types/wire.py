@@ -133,16 +133,22 @@ class WireValue:
 
     @property
     def is_decimal(self) -> bool:
-        """Whether the value is an exact number in some encoding. Money as text has only a scale."""
-        is_money = self.wire is Wire.TEXT and self.scale is not None and not self.field.history
-        return is_money or self.wire in (*DECIMALS, *ENCODED_DECIMALS)
+        """Whether the value is an exact number, in any encoding."""
+        return self._is_money_text or self.wire in (*DECIMALS, *ENCODED_DECIMALS)
+
+    @property
+    def _is_money_text(self) -> bool:
+        is_masked = any(step.masks for step in self.field.history)
+        return self.wire is Wire.TEXT and self.source_name.endswith("money") and not is_masked
 
     def decimal_digits(self, most: int) -> tuple[int, int] | None:
         """The precision and scale of a column for it, unless they are open or exceed `most`."""
-        if self.scale is None or self.scale < 0:
+        # As text, money does not say whether it is Postgres's, or SQL Server's with four places.
+        scale = 4 if self._is_money_text else self.scale
+        if scale is None or scale < 0:
             return None
-        precision = max(self.precision or 38, self.scale)
-        return (precision, self.scale) if precision <= most else None
+        precision = max(self.precision or 38, scale)
+        return (precision, scale) if precision <= most else None
 
     @property
     def is_connect_type(self) -> bool:

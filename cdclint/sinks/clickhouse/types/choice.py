@@ -118,7 +118,7 @@ def _temporal(value: WireValue, stage: Stage, typed: bool, lenient: str) -> Colu
         return ColumnChoice("String", f"toDate32{lenient}(left({{0}}, 10))", "Date32")
     if wire is not Wire.ISO_TIMESTAMP:
         return None
-    places = 9 if value.source and value.source.arguments[:1] > (6,) else 6
+    places = min(max((6, *value.source.arguments)), 9) if value.source else 6
     name = f"DateTime64({places}, 'UTC')"
     if stage is Stage.ROW_BINARY:
         return ColumnChoice(name)

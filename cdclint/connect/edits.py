@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from cdclint.connect.config.layouts import declarations
 from cdclint.connect.config.nodes import Member, Scalar, Syntax
@@ -36,6 +37,16 @@ class _Place:
     exists: bool
 
 
+@record
+class _Change:
+    """What one list should become, and the ways to write that, the least intrusive first."""
+
+    connector: int
+    key: str
+    entries: list[str]
+    attempts: list[list[Splice]]
+
+
 def apply_edits(path: str, text: str, edits: Iterable[ListEdit]) -> str:
     """`text` is as it was saved. An option that the connector lacks is made after the given line.
 
@@ -46,11 +57,23 @@ def apply_edits(path: str, text: str, edits: Iterable[ListEdit]) -> str:
     by_option: dict[tuple[int, int, str], list[ListEdit]] = defaultdict(list)
     for edit in dict.fromkeys(edits):
         by_option[edit.option.line or 0, edit.position, edit.written_key].append(edit)
-    # From the bottom up, so that a new line moves no option that is still to be changed.
-    for (line, position, key), own in sorted(by_option.items(), reverse=True):
-        if place := _find(path, body, position, line, key):
-            body = _edited(path, body, place, key, own)
-    return _BOM + body if text.startswith(_BOM) else body
+    syntax, connectors = _connectors(path, body)
+    before, changes = lists_in(path, body), []
+    for (line, position, key), own in by_option.items():
+        if place := _find(syntax, connectors, position, line, key):
+            changes += _change(body, place, key, before[position].get(key, []), own)
+    # Reading back costs as much as the file, so all are tried at once, and halved if that fails.
+    made: list[_Change] = []
+    pending = [changes] if changes else []
+    while pending:
+        group = pending.pop()
+        if _reads_back(path, body, before, made + group):
+            made += group
+        elif middle := len(group) // 2:
+            pending += group[middle:], group[:middle]
+        elif others := group[0].attempts[1:]:
+            pending.append([replace(group[0], attempts=others)])
+    return text.removesuffix(body) + _changed(body, made)
 
 
 def _connectors(path: str, text: str) -> tuple[Syntax, list[list[Member]]]:
@@ -58,8 +81,9 @@ def _connectors(path: str, text: str) -> tuple[Syntax, list[list[Member]]]:
     return tree.syntax, [each.members for each in declarations(tree)]
 
 
-def _find(path: str, text: str, position: int, line: int, key: str) -> _Place | None:
-    syntax, connectors = _connectors(path, text)
+def _find(
+    syntax: Syntax, connectors: list[list[Member]], position: int, line: int, key: str
+) -> _Place | None:
     members = connectors[position] if position < len(connectors) else []
     if not any(member.line == line for member in members):
         return None
@@ -70,28 +94,37 @@ def _find(path: str, text: str, position: int, line: int, key: str) -> _Place | 
     return _Place(syntax, member, member.value, position, bool(named))
 
 
-def _edited(path: str, text: str, place: _Place, key: str, edits: list[ListEdit]) -> str:
-    before = lists_in(path, text)
-    entries = before[place.connector].get(key, [])
-    changes = {e.replaces: e.entry for e in edits if e.replaces and e.replaces in entries}
+def _change(
+    text: str, place: _Place, key: str, entries: list[str], edits: list[ListEdit]
+) -> Iterator[_Change]:
+    written = set(entries)
+    changes = {e.replaces: e.entry for e in edits if e.replaces and e.replaces in written}
     entries = [changes.get(entry, entry) for entry in entries]
     present = set(entries)
     added = [e.entry for e in edits if e.replaces is None and e.entry not in present]
-    if not (changes or added):
-        return text
-    before[place.connector][key] = entries + added
     whole = ",".join(map(_listed, entries + added))
     if place.exists:
-        attempts = _changes(text, place, changes, added, whole)
+        attempts = _rewrites(text, place, changes, added, whole)
     else:
         attempts = _insertions(text, place, key, whole)
-    for splices in attempts:
-        try:
-            if lists_in(path, candidate := spliced(text, splices)) == before:
-                return candidate
-        except InputError:
-            continue
-    return text
+    if changes or added:
+        yield _Change(place.connector, key, entries + added, list(attempts))
+
+
+def _changed(text: str, changes: list[_Change]) -> str:
+    return spliced(text, (splice for each in changes for splice in each.attempts[0]))
+
+
+def _reads_back(
+    path: str, text: str, before: list[dict[str, list[str]]], changes: list[_Change]
+) -> bool:
+    expected = [dict(each) for each in before]
+    for each in changes:
+        expected[each.connector][each.key] = each.entries
+    try:
+        return lists_in(path, _changed(text, changes)) == expected
+    except InputError:
+        return False
 
 
 def lists_in(path: str, text: str) -> list[dict[str, list[str]]]:
@@ -106,7 +139,7 @@ def _listed(entry: str) -> str:
     return _BARE_COMMA.sub(r"\\,", entry)
 
 
-def _changes(
+def _rewrites(
     text: str, place: _Place, changes: dict[str, str], added: list[str], whole: str
 ) -> Iterator[list[Splice]]:
     value, style = place.value, place.value.style

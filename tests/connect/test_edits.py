@@ -95,3 +95,10 @@ def test_each_form_keeps_its_bom_line_ends_and_comments(path, line_end):
 def test_an_edit_that_is_needless_or_would_change_more_is_left_out(path, text, change):
     text = text.replace("KEY", KEY)
     assert edited(path, text, change) == text
+
+
+def test_an_edit_that_does_not_read_back_spares_the_others():
+    text = f"- {KEY}: a\n- {KEY}: &all b\n- {KEY}: *all\n- config: {{{KEY}: c}}\n"
+    edits = [ListEdit(Location("a.yaml", n + 1), KEY, "x", position=n) for n in range(4)]
+    mended = text.replace(": a\n", ": a,x\n").replace(": c}", ": 'c,x'}")
+    assert apply_edits("a.yaml", text, edits) == mended

@@ -23,7 +23,7 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
     """`text` with the splices applied. They must not overlap."""
     parts: list[str] = []
     position = 0
-    for start, end, new in sorted(splices):
+    for start, end, new in sorted(splices, key=lambda each: each[:2]):
         parts += text[position:start], new
         position = end
     return "".join(parts) + text[position:]

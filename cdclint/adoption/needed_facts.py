@@ -44,7 +44,8 @@ def facts(record: object, key: str = "") -> Iterator[object]:
                 yield from facts(item)
         case _ if is_dataclass(record):
             for each in fields(record):
-                yield from facts(getattr(record, each.name), each.name)
+                if each.compare:  # Not a query's text as it was written.
+                    yield from facts(getattr(record, each.name), each.name)
         case _:
             yield record
 

@@ -58,7 +58,8 @@ def apply_edits(path: str, text: str, edits: Iterable[ListEdit]) -> str:
     for edit in dict.fromkeys(edits):
         by_option[edit.option.line or 0, edit.position, edit.written_key].append(edit)
     syntax, connectors = _connectors(path, body)
-    before, changes = lists_in(path, body), []
+    before = lists_in(path, body)
+    changes: list[_Change] = []
     for (line, position, key), own in by_option.items():
         if place := _find(syntax, connectors, position, line, key):
             changes += _change(body, place, key, before[position].get(key, []), own)

@@ -161,3 +161,10 @@ def test_other_languages_migrations_lose_their_secrets(shop, connector, path, te
     shop.connector(options | {"table.include.list": ".*orders"})
     assert "Zq45" not in packed(shop)
     assert "orders" in shop.run("topics", "--config", "../out").out
+
+
+def test_no_sink_is_amended_from_a_bundles_stand_ins(shop):
+    packed(shop)
+    arguments = ("generate", "--for", "clickhouse", "--config", "../out")
+    shop.run(*arguments).assert_refused("--from-scratch")
+    assert "CREATE TABLE" in shop.run(*arguments, "--from-scratch").out

@@ -24,6 +24,9 @@ def run(arguments: Arguments) -> int:
     except ValueError as error:
         raise InputError.at("--for", str(error)) from None
     workspace = open_whole_pipelines(arguments)
+    if workspace.bundle and not arguments.last("from-scratch"):
+        cause = "a bundle lacks parts of the sink's DDL; use the repository, or --from-scratch"
+        raise InputError.at(workspace.bundle, cause)
     pipeline = only_pipeline(workspace)
     with reader_of(pipeline, workspace.files) as reader:
         state = reader.source_state() if arguments.last("from-scratch") else reader.state()

@@ -174,6 +174,13 @@ def test_finds_the_migrations_of_an_orm(empty):
     assert initialised(empty)[0]["migrations"] == "db/schema.rb"
 
 
+def test_finds_a_root_changelog_in_any_folder(empty):
+    empty.connector({})
+    change = "<changeSet><sql>CREATE TABLE orders (id int)</sql></changeSet>"
+    empty.write("config/liquibase/master.xml", f"<databaseChangeLog>{change}</databaseChangeLog>")
+    assert initialised(empty)[0]["migrations"] == "config/liquibase/master.xml"
+
+
 def test_prefers_the_connector_that_is_deployed_to_a_copy(repository):
     manifest = {"kind": "KafkaConnector", "metadata": {"name": "shop"}, "spec": {"config": OPTIONS}}
     repository.write("kubernetes/shop/connector.yaml", yaml.safe_dump(manifest))

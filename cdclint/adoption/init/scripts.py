@@ -39,6 +39,7 @@ _CREATED = re.compile(r"\bCREATE\s+TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?([\w.`\"]+)"
 _COMMENT = re.compile(r"--[^\n]*|/\*.*?\*/", re.DOTALL)
 _OWN_FOLDER = ("migration.sql", "up.sql", "down.sql")
 _MIGRATION_FOLDER = re.compile(r"(?:.*/)?(?:migrations?|migrate|versions|changelogs?)(?=/)", re.I)
+_ROOT_CHANGELOG = r"(?:^changelog|master|root)\.(?:xml|ya?ml|json)$"
 _SAMPLE = 200_000
 
 
@@ -136,7 +137,12 @@ def _other_migrations(survey: Survey, with_sql: set[str]) -> Iterator[Script]:
     # One Django project has a folder of migrations in each app.
     apps = Counter(posixpath.dirname(posixpath.dirname(each)) or "." for each in folders - with_sql)
     projects = (project for project, count in apps.items() if count > 1)
-    for path in (*survey.named("schema.rb"), *projects, *sorted(folders - with_sql)):
+    changelogs = (
+        path
+        for path, text in survey.matching(_ROOT_CHANGELOG, SIZE_LIMIT)
+        if "databaseChangeLog" in text and not _MIGRATION_FOLDER.match(path)
+    )
+    for path in (*survey.named("schema.rb"), *changelogs, *projects, *sorted(folders - with_sql)):
         try:
             read_history(survey.files, path)
         except InputError as error:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cdclint.capture.classes import SOURCE_CONNECTORS
+from cdclint.capture.kinds import is_debezium
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
 
@@ -10,7 +11,7 @@ from cdclint.model.config import Connector
 def conflicts(sources: Sequence[Connector], dialect: str) -> Iterator[ConfigFault]:
     """None is proven, since the two connectors may be alternatives that never run together."""
     first: dict[tuple[str, ...], Connector] = {}
-    for connector in sources:
+    for connector in filter(is_debezium, sources):
         for claim in SOURCE_CONNECTORS[dialect].claims(connector):
             value = connector.text(claim.option, claim.default)
             server = tuple(connector.text(key, default) for key, default in claim.within.items())

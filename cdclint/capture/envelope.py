@@ -60,13 +60,14 @@ class Envelopes:
     def source(self, table: Table) -> Field:
         if self._source_is_custom:
             return Field("source", UNKNOWN_TYPE, optional=False)
-        constants = {"name": self._prefix, "table": table.name}
-        constants |= self._connector.source_constants(table)
+        connector, database = self._connector.name, self._connector.source_database(table)
+        constants = {"connector": connector, "name": self._prefix, "db": database}
+        constants |= {"schema": table.schema, "table": table.name}
         fields = tuple(
             replace(field, constant=constants[field.name]) if field.name in constants else field
             for field in self._source
         )
-        name = f"io.debezium.connector.{constants['connector']}.Source"
+        name = f"io.debezium.connector.{connector}.Source"
         return Field("source", Schema(ConnectType.STRUCT, name, fields), optional=False)
 
     def wrap(self, topic: str, event: Event, before: Field, after: Field, source: Field) -> Field:

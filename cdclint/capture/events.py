@@ -6,13 +6,13 @@ from cdclint.capture.lists.name_list import NameList
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.source_connector import CHANGES
 from cdclint.model.catalog import Table
+from cdclint.model.config import SNAPSHOTS_WITHOUT_ROWS
 from cdclint.model.message import Event, Step
 
 OPERATIONS = {Event.SNAPSHOT: "r", Event.INSERT: "c", Event.UPDATE: "u", Event.DELETE: "d"}
 
 _MODE = "snapshot.mode"
 _SKIPPED = "skipped.operations"
-_NO_ROWS = ("never", "no_data", "schema_only", "recovery", "schema_only_recovery")
 
 
 class Events:
@@ -41,7 +41,7 @@ def _skipped(options: SourceOptions) -> dict[Event, Step]:
     codes = {code.strip() for code in text.rstrip(",").split(",")}
     if not codes <= {*OPERATIONS.values(), "t"}:
         fix = "list some of c, u, d and t, in lower case, or write none alone"
-        options.refuse(_SKIPPED, f'{_SKIPPED} does not take the value "{text}".', fix)
+        options.refuse_value(_SKIPPED, text, fix)
         return {}
     return {
         event: options.step(_SKIPPED, f"skips every {event}", f"remove {code} from {_SKIPPED}")
@@ -52,7 +52,7 @@ def _skipped(options: SourceOptions) -> dict[Event, Step]:
 
 def _outside_the_mode(options: SourceOptions) -> dict[Event, Step]:
     mode = options.mode(_MODE)
-    snapshots, streams = mode not in _NO_ROWS, mode != "initial_only"
+    snapshots, streams = mode not in SNAPSHOTS_WITHOUT_ROWS, mode != "initial_only"
     if mode == "configuration_based":
         snapshots = options.text(f"{_MODE}.configuration.based.snapshot.data") not in ("", "false")
         streams = options.text(f"{_MODE}.configuration.based.start.stream") not in ("", "false")

@@ -116,13 +116,8 @@ def _check_history(options: SourceOptions) -> None:
     if keeps_one and not renamed and not options.knows("database.server.name"):
         problem = f"{_OLD_HISTORY} was removed in Debezium 2.0"
         fix = "write schema.history.internal for database.history in each option's name"
-        _report(
-            options,
-            _OLD_HISTORY,
-            problem,
-            fix,
-            "the connector then fails for want of a history topic",
-        )
+        outcome = "the connector then fails for want of a history topic"
+        _report(options, _OLD_HISTORY, problem, fix, outcome)
 
 
 def _check_cloud_option(options: SourceOptions, key: str) -> None:

@@ -1,14 +1,12 @@
 """The kinds of capture: Debezium's connectors, and those that are told apart by their class."""
 
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import Protocol, cast
 
 from cdclint.capture import candidates, classes, prediction
-from cdclint.capture.conflicts import conflicts as debezium_conflicts
-from cdclint.model.capture import Capture, ConfigFault, VersionRange
+from cdclint.model.capture import Capture, VersionRange
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector, Connectors
 from cdclint.model.version import Version
@@ -53,10 +51,6 @@ def capture(
 ) -> Capture:
     """A stream for each table, captured or not, after the connector's transforms."""
     return (_kind(connector) or prediction).capture(catalog, connector, worker, version)
-
-
-def conflicts(sources: Sequence[Connector], dialect: str) -> Iterator[ConfigFault]:
-    return debezium_conflicts(list(filter(is_debezium, sources)), dialect)
 
 
 def version_ranges(connectors: Connectors, catalog: Catalog) -> tuple[VersionRange, ...]:

@@ -45,7 +45,7 @@ class Masks:
         for key in options.connector.options:
             if (match := _HASH.fullmatch(key)) and not _DIGEST.fullmatch(match[1]):
                 problem = f"column.mask.hash names {match[1]}, which is not one of Java's digests."
-                options.refuse_at(options.connector.where(key), problem, "use SHA-256")
+                options.refuse(options.connector.where(key), problem, "use SHA-256")
 
     def aimed_at(self, table: Table, column: Column) -> list[Mask]:
         """The masks whose patterns match `column`. Debezium applies only the first."""

@@ -78,25 +78,26 @@ class SourceOptions:
     def step(self, name: str, effect: str, fix: str) -> Step:
         return Step(self.where(name), self.key(name), effect, fix)
 
-    def refuse(self, name: str, problem: str, fix: str, *, proven: bool = True) -> None:
-        self.refuse_at(self.where(name), problem, fix, proven=proven)
-
-    def refuse_at(
+    def refuse(
         self,
-        where: Location,
+        at: str | Location,
         problem: str,
         fix: str,
         *,
         edit: ListEdit | None = None,
         proven: bool = True,
     ) -> None:
+        """`at` is an option's name, or else a place."""
         message = f"{problem}\nThe connector does not run, so every topic behind it goes stale."
-        self.report(FaultKind.REFUSED, where, message, fix, edit=edit, proven=proven)
+        self.report(FaultKind.REFUSED, at, message, fix, edit=edit, proven=proven)
+
+    def refuse_value(self, name: str, value: str, fix: str, *, proven: bool = True) -> None:
+        self.refuse(name, f'{name} does not take the value "{value}".', fix, proven=proven)
 
     def report(
         self,
         kind: FaultKind,
-        where: Location,
+        at: str | Location,
         message: str,
         fix: str,
         *,
@@ -105,6 +106,6 @@ class SourceOptions:
         edit: ListEdit | None = None,
         proven: bool = True,
     ) -> None:
-        connector = self.connector.id
+        connector, where = self.connector.id, self.where(at) if isinstance(at, str) else at
         fault = ConfigFault(kind, connector, where, message, fix, table, column, edit, proven)
         self.faults.append(fault)

@@ -1,7 +1,7 @@
 """Option values with which the connector fails to start, whatever the database holds."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from difflib import get_close_matches
 
 from cdclint.capture.modes import Mode
@@ -40,9 +40,8 @@ def refuse_bad_values(options: SourceOptions, level: str) -> None:
     for name, mode in options.modes.items():
         value = options.text(name, mode.default) if options.key(name) == name else None
         if value is not None and value.lower() not in mode.values:
-            problem = f'{name} does not take the value "{value}".'
             fix = _choose(options, name, mode, value.lower())
-            options.refuse(name, problem, fix, proven=proven)
+            options.refuse_value(name, value, fix, proven=proven)
     for name in ("topic.prefix", "topic.delimiter"):
         _check_topic_part(options, name)
     levels = ("database", level) if _CHECKS_DATABASE_LISTS.covers(options.release) else (level,)
@@ -76,12 +75,8 @@ def _choose(options: SourceOptions, name: str, mode: Mode, value: str) -> str:
     accepted = [each for each, span in mode.values.items() if span.covers(options.release)]
     renamed = [each for each in _RENAMED_VALUES.get(value, ()) if each in accepted]
     meant = renamed or get_close_matches(value, accepted, 1, 0.75)
-    return f"set {name} to {meant[0] if meant else _either(accepted)}"
-
-
-def _either(values: Iterable[str]) -> str:
-    *others, last = values
-    return f"{', '.join(others)} or {last}"
+    choice = meant[0] if meant else f"{', '.join(accepted[:-1])} or {accepted[-1]}"
+    return f"set {name} to {choice}"
 
 
 def _check_topic_part(options: SourceOptions, name: str) -> None:

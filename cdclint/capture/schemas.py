@@ -4,6 +4,7 @@ from cdclint.capture.options import SourceOptions
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Field, Schema
 
 BOOLEAN = Schema(ConnectType.BOOLEAN)
+INT8 = Schema(ConnectType.INT8)
 INT16 = Schema(ConnectType.INT16)
 INT32 = Schema(ConnectType.INT32)
 INT64 = Schema(ConnectType.INT64)
@@ -16,6 +17,7 @@ BITS = Schema(ConnectType.BYTES, "io.debezium.data.Bits")
 ENUM = Schema(ConnectType.STRING, "io.debezium.data.Enum")
 JSON = Schema(ConnectType.STRING, "io.debezium.data.Json")
 UUID = Schema(ConnectType.STRING, "io.debezium.data.Uuid")
+XML = Schema(ConnectType.STRING, "io.debezium.data.Xml")
 ZONED_TIMESTAMP = Schema(ConnectType.STRING, "io.debezium.time.ZonedTimestamp")
 FLOAT_VECTOR = Schema(ConnectType.ARRAY, "io.debezium.data.FloatVector", elements=(FLOAT32,))
 
@@ -60,6 +62,11 @@ CONNECT_TEMPORAL = (
     _connect(ConnectType.INT64, "Timestamp"),
 )
 
+_INTERVALS = {
+    "numeric": _debezium(ConnectType.INT64, "MicroDuration"),
+    "string": _debezium(ConnectType.STRING, "Interval"),
+    None: UNKNOWN_TYPE,
+}
 _TEMPORAL: dict[str | None, tuple[Schema, Schema, Schema]] = {
     "adaptive": _MICROS,
     "adaptive_time_microseconds": _MICROS,
@@ -79,9 +86,13 @@ _TEMPORAL: dict[str | None, tuple[Schema, Schema, Schema]] = {
 """By `time.precision.mode`: a date, and a time and a timestamp with six decimal places."""
 
 
+def array(element: Schema) -> Schema:
+    return Schema(ConnectType.ARRAY, elements=(element,))
+
+
 def integer(digits: int) -> Schema | None:
     """The narrowest integer type that holds so many digits."""
-    widths = ((2, Schema(ConnectType.INT8)), (4, INT16), (9, INT32), (18, INT64))
+    widths = ((2, INT8), (4, INT16), (9, INT32), (18, INT64))
     return next((schema for most, schema in widths if digits <= most), None)
 
 
@@ -100,6 +111,7 @@ class ModalTypes:
         unknown = (UNKNOWN_TYPE,) * 3
         self.date, self._time, self._timestamp = _TEMPORAL.get(self._times, unknown)
         binary = options.mode("binary.handling.mode")
+        self.zoned_timestamp = self.unless_structured(ZONED_TIMESTAMP)
         self.binary = {"bytes": BYTES, None: UNKNOWN_TYPE}.get(binary, STRING)
 
     def decimal(self, scale: int | None) -> Schema:
@@ -110,6 +122,9 @@ class ModalTypes:
     def unless_structured(self, schema: Schema) -> Schema:
         """`schema`, for a time type that only `time.precision.mode=structured` changes."""
         return UNKNOWN_TYPE if self._times == "structured" else schema
+
+    def interval(self, options: SourceOptions) -> Schema:
+        return self.unless_structured(_INTERVALS[options.mode("interval.handling.mode")])
 
     def time(self, places: int) -> Schema:
         if places > 6 and self._times == "adaptive":

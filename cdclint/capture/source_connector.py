@@ -67,7 +67,8 @@ class Claim:
 class SourceConnector(ABC):
     """A Debezium connector, with its options, reading one catalog."""
 
-    dialect: ClassVar[str]
+    name: str
+    """As each record's `source.connector` has it."""
     classes: ClassVar[Mapping[str, str]]
     """The connector's Java classes, each by a word that any spelling of it contains."""
     level: ClassVar[str]
@@ -101,7 +102,8 @@ class SourceConnector(ABC):
         """The table in each database that the connector reads."""
         return (table,)
 
-    def omission(self, table: Table, column: Column) -> Step | None:
+    @staticmethod
+    def omission(table: Table, column: Column) -> Step | None:
         """What keeps a column out of every record, whatever its type and the lists."""
         return None
 
@@ -123,8 +125,9 @@ class SourceConnector(ABC):
     def is_maskable(column_type: ColumnType) -> bool:
         """Whether JDBC takes the type for text, which is all that `column.mask.*` changes."""
 
-    @abstractmethod
-    def source_constants(self, table: Table) -> Mapping[str, str | None]: ...
+    def source_database(self, table: Table) -> str | None:
+        """What each record's `source.db` holds, if that is known."""
+        return table.database
 
     @abstractmethod
     def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | Step:
@@ -134,9 +137,9 @@ class SourceConnector(ABC):
     def has_default(self, column: Column, column_type: ColumnType) -> bool:
         """Whether Debezium copies the column's default into its Connect schema."""
 
-    @abstractmethod
     def fallback_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
         """The unique keys that Debezium can use without a primary key, its choice first."""
+        return (key.columns for key in sorted(table.unique_keys, key=lambda key: key.name))
 
     def log(self, table: Table) -> TableLog:
         return TableLog(table)

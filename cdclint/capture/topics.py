@@ -2,12 +2,13 @@
 
 import re
 
+from cdclint.capture import schemas
 from cdclint.capture.characters import spelt_out, underscored
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
 from cdclint.connect.variables import wildcarded
 from cdclint.model.catalog import Table
-from cdclint.model.message import ConnectType, Field, Schema
+from cdclint.model.message import Field
 from cdclint.model.unknown import Unknown
 
 _OPTION = "topic.naming.strategy"
@@ -62,7 +63,7 @@ class TopicNames:
         if self._flavour != "Regex" or not connector.flag("topic.key.enforce.uniqueness", True):
             return ()
         name = connector.text("topic.key.field.name", "__dbz__physicalTableIdentifier")
-        return (Field(name, Schema(ConnectType.STRING), optional=False),)
+        return (Field(name, schemas.STRING, optional=False),)
 
     def _read_head(self) -> str:
         if self.prefix is not None:
@@ -73,9 +74,7 @@ class TopicNames:
             head = wildcarded(option.value.strip())
             return "*".join(map(self._legal, head.split("*"))) if "*" in head else "*"
         # The connector is refused. Its sinks are checked as if the prefix were fixed.
-        connector = self._options.connector
-        meant = connector.text("database.server.name") or connector.text("topic.prefix")
-        return wildcarded(meant) or "*"
+        return wildcarded(self._options.connector.topic_prefix) or "*"
 
     def _legal(self, text: str) -> str:
         if self._flavour == "Unicode":

@@ -38,13 +38,12 @@ def refuse_bad_tuning(options: SourceOptions, choices: Mapping[str, Sequence[str
     for name, values in (_CHOICES | dict(choices)).items():
         value = options.stated(name)
         if value is not None and value.strip().lower() not in values:
-            problem = f'{name} does not take the value "{value}".'
-            options.refuse(name, problem, f"set {name} to one of {', '.join(values)}")
+            options.refuse_value(name, value, f"set {name} to one of {', '.join(values)}")
     for name, least in _LEAST.items():
         value = options.stated(name)
         if value is not None and ((number := whole_number(value)) is None or number < least):
             fix = f"set {name} to a whole number, {least} or more, with no unit or space"
-            options.refuse(name, f'{name} does not take the value "{value}".', fix)
+            options.refuse_value(name, value, fix)
     for name in _PATTERN_LISTS:
         if options.stated(name) is not None:
             NameList.of(options, name)

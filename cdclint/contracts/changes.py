@@ -73,7 +73,7 @@ def _column_breaks(old: Contract, new: Contract, commit: str) -> Iterator[Break]
         if column is None and resolved.outcome is not Outcome.FOUND:
             yield from _removal(table, name, resolved, old, commit)
         elif column is not None and _retyped(was, resolved, column):
-            where = column.retyped_at or column.location
+            where = column.typed_at
             sql = column.type.sql if column.type else ""
             yield Break(Change.RETYPED, where, old, commit, name, sql, resolved)
 

@@ -40,7 +40,7 @@ def refused_schemas(now: Analysis, past: Analysis, commit: str) -> Iterator[Conf
             yield ConfigFault(
                 FaultKind.SCHEMA_REFUSED,
                 stream.connector,
-                column.retyped_at or column.location,
+                column.typed_at,
                 f"Since {commit[:12]}, {name}.{column.name} {why} in the schema of {stream.topic}."
                 "\nA schema registry's default compatibility, BACKWARD, refuses that, and the"
                 " connector stops at the table's next change.",

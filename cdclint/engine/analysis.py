@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from cdclint.capture import capture, conflicts, version_ranges
+from cdclint.capture.conflicts import conflicts
+from cdclint.capture.kinds import capture, version_ranges
 from cdclint.contracts.binding import bind
 from cdclint.contracts.coverage import cover
 from cdclint.engine.presumption import with_named_tables, with_read_columns

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from cdclint.capture import capture, default_database, is_debezium, source_dialect
+from cdclint.capture.kinds import capture, default_database, is_debezium, source_dialect
 from cdclint.capture.releases import spellings
 from cdclint.connect.patterns import split_list
 from cdclint.contracts.shapes import belongs_to_a_shape
@@ -101,7 +101,7 @@ def _names(entry: str) -> list[str]:
 
 def _named_by(topic: str, source: Connector, listed: list[str]) -> Iterator[str]:
     """The table in `prefix.schema.table`, unless it misspells a listed one."""
-    rest = topic.removeprefix(f"{_prefix(source)}.")
+    rest = topic.removeprefix(f"{source.topic_prefix}.")
     is_misspelt = rest.lower() not in map(str.lower, listed) and get_close_matches(
         rest, listed, 1, 0.95
     )
@@ -112,7 +112,7 @@ def _named_by(topic: str, source: Connector, listed: list[str]) -> Iterator[str]
 def _routed_to(topic: str, source: Connector) -> Iterator[str]:
     """The tables that the usual routers would send to a topic."""
     schema, last = _default_schema(source), topic.rpartition(".")[2]
-    for name in (last, last.removeprefix(f"{_prefix(source)}_{schema}_")):
+    for name in (last, last.removeprefix(f"{source.topic_prefix}_{schema}_")):
         if re.fullmatch(r"\w+", name):
             yield f"{schema}.{name}"
 
@@ -120,7 +120,3 @@ def _routed_to(topic: str, source: Connector) -> Iterator[str]:
 def _default_schema(source: Connector) -> str:
     usual = dialect_named(source_dialect(source) or "").default_schema
     return default_database(source) or usual or "public"
-
-
-def _prefix(source: Connector) -> str:
-    return source.text("topic.prefix") or source.text("database.server.name")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cdclint.capture import source_dialect
+from cdclint.capture.kinds import source_dialect
 from cdclint.connect.config import read_connectors, read_worker
 from cdclint.connect.config.altinity import with_its_sink
 from cdclint.connect.roles import is_source

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cdclint.capture import default_database, source_dialect
+from cdclint.capture.kinds import default_database, source_dialect
 from cdclint.inputs.connectors import read_pipeline_connectors
 from cdclint.inputs.markers import read_markers
 from cdclint.inputs.warehouses import read_warehouses

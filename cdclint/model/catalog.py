@@ -76,6 +76,11 @@ class Column:
     retyped_at: Location | None = None
     auto_increment: AutoIncrement | None = None
 
+    @property
+    def typed_at(self) -> Location:
+        """Where it got the type that it has."""
+        return self.retyped_at or self.location
+
 
 @record
 class UniqueKey:

@@ -12,6 +12,8 @@ from cdclint.model.version import Version
 
 AFTER_STATE_ONLY = "after.state.only"
 """Confluent Cloud's switch for the unwrap, and the alias under which that transform runs."""
+SNAPSHOTS_WITHOUT_ROWS = ("never", "no_data", "schema_only", "recovery", "schema_only_recovery")
+"""The values of `snapshot.mode` that read no existing row."""
 
 
 class Quoting(Enum):
@@ -99,6 +101,11 @@ class Connector:
     @property
     def class_name(self) -> str:
         return self.text("connector.class")
+
+    @property
+    def topic_prefix(self) -> str:
+        """As it is written, under today's name or that of Debezium 1."""
+        return self.text("topic.prefix") or self.text("database.server.name")
 
     @property
     def is_conduit(self) -> bool:

@@ -3,10 +3,10 @@
 import shlex
 from urllib.parse import quote
 
+from cdclint.model.config import SNAPSHOTS_WITHOUT_ROWS
 from cdclint.model.health import Health, SourceProgress
 
 RESTART = "restart?includeTasks=true&onlyFailed=true"
-_WITHOUT_ROWS = ("never", "no_data", "schema_only", "recovery", "schema_only_recovery")
 
 
 def curl(health: Health, method: str, *path: str) -> str:
@@ -25,7 +25,7 @@ def steps(purpose: str, *commands: str) -> str:
 def new_snapshot(health: Health, progress: SourceProgress, sql: str = "") -> str:
     """`sql` runs on the source while the connector is stopped."""
     name, purpose = progress.connector.name, "a new snapshot is needed"
-    if progress.snapshot_mode in _WITHOUT_ROWS:
+    if progress.snapshot_mode in SNAPSHOTS_WITHOUT_ROWS:
         purpose += ", so set snapshot.mode to initial first"
     if progress.connector.embedded:
         return steps(purpose, "stop Debezium Server", sql, "delete its offsets, and start it")

@@ -31,6 +31,11 @@ def identifier(name: str, dialect: Dialect) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+def literal(text: str) -> str:
+    """A string as standard SQL quotes it."""
+    return "'" + text.replace("'", "''") + "'"
+
+
 def backslashed(text: str, quote: str = "'") -> str:
     """A string or a name as ClickHouse and BigQuery quote it."""
     return quote + text.replace("\\", "\\\\").replace(quote, f"\\{quote}") + quote

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cdclint.capture import capture as predict
+from cdclint.capture.kinds import capture as predict
 from cdclint.connect.config import read_connectors
 from cdclint.model.capture import FaultKind
 from cdclint.model.errors import InputError

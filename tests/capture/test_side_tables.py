@@ -2,7 +2,7 @@
 
 import pytest
 
-from cdclint.capture import conflicts
+from cdclint.capture.conflicts import conflicts
 from tests.capture.inline import MYSQL, POSTGRES, SHOP, captured, source_of
 
 PULSE = "CREATE TABLE pulse (id int PRIMARY KEY); CREATE TABLE signals (id text PRIMARY KEY);"

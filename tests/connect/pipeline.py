@@ -3,7 +3,7 @@
 import json
 from functools import cache, partial
 
-from cdclint.capture import capture
+from cdclint.capture.kinds import capture
 from cdclint.connect.config import read_connectors
 from cdclint.connect.converters import decode
 from cdclint.connect.transforms import apply_transforms

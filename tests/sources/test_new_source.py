@@ -64,7 +64,7 @@ def open_database(default_schema):
 
 
 class SybaseConnector(SourceConnector):
-    dialect = "sybase"
+    name = "sybase"
     classes = {"sybase": CLASS}  # noqa: RUF012
     level = "schema"
     topics_name_database = True
@@ -86,9 +86,6 @@ class SybaseConnector(SourceConnector):
     @staticmethod
     def is_maskable(column_type):
         return column_type.name == "nvarchar"
-
-    def source_constants(self, table):
-        return {"connector": "sybase", "db": table.database}
 
     def schema(self, table, column, column_type):
         return schemas.INT32 if column_type.name == "int" else schemas.STRING

@@ -7,7 +7,7 @@ from dataclasses import replace
 from cdclint.adoption.init.proximity import nearness
 from cdclint.adoption.init.scripts import Script
 from cdclint.adoption.init.survey import Survey, is_for_tests
-from cdclint.capture import source_dialect
+from cdclint.capture.kinds import source_dialect
 from cdclint.engine.analysis import predict
 from cdclint.engine.presumption import listed_tables
 from cdclint.model.capture import Capture

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from cdclint.capture import default_database
+from cdclint.capture.kinds import default_database
 from cdclint.inputs.files import FileReader
 from cdclint.model.catalog import Catalog
 from cdclint.model.errors import InputError

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from cdclint.adoption.trace.places import Place, locate
-from cdclint.capture import capture
+from cdclint.capture.kinds import capture
 from cdclint.capture.releases import LISTS, spellings
 from cdclint.engine.analysis import debezium_releases
 from cdclint.model.catalog import Column, Table

@@ -6,19 +6,19 @@ from dataclasses import replace
 from functools import partial
 
 from cdclint.capture.conduit.postgres import AVRO
-from cdclint.capture.conduit.source import COLLECTION, FRACTION, TEXT, TIMESTAMP, struct
+from cdclint.capture.conduit.source import COLLECTION, FRACTION, TIMESTAMP, struct
 from cdclint.capture.conduit.templates import rendered
+from cdclint.capture.events import OPERATIONS
 from cdclint.capture.options import SourceOptions
+from cdclint.capture.schemas import INT64, STRING
 from cdclint.model.capture import FaultKind
 from cdclint.model.message import (
     UNKNOWN_TYPE,
-    ConnectType,
     Encoding,
     Event,
     Field,
     Format,
     Record,
-    Schema,
     Stream,
 )
 from cdclint.model.unknown import Unknown
@@ -26,7 +26,6 @@ from cdclint.model.unknown import Unknown
 _FORMAT = "destination.sdk.record.format"
 _OPENCDC, _DEBEZIUM = "opencdc/json", "debezium/json"
 _BY_COLLECTION = f'{{{{ index .Metadata "{COLLECTION}" }}}}'
-_OPS = {Event.SNAPSHOT: "r", Event.INSERT: "c", Event.UPDATE: "u", Event.DELETE: "d"}
 
 
 def delivered(options: SourceOptions, stream: Stream) -> Stream:
@@ -102,7 +101,7 @@ def _check_value(options: SourceOptions, field: Field, written: str) -> None:
 
 
 def _typical(stream: Stream) -> Field:
-    silent = struct("", struct("metadata", Field(COLLECTION, TEXT, constant=stream.table.name)))
+    silent = struct("", struct("metadata", Field(COLLECTION, STRING, constant=stream.table.name)))
     return stream.typical.value or silent if stream.typical else silent
 
 
@@ -112,8 +111,8 @@ def _envelope(options: SourceOptions, event: Event, record: Field) -> Field:
         "",
         *_at(record, "payload").schema.fields,
         replace(_at(record, "metadata"), name="source"),
-        Field("op", TEXT, optional=False, constant=_OPS[event]),
-        Field("ts_ms", Schema(ConnectType.INT64)),
+        Field("op", STRING, optional=False, constant=OPERATIONS[event]),
+        Field("ts_ms", INT64),
         Field("transaction", UNKNOWN_TYPE),
     )
     named = re.search(

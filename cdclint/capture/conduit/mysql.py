@@ -1,18 +1,19 @@
 """Conduit's MySQL source, as of its release 0.2."""
 
-from cdclint.capture.conduit.source import TEXT, ConduitSource
+from cdclint.capture.conduit.source import ConduitSource
+from cdclint.capture.schemas import BYTES, FLOAT32, FLOAT64, INT32, INT64, STRING
 from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
 from cdclint.model.catalog import Column, Table
-from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Schema, Step
+from cdclint.model.message import UNKNOWN_TYPE, Event, Schema, Step
 
 _SNAPSHOT = "snapshot.enabled"
 _SCHEMAS = {
-    **dict.fromkeys(("tinyint", "smallint", "mediumint", "int"), Schema(ConnectType.INT32)),
-    "bigint": Schema(ConnectType.INT64),
-    "float": Schema(ConnectType.FLOAT32),
-    **dict.fromkeys(("double", "decimal"), Schema(ConnectType.FLOAT64)),
-    **dict.fromkeys(("char", "varchar", "tinytext", "text", "mediumtext", "longtext"), TEXT),
-    **dict.fromkeys(("binary", "varbinary", "blob", "longblob"), Schema(ConnectType.BYTES)),
+    **dict.fromkeys(("tinyint", "smallint", "mediumint", "int"), INT32),
+    "bigint": INT64,
+    "float": FLOAT32,
+    **dict.fromkeys(("double", "decimal"), FLOAT64),
+    **dict.fromkeys(("char", "varchar", "tinytext", "text", "mediumtext", "longtext"), STRING),
+    **dict.fromkeys(("binary", "varbinary", "blob", "longblob"), BYTES),
 }
 """The others differ between the snapshot and the binlog."""
 

@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
-from cdclint.capture.conduit.source import FRACTION, TEXT, TIMESTAMP, ConduitSource
+from cdclint.capture.conduit.source import FRACTION, TIMESTAMP, ConduitSource
 from cdclint.capture.postgres.publication import listing
+from cdclint.capture.schemas import BOOLEAN, BYTES, FLOAT32, FLOAT64, INT16, INT32, INT64, STRING
 from cdclint.capture.source_connector import CHANGES
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.catalog import Column, Identity, Table
@@ -20,16 +21,16 @@ from cdclint.model.message import (
 AVRO = "logrepl.withAvroSchema"
 _PUBLICATION = "logrepl.publicationName"
 _SCHEMAS = {
-    "bool": Schema(ConnectType.BOOLEAN),
-    "int2": Schema(ConnectType.INT16),
-    "int4": Schema(ConnectType.INT32),
-    "int8": Schema(ConnectType.INT64),
-    "float4": Schema(ConnectType.FLOAT32),
-    "float8": Schema(ConnectType.FLOAT64),
+    "bool": BOOLEAN,
+    "int2": INT16,
+    "int4": INT32,
+    "int8": INT64,
+    "float4": FLOAT32,
+    "float8": FLOAT64,
     "numeric": FRACTION,
     "uuid": Schema(ConnectType.STRING, "conduit.Uuid"),
-    **dict.fromkeys(("text", "varchar"), TEXT),
-    **dict.fromkeys(("bytea", "json", "jsonb"), Schema(ConnectType.BYTES)),
+    **dict.fromkeys(("text", "varchar"), STRING),
+    **dict.fromkeys(("bytea", "json", "jsonb"), BYTES),
     **dict.fromkeys(("date", "timestamp", "timestamptz"), TIMESTAMP),
 }
 """The only types for which it can make an Avro schema, as JSON has them."""

@@ -5,16 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from cdclint.capture.conduit.source import TEXT, TIMESTAMP
+from cdclint.capture.conduit.source import TIMESTAMP
 from cdclint.capture.conduit.templates import holds, rendered
 from cdclint.capture.options import SourceOptions
+from cdclint.capture.schemas import BOOLEAN, FLOAT64, INT64, STRING
 from cdclint.model.message import (
     UNKNOWN_TYPE,
-    ConnectType,
     Dropped,
     Field,
     Record,
-    Schema,
     Step,
     Stream,
 )
@@ -30,10 +29,10 @@ _SETTINGS = {
 }
 """The setting in which each names its fields."""
 _CONVERSIONS = {
-    "string": TEXT,
-    "int": Schema(ConnectType.INT64),
-    "float": Schema(ConnectType.FLOAT64),
-    "bool": Schema(ConnectType.BOOLEAN),
+    "string": STRING,
+    "int": INT64,
+    "float": FLOAT64,
+    "bool": BOOLEAN,
     "time": TIMESTAMP,
 }
 
@@ -110,10 +109,10 @@ class _Processor:
         return replace(field, name=name, history=(*field.history, step))
 
     def _set(self, value: str, field: Field | None) -> Field:
-        field, step = field or Field("", TEXT), self._step("sets its value")
+        field, step = field or Field("", STRING), self._step("sets its value")
         constant = None if "*" in value else value
         history = (*field.history, replace(step, masks=True, overwrites=constant is not None))
-        return replace(field, schema=TEXT, optional=False, constant=constant, history=history)
+        return replace(field, schema=STRING, optional=False, constant=constant, history=history)
 
     def _convert(self, field: Field | None) -> Field:
         kind, field = self._setting("settings.type"), field or Field("", UNKNOWN_TYPE)

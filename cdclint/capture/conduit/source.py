@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 
 from cdclint.capture.options import SourceOptions
+from cdclint.capture.schemas import BYTES, STRING
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Column, Table
 from cdclint.model.message import (
@@ -20,7 +21,6 @@ from cdclint.model.message import (
 )
 
 COLLECTION = "opencdc.collection"
-TEXT = Schema(ConnectType.STRING)
 TIMESTAMP = Schema(ConnectType.STRING, "conduit.IsoTimestamp")
 FRACTION = Schema(ConnectType.STRING, "conduit.Fraction")
 _METADATA = (
@@ -127,12 +127,12 @@ class ConduitSource(ABC):
             is_null = {each.availability for each in fields} == {Availability.NULL}
             return replace(made, availability=Availability.NULL) if is_null else made
 
-        collection = Field(COLLECTION, TEXT, constant=table.name)
+        collection = Field(COLLECTION, STRING, constant=table.name)
         value = struct(
             "",
-            Field("position", Schema(ConnectType.BYTES), optional=False),
-            Field("operation", TEXT, optional=False, constant=_OPERATIONS[event]),
-            struct("metadata", collection, *(Field(name, TEXT) for name in _METADATA)),
+            Field("position", BYTES, optional=False),
+            Field("operation", STRING, optional=False, constant=_OPERATIONS[event]),
+            struct("metadata", collection, *(Field(name, STRING) for name in _METADATA)),
             row(Image.KEY),
             struct("payload", row(Image.BEFORE), row(Image.AFTER)),
         )

@@ -99,7 +99,7 @@ class NameList:
             problem = f"The entry {entry} of {self.key} is not a Java pattern: {refused[entry]}."
             regex, editable = globs.get(entry), only_globs and self.key.endswith(_INCLUDES)
             edit = self.edit(regex, entry) if regex and editable else None
-            options.refuse_at(where, problem, self._mend(entry, regex), edit=edit)
+            options.refuse(where, problem, self._mend(entry, regex), edit=edit)
         if refused:
             return Unknown(where, f"What {self.key} matches is not checked until it is mended.")
         return unknown

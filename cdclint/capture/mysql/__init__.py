@@ -1,6 +1,6 @@
 """Debezium's MySQL and MariaDB connectors, whose binlog gives whole rows."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import ClassVar
 
 from cdclint.capture import schemas
@@ -35,18 +35,17 @@ _ONE_TASK = since(1, 5)
 
 
 class MySql(SourceConnector):
-    dialect = "mysql"
-    classes: ClassVar[Mapping[str, str]] = {
+    classes: ClassVar = {
         "mysql": "io.debezium.connector.mysql.MySqlConnector",
         "mariadb": "io.debezium.connector.mariadb.MariaDbConnector",
     }
     level = "database"
-    modes: ClassVar[Mapping[str, Mode]] = SHARED_MODES | {
+    modes: ClassVar = SHARED_MODES | {
         "bigint.unsigned.handling.mode": Mode("long", always("long", "precise")),
         "snapshot.mode": Mode("initial", _SNAPSHOT_MODES),
         "time.precision.mode": Mode("adaptive_time_microseconds", TIME_PRECISIONS),
     }
-    choices: ClassVar[Mapping[str, Sequence[str]]] = {
+    choices: ClassVar = {
         "include.query": BOOLEAN,
         "include.schema.changes": BOOLEAN,
         "inconsistent.schema.handling.mode": FAILURE_MODES,
@@ -65,8 +64,8 @@ class MySql(SourceConnector):
 
     def __init__(self, options: SourceOptions, catalog: Catalog, selection: Selection) -> None:
         super().__init__(options, catalog, selection)
-        self._name = "mariadb" if "mariadb" in options.connector.class_name.lower() else "mysql"
-        self._types = MySqlTypes(options, self._name == "mariadb")
+        self.name = "mariadb" if "mariadb" in options.connector.class_name.lower() else "mysql"
+        self._types = MySqlTypes(options, self.name == "mariadb")
         tasks = whole_number(options.stated("tasks.max")) or 1
         if tasks > 1 and _ONE_TASK.covers(options.release):
             problem = f"tasks.max is {tasks}, and this connector takes only one task."
@@ -91,8 +90,8 @@ class MySql(SourceConnector):
     def is_maskable(column_type: ColumnType) -> bool:
         return column_type.name in (*TEXT, "enum", "set")
 
-    def source_constants(self, table: Table) -> Mapping[str, str | None]:
-        return {"connector": self._name, "db": table.schema}
+    def source_database(self, table: Table) -> str | None:
+        return table.schema
 
     def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | Step:
         return self._types.schema(column_type)

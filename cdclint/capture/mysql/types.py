@@ -42,14 +42,14 @@ class MySqlTypes:
         current = {name for name, span in CHANGED_TYPES.items() if span.covers(options.release)}
         self._single_floats = "float" in current
         self._plain = _FIXED | dict.fromkeys(_BINARY, modal.binary) | {"date": modal.date}
-        self._plain["timestamp"] = modal.unless_structured(schemas.ZONED_TIMESTAMP)
+        self._plain["timestamp"] = modal.zoned_timestamp
         if mariadb:
             # The server declares a JSON column as longtext, and the snapshot reads that.
             self._plain["json"] = schemas.STRING
         if mariadb and "uuid" in current:
             self._plain["uuid"] = schemas.UUID
         if "tinyint" in current:
-            self._plain["tinyint"] = Schema(ConnectType.INT8)
+            self._plain["tinyint"] = schemas.INT8
         if "vector" in current:
             self._plain["vector"] = schemas.FLOAT_VECTOR
         bigints = {"long": schemas.INT64, "precise": schemas.precise_decimal(0), None: UNKNOWN_TYPE}

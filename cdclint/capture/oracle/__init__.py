@@ -1,6 +1,6 @@
 """Debezium's Oracle connector, which reads the redo log."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import ClassVar
 
@@ -34,21 +34,19 @@ def _source(schema: Schema, names: str, span: Span) -> list[tuple[str, Schema, S
 
 
 class Oracle(SourceConnector):
-    dialect = "oracle"
-    classes: ClassVar[Mapping[str, str]] = {
-        "oracle": "io.debezium.connector.oracle.OracleConnector"
-    }
+    name = "oracle"
+    classes: ClassVar = {"oracle": "io.debezium.connector.oracle.OracleConnector"}
     level = "schema"
     schemas_are_users = True
     validates_level_lists = False
-    modes: ClassVar[Mapping[str, Mode]] = SHARED_MODES | {
+    modes: ClassVar = SHARED_MODES | {
         "interval.handling.mode": Mode("numeric", always("numeric", "string")),
         "legacy.decimal.handling.strategy": OFF,
         "lob.enabled": OFF,
         "snapshot.mode": Mode("initial", _SNAPSHOT_MODES),
         "time.precision.mode": Mode("adaptive", always("adaptive") | TIME_PRECISIONS),
     }
-    choices: ClassVar[Mapping[str, Sequence[str]]] = {
+    choices: ClassVar = {
         "database.connection.adapter": ("logminer", "logminer_unbuffered", "xstream", "olr"),
         "include.schema.changes": BOOLEAN,
         "log.mining.strategy": (
@@ -104,24 +102,12 @@ class Oracle(SourceConnector):
     def copies(self, table: Table) -> Iterable[Table]:
         return (replace(table, database=self._database and self._database.strip().upper()),)
 
-    def source_constants(self, table: Table) -> Mapping[str, str | None]:
-        return {"connector": "oracle", "db": table.database, "schema": table.schema}
-
     def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | Step:
         return self._types.schema(column, column_type)
 
     def has_default(self, column: Column, column_type: ColumnType) -> bool:
-        typed = column_type.name in (
-            *types.TEXT,
-            "number",
-            "float",
-            "binary_float",
-            "binary_double",
-        )
+        typed = column_type.name in (*types.TEXT, *types.NUMBERS)
         return typed and column.default is not None and column.default.constant
-
-    def fallback_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
-        return (key.columns for key in sorted(table.unique_keys, key=lambda key: key.name))
 
     def log(self, table: Table) -> TableLog:
         return redo.table_log(self.options, table)

@@ -4,18 +4,14 @@ from cdclint.capture import schemas
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import since
 from cdclint.model.catalog import Column, ColumnType
-from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Schema, Step
+from cdclint.model.message import UNKNOWN_TYPE, Schema, Step
 
 TEXT = ("char", "nchar", "varchar2", "nvarchar2", "clob", "nclob")
+NUMBERS = ("number", "float", "binary_float", "binary_double")
 WHOLE_NUMBERS_FOLLOW_THE_MODE = since(2, 7)
 """`decimal.handling.mode` makes a string or a double of every NUMBER with a scale of 0."""
 
 _UNSUPPORTED = ("long", "bfile", "urowid", "boolean", "vector")
-_INTERVALS = {
-    "numeric": Schema(ConnectType.INT64, "io.debezium.time.MicroDuration"),
-    "string": Schema(ConnectType.STRING, "io.debezium.time.Interval"),
-    None: UNKNOWN_TYPE,
-}
 
 
 class OracleTypes:
@@ -27,17 +23,16 @@ class OracleTypes:
             or not WHOLE_NUMBERS_FOLLOW_THE_MODE.covers(options.release)
             or (legacy and since(3, 3).covers(options.release))
         )
-        zoned = modal.unless_structured(schemas.ZONED_TIMESTAMP)
         self._plain = {
             **dict.fromkeys((*TEXT, "rowid"), schemas.STRING),
             **dict.fromkeys(("raw", "blob"), modal.binary),
-            **dict.fromkeys(("timestamptz", "timestampltz"), zoned),
+            **dict.fromkeys(("timestamptz", "timestampltz"), modal.zoned_timestamp),
             "binary_float": schemas.FLOAT32,
             "binary_double": schemas.FLOAT64,
             "float": modal.decimal(None),
             "date": modal.timestamp(0),
-            "interval": modal.unless_structured(_INTERVALS[options.mode("interval.handling.mode")]),
-            "xmltype": Schema(ConnectType.STRING, "io.debezium.data.Xml"),
+            "interval": modal.interval(options),
+            "xmltype": schemas.XML,
         }
 
     def schema(self, column: Column, column_type: ColumnType) -> Schema | Step:
@@ -48,9 +43,7 @@ class OracleTypes:
             return self._modal.timestamp((*arguments, 6)[0])
         if name in _UNSUPPORTED:
             effect, fix = "is one that Debezium cannot send", "give the column another type"
-            return Step(
-                column.retyped_at or column.location, f"its type {name.upper()}", effect, fix
-            )
+            return Step(column.typed_at, f"its type {name.upper()}", effect, fix)
         return self._plain.get(name, UNKNOWN_TYPE)
 
     def _number(self, precision: int, scale: int) -> Schema:

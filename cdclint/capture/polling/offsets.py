@@ -97,5 +97,4 @@ class OffsetColumns:
             options.refuse(key, problem, fix)
         else:
             message = f"{problem}\nA row in which it is null is never sent, with no error."
-            kind_of_fault, where = FaultKind.SOURCE_NOT_READY, options.where(key)
-            options.report(kind_of_fault, where, message, fix, table=owner, proven=False)
+            options.report(FaultKind.SOURCE_NOT_READY, key, message, fix, table=owner, proven=False)

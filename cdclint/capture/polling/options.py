@@ -73,7 +73,7 @@ class PollingOptions(SourceOptions):
             value = (self.stated(key) or "").strip()
             if value and (value if key == "mode" else value.lower()) not in mode.values:
                 fix = f"set it to one of {', '.join(mode.values)}"
-                self.refuse(key, f'{key} does not take the value "{value}".', fix)
+                self.refuse_value(key, value, fix)
 
     def knows(self, key: str) -> bool:
         return not (self.is_aivens and key in _CONFLUENTS_OWN)

@@ -127,8 +127,7 @@ class PolledTables:
                 self.awaited.append(last)
             outcome = "The connector skips it" if topics else "With no table, the task fails"
             message = f"The entry {entry} of {key} matches no table.\n{outcome}."
-            kind = FaultKind.TABLE_ENTRY_UNMATCHED
-            options.report(kind, options.where(key), message, fix, table=entry)
+            options.report(FaultKind.TABLE_ENTRY_UNMATCHED, key, message, fix, table=entry)
 
 
 def _like(pattern: str) -> str:

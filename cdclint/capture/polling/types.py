@@ -14,7 +14,6 @@ from cdclint.model.message import (
     Schema,
 )
 
-_INT8 = Schema(ConnectType.INT8)
 _DATE, _TIME, _TIMESTAMP = schemas.CONNECT_TEMPORAL
 _UNSET_SCALE = 127
 _WIDER = {"tinyint": schemas.INT16, "smallint": schemas.INT32}
@@ -43,10 +42,10 @@ _SHARED = _named(
 _BY_DIALECT = {
     "postgres": _named((schemas.FLOAT64, "money"), (None, "*")),
     "mysql": _named(
-        (_INT8, "tinyint bit"), (schemas.FLOAT32, "float"), (schemas.BYTES, "geometry point")
+        (schemas.INT8, "tinyint bit"), (schemas.FLOAT32, "float"), (schemas.BYTES, "geometry point")
     ),
     "sqlserver": _named(
-        (_INT8, "bit"),
+        (schemas.INT8, "bit"),
         (schemas.INT16, "tinyint"),
         (schemas.FLOAT64, "float"),
         (schemas.precise_decimal(4), "money smallmoney"),
@@ -104,7 +103,12 @@ class PolledTypes:
         """Postgres's driver gives a bare `numeric` the precision 0, which fits in one byte."""
         for field in row.fields:
             declared = field.origin and field.origin.column.type
-            if field.origin and declared and declared.sql == "numeric" and field.schema == _INT8:
+            if (
+                field.origin
+                and declared
+                and declared.sql == "numeric"
+                and field.schema == schemas.INT8
+            ):
                 table, column = field.origin.table, field.origin.column.name
                 message = (
                     f"{table}.{column} has no precision, so {self._mapping} sends it as an int8.\n"
@@ -126,7 +130,7 @@ class PolledTypes:
             return self._numeric(declared)
         if name == "bit" and name not in self._types:
             bits = (*arguments, 1)[0]
-            return schemas.BOOLEAN if bits == 1 else _INT8 if bits <= 8 else schemas.BYTES
+            return schemas.BOOLEAN if bits == 1 else schemas.INT8 if bits <= 8 else schemas.BYTES
         if declared.unsigned and name in _WIDER:
             return _WIDER[name]
         return self._types.get(name, self._types.get("*", UNKNOWN_TYPE))

@@ -1,7 +1,7 @@
 """Debezium's Postgres connector, whose change events can hold less than its snapshot."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
 from cdclint.capture import schemas
@@ -42,13 +42,11 @@ _FAILS_ON_ENUM_DOMAINS = Span(Version(1, 2), Version(3, 7))
 
 
 class Postgres(SourceConnector):
-    dialect = "postgres"
-    classes: ClassVar[Mapping[str, str]] = {
-        "postgres": "io.debezium.connector.postgresql.PostgresConnector"
-    }
+    name = "postgresql"
+    classes: ClassVar = {"postgres": "io.debezium.connector.postgresql.PostgresConnector"}
     level = "schema"
     late_built_ins: ClassVar = {"spatial_ref_sys": since(1, 9)}
-    modes: ClassVar[Mapping[str, Mode]] = SHARED_MODES | {
+    modes: ClassVar = SHARED_MODES | {
         "hstore.handling.mode": Mode("json", always("json", "map")),
         "include.unknown.datatypes": OFF,
         "interval.handling.mode": Mode("numeric", always("numeric", "string")),
@@ -58,7 +56,7 @@ class Postgres(SourceConnector):
         "snapshot.mode": Mode("initial", _SNAPSHOT_MODES),
         "time.precision.mode": Mode("adaptive", always("adaptive") | TIME_PRECISIONS),
     }
-    choices: ClassVar[Mapping[str, Sequence[str]]] = {"slot.drop.on.stop": BOOLEAN}
+    choices: ClassVar = {"slot.drop.on.stop": BOOLEAN}
     source_fields = (
         ("schema", schemas.STRING, ALWAYS),
         ("table", schemas.STRING, ALWAYS),
@@ -104,9 +102,8 @@ class Postgres(SourceConnector):
         text = column_type.name in ("text", "varchar", "bpchar", "char", "name")
         return not column_type.dimensions and (text or column_type.kind is TypeKind.ENUM)
 
-    def source_constants(self, table: Table) -> Mapping[str, str | None]:
-        name = self.options.stated("database.dbname")
-        return {"connector": "postgresql", "db": name, "schema": table.schema}
+    def source_database(self, table: Table) -> str | None:
+        return self.options.stated("database.dbname")
 
     def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | Step:
         captured = table.qualified_name in self.selection.captured
@@ -146,7 +143,7 @@ def _check_enum_domains(options: SourceOptions, catalog: Catalog) -> None:
                 " captured table uses it."
             )
             fix = f"give {column.name} the type {kind.name}, and drop the domain"
-            options.refuse_at(column.retyped_at or column.location, problem, fix)
+            options.refuse(column.typed_at, problem, fix)
 
 
 def _is_enum_domain(column_type: ColumnType) -> bool:

@@ -79,8 +79,7 @@ class Identities:
             f"{_OPTION} does not set the identity of {subject}: {why}.\n"
             "Debezium goes on with the identity that the table had."
         )
-        where = self._options.where(_OPTION)
-        self._options.report(FaultKind.OPTION_IGNORED, where, message, fix, table=table)
+        self._options.report(FaultKind.OPTION_IGNORED, _OPTION, message, fix, table=table)
 
 
 def logged_columns(table: Table) -> tuple[str, ...] | None:

@@ -50,7 +50,7 @@ def refuse_case_twins(options: SourceOptions, log: TableLog, captured: bool) -> 
             f"{table.qualified_name} is published, and has columns named {twin} that differ only"
             " by case."
         )
-        options.refuse_at(table.location, problem, "rename one of them")
+        options.refuse(table.location, problem, "rename one of them")
 
 
 def _case_twin(names: list[str]) -> str | None:

@@ -28,5 +28,5 @@ def check_required_timestamps(
             )
             fix = f"set {_MODE} to microseconds, or {log.filler.fix}"
             # The table may never see a delete.
-            options.report(FaultKind.REFUSED, options.where(_MODE), message, fix, proven=False)
+            options.report(FaultKind.REFUSED, _MODE, message, fix, proven=False)
             return

@@ -68,8 +68,8 @@ def report_unread_publication(options: SourceOptions, catalog: Catalog) -> None:
             f"publication.name is ignored: with no plugin.name Debezium uses decoderbufs, which"
             f" does not read {name}."
         )
-        where = options.where("publication.name")
-        options.report(FaultKind.OPTION_IGNORED, where, message, "set plugin.name to pgoutput")
+        fix = "set plugin.name to pgoutput"
+        options.report(FaultKind.OPTION_IGNORED, "publication.name", message, fix)
 
 
 def _made_at_start(

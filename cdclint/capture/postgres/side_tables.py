@@ -26,7 +26,7 @@ def report_idle_heartbeat(options: SourceOptions) -> None:
     if options.stated(_QUERY) and (unset or whole_number(options.stated(_INTERVAL)) == 0):
         message = f"{_QUERY} never runs, as {_INTERVAL} is 0, so {_HOLDS_WAL}."
         fix = f"set {options.connector.spelt(_INTERVAL)}=10000"
-        options.report(FaultKind.OPTION_IGNORED, options.where(_QUERY), message, fix)
+        options.report(FaultKind.OPTION_IGNORED, _QUERY, message, fix)
 
 
 def report_unpublished_side_tables(
@@ -41,7 +41,7 @@ def report_unpublished_side_tables(
     def report(key: str, table: Table, cause: str, fix: str, outcome: str) -> None:
         message = f"{key} names {table.qualified_name}, but {cause}."
         message += f"\nDebezium never sees its rows, so {outcome}."
-        options.report(FaultKind.OPTION_IGNORED, options.where(key), message, fix)
+        options.report(FaultKind.OPTION_IGNORED, key, message, fix)
 
     if written := _WRITTEN.search(options.stated(_QUERY) or ""):
         schema, name = (

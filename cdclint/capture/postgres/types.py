@@ -60,11 +60,11 @@ _FIXED = {
     "json": schemas.JSON,
     "jsonb": schemas.JSON,
     "uuid": schemas.UUID,
-    "xml": Schema(ConnectType.STRING, "io.debezium.data.Xml"),
+    "xml": schemas.XML,
     "ltree": Schema(ConnectType.STRING, "io.debezium.data.Ltree"),
     "tsvector": Schema(ConnectType.STRING, "io.debezium.data.Tsvector"),
-    "int2vector": Schema(ConnectType.ARRAY, elements=(schemas.INT16,)),
-    "oidvector": Schema(ConnectType.ARRAY, elements=(schemas.INT64,)),
+    "int2vector": schemas.array(schemas.INT16),
+    "oidvector": schemas.array(schemas.INT64),
     "point": schemas.POINT,
     "geometry": schemas.GEOMETRY,
     "geography": replace(schemas.GEOMETRY, logical="io.debezium.data.geometry.Geography"),
@@ -73,11 +73,6 @@ _FIXED = {
     ),
     "halfvec": schemas.FLOAT_VECTOR,
     "sparsevec": Schema(ConnectType.STRUCT, "io.debezium.data.SparseVector", _SPARSE_VECTOR),
-}
-_INTERVALS = {
-    "numeric": Schema(ConnectType.INT64, "io.debezium.time.MicroDuration"),
-    "string": Schema(ConnectType.STRING, "io.debezium.time.Interval"),
-    None: UNKNOWN_TYPE,
 }
 _HSTORES = {
     "json": schemas.JSON,
@@ -142,11 +137,11 @@ class PostgresTypes:
             "bytea": modal.binary,
             "date": modal.date,
             "money": modal.decimal(int(digits)) if re.fullmatch("[0-9]", digits) else UNKNOWN_TYPE,
-            "timestamptz": modal.unless_structured(schemas.ZONED_TIMESTAMP),
+            "timestamptz": modal.zoned_timestamp,
             "timetz": modal.unless_structured(
                 Schema(ConnectType.STRING, "io.debezium.time.ZonedTime")
             ),
-            "interval": modal.unless_structured(_INTERVALS[options.mode("interval.handling.mode")]),
+            "interval": modal.interval(options),
             "hstore": _HSTORES[options.mode("hstore.handling.mode")],
         }
         self._noted: set[str] = set()
@@ -161,18 +156,14 @@ class PostgresTypes:
             return self._unsupported(column, column_type)
         if is_array and name in _SHAPES and captured:
             reason = f"Debezium sends null for {column.name}, whatever the {name}[] holds."
-            self._options.note(Unknown(column.retyped_at or column.location, reason))
+            self._options.note(Unknown(column.typed_at, reason))
         element = self._element(column_type)
         if element is None:
             if captured:
                 self._note_undefined(column, column_type)
             return UNKNOWN_TYPE
         # Debezium takes an array of bits for one value.
-        return (
-            Schema(ConnectType.ARRAY, elements=(element,))
-            if is_array and name != "bit"
-            else element
-        )
+        return schemas.array(element) if is_array and name != "bit" else element
 
     def _element(self, column_type: ColumnType) -> Schema | None:
         if column_type.kind is TypeKind.ENUM:
@@ -198,9 +189,7 @@ class PostgresTypes:
             return UNKNOWN_TYPE
         if self._sends_unknown == "true":
             binary = self._modal.binary
-            return (
-                Schema(ConnectType.ARRAY, elements=(binary,)) if column_type.dimensions else binary
-            )
+            return schemas.array(binary) if column_type.dimensions else binary
         fix = f"set {_OPTION} to true to get its text as bytes, or make {column.name} text or jsonb"
         return self._left_out(column, column_type, fix)
 
@@ -208,8 +197,7 @@ class PostgresTypes:
         effect = "is one that Debezium leaves out"
         if not (arrival := _arrival(column_type)).covers(self._options.release):
             effect += f" before {arrival.first}"
-        where = column.retyped_at or column.location
-        return Step(where, f"its type {column_type.sql}", effect, fix)
+        return Step(column.typed_at, f"its type {column_type.sql}", effect, fix)
 
     def _note_undefined(self, column: Column, column_type: ColumnType) -> None:
         if column_type.name not in self._noted:

@@ -1,6 +1,6 @@
 """Debezium's SQL Server connector, which reads the change tables of SQL Server's own CDC."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import ClassVar
 
 from cdclint.capture import schemas
@@ -31,18 +31,16 @@ _ISOLATION_MODES = (
 
 
 class SqlServer(SourceConnector):
-    dialect = "sqlserver"
-    classes: ClassVar[Mapping[str, str]] = {
-        "sqlserver": "io.debezium.connector.sqlserver.SqlServerConnector"
-    }
+    name = "sqlserver"
+    classes: ClassVar = {"sqlserver": "io.debezium.connector.sqlserver.SqlServerConnector"}
     level = "schema"
     topics_name_database = True
     validates_level_lists = False
-    modes: ClassVar[Mapping[str, Mode]] = SHARED_MODES | {
+    modes: ClassVar = SHARED_MODES | {
         "snapshot.mode": Mode("initial", _SNAPSHOT_MODES),
         "time.precision.mode": Mode("adaptive", always("adaptive") | TIME_PRECISIONS),
     }
-    choices: ClassVar[Mapping[str, Sequence[str]]] = {
+    choices: ClassVar = {
         "data.query.mode": ("function", "direct"),
         "include.schema.changes": BOOLEAN,
         "snapshot.isolation.mode": _ISOLATION_MODES,
@@ -55,6 +53,7 @@ class SqlServer(SourceConnector):
         ("event_serial_no", schemas.INT64, ALWAYS),
     )
     exclusions = staticmethod(databases.exclusions)
+    omission = staticmethod(instances.omission)
 
     def __init__(self, options: SourceOptions, catalog: Catalog, selection: Selection) -> None:
         super().__init__(options, catalog, selection)
@@ -78,12 +77,6 @@ class SqlServer(SourceConnector):
 
     def copies(self, table: Table) -> Iterable[Table]:
         return self._databases.copies(table)
-
-    def source_constants(self, table: Table) -> Mapping[str, str | None]:
-        return {"connector": "sqlserver", "db": table.database, "schema": table.schema}
-
-    def omission(self, table: Table, column: Column) -> Step | None:
-        return instances.omission(table, column)
 
     def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | Step:
         return types.schema(self._modal, column, column_type)

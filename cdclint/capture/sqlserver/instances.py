@@ -8,6 +8,7 @@ from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import CaptureInstance, Catalog, Column, Table
 from cdclint.model.message import Step
 from cdclint.model.unknown import Unknown
+from cdclint.sql.quoting import literal
 
 _OLD_LOBS = ("text", "ntext", "image")
 
@@ -125,4 +126,4 @@ def _source(table: Table) -> str:
 
 
 def _text(value: str) -> str:
-    return "N'" + value.replace("'", "''") + "'"
+    return f"N{literal(value)}"

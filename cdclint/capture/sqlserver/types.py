@@ -33,12 +33,12 @@ def schema(modal: schemas.ModalTypes, column: Column, column_type: ColumnType) -
         case "datetime" | "datetime2" | "smalldatetime":
             return modal.timestamp(scale)
         case "datetimeoffset":
-            return modal.unless_structured(schemas.ZONED_TIMESTAMP)
+            return modal.zoned_timestamp
         case "binary" | "varbinary" | "image" | "rowversion":
             return modal.binary
         case "sql_variant":
             effect, fix = "is sql_variant, which Debezium leaves out", "give it another type"
-            return Step(column.retyped_at or column.location, "its type", effect, fix)
+            return Step(column.typed_at, "its type", effect, fix)
     return _FIXED.get(name, UNKNOWN_TYPE)
 
 

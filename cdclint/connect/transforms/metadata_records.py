@@ -15,7 +15,7 @@ _KEEPS_A_HISTORY = ("MySqlConnector", "MariaDbConnector", "OracleConnector")
 def metadata_records(connector: Connector) -> Iterator[Message]:
     if connector.managed:
         return
-    prefix = wildcarded(connector.text("topic.prefix") or connector.text("database.server.name"))
+    prefix = wildcarded(connector.topic_prefix)
     changes = connector.text("include.schema.changes", "true").lower() == "true"
     if changes and connector.class_name.endswith(_KEEPS_A_HISTORY):
         yield _metadata_record(

@@ -91,7 +91,7 @@ def _table(declared: Table, running: Table, fold: Callable[[str], str]) -> Itera
     for column in declared.columns:
         live = unmatched.pop(fold(column.name), None)
         if live is None or not (declared.incomplete or _same_column(column, live)):
-            at, subject = column.retyped_at or column.location, f"column {name}.{column.name}"
+            at, subject = column.typed_at, f"column {name}.{column.name}"
             other = _definition(live) if live else ABSENT
             yield drift(at, subject, _definition(column), other, column=column.name)
     if declared.incomplete:

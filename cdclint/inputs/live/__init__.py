@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
-from cdclint.capture import source_dialect
+from cdclint.capture.kinds import source_dialect
 from cdclint.inputs.files import FileReader, presumed_catalog
 from cdclint.inputs.live.catalogs import read_catalog
 from cdclint.inputs.live.health import read_health

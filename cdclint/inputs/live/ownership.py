@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cdclint.capture import default_database, source_dialect
+from cdclint.capture.kinds import default_database, source_dialect
 from cdclint.model.config import Connector
 from cdclint.model.settings import SqlInput
 from cdclint.sinks.registry import DIALECT_ALIASES

@@ -7,7 +7,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from cdclint.capture import source_dialect
+from cdclint.capture.kinds import source_dialect
 from cdclint.connect.config import read_connectors
 from cdclint.model.config import Connector, Connectors
 from cdclint.model.errors import InputError

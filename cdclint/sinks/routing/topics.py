@@ -133,7 +133,7 @@ class ProducedTopics:
         return next(((each, self._connectors.unmodelled.get(each.id)) for each in found), None)
 
     def _may_send(self, connector: Connector, topic: str) -> bool:
-        prefix = connector.text("topic.prefix") or connector.text("database.server.name")
+        prefix = connector.topic_prefix
         if fixed := connector.text("kafka.topic") or connector.text("topic"):
             prefix = fixed
         renames = "$" in (prefix or "$") or any(

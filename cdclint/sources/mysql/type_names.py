@@ -6,6 +6,7 @@ from functools import cache
 from cdclint.model.catalog import ColumnType, TypeKind
 from cdclint.sources.state.values import is_known
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.quoting import literal
 
 _INTEGERS = ("tinyint", "smallint", "mediumint", "int", "bigint")
 _ALIASES = {
@@ -40,7 +41,7 @@ def read_type(cursor: Cursor) -> ColumnType | None:
         return _BOOLEAN
     if name in ("enum", "set"):
         members = tuple(_label(item) for item in cursor.group().split())
-        labels = ",".join("'" + member.replace("'", "''") + "'" for member in members)
+        labels = ",".join(map(literal, members))
         kind = TypeKind.ENUM if name == "enum" else TypeKind.BUILT_IN
         return ColumnType(f"{name}({labels})", name, kind=kind, members=members)
     texts = [item.text for item in cursor.group().split()] if cursor.peek() == "(" else []

@@ -14,6 +14,7 @@ from cdclint.sources.state import unknowns
 from cdclint.sources.state.namespace import Parameter, Routine
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import ORACLE
+from cdclint.sql.quoting import literal
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
 
@@ -90,8 +91,8 @@ class PlsqlReplay(Replay):
         parameters = tuple(map(_parameter, cursor.group().split() if cursor.at("(") else ()))
         cursor.until(("IS", "AS"))
         cursor.skip()
-        body = cursor.text.replace("'", "''")
-        code = replace(cursor.as_statement(), text=f"LANGUAGE {_LANGUAGE} AS 'DECLARE {body}'")
+        body = literal(f"DECLARE {cursor.text}")
+        code = replace(cursor.as_statement(), text=f"LANGUAGE {_LANGUAGE} AS {body}")
         self.database.routines[name] = [Routine(parameters, Cursor.of(code))]
         self.effects.forget()
 

@@ -13,6 +13,7 @@ from cdclint.sources.replay import Replay
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.tables import ColumnBuilder, Key, Name, TableBuilder, resolved
 from cdclint.sources.state.values import UNKNOWN
+from cdclint.sql.quoting import literal
 
 _SERIALS = {"smallint": "smallserial", "integer": "serial", "bigint": "bigserial"}
 
@@ -116,7 +117,7 @@ class SchemaEditor:
     def literal(self, value: object) -> str:
         if isinstance(value, str):
             escaped = value.replace("\\", "\\\\") if self.dialect.backslash_escapes else value
-            return "'" + escaped.replace("'", "''") + "'"
+            return literal(escaped)
         if isinstance(value, list):
             return ", ".join(self.literal(each) for each in value if not isinstance(each, list))
         if isinstance(value, int | float):

@@ -13,14 +13,14 @@ from cdclint.sources.state.values import (
     either,
     is_known,
 )
-from cdclint.sql.quoting import quoted
+from cdclint.sql.quoting import literal, quoted
 
 LONGEST_TEXT = 1_000_000
 _SPECIFIER = re.compile(r"%(?:([0-9]{1,3})\$)?-?[0-9]*([sIL%])")
 
 
 def _literal(value: Value) -> str:
-    return "NULL" if value is None else "'" + as_text(value).replace("'", "''") + "'"
+    return "NULL" if value is None else literal(as_text(value))
 
 
 def _format(template: Value, *values: Value) -> Value:

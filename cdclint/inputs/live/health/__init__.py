@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cdclint.capture import is_debezium
+from cdclint.capture.kinds import is_debezium
 from cdclint.inputs.live.health import clickhouse, connect, kafka, mysql, postgres, sqlserver
 from cdclint.inputs.live.health.passwords import Passwords
 from cdclint.inputs.live.ownership import by_database

@@ -86,7 +86,7 @@ def _offset(
         notes.append(Unknown(connector.location, reason, fix))
         return None
     # Offsets that were stored under an earlier prefix stay, and the connector ignores them.
-    prefix = connector.text("topic.prefix") or connector.text("database.server.name")
+    prefix = connector.topic_prefix
     for each in _objects(reply["offsets"]):
         partition = _object(each.get("partition"))
         # SQL Server's connector has an offset for each of its databases.

@@ -68,8 +68,10 @@ def test_a_new_member_of_a_bigquery_struct_is_left_to_the_user(shop):
 
 
 def test_postgres_is_brought_up_to_date_and_keeps_its_rows(shop):
-    table = "orders (id int PRIMARY KEY, a varchar(5), b int NOT NULL, c int NOT NULL,"
+    table = (
+        "orders (id int PRIMARY KEY, a varchar(5), b int NOT NULL, c int NOT NULL,"
         " d int NOT NULL, e int)"
+    )
     shop.connect(converters(True), sink_connector())
     shop.add("db", f"CREATE TABLE {table};")
     shop.add("sink", f"CREATE TABLE {table};")

@@ -240,3 +240,9 @@ def test_takes_a_worker_that_names_only_its_converter(repository):
     converter = "value.converter=org.apache.kafka.connect.json.JsonConverter"
     repository.write("infra/worker.properties", converter)
     assert initialised(repository)[0]["worker"] == "infra/worker.properties"
+
+
+def test_takes_a_django_project_whole(empty):
+    shutil.copytree(CORPUS.parent / "tests/sources/orms/django", empty.root / "app")
+    empty.connector({})
+    assert initialised(empty)[0]["migrations"] == "app"

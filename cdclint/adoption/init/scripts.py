@@ -135,18 +135,22 @@ def _other_migrations(survey: Survey, with_sql: set[str]) -> Iterator[Script]:
     """An ORM's. The reader of layouts says which folders those are, or how to dump them."""
     folders = {match[0] for path in survey.paths if (match := _MIGRATION_FOLDER.match(path))}
     # One Django project has a folder of migrations in each app.
-    apps = Counter(posixpath.dirname(posixpath.dirname(each)) or "." for each in folders - with_sql)
-    projects = (project for project, count in apps.items() if count > 1)
+    apps = {each: posixpath.dirname(posixpath.dirname(each)) or "." for each in folders - with_sql}
+    projects = sorted(project for project, count in Counter(apps.values()).items() if count > 1)
+    django: set[str | None] = set()
     changelogs = (
         path
         for path, text in survey.matching(_ROOT_CHANGELOG, SIZE_LIMIT)
         if "databaseChangeLog" in text and not _MIGRATION_FOLDER.match(path)
     )
-    for path in (*survey.named("schema.rb"), *changelogs, *projects, *sorted(folders - with_sql)):
+    for path in (*survey.named("schema.rb"), *changelogs, *projects, *sorted(apps)):
+        if apps.get(path) in django:  # Alone, it would lack the keys that it refers to.
+            continue
         try:
-            read_history(survey.files, path)
+            program = read_history(survey.files, path).program
         except InputError as error:
             if "which cdclint does not read" in str(error):
                 survey.refuse(path, error)
         else:
+            django.update([path] if program and program.tool == "Django" else [])
             yield Script(path, None, "")

@@ -244,5 +244,5 @@ def test_takes_a_worker_that_names_only_its_converter(repository):
 
 def test_takes_a_django_project_whole(empty):
     shutil.copytree(CORPUS.parent / "tests/sources/orms/django", empty.root / "app")
-    empty.connector({})
+    empty.connector({"table.include.list": r"public\.store_purchase"})
     assert initialised(empty)[0]["migrations"] == "app"

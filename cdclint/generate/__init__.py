@@ -30,7 +30,7 @@ WRITERS: dict[str, type[Writer]] = {
 
 
 @dataclass(slots=True)
-class DdlScript:
+class GeneratedSql:
     notes: list[str]
     statements: list[str] = field(default_factory=list)
     is_whole: bool = True
@@ -39,14 +39,14 @@ class DdlScript:
 
 def generate(
     state: PipelineState, dialect: str, tables: Sequence[str], brokers: str | None
-) -> list[DdlScript]:
+) -> list[GeneratedSql]:
     """First what holds for every table, and then a script for each."""
-    writer, heading = WRITERS[dialect](state.connectors, brokers), DdlScript([])
+    writer, heading = WRITERS[dialect](state.connectors, brokers), GeneratedSql([])
     feeds, state = feeds_of(state, dialect, writer.assumed, heading.notes)
     require_named(tables, {name for feed in feeds for name in feed.sources}, "captured table")
     if tables:
         feeds = [f for f in feeds if any(is_named(s, name) for s in f.sources for name in tables)]
-    scripts = [DdlScript(feed.notes, is_whole=not feed.obstacle) for feed in feeds]
+    scripts = [GeneratedSql(feed.notes, is_whole=not feed.obstacle) for feed in feeds]
     for feed, script in zip(feeds, scripts, strict=True):
         script.notes += dict.fromkeys(_gaps(feed))
         script.statements = writer.create(feed) if script.is_whole else []

@@ -10,7 +10,7 @@ from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.sql.quoting import backslashed, identifier
 
 SOME_BROKER = "kafka:9092"
-Members = dict[str, "str | Members"]
+_Columns = dict[str, "str | _Columns"]
 
 
 class MessageTable:
@@ -58,8 +58,8 @@ class MessageTable:
         return f"CREATE TABLE {self.name} (\n{_declared(self._columns, 1)}\n)\nENGINE = {engine}"
 
 
-def _members(columns: Iterable[SinkColumn], path: Path, stale: Collection[Path]) -> Members:
-    found: Members = {}
+def _members(columns: Iterable[SinkColumn], path: Path, stale: Collection[Path]) -> _Columns:
+    found: _Columns = {}
     for column in columns:
         here = (*path, column.name)
         if column.type and here not in stale:
@@ -69,7 +69,7 @@ def _members(columns: Iterable[SinkColumn], path: Path, stale: Collection[Path])
     return found
 
 
-def _declared(members: Members, depth: int) -> str:
+def _declared(members: _Columns, depth: int) -> str:
     indent, lines = "    " * depth, []
     names = list(members)
     if "op" in members:  # An envelope reads best in its own order.

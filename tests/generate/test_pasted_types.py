@@ -8,7 +8,7 @@ import pytest
 from tests.generate.commands import cdclint
 from tests.support.corpus import CASES, lay_out
 
-_TYPE = r"\w+(?:\((?:[^()]|\([^()]*\))*\))?"
+_TYPE = r"\w+(?:\((?:[^()]|\([^()]*\))*\))?(?:\[\])?"
 _FIX = re.compile(
     rf"(?P<strings>set decimal\.handling\.mode=string on the source connector(?:, and |$))?"
     rf"(?:(?:declare it|(?P<verb>read|extract|keep) it as) (?P<read>{_TYPE})"

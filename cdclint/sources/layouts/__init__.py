@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import field, replace
 from itertools import islice
@@ -170,22 +170,15 @@ def _unknowns(folder: Folder, plan: MigrationPlan) -> tuple[Unknown, ...]:
         for step in plan.steps
         if step.program
     )
-    passed_over = (
-        Unknown(
-            Location(folder.path_of(name)),
-            f"{plan.runner} does not run this file, so what it does to tables is not checked.",
-            "make it a migration, or move it out of the folder",
-        )
-        for name in plan.passed_over
-        if _SHAPES_TABLE.search(folder.read(name).text)
-    )
-    below = (
-        Unknown(
-            Location(folder.path_of(name)),
-            f"Only files directly in {folder.path} are read, so this one is not checked.",
-            "if the migrations are in this folder, name it as --migrations",
-        )
-        for name in plan.below
-        if _SHAPES_TABLE.search(folder.read(name).text)
-    )
+    reason = f"{plan.runner} does not run this file, so what it does to tables is not checked."
+    fix = "make it a migration, or move it out of the folder"
+    passed_over = _unread(folder, plan.passed_over, reason, fix)
+    reason = f"Only files directly in {folder.path} are read, so this one is not checked."
+    fix = "if the migrations are in this folder, name it as --migrations"
+    below = _unread(folder, plan.below, reason, fix)
     return (*dict.fromkeys(folder.unknowns), *programs, *passed_over, *islice(below, 1))
+
+
+def _unread(folder: Folder, names: list[str], reason: str, fix: str) -> Iterator[Unknown]:
+    shaping = (name for name in names if _SHAPES_TABLE.search(folder.read(name).text))
+    return (Unknown(Location(folder.path_of(name)), reason, fix) for name in shaping)

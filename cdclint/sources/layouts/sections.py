@@ -104,8 +104,5 @@ def _up_sections(text: str, markers: _Markers) -> str:
 
 def _at_delimiter(text: str, delimiter: str) -> str:
     directive, newline, rest = text.partition("\n")
-    return (
-        directive
-        + newline
-        + (rest.replace(delimiter, f";{blank(delimiter)}") if delimiter else rest)
-    )
+    rest = rest.replace(delimiter, f";{blank(delimiter)}") if delimiter else rest
+    return directive + newline + rest

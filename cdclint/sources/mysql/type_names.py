@@ -70,11 +70,8 @@ def _type_name(cursor: Cursor) -> str:
     elif name == "char" and cursor.accept_any("VARYING", "VARCHAR"):
         return "varchar"
     elif name == "long":
-        return (
-            "mediumblob"
-            if cursor.accept_any("VARBINARY", "VARCHAR") == "VARBINARY"
-            else "mediumtext"
-        )
+        is_binary = cursor.accept_any("VARBINARY", "VARCHAR") == "VARBINARY"
+        return "mediumblob" if is_binary else "mediumtext"
     return name
 
 

@@ -85,7 +85,7 @@ class DjangoReader(Interpreter):
         return attribute
 
     def invoked(self, call: Symbol) -> object:
-        first = next(iter(call.arguments), None)
+        first = call.first
         if call.name == "execute" and {"schema_editor", "cursor"}.intersection(call.path):
             self._execute(call.given("sql").get("sql"))
         elif call.name == "quote_name":

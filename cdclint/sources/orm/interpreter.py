@@ -112,10 +112,8 @@ class Interpreter:
 
     def call(self, function: object, /, *arguments: Any, **options: Any) -> Any:
         if isinstance(function, Closure):
-            if (
-                function.node in self._entered and self.editor.database.unknown
-            ):  # It has no known end.
-                return UNKNOWN
+            if function.node in self._entered and self.editor.database.unknown:
+                return UNKNOWN  # The recursion has no known end.
             self._entered.append(function.node)
             result = self._enter(function, [*function.receiver, *arguments], options)
             self._entered.pop()

@@ -8,13 +8,14 @@ from cdclint.model.files import SourceFile
 from cdclint.sources.orm.interpreter import Closure, Interpreter
 from cdclint.sources.orm.laravel_columns import DROPPED, column_spec, declared_columns
 from cdclint.sources.orm.php import PhpTranslator
-from cdclint.sources.orm.values import Symbol, is_settled, names, text
+from cdclint.sources.orm.values import Symbol, is_settled, names, qualified, text
 from cdclint.sources.state.tables import Name
 from cdclint.sources.state.values import UNKNOWN
 
 _RESTATES_SINCE = 11
 """From this version on, `change()` drops the modifiers that it does not state."""
 _SCHEMA = frozenset({"schema", "getschemabuilder", "$schema"})
+_STOCK_CONNECTIONS = (None, "pgsql", "mysql", "mariadb")
 _HARMLESS = re.compile(
     r"(drop|rename|raw|spatial|vector)*(index|foreign|fulltext)|engine|innodb|charset|collation"
     r"|comment|temporary|create|get\w+"
@@ -58,28 +59,24 @@ class LaravelReader(Interpreter):
 
     def invoked(self, call: Symbol) -> object:
         name, owner = call.name.lower(), call.owner
-        first = next(iter(call.arguments), None)
+        first, usual = call.first, call.given("key usual").get("usual")
         if call.path[0] == "blueprint" and owner:
             return self._command(name, call, owner)
         if name == "getdrivername" or first in ("database.default", "DB_CONNECTION"):
             return self.editor.pick("pgsql|mysql")
         if name in ("statement", "unprepared"):
-            sql = text(
-                first.arguments[0] if isinstance(first, Symbol) and first.arguments else first
-            )
+            sql = text(first.first if isinstance(first, Symbol) else first)
             self.editor.execute(sql, getattr(sql, "start", None))
         elif name in ("gettableprefix", "wraptable", "wrap"):
-            return self.editor.quoted(*_name(first)) if first else ""
-        elif name in ("config", "env") and isinstance(
-            usual := call.given("key usual").get("usual"), str
-        ):
+            return self.editor.quoted(*qualified(first)) if first else ""
+        elif name in ("config", "env") and isinstance(usual, str):
             self._configured.add(usual)
             return usual
         elif _SCHEMA.intersection(map(str.lower, call.path[:-1])):
             connection = owner.given("name").get("name") if owner else None
             is_unsure = text(first) in self._configured or not _is_default(connection)
             with self.editor.undecided(is_unsure):
-                return self._schema(name, _name(first), call)
+                return self._schema(name, qualified(first), call)
         else:
             self._enter_closures(call, is_sure=name == "transaction")
         return call
@@ -218,11 +215,7 @@ class LaravelReader(Interpreter):
 
 def _is_default(connection: object) -> bool:
     """A connection that is spelt out, and not after its driver, may be to another database."""
-    return not is_settled(connection) or connection in (None, "pgsql", "mysql", "mariadb")
-
-
-def _name(written: object) -> Name:
-    return tuple(text(written).split(".", 1))
+    return not is_settled(connection) or connection in _STOCK_CONNECTIONS
 
 
 def _key_name(table: Name, columns: list[str], stated: object) -> str:

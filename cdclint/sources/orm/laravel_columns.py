@@ -158,9 +158,7 @@ def column_spec(editor: SchemaEditor, column: Symbol, version: int) -> ColumnSpe
 
 def _sql(expression: object) -> str:
     """Of a string, or of one in `DB::raw()`."""
-    return text(
-        next(iter(expression.arguments), None) if isinstance(expression, Symbol) else expression
-    )
+    return text(expression.first if isinstance(expression, Symbol) else expression)
 
 
 def _type(editor: SchemaEditor, column: Symbol, version: int) -> str:

@@ -175,10 +175,8 @@ class LiquibaseReader:
                 self._editor.add_key(table, "UNIQUE", shared, name)
 
     def _change_key(self, table: Name, change: Element) -> bool:
-        editor, name = (
-            self._editor,
-            self._name(change.get("constraintName") or change.get("indexName")),
-        )
+        editor = self._editor
+        name = self._name(change.get("constraintName") or change.get("indexName"))
         match change.kind:
             case "addPrimaryKey":
                 editor.add_key(table, "PRIMARY KEY", self._names(change.get("columnNames")), name)

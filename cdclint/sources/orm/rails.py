@@ -6,7 +6,7 @@ from cdclint.model.files import SourceFile
 from cdclint.sources.orm.editor import ColumnSpec
 from cdclint.sources.orm.interpreter import Closure, Interpreter
 from cdclint.sources.orm.ruby import RubyTranslator
-from cdclint.sources.orm.values import Symbol, mapping, names, sized, text
+from cdclint.sources.orm.values import Symbol, mapping, names, qualified, sized, text
 from cdclint.sources.state.tables import Name
 from cdclint.sources.state.values import UNKNOWN
 
@@ -42,7 +42,7 @@ class RailsReader(Interpreter):
 
     def invoked(self, call: Symbol) -> object:
         editor, name = self.editor, call.name
-        first = text(next(iter(call.arguments), None))
+        first = text(call.first)
         block = next((each for each in call.arguments if isinstance(each, Closure)), None)
         if call.path[0] == "table definition":
             self._elements.append(call)
@@ -51,15 +51,15 @@ class RailsReader(Interpreter):
         elif name == "create_table":
             self._elements = []
             self.call(block, Symbol(("table definition",), call.location))
-            self._create_table(_name(first), call)
+            self._create_table(qualified(first), call)
         elif name == "create_enum":
-            editor.enum_type(_name(first), names(call.given("name labels").get("labels")))
+            editor.enum_type(qualified(first), names(call.given("name labels").get("labels")))
         elif name.removeprefix("add_") in _KEYS:
-            self._key(_name(first), name.removeprefix("add_"), call.given("table columns"))
+            self._key(qualified(first), name.removeprefix("add_"), call.given("table columns"))
         elif name == "execute":
             editor.execute(first)
         elif name in _ALTERS:
-            editor.lose(f"{name} is no part of a schema dump", [_name(first)])
+            editor.lose(f"{name} is no part of a schema dump", [qualified(first)])
         else:
             self.call(block)
         return call
@@ -116,7 +116,7 @@ class RailsReader(Interpreter):
         column.nullable = options.get("null") is not False
         default = options.get("default")
         if isinstance(default, Symbol):
-            column.default = text(next(iter(default.arguments), None))
+            column.default = text(default.first)
         else:  # An array or a JSON value is written as a string.
             column.default = self.editor.literal(
                 "{}" if isinstance(default, list | dict) else default
@@ -133,7 +133,7 @@ class RailsReader(Interpreter):
         kind = kind.removeprefix("unsigned_")
         sql = editor.pick(_TYPES.get(kind, kind))
         if kind == "enum":
-            sql = editor.quoted(*_name(text(options.get("enum_type", options.get("as")))))
+            sql = editor.quoted(*qualified(options.get("enum_type", options.get("as"))))
         elif kind == "integer" and isinstance(limit, int):
             sql = editor.pick(_INTEGERS.get(limit, "bigint"))
         elif kind in ("text", "binary", "blob"):
@@ -155,7 +155,3 @@ def _mysql_blob(kind: str, sql: str, options: dict[str, Any]) -> str:
     if kind == "binary" and limit <= _LONGEST_VARBINARY:
         return f"varbinary({limit})"
     return next((size + sql for size, most in _BLOB_SIZES if limit < most), UNKNOWN)
-
-
-def _name(written: str) -> Name:
-    return tuple(written.split(".", 1))

@@ -88,14 +88,14 @@ def _stands_for(editor: SchemaEditor, type_: Symbol) -> object:
 
 
 def enum_name(enum: Symbol) -> tuple[str, ...]:
-    source = next(iter(enum.arguments), None)
+    source = enum.first
     name = enum.options.get("name") or (source.name.lower() if isinstance(source, Symbol) else None)
     return (*names(enum.options.get("schema")), text(name))
 
 
 def enum_type(editor: SchemaEditor, enum: Symbol) -> str:
     labels = names(enum.arguments)
-    if enum.arguments and isinstance(source := enum.arguments[0], Symbol) and source.base:
+    if isinstance(source := enum.first, Symbol) and source.base:
         by_value = "values_callable" in enum.options
         labels = [text(value) if by_value else name for name, value in source.members.items()]
     if enum.options.get("native_enum") is False:

@@ -37,6 +37,11 @@ class Symbol:
     def name(self) -> str:
         return self.path[-1]
 
+    @property
+    def first(self) -> Any:
+        """The first positional argument, or None."""
+        return next(iter(self.arguments), None)
+
     def given(self, parameters: str) -> dict[str, Any]:
         """The arguments by name, for a function with these positional parameters."""
         return dict(zip(parameters.split(), self.arguments, strict=False)) | self.options
@@ -62,6 +67,11 @@ def items(value: object) -> list[Any]:
 def names(value: object) -> list[str]:
     """Of an argument that takes one name, or several."""
     return list(map(text, value if isinstance(value, list) else [value] if value else []))
+
+
+def qualified(value: object) -> tuple[str, ...]:
+    """Of an argument that takes `name` or `schema.name`."""
+    return tuple(text(value).split(".", 1))
 
 
 def mapping(value: object) -> dict[Any, Any]:

@@ -1,7 +1,7 @@
 """Runs DO blocks and the routines that migrations define."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 from cdclint.sources.procedural.blocks import Node, read_nodes
 from cdclint.sources.procedural.expressions import evaluate
@@ -16,7 +16,7 @@ from cdclint.sources.state.values import UNKNOWN, Value
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind, Unreadable
 
-MOST_NESTED_CALLS = 16
+_MOST_NESTED_CALLS = 16
 
 _Body = tuple[list[Node], str]
 """A routine's parsed body, with its language."""
@@ -35,11 +35,11 @@ class Calls:
         language = language_in(cursor, "plpgsql")
         cursor.position += 3 if cursor.peek(1) == "LANGUAGE" else 1
         if cursor.token.kind is Kind.STRING:
-            self._run(self._read(Cursor.of(code_in(cursor)), language), {})
+            self.run(self._read(Cursor.of(code_in(cursor)), language), {})
 
     def begin(self, cursor: Cursor, _: RoutineCall) -> None:
         if cursor.at("BEGIN", "NOT", "ATOMIC"):
-            self._run(self._read(cursor, "sql"), {})
+            self.run(self._read(cursor, "sql"), {})
 
     def call(self, cursor: Cursor, flow: RoutineCall) -> None:
         cursor.take()
@@ -60,8 +60,6 @@ class Calls:
         self, routine: Routine, arguments: list[Value], named: Mapping[str, Value]
     ) -> dict[str, Value]:
         """Gives the routine's variables as it left them."""
-        if self.depth >= MOST_NESTED_CALLS:
-            raise GiveUp(f"This nests more than {MOST_NESTED_CALLS} calls")
         scope = Scope(self._runtime, {RESULT: UNKNOWN})
         for index, parameter in enumerate(routine.parameters):
             if parameter.variadic:
@@ -73,14 +71,21 @@ class Calls:
             if parameter.type_name == "regclass":
                 value = self._runtime.call("regclass", [value], {})
             scope.variables[parameter.name] = scope.variables[f"${index + 1}"] = value
-        self.depth += 1
-        try:
+        with self.nested():
             if routine not in self._bodies:
                 self._bodies[routine] = self._read(*body_of(routine))
-            self._run(self._bodies[routine], scope.variables)
+            self.run(self._bodies[routine], scope.variables)
+        return scope.variables
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        if self.depth >= _MOST_NESTED_CALLS:
+            raise GiveUp(f"This nests more than {_MOST_NESTED_CALLS} calls")
+        self.depth += 1
+        try:
+            yield
         finally:
             self.depth -= 1
-        return scope.variables
 
     def _read(self, code: Cursor, language: str) -> _Body:
         whole = code.copy()
@@ -97,7 +102,7 @@ class Calls:
                 )
             return [], language
 
-    def _run(self, body: _Body, variables: dict[str, Value]) -> None:
+    def run(self, body: _Body, variables: dict[str, Value]) -> None:
         nodes, language = body
         with suppress(Jump):
             RoutineCall(Scope(self._runtime, variables), self._execute, language).run(nodes)

@@ -16,7 +16,7 @@ from cdclint.sources.procedural.operands import Operands
 from cdclint.sources.procedural.scope import Answer, Scope, variable_name
 from cdclint.sources.procedural.turns import turns
 from cdclint.sources.state import unknowns
-from cdclint.sources.state.values import UNKNOWN, either, truth
+from cdclint.sources.state.values import UNKNOWN, Either, Value, as_text, either, truth
 from cdclint.sql.cursor import Cursor
 
 _NOT_FOUND = ("FOUND", "'02000'", "1329")
@@ -117,6 +117,12 @@ class RoutineCall:
         """Runs the action if `sure`, and as one that may not have run if that is None."""
         if sure is not False:
             self.one_of([action] if sure else [action, lambda: None], location)
+
+    def run_text(self, text: Value, location: Location) -> None:
+        """Runs SQL that was put together as a string, or each string that it may be."""
+        texts = (*text.options, "") if isinstance(text, Either) else (as_text(text),)
+        run = self.scope.runtime.run_built
+        self.one_of([partial(run, each, location) for each in texts], location)
 
     def handle(self, not_found: bool) -> None:
         """With no handler the migration would have failed, so the refusal is our own mistake."""

@@ -9,7 +9,7 @@ from cdclint.sources.procedural.operands import first_row, first_value
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, variable_name
 from cdclint.sources.procedural.turns import built_query
 from cdclint.sources.selects.clauses import read_select
-from cdclint.sources.state.values import UNKNOWN, Either, Value, as_text, either, truth
+from cdclint.sources.state.values import UNKNOWN, Value, either, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
 
@@ -160,12 +160,9 @@ def _execute(cursor: Cursor, flow: RoutineCall) -> None:
         text = UNKNOWN if text is None else text  # The server refuses NULL.
     else:
         key = f"@prepared {variable_name(cursor)}"
-        text, location = (
-            scope.runtime.session.get(key),
-            scope.runtime.assigned_at.get(key, location),
-        )
-    texts = (*text.options, "") if isinstance(text, Either) else (as_text(text),)
-    return flow.one_of([partial(scope.runtime.run_built, t, location) for t in texts], location)
+        text = scope.runtime.session.get(key)
+        location = scope.runtime.assigned_at.get(key, location)
+    return flow.run_text(text, location)
 
 
 STEPS: dict[str, Callable[[Cursor, RoutineCall], None]] = {

@@ -175,13 +175,8 @@ class _Outputs:
             cursor.skip()
             if word == "NULL":
                 return ColumnBuilder(_UNNAMED, _ANY_TYPE, self._location)
-            literal = (
-                "boolean"
-                if word in _LITERALS
-                else "int"
-                if word.isdecimal() and len(word) < 10
-                else ""
-            )
+            is_int = word.isdecimal() and len(word) < 10
+            literal = "boolean" if word in _LITERALS else "int" if is_int else ""
             return replace(self._typed(_UNNAMED, literal), nullable=False)
         name = cursor.qualified_name()
         if cursor.peek() in ("(", "["):

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 
 from cdclint.model.location import Location
-from cdclint.sources.procedural.blocks import Node
-from cdclint.sources.procedural.calls import MOST_NESTED_CALLS
+from cdclint.sources.procedural.calls import Calls
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.flow import RoutineCall
-from cdclint.sources.procedural.scope import GiveUp
 from cdclint.sources.sqlserver import cdc, objects
 from cdclint.sources.sqlserver.batches import read_batch
 from cdclint.sources.sqlserver.rename import rename
 from cdclint.sources.sqlserver.state import SqlServerState
-from cdclint.sources.state.values import UNKNOWN, Either, Value, as_text
+from cdclint.sources.state.values import UNKNOWN, Value
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Kind
@@ -37,15 +34,12 @@ _PROCEDURES: dict[str, tuple[_Procedure, str]] = {
 
 
 class Procedures:
-    def __init__(
-        self, database: SqlServerState, run_nodes: Callable[[list[Node], dict[str, Value]], None]
-    ) -> None:
+    def __init__(self, database: SqlServerState, calls: Calls) -> None:
         self._database = database
-        self._run_nodes = run_nodes
-        self._depth = 0
+        self._calls = calls
 
     def execute(self, cursor: Cursor, flow: RoutineCall) -> None:
-        location = flow.scope.runtime.origin if self._depth else cursor.location
+        location = flow.scope.runtime.origin if self._calls.depth else cursor.location
         cursor.take()
         if cursor.peek() == "(":
             return self._run_text(evaluate(cursor.group(), flow.scope), flow, location)
@@ -74,18 +68,13 @@ class Procedures:
 
     def _run_text(self, text: Value, flow: RoutineCall, location: Location) -> None:
         """A USE in dynamic SQL lasts only as long as that does."""
-        texts = (*text.options, "") if isinstance(text, Either) else (as_text(text),)
         database = self._database.current_database
-        flow.one_of(
-            [partial(flow.scope.runtime.run_built, each, location) for each in texts], location
-        )
+        flow.run_text(text, location)
         self._database.current_database = database
 
     def _call(self, definition: Statement, parts: list[Cursor], flow: RoutineCall) -> None:
         if not flow.scope.runtime.effects.might_shape(definition.text):
             return
-        if self._depth >= MOST_NESTED_CALLS:
-            raise GiveUp(f"This nests more than {MOST_NESTED_CALLS} calls")
         body = Cursor.of(replace(definition, location=flow.scope.runtime.origin, built=True))
         # An AS may also come before a parameter's type, or in WITH EXECUTE AS.
         while body.seek("AS") and (body.peek(-2).startswith("@") or body.peek(-2) == "EXECUTE"):
@@ -97,11 +86,12 @@ class Procedures:
             value = parameter.until(("AS", "WITH", "OUT", "OUTPUT"))
             defaults[name] = evaluate(value, flow.scope) if given else None
         arguments = defaults | _bound(parts, list(defaults), flow)
-        self._depth += 1
-        try:
-            self._run_nodes(read_batch(body), {f"@{n}": v for n, v in arguments.items()})
-        finally:
-            self._depth -= 1
+        with self._calls.nested():
+            run_batch(self._calls, body, {f"@{name}": value for name, value in arguments.items()})
+
+
+def run_batch(calls: Calls, batch: Cursor, arguments: dict[str, Value]) -> None:
+    calls.run((read_batch(batch), "sql"), {"@@error": 0, **arguments})
 
 
 def _bound(parts: list[Cursor], parameters: list[str], flow: RoutineCall) -> dict[str, Value]:

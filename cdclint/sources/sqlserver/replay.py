@@ -2,25 +2,22 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
 from cdclint.sources.commands import command_of
-from cdclint.sources.procedural.blocks import Node
 from cdclint.sources.procedural.effects import Effects
 from cdclint.sources.procedural.flow import Jump, RoutineCall
-from cdclint.sources.procedural.scope import Scope
 from cdclint.sources.procedural.steps import STEPS
 from cdclint.sources.replay import Replay
 from cdclint.sources.selects.clauses import read_select
 from cdclint.sources.sqlserver import objects, variables
-from cdclint.sources.sqlserver.batches import STARTS, read_batch
-from cdclint.sources.sqlserver.procedures import Procedures
+from cdclint.sources.sqlserver.batches import STARTS
+from cdclint.sources.sqlserver.procedures import Procedures, run_batch
 from cdclint.sources.sqlserver.state import SqlServerState
 from cdclint.sources.sqlserver.tables import select_into
-from cdclint.sources.state.values import UNKNOWN, Value, truth
+from cdclint.sources.state.values import UNKNOWN, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
@@ -51,7 +48,7 @@ class TsqlReplay(Replay):
             "OPEN": STEPS["OPEN"],
             "FETCH": _fetch,
             **dict.fromkeys(("INSERT", "UPDATE", "DELETE", "MERGE"), variables.change_rows),
-            **dict.fromkeys(("EXEC", "EXECUTE"), Procedures(database, self._run_nodes).execute),
+            **dict.fromkeys(("EXEC", "EXECUTE"), Procedures(database, self._calls).execute),
             **dict.fromkeys(("RETURN", "BREAK", "CONTINUE"), _jump),
         }
 
@@ -79,14 +76,9 @@ class TsqlReplay(Replay):
                 # A batch may open with a procedure's name and no EXEC.
                 if verb not in STARTS and verb != "WITH" and "SP_" in cursor.text[:99].upper():
                     cursor = Cursor.of(replace(statement, text=f"EXEC {statement.text}"))
-                self._run_nodes(read_batch(cursor), {})
+                run_batch(self._calls, cursor, {})
             except Unreadable as cause:
                 self._unread(statement, "", cause)
-
-    def _run_nodes(self, nodes: list[Node], arguments: dict[str, Value]) -> None:
-        scope = Scope(self, {"@@error": 0, **arguments})
-        with suppress(Jump):
-            RoutineCall(scope, self._execute).run(nodes)
 
     def _execute(self, cursor: Cursor, flow: RoutineCall) -> None:
         statement = cursor.as_statement()

@@ -1,5 +1,6 @@
 """Predicts what one connector puts on its topics."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from cdclint.capture.classes import SOURCE_CONNECTORS, refuse_misspelt_class
@@ -77,14 +78,18 @@ def capture(
         tuple(dict.fromkeys(faults)),
         tuple(dict.fromkeys([*options.unknowns, *transformed.unknowns])),
         frozenset(streams.row_filtered),
-        frozenset(f"{streams.topics.prefix}.{table}" for table in _awaited(options, catalog)),
+        frozenset(map(streams.topics.name, _awaited(source))),
     )
 
 
-def _awaited(options: SourceOptions, catalog: Catalog) -> frozenset[str]:
-    unmatched = (each for each in options.faults if each.kind is FaultKind.TABLE_ENTRY_UNMATCHED)
-    qualified = frozenset(each.table for each in unmatched if "." in each.table)
-    return qualified.difference(CatalogNames.of_tables(catalog).past)
+def _awaited(source: SourceConnector) -> Iterator[Table]:
+    """The tables that a list names and no migration ever had."""
+    faults = source.options.faults
+    unmatched = {each.table for each in faults if each.kind is FaultKind.TABLE_ENTRY_UNMATCHED}
+    for entry in unmatched.difference(CatalogNames.of_tables(source.catalog).past):
+        schema, dot, name = entry.partition(".")
+        if dot:
+            yield from source.copies(Table(schema, name, (), source.options.connector.location))
 
 
 def _report_columns(options: SourceOptions, catalog: Catalog, rows: Rows, level: str) -> None:

@@ -1,0 +1,3 @@
+CREATE TABLE [dbo].[Refunds] ([Id] INT PRIMARY KEY)
+GO
+EXEC sys.sp_cdc_enable_table @source_schema = N'dbo', @source_name = N'Refunds', @role_name = NULL

@@ -41,7 +41,9 @@ def routed(name, sink, *expected):
 @each(
     [
         routed("regex", {**CDC, FIELD: "_cdc.source", REGEX: ".*orders"}),
-        routed("part", {**CDC, FIELD: "_cdc.source", REGEX: "orders"}, rf"{MAPPING}public\.orders"),
+        routed(
+            "part", {**CDC, FIELD: "_cdc.source", REGEX: "orders"}, rf"{MAPPING}public\\.orders"
+        ),
         routed("topic", {**CDC, FIELD: "_cdc.source", REGEX: TOPIC}, f"{MAPPING}drops"),
         routed("no regex", {**CDC, FIELD: "_cdc.source"}, f"{MAPPING}route-regex="),
         routed("no such field", {**CDC, FIELD: "table", REGEX: ".*"}, f"{MAPPING}no field table"),

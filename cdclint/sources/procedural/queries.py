@@ -14,6 +14,8 @@ from cdclint.sql.tokens import Kind
 
 _Rows = list[tuple[Scope, bool]]
 _LONGEST_SERIES = 10_000
+_NO_NAME = "<null>"
+"""Nothing equals NULL, as when `OBJECT_ID` finds nothing, so no row need be made and tested."""
 _BARE = str.maketrans("", "", '"`[]')
 
 
@@ -109,7 +111,7 @@ def _source_answers(
     def wanted(column: str) -> str | None:
         own = (column, f"{source.alias.lower()}.{column}")
         named = (other for side, other in equalities if side.text.lower().translate(_BARE) in own)
-        values = (evaluate(other, scope) for other in named)
+        values = (_NO_NAME if (v := evaluate(other, scope)) is None else v for other in named)
         return next((v for v in values if isinstance(v, str) and is_known(v)), None)
 
     rows = scope.runtime.database.system_rows(name, wanted) if name else None

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from cdclint.capture.lists.name_list import NameList
 from cdclint.capture.options import SourceOptions
 
 BOOLEAN = ("true", "false")
@@ -28,7 +27,6 @@ _CHOICES = {
     "schema.name.adjustment.mode": ("none", "avro", "avro_unicode"),
     "skip.messages.without.change": BOOLEAN,
 }
-_PATTERN_LISTS = ("column.propagate.source.type", "datatype.propagate.source.type")
 
 
 def refuse_bad_tuning(options: SourceOptions, choices: Mapping[str, Sequence[str]]) -> None:
@@ -44,9 +42,6 @@ def refuse_bad_tuning(options: SourceOptions, choices: Mapping[str, Sequence[str
         if value is not None and ((number := whole_number(value)) is None or number < least):
             fix = f"set {name} to a whole number, {least} or more, with no unit or space"
             options.refuse_value(name, value, fix)
-    for name in _PATTERN_LISTS:
-        if options.stated(name) is not None:
-            NameList.of(options, name)
     _check_queue(options)
 
 

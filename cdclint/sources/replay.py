@@ -13,11 +13,11 @@ from cdclint.sources.procedural.effects import Effects
 from cdclint.sources.procedural.flow import Jump, RoutineCall
 from cdclint.sources.procedural.queries import answers
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, GiveUp, Scope
-from cdclint.sources.selects.clauses import read_select
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.values import UNKNOWN, Value
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import read_select
 from cdclint.sql.statements import Statement, split, split_built
 from cdclint.sql.tokens import Unreadable
 

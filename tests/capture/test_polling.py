@@ -59,6 +59,7 @@ def test_an_entry_in_another_case_matches_nothing():
         {"table.whitelist": "${TABLES}"},
         {"query": "SELECT id FROM orders UNION SELECT id FROM orders"},
         {"query": "SELECT * FROM a_view"},
+        {"query": "SELECT id, id + buyer FROM orders"},
         {"query.masked": "SELECT 'secret"},
     ],
 )
@@ -76,6 +77,11 @@ def test_an_expression_has_no_type_and_a_column_keeps_its_own():
     assert topics(polled({"query": query})) == {
         "db-": {"nr": "int64", "next": "unknown", "ref": "unknown", "id": "int32", "name": "string"}
     }
+
+
+def test_a_cast_is_named_after_its_column():
+    capture = polled({"query": "SELECT id, code::text FROM orders"})
+    assert topics(capture) == {"db-": {"id": "int64", "code": "unknown"}}
 
 
 def test_transforms_make_the_key():

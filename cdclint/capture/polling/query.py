@@ -9,12 +9,11 @@ from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Dropped, Field, Sch
 from cdclint.model.unknown import Unknown
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import dialect_named
+from cdclint.sql.select import FromItem, Item, Select, read_select
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Kind, Unreadable
 
 _TAIL_CLAUSES = ("WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "FETCH")
-_AFTER_TABLE = ("ON", "USING", "JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "WITH")
-_NAMES = (Kind.WORD, Kind.QUOTED)
 _Members = list[Field | Dropped]
 
 
@@ -29,12 +28,13 @@ def read_query(
         if clause and {"timestamp", "incrementing"}.intersection(options.offset_kinds):
             problem = f"{key} has a {clause} clause, and the connector appends a WHERE."
             options.refuse(key, problem, "wrap it: SELECT * FROM (...) t")
-        table, members = _Query(catalog, types).rows(cursor)
+        table, members = _rows(read_select(cursor), catalog, types)
     except (Unreadable, RecursionError):
         return options.unknown(key, "its topic is not checked")
     # A message has one source table, so a joined table's column keeps only its type.
+    own = table.qualified_name
     fields = tuple(
-        each if each.origin and each.origin.table == table.qualified_name else _joined(each)
+        each if each.origin and each.origin.table == own else replace(each, origin=None)
         for each in members
         if isinstance(each, Field)
     )
@@ -46,54 +46,37 @@ def read_query(
     return table, Schema(ConnectType.STRUCT, None, fields, tuple(dropped), open=table.incomplete)
 
 
-def _joined(field: Field) -> Field:
-    return replace(field, origin=None)
+def _rows(select: Select, catalog: Catalog, types: PolledTypes) -> tuple[Table, _Members]:
+    if select.common or select.following or not (select.items and select.sources):
+        raise Unreadable("it is not one plain SELECT")
+    sources = [_source(each, catalog, types) for each in select.sources]
+    aliases = (each.alias.lower() for each in select.sources)
+    visible = {alias: members for alias, (_, members) in zip(aliases, sources, strict=True)}
+    return sources[0][0], [member for item in select.items for member in _output(item, visible)]
 
 
-class _Query:
-    def __init__(self, catalog: Catalog, types: PolledTypes) -> None:
-        self._catalog = catalog
-        self._types = types
-
-    def rows(self, cursor: Cursor) -> tuple[Table, _Members]:
-        cursor.expect("SELECT")
-        cursor.accept("DISTINCT")
-        outputs = cursor.until(("FROM",)).split()
-        cursor.expect("FROM")
-        if cursor.has("SELECT"):
-            raise Unreadable("it joins two queries")
-        tables = cursor.until(_TAIL_CLAUSES)
-        sources: dict[str, tuple[Table, _Members]] = {}
-        while not sources or tables.accept_any("JOIN", ","):
-            name = () if tables.at("(") else tables.qualified_name()
-            rows = self._table(name) if name else self.rows(tables.group())
-            tables.accept("AS")
-            aliased = tables.token.kind in _NAMES and tables.peek() not in _AFTER_TABLE
-            sources[(tables.name() if aliased else "".join(name[-1:])).lower()] = rows
-            tables.until(("JOIN", ","))
-        visible = {alias: members for alias, (_, members) in sources.items()}
-        return next(iter(sources.values()))[0], [m for o in outputs for m in _output(o, visible)]
-
-    def _table(self, name: tuple[str, ...]) -> tuple[Table, _Members]:
-        wanted = "." + ".".join(name[-2:]).lower()
-        tables = self._catalog.tables
-        found = [tables[each] for each in tables if f".{each}".lower().endswith(wanted)]
-        if len(found) != 1:
-            raise Unreadable("it reads something other than a table")
-        return found[0], [self._types.field(found[0], column) for column in found[0].columns]
+def _source(source: FromItem, catalog: Catalog, types: PolledTypes) -> tuple[Table, _Members]:
+    if source.query:
+        return _rows(source.query, catalog, types)
+    wanted = "." + ".".join(source.name[-2:]).lower()
+    found = [each for name, each in catalog.tables.items() if f".{name}".lower().endswith(wanted)]
+    if len(found) != 1:
+        raise Unreadable("it reads something other than a table")
+    return found[0], [types.field(found[0], column) for column in found[0].columns]
 
 
-def _output(cursor: Cursor, sources: dict[str, _Members]) -> _Members:
-    last = cursor.copy()
-    last.position += cursor.size - 1
-    path = cursor.qualified_name() if cursor.token.kind in _NAMES else ()
-    *owner, column = (*path, "*") if last.at("*") or not path else path
+def _output(item: Item, sources: dict[str, _Members]) -> _Members:
+    cursor, is_star = item.expression, item.expression.text.endswith("*")
+    path = cursor.qualified_name() if cursor.token.kind in (Kind.WORD, Kind.QUOTED) else ()
+    *owner, column = (*path, "*") if is_star or not path else path
     visible = [
         m for each in sources if not owner or each == owner[-1].lower() for m in sources[each]
     ]
-    if last.at("*"):
+    if is_star:
         return visible
-    cursor.accept("AS")
-    name, read = last.name(), (each for each in visible if each.name.lower() == column.lower())
-    found = next(read, None) if cursor.size <= 1 else None
+    # Postgres names a cast after its column.
+    if not (item.alias or (path and cursor.peek() in ("", "::"))):
+        raise Unreadable("the database makes up the name of an output")
+    name, read = item.alias or column, (m for m in visible if m.name.lower() == column.lower())
+    found = next(read, None) if cursor.done else None
     return [replace(found, name=name) if found else Field(name, UNKNOWN_TYPE)]

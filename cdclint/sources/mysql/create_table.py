@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from cdclint.sources.mysql.elements import is_key, read_column, read_key, read_options
 from cdclint.sources.mysql.keys import declare
-from cdclint.sources.selects.clauses import is_query, read_select
 from cdclint.sources.selects.outputs import query_columns
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import CatalogBuilder
@@ -12,6 +11,7 @@ from cdclint.sources.state.keys import DeclaredKey, copied
 from cdclint.sources.state.namespace import TEMPORARY
 from cdclint.sources.state.tables import TableBuilder
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import is_query, read_select
 
 _STATEMENT_STARTS = ("CREATE", "ALTER", "DROP")
 

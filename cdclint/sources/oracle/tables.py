@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.sources.oracle.elements import add_elements, declare, set_logging
-from cdclint.sources.selects.clauses import is_query, read_select
 from cdclint.sources.selects.outputs import query_columns, renamed
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import CatalogBuilder
@@ -12,6 +11,7 @@ from cdclint.sources.state.keys import DeclaredKey
 from cdclint.sources.state.namespace import View
 from cdclint.sources.state.tables import Key, KeyKind, TableBuilder
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import is_query, read_select
 
 _ACTIONS = ("ADD", "MODIFY", "DROP", "UNUSED", "RENAME", "ALTER")
 # After an action, these leave the columns and keys as they are.

@@ -11,7 +11,6 @@ from cdclint.sources.postgres.elements import (
 from cdclint.sources.postgres.inheritance import adopt, inherit_column
 from cdclint.sources.postgres.keys import add_key, declare_together
 from cdclint.sources.postgres.state import PostgresState
-from cdclint.sources.selects.clauses import Select, is_query, read_select
 from cdclint.sources.selects.outputs import Columns, query_columns, relation_columns, renamed
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import CatalogBuilder
@@ -19,6 +18,7 @@ from cdclint.sources.state.keys import DeclaredKey, copied
 from cdclint.sources.state.namespace import TEMPORARY, View
 from cdclint.sources.state.tables import ColumnBuilder, Key, TableBuilder
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import Select, is_query, read_select
 
 _PERSISTENCE = ("GLOBAL", "LOCAL", "TEMP", "TEMPORARY", "UNLOGGED")
 _STATEMENT_STARTS = ("CREATE", "ALTER", "INSERT")

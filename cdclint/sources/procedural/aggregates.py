@@ -2,9 +2,9 @@
 
 from cdclint.sources.procedural.functions import joined
 from cdclint.sources.procedural.operators import all_of, any_of
-from cdclint.sources.selects.clauses import is_query
 from cdclint.sources.state.values import UNKNOWN, Value, is_known
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import is_query
 
 NAMES = frozenset(
     {"COUNT", "MAX", "MIN", "SUM", "STRING_AGG", "GROUP_CONCAT", "ARRAY_AGG", "BOOL_OR", "BOOL_AND"}

@@ -14,9 +14,9 @@ from cdclint.sources.procedural.operators import (
     negation,
 )
 from cdclint.sources.procedural.scope import Scope
-from cdclint.sources.selects.clauses import is_query
 from cdclint.sources.state.values import UNKNOWN, Value, as_list, is_known, truth
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import is_query
 from cdclint.sql.tokens import Unreadable
 
 _NEGATABLE = ("IN", "LIKE", "ILIKE", "BETWEEN", "~")

@@ -7,10 +7,10 @@ from cdclint.sources.procedural import aggregates, functions
 from cdclint.sources.procedural.blocks import until_outside_case
 from cdclint.sources.procedural.operators import any_of, compare
 from cdclint.sources.procedural.scope import Answer, Scope, variable_name
-from cdclint.sources.selects.clauses import is_query
 from cdclint.sources.state.tables import resolved
 from cdclint.sources.state.values import UNKNOWN, Row, Value, as_list, as_number, either, truth
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import is_query
 from cdclint.sql.tokens import Kind
 
 _CONSTANTS: dict[str, Value] = {"NULL": None, "TRUE": True, "FALSE": False}

@@ -7,9 +7,9 @@ from cdclint.sources.procedural.aggregates import has_aggregate
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.operators import all_of, compare
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope
-from cdclint.sources.selects.clauses import FromItem, Item, Select, read_select
 from cdclint.sources.state.values import UNKNOWN, Row, Value, as_list, as_text, is_known, truth
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import FromItem, Item, Select, read_select
 from cdclint.sql.tokens import Kind
 
 _Rows = list[tuple[Scope, bool]]

@@ -8,9 +8,9 @@ from cdclint.sources.procedural.flow import Jump, RoutineCall
 from cdclint.sources.procedural.operands import first_row, first_value
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, variable_name
 from cdclint.sources.procedural.turns import built_query
-from cdclint.sources.selects.clauses import read_select
 from cdclint.sources.state.values import UNKNOWN, Value, either, truth
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import read_select
 from cdclint.sql.statements import Statement
 
 RESULT = "return"

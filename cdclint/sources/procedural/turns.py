@@ -5,9 +5,9 @@ from itertools import repeat
 
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope, variable_name
-from cdclint.sources.selects.clauses import is_query
 from cdclint.sources.state.values import Value, as_list, as_text, truth
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import is_query
 from cdclint.sql.statements import Statement
 
 

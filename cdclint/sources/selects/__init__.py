@@ -1,1 +1,1 @@
-"""The parts of a SELECT, and the columns that it gives a new table."""
+"""The columns that a SELECT gives a new table or a view."""

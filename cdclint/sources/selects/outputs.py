@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from cdclint.model.location import Location
-from cdclint.sources.selects.clauses import FromItem, Item, Select, is_query, read_select
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import MOST_COLUMNS, CatalogBuilder
 from cdclint.sources.state.namespace import View
 from cdclint.sources.state.tables import ColumnBuilder, DeclaredType, Name, resolved
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import FromItem, Item, Select, is_query, read_select
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Kind, Unreadable
 

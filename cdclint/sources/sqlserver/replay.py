@@ -11,7 +11,6 @@ from cdclint.sources.procedural.effects import Effects
 from cdclint.sources.procedural.flow import Jump, RoutineCall
 from cdclint.sources.procedural.steps import STEPS
 from cdclint.sources.replay import Replay
-from cdclint.sources.selects.clauses import read_select
 from cdclint.sources.sqlserver import objects, variables
 from cdclint.sources.sqlserver.batches import STARTS
 from cdclint.sources.sqlserver.procedures import Procedures, run_batch
@@ -19,6 +18,7 @@ from cdclint.sources.sqlserver.state import SqlServerState
 from cdclint.sources.sqlserver.tables import select_into
 from cdclint.sources.state.values import UNKNOWN, truth
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import read_select
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from cdclint.sources.selects.clauses import Item, Select
 from cdclint.sources.selects.outputs import query_columns
 from cdclint.sources.sqlserver.elements import add_elements, declare
 from cdclint.sources.sqlserver.state import SqlServerState
@@ -11,6 +10,7 @@ from cdclint.sources.state.keys import DeclaredKey
 from cdclint.sources.state.namespace import is_real
 from cdclint.sources.state.tables import KeyKind, TableBuilder
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import Item, Select
 
 _IGNORED_ACTIONS = ("CHECK", "NOCHECK", "ENABLE", "DISABLE", "SET", "SWITCH", "REBUILD")
 

@@ -7,9 +7,9 @@ from cdclint.sources.procedural.flow import RoutineCall
 from cdclint.sources.procedural.operators import added
 from cdclint.sources.procedural.queries import selected_rows
 from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope
-from cdclint.sources.selects.clauses import Select, is_query
 from cdclint.sources.state.values import UNKNOWN, as_list, as_number, truth
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import Select, is_query
 
 
 def declare(cursor: Cursor, flow: RoutineCall) -> None:

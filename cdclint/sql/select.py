@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from cdclint.sources.state.tables import Name
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind
 
@@ -18,7 +17,7 @@ QUERY_STARTS = ("SELECT", "WITH", "VALUES", "TABLE")
 class FromItem:
     """A table, a function with its arguments, or a subquery."""
 
-    name: Name = ()
+    name: tuple[str, ...] = ()
     arguments: Cursor | None = None
     query: "Select | None" = None
     alias: str = ""

@@ -14,7 +14,7 @@ from cdclint.capture.options import SourceOptions
 from cdclint.capture.post_processors import PostProcessors
 from cdclint.capture.records import Records
 from cdclint.capture.refusals import refuse_bad_values, refuse_for_release
-from cdclint.capture.rows import Row, Rows
+from cdclint.capture.rows import RowFields, Rows
 from cdclint.capture.server import store_faults
 from cdclint.capture.source_connector import Selection, SourceConnector, TableLog
 from cdclint.capture.table_filter import TableFilter
@@ -137,7 +137,7 @@ class _Streams:
             value_encoding=self._value_encoding,
         )
 
-    def _log(self, table: Table, row: Row) -> TableLog:
+    def _log(self, table: Table, row: RowFields) -> TableLog:
         log = self._connector.log(table)
         # A mask or a second read of the row replaces what the log failed to give.
         replaced = {

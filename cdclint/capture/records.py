@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from cdclint.capture.envelope import Envelopes
-from cdclint.capture.rows import Row
+from cdclint.capture.rows import RowFields
 from cdclint.capture.source_connector import TableLog
 from cdclint.model.message import (
     UNKNOWN_TYPE,
@@ -80,7 +80,7 @@ class Records:
     def __init__(
         self,
         topic: str,
-        row: Row,
+        row: RowFields,
         log: TableLog,
         envelopes: Envelopes,
         key_extras: tuple[Field, ...],

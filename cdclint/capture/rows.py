@@ -25,7 +25,7 @@ from cdclint.model.unknown import Unknown
 
 
 @record
-class Row:
+class RowFields:
     """A table's fields, as its types and the connector's options decide them for every event."""
 
     fields: dict[str, Field]
@@ -50,7 +50,7 @@ class Rows:
         self.keys = MessageKeys(connector)
         self.masks = Masks(options, connector)
 
-    def row(self, table: Table, captured: bool) -> Row:
+    def row(self, table: Table, captured: bool) -> RowFields:
         fields, dropped, former_names, unknown = {}, {}, {}, table.incomplete
         for column in table.columns:
             made = self._value_field(table, column)
@@ -64,7 +64,7 @@ class Rows:
                     former_names[column.name] = Dropped(column.name, made.origin, made.history[0])
         if captured and former_names:
             self._check_collisions(table, fields)
-        return Row(fields, dropped, former_names, self._key(table, captured), unknown)
+        return RowFields(fields, dropped, former_names, self._key(table, captured), unknown)
 
     def _value_field(self, table: Table, column: Column) -> Field | Dropped | Unknown:
         made = self._field(table, column, Image.AFTER)

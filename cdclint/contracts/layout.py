@@ -9,16 +9,16 @@ from cdclint.model.contract import FormerColumn, Path
 from cdclint.model.message import Availability, ConnectType, Dropped, Event, Field, Origin, Stream
 from cdclint.model.spelling import Spellings
 
-# A slot is described by the first record that has it, so streamed records come first.
+# A node is described by the first record that has it, so streamed records come first.
 _EVENTS = (Event.INSERT, Event.UPDATE, Event.DELETE, Event.SNAPSHOT)
 
 
 @dataclass
-class Slot:
+class FieldNode:
     """A place in the message, which holds a field or has lost one."""
 
     path: Path
-    members: "dict[str, Slot]" = field(default_factory=dict)
+    members: "dict[str, FieldNode]" = field(default_factory=dict)
     variants: dict[Event, Field] = field(default_factory=dict)
     dropped: Dropped | None = None
     field: Field | None = None
@@ -42,7 +42,7 @@ class Slot:
     def open(self) -> bool:
         return self.field is not None and self.field.schema.open is not None
 
-    def member(self, name: str, ignore_case: bool) -> "Slot | None":
+    def member(self, name: str, ignore_case: bool) -> "FieldNode | None":
         exact = self.members.get(name)
         if exact is not None or not ignore_case:
             return exact
@@ -67,14 +67,14 @@ class Slot:
         }
 
     def _columns(self) -> Iterator[tuple[str, str, Column]]:
-        for key, slot in self.members.items():
-            if slot.origin is not None:
-                name = slot.origin.column.name
-                yield key, key.removesuffix(name) if key.endswith(name) else "", slot.origin.column
+        for key, node in self.members.items():
+            if node.origin is not None:
+                name = node.origin.column.name
+                yield key, key.removesuffix(name) if key.endswith(name) else "", node.origin.column
 
     @cached_property
-    def _by_lower_case(self) -> "dict[str, Slot]":
-        return {key.lower(): slot for key, slot in reversed(self.members.items())}
+    def _by_lower_case(self) -> "dict[str, FieldNode]":
+        return {key.lower(): node for key, node in reversed(self.members.items())}
 
     @cached_property
     def _by_stem(self) -> dict[str, str]:
@@ -86,17 +86,17 @@ class Slot:
 
     @property
     def _sent(self) -> list[str]:
-        return [key for key, slot in self.members.items() if slot.field or slot.origin]
+        return [key for key, node in self.members.items() if node.field or node.origin]
 
-    def descendants(self) -> "Iterator[Slot]":
-        for slot in self.members.values():
-            yield slot
-            if slot.members:
-                yield from slot.descendants()
+    def descendants(self) -> "Iterator[FieldNode]":
+        for node in self.members.values():
+            yield node
+            if node.members:
+                yield from node.descendants()
 
 
-def lay_out(stream: Stream) -> Slot:
-    root = Slot(())
+def lay_out(stream: Stream) -> FieldNode:
+    root = FieldNode(())
     for event in _EVENTS:
         record = stream.records.get(event)
         if record is not None and record.value is not None:
@@ -104,24 +104,24 @@ def lay_out(stream: Stream) -> Slot:
     return root
 
 
-def _overlay(slot: Slot, value: Field, event: Event, present: bool) -> None:
-    if slot.field is None and slot.dropped is None:
-        slot.field = value
+def _overlay(node: FieldNode, value: Field, event: Event, present: bool) -> None:
+    if node.field is None and node.dropped is None:
+        node.field = value
     present = present and value.availability is not Availability.NULL
     if present:
-        slot.variants[event] = value
+        node.variants[event] = value
     for member in value.schema.fields:
         # A part of a column, such as a decimal's `scale`, comes from that column.
         part = replace(member, origin=value.origin) if value.origin else member
-        _overlay(_place(slot, member.name), part, event, present)
+        _overlay(_place(node, member.name), part, event, present)
     for dropped in value.schema.dropped:
-        lost = _place(slot, dropped.name)
+        lost = _place(node, dropped.name)
         if lost.field is None and lost.dropped is None:
             lost.dropped = dropped
 
 
-def _place(parent: Slot, name: str) -> Slot:
-    slot = parent.members.get(name)
-    if slot is None:
-        slot = parent.members[name] = Slot((*parent.path, name))
-    return slot
+def _place(parent: FieldNode, name: str) -> FieldNode:
+    node = parent.members.get(name)
+    if node is None:
+        node = parent.members[name] = FieldNode((*parent.path, name))
+    return node

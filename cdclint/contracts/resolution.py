@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cdclint.contracts.layout import Slot
+from cdclint.contracts.layout import FieldNode
 from cdclint.contracts.shapes import (
     Shape,
     bare_name,
@@ -19,7 +19,7 @@ from cdclint.model.message import Availability, ConnectType, Dropped, Field, Ima
 _JSON_TEXT = "io.debezium.data.Json"
 
 
-def resolve_reads(mapping: SinkMapping, root: Slot) -> tuple[ResolvedField, ...]:
+def resolve_reads(mapping: SinkMapping, root: FieldNode) -> tuple[ResolvedField, ...]:
     if root.field is None:
         return tuple(ResolvedField(read, Outcome.UNKNOWN) for read in mapping.reads)
     shape = Shape(root)
@@ -60,26 +60,26 @@ def _columns_filled(resolved: ResolvedField) -> set[tuple[str, str]]:
 
 def _behind_unmodelled(read: Read, shape: Shape) -> ResolvedField:
     """No transform can bring back a column that never entered the message."""
-    slot = shape.meant_by(read.path)
-    if slot is not None and slot.dropped is not None:
-        return ResolvedField(read, Outcome.DROPPED, slot.path, slot.dropped, slot.variants)
+    node = shape.meant_by(read.path)
+    if node is not None and node.dropped is not None:
+        return ResolvedField(read, Outcome.DROPPED, node.path, node.dropped, node.variants)
     return ResolvedField(read, Outcome.UNKNOWN)
 
 
-def _in_place(mapping: SinkMapping, read: Read, root: Slot) -> ResolvedField:
-    slot = root
+def _in_place(mapping: SinkMapping, read: Read, root: FieldNode) -> ResolvedField:
+    node = root
     for depth, name in enumerate(read.path):
-        if slot.opaque:
-            return _inside(mapping, read, slot, depth)
-        member = slot.member(name, _ignores_case(mapping, read, depth))
+        if node.opaque:
+            return _inside(mapping, read, node, depth)
+        member = node.member(name, _ignores_case(mapping, read, depth))
         if member is None and mapping.wrapper_unknown and _is_wrapper(read.path, depth):
             if name.lower() == "schema":
                 return ResolvedField(read, Outcome.UNKNOWN)
             continue
         if member is None:
-            return _missing(read, slot, name, mapping.stream.table)
-        slot = member
-    return _resolve(mapping, read, slot)
+            return _missing(read, node, name, mapping.stream.table)
+        node = member
+    return _resolve(mapping, read, node)
 
 
 def _ignores_case(mapping: SinkMapping, read: Read, depth: int) -> bool:
@@ -94,14 +94,14 @@ def _is_wrapper(path: Path, depth: int) -> bool:
     return path[depth].lower() in ("payload", "schema") and not bare_name(path[:depth])
 
 
-def _resolve(mapping: SinkMapping, read: Read, slot: Slot) -> ResolvedField:
-    if slot.field is None:
-        return ResolvedField(read, Outcome.DROPPED, slot.path, slot.dropped, slot.variants)
-    if not slot.variants and (valueless := _valueless(slot.field)):
-        return ResolvedField(read, Outcome.DROPPED, slot.path, valueless)
-    fault = _check_type(mapping, read, slot.field)
+def _resolve(mapping: SinkMapping, read: Read, node: FieldNode) -> ResolvedField:
+    if node.field is None:
+        return ResolvedField(read, Outcome.DROPPED, node.path, node.dropped, node.variants)
+    if not node.variants and (valueless := _valueless(node.field)):
+        return ResolvedField(read, Outcome.DROPPED, node.path, valueless)
+    fault = _check_type(mapping, read, node.field)
     return ResolvedField(
-        read, Outcome.FOUND, slot.path, None, slot.variants, slot.field, type_fault=fault
+        read, Outcome.FOUND, node.path, None, node.variants, node.field, type_fault=fault
     )
 
 
@@ -120,31 +120,31 @@ def _check_type(mapping: SinkMapping, read: Read, field: Field) -> TypeFault | N
     )
 
 
-def _inside(mapping: SinkMapping, read: Read, slot: Slot, depth: int) -> ResolvedField:
+def _inside(mapping: SinkMapping, read: Read, node: FieldNode, depth: int) -> ResolvedField:
     """The read goes on into a JSON column or the like, whose keys the data decides."""
-    if slot.field is None:
-        return _in_a_dropped_image(mapping, read, slot, depth) or _resolve(mapping, read, slot)
+    if node.field is None:
+        return _in_a_dropped_image(mapping, read, node, depth) or _resolve(mapping, read, node)
     outer = None if read.extracted else _outer_read(mapping, read, depth)
     fault = (
-        _check_type(mapping, outer, slot.field) if outer else _through_text(read, slot.field, depth)
+        _check_type(mapping, outer, node.field) if outer else _through_text(read, node.field, depth)
     )
-    outcome = Outcome.FOUND if slot.path else Outcome.UNKNOWN
+    outcome = Outcome.FOUND if node.path else Outcome.UNKNOWN
     return ResolvedField(
-        read, outcome, slot.path, None, slot.variants, slot.field, type_fault=fault
+        read, outcome, node.path, None, node.variants, node.field, type_fault=fault
     )
 
 
 def _in_a_dropped_image(
-    mapping: SinkMapping, read: Read, slot: Slot, depth: int
+    mapping: SinkMapping, read: Read, node: FieldNode, depth: int
 ) -> ResolvedField | None:
     """Removing `after` or `before` removes each column in it. `before` is often only declared."""
-    table, name, image = mapping.stream.table, read.path[depth], slot.path[-1]
+    table, name, image = mapping.stream.table, read.path[depth], node.path[-1]
     column = next((each for each in table.columns if each.name == name), None)
     needed = image == Image.AFTER or (image == Image.BEFORE and read.destinations)
-    if slot.dropped is None or slot.origin is not None or column is None or not needed:
+    if node.dropped is None or node.origin is not None or column is None or not needed:
         return None
-    dropped = Dropped(name, Origin(table.qualified_name, column, Image(image)), slot.dropped.cause)
-    return ResolvedField(read, Outcome.DROPPED, (*slot.path, name), dropped)
+    dropped = Dropped(name, Origin(table.qualified_name, column, Image(image)), node.dropped.cause)
+    return ResolvedField(read, Outcome.DROPPED, (*node.path, name), dropped)
 
 
 def _through_text(read: Read, field: Field, depth: int) -> TypeFault | None:
@@ -172,7 +172,7 @@ def _outer_read(mapping: SinkMapping, read: Read, depth: int) -> Read | None:
     return Read(read.path[:depth], read.table, outer.name, outer.location, outer.type)
 
 
-def _missing(read: Read, parent: Slot, name: str, table: Table) -> ResolvedField:
+def _missing(read: Read, parent: FieldNode, name: str, table: Table) -> ResolvedField:
     other_case = parent.member(name, ignore_case=True)
     if other_case is not None and other_case.dropped is not None:
         return ResolvedField(read, Outcome.DROPPED, other_case.path, other_case.dropped)
@@ -188,7 +188,7 @@ def _missing(read: Read, parent: Slot, name: str, table: Table) -> ResolvedField
     return ResolvedField(read, Outcome.ABSENT, near_match=parent.near_match(name))
 
 
-def _may_hold(row: Slot, path: Path) -> bool:
+def _may_hold(row: FieldNode, path: Path) -> bool:
     """Whether a column that no migration names could lie at `path`."""
     if any(name.startswith("source.") for name in row.members):  # A flattened envelope.
         return names_an_image(path)
@@ -241,15 +241,15 @@ def _relink(
     filled: set[tuple[Path, str, str | None]],
 ) -> ResolvedField:
     read = resolved.read
-    slot = shape.meant_by(read.path)
-    if slot is None:
+    node = shape.meant_by(read.path)
+    if node is None:
         row = shape.open_row
         is_metadata = belongs_to_a_shape(read.path) and not names_an_image(read.path)
         if row is None or others_in_place or read.defaulted or is_metadata:
             return resolved
         name = read.path[-1].rpartition(".")[2]
         return ResolvedField(read, Outcome.UNKNOWN, (*row.path, name), misplaced=True)
-    if any((slot.path, to.table, to.column) in filled for to in read.destinations):
+    if any((node.path, to.table, to.column) in filled for to in read.destinations):
         # A query that tries each shape in turn.
         return ResolvedField(read, Outcome.UNKNOWN)
     if (
@@ -261,13 +261,13 @@ def _relink(
         # It only asks whether there is a wrapper.
         return ResolvedField(read, Outcome.UNKNOWN)
     if searches_every_depth(read):
-        return _resolve(mapping, read, slot)
-    incidental = slot.origin is None or read.defaulted or not read.destinations
+        return _resolve(mapping, read, node)
+    incidental = node.origin is None or read.defaulted or not read.destinations
     if others_in_place and incidental:
-        return replace(resolved, near_match=".".join(slot.path) or resolved.near_match)
-    flattened = is_flattened(slot) and not names_an_image(read.path)
-    misplaced = not flattened or len(slot.path) != len(read.path)
-    mended = _resolve(mapping, read, slot) if slot.path else ResolvedField(read, Outcome.UNKNOWN)
+        return replace(resolved, near_match=".".join(node.path) or resolved.near_match)
+    flattened = is_flattened(node) and not names_an_image(read.path)
+    misplaced = not flattened or len(node.path) != len(read.path)
+    mended = _resolve(mapping, read, node) if node.path else ResolvedField(read, Outcome.UNKNOWN)
     return replace(mended, misplaced=misplaced, flattened=flattened)
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from cdclint.contracts.layout import Slot
+from cdclint.contracts.layout import FieldNode
 from cdclint.model.contract import Path
 from cdclint.model.message import Image
 
@@ -38,21 +38,21 @@ def names_an_image(path: Path) -> bool:
     return _IMAGE_PREFIX.match(bare_name(path)) is not None
 
 
-def is_flattened(slot: Slot) -> bool:
+def is_flattened(node: FieldNode) -> bool:
     """Whether `Flatten` has joined `before` or `after` to this column's name."""
-    if slot.origin is None or not slot.path:
+    if node.origin is None or not node.path:
         return False
-    name = slot.path[-1].lower()
-    return name != slot.origin.column.name.lower() and _IMAGE_PREFIX.match(name) is not None
+    name = node.path[-1].lower()
+    return name != node.origin.column.name.lower() and _IMAGE_PREFIX.match(name) is not None
 
 
 class Shape:
     """One message's fields, by the names that they have in every shape."""
 
-    def __init__(self, root: Slot) -> None:
+    def __init__(self, root: FieldNode) -> None:
         self._root = root
 
-    def meant_by(self, path: Path) -> Slot | None:
+    def meant_by(self, path: Path) -> FieldNode | None:
         name = bare_name(path)
         leaf = path[-1].lower() if path else ""
         candidates = [(Image.AFTER, name)]
@@ -67,24 +67,24 @@ class Shape:
         return self._metadata.get(name.replace(".", "_"), whole_row)
 
     @cached_property
-    def open_row(self) -> Slot | None:
+    def open_row(self) -> FieldNode | None:
         """The struct where columns that no migration names would lie."""
-        rows = [slot for slot in (self._root, *self._root.descendants()) if slot.open]
-        return next((slot for slot in rows if slot.path[-1:] != ("before",)), None)
+        rows = [node for node in (self._root, *self._root.descendants()) if node.open]
+        return next((node for node in rows if node.path[-1:] != ("before",)), None)
 
     @cached_property
-    def _columns(self) -> dict[tuple[Image, str], Slot]:
-        columns: dict[tuple[Image, str], Slot] = {}
-        for slot in self._root.descendants():
-            if slot.origin is not None:
-                name = slot.origin.column.name if is_flattened(slot) else slot.path[-1]
-                columns.setdefault((slot.origin.image, name.lower()), slot)
+    def _columns(self) -> dict[tuple[Image, str], FieldNode]:
+        columns: dict[tuple[Image, str], FieldNode] = {}
+        for node in self._root.descendants():
+            if node.origin is not None:
+                name = node.origin.column.name if is_flattened(node) else node.path[-1]
+                columns.setdefault((node.origin.image, name.lower()), node)
         return columns
 
     @cached_property
-    def _metadata(self) -> dict[str, Slot]:
+    def _metadata(self) -> dict[str, FieldNode]:
         return {
-            bare_name(slot.path).replace(".", "_"): slot
-            for slot in self._root.descendants()
-            if slot.origin is None and slot.field is not None
+            bare_name(node.path).replace(".", "_"): node
+            for node in self._root.descendants()
+            if node.origin is None and node.field is not None
         }

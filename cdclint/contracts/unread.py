@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from cdclint.contracts.layout import Slot
+from cdclint.contracts.layout import FieldNode
 from cdclint.model.contract import Outcome, Path, ResolvedField
 
 
-def unread_fields(root: Slot, resolved_fields: Sequence[ResolvedField]) -> tuple[Path, ...]:
+def unread_fields(root: FieldNode, resolved_fields: Sequence[ResolvedField]) -> tuple[Path, ...]:
     whole = {
         resolved.path
         for resolved in resolved_fields
@@ -21,11 +21,11 @@ def unread_fields(root: Slot, resolved_fields: Sequence[ResolvedField]) -> tuple
     return tuple(_unread(root, whole | taken, entered))
 
 
-def _unread(parent: Slot, whole: set[Path], entered: set[Path]) -> Iterator[Path]:
-    for slot in parent.members.values():
-        if slot.path in whole or not slot.variants:
+def _unread(parent: FieldNode, whole: set[Path], entered: set[Path]) -> Iterator[Path]:
+    for node in parent.members.values():
+        if node.path in whole or not node.variants:
             continue
-        if slot.path in entered and slot.members:
-            yield from _unread(slot, whole, entered)
+        if node.path in entered and node.members:
+            yield from _unread(node, whole, entered)
         else:
-            yield slot.path
+            yield node.path

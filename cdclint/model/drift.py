@@ -11,7 +11,7 @@ PRESENT = "present"
 ABSENT = "absent"
 
 
-class Side(StrEnum):
+class DriftSide(StrEnum):
     SOURCE = "source"
     CONNECTOR = "connector"
     SINK = "sink"
@@ -19,7 +19,7 @@ class Side(StrEnum):
 
 @record
 class Drift:
-    side: Side
+    side: DriftSide
     location: Location
     """The file's line, or the running object if no file mentions it."""
     subject: str

@@ -27,7 +27,7 @@ The other rules judge the running config. A table or column that was left out ne
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.drift import Side
+from cdclint.model.drift import DriftSide
 from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
 
@@ -36,4 +36,4 @@ RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     fix = "deploy the connector's file, or copy the running value into it"
-    return RULE.relay_drifts(analysis, Side.CONNECTOR, fix)
+    return RULE.relay_drifts(analysis, DriftSide.CONNECTOR, fix)

@@ -7,7 +7,7 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
 from cdclint.model.config import Connector, ListEdit
 from cdclint.model.contract import Contract, ResolvedField, UpsertTable
-from cdclint.model.drift import Side
+from cdclint.model.drift import DriftSide
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.location import Location
 from cdclint.model.record import record
@@ -152,7 +152,7 @@ class Rule:
                     edit=fault.edit,
                 )
 
-    def relay_drifts(self, analysis: Analysis, side: Side, fix: str) -> Iterator[Finding]:
+    def relay_drifts(self, analysis: Analysis, side: DriftSide, fix: str) -> Iterator[Finding]:
         for drift in analysis.drifts:
             if drift.side is side:
                 yield self.finding(

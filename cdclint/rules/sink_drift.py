@@ -27,7 +27,7 @@ The other rules judge the running tables. Follow the repair of any that they rai
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.drift import Side
+from cdclint.model.drift import DriftSide
 from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
 
@@ -36,4 +36,4 @@ RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     fix = "run the sink DDL, or add a statement that records the change"
-    return RULE.relay_drifts(analysis, Side.SINK, fix)
+    return RULE.relay_drifts(analysis, DriftSide.SINK, fix)

@@ -63,7 +63,7 @@ def read_catalog(
             database.new_session()
         with database.conditionally(runs is None, Location(file.path, 1)):
             replay.run_file(filled(file, values))
-    database.settle_namesakes(captured_databases)
+    database.keep_captured_databases(captured_databases)
     return build_catalog(database, history)
 
 

@@ -11,8 +11,8 @@ from cdclint.sources.procedural import routines, steps
 from cdclint.sources.procedural.calls import Calls
 from cdclint.sources.procedural.effects import Effects
 from cdclint.sources.procedural.flow import Jump, RoutineCall
-from cdclint.sources.procedural.queries import answers
-from cdclint.sources.procedural.scope import ANY_ROWS, Answer, GiveUp, Scope
+from cdclint.sources.procedural.queries import result_rows
+from cdclint.sources.procedural.scope import ANY_ROWS, GiveUp, ResultRow, Scope
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.values import UNKNOWN, Value
@@ -150,9 +150,9 @@ class Replay:
         if self._left < 0:
             raise GiveUp(f"This lies past the limit of {self._allowance:,} steps a file")
 
-    def query(self, cursor: Cursor, scope: Scope) -> list[Answer]:
+    def query(self, cursor: Cursor, scope: Scope) -> list[ResultRow]:
         try:
-            return answers(read_select(cursor.copy()), scope)
+            return result_rows(read_select(cursor.copy()), scope)
         except Unreadable as cause:
             self._unread(cursor.as_statement(), "SELECT", cause)
             return ANY_ROWS

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cdclint.contracts.layout import Slot, lay_out
+from cdclint.contracts.layout import FieldNode, lay_out
 from cdclint.model.catalog import Column
 from cdclint.model.hop import Hop
 from cdclint.model.location import Location
@@ -12,38 +12,38 @@ from cdclint.model.record import record
 
 @record
 class Place:
-    slot: Slot | None
+    node: FieldNode | None
 
     @property
     def history(self) -> tuple[Step, ...]:
-        return self.slot.field.history if self.slot and self.slot.field else ()
+        return self.node.field.history if self.node and self.node.field else ()
 
     @property
     def cause(self) -> Step | None:
         """What took its value out of streamed records."""
-        if self.slot is None or self.slot.field is None:
-            return self.slot.dropped.cause if self.slot and self.slot.dropped else None
+        if self.node is None or self.node.field is None:
+            return self.node.dropped.cause if self.node and self.node.dropped else None
         return (
             self.history[-1]
-            if self.slot.field.availability is Availability.NULL and self.history
+            if self.node.field.availability is Availability.NULL and self.history
             else None
         )
 
     def hop(self, stage: str, name: str, location: Location, note: str) -> Hop:
-        if self.slot is None or self.slot.field is None:
+        if self.node is None or self.node.field is None:
             return Hop(stage, name, location, note=note or "no field of the value holds it")
-        path = ".".join(self.slot.path) or "the whole value"
-        return Hop(stage, name, location, path, self.slot.field.schema, note)
+        path = ".".join(self.node.path) or "the whole value"
+        return Hop(stage, name, location, path, self.node.field.schema, note)
 
 
 def locate(stream: Stream, column: Column) -> Place:
     """The field with the column's new value, or failing that the place where it would have been."""
-    slots = sorted(_slots(lay_out(stream), column), key=lambda slot: slot.field is None)
-    return Place(slots[0] if slots else None)
+    nodes = sorted(_nodes(lay_out(stream), column), key=lambda node: node.field is None)
+    return Place(nodes[0] if nodes else None)
 
 
-def _slots(root: Slot, column: Column) -> Iterator[Slot]:
-    for slot in (root, *root.descendants()):
-        origin = slot.origin
+def _nodes(root: FieldNode, column: Column) -> Iterator[FieldNode]:
+    for node in (root, *root.descendants()):
+        origin = node.origin
         if origin and origin.column.name == column.name and origin.image is not Image.BEFORE:
-            yield slot
+            yield node

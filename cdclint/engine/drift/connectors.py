@@ -11,7 +11,7 @@ from cdclint.connect.secret_options import (
     without_inline_secrets,
 )
 from cdclint.model.config import Connector, Connectors
-from cdclint.model.drift import Drift, Side
+from cdclint.model.drift import Drift, DriftSide
 
 # Where a system is and how fast it is read differ by environment, and change no record.
 _BESIDE_THE_STREAM = re.compile(
@@ -54,7 +54,7 @@ def _options(declared: Connector, running: Connector) -> Iterator[Drift]:
         if _meaning(key, in_file) != _meaning(key, on_worker):
             subject = f"option {SALT.sub(f'.with.salt.{REMOVED}', key)} of connector {running.name}"
             at = declared.where(key)
-            yield Drift(Side.CONNECTOR, at, subject, in_file, on_worker, connector=running.id)
+            yield Drift(DriftSide.CONNECTOR, at, subject, in_file, on_worker, connector=running.id)
 
 
 def _meaning(key: str, value: str) -> object:

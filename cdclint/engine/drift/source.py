@@ -7,7 +7,7 @@ from functools import partial
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.catalog import Catalog, Column, ColumnType, Identity, Publication, Table
-from cdclint.model.drift import ABSENT, PRESENT, Drift, Side, listed
+from cdclint.model.drift import ABSENT, PRESENT, Drift, DriftSide, listed
 from cdclint.sql.dialects import dialect_named
 
 _RUNNERS_OWN = re.compile(
@@ -76,17 +76,19 @@ def _tables(declared: Catalog, running: Catalog) -> Iterator[Drift]:
         if live is not None:
             yield from _table(table, live, fold)
         elif not table.incomplete:
-            yield Drift(Side.SOURCE, table.location, f"table {name}", PRESENT, ABSENT, table=name)
+            yield Drift(
+                DriftSide.SOURCE, table.location, f"table {name}", PRESENT, ABSENT, table=name
+            )
     for name, table in () if declared.may_have_other_tables else unmatched.items():
         # Partitions are made on a schedule, and a runner makes its own table.
         if not (table.partition_of or _RUNNERS_OWN.fullmatch(table.name)):
             at = declared.dropped_tables.get(name, table.location)
-            yield Drift(Side.SOURCE, at, f"table {name}", ABSENT, PRESENT, table=name)
+            yield Drift(DriftSide.SOURCE, at, f"table {name}", ABSENT, PRESENT, table=name)
 
 
 def _table(declared: Table, running: Table, fold: Callable[[str], str]) -> Iterator[Drift]:
     name = running.qualified_name
-    drift = partial(Drift, Side.SOURCE, table=name)
+    drift = partial(Drift, DriftSide.SOURCE, table=name)
     unmatched = {fold(each.name): each for each in running.columns}
     for column in declared.columns:
         live = unmatched.pop(fold(column.name), None)
@@ -188,7 +190,7 @@ def _definition(column: Column) -> str:
 
 
 def _publication(declared: Publication, running: Publication | None) -> Iterator[Drift]:
-    name, drift = declared.name, partial(Drift, Side.SOURCE)
+    name, drift = declared.name, partial(Drift, DriftSide.SOURCE)
     if declared.incomplete:
         return
     if running is None:

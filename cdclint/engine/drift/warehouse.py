@@ -15,7 +15,7 @@ from cdclint.engine.drift.expressions import (
 from cdclint.engine.drift.namesakes import namesakes
 from cdclint.engine.drift.sink_types import same_type
 from cdclint.model.analysis import Analysis
-from cdclint.model.drift import ABSENT, PRESENT, Drift, Side, listed
+from cdclint.model.drift import ABSENT, PRESENT, Drift, DriftSide, listed
 from cdclint.model.location import Location
 from cdclint.model.warehouse import DefaultKind, Query, SinkColumn, SinkTable, TableKind, Warehouse
 from cdclint.sql.dialects import dialect_named
@@ -28,7 +28,7 @@ _KAFKA_SETTINGS = re.compile(
 )
 _UNWRITTEN = {DefaultKind.COMPUTED, DefaultKind.EPHEMERAL}
 
-_drift = partial(Drift, Side.SINK)
+_drift = partial(Drift, DriftSide.SINK)
 
 
 def warehouse_drifts(

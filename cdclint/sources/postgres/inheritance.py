@@ -1,7 +1,7 @@
 """Column changes that pass from a table to its children and partitions."""
 
 from cdclint.model.location import Location
-from cdclint.sources.postgres.keys import drop_key, serve
+from cdclint.sources.postgres.keys import drop_key, inherit_key
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.tables import ColumnBuilder, TableBuilder
 
@@ -16,7 +16,7 @@ def adopt(database: CatalogBuilder, parent: TableBuilder, child: TableBuilder) -
         for column in child.columns.values():
             column.local = False
         for key in parent.keys:
-            serve(database, child, key)
+            inherit_key(database, child, key)
 
 
 def release(database: CatalogBuilder, parent: TableBuilder, child: TableBuilder) -> None:

@@ -53,11 +53,11 @@ def add_key(database: CatalogBuilder, table: TableBuilder, key: Key, only: bool 
     database.add_key(table, key)
     if table.partitioned and not only:
         for partition in table.children:
-            serve(database, partition, key)
+            inherit_key(database, partition, key)
     return True
 
 
-def serve(database: CatalogBuilder, partition: TableBuilder, key: Key) -> None:
+def inherit_key(database: CatalogBuilder, partition: TableBuilder, key: Key) -> None:
     """Gives a partition its parent's key, unless it has one like it."""
     if not key.indexed:
         return

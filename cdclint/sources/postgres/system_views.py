@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from cdclint.model.catalog import ColumnType, Identity, TypeKind
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.state.catalog_builder import Wanted
-from cdclint.sources.state.information_schema import PERHAPS, standard_rows
+from cdclint.sources.state.information_schema import MAY_EXIST, standard_rows
 from cdclint.sources.state.tables import Key, KeyKind, Name, TableBuilder, resolved
 from cdclint.sources.state.values import UNKNOWN, Row, Value
 from cdclint.sql.quoting import quoted
@@ -71,7 +71,7 @@ def _of_tables(
         own: Row = {owner: _oid(table), "schemaname": table.schema, "tablename": table.name}
         yield from ({**own, **row} for row in rows(table))
         if table.incomplete and rows is not _parents:
-            yield {**own, **PERHAPS}
+            yield {**own, **MAY_EXIST}
 
 
 def _numbers(table: TableBuilder, key: Key) -> list[Value]:
@@ -133,7 +133,7 @@ def _relations(database: PostgresState, wanted: Wanted) -> Iterator[Row]:
             "relispartition": any(parent.partitioned for parent in table.parents),
             "relreplident": (table.identity or Identity.DEFAULT)[0],
             "relpersistence": "u" if table.unlogged else "p",
-            **(PERHAPS if table.presumed else {}),
+            **(MAY_EXIST if table.presumed else {}),
         }
     for table in database.key_owners(name) if name else database.tables_named(None):
         yield from (row(table.schema, key.name, "i") for key in table.keys if key.indexed)
@@ -147,7 +147,7 @@ def _tables(database: PostgresState, wanted: Wanted) -> Iterator[Row]:
         yield {
             "schemaname": table.schema,
             "tablename": table.name,
-            **(PERHAPS if table.presumed else {}),
+            **(MAY_EXIST if table.presumed else {}),
         }
 
 

@@ -12,18 +12,18 @@ from typing import TypeAlias
 from cdclint.model.location import Location
 from cdclint.sources.procedural.blocks import Block, Conditional, Handler, Loop, Node
 from cdclint.sources.procedural.expressions import evaluate
+from cdclint.sources.procedural.loops import iterations
 from cdclint.sources.procedural.operands import Operands
-from cdclint.sources.procedural.scope import Answer, Scope, variable_name
-from cdclint.sources.procedural.turns import turns
+from cdclint.sources.procedural.scope import ResultRow, Scope, variable_name
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.values import UNKNOWN, Either, Value, as_text, either, truth
 from cdclint.sql.cursor import Cursor
 
 _NOT_FOUND = ("FOUND", "'02000'", "1329")
-# The second turn sees what the first may have changed.
-_UNCERTAIN_TURNS = 2
+# The second iteration sees what the first may have changed.
+_UNCERTAIN_ITERATIONS = 2
 # A loop that only makes rows is left after this many, and what it has assigned becomes unknown.
-_IDLE_TURNS = 200
+_IDLE_ITERATIONS = 200
 
 
 class Jump(Exception):
@@ -55,7 +55,7 @@ class RoutineCall:
     execute: Callable[[Cursor, "RoutineCall"], None]
     language: str = "sql"
     cursors: dict[str, Cursor] = field(default_factory=dict)
-    fetching: dict[str, list[Answer]] = field(default_factory=dict)
+    fetching: dict[str, list[ResultRow]] = field(default_factory=dict)
     _blocks: list[Block] = field(default_factory=list)
     _possible_jumps: list[tuple[Jump, Location]] = field(default_factory=list)
     """Jumps that may have been taken. Until one lands, each statement may not have run."""
@@ -204,20 +204,20 @@ class RoutineCall:
         self.one_of(possible, choice.branches[0][0].location)
 
     def _loop(self, loop: Loop) -> None:
-        uncertain_turns, endless = 0, loop.header.peek() not in ("FOR", "FOREACH")
+        uncertain_iterations, endless = 0, loop.header.peek() not in ("FOR", "FOREACH")
         runtime, variables = self.scope.runtime, self.scope.variables
         before = dict(variables)
         try:
-            for turn, sure in enumerate(turns(loop.header.copy(), self.scope, self.cursors)):
+            for count, sure in enumerate(iterations(loop.header.copy(), self.scope, self.cursors)):
                 runtime.spend()
-                if turn == _IDLE_TURNS and not runtime.effects.might_shape(loop.whole.text):
+                if count == _IDLE_ITERATIONS and not runtime.effects.might_shape(loop.whole.text):
                     variables.update(
                         {n: UNKNOWN for n, v in variables.items() if v != before.get(n)}
                     )
                     break
-                self.perhaps(partial(self._turn, loop), sure, loop.header.location)
-                uncertain_turns += sure is None or bool(self._possible_jumps)
-                if sure is False or (endless and uncertain_turns >= _UNCERTAIN_TURNS):
+                self.perhaps(partial(self._iteration, loop), sure, loop.header.location)
+                uncertain_iterations += sure is None or bool(self._possible_jumps)
+                if sure is False or (endless and uncertain_iterations >= _UNCERTAIN_ITERATIONS):
                     break
         except Jump as jump:
             if not jump.reaches(loop):
@@ -225,7 +225,7 @@ class RoutineCall:
         finally:
             self._land(loop)
 
-    def _turn(self, loop: Loop) -> None:
+    def _iteration(self, loop: Loop) -> None:
         try:
             self.run(loop.body)
         except Jump as jump:

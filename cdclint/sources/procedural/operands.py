@@ -6,7 +6,7 @@ from functools import reduce
 from cdclint.sources.procedural import aggregates, functions
 from cdclint.sources.procedural.blocks import until_outside_case
 from cdclint.sources.procedural.operators import any_of, compare
-from cdclint.sources.procedural.scope import Answer, Scope, variable_name
+from cdclint.sources.procedural.scope import ResultRow, Scope, variable_name
 from cdclint.sources.state.tables import resolved
 from cdclint.sources.state.values import UNKNOWN, Row, Value, as_list, as_number, either, truth
 from cdclint.sql.cursor import Cursor
@@ -66,8 +66,8 @@ class Operands:
         if cursor.accept("CASE"):
             return self._case(cursor)
         if cursor.accept("EXISTS"):
-            answers = self._runtime.query(cursor.group(), self._scope)
-            return any_of(answer.sure or UNKNOWN for answer in answers)
+            results = self._runtime.query(cursor.group(), self._scope)
+            return any_of(each.sure or UNKNOWN for each in results)
         if cursor.accept("ARRAY"):
             values = self.column(cursor.group()) if cursor.peek() == "(" else self._bracket(cursor)
             return UNKNOWN if isinstance(values, list) and UNKNOWN in values else values
@@ -166,8 +166,8 @@ class Operands:
         return value if number is None else number
 
     def column(self, query: Cursor) -> list[Value]:
-        answers = self._runtime.query(query, self._scope)
-        return [first_value(answer.row) if answer.sure else UNKNOWN for answer in answers]
+        results = self._runtime.query(query, self._scope)
+        return [first_value(each.row) if each.sure else UNKNOWN for each in results]
 
     def scalar(self, query: Cursor) -> Value:
         row = first_row(self._runtime.query(query, self._scope))
@@ -178,11 +178,11 @@ def first_value(row: Row) -> Value:
     return next(iter(row.values()), UNKNOWN)
 
 
-def first_row(answers: list[Answer]) -> Row | None:
+def first_row(results: list[ResultRow]) -> Row | None:
     """What SELECT INTO or a scalar subquery takes, or None if there is surely no row."""
-    if not answers:
+    if not results:
         return None
-    sure = next((index for index, answer in enumerate(answers) if answer.sure), None)
-    rows = [answer.row for answer in answers[: None if sure is None else sure + 1]]
+    sure = next((index for index, each in enumerate(results) if each.sure), None)
+    rows = [each.row for each in results[: None if sure is None else sure + 1]]
     rows += [{}] if sure is None else []
     return {name: reduce(either, [row.get(name) for row in rows]) for name in rows[0]}

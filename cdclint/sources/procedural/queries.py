@@ -6,7 +6,7 @@ from dataclasses import replace
 from cdclint.sources.procedural.aggregates import has_aggregate
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.operators import all_of, compare
-from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope
+from cdclint.sources.procedural.scope import ANY_ROWS, ResultRow, Scope
 from cdclint.sources.state.values import UNKNOWN, Row, Value, as_list, as_text, is_known, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.select import FromItem, Item, Select, read_select
@@ -19,34 +19,34 @@ _NO_NAME = "<null>"
 _BARE = str.maketrans("", "", '"`[]')
 
 
-def answers(select: Select, scope: Scope) -> list[Answer]:
+def result_rows(select: Select, scope: Scope) -> list[ResultRow]:
     for name, source in select.common.items():
-        found = _renamed(answers(source.query, scope), source) if source.query else ANY_ROWS
+        found = _renamed(result_rows(source.query, scope), source) if source.query else ANY_ROWS
         scope = replace(scope, common={**scope.common, name.lower(): found})
-    result = _own_answers(select, replace(scope, group=None))
+    result = _own_rows(select, replace(scope, group=None))
     following = select.following and select.following.copy()
     if following is None:
         return result
     if following.accept("EXCEPT"):
-        return _without(result, answers(read_select(following), scope))
+        return _without(result, result_rows(read_select(following), scope))
     if not following.accept("UNION"):
-        return [Answer(answer.row, sure=False) for answer in result]
+        return [ResultRow(each.row, sure=False) for each in result]
     repeats = following.accept_any("ALL", "DISTINCT") == "ALL"
     names = FromItem(column_names=tuple(result[0].row) if result else ())
-    result += _renamed(answers(read_select(following), scope), names)
+    result += _renamed(result_rows(read_select(following), scope), names)
     return result if repeats else _distinct(result)
 
 
-def _without(found: list[Answer], others: list[Answer]) -> list[Answer]:
+def _without(found: list[ResultRow], others: list[ResultRow]) -> list[ResultRow]:
     sure = all(each.sure and all(map(is_known, each.row.values())) for each in (*found, *others))
     gone = {repr(list(each.row.values())) for each in others if sure}
-    return [Answer(row, sure) for row, _ in found if repr(list(row.values())) not in gone]
+    return [ResultRow(row, sure) for row, _ in found if repr(list(row.values())) not in gone]
 
 
-def _own_answers(select: Select, scope: Scope) -> list[Answer]:
+def _own_rows(select: Select, scope: Scope) -> list[ResultRow]:
     if select.values:
         return [
-            Answer({f"column{n}": evaluate(each, scope) for n, each in enumerate(row, 1)})
+            ResultRow({f"column{n}": evaluate(each, scope) for n, each in enumerate(row, 1)})
             for row in select.values
         ]
     result = [
@@ -76,16 +76,16 @@ def _filtered(rows: _Rows, condition: Cursor | None) -> _Rows:
 def _joined(left: tuple[Scope, bool], source: FromItem, where: Cursor | None) -> _Rows:
     scope, sure = left
     alias, outer = source.alias.lower(), "LEFT" in source.join
-    found = _source_answers(source, scope, [source.on] if outer else [source.on, where])
+    found = _source_rows(source, scope, [source.on] if outer else [source.on, where])
     exact = not source.join & {"RIGHT", "FULL", "NATURAL"}
     rows: _Rows = []
-    for answer in _renamed(found, source):
+    for each in _renamed(found, source):
         scope.runtime.spend()
-        pairs = ((answer.row.get(n.lower(), UNKNOWN), scope.look_up((n,))) for n in source.using)
+        pairs = ((each.row.get(n.lower(), UNKNOWN), scope.look_up((n,))) for n in source.using)
         holds = truth(all_of(compare("=", *pair, ignore_case=False) for pair in pairs))
         if holds is not False:
-            certain = sure and answer.sure and exact and bool(holds)
-            rows.append((scope.with_row(alias, answer.row), certain))
+            certain = sure and each.sure and exact and bool(holds)
+            rows.append((scope.with_row(alias, each.row), certain))
     rows = _filtered(rows, source.on)
     if outer and not any(row[1] for row in rows):
         nulls: Row = dict.fromkeys(found[0].row) if found else {}
@@ -93,17 +93,18 @@ def _joined(left: tuple[Scope, bool], source: FromItem, where: Cursor | None) ->
     return rows
 
 
-def _source_answers(
+def _source_rows(
     source: FromItem, scope: Scope, conditions: list[Cursor | None]
-) -> list[Answer]:
+) -> list[ResultRow]:
     if source.query is not None:
-        return answers(source.query, scope)
+        return result_rows(source.query, scope)
     if source.arguments is not None:
         values = _set_of(source.name[-1].lower(), source.arguments.copy(), scope)
-        return ANY_ROWS if values is None else [Answer({source.alias.lower(): v}) for v in values]
+        alias = source.alias.lower()
+        return ANY_ROWS if values is None else [ResultRow({alias: each}) for each in values]
     name = tuple(part.lower() for part in source.name)
     if name == ("dual",):
-        return [Answer({})]
+        return [ResultRow({})]
     if len(name) == 1 and name[0] in scope.common:
         return scope.common[name[0]]
     equalities = [pair for each in conditions if each for pair in _equalities(each.copy())]
@@ -115,7 +116,7 @@ def _source_answers(
         return next((v for v in values if isinstance(v, str) and is_known(v)), None)
 
     rows = scope.runtime.database.system_rows(name, wanted) if name else None
-    return ANY_ROWS if rows is None else [Answer(row, UNKNOWN not in row) for row in rows]
+    return ANY_ROWS if rows is None else [ResultRow(row, UNKNOWN not in row) for row in rows]
 
 
 def _equalities(condition: Cursor) -> Iterator[tuple[Cursor, Cursor]]:
@@ -142,12 +143,12 @@ def _set_of(function: str, inside: Cursor, scope: Scope) -> list[Value] | None:
     return None
 
 
-def _renamed(found: list[Answer], source: FromItem) -> list[Answer]:
+def _renamed(found: list[ResultRow], source: FromItem) -> list[ResultRow]:
     names = [name.lower() for name in source.column_names]
     if not names:
         return found
     return [
-        Answer(dict(zip([*names, *list(row)[len(names) :]], row.values(), strict=False)), sure)
+        ResultRow(dict(zip([*names, *list(row)[len(names) :]], row.values(), strict=False)), sure)
         for row, sure in found
     ]
 
@@ -168,13 +169,13 @@ def _grouped(rows: _Rows, select: Select, scope: Scope) -> _Rows:
     ]
 
 
-def _projected(items: list[Item], scope: Scope, sure: bool) -> list[Answer]:
+def _projected(items: list[Item], scope: Scope, sure: bool) -> list[ResultRow]:
     if len(items) == 1 and items[0].expression.peek() in ("UNNEST", "GENERATE_SERIES"):
         call = items[0].expression.copy()
         function = call.name().lower()
         values = _set_of(function, call.group(), scope)
         name = (items[0].alias or function).lower()
-        return [Answer({name: v}, sure) for v in values] if values is not None else ANY_ROWS
+        return [ResultRow({name: v}, sure) for v in values] if values is not None else ANY_ROWS
     row: dict[str, Value] = {}
     with scope.runtime.database.conditionally(not sure, scope.runtime.origin):
         for item in items:
@@ -184,14 +185,14 @@ def _projected(items: list[Item], scope: Scope, sure: bool) -> list[Answer]:
             else:
                 name = (item.alias or last[0].token.text.translate(_BARE)).lower()
                 row[name if name not in row else f"{len(row)}"] = evaluate(item.expression, scope)
-    return [Answer(row, sure)]
+    return [ResultRow(row, sure)]
 
 
-def _distinct(found: list[Answer]) -> list[Answer]:
-    return list({repr(answer): answer for answer in found}.values())
+def _distinct(found: list[ResultRow]) -> list[ResultRow]:
+    return list({repr(each): each for each in found}.values())
 
 
-def _limited(found: list[Answer], select: Select, scope: Scope) -> list[Answer]:
+def _limited(found: list[ResultRow], select: Select, scope: Scope) -> list[ResultRow]:
     """Rows stay in the order of their making, so after ORDER BY none is sure to be kept."""
     if "LIMIT" not in select.clauses:
         return found
@@ -199,6 +200,6 @@ def _limited(found: list[Answer], select: Select, scope: Scope) -> list[Answer]:
     if limit.isdecimal() and "OFFSET" not in select.clauses:
         if len(found) <= int(limit):
             return found
-        if "ORDER" not in select.clauses and all(answer.sure for answer in found):
+        if "ORDER" not in select.clauses and all(each.sure for each in found):
             return found[: int(limit)]
-    return [Answer(answer.row, sure=False) for answer in found]
+    return [ResultRow(each.row, sure=False) for each in found]

@@ -13,7 +13,7 @@ from cdclint.sources.state.values import UNKNOWN, Row, Value
 from cdclint.sql.cursor import Cursor
 
 
-class Answer(NamedTuple):
+class ResultRow(NamedTuple):
     """A row of a query."""
 
     row: Row
@@ -21,7 +21,7 @@ class Answer(NamedTuple):
     """False if the query may give this row any number of times, or never."""
 
 
-ANY_ROWS = [Answer({}, sure=False)]
+ANY_ROWS = [ResultRow({}, sure=False)]
 
 
 class GiveUp(Exception):
@@ -42,7 +42,7 @@ class Runtime(Protocol):
     def spend(self, extra: int = 0) -> None:
         """Counts one step or more, and raises `GiveUp` when there have been too many."""
 
-    def query(self, cursor: Cursor, scope: "Scope") -> list[Answer]: ...
+    def query(self, cursor: Cursor, scope: "Scope") -> list[ResultRow]: ...
 
     def call(self, name: str, arguments: list[Value], named: Mapping[str, Value]) -> Value: ...
 
@@ -55,7 +55,7 @@ class Scope:
     variables: dict[str, Value]
     rows: Mapping[str, Row] = field(default_factory=dict)
     """The current row of each source, by its alias."""
-    common: dict[str, list[Answer]] = field(default_factory=dict)
+    common: dict[str, list[ResultRow]] = field(default_factory=dict)
     group: "list[tuple[Scope, bool]] | None" = None
     """The rows that an aggregate reads, and whether each is sure."""
 

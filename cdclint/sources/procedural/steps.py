@@ -5,9 +5,9 @@ from functools import partial
 
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.flow import Jump, RoutineCall
+from cdclint.sources.procedural.loops import built_query
 from cdclint.sources.procedural.operands import first_row, first_value
-from cdclint.sources.procedural.scope import ANY_ROWS, Answer, variable_name
-from cdclint.sources.procedural.turns import built_query
+from cdclint.sources.procedural.scope import ANY_ROWS, ResultRow, variable_name
 from cdclint.sources.state.values import UNKNOWN, Value, either, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.select import read_select
@@ -58,13 +58,13 @@ def _perform(cursor: Cursor, flow: RoutineCall) -> None:
     _set_found(flow.scope.runtime.query(Cursor.of(query), flow.scope), flow)
 
 
-def _set_found(found: list[Answer], flow: RoutineCall) -> bool | None:
-    any_row = True if any(answer.sure for answer in found) else None if found else False
+def _set_found(found: list[ResultRow], flow: RoutineCall) -> bool | None:
+    any_row = True if any(each.sure for each in found) else None if found else False
     flow.scope.variables["found"] = UNKNOWN if any_row is None else any_row
     return any_row
 
 
-def _take(found: list[Answer], into: Cursor, flow: RoutineCall) -> None:
+def _take(found: list[ResultRow], into: Cursor, flow: RoutineCall) -> None:
     into.accept("STRICT")
     names, row = [variable_name(part) for part in into.split()], first_row(found)
     any_row = _set_found(found, flow)
@@ -86,10 +86,10 @@ def _open(cursor: Cursor, flow: RoutineCall) -> None:
 def _fetch(cursor: Cursor, flow: RoutineCall) -> None:
     name = cursor.until(("INTO",)).tokens[-1].text.strip('`"').lower()
     left = flow.fetching.get(name, ANY_ROWS)
-    if all(answer.sure for answer in left):
+    if all(each.sure for each in left):
         left, flow.fetching[name] = left[:1], left[1:]
     else:
-        left = [Answer(answer.row, sure=False) for answer in left]
+        left = [ResultRow(each.row, sure=False) for each in left]
     cursor.accept("INTO")
     _take(left, cursor, flow)
 

@@ -93,7 +93,7 @@ class SqlServerState(CatalogBuilder):
             for each in table.capture_instances
         ]
 
-    def settle_namesakes(self, databases: Collection[str]) -> None:
+    def keep_captured_databases(self, databases: Collection[str]) -> None:
         wanted = {each.lower() for each in databases}
         for place, table in list(self.tables.items()):
             schema = table.schema.removeprefix(f"{table.database}.")

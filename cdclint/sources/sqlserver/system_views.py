@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from cdclint.model.catalog import ColumnType
 from cdclint.sources.sqlserver.state import SqlServerState
 from cdclint.sources.state.catalog_builder import Wanted
-from cdclint.sources.state.information_schema import PERHAPS, standard_rows
+from cdclint.sources.state.information_schema import MAY_EXIST, standard_rows
 from cdclint.sources.state.tables import Key, KeyKind, Name, TableBuilder, resolved
 from cdclint.sources.state.values import UNKNOWN, Row
 
@@ -81,13 +81,13 @@ def object_rows(database: SqlServerState, number: str | None, name: str | None) 
     for table in dict.fromkeys(tables + database.key_owners(name or "")):
         own = _object(database, table.schema, table.name, "U")
         tracked = 1 if table.capture_instances else UNKNOWN if database.cdc.open else 0
-        yield {**own, "is_tracked_by_cdc": tracked, **(PERHAPS if table.presumed else {})}
+        yield {**own, "is_tracked_by_cdc": tracked, **(MAY_EXIST if table.presumed else {})}
         parent: Row = dict.fromkeys(("parent_object_id", "parent_obj"), own["id"])
         for key in table.keys:
             if key.constraint or key.kind is KeyKind.DEFAULT:
                 yield {**_key_row(database, table, key), **parent}
         if table.incomplete:
-            yield {**parent, "object_id": UNKNOWN, "type": UNKNOWN, **PERHAPS}
+            yield {**parent, "object_id": UNKNOWN, "type": UNKNOWN, **MAY_EXIST}
     for each in database.modules.keys() & {number} if number else list(database.modules):
         if not name or database.names[each][1].lower() == name.lower():
             yield _object(database, *database.names[each], database.modules[each][0])
@@ -137,7 +137,7 @@ def _table_rows(
         for position in _column_ids(table, key) if key.indexed and view == "index_columns" else ():
             yield {**own, "index_id": index, "column_id": position}
     if table.incomplete:
-        yield {**own, **PERHAPS}
+        yield {**own, **MAY_EXIST}
 
 
 def column_rows(database: SqlServerState, table: TableBuilder, name: str | None) -> Iterator[Row]:

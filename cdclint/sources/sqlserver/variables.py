@@ -6,7 +6,7 @@ from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.flow import RoutineCall
 from cdclint.sources.procedural.operators import added
 from cdclint.sources.procedural.queries import selected_rows
-from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope
+from cdclint.sources.procedural.scope import ANY_ROWS, ResultRow, Scope
 from cdclint.sources.state.values import UNKNOWN, as_list, as_number, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.select import Select, is_query
@@ -66,7 +66,7 @@ def change_rows(cursor: Cursor, flow: RoutineCall) -> None:
         rows = scope.common[name]
         gone = (truth(evaluate(cursor, scope.with_row(name, each.row))) for each in rows)
         scope.common[name] = [
-            Answer(each.row, each.sure and goes is False)
+            ResultRow(each.row, each.sure and goes is False)
             for each, goes in zip(rows, gone, strict=True)
             if not (goes and scope.runtime.database.unknown is None)
         ]
@@ -74,12 +74,12 @@ def change_rows(cursor: Cursor, flow: RoutineCall) -> None:
         scope.common.update(dict.fromkeys(named, ANY_ROWS))
 
 
-def _inserted(cursor: Cursor, scope: Scope, table: str) -> list[Answer]:
+def _inserted(cursor: Cursor, scope: Scope, table: str) -> list[ResultRow]:
     columns = cursor.names() if cursor.peek() == "(" else as_list(scope.variables[table]) or ()
     names = [str(each).lower() for each in columns]
     found = scope.runtime.query(cursor, scope) if is_query(cursor) else ANY_ROWS
     sure = scope.runtime.database.unknown is None
     return [
-        Answer(dict(zip(names, each.row.values(), strict=False)), sure and each.sure)
+        ResultRow(dict(zip(names, each.row.values(), strict=False)), sure and each.sure)
         for each in found
     ]

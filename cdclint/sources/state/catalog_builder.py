@@ -86,7 +86,7 @@ class CatalogBuilder(Namespace):
                 self.tables.pop((TEMPORARY, table.name), None)
         self.changed.clear()
 
-    def settle_namesakes(self, databases: Collection[str]) -> None:
+    def keep_captured_databases(self, databases: Collection[str]) -> None:
         """Of the tables that share a name, keeps the one in the databases that are captured."""
 
     def publications(self) -> dict[str, Publication]:

@@ -8,7 +8,7 @@ from cdclint.sources.state.tables import ColumnBuilder, Key, KeyKind, TableBuild
 from cdclint.sources.state.values import THIS_DATABASE, UNKNOWN, Row, Value
 
 TypeColumns = Callable[[ColumnType], Row]
-PERHAPS: Row = {UNKNOWN: None}
+MAY_EXIST: Row = {UNKNOWN: None}
 
 
 def standard_rows(
@@ -39,7 +39,7 @@ def rows_of(
         }
         yield from ({**own, **row} for row in rows(table))
         if table.incomplete:
-            yield {**own, **PERHAPS}
+            yield {**own, **MAY_EXIST}
 
 
 def _relation(schema: str, name: str) -> Row:
@@ -49,7 +49,7 @@ def _relation(schema: str, name: str) -> Row:
 def _tables(database: CatalogBuilder, name: str | None) -> Iterator[Row]:
     for table in database.tables_named(name):
         row = _relation(table.schema, table.name)
-        yield {**row, "table_type": "BASE TABLE", **(PERHAPS if table.presumed else {})}
+        yield {**row, "table_type": "BASE TABLE", **(MAY_EXIST if table.presumed else {})}
     for (schema, view_name), view in database.views.items():
         if view.kind == "v":
             yield {**_relation(schema, view_name), "table_type": "VIEW"}

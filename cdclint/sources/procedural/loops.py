@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping
 from itertools import repeat
 
 from cdclint.sources.procedural.expressions import evaluate
-from cdclint.sources.procedural.scope import ANY_ROWS, Answer, Scope, variable_name
+from cdclint.sources.procedural.scope import ANY_ROWS, ResultRow, Scope, variable_name
 from cdclint.sources.state.values import Value, as_list, as_text, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.select import is_query
 from cdclint.sql.statements import Statement
 
 
-def turns(header: Cursor, scope: Scope, cursors: Mapping[str, Cursor]) -> Iterator[bool | None]:
-    """Sets the loop's variables for each turn, and says whether that turn is taken."""
+def iterations(
+    header: Cursor, scope: Scope, cursors: Mapping[str, Cursor]
+) -> Iterator[bool | None]:
+    """Sets the loop's variables for each iteration, and says whether that iteration is taken."""
     if header.done:
         yield from repeat(True)
     if header.take().key == "WHILE":
@@ -26,7 +28,7 @@ def turns(header: Cursor, scope: Scope, cursors: Mapping[str, Cursor]) -> Iterat
         yield sure or None
 
 
-def built_query(cursor: Cursor, scope: Scope) -> list[Answer]:
+def built_query(cursor: Cursor, scope: Scope) -> list[ResultRow]:
     """The rows of `EXECUTE text [USING values]`."""
     text = as_text(evaluate(cursor.until(("INTO", "USING")), scope))
     query = Cursor.of(Statement(text, cursor.location, cursor.statement.dialect, built=True))
@@ -42,13 +44,13 @@ def bound(cursor: Cursor, scope: Scope) -> dict[str, Value]:
 
 def _range(
     cursor: Cursor, scope: Scope, cursors: Mapping[str, Cursor], sliced: bool
-) -> Iterator[Answer]:
+) -> Iterator[ResultRow]:
     if cursor.accept("ARRAY"):
         items = as_list(evaluate(cursor, scope))
         if items is None:
             return iter(ANY_ROWS)
         rows = (item if isinstance(item, list) and not sliced else [item] for item in items)
-        return (Answer({"": value}) for row in rows for value in row)
+        return (ResultRow({"": value}) for row in rows for value in row)
     if cursor.has(".."):
         return _numbers(cursor, scope)
     if cursor.accept("EXECUTE"):
@@ -57,12 +59,12 @@ def _range(
     return iter(scope.runtime.query(query, scope) if query else ANY_ROWS)
 
 
-def _numbers(cursor: Cursor, scope: Scope) -> Iterator[Answer]:
+def _numbers(cursor: Cursor, scope: Scope) -> Iterator[ResultRow]:
     sign = -1 if cursor.accept("REVERSE") else 1
     first = evaluate(cursor.until(("..",)), scope)
     cursor.take()
     last = evaluate(cursor.until(("BY",)), scope)
     step = evaluate(cursor, scope) if cursor.accept("BY") else 1
     if isinstance(first, int) and isinstance(last, int) and isinstance(step, int) and step > 0:
-        return (Answer({"": number}) for number in range(first, last + sign, step * sign))
+        return (ResultRow({"": number}) for number in range(first, last + sign, step * sign))
     return iter(ANY_ROWS)

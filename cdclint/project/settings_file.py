@@ -43,10 +43,10 @@ _CAUSES = {
 
 def read_settings(file: SourceFile, root: Path, rules: RuleNames) -> tuple[Settings, str | None]:
     """The settings, with paths that lead from `root`, and the git ref named as the base."""
-    return _Reader(file, root).read(rules)
+    return _SettingsReader(file, root).read(rules)
 
 
-class _Reader:
+class _SettingsReader:
     def __init__(self, file: SourceFile, root: Path) -> None:
         self._file = file
         self._root = os.path.realpath(root)

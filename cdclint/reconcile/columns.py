@@ -64,7 +64,7 @@ _ZONE_OPTIONS = ("use.time.zone", "database.time_zone", "db.timezone")
 
 
 @record
-class Route:
+class ValueRoute:
     """What a value passes through between two databases."""
 
     stream: Stream
@@ -83,7 +83,11 @@ class Route:
 
 
 def pair_columns(
-    source: Column, sink: SinkColumn, lineages: Sequence[ColumnLineage], route: Route, faulty: bool
+    source: Column,
+    sink: SinkColumn,
+    lineages: Sequence[ColumnLineage],
+    route: ValueRoute,
+    faulty: bool,
 ) -> ColumnPair:
     """A column that the lint calls `faulty` is compared as it was meant, to size the damage."""
     return _Pairing(source, sink, lineages, route, faulty).pair()
@@ -119,7 +123,7 @@ class _Pairing:
         source: Column,
         sink: SinkColumn,
         lineages: Sequence[ColumnLineage],
-        route: Route,
+        route: ValueRoute,
         faulty: bool,
     ) -> None:
         self._kind, self._step = _source_form(source.type)

@@ -13,7 +13,7 @@ from cdclint.model.warehouse import (
     SinkColumn,
     SinkTable,
 )
-from cdclint.reconcile.columns import Route
+from cdclint.reconcile.columns import ValueRoute
 from cdclint.reconcile.comparison import (
     ColumnPair,
     NotComparableError,
@@ -104,7 +104,7 @@ def source_selector(
 
 def filtering_columns(
     contract: Contract,
-    route: Route,
+    route: ValueRoute,
     upstream: frozenset[str],
     inputs: dict[str, list[ColumnLineage]],
     flags: Sequence[RowTest],

@@ -18,7 +18,7 @@ from cdclint.model.warehouse import (
     TableKind,
     Warehouse,
 )
-from cdclint.reconcile.columns import Route, pair_columns
+from cdclint.reconcile.columns import ValueRoute, pair_columns
 from cdclint.reconcile.comparison import (
     ColumnPair,
     Comparison,
@@ -216,9 +216,9 @@ class _Planner:
                 omissions.append(Omission(table, contract.source, str(why), column, source.name))
         return pairs, omissions
 
-    def _route(self, contract: Contract) -> Route:
+    def _route(self, contract: Contract) -> ValueRoute:
         source, sink = contract.connectors
-        return Route(
+        return ValueRoute(
             contract.mapping.stream,
             WRITERS[self._analysis.catalog.dialect],
             WRITERS[self._warehouse.dialect],

@@ -65,7 +65,7 @@ def plan_fixes(workspace: Workspace, root: Path) -> FixPlan:
         edit for edit, (first, *_) in offers.items() if first.rule == connector_invalid.RULE.name
     )
     blanks = [replace(edit, entry=_MATCHES_NOTHING) for edit in refused]
-    planner = _Planner(files, Exposure(workspace.settings, files.edited(blanks)))
+    planner = _EditPlanner(files, Exposure(workspace.settings, files.edited(blanks)))
     while planner.take(offers):  # A table that one round adds may need its columns in the next.
         offers = _offered(lint(replace(workspace, files=planner.files)))
     texts = {path: text for path, text in planner.files.texts.items() if text != originals[path]}
@@ -86,7 +86,7 @@ def _offered(report: Report) -> _Offers:
     return offers
 
 
-class _Planner:
+class _EditPlanner:
     def __init__(self, files: EditedFiles, exposure: Exposure) -> None:
         self._exposure = exposure
         self._tried: set[tuple[str, int, str]] = set()

@@ -45,7 +45,7 @@ def merge(maps: list[Node]) -> list[Member]:
     return [member for members in own for member in members]
 
 
-class Evaluator:
+class HclEvaluator:
     """What only Terraform could tell is a placeholder, named after what would settle it."""
 
     def __init__(self, resolve: Resolver) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
 
 from cdclint.connect.config.filling import borrowed
-from cdclint.connect.config.hcl import Evaluator, Expression, merge, parse_hcl, parts, written
+from cdclint.connect.config.hcl import Expression, HclEvaluator, merge, parse_hcl, parts, written
 from cdclint.connect.config.nodes import (
     UNREAD,
     Malformed,
@@ -35,7 +35,7 @@ class TerraformModule:
         self._root = parse_hcl(file.text)
         self._others = others
         self._variables = variables
-        self._evaluator = Evaluator(cache(self._resolve))
+        self._evaluator = HclEvaluator(cache(self._resolve))
 
     def tree(self) -> Tree:
         """Each resource has the shape of Kafka Connect's JSON."""

@@ -29,7 +29,7 @@ _MEANINGS = {
 
 
 @record
-class _Run:
+class _Letters:
     """One pattern letter, repeated."""
 
     letter: str
@@ -50,17 +50,17 @@ class _UnparsableError(Exception):
 class DateFormat:
     def __init__(self, pattern: str) -> None:
         """Raises ValueError where Java refuses the pattern."""
-        self._tokens: list[_Run | str] = []
+        self._tokens: list[_Letters | str] = []
         position = 0
         while token := _TOKEN.match(pattern, position):
             position, letter = token.end(), token["letter"]
             if letter and (letter not in _LETTERS or (letter == "X" and len(token[0]) > 3)):
                 raise ValueError(f"{token[0]} is no pattern letter, and text needs single quotes")
             text = (token["quoted"] or token[0]).replace("''", "'")
-            self._tokens.append(_Run(letter, len(token[0])) if letter else text)
+            self._tokens.append(_Letters(letter, len(token[0])) if letter else text)
         if position < len(pattern):
             raise ValueError("a quote is never closed")
-        self._runs = [each for each in self._tokens if isinstance(each, _Run)]
+        self._runs = [each for each in self._tokens if isinstance(each, _Letters)]
 
     def has(self, letters: str) -> bool:
         return any(run.letter in letters for run in self._runs)
@@ -85,7 +85,7 @@ class DateFormat:
                 position += len(literal)
                 continue
             # Only a number that abuts the next is cut to its count of letters.
-            abuts = isinstance(following, _Run) and following.is_number
+            abuts = isinstance(following, _Letters) and following.is_number
             number = _NUMBER.match(text, position, position + token.count if abuts else len(text))
             if number is None or not token.is_number:
                 raise _UnparsableError
@@ -110,7 +110,7 @@ class DateFormat:
         return None
 
 
-def _misread(run: _Run, part: str | None, digits: str) -> str | None:
+def _misread(run: _Letters, part: str | None, digits: str) -> str | None:
     if part is None:
         return f"{run} reads {digits} from it"
     spelling, letters = _PARTS[part]

@@ -42,7 +42,7 @@ def _run(argv: Sequence[str]) -> int:
 
 def _run_process() -> int:
     # Nearly all that a run allocates lives to its end, so frequent collection only costs time.
-    gc.set_threshold(500_000, 50, 100)
+    gc.set_threshold(2_000_000, 50, 100)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -1,11 +1,11 @@
 """Every warehouse's column types, grouped by the kind of value that they hold."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from cdclint.model.warehouse import SinkType
 
 
-class TypeFamily(Enum):
+class TypeFamily(IntEnum):
     INTEGER = auto()
     DECIMAL = auto()
     FLOAT = auto()
@@ -58,7 +58,7 @@ _BY_WORD = {word: family for family, words in _WORDS.items() for word in words.s
 
 def family_of(column: SinkType) -> TypeFamily:
     """The family of a column's type, in any warehouse."""
-    return _BY_WORD.get(column.name, TypeFamily.ENUM if column.labels else TypeFamily.OTHER)
+    return _BY_WORD.get(column.name) or (TypeFamily.ENUM if column.labels else TypeFamily.OTHER)
 
 
 def holds_json(column: SinkType) -> bool:

@@ -22,6 +22,7 @@ _EFFECTS = {
     (TypeFamily.TIME, TypeFamily.TIMESTAMP): "makes up a day for it",
     (TypeFamily.DATE, TypeFamily.TIME): "loses the day",
 }
+_ORDER = list(Certainty)
 _DECODES_A_TIMESTAMP = re.compile("parsedatetime|fromunixtimestamp64")
 # Many applications keep their own epochs in integer columns.
 _NAMES_A_TIME = re.compile(
@@ -86,5 +87,4 @@ def _same(name: str, column: str | None) -> bool:
 
 
 def more_serious(*faults: TypeFault | None) -> TypeFault | None:
-    order = list(Certainty)
-    return min(filter(None, faults), key=lambda each: order.index(each.certainty), default=None)
+    return min(filter(None, faults), key=lambda each: _ORDER.index(each.certainty), default=None)

@@ -198,9 +198,7 @@ def _unjoined(statement: Statement) -> Iterator[Statement]:
     text, start, line = statement.text, 0, statement.location.line or 1
     cuts = (found.start(1) for found in _NEXT_STATEMENT.finditer(text) if found[1])
     for cut in (*cuts, len(text)):
-        yield replace(
-            statement, text=text[start:cut], location=Location(statement.location.file, line)
-        )
+        yield Statement(text[start:cut], Location(statement.location.file, line), CLICKHOUSE)
         line += text.count("\n", start, cut)
         start = cut
 

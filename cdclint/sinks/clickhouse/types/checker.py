@@ -68,7 +68,8 @@ class ClickHouseTypeChecker:
     """A connector that tolerates errors passes over a view's too. A Kafka table does not."""
 
     def __call__(self, read: Read, field: Field) -> TypeFault | None:
-        value = replace(wire_value(field, self.stream), has_default=read.defaulted)
+        value = wire_value(field, self.stream)
+        value = replace(value, has_default=True) if read.defaulted else value
         if read.type is None or value.wire is Wire.UNKNOWN:
             return None
         routes = self._routes(read, read.type)
@@ -119,8 +120,17 @@ class ClickHouseTypeChecker:
         return list(ways.values()) or ([] if read.extracted else [[[parsing]]])
 
 
-def _typed(reader: Reader, subject: str, column: SinkType, at: Location, stage: Stage) -> _Step:
-    return _Step(lambda value, release: reader(value, column, release), subject, column, at, stage)
+def _typed(
+    reader: Reader,
+    subject: str,
+    column: SinkType,
+    at: Location,
+    stage: Stage,
+    implicit: bool = False,
+) -> _Step:
+    return _Step(
+        lambda value, release: reader(value, column, release), subject, column, at, stage, implicit
+    )
 
 
 def _last_extractor(conversions: Sequence[Conversion]) -> int | None:
@@ -140,7 +150,7 @@ def _view_steps(
     lands = destination.table != read.table or read.extracted
     if destination.type is not None and lands and not destination.tested:
         subject = f"the cast to {destination.type.sql} for {destination.table}.{destination.column}"
-        yield replace(_typed(casts.cast, subject, destination.type, at, Stage.VIEW), implicit=True)
+        yield _typed(casts.cast, subject, destination.type, at, Stage.VIEW, implicit=True)
 
 
 def _convert(conversion: Conversion, value: WireValue, release: Release) -> Result:

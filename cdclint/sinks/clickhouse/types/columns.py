@@ -25,12 +25,15 @@ def held_as(value: WireValue, column: SinkType) -> WireValue | None:
     """The value once `column` has taken it, if a later conversion can still misread it."""
     family = family_of(column)
     if family is TypeFamily.TEXT:
-        return replace(value, in_string=True, element=None)
+        is_text = value.in_string and value.element is None
+        return value if is_text else replace(value, in_string=True, element=None)
     if family is TypeFamily.UUID and value.wire is Wire.UUID:
         return replace(value, in_string=False)
     if family not in NUMBERS or value.wire is Wire.TEXT:
         return None
-    return replace(value, in_string=False, in_float=family is TypeFamily.FLOAT)
+    in_float = family is TypeFamily.FLOAT
+    is_same = not value.in_string and value.in_float == in_float
+    return value if is_same else replace(value, in_string=False, in_float=in_float)
 
 
 def first_mismatch(element: Result) -> TypeMismatch | None:

@@ -16,9 +16,10 @@ SECRET_NAME = re.compile(
 _PUBLIC_NAME = re.compile(
     r"iceberg\.table\..*|.*\.(type|class|mode|list|selector|converter|drop\.fields\.header\.name)"
     r"|.*(\.event|\.format|\.from)\.key|.*\.add\.headers(\.prefix)?|.*column\.mask\..*"
+    r"|.*\.routingKey"
 )
 _ALIAS = re.compile(r"((?:^|\.)(?:transforms|predicates)\.)[^.]+")
-SALT = re.compile(r"\.with\.salt\.(.+)")
+SALT = re.compile(r"[._]with[._]salt[._](.+)", re.IGNORECASE)
 _INLINE_SECRET = re.compile(
     r"(://[^/@:\s]*+:)\S{0,300}(?=@)"
     r"|(jdbc:oracle:\w++:[^/@\s]{1,300}+/)\S{0,300}(?=@)"

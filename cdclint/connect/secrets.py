@@ -1,9 +1,11 @@
 """Takes passwords and keys out of a config file, and keeps all that a lint reads in its place."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from cdclint.connect.config.conduit import pipeline_files
 from cdclint.connect.config.containers import Containers
+from cdclint.connect.config.environment import PROPERTIES_FILE
 from cdclint.connect.config.layouts import declarations
 from cdclint.connect.config.nodes import Member, Members, Node, Scalar, Tree
 from cdclint.connect.config.syntax import parse
@@ -18,6 +20,8 @@ from cdclint.connect.secret_options import (
 from cdclint.connect.variables import names_in
 from cdclint.model.config import Quoting
 from cdclint.model.files import SourceFile
+
+_DSN = re.compile(r".*@(?:\w+\([^()]*\))?/(\w+)(?:\?[^@]*)?")
 
 
 def redact(file: SourceFile) -> SourceFile:
@@ -63,11 +67,18 @@ def _kept(tree: Tree) -> dict[int, str]:
         value for key, value in values if key in referred and not key.startswith("debezium.")
     )
     hidden = {value.start for value in secret}
-    return {
+    kept = {
         value.start: without_inline_secrets(value.text)
         for _, value in values
         if value.text and value.start not in hidden
     }
+    for key, value in values:
+        if key == PROPERTIES_FILE and value.text:
+            kept[value.start] = redact(SourceFile(key, value.text)).text
+        # Conduit's MySQL source names its database nowhere else.
+        elif key == "dsn" and (database := _DSN.fullmatch(value.text or "")):
+            kept[value.start] = f"{REMOVED}@/{database[1]}"
+    return kept
 
 
 def _salts(text: str, tree: Tree) -> set[Splice]:

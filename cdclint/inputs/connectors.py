@@ -1,6 +1,7 @@
 """A pipeline's connector files, read and sorted by role."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cdclint.capture.kinds import source_dialect
 from cdclint.connect.config import read_connectors, read_worker
@@ -20,18 +21,30 @@ def read_pipeline_connectors(pipeline: Pipeline, files: Files) -> Connectors:
         *_with_roles(pipeline.sink_connectors, False, pipeline, files),
     ]
     distinct = {each.id: (each, source) for each, source in found}.values()
-    sources = [connector for connector, source in distinct if source]
-    notes, worker = unmodelled_sources(sources), pipeline.worker
+    file = files.read(pipeline.worker) if pipeline.worker else None
+    worker = read_worker(file, pipeline.variables, files, pipeline.env_files) if file else None
+    sources = [_overridden(connector, worker) for connector, source in distinct if source]
+    notes = unmodelled_sources(sources)
     return Connectors(
         tuple(each for each in sources if each.id not in notes),
         tuple(connector for connector, source in distinct if not source),
-        read_worker(files.read(worker), pipeline.variables, files, pipeline.env_files)
-        if worker
-        else None,
+        worker,
         pipeline.debezium_version,
         tuple(each for each in sources if each.id in notes),
         notes,
     )
+
+
+def _overridden(source: Connector, worker: Connector | None) -> Connector:
+    """Debezium Server prefers its container's variables to its properties file."""
+    container = source.container or (worker.container if worker else None)
+    if container is None or not source.embedded or source.is_conduit:
+        return source
+    # Variables that name a class of their own may be another server's.
+    own = container.environment.get("connector.class")
+    if own and own.value != source.class_name:
+        return source
+    return replace(source, options={**source.options, **container.environment})
 
 
 def unmodelled_sources(sources: Sequence[Connector]) -> dict[ConnectorId, Unknown]:

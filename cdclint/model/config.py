@@ -74,6 +74,8 @@ class Container:
     """By path, whether what is written there outlasts the container."""
     operated: bool = False
     """The Debezium Operator makes it."""
+    environment: Mapping[str, Option] = field(default_factory=dict)
+    """The options that its variables set, over those of its properties file."""
 
 
 @record

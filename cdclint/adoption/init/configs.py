@@ -20,7 +20,7 @@ _CONFIG_NAME = r"\.(?:json|ya?ml|properties|conf|config|env|tf)(?:\.(?!md$)\w+)?
 _SCRIPT_NAME = r"\.(?:sh|bash|ps1|http|py|js|ts|go)$|^Makefile$"
 _CONNECTOR = re.compile(
     r"connector\.class|kind:\s*[\"']?(KafkaConnector|DebeziumServer)|topic2TableMap|\"topics\""
-    r"|\bplugin:\s*\S*(?:postgres|mysql)"
+    r"|\bplugin:\s*\S*(?:postgres|mysql)|DEBEZIUM_SOURCE_CONNECTOR_CLASS"
 )
 _SOURCE_CLASS = re.compile(r"io\.debezium\.connector\.\w+\.\w+Connector|CdcSource")
 _WORKER = re.compile(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import field, replace
 
+from cdclint.connect.config.environment import environments, properties_file, properties_in
 from cdclint.connect.config.nodes import Member, Members, Node, Tree
 from cdclint.connect.config.operator import server_members
 from cdclint.model.record import record
@@ -23,10 +24,15 @@ class Declaration:
     is_worker: bool = False
     outside: list[Member] = field(default_factory=list)
     """Keys that look like options and lie beside the config, not in it."""
+    is_environment: bool = False
+    """It is Debezium Server's, and may only override what a properties file sets."""
 
 
 def declarations(tree: Tree) -> list[Declaration]:
-    return list(_find(tree.documents))
+    return list(_find(tree.documents)) + [
+        Declaration(options[0].line, options, outside=spelling, is_environment=True)
+        for options, spelling in environments(tree.documents)
+    ]
 
 
 def _find(node: Node) -> Iterator[Declaration]:
@@ -51,6 +57,8 @@ def _resource(node: Members) -> Iterator[Declaration]:
     kind, spec = node.text("kind"), node.child("spec")
     if kind == "Template" or kind.endswith("List"):
         yield from _find(node.items("objects") + node.items("items"))
+    if file := properties_file(node):
+        yield Declaration(file.line, properties_in(file), _name(node), outside=[file])
     if kind == "DebeziumServer" and spec is not None:
         yield Declaration(node.line, list(server_members(spec)), _name(node), node.member("kind"))
     if kind not in _OPTIONS_BY_KIND or spec is None:

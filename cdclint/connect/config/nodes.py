@@ -28,6 +28,7 @@ class Scalar:
     style: Quoting = Quoting.PLAIN
     origin: Location | None = None
     """Where it is written, if that is not beside its key."""
+    line: int = 0  # Only in YAML.
 
 
 @record

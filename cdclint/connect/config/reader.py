@@ -9,7 +9,7 @@ from cdclint.connect.config.cloud import self_hosted
 from cdclint.connect.config.layouts import Declaration, declarations
 from cdclint.connect.config.nodes import UNREAD, Scalar, Tree
 from cdclint.connect.config.options import read_options
-from cdclint.connect.config.server import is_server, read_server
+from cdclint.connect.config.server import is_server, overrides, read_server
 from cdclint.connect.config.syntax import GO_TEMPLATE, TemplateValues, parse, refuse_template
 from cdclint.connect.converters.classes import JSON
 from cdclint.model.config import Connector, Container, Option
@@ -41,13 +41,14 @@ def read_connectors(
 
         if documents := pipeline_files(tree):
             return PipelineFile(file.path, variables).connectors(documents)
-    container = _container(file, tree)
+    declared = declarations(tree)
+    container = _container(file, tree, [e for e in declared if not _is_connector(e)], variables)
     found = tuple(
         replace(
             self_hosted(_connector(file, each, variables)), position=position, container=container
         )
-        for position, each in enumerate(declarations(tree))
-        if not each.is_worker and (each.kind or any(_TELLING.search(m.key) for m in each.members))
+        for position, each in enumerate(declared)
+        if _is_connector(each)
     )
     if not found:
         refuse_template(file.path, file.text)
@@ -71,7 +72,8 @@ def read_worker(
     Debezium Server's worker is its container, in a Compose or Kubernetes file.
     """
     tree = _tree(file, TemplateValues(variables, files, env_files))
-    found, container = declarations(tree), _container(file, tree)
+    found = declarations(tree)
+    container = _container(file, tree, found, variables)
     resource = next((each for each in found if each.is_worker), None)
     declaration = resource or next((each for each in found if not each.kind), None)
     options: dict[str, Option] = {}
@@ -102,12 +104,25 @@ def _tree(file: SourceFile, values: TemplateValues) -> Tree:
     return parse(file.path, file.text, values)
 
 
-def _container(file: SourceFile, tree: Tree) -> Container | None:
+def _is_connector(declaration: Declaration) -> bool:
+    keys = [each.key for each in declaration.members]
+    if declaration.is_environment:
+        return "debezium.source.connector.class" in keys
+    return not declaration.is_worker and bool(declaration.kind or any(map(_TELLING.search, keys)))
+
+
+def _container(
+    file: SourceFile, tree: Tree, declared: list[Declaration], variables: Mapping[str, str]
+) -> Container | None:
     if not re.search(r"debezium[/-]server|/debezium/|DebeziumServer", file.text):
         return None
     from cdclint.connect.config.containers import Containers
 
-    return Containers(file.path, tree).server()
+    container = Containers(file.path, tree).server()
+    environments = [each.members for each in declared if each.is_environment]
+    if container is None or len(environments) != 1:
+        return container
+    return replace(container, environment=overrides(file.path, environments[0], variables))
 
 
 def _connector(

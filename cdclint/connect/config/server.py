@@ -54,6 +54,12 @@ def read_server(
     return options, misplaced_options
 
 
+def overrides(path: str, members: list[Member], variables: Mapping[str, str]) -> dict[str, Option]:
+    """The options that an environment sets, with none of the defaults."""
+    options, written = read_server(path, members, variables)[0], {each.key for each in members}
+    return {key: each for key, each in options.items() if each.written_key in written}
+
+
 def _converter(side: str, formats: dict[str, Option], anchor: Option) -> dict[str, Option]:
     shared = {k: v for k, v in formats.items() if not k.startswith(("key", "value", "header"))}
     settings = shared | _below(f"{side}.", formats)

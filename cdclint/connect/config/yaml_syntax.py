@@ -130,7 +130,7 @@ class _Builder:
         self._read_to = end
         style = _STYLES.get(event.style or "", Quoting.PLAIN)
         is_null = style is Quoting.PLAIN and text in _NULLS
-        return Scalar(None if is_null else text, start, end, style)
+        return Scalar(None if is_null else text, start, end, style, line=_line(event))
 
     def _note_comments(self, until: int) -> None:
         between_scalars = _COMMENT.finditer(self._text, self._read_to, until)

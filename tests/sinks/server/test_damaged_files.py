@@ -20,6 +20,7 @@ BROKER = (SqlInput("definitions.json", "rabbitmq"),)
 SAMPLES = {
     "definitions.json": ("rabbitmq-default-delivery-limit", replace(SERVER, sinks=BROKER)),
     "compose.yaml": ("server-offsets-on-no-volume", replace(SERVER, worker="compose.yaml")),
+    "server.yaml": ("server-options-in-compose", replace(SERVER, connectors=("server.yaml",))),
     "pipeline.yaml": ("conduit-added-column", replace(SERVER, connectors=("pipeline.yaml",))),
 }
 

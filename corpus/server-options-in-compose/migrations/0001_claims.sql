@@ -1,0 +1,4 @@
+CREATE TABLE claims (
+    id bigint PRIMARY KEY,
+    severity integer NOT NULL
+);

@@ -46,8 +46,12 @@ _IN_EVERY_SOURCE = (
     *("version", "connector", "name", "snapshot", "db", "sequence", "table"),
     *("ts_ms", "ts_us", "ts_ns"),
 )
-_IN_POSTGRES = ("schema", "txId", "lsn", "xmin")
-_IN_MYSQL = ("server_id", "gtid", "file", "pos", "row", "thread", "query")
+_IN_SOURCE_OF = {
+    "postgres": ("schema", "txId", "lsn", "xmin"),
+    "mysql": ("server_id", "gtid", "file", "pos", "row", "thread", "query"),
+    "sqlserver": ("schema", "change_lsn", "commit_lsn", "event_serial_no"),
+    "oracle": ("schema", "txId", "scn", "commit_scn", "rs_id", "ssn", "user_name", "row_id"),
+}
 _OF_A_TRANSACTION = (
     "transaction.id",
     "transaction.total_order",
@@ -78,7 +82,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             breaks = _breaks(contract, resolved)
             if breaks or not _fills_itself(contract, resolved):
                 settled.add(place)
-                yield _finding(contract, resolved, Severity.ERROR if breaks else Severity.WARNING)
+                severity = Severity.ERROR if breaks else Severity.WARNING
+                yield _finding(contract, resolved, severity, analysis.catalog.dialect)
 
 
 def _breaks(contract: Contract, resolved: ResolvedField) -> bool:
@@ -102,7 +107,9 @@ def _fills_itself(contract: Contract, resolved: ResolvedField) -> bool:
     )
 
 
-def _finding(contract: Contract, resolved: ResolvedField, severity: Severity) -> Finding:
+def _finding(
+    contract: Contract, resolved: ResolvedField, severity: Severity, dialect: str
+) -> Finding:
     wanted = ".".join(resolved.read.path)
     message = (
         f"{reader(resolved)} expects a field {wanted}, which messages from {contract.source} on"
@@ -119,7 +126,7 @@ def _finding(contract: Contract, resolved: ResolvedField, severity: Severity) ->
         contract,
         resolved.read.location,
         message + guess(contract),
-        _fix(contract, resolved),
+        _fix(contract, resolved, dialect),
         at_most=severity,
         column=resolved.read.column,
         resolved_fields=[resolved],
@@ -146,7 +153,7 @@ def _case_note(contract: Contract, resolved: ResolvedField) -> str:
     return f"The field is {resolved.near_match}, and letter case matters here."
 
 
-def _fix(contract: Contract, resolved: ResolvedField) -> str:
+def _fix(contract: Contract, resolved: ResolvedField, dialect: str) -> str:
     name = resolved.read.path[-1] if resolved.read.path else resolved.read.column
     if resolved.dropped and resolved.dropped.cause.fix:
         return resolved.dropped.cause.fix
@@ -164,14 +171,13 @@ def _fix(contract: Contract, resolved: ResolvedField) -> str:
     if resolved.read.path in (("op",), ("ts_ms",)):
         return f"add {name} to the unwrap's add.fields, and read __{name}"
     if name.startswith("__"):
-        return _unwrap_fix(contract, name)
+        return _unwrap_fix(contract, name, dialect)
     return f"remove it from {resolved.read.table}, or first add {name} to {contract.source}"
 
 
-def _unwrap_fix(contract: Contract, name: str) -> str:
+def _unwrap_fix(contract: Contract, name: str, dialect: str) -> str:
     """`add.fields` takes only the names that this database's envelope has."""
-    is_postgres = contract.mapping.stream.table.replica_identity is not None
-    known = (*_IN_EVERY_SOURCE, *(_IN_POSTGRES if is_postgres else _IN_MYSQL))
+    known = (*_IN_EVERY_SOURCE, *_IN_SOURCE_OF[dialect])
     entries = ("op", *known, *(f"source.{each}" for each in known), *_OF_A_TRANSACTION)
     for entry in entries:
         if f"__{entry}".replace(".", "_").lower() == name.lower():

@@ -21,6 +21,8 @@ def never_parses(value: WireValue, column: SinkType, best_effort: bool) -> bool:
         return best_effort
     if family is TypeFamily.DATE and wire in (Wire.DAYS, *EPOCHS):
         return True
+    if wire is Wire.BYTES:  # As base64; SQL Server calls one such type `timestamp`.
+        return family in (TypeFamily.DATE, TypeFamily.TIMESTAMP)
     if family is TypeFamily.TIME or (family is TypeFamily.UUID and wire is Wire.UUID):
         return False
     if family is TypeFamily.INTEGER and wire in DECIMALS:

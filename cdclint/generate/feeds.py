@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from cdclint.capture.server import SINK_TYPE
 from cdclint.engine.analysis import debezium_releases, predict
 from cdclint.generate.rows import RowLayout, layout_of, unused, with_whole_decimals
 from cdclint.model.config import Connector, Option
@@ -101,6 +102,11 @@ def feeds_of(
         for each in state.connectors.sinks
         if BY_DIALECT[dialect].runs(each.class_name) and dialect_named_by(each) in (None, dialect)
     ]
+    for source in () if sinks else state.connectors.sources:
+        to = source.text("destination" if source.is_conduit else SINK_TYPE, "kafka")
+        if to != "kafka":
+            notes.append(f"{source.name} writes to {to}, and this DDL is for what reads Kafka.")
+            streams = [each for each in streams if each.connector != source.id]
     if assumed and streams and not sinks:
         sinks = [_assume(assumed, state.connectors.sources[0], streams, notes)]
     if any(each.value_encoding.format is Format.UNKNOWN for each in streams):

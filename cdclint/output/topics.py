@@ -27,7 +27,7 @@ def type_name(schema: Schema) -> str:
 
 
 def refusal(captures: Sequence[Capture]) -> str | None:
-    faults = (fault for capture in captures for fault in capture.faults)
+    faults = (fault for capture in captures for fault in capture.faults if not fault.advisory)
     refusals = (each for each in faults if each.kind is FaultKind.REFUSED and each.proven)
     return " ".join(f"{each.location}: {each.message}" for each in refusals) or None
 

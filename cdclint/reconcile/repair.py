@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection
 
+from cdclint.capture.kinds import is_debezium
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.version import Version
 from cdclint.model.warehouse import TableKind
@@ -67,6 +68,9 @@ class Repair:
     def snapshot(self, rows: Tally) -> str:
         """Of just those keys if they are all known and fit in a signal, and else of the range."""
         connector, source = self._connector, self._source
+        if not is_debezium(connector):  # It takes no signal.
+            how = "to the same values" if connector.is_conduit else "with a new timestamp"
+            return f"have {connector.name} send those rows again: update them at the source, {how}"
         channels = [each.lower() for each in connector.items("signal.enabled.channels")]
         channel = next((c for c in ("source", "kafka", "file", "jmx") if c in channels), "source")
         if channel == "source" and "kafka" in channels and not connector.text(_SIGNAL_TABLE):

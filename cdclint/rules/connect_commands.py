@@ -28,7 +28,8 @@ def new_snapshot(health: Health, progress: SourceProgress, sql: str = "") -> str
     if progress.snapshot_mode in SNAPSHOTS_WITHOUT_ROWS:
         purpose += ", so set snapshot.mode to initial first"
     if progress.connector.embedded:
-        return steps(purpose, "stop Debezium Server", sql, "delete its offsets, and start it")
+        program = "Conduit" if progress.connector.is_conduit else "Debezium Server"
+        return steps(purpose, f"stop {program}", sql, "delete its offsets, and start it")
     return steps(
         f"{purpose} (these calls need Kafka 3.6 or later)",
         curl(health, "PUT", name, "stop"),

@@ -48,7 +48,12 @@ from cdclint.rules.wording import guess, unknown
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 _STORE_A_FLAG = "store whether op is 'd', or the unwrap's __deleted, in a column such as is_deleted"
-_SOFT_DELETE = re.compile("delet|removed|discarded", re.IGNORECASE)
+_SOFT_DELETE = re.compile(
+    r"(deleted|removed|discarded)(_?(at|on|date|time|ts|flag|ind|yn)\w*)?$"
+    r"|(^|_)(delet(e|ion)|del)_?(date|time|ts|flag|ind|yn)|^is_?del(ete)?$",
+    re.IGNORECASE,
+)
+"""Names that mark a row as deleted, which `deleted_by` and `can_delete` do not."""
 
 
 def check(analysis: Analysis) -> Iterator[Finding]:
@@ -111,6 +116,8 @@ def _in_current_state(contract: Contract, lost: LostDelete, target: UpsertTable)
 
 
 def _soft_delete(contract: Contract, target: UpsertTable) -> str | None:
+    if Event.UPDATE not in contract.mapping.stream.records:  # Then no mark arrives either.
+        return None
     stored = (each for each in contract.lineages if each.destination.table == target.table)
     names = (each.resolved.origin.column.name for each in stored if each.resolved.origin)
     return next(filter(_SOFT_DELETE.search, names), None)

@@ -44,10 +44,6 @@ from cdclint.rules.wording import failure, reader, unknown
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
-_POLLED_DECIMALS = (
-    "set value.converter.decimal.format=NUMERIC on a source connector that writes JSON,"
-    " or poll a query that casts it to text"
-)
 _SEVERITIES = {
     Certainty.PROVEN: Severity.ERROR,
     Certainty.SOME_VERSIONS: Severity.WARNING,
@@ -120,12 +116,11 @@ def _finding(
     ceiling, why = unknown(contract)
     if severity is not Severity.INFO and ceiling is not Severity.ERROR:
         severity, message = ceiling, message + why
-    only_debeziums = contract.mapping.stream.polled and "decimal.handling.mode" in fault.fix
     return RULE.about(
         contract,
         fault.location,
         message,
-        _POLLED_DECIMALS if only_debeziums else fault.fix,
+        fault.fix,
         at_most=severity,
         column=name,
         resolved_fields=resolved_fields,

@@ -103,7 +103,7 @@ def _fix(contract: Contract, example: ResolvedField, at_source: bool) -> str:
         remedies.append(f"{switch}=true")
     if enveloped and not wants_envelope:
         remedies.append("add the transform io.debezium.transforms.ExtractNewRecordState")
-    if wants_envelope and not enveloped:
+    if wants_envelope and not (enveloped or stream.polled):
         remedies.append("remove the transform that unwraps the envelope")
     options = (
         [f"on the source connector, {' and '.join(remedies)}"] if remedies and at_source else []

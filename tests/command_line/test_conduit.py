@@ -236,3 +236,25 @@ def test_a_flat_kafka_table_is_not_told_to_add_a_transform(empty):
     empty.write("cdclint.toml", f'{SETTINGS}sink = "warehouse"')
     (mismatch,) = (each for each in empty.findings() if each["severity"] == "error")
     assert mismatch["fix"] == "read payload.after.id, and the other fields likewise"
+
+
+def test_what_depends_on_the_data_is_no_refusal(empty):
+    lay_out(empty)
+    assert "takes no NULL" in empty.run().out
+    assert empty.run("topics").status == 0
+
+
+def test_a_bundle_keeps_the_database_of_a_dsn(empty):
+    sql = TABLE.replace(");", ", region text);")
+    lay_out(empty, sql=sql, source=MYSQL)
+    empty.run("bundle", "--out", "out")
+    assert [each["table"] for each in empty.findings("--config", "out")] == ["cover.claims"]
+    assert PASSWORD not in "".join(each.read_text() for each in (empty.root / "out").iterdir())
+
+
+def test_a_fix_names_no_option_of_debezium(empty):
+    lay_out(empty, to=KAFKA, source=NO_AVRO, reads=["id", "__deleted", "__lsn"])
+    fixes = [each["fix"] for each in empty.findings() if each["rule"] == "sink-column-unknown"]
+    assert len(fixes) == 2
+    assert "operation is 'delete'" in fixes[0]
+    assert "unwrap" not in "".join(fixes)

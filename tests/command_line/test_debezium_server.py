@@ -258,3 +258,75 @@ def test_a_file_that_holds_no_definitions_is_refused(empty, text):
 def test_trace_shows_where_an_unroutable_change_is_lost(empty):
     lay_out(empty, key="other")
     assert "LOST: reaches no queue" in empty.run("trace", "claims.severity").out
+
+
+PROPERTIES = SERVER + (
+    "debezium.sink.rabbitmq.exchange=changes\n"
+    "debezium.sink.rabbitmq.routingKey=ins.changed\n"
+    "debezium.source.column.exclude.list=public.claims.severity\n"
+    f"debezium.source.database.password={PASSWORD}\n"
+    f"debezium.source.column.mask.hash.MD5.with.salt.{PASSWORD}=\n"
+)
+VARIABLES = {
+    key.upper().replace(".", "_"): value
+    for key, value in (line.split("=") for line in PROPERTIES.splitlines())
+}
+IMAGE = {"image": "quay.io/debezium/server"}
+SERVICE = IMAGE | {"volumes": ["offsets:/debezium/data"]}
+POD = IMAGE | {"volumeMounts": [{"name": "offsets", "mountPath": "/debezium/data"}]}
+FORMS = {
+    "mapping": {"services": {"cdc": SERVICE | {"environment": VARIABLES}}},
+    "list": {
+        "services": {"cdc": SERVICE | {"environment": [f"{k}={v}" for k, v in VARIABLES.items()]}}
+    },
+    "pod": {"containers": [POD | {"env": [{"name": k, "value": v} for k, v in VARIABLES.items()]}]},
+    "variables in a ConfigMap": {"apiVersion": "v1", "kind": "ConfigMap", "data": VARIABLES},
+    "file in a ConfigMap": {
+        "apiVersion": "v1",
+        "kind": "ConfigMap",
+        "data": {"application.properties": PROPERTIES},
+    },
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_options_in_a_deployment_are_read_and_bundled(empty, form):
+    lay_out(empty)
+    empty.write("server.yaml", json.dumps(FORMS[form], indent=2))
+    settings = SETTINGS.replace("application.properties", "server.yaml")
+    empty.write("cdclint.toml", settings + consumer())
+    assert empty.rules() == ["sink-column-not-captured"]
+    assert empty.run("bundle", "--out", "out").status == 0
+    assert empty.rules("--config", "out") == ["sink-column-not-captured"]
+    packed = "".join(each.read_text() for each in (empty.root / "out").iterdir())
+    assert PASSWORD.lower() not in packed.lower()
+
+
+def test_init_finds_a_server_that_has_only_variables(empty):
+    lay_out(empty, key="other")
+    for path in ("cdclint.toml", "application.properties"):
+        (empty.root / path).unlink()
+    empty.write("compose.yaml", json.dumps(FORMS["mapping"]))
+    empty.run("init")
+    assert empty.rules() == LOST
+
+
+def test_a_containers_variables_override_the_properties(empty):
+    lay_out(empty, consumer='worker = "compose.yaml"')
+    service = SERVICE | {"environment": {"DEBEZIUM_SOURCE_TOPIC_PREFIX": "other"}}
+    empty.write("compose.yaml", json.dumps({"services": {"cdc": service}}))
+    assert empty.rules() == LOST
+
+
+def test_a_server_with_no_table_still_counts_as_publishing(empty):
+    lay_out(empty)
+    empty.write("db/2.sql", "DROP TABLE claims, notes;")
+    assert "captured-table-missing" in empty.rules()
+    assert "No given connector publishes" not in empty.run().out
+
+
+def test_no_kafka_table_is_generated_for_what_goes_to_rabbitmq(empty):
+    lay_out(empty)
+    result = empty.run("generate", "--for", "clickhouse")
+    assert "CREATE" not in result.out
+    assert "writes to rabbitmq" in result.err

@@ -44,7 +44,7 @@ def route_servers(
                     notes.append(found)
         elif kind != "kafka":
             notes.append(_unfollowed(server, kind))
-    if broker and not (arriving or notes):
+    if broker and not (notes or any(e.text(SINK_TYPE) in _RABBITMQ_SINKS for e in sources)):
         reason = "No given connector publishes to RabbitMQ, so these definitions are not checked."
         notes.append(Unknown(broker.location, reason, f"set {SINK_TYPE}=rabbitmq"))
     yield from notes

@@ -123,4 +123,4 @@ def _unexplained_absence(source: PostgresSource) -> list[Unknown]:
         " it is gone or not created yet."
     )
     fix = "give --connect-url, of Kafka 3.5 or later, once the connector is deployed"
-    return [Unknown(source.location, reason, fix)]
+    return [Unknown(source.location, reason, "" if progress.connector.embedded else fix)]

@@ -7,7 +7,7 @@ from cdclint.contracts.flags import faulty_flag, keeps_deletes, signals
 from cdclint.contracts.resolution import searches_every_depth
 from cdclint.model.contract import ColumnLineage, LostDelete, Obstacle, Outcome, UpsertTable
 from cdclint.model.mapping import SinkMapping
-from cdclint.model.message import Availability, Event
+from cdclint.model.message import Event
 from cdclint.model.warehouse import SinkTable
 
 
@@ -62,10 +62,5 @@ def _empty_row(lineages: Sequence[ColumnLineage], drops_flag: bool) -> LostDelet
     columns = [each for each in values if each.resolved.origin]
     if columns and all(Event.DELETE not in each.resolved.variants for each in columns):
         return LostDelete(Obstacle.EMPTY_ROW, columns[0])
-    filler = next(filter(_is_filler, columns), None)
+    filler = next((each for each in columns if each.resolved.is_filler_in(Event.DELETE)), None)
     return LostDelete(Obstacle.EMPTY_ROW, filler) if filler and drops_flag else None
-
-
-def _is_filler(lineage: ColumnLineage) -> bool:
-    field = lineage.resolved.variants.get(Event.DELETE)
-    return field is not None and field.availability is Availability.FILLER

@@ -32,15 +32,15 @@ def additions(now: Analysis, past: Analysis, commit: str) -> Iterator[Addition]:
 
 def breaks(now: Analysis, past: Analysis, commit: str) -> Iterator[Break]:
     misrouted = {misroute.sink_table for misroute in now.misroutes}
-    fed = {(contract.mapping.stream.topic, contract.sink) for contract in now.contracts}
+    fed = {(contract.stream.topic, contract.sink) for contract in now.contracts}
     current = {(contract.source, contract.sink): contract for contract in now.contracts}
     for old in past.contracts:
-        if blocker(old.mapping.stream) is not None:
+        if blocker(old.stream) is not None:
             continue
         if (new := current.get((old.source, old.sink))) is not None:
             yield from _column_breaks(old, new, commit)
         elif old.source not in now.catalog.tables and (
-            old.sink in misrouted or (old.mapping.stream.topic, old.sink) not in fed
+            old.sink in misrouted or (old.stream.topic, old.sink) not in fed
         ):
             yield from _table_break(old, now.catalog, commit)
 
@@ -48,20 +48,15 @@ def breaks(now: Analysis, past: Analysis, commit: str) -> Iterator[Break]:
 def _table_break(old: Contract, catalog: Catalog, commit: str) -> Iterator[Break]:
     renamed = next((t for t in catalog.tables.values() if old.source in t.former_names), None)
     if renamed is not None:
-        yield Break(
-            Change.RENAMED,
-            renamed.renamed_at or renamed.location,
-            old,
-            commit,
-            now=renamed.qualified_name,
-        )
-    elif old.mapping.stream.table.partition_of is None:
+        where = renamed.renamed_at or renamed.location
+        yield Break(Change.RENAMED, where, old, commit, now=renamed.qualified_name)
+    elif old.stream.table.partition_of is None:
         where = catalog.dropped_tables.get(old.source, old.mapping.table.location)
         yield Break(Change.DROPPED, where, old, commit)
 
 
 def _column_breaks(old: Contract, new: Contract, commit: str) -> Iterator[Break]:
-    table = new.mapping.stream.table
+    table = new.stream.table
     columns = {column.name: column for column in table.columns}
     earlier = {resolved.read.path: resolved for resolved in old.resolved_fields}
     for resolved in new.resolved_fields:

@@ -14,7 +14,7 @@ _EVENTS = (Event.INSERT, Event.UPDATE, Event.SNAPSHOT)
 def cover(captures: Sequence[Capture], contracts: Sequence[Contract]) -> tuple[Coverage, ...]:
     readers: dict[tuple[Location, str], list[Contract]] = defaultdict(list)
     for contract in contracts:
-        readers[contract.mapping.stream.connector, contract.source].append(contract)
+        readers[contract.stream.connector, contract.source].append(contract)
     return tuple(
         _coverage(stream, readers[stream.connector, stream.table.qualified_name])
         for capture in captures
@@ -35,12 +35,7 @@ def _coverage(stream: Stream, contracts: list[Contract]) -> Coverage:
         for column in stream.table.columns
         if column.name in causes and events[0] not in carried.get(column.name, ())
     )
-    read = frozenset(
-        origin.column.name
-        for contract in contracts
-        for resolved in contract.resolved_fields
-        if (origin := resolved.origin) is not None
-    )
+    read = frozenset(each.source_column for c in contracts for each in c.resolved_fields) - {""}
     return Coverage(stream, dict(carried), losses, tuple(contracts), read)
 
 

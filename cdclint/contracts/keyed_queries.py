@@ -1,6 +1,6 @@
 """Finds the queries that turn a changelog into current state, by ranking or by merging it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from cdclint.contracts.deletes import empty_key, lost_delete, removes_rows
@@ -30,7 +30,7 @@ def keyed_queries(
     ranked, merged = [], []
     for table, lineages in by_table.items():
         parts = [each for each in lineages if each.destination.key_part]
-        if table not in keys or not _is_key(mapping, parts):
+        if table not in keys or not is_source_key(mapping, parts):
             continue
         if keys[table].incremental:
             merged.append(_merged(mapping, keys[table], parts, lineages))
@@ -54,9 +54,9 @@ def _picks_deletes(lineage: ColumnLineage) -> bool:
     return to.column is None and not to.key_part and lineage.events == {Event.DELETE}
 
 
-def _is_key(mapping: SinkMapping, parts: Sequence[ColumnLineage]) -> bool:
-    columns = {part.resolved.origin.column.name if part.resolved.origin else None for part in parts}
-    return bool(parts) and columns == set(mapping.stream.table.likely_key)
+def is_source_key(mapping: SinkMapping, parts: Iterable[ColumnLineage]) -> bool:
+    columns = {part.resolved.source_column for part in parts}
+    return bool(columns) and columns == set(mapping.stream.table.likely_key)
 
 
 def _ranked(

@@ -113,11 +113,8 @@ def _valueless(field: Field) -> Dropped | None:
 
 
 def _check_type(mapping: SinkMapping, read: Read, field: Field) -> TypeFault | None:
-    return (
-        None
-        if field.schema.kind is ConnectType.UNKNOWN
-        else mapping.behaviour.check_type(read, field)
-    )
+    is_known = field.schema.kind is not ConnectType.UNKNOWN
+    return mapping.behaviour.check_type(read, field) if is_known else None
 
 
 def _inside(mapping: SinkMapping, read: Read, node: FieldNode, depth: int) -> ResolvedField:

@@ -20,26 +20,27 @@ def lost_update(
     if not values or not key_of_source_columns(key, lineages):
         return None
     table, source_key = values[0].destination.table, set(mapping.stream.table.primary_key)
-    if any(_is_old_value(each) and _source_column(each) not in source_key for each in values):
+    if any(
+        _is_old_value(each) and each.resolved.source_column not in source_key for each in values
+    ):
         return None
     if key.collapses:
         return LostUpdate(table, key, ())
     changing = {
         each.destination.column or "": each.destination.type
         for each in values
-        if _source_column(each) not in source_key and each.destination.column not in key.columns
+        if each.resolved.source_column not in source_key
+        and each.destination.column not in key.columns
     }
     if _may_skip_updates(taken):
         return None
     if summed := tuple(name for name in changing if name in key.summed):
         return LostUpdate(table, key, summed, summed=True)
-    keyed = {_source_column(each) for each in values if each.destination.column in key.columns}
+    keyed = {
+        each.resolved.source_column for each in values if each.destination.column in key.columns
+    }
     plain = tuple(name for name, to in changing.items() if to and "AggregateFunction" not in to.sql)
     return LostUpdate(table, key, plain) if plain and source_key and keyed >= source_key else None
-
-
-def _source_column(lineage: ColumnLineage) -> str:
-    return lineage.resolved.origin.column.name if lineage.resolved.origin else ""
 
 
 def _is_old_value(lineage: ColumnLineage) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from cdclint.contracts.deletes import lost_delete, removes_rows
 from cdclint.contracts.flags import delete_flag
-from cdclint.contracts.keyed_queries import keyed_queries
+from cdclint.contracts.keyed_queries import is_source_key, keyed_queries
 from cdclint.contracts.updates import lost_update
 from cdclint.model.contract import ColumnLineage, LostUpdate, Outcome, UpsertTable
 from cdclint.model.mapping import SinkMapping
@@ -53,7 +53,7 @@ class UpsertTables:
             # Such as one that keeps an `argMaxState` of each column.
             latest = _upsert_table(mapping, table, key, lineages)
             if (
-                _has_source_key(mapping, latest)
+                is_source_key(mapping, latest.key_lineages())
                 and not key.summed
                 and not lost_update(mapping, key, lineages)
             ):
@@ -89,19 +89,12 @@ def _upsert_table(
     return UpsertTable(table, key, tuple(lineages), lost_delete(mapping, key, lineages), flag)
 
 
-def _has_source_key(mapping: SinkMapping, upsert_table: UpsertTable) -> bool:
-    origins = (lineage.resolved.origin for lineage in upsert_table.key_lineages())
-    columns = {origin.column.name if origin else None for origin in origins}
-    return bool(columns) and columns == set(mapping.stream.table.likely_key)
-
-
 def _mirrors(mapping: SinkMapping, upsert_table: UpsertTable) -> bool:
     """Whether it copies rows. A rollup, which merges them on purpose, leaves their key out."""
     key = mapping.stream.table.likely_key
     return any(
         lineage.carries_value
         and lineage.resolved.outcome is Outcome.FOUND
-        and lineage.resolved.origin is not None
-        and lineage.resolved.origin.column.name in key
+        and lineage.resolved.source_column in key
         for lineage in upsert_table.lineages
     )

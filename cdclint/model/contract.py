@@ -7,8 +7,8 @@ from enum import StrEnum
 from cdclint.model.catalog import Column
 from cdclint.model.config import ConnectorId
 from cdclint.model.location import Location
-from cdclint.model.mapping import Destination, Read, SinkMapping, TypeFault
-from cdclint.model.message import Dropped, Event, Field, Origin, Step, Stream
+from cdclint.model.mapping import Destination, Read, SinkBehaviour, SinkMapping, TypeFault
+from cdclint.model.message import Availability, Dropped, Event, Field, Origin, Step, Stream
 from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Deduplication
@@ -70,6 +70,15 @@ class ResolvedField:
     def origin(self) -> Origin | None:
         found = self.field or self.dropped
         return found.origin if found else None
+
+    @property
+    def source_column(self) -> str:
+        """The name of the source column that supplies it, or nothing for metadata."""
+        return origin.column.name if (origin := self.origin) else ""
+
+    def is_filler_in(self, event: Event) -> bool:
+        """Whether the replica identity leaves it without its real value in such a record."""
+        return event in self.variants and self.variants[event].availability is Availability.FILLER
 
 
 @record
@@ -182,8 +191,16 @@ class Contract:
     lost_updates: tuple[LostUpdate, ...] = ()
 
     @property
+    def stream(self) -> Stream:
+        return self.mapping.stream
+
+    @property
+    def behaviour(self) -> SinkBehaviour:
+        return self.mapping.behaviour
+
+    @property
     def source(self) -> str:
-        return self.mapping.stream.table.qualified_name
+        return self.stream.table.qualified_name
 
     @property
     def sink(self) -> str:
@@ -192,15 +209,11 @@ class Contract:
     @property
     def connectors(self) -> tuple[ConnectorId, ConnectorId | None]:
         """The source connector, and the sink connector if there is one."""
-        return self.mapping.stream.connector, self.mapping.connector
+        return self.stream.connector, self.mapping.connector
 
     def reads_of(self, column: str) -> list[ResolvedField]:
         """The reads of one source column."""
-        return [
-            resolved
-            for resolved in self.resolved_fields
-            if resolved.origin and resolved.origin.column.name == column
-        ]
+        return [each for each in self.resolved_fields if column and each.source_column == column]
 
     @property
     def misshapen(self) -> bool:
@@ -210,7 +223,7 @@ class Contract:
     @property
     def flows(self) -> bool:
         """Whether the source table's rows are sent, and their fields are known."""
-        return blocker(self.mapping.stream) is None and self.mapping.stream.unmodelled is None
+        return blocker(self.stream) is None and self.stream.unmodelled is None
 
     @property
     def followable(self) -> bool:

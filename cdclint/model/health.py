@@ -65,6 +65,14 @@ class SourceProgress:
 
 
 @record
+class RunningSource:
+    """A source database, as one of its connectors finds it."""
+
+    progress: SourceProgress
+    location: Location
+
+
+@record
 class Slot:
     """A row of `pg_replication_slots`. A physical slot has no plugin or database."""
 
@@ -99,9 +107,7 @@ class Role:
 
 
 @record
-class PostgresSource:
-    progress: SourceProgress
-    location: Location
+class PostgresSource(RunningSource):
     database: str
     wal_level: str
     rds: bool
@@ -130,9 +136,7 @@ class Account:
 
 
 @record
-class MysqlSource:
-    progress: SourceProgress
-    location: Location
+class MysqlSource(RunningSource):
     variables: Mapping[str, str]
     mariadb: bool
     rds: bool
@@ -147,9 +151,7 @@ class MysqlSource:
 
 
 @record
-class SqlServerSource:
-    progress: SourceProgress
-    location: Location
+class SqlServerSource(RunningSource):
     agent_stopped: bool
     lacks_capture_job: bool
     retention: float | None

@@ -84,9 +84,7 @@ def _consequence(change: Break) -> tuple[Severity, str, str]:
     if resolved is not None and change.change is Change.RETYPED:
         return _retyping(change, resolved)
     if resolved is None:
-        outcome = (
-            f"Nothing more is sent to {contract.mapping.stream.topic}, and the sink goes stale."
-        )
+        outcome = f"Nothing more is sent to {contract.stream.topic}, and the sink goes stale."
     else:
         outcome = emptiness(contract, resolved)
     sink = resolved.read.table if resolved else contract.sink

@@ -53,8 +53,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             "correct the table, its view or the message. For the whole error",
             "SELECT database, table, exceptions.text[-1] FROM system.kafka_consumers;",
         )
-        impacts = (Impact(table=each.table),)
-        yield RULE.finding(each.location, message, fix, sink_table=each.table, impacts=impacts)
+        yield RULE.finding(each.location, message, fix, sink_table=each.table)
 
 
 def _behind(analysis: Analysis, lags: Sequence[GroupLag]) -> Iterator[Finding]:

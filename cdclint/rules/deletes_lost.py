@@ -64,13 +64,13 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         if target.lost_delete is None
     }
     for contract in analysis.contracts:
-        stream = contract.mapping.stream
+        stream = contract.stream
         if not contract.followable or Event.INSERT not in stream.records:
             continue
         cause = stream.lost.get(Event.DELETE)
         if cause is not None and cause.rejects_writes:
             continue
-        if contract.mapping.behaviour.stops_on_delete:
+        if contract.behaviour.stops_on_delete:
             yield _stop(contract)
             continue
         if (lost := contract.misread_delete) and lost.lineage:
@@ -106,21 +106,20 @@ def _in_current_state(contract: Contract, lost: LostDelete, target: UpsertTable)
     if lost.lineage and (harm := _harm_to_live_rows(lost.lineage, target.key)):
         severity, why = unknown(contract)
         outcome = harm + why
-    if contract.mapping.stream.polled and (mark := _soft_delete(contract, target)):
+    if contract.stream.polled and (mark := _soft_delete(contract, target)):
         severity, fix = Severity.INFO, ""
         outcome = f"That is harmless if rows are only ever marked in {mark}."
     message = (
         f"{target.table} keeps the current rows of {contract.source}, but {problem}.\n{outcome}"
     )
-    return RULE.about_upsert_table(contract, target, message, fix, at_most=severity)
+    return RULE.about_table(contract, target.table, target.key.location, message, fix, severity)
 
 
 def _soft_delete(contract: Contract, target: UpsertTable) -> str | None:
-    if Event.UPDATE not in contract.mapping.stream.records:  # Then no mark arrives either.
+    if Event.UPDATE not in contract.stream.records:  # Then no mark arrives either.
         return None
     stored = (each for each in contract.lineages if each.destination.table == target.table)
-    names = (each.resolved.origin.column.name for each in stored if each.resolved.origin)
-    return next(filter(_SOFT_DELETE.search, names), None)
+    return next(filter(_SOFT_DELETE.search, (each.resolved.source_column for each in stored)), None)
 
 
 def _harm_to_live_rows(lineage: ColumnLineage, key: Deduplication) -> str:
@@ -140,16 +139,8 @@ def _in_a_changelog(contract: Contract, lost: LostDelete, lineage: ColumnLineage
     to = lineage.destination
     problem, fix = _explain(lost, contract, None)
     outcome = f"Readers of {to.table} cannot tell which rows were deleted."
-    return RULE.finding(
-        to.location,
-        f"{to.table} gets the changes of {contract.source}, but {problem}.\n{outcome}"
-        + guess(contract),
-        fix,
-        at_most=Severity.WARNING,
-        table=contract.source,
-        sink_table=to.table,
-        impacts=(Impact(table=to.table),),
-    )
+    message = f"{to.table} gets the changes of {contract.source}, but {problem}.\n{outcome}"
+    return RULE.about_table(contract, to.table, to.location, message + guess(contract), fix)
 
 
 def _explain(lost: LostDelete, contract: Contract, key: Deduplication | None) -> tuple[str, str]:
@@ -184,7 +175,7 @@ def _explain(lost: LostDelete, contract: Contract, key: Deduplication | None) ->
             problem = (
                 f"{version} comes from {field}, which is empty in a delete, so the old row wins"
             )
-            if contract.mapping.stream.table.replica_identity is None:
+            if contract.stream.table.replica_identity is None:
                 return problem, "take the version from the change's time, source.ts_ms"
             return problem, "take the version from the change's log position, such as source.lsn"
     return _not_sent(contract)

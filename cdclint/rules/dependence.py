@@ -14,7 +14,7 @@ def reads_new_name(contract: Contract, resolved: ResolvedField) -> bool:
     if resolved.former is None or not resolved.former.renamed_to:
         return False
     tables = {to.table for to in resolved.read.destinations}
-    if contract.mapping.behaviour.adds_columns and tables <= {contract.sink}:
+    if contract.behaviour.adds_columns and tables <= {contract.sink}:
         return True
     renamed = contract.reads_of(resolved.former.renamed_to)
     if not tables:

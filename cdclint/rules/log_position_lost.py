@@ -29,7 +29,7 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.health import Health, MysqlSource, PostgresSource, SqlServerSource
+from cdclint.model.health import Health, MysqlSource, PostgresSource, RunningSource, SqlServerSource
 from cdclint.rules.connect_commands import new_snapshot
 from cdclint.rules.rule import Rule
 
@@ -37,6 +37,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 _GAP = "The changes since its last offset cannot be read again, and a snapshot sends no deletes."
 _DRIVER_LEAVES_THE_SLOT = (3, 4)
+_TRUSTS_THE_SLOT = ("trust_slot", "trust_greater_lsn")
 
 _Loss = tuple[str, Severity]
 
@@ -52,24 +53,11 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         if each.purged:
             yield _finding(analysis, each, _purge(each))
     for server in health.sqlserver:
-        progress = server.progress
-        if progress.offset and progress.offset.lsn < server.oldest_lsn:
-            cause = f"The offset of {progress.connector.name} is older than every capture instance."
-            if (
-                progress.running
-            ):  # On a quiet database the offset stands still, and nothing is lost.
-                cause += "\nIt may have read every change, but its next start fails."
-            yield _finding(
-                analysis, server, (cause, Severity.WARNING if progress.running else Severity.ERROR)
-            )
+        if loss := _cleanup(server):
+            yield _finding(analysis, server, loss)
 
 
-def _finding(
-    analysis: Analysis,
-    source: PostgresSource | MysqlSource | SqlServerSource,
-    loss: _Loss,
-    sql: str = "",
-) -> Finding:
+def _finding(analysis: Analysis, source: RunningSource, loss: _Loss, sql: str = "") -> Finding:
     (cause, severity), progress = loss, source.progress
     message, fix = f"{cause}\n{_GAP}", new_snapshot(analysis.health, progress, sql)
     return RULE.about_connector(
@@ -93,10 +81,7 @@ def _slot_loss(source: PostgresSource) -> _Loss | None:
 def _slot_ahead(health: Health, source: PostgresSource) -> _Loss | None:
     """While a slot is read, it may move over WAL that holds no captured change."""
     slot, offset, connector = source.slot, source.progress.offset, source.progress.connector
-    trusted = connector.text("offset.mismatch.strategy").lower() in (
-        "trust_slot",
-        "trust_greater_lsn",
-    )
+    trusted = connector.text("offset.mismatch.strategy").lower() in _TRUSTS_THE_SLOT
     if slot is None or slot.active or trusted or not (offset and offset.lsn):
         return None
     message = (
@@ -124,6 +109,19 @@ def _purge(source: MysqlSource) -> _Loss:
     if source.progress.running:
         message += "\nIf its task is still connected, a captured change moves the offset in time."
     return message, Severity.ERROR
+
+
+def _cleanup(source: SqlServerSource) -> _Loss | None:
+    progress = source.progress
+    if not progress.offset or progress.offset.lsn >= source.oldest_lsn:
+        return None
+    cause = f"The offset of {progress.connector.name} is older than every capture instance."
+    if progress.running:  # On a quiet database the offset stands still, and nothing is lost.
+        return (
+            f"{cause}\nIt may have read every change, but its next start fails.",
+            Severity.WARNING,
+        )
+    return cause, Severity.ERROR
 
 
 def _lsn(position: int) -> str:

@@ -30,7 +30,14 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.health import Health, HistoryTopic, MysqlSource, PostgresSource, SqlServerSource
+from cdclint.model.health import (
+    Health,
+    HistoryTopic,
+    MysqlSource,
+    PostgresSource,
+    RunningSource,
+    SqlServerSource,
+)
 from cdclint.rules.connect_commands import curl, steps
 from cdclint.rules.rule import Rule
 
@@ -44,18 +51,17 @@ _NO_SNAPSHOT = "No new snapshot is needed yet."
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     health = analysis.health
-    found = [
-        *(
-            (each.progress.connector, each.location, _slot(health, each))
-            for each in health.postgres
-        ),
-        *((each.progress.connector, each.location, _binlog(health, each)) for each in health.mysql),
-        *((e.progress.connector, e.location, _cleanup(health, e)) for e in health.sqlserver),
-        *((each.connector, each.location, _history(each)) for each in health.history_topics),
+    found: list[tuple[RunningSource, tuple[str, str] | None]] = [
+        *((each, _slot(health, each)) for each in health.postgres),
+        *((each, _binlog(health, each)) for each in health.mysql),
+        *((each, _cleanup(health, each)) for each in health.sqlserver),
     ]
-    for connector, location, fault in found:
+    for source, fault in found:
         if fault:
-            yield RULE.about_connector(analysis, connector, location, *fault)
+            yield RULE.about_connector(analysis, source.progress.connector, source.location, *fault)
+    for topic in health.history_topics:
+        if fault := _history(topic):
+            yield RULE.about_connector(analysis, topic.connector, topic.location, *fault)
 
 
 def _slot(health: Health, source: PostgresSource) -> tuple[str, str] | None:

@@ -31,7 +31,7 @@ mends its target on the next refresh.
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
@@ -47,5 +47,4 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                 at_most=Severity.ERROR if fault.proven else Severity.WARNING,
                 column=fault.column,
                 sink_table=fault.target,
-                impacts=(Impact(table=fault.target),),
             )

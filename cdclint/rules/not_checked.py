@@ -29,7 +29,7 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
-from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
 
 RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
@@ -47,7 +47,6 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             at_most=Severity.WARNING if hides_fault else Severity.INFO,
             table=unknown.table,
             sink_table=unknown.sink_table,
-            impacts=(Impact(table=unknown.sink_table),) if unknown.sink_table else (),
         )
 
 

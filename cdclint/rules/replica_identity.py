@@ -69,7 +69,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             for contract in coverage.contracts:
                 # A Kafka table whose view misses it reads nothing yet.
                 is_read = contract.lineages or not has_views
-                if contract.mapping.stream.unmodelled is None and is_read:
+                if contract.stream.unmodelled is None and is_read:
                     yield from _unsupplied(contract)
 
 
@@ -115,7 +115,7 @@ def _quoted(name: str) -> str:
 
 
 def _unsupplied(contract: Contract) -> Iterator[Finding]:
-    table = contract.mapping.stream.table
+    table = contract.stream.table
     if fields := _old_values_read_on_update(contract):
         problem = (
             f"{contract.sink} reads {listing('.'.join(each.path) for each in fields)}, but the"
@@ -124,14 +124,14 @@ def _unsupplied(contract: Contract) -> Iterator[Finding]:
         )
     elif lacking := _key_columns_not_in_a_delete(contract):
         fields = [lineage.resolved for lineage in lacking]
-        columns = listing(resolved.origin.column.name for resolved in fields if resolved.origin)
+        columns = listing(resolved.source_column for resolved in fields if resolved.origin)
         problem = (
             f"{lacking[0].destination.table} finds a row by {columns}, which the replica identity"
             f" of {contract.source} leaves out of a delete.\n"
             "The delete arrives with a filler there and never meets its row, which stays."
         )
     elif contract.mapping.applies_deletes and (
-        columns := listing(_fillers_in_record_key(contract.mapping.stream))
+        columns := listing(_fillers_in_record_key(contract.stream))
     ):
         problem = (
             f"{contract.sink} applies a delete by the record's key, but the replica identity of"
@@ -140,32 +140,32 @@ def _unsupplied(contract: Contract) -> Iterator[Finding]:
     else:
         return
     where = table.replica_identity.location if table.replica_identity else table.location
-    fix = _full(contract.mapping.stream)
+    fix = _full(contract.stream)
     yield RULE.about(contract, where, problem + guess(contract), fix, resolved_fields=fields)
 
 
 def _old_values_read_on_update(contract: Contract) -> list[ResolvedField]:
-    if Event.UPDATE not in contract.mapping.stream.records:
+    if Event.UPDATE not in contract.stream.records:
         return []
     if not contract.lineages:
         return [resolved for resolved in contract.resolved_fields if _lacks_old_value(resolved)]
     taken = [lineage for lineage in contract.lineages if Event.UPDATE in lineage.events]
-    if contract.mapping.behaviour.rejects_extra_fields:  # The table has no choice but to keep it.
+    if contract.behaviour.rejects_extra_fields:  # The table has no choice but to keep it.
         taken = [lineage for lineage in taken if lineage.destination.table != contract.sink]
     # Where a test that cannot be followed picks `before` or `after`, trust it to pick well.
     branching = {_column(a) for a in contract.lineages if a.destination.tested}
     either = {_column(a) for a in taken if a.carries_value and _is_new_value(a.resolved)}
-    key = contract.mapping.stream.table.primary_key
+    key = contract.stream.table.primary_key
     return [
         lineage.resolved
         for lineage in taken
         if _lacks_old_value(lineage.resolved)
         and not lineage.destination.fallback
         # A test of the old key only asks whether there is an old row.
-        and (lineage.carries_value or _source_column(lineage.resolved) not in key)
+        and (lineage.carries_value or lineage.resolved.source_column not in key)
         and not (
             _column(lineage) in either
-            and (_column(lineage) in branching or _source_column(lineage.resolved) in key)
+            and (_column(lineage) in branching or lineage.resolved.source_column in key)
         )
     ]
 
@@ -174,25 +174,14 @@ def _column(lineage: ColumnLineage) -> tuple[str, str | None]:
     return lineage.destination.table, lineage.destination.column
 
 
-def _source_column(resolved: ResolvedField) -> str:
-    return resolved.origin.column.name if resolved.origin else ""
-
-
 def _is_new_value(resolved: ResolvedField) -> bool:
     return resolved.origin is not None and resolved.origin.image is Image.AFTER
 
 
 def _lacks_old_value(resolved: ResolvedField) -> bool:
-    if (
-        resolved.outcome is not Outcome.FOUND
-        or not resolved.origin
-        or resolved.origin.image != Image.BEFORE
-    ):
-        return False
-    return (
-        Event.UPDATE not in resolved.variants
-        or resolved.variants[Event.UPDATE].availability is Availability.FILLER
-    )
+    is_old = resolved.origin is not None and resolved.origin.image is Image.BEFORE
+    is_empty = Event.UPDATE not in resolved.variants or resolved.is_filler_in(Event.UPDATE)
+    return resolved.outcome is Outcome.FOUND and is_old and is_empty
 
 
 def _key_columns_not_in_a_delete(contract: Contract) -> list[ColumnLineage]:
@@ -200,9 +189,7 @@ def _key_columns_not_in_a_delete(contract: Contract) -> list[ColumnLineage]:
         lineage
         for target in contract.upsert_tables
         for lineage in target.key_lineages()
-        if Event.DELETE in lineage.events
-        and (field := lineage.resolved.variants.get(Event.DELETE)) is not None
-        and field.availability is Availability.FILLER
+        if Event.DELETE in lineage.events and lineage.resolved.is_filler_in(Event.DELETE)
     ]
 
 

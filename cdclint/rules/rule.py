@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
 from cdclint.model.config import Connector, ListEdit
-from cdclint.model.contract import Contract, ResolvedField, UpsertTable
+from cdclint.model.contract import Contract, ResolvedField
 from cdclint.model.drift import DriftSide
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.location import Location
@@ -38,11 +38,14 @@ class Rule:
         table: str = "",
         column: str = "",
         sink_table: str = "",
-        impacts: tuple[Impact, ...] = (),
+        impacts: tuple[Impact, ...] | None = None,
         connector: Location | None = None,
         edit: ListEdit | None = None,
         subject: str = "",
     ) -> Finding:
+        """With no `impacts` given, it affects all of its `sink_table`."""
+        if impacts is None:
+            impacts = (Impact(table=sink_table),) if sink_table else ()
         if edit and not (edit.origin or edit.option.running):
             fix += " (`cdclint --fix` edits the list, where that is safe)"
         return Finding(
@@ -73,11 +76,6 @@ class Rule:
         edit: ListEdit | None = None,
     ) -> Finding:
         """A finding about some reads of a sink table or, with none given, about all of it."""
-        impacts = (
-            tuple(_impacts(contract, resolved_fields))
-            if resolved_fields
-            else (Impact(table=contract.sink),)
-        )
         return self.finding(
             location,
             message,
@@ -86,7 +84,7 @@ class Rule:
             table=contract.source,
             column=column,
             sink_table=contract.sink,
-            impacts=impacts,
+            impacts=tuple(_impacts(contract, resolved_fields)) if resolved_fields else None,
             edit=edit,
         )
 
@@ -114,24 +112,18 @@ class Rule:
             subject=connector.name,
         )
 
-    def about_upsert_table(
+    def about_table(
         self,
         contract: Contract,
-        target: UpsertTable,
+        table: str,
+        location: Location,
         message: str,
         fix: str,
-        *,
-        at_most: Severity = Severity.ERROR,
+        at_most: Severity = Severity.WARNING,
     ) -> Finding:
-        """A finding about a table that keeps current state, placed at its key."""
+        """A finding about a table that a sink table's rows go on to."""
         return self.finding(
-            target.key.location,
-            message,
-            fix,
-            at_most=at_most,
-            table=contract.source,
-            sink_table=target.table,
-            impacts=(Impact(table=target.table),),
+            location, message, fix, at_most=at_most, table=contract.source, sink_table=table
         )
 
     def relay(self, analysis: Analysis, kind: FaultKind) -> Iterator[Finding]:
@@ -148,6 +140,7 @@ class Rule:
                     table=fault.table,
                     column=fault.column,
                     sink_table=fault.sink_table,
+                    impacts=(),
                     connector=fault.connector if whole else None,
                     edit=fault.edit,
                 )
@@ -163,7 +156,6 @@ class Rule:
                     table=drift.table,
                     column=drift.column,
                     sink_table=drift.sink_table,
-                    impacts=(Impact(table=drift.sink_table),) if drift.sink_table else (),
                     connector=drift.connector,
                     subject=drift.subject,
                 )

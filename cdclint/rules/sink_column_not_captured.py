@@ -45,32 +45,20 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 def check(analysis: Analysis) -> Iterator[Finding]:
     broken = analysis.broken_reads
     for contract in analysis.contracts:
-        if blocker(contract.mapping.stream) is not None:
+        if blocker(contract.stream) is not None:
             continue
         reads: dict[str, list[tuple[ResolvedField, Dropped]]] = defaultdict(list)
+        snapshotted = set()
         for resolved in contract.resolved_fields:
-            if (
-                resolved.dropped is None
-                or resolved.origin is None
-                or Event.SNAPSHOT in resolved.variants
-            ):
+            if resolved.dropped is None or resolved.origin is None:
                 continue
-            if (contract.source, contract.sink, resolved.read.path) not in broken:
-                reads[resolved.origin.column.name].append((resolved, resolved.dropped))
-        snapshotted = {
-            resolved.origin.column.name for resolved in _in_snapshot(contract) if resolved.origin
-        }
+            if Event.SNAPSHOT in resolved.variants:
+                snapshotted.add(resolved.source_column)
+            elif (contract.source, contract.sink, resolved.read.path) not in broken:
+                reads[resolved.source_column].append((resolved, resolved.dropped))
         for column, found in reads.items():
             if column not in snapshotted:
                 yield _finding(contract, column, [resolved for resolved, _ in found], found[0][1])
-
-
-def _in_snapshot(contract: Contract) -> Iterator[ResolvedField]:
-    return (
-        resolved
-        for resolved in contract.resolved_fields
-        if resolved.dropped and Event.SNAPSHOT in resolved.variants
-    )
 
 
 def _finding(

@@ -66,7 +66,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                 resolved.type_fault
                 and (contract.source, contract.sink, resolved.read.path) not in broken
             ):
-                name = resolved.origin.column.name if resolved.origin else ".".join(resolved.path)
+                name = resolved.source_column or ".".join(resolved.path)
                 faults[name].append((resolved, resolved.type_fault))
         for name, found in faults.items():
             resolved, fault = min(found, key=lambda pair: list(Certainty).index(pair[1].certainty))
@@ -108,9 +108,7 @@ def _finding(
 ) -> Finding:
     source = f"{contract.source}.{name}" if resolved.origin else f"{name} of {contract.source}"
     message = f"{reader(resolved)} gets {source} as {fault.wire}: {fault.outcome}."
-    if fault.loud and (
-        contract.mapping.behaviour.skips_errors or contract.mapping.behaviour.ignored_tolerance
-    ):
+    if fault.loud and (contract.behaviour.skips_errors or contract.behaviour.ignored_tolerance):
         message += f"\nThen {failure(contract)}."
     severity = _SEVERITIES[fault.certainty]
     ceiling, why = unknown(contract)

@@ -102,9 +102,8 @@ def _fills_itself(contract: Contract, resolved: ResolvedField) -> bool:
     if resolved.read.defaulted and not resolved.path:
         return True
     # A connector that no file describes is likely to add columns of its own.
-    return contract.mapping.evidence is MappingEvidence.GUESSED and resolved.read.column.startswith(
-        "_"
-    )
+    is_guessed = contract.mapping.evidence is MappingEvidence.GUESSED
+    return is_guessed and resolved.read.column.startswith("_")
 
 
 def _finding(
@@ -113,7 +112,7 @@ def _finding(
     wanted = ".".join(resolved.read.path)
     message = (
         f"{reader(resolved)} expects a field {wanted}, which messages from {contract.source} on"
-        f" {contract.mapping.stream.topic} do not have"
+        f" {contract.stream.topic} do not have"
     )
     if former := resolved.former:
         change = f"renames {former.name} to" if former.renamed_to else "drops"
@@ -142,10 +141,7 @@ def _outcome(contract: Contract, resolved: ResolvedField) -> str:
 
 
 def _case_note(contract: Contract, resolved: ResolvedField) -> str:
-    if (
-        contract.mapping.behaviour.name_match is NameMatch.DEPENDS_ON_VERSION
-        and len(resolved.path) == 1
-    ):
+    if contract.behaviour.name_match is NameMatch.DEPENDS_ON_VERSION and len(resolved.path) == 1:
         return (
             f"The field is {resolved.near_match}, and ClickHouse before 26.5 minds letter case;"
             " pass --clickhouse-version if yours is newer."

@@ -59,7 +59,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         else:
             example = next((resolved for resolved in fields if resolved.origin), fields[0])
             message = _message(contract, fields, example)
-            fix = _fix(contract, example, contract.mapping.stream.connector not in fixed)
+            fix = _fix(contract, example, contract.stream.connector not in fixed)
         where = contract.mapping.table.location
         if fields and all(resolved.read.extracted for resolved in fields):
             where = fields[0].read.location
@@ -92,7 +92,7 @@ def _fix(contract: Contract, example: ResolvedField, at_source: bool) -> str:
     wanted = {part.lower() for name in example.read.path for part in name.split(".")}
     enveloped, wants_envelope = _in_an_image(example.path), _in_an_image(example.read.path)
     remedies = []
-    stream, switch = contract.mapping.stream, "set value.converter.schemas.enable"
+    stream, switch = contract.stream, "set value.converter.schemas.enable"
     named = stream.value_encoding.location
     if named is None or named.file != stream.connector.file:  # It counts only beside the class.
         switch = f"set value.converter=org.apache.kafka.connect.json.JsonConverter, and {switch}"
@@ -109,8 +109,8 @@ def _fix(contract: Contract, example: ResolvedField, at_source: bool) -> str:
         [f"on the source connector, {' and '.join(remedies)}"] if remedies and at_source else []
     )
     dotted = len(example.path) > 1 and example.read.path[-1:] == (".".join(example.path),)
-    if contract.mapping.behaviour.shape_fix and len(example.path) > len(example.read.path):
-        options.append(contract.mapping.behaviour.shape_fix)
+    if contract.behaviour.shape_fix and len(example.path) > len(example.read.path):
+        options.append(contract.behaviour.shape_fix)
     elif "record_content" in wanted - sent:
         options.append(
             "set snowflake.enable.schematization=false on the sink connector, or give the table a"

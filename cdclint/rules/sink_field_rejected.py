@@ -43,7 +43,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
     yield from RULE.relay(analysis, FaultKind.FIELD_REJECTED)
     renamed = {(change.contract.sink, (change.now,)) for change in analysis.breaks}
     for contract in analysis.contracts:
-        cause = contract.mapping.behaviour.rejects_extra_fields
+        cause = contract.behaviour.rejects_extra_fields
         unread = [path for path in _unread(contract) if (contract.sink, path) not in renamed]
         if cause is None or not unread or not contract.flows:
             continue
@@ -69,5 +69,5 @@ def _unread(contract: Contract) -> tuple[Path, ...]:
     ):
         return ()
     rows = {resolved.path[:-1] for resolved in moved}
-    columns = {column.name for column in contract.mapping.stream.table.columns}
+    columns = {column.name for column in contract.stream.table.columns}
     return tuple(path[-1:] for path in contract.unread if path[:-1] in rows and path[-1] in columns)

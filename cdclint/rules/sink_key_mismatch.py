@@ -36,7 +36,7 @@ from collections.abc import Iterable, Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.contract import Contract, LostUpdate, UpsertTable, key_of_source_columns
-from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.finding import Finding, Severity
 from cdclint.model.message import Event, Field
 from cdclint.model.warehouse import Merging
 from cdclint.rules.rule import Rule
@@ -54,7 +54,7 @@ _OF_THE_CHANGE = re.compile(
 def check(analysis: Analysis) -> Iterator[Finding]:
     writers: dict[str, dict[str, tuple[Contract, UpsertTable]]] = defaultdict(dict)
     for contract in analysis.contracts:
-        table = contract.mapping.stream.table
+        table = contract.stream.table
         if contract.flows and table.incomplete is None:
             yield from (_lost_update(contract, lost) for lost in contract.lost_updates)
             for target in contract.upsert_tables:
@@ -74,12 +74,12 @@ def check(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _source_columns(target: UpsertTable) -> list[str]:
-    origins = (lineage.resolved.origin for lineage in target.key_lineages())
-    return list(dict.fromkeys(origin.column.name for origin in origins if origin))
+    names = (lineage.resolved.source_column for lineage in target.key_lineages())
+    return list(dict.fromkeys(filter(None, names)))
 
 
 def _against_source_key(contract: Contract, target: UpsertTable) -> Iterator[Finding]:
-    keys = contract.mapping.stream.table.candidate_keys
+    keys = contract.stream.table.candidate_keys
     if not keys or not key_of_source_columns(target.key, target.lineages):
         return
     used = _source_columns(target)
@@ -101,7 +101,7 @@ def _against_source_key(contract: Contract, target: UpsertTable) -> Iterator[Fin
 
 def _partitioned_by_change(contract: Contract, target: UpsertTable) -> Iterator[Finding]:
     """A partition column that holds the time or kind of the change differs in each version."""
-    if Event.UPDATE not in contract.mapping.stream.records:
+    if Event.UPDATE not in contract.stream.records:
         return
     metadata = {
         each.destination.column
@@ -123,7 +123,7 @@ def _changing(columns: Iterable[str]) -> list[str]:
 
 def _against_record_key(contract: Contract, target: UpsertTable) -> Iterator[Finding]:
     """Kafka keeps order only among the records of one key."""
-    stream = contract.mapping.stream
+    stream = contract.stream
     update, keys = stream.records.get(Event.UPDATE), stream.table.candidate_keys
     if update is None or update.key is None or not keys or target.by_query:
         return
@@ -171,16 +171,12 @@ def _lost_update(contract: Contract, lost: LostUpdate) -> Finding:
         fix = "sum over a ReplacingMergeTree instead, unless rows are never updated"
     else:
         outcome = f"The engine keeps the first {names} that it got, so updates are lost."
-    return RULE.finding(
-        key.location,
+    message = (
         f"{lost.table} merges the rows of each ({', '.join(key.columns)}) by"
         f" {key.merging.replace('-', ' ')}, but an update of {contract.source} arrives as one more"
-        f" row.\n{outcome}",
-        fix,
-        table=contract.source,
-        sink_table=lost.table,
-        impacts=(Impact(table=lost.table),),
+        f" row.\n{outcome}"
     )
+    return RULE.about_table(contract, lost.table, key.location, message, fix)
 
 
 def _finding(
@@ -195,4 +191,4 @@ def _finding(
         f"{target.table} keeps one row for each ({', '.join(target.key.columns)}), by its"
         f" {target.key.clause}, but {contrast}.\n{outcome}"
     )
-    return RULE.about_upsert_table(contract, target, message, fix, at_most=severity)
+    return RULE.about_table(contract, target.table, target.key.location, message, fix, severity)

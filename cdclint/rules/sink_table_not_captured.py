@@ -38,16 +38,16 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     # Another connector, or another table routed to the same topic, may be the one that feeds it.
-    fed = {c.sink for c in analysis.contracts if blocker(c.mapping.stream) is None}
+    fed = {c.sink for c in analysis.contracts if blocker(c.stream) is None}
     supplied = {
         (contract.sink, name)
         for contract in analysis.contracts
-        if blocker(contract.mapping.stream) is None
-        for name in (contract.source, contract.mapping.stream.topic)
+        if blocker(contract.stream) is None
+        for name in (contract.source, contract.stream.topic)
     }
     renamed = {(change.contract.sink, change.now) for change in analysis.breaks}
     for contract in analysis.contracts:
-        stream, sink = contract.mapping.stream, contract.sink
+        stream, sink = contract.stream, contract.sink
         cause = blocker(stream)
         if cause is None or (sink, contract.source) in renamed:
             continue

@@ -43,7 +43,7 @@ from operator import attrgetter
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.contract import ColumnLineage, Contract, Coverage, Loss
-from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.finding import Finding, Severity
 from cdclint.model.message import Event, Step
 from cdclint.rules.rule import Rule
 from cdclint.rules.wording import guess, listing, reader
@@ -136,7 +136,7 @@ def _filtered(analysis: Analysis) -> Iterator[Finding]:
             if to.column is not None or not to.when or not _differs_by_event(lineage):
                 continue
             events = taken[to.table]
-            missed = [each for each in _ROWS if each in contract.mapping.stream.records]
+            missed = [each for each in _ROWS if each in contract.stream.records]
             missed = [each for each in missed if each not in events]
             # Beside the table of current rows, another may well keep only some changes.
             if missed and (
@@ -154,16 +154,12 @@ def _filtered_out(contract: Contract, lineage: ColumnLineage, missed: list[Event
     to, resolved = lineage.destination, lineage.resolved
     sent = (repr(resolved.variants[each].constant) for each in missed if each in resolved.variants)
     field = ".".join(resolved.path)
-    return RULE.finding(
-        to.location,
-        f"The test of {field} lets no {listing(missed).replace(' and ', ' or ')} of"
-        f" {contract.source} into {to.table}.\nThose rows are left out, with no error.",
-        f"let {field} through where it is {listing(sent).replace(' and ', ' or ')}",
-        at_most=Severity.WARNING,
-        table=contract.source,
-        sink_table=to.table,
-        impacts=(Impact(table=to.table),),
+    message = (
+        f"The test of {field} lets no {listing(missed, 'or')} of"
+        f" {contract.source} into {to.table}.\nThose rows are left out, with no error."
     )
+    fix = f"let {field} through where it is {listing(sent, 'or')}"
+    return RULE.about_table(contract, to.table, to.location, message, fix)
 
 
 def _updates(coverage: Coverage) -> Iterator[Finding]:
@@ -220,12 +216,5 @@ def _column(coverage: Coverage, loss: Loss) -> Iterator[Finding]:
                 f"{problem}\n{reader(fields[0])} is right on the first day, and empty from each"
                 f" row's next write on.{guess(contract)}"
             )
-            where = fields[0].read.location
-            yield RULE.about(
-                contract,
-                where,
-                message,
-                loss.cause.fix,
-                column=name,
-                resolved_fields=fields,
-            )
+            where, fix = fields[0].read.location, loss.cause.fix
+            yield RULE.about(contract, where, message, fix, column=name, resolved_fields=fields)

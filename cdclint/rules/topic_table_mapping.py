@@ -29,7 +29,7 @@ read them, or take a new snapshot. RabbitMQ keeps no change that reached no queu
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
@@ -37,7 +37,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     gone = [change.contract for change in analysis.breaks if not change.column]
-    explained = {name for old in gone for name in (old.sink, old.mapping.stream.topic)}
+    explained = {name for old in gone for name in (old.sink, old.stream.topic)}
     for misroute in analysis.misroutes:
         table = misroute.sink_table
         if not explained & {table, misroute.topic}:
@@ -47,7 +47,6 @@ def check(analysis: Analysis) -> Iterator[Finding]:
                 misroute.fix,
                 at_most=Severity.ERROR if misroute.proven else Severity.WARNING,
                 sink_table=table,
-                impacts=(Impact(table=table),) if table else (),
                 connector=None if table else misroute.connector,
                 subject=misroute.topic,
             )

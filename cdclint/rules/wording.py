@@ -11,12 +11,12 @@ from cdclint.model.warehouse import TableKind
 _MOST_NAMES = 6
 
 
-def listing(names: Iterable[str]) -> str:
+def listing(names: Iterable[str], conjunction: str = "and") -> str:
     """`a`, `a and b`, or `a, b, c and 4 more`."""
     distinct = list(dict.fromkeys(names))
     if len(distinct) > _MOST_NAMES:
         distinct[_MOST_NAMES - 1 :] = [f"{len(distinct) - _MOST_NAMES + 1} more"]
-    return " and ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
+    return f" {conjunction} ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
 
 
 def reader(resolved: ResolvedField) -> str:
@@ -25,7 +25,7 @@ def reader(resolved: ResolvedField) -> str:
 
 def emptiness(contract: Contract, resolved: ResolvedField) -> str:
     """What a read that finds no field gives, as a sentence."""
-    sink, read = contract.mapping.behaviour, resolved.read
+    sink, read = contract.behaviour, resolved.read
     if contract.mapping.table.kind is TableKind.CONSUMER:
         return "The consumer never gets it."
     if (resolved.misplaced or resolved.flattened) and contract.unread:
@@ -41,7 +41,7 @@ def emptiness(contract: Contract, resolved: ResolvedField) -> str:
 
 def needs_value(contract: Contract, resolved: ResolvedField) -> bool:
     """Whether the sink fails on a record that lacks the field."""
-    sink, read = contract.mapping.behaviour, resolved.read
+    sink, read = contract.behaviour, resolved.read
     if read.extracted or read.defaulted:
         return False
     required = read.type is not None and not read.type.nullable
@@ -50,7 +50,7 @@ def needs_value(contract: Contract, resolved: ResolvedField) -> bool:
 
 def failure(contract: Contract) -> str:
     """What happens when the sink refuses a record, as a clause."""
-    sink = contract.mapping.behaviour
+    sink = contract.behaviour
     skip, idle = sink.skips_errors, sink.ignored_tolerance
     if skip is None:
         despite = f", which {idle.name} ({idle.location}) does not prevent here" if idle else ""

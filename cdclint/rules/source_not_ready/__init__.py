@@ -33,7 +33,7 @@ from collections.abc import Iterator
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.health import MysqlSource, PostgresSource, SqlServerSource
+from cdclint.model.health import RunningSource
 from cdclint.rules.rule import Rule
 from cdclint.rules.source_not_ready import mysql, postgres, sqlserver
 from cdclint.rules.source_not_ready.requirements import Unmet
@@ -44,7 +44,7 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 def check(analysis: Analysis) -> Iterator[Finding]:
     yield from RULE.relay(analysis, FaultKind.SOURCE_NOT_READY)
     health = analysis.health
-    found: list[tuple[PostgresSource | MysqlSource | SqlServerSource, Unmet]] = [
+    found: list[tuple[RunningSource, Unmet]] = [
         *((each, unmet) for each in health.postgres for unmet in postgres.unmet(analysis, each)),
         *((each, unmet) for each in health.mysql for unmet in mysql.unmet(analysis, each)),
         *((each, unmet) for each in health.sqlserver for unmet in sqlserver.unmet(each)),

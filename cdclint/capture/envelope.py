@@ -33,6 +33,10 @@ _TRANSACTION = Schema(
 )
 
 
+def source_field_names(connector: SourceConnector) -> tuple[str, ...]:
+    return tuple(name for name, _, _ in (*_SOURCE, *connector.source_fields))
+
+
 class Envelopes:
     def __init__(self, connector: SourceConnector, prefix: str | None) -> None:
         options, release = connector.options, connector.options.release

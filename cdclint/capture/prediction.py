@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cdclint.capture.classes import SOURCE_CONNECTORS, refuse_misspelt_class
-from cdclint.capture.envelope import Envelopes
+from cdclint.capture.envelope import Envelopes, source_field_names
 from cdclint.capture.events import Events
 from cdclint.capture.ignored import report_ignored
 from cdclint.capture.leaks import Leaks
@@ -79,6 +79,7 @@ def capture(
         tuple(dict.fromkeys([*options.unknowns, *transformed.unknowns])),
         frozenset(streams.row_filtered),
         frozenset(map(streams.topics.name, _awaited(source))),
+        source_field_names(source),
     )
 
 

@@ -84,3 +84,5 @@ class Capture:
     """Tables whose rows get only a snapshot unless they pass a publication's `WHERE`."""
     awaited: frozenset[str] = frozenset()
     """The topics of tables that a list names and no migration ever had: made elsewhere, perhaps."""
+    source_fields: tuple[str, ...] = ()
+    """The names that any release gives the fields of its envelopes' `source`."""

@@ -36,9 +36,9 @@ from cdclint.model.capture import FaultKind
 from cdclint.model.contract import Contract, ResolvedField
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.mapping import Certainty
-from cdclint.rules.dependence import reads_new_name
+from cdclint.rules.dependence import needs_value, reads_new_name
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import emptiness, guess, needs_value, reader, unknown
+from cdclint.rules.wording import emptiness, guess, reader, severity_cap
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
@@ -96,7 +96,7 @@ def _consequence(change: Break) -> tuple[Severity, str, str]:
 
 
 def _retyping(change: Break, resolved: ResolvedField) -> tuple[Severity, str, str]:
-    severity, why = unknown(change.contract)
+    severity, why = severity_cap(change.contract)
     fault = resolved.type_fault
     if fault is None:
         outcome = f"New rows will hold another kind of value than old ones, with no error.{why}"

@@ -43,7 +43,7 @@ from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.message import Event
 from cdclint.model.warehouse import FALSE, TRUE, Deduplication
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import guess, unknown
+from cdclint.rules.wording import guess, severity_cap
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
@@ -104,7 +104,7 @@ def _in_current_state(contract: Contract, lost: LostDelete, target: UpsertTable)
     problem, fix = _explain(lost, contract, target.key)
     severity, outcome = Severity.WARNING, f"Rows deleted at the source stay in {target.table}."
     if lost.lineage and (harm := _harm_to_live_rows(lost.lineage, target.key)):
-        severity, why = unknown(contract)
+        severity, why = severity_cap(contract)
         outcome = harm + why
     if contract.stream.polled and (mark := _soft_delete(contract, target)):
         severity, fix = Severity.INFO, ""

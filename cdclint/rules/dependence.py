@@ -1,4 +1,4 @@
-"""What in a warehouse still depends on a source column that was renamed or dropped."""
+"""What in a warehouse depends on a field, such as one whose column was renamed or dropped."""
 
 import re
 
@@ -20,6 +20,15 @@ def reads_new_name(contract: Contract, resolved: ResolvedField) -> bool:
     if not tables:
         return bool(renamed)
     return any(to.table in tables for each in renamed for to in each.read.destinations)
+
+
+def needs_value(contract: Contract, resolved: ResolvedField) -> bool:
+    """Whether the sink fails on a record that lacks the field."""
+    sink, read = contract.behaviour, resolved.read
+    if read.extracted or read.defaulted:
+        return False
+    required = read.type is not None and not read.type.nullable
+    return sink.requires_all_fields or (sink.requires_fields and required)
 
 
 def dependant(contract: Contract, resolved: ResolvedField) -> str | None:

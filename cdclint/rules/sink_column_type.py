@@ -40,7 +40,7 @@ from cdclint.model.contract import Contract, ResolvedField
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.mapping import Certainty, TypeFault
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import failure, reader, unknown
+from cdclint.rules.wording import failure, reader, severity_cap
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
@@ -80,7 +80,7 @@ def _by_a_transform(analysis: Analysis, fault: ConfigFault) -> list[Finding]:
     for contract in analysis.contracts:
         concerned = contract.source == fault.table and fault.connector in contract.connectors
         if concerned and (resolved_fields := contract.reads_of(column)):
-            severity, why = unknown(contract)
+            severity, why = severity_cap(contract)
             message = f"{fault.message} {reader(resolved_fields[0])} reads it.{why}"
             findings.append(
                 RULE.about(
@@ -111,7 +111,7 @@ def _finding(
     if fault.loud and (contract.behaviour.skips_errors or contract.behaviour.ignored_tolerance):
         message += f"\nThen {failure(contract)}."
     severity = _SEVERITIES[fault.certainty]
-    ceiling, why = unknown(contract)
+    ceiling, why = severity_cap(contract)
     if severity is not Severity.INFO and ceiling is not Severity.ERROR:
         severity, message = ceiling, message + why
     return RULE.about(

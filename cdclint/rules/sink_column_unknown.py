@@ -30,28 +30,18 @@ Spell the column as the message spells the field, add the field (the unwrap's `a
 After a rename, send the table again with an incremental snapshot.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.contract import Contract, Outcome, ResolvedField
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.mapping import MappingEvidence, NameMatch
-from cdclint.rules.dependence import dependant, reads_new_name
+from cdclint.rules.dependence import dependant, needs_value, reads_new_name
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import emptiness, guess, needs_value, reader
+from cdclint.rules.wording import emptiness, guess, reader
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
-_IN_EVERY_SOURCE = (
-    *("version", "connector", "name", "snapshot", "db", "sequence", "table"),
-    *("ts_ms", "ts_us", "ts_ns"),
-)
-_IN_SOURCE_OF = {
-    "postgres": ("schema", "txId", "lsn", "xmin"),
-    "mysql": ("server_id", "gtid", "file", "pos", "row", "thread", "query"),
-    "sqlserver": ("schema", "change_lsn", "commit_lsn", "event_serial_no"),
-    "oracle": ("schema", "txId", "scn", "commit_scn", "rs_id", "ssn", "user_name", "row_id"),
-}
 _OF_A_TRANSACTION = (
     "transaction.id",
     "transaction.total_order",
@@ -61,6 +51,7 @@ _OF_A_TRANSACTION = (
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     broken = analysis.broken_reads
+    source_fields = {each.connector.id: each.source_fields for each in analysis.captures}
     # A table that merges several topics may have columns that only one of them fills.
     settled = {
         (contract.sink, resolved.read.path)
@@ -83,7 +74,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
             if breaks or not _fills_itself(contract, resolved):
                 settled.add(place)
                 severity = Severity.ERROR if breaks else Severity.WARNING
-                yield _finding(contract, resolved, severity, analysis.catalog.dialect)
+                in_source = source_fields.get(contract.stream.connector, ())
+                yield _finding(contract, resolved, severity, in_source)
 
 
 def _breaks(contract: Contract, resolved: ResolvedField) -> bool:
@@ -107,7 +99,7 @@ def _fills_itself(contract: Contract, resolved: ResolvedField) -> bool:
 
 
 def _finding(
-    contract: Contract, resolved: ResolvedField, severity: Severity, dialect: str
+    contract: Contract, resolved: ResolvedField, severity: Severity, in_source: Sequence[str]
 ) -> Finding:
     wanted = ".".join(resolved.read.path)
     message = (
@@ -125,7 +117,7 @@ def _finding(
         contract,
         resolved.read.location,
         message + guess(contract),
-        _fix(contract, resolved, dialect),
+        _fix(contract, resolved, in_source),
         at_most=severity,
         column=resolved.read.column,
         resolved_fields=[resolved],
@@ -149,7 +141,7 @@ def _case_note(contract: Contract, resolved: ResolvedField) -> str:
     return f"The field is {resolved.near_match}, and letter case matters here."
 
 
-def _fix(contract: Contract, resolved: ResolvedField, dialect: str) -> str:
+def _fix(contract: Contract, resolved: ResolvedField, in_source: Sequence[str]) -> str:
     name = resolved.read.path[-1] if resolved.read.path else resolved.read.column
     if resolved.dropped and resolved.dropped.cause.fix:
         return resolved.dropped.cause.fix
@@ -167,14 +159,13 @@ def _fix(contract: Contract, resolved: ResolvedField, dialect: str) -> str:
     if resolved.read.path in (("op",), ("ts_ms",)):
         return f"add {name} to the unwrap's add.fields, and read __{name}"
     if name.startswith("__"):
-        return _unwrap_fix(contract, name, dialect)
+        return _unwrap_fix(contract, name, in_source)
     return f"remove it from {resolved.read.table}, or first add {name} to {contract.source}"
 
 
-def _unwrap_fix(contract: Contract, name: str, dialect: str) -> str:
+def _unwrap_fix(contract: Contract, name: str, in_source: Sequence[str]) -> str:
     """`add.fields` takes only the names that this database's envelope has."""
-    known = (*_IN_EVERY_SOURCE, *_IN_SOURCE_OF[dialect])
-    entries = ("op", *known, *(f"source.{each}" for each in known), *_OF_A_TRANSACTION)
+    entries = ("op", *in_source, *(f"source.{each}" for each in in_source), *_OF_A_TRANSACTION)
     for entry in entries:
         if f"__{entry}".replace(".", "_").lower() == name.lower():
             alias = "" if entry.islower() else f":{name[2:]}"

@@ -35,7 +35,7 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.contract import Contract, Path, ResolvedField
 from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import emptiness, listing, unknown
+from cdclint.rules.wording import emptiness, listing, severity_cap
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
@@ -52,7 +52,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         if contract.sink in reported or not (fault or fields):
             continue
         reported.add(contract.sink)
-        severity, why = unknown(contract)
+        severity, why = severity_cap(contract)
         if fault is not None:
             message = f"{contract.sink} cannot take the messages of {contract.source}: {fault}."
             fix, fields = fault.fix, []

@@ -34,7 +34,7 @@ from cdclint.model.capture import FaultKind
 from cdclint.model.contract import Contract, Path
 from cdclint.model.finding import Finding, Severity
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import failure, listing, unknown
+from cdclint.rules.wording import failure, listing, severity_cap
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
@@ -48,7 +48,7 @@ def check(analysis: Analysis) -> Iterator[Finding]:
         if cause is None or not unread or not contract.flows:
             continue
         fields = listing(".".join(path) for path in unread)
-        severity, why = unknown(contract)
+        severity, why = severity_cap(contract)
         message = (
             f"{contract.sink} has no column for {fields}, which messages from {contract.source}"
             f" carry, and {cause}.\nOn each such record {failure(contract)}.{why}"

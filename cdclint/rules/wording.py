@@ -7,6 +7,7 @@ from cdclint.model.finding import Severity
 from cdclint.model.mapping import MappingEvidence
 from cdclint.model.message import Format
 from cdclint.model.warehouse import TableKind
+from cdclint.rules.dependence import needs_value
 
 _MOST_NAMES = 6
 
@@ -39,15 +40,6 @@ def emptiness(contract: Contract, resolved: ResolvedField) -> str:
     return f"Every row gets {sink.absent}, with no error."
 
 
-def needs_value(contract: Contract, resolved: ResolvedField) -> bool:
-    """Whether the sink fails on a record that lacks the field."""
-    sink, read = contract.behaviour, resolved.read
-    if read.extracted or read.defaulted:
-        return False
-    required = read.type is not None and not read.type.nullable
-    return sink.requires_all_fields or (sink.requires_fields and required)
-
-
 def failure(contract: Contract) -> str:
     """What happens when the sink refuses a record, as a clause."""
     sink = contract.behaviour
@@ -68,7 +60,7 @@ def guess(contract: Contract) -> str:
     )
 
 
-def unknown(contract: Contract) -> tuple[Severity, str]:
+def severity_cap(contract: Contract) -> tuple[Severity, str]:
     """How sure a finding about shape or type can be, and a line that says why not more."""
     mapping = contract.mapping
     if mapping.evidence is MappingEvidence.GUESSED:

@@ -41,7 +41,7 @@ def with_option_names(finding: Finding, connectors: Connectors) -> Finding:
         fix = finding.fix
         for advice, instead in (_FOR_CONDUIT if sources[0].is_conduit else _FOR_POLLING).items():
             fix = re.sub(advice, instead, fix, flags=re.DOTALL)
-        return replace(finding, fix=fix)
+        finding = replace(finding, fix=fix)
     if not sources or not all(each.embedded for each in sources):
         return finding
     of_source = not connectors.sinks or any(finding.file == each.location.file for each in sources)

@@ -3,11 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cdclint.capture.kinds import is_debezium, source_dialect
-from cdclint.inputs.live.health import clickhouse, connect, kafka, mysql, postgres, sqlserver
+from cdclint.capture.kinds import is_debezium
+from cdclint.inputs.live.health import (
+    clickhouse,
+    conduit,
+    connect,
+    kafka,
+    mysql,
+    postgres,
+    sqlserver,
+)
 from cdclint.inputs.live.health.passwords import Passwords
 from cdclint.inputs.live.ownership import by_database
-from cdclint.model.config import Connector, Option
+from cdclint.model.config import Connector
 from cdclint.model.files import Files
 from cdclint.model.health import Health, SourceProgress
 from cdclint.model.settings import Pipeline
@@ -46,7 +54,7 @@ def read_health(
         sources = connect.read_progress(systems.connect, readers, database, statuses, notes)
     if addresses.source and addresses.source.system in _SOURCES:
         read_source = _SOURCES[addresses.source.system]
-        sources += _conduit_slots(connectors.sources, notes)
+        sources += conduit.slot_readers(connectors.sources, notes)
         health = read_source(health, systems.source, sources, state.catalog, notes)
     if addresses.warehouse and addresses.warehouse.system in _WAREHOUSES:
         read_warehouse = _WAREHOUSES[addresses.warehouse.system]
@@ -56,20 +64,6 @@ def read_health(
         client = systems.kafka(kafka.client_properties(properties, pipeline.variables))
         health = kafka.read(health, client, state, notes)
     return replace(health, unknowns=tuple(notes))
-
-
-def _conduit_slots(sources: Sequence[Connector], notes: list[Unknown]) -> list[SourceProgress]:
-    """Each of Conduit's Postgres sources, with its slot under Debezium's option names."""
-    found = []
-    for each in {each.name: each for each in sources if each.is_conduit}.values():
-        unchecked = "binlog and grants"
-        if source_dialect(each) == "postgres":
-            slot = each.options.get("logrepl.slotName", Option("conduitslot", each.location, ""))
-            options = {"slot.name": slot, "plugin.name": Option("pgoutput", each.location, "")}
-            found.append(SourceProgress(replace(each, options={**each.options, **options})))
-            unchecked = "grants"
-        notes.append(Unknown(each.location, f"The {unchecked} of {each.name} are not checked."))
-    return found
 
 
 def _on_the_source(

@@ -4,7 +4,7 @@ from tests.generate.commands import Shop
 from tests.support.clickhouse import clickhouse
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")  # A process can have one chdb session at a time.
 def embedded():
     with clickhouse() as session:
         yield session

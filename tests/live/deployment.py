@@ -192,7 +192,8 @@ def deploy(folder, servers, worker):
     for server in used.values():
         getattr(server, "reset", list)()
     whole = not any(table.incomplete for table in catalog.tables.values())
-    if (server := used[catalog.dialect]) and whole and not catalog.may_have_other_tables:
+    is_sql = pipeline.migrations and not read_history(files, pipeline.migrations.path).program
+    if (server := used[catalog.dialect]) and whole and is_sql and not catalog.may_have_other_tables:
         schema = pipeline.default_schema
         if catalog.dialect == "mysql":
             schema = schema or next(iter(catalog.tables.values())).schema

@@ -191,7 +191,7 @@ def _refuse_unanswerable(
     asked: Container[Question], sensor: bool | None, schedules: Mapping[Question, str | None]
 ) -> None:
     needs = {
-        CONTRACT: "`sensor` needs the files of the migrations and the connector",
+        CONTRACT: "`sensor` needs the connector's file",
         LIVE: "`live_schedule` needs an address, such as source_url",
         ROWS: "`rows_schedule` needs source_url and warehouse_url",
     }

@@ -56,7 +56,7 @@ def generate(
     ddl = Ddl(dialect, ("the DDL",), lambda *_: history, {}, present.version if present else None)
     written = read_warehouse(ddl) if text else Warehouse(dialect, ())
     fresh = replace(state, warehouses=(written,), consumers=(), markers=())
-    _note_findings(fresh, feeds, heading.notes)
+    _note_findings(fresh if text else replace(fresh, warehouses=()), feeds, heading.notes)
     if present is not None:
         now = SinkCopy.by_source(analyse(replace(fresh, warehouses=(present,))))
         wanted, taken = SinkCopy.by_source(analyse(fresh)), {t.bare_name for t in present.tables}

@@ -78,6 +78,8 @@ class Feed:
             return f"{self.mapping.shape_fault.effect}. Fix: {self.mapping.shape_fault.fix}"
         if not self.row.columns:
             return "its messages hold none of its columns"
+        if isinstance(self.sink, JdbcSink) and not any(each.origin for each in self.fields):
+            return "its columns lie inside a struct that the JDBC sink does not open"
         if self.choice(self.row.columns[0].field) is _NONE:
             return "cdclint has no table of types for its sink connector"
         if self.target and (not self.target.reachable or "*" in self.target.name):

@@ -3,7 +3,7 @@
 import pytest
 import sqlglot
 
-from tests.generate.commands import UNWRAPPED
+from tests.generate.commands import UNWRAPPED, cdclint
 from tests.reconcile.pipelines import converters, sink_connector
 from tests.support.clickhouse import statements
 from tests.support.debezium.databases import PostgresDatabase
@@ -96,3 +96,20 @@ def test_postgres_is_brought_up_to_date_and_keeps_its_rows(shop):
         again = shop.generate("postgres", "--warehouse-url", server.dsn("copy"))
     assert (again.status, again.out) == (0, "")
     assert [rule for rule, _ in shop.findings("postgres")] == ["sink-column-unknown"] * 2
+
+
+def test_the_source_schema_is_asked_for(shop):
+    printed = cdclint("generate", "--for", "postgres", "--connector", "connector.json")
+    assert (printed.status, printed.out) == (2, "")
+    assert "give --migrations or --source-url" in printed.err
+
+
+def test_a_row_that_the_jdbc_sink_cannot_reach_gets_no_table(shop):
+    hoist = "org.apache.kafka.connect.transforms.HoistField$Value"
+    wrapped = {"transforms": "h", "transforms.h.type": hoist, "transforms.h.field": "change"}
+    shop.connect(converters(True) | wrapped, sink_connector())
+    shop.add("db", "CREATE TABLE orders (id int PRIMARY KEY);")
+    printed = shop.generate("postgres")
+    assert (printed.status, printed.out) == (1, "")
+    assert "No DDL is written for public.orders" in printed.err
+    assert "Nothing could be checked" not in printed.err

@@ -30,6 +30,8 @@ def run(arguments: Arguments) -> int:
     pipeline = only_pipeline(workspace)
     with reader_of(pipeline, workspace.files) as reader:
         state = reader.source_state() if arguments.last("from-scratch") else reader.state()
+    if state.catalog.presumed:
+        raise InputError("the DDL needs the source's types; give --migrations or --source-url")
     scripts = generate(state, dialect, arguments.subjects, pipeline.urls.kafka)
     blocks: list[str] = []
     for script in scripts:

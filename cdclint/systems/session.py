@@ -1,7 +1,8 @@
 """What every database's session does: run a query, and word its failure."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -79,3 +80,11 @@ def driver(address: Address) -> Iterator[None]:
         extra = "chdb" if address.scheme == "chdb" else address.system
         cause = f"its driver is not installed; run: pip install 'cdclint[{extra}]'"
         raise address.error(cause) from None
+
+
+def by_first_column(rows: Iterable[Row]) -> dict[Any, list[Row]]:
+    """The rest of each row. A key that no row has gives an empty list."""
+    groups: dict[Any, list[Row]] = defaultdict(list)
+    for row in rows:
+        groups[row[0]].append(row[1:])
+    return groups

@@ -1,6 +1,5 @@
 """A running Postgres database's catalog, from `pg_catalog`, which every role may read."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -25,7 +24,7 @@ from cdclint.sources.postgres import open_database
 from cdclint.sources.postgres.state import TypeBuilder, TypeUse
 from cdclint.sources.state.tables import resolved
 from cdclint.sql.dialects import POSTGRES
-from cdclint.systems.session import Row, Session
+from cdclint.systems.session import Row, Session, by_first_column
 
 _USERS_OWN = "n.nspname <> 'information_schema' AND n.nspname !~ '^pg_'"
 _RELATIONS = f"""
@@ -93,10 +92,7 @@ class _Reader:
         return Catalog(POSTGRES.name, tables, {each.name: each for each in self._publications()})
 
     def _grouped(self, sql: str) -> dict[int, list[Row]]:
-        groups = defaultdict(list)
-        for row in self._session.rows(sql):
-            groups[row[0]].append(row[1:])
-        return groups
+        return by_first_column(self._session.rows(sql))
 
     def _named(self, table: int, numbers: list[int]) -> tuple[str, ...]:
         names = {row[0]: row[1] for row in self._columns[table]}

@@ -1,9 +1,7 @@
 """A running SQL Server database's catalog and capture instances, from `sys` and `cdc`."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from cdclint.inputs.live.fragments import cursor_over, default_of
 from cdclint.inputs.live.health.queries import rows_if_allowed
@@ -21,7 +19,7 @@ from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.sources.sqlserver.type_names import read_type
 from cdclint.sql.dialects import SQL_SERVER
-from cdclint.systems.session import Row, Session
+from cdclint.systems.session import Row, Session, by_first_column
 
 _DATABASE = "SELECT name, is_cdc_enabled FROM sys.databases WHERE name = DB_NAME()"
 _TABLES = """
@@ -52,14 +50,14 @@ _INSTANCES = """
 
 def read_catalog(session: Session) -> Catalog:
     ((database, enabled),) = session.rows(_DATABASE)
-    columns, keys = _grouped(session.rows(_COLUMNS)), _grouped(session.rows(_KEYS))
+    columns, keys = by_first_column(session.rows(_COLUMNS)), by_first_column(session.rows(_KEYS))
     captured = rows_if_allowed(session, _INSTANCES) if enabled else []
-    instances, tables = _grouped(captured or ()), {}
+    instances, tables = by_first_column(captured or ()), {}
     for number, schema, name, tracked in list(session.rows(_TABLES)):
         at = session.address.at(f"{schema}.{name}")
         unique = {
             UniqueKey(key, tuple(row[2] for row in rows), at, bool(rows[0][1])): rows[0][0]
-            for key, rows in _grouped(keys[number]).items()
+            for key, rows in by_first_column(keys[number]).items()
         }
         tables[at.name] = Table(
             schema,
@@ -84,13 +82,6 @@ def read_catalog(session: Session) -> Catalog:
     )
 
 
-def _grouped(rows: Iterable[Row]) -> dict[Any, list[Row]]:
-    groups: dict[Any, list[Row]] = defaultdict(list)
-    for first, *rest in rows:
-        groups[first].append(rest)
-    return groups
-
-
 def _column(row: Row, at: Location) -> Column:
     _, name, type_, size, precision, scale, nullable, identity, persisted, default = row
     if type_ in ("decimal", "numeric"):
@@ -113,7 +104,7 @@ def _column(row: Row, at: Location) -> Column:
 
 def _instances(rows: list[Row], columns: list[Row], at: Location) -> Iterator[CaptureInstance]:
     """Columns are numbered as they are added, which tells a later one from one left out."""
-    for name, captured in _grouped(rows).items():
+    for name, captured in by_first_column(rows).items():
         numbers = {column: number for _, number, column in captured}
         last = max(numbers.values(), default=0)
         yield CaptureInstance(

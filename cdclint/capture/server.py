@@ -32,7 +32,7 @@ _STORES = {
 
 def store_faults(server: Connector, worker: Connector | None) -> Iterator[ConfigFault]:
     """The stores that a restart empties."""
-    container = server.container or (worker.container if worker else None)
+    container = server.container_with(worker)
     for key, (what, outcome) in _STORES.items():
         needed = server.embedded and (key == _OFFSETS or "Postgres" not in server.class_name)
         if needed and (volatile := _volatile(server, key, container)):

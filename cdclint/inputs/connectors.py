@@ -37,7 +37,7 @@ def read_pipeline_connectors(pipeline: Pipeline, files: Files) -> Connectors:
 
 def _overridden(source: Connector, worker: Connector | None) -> Connector:
     """Debezium Server prefers its container's variables to its properties file."""
-    container = source.container or (worker.container if worker else None)
+    container = source.container_with(worker)
     if container is None or not source.embedded or source.is_conduit:
         return source
     # Variables that name a class of their own may be another server's.

@@ -109,6 +109,10 @@ class Connector:
         """As it is written, under today's name or that of Debezium 1."""
         return self.text("topic.prefix") or self.text("database.server.name")
 
+    def container_with(self, worker: "Connector | None") -> Container | None:
+        """The one that runs it, from its own file or else from the worker's."""
+        return self.container or (worker.container if worker else None)
+
     @property
     def is_conduit(self) -> bool:
         return self.class_name.startswith("Conduit")

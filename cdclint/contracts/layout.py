@@ -53,6 +53,10 @@ class FieldNode:
         return self._by_stem.get(name.strip("_")) or self._spellings.closest(name, 0.8)
 
     @cached_property
+    def is_flattened_envelope(self) -> bool:
+        return any(name.startswith("source.") for name in self.members)
+
+    @cached_property
     def prefixes(self) -> set[str]:
         """What stands before the names of its columns, as `after.` does after `Flatten`."""
         return {prefix for _, prefix, _ in self._columns()}

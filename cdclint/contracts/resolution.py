@@ -187,9 +187,7 @@ def _missing(read: Read, parent: FieldNode, name: str, table: Table) -> Resolved
 
 def _may_hold(row: FieldNode, path: Path) -> bool:
     """Whether a column that no migration names could lie at `path`."""
-    if any(name.startswith("source.") for name in row.members):  # A flattened envelope.
-        return names_an_image(path)
-    return may_be_a_column(path)
+    return names_an_image(path) if row.is_flattened_envelope else may_be_a_column(path)
 
 
 def _reshape(

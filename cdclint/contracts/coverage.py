@@ -29,7 +29,7 @@ def _coverage(stream: Stream, contracts: list[Contract]) -> Coverage:
     events = [event for event in _EVENTS if event in stream.records]
     for event in events:
         if (value := stream.records[event].value) is not None:
-            _collect(value, event, carried, causes)
+            _collect([value], event, carried, causes)
     losses = tuple(
         Loss(column, causes[column.name], Event.SNAPSHOT in carried.get(column.name, ()))
         for column in stream.table.columns
@@ -40,16 +40,20 @@ def _coverage(stream: Stream, contracts: list[Contract]) -> Coverage:
 
 
 def _collect(
-    value: Field, event: Event, carried: dict[str, dict[Event, Field]], causes: dict[str, Step]
+    fields: Sequence[Field],
+    event: Event,
+    carried: dict[str, dict[Event, Field]],
+    causes: dict[str, Step],
 ) -> None:
-    origin = value.origin
-    if origin is None:
-        for member in value.schema.fields:
-            _collect(member, event, carried, causes)
-        for dropped in value.schema.dropped:
-            if dropped.origin is not None and dropped.origin.image is Image.AFTER:
-                causes.setdefault(dropped.origin.column.name, dropped.cause)
-    elif origin.image is Image.AFTER and value.availability is not Availability.NULL:
-        carried[origin.column.name].setdefault(event, value)
-    elif origin.image is Image.AFTER and value.history:
-        causes.setdefault(origin.column.name, value.history[-1])
+    after, null = Image.AFTER, Availability.NULL
+    for field in fields:
+        origin = field.origin
+        if origin is None:
+            _collect(field.schema.fields, event, carried, causes)
+            for dropped in field.schema.dropped:
+                if dropped.origin is not None and dropped.origin.image is after:
+                    causes.setdefault(dropped.origin.column.name, dropped.cause)
+        elif origin.image is after and field.availability is not null:
+            carried[origin.column.name].setdefault(event, field)
+        elif origin.image is after and field.history:
+            causes.setdefault(origin.column.name, field.history[-1])

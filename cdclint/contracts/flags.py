@@ -54,7 +54,7 @@ def flagging(lineages: Sequence[ColumnLineage]) -> Iterator[ColumnLineage]:
     copies = {_column(each) for each in lineages if each.carries_value and each.resolved.origin}
     for lineage in lineages:
         column = _column(lineage)
-        if Event.DELETE not in lineage.events or column in copies:
+        if column in copies or Event.DELETE not in lineage.events:
             continue
         if column is None:
             # A view that takes only deletes writes its flag as a literal.
@@ -67,8 +67,8 @@ def flagging(lineages: Sequence[ColumnLineage]) -> Iterator[ColumnLineage]:
 def faulty_flag(lineages: Sequence[ColumnLineage], key: Deduplication | None) -> LostDelete | None:
     """A column that is meant as the flag, by the engine or by its name, and is not set so."""
     for lineage in lineages:
-        meant = meaning(lineage.destination.column or "", key)
-        if meant is None or not signals(lineage.resolved) or not lineage.events >= _BOTH:
+        meant = signals(lineage.resolved) and meaning(lineage.destination.column or "", key)
+        if not meant or not lineage.events >= _BOTH:
             continue
         if is_stuck(lineage):
             return LostDelete(Obstacle.FLAG_STUCK, lineage)
@@ -102,8 +102,8 @@ def delete_flag(lineages: Sequence[ColumnLineage], key: Deduplication) -> Delete
     live = {
         literal
         for each in lineages
-        if Event.INSERT in each.events
         for literal in each.destination.literals
+        if Event.INSERT in each.events
     }
     flags = []
     for lineage in flagging(lineages):

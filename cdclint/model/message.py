@@ -97,11 +97,11 @@ class ConnectType(StrEnum):
     @property
     def integer_bits(self) -> int | None:
         """The width of an integer type, or None for any other type."""
-        return {self.INT8: 8, self.INT16: 16, self.INT32: 32, self.INT64: 64}.get(self)
+        return int(self[3:]) if self.startswith("int") else None
 
     @property
     def is_number(self) -> bool:
-        return self.integer_bits is not None or self in (self.FLOAT32, self.FLOAT64)
+        return self.startswith(("int", "float"))
 
     @property
     def is_primitive(self) -> bool:
@@ -175,6 +175,9 @@ class Event(StrEnum):
     TOMBSTONE = "tombstone"
 
 
+_TYPICAL_FIRST = (Event.INSERT, Event.UPDATE, Event.SNAPSHOT, Event.DELETE)
+
+
 @record
 class Record:
     """A key and a value, each a nameless root field, or None where that side is null."""
@@ -243,5 +246,4 @@ class Stream:
     @property
     def typical(self) -> Record | None:
         """The record whose shape stands for the topic: a streamed one where there is one."""
-        order = (Event.INSERT, Event.UPDATE, Event.SNAPSHOT, Event.DELETE)
-        return next((self.records[event] for event in order if event in self.records), None)
+        return next(filter(None, map(self.records.get, _TYPICAL_FIRST)), None)

@@ -9,14 +9,9 @@ from cdclint.model.report import Report, WarehouseTable
 from cdclint.model.settings import Urls, Workspace
 from cdclint.project.options import Options
 from cdclint.project.workspace import open_workspace, require_connectors
+from cdclint.rule_names import rule_names
 
 _Path = str | os.PathLike[str]
-
-
-def rule_names() -> list[str]:
-    from cdclint.rules import RULES
-
-    return [rule.name for rule in RULES]
 
 
 class Project:

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from cdclint.api import rule_names
 from cdclint.cli.arguments import Arguments
 from cdclint.cli.console import remark
 from cdclint.model.errors import InputError
 from cdclint.model.settings import Pipeline, Workspace
 from cdclint.project.workspace import open_workspace, require_connectors
+from cdclint.rule_names import rule_names
 
 
 def open_inputs(arguments: Arguments) -> Workspace:

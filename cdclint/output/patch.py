@@ -6,7 +6,7 @@ from difflib import unified_diff
 from pathlib import Path
 
 from cdclint.connect.secrets import redact
-from cdclint.project.text import decode
+from cdclint.project.text import source_file
 
 _CONTEXT = 3
 _SECRET_WORD = re.compile(r"pass|pwd|secret|token|key|cred|jaas|auth|login|user|://", re.IGNORECASE)
@@ -25,7 +25,7 @@ def render_patch(path: str, before: str, after: str) -> str:
 
 def _without_secrets(path: str, text: str) -> str:
     """Redaction leaves `#` for each comment. Those that speak of no secret are put back."""
-    file = decode(path, text.encode())
+    file = source_file(path, text)
     lines = []
     for line, safe in zip(file.text.split("\n"), redact(file).text.split("\n"), strict=True):
         is_comment = safe.endswith("#") and line.startswith(safe)

@@ -13,7 +13,7 @@ from git.objects import Blob, Submodule, Tree
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.settings import Base
-from cdclint.project.text import check_size, decode
+from cdclint.project.text import as_saved, check_size, source_file
 from cdclint.project.tree import LINK_LOOP, MISSING, is_searched
 
 _LINK_LIMIT = 40
@@ -83,7 +83,7 @@ class CommitTree:
             raise InputError.at(path, MISSING)
         try:
             check_size(path, blob.size)
-            return decode(path, blob.data_stream.read())
+            return source_file(path, as_saved(blob.data_stream.read()).text)
         except _GIT_ERRORS:
             raise InputError.at(path, "this clone lacks the file's content") from None
 

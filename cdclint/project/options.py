@@ -4,9 +4,10 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from cdclint.model.finding import Severity
+from cdclint.model.record import record
 from cdclint.model.settings import SqlInput, Urls
 
 RuleNames = Callable[[], Collection[str]]
@@ -27,7 +28,7 @@ _SECONDS = {"": 1} | {
 }
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Options:
     """From the command line or the Python API. None leaves the choice to the settings file."""
 

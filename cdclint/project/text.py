@@ -2,23 +2,32 @@
 
 import codecs
 import math
-from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
+from cdclint.model.record import record
 
 SIZE_LIMIT = 128 * 2**20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+# ASCII is UTF-8, and is named because the library then guesses at no language.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "latin_1"]
 _NOT_TEXT = "this is binary data, or UTF-16 with no byte order mark; save it as UTF-8"
 
 
-class SavedText(NamedTuple):
+@record
+class SavedText:
     """A file with its own BOM and line ends: `text.encode(encoding)` gives its bytes back."""
 
     text: str
     encoding: str
+
+
+def source_file(path: str, saved: str) -> SourceFile:
+    if "\0" in saved:
+        raise InputError.at(path, _NOT_TEXT)
+    text = saved.replace("\r\n", "\n").replace("\r", "\n") if "\r" in saved else saved
+    return SourceFile(path, text.removeprefix("\ufeff"))
 
 
 def check_size(path: str, size: int) -> None:
@@ -31,19 +40,14 @@ def as_saved(raw: bytes) -> SavedText:
     fitting = from_bytes(
         raw,
         steps=1,
-        chunk_size=16,
+        chunk_size=1,
         threshold=math.inf,
         cp_isolation=_ENCODINGS,
         preemptive_behaviour=False,  # MySQL's CHARSET=latin1 is not about the file.
     )
-    encoding = min((each.encoding for each in fitting), key=_ENCODINGS.index)
-    if encoding == "utf_16":
+    encoding = min([each.encoding for each in fitting], key=_ENCODINGS.index)
+    if encoding == "ascii":
+        encoding = "utf_8"
+    elif encoding == "utf_16":
         encoding += "_be" if raw.startswith(codecs.BOM_UTF16_BE) else "_le"
     return SavedText(raw.decode(encoding), encoding)
-
-
-def decode(path: str, raw: bytes) -> SourceFile:
-    text = as_saved(raw).text.removeprefix("\ufeff")
-    if "\0" in text:
-        raise InputError.at(path, _NOT_TEXT)
-    return SourceFile(path, text.replace("\r\n", "\n").replace("\r", "\n"))

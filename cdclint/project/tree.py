@@ -5,12 +5,12 @@ import os
 import posixpath
 import stat
 import sys
-from collections.abc import Iterator
+from io import BufferedReader, FileIO
 from pathlib import Path
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, SourceFile
-from cdclint.project.text import SIZE_LIMIT, check_size, decode
+from cdclint.project.text import SIZE_LIMIT, SavedText, as_saved, check_size, source_file
 
 FILE_COUNT_LIMIT = 200_000
 LINK_LOOP = "this is a loop of symbolic links"
@@ -35,7 +35,7 @@ class WorkingTree:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._texts: dict[str, SourceFile] = {}
+        self._saved: dict[str, SavedText] = {}
         self._listings: dict[str, list[str]] = {}
 
     def is_file(self, path: str) -> bool:
@@ -51,9 +51,12 @@ class WorkingTree:
         return list(self._listings[folder])
 
     def read(self, path: str) -> SourceFile:
-        if path not in self._texts:
-            self._texts[path] = decode(path, self.read_bytes(path))
-        return self._texts[path]
+        return source_file(path, self.saved(path).text)
+
+    def saved(self, path: str) -> SavedText:
+        if path not in self._saved:
+            self._saved[path] = as_saved(self.read_bytes(path))
+        return self._saved[path]
 
     def read_bytes(self, path: str) -> bytes:
         try:
@@ -61,10 +64,10 @@ class WorkingTree:
                 raw = sys.stdin.buffer.read(SIZE_LIMIT + 1) if sys.stdin else b""
             else:
                 # A `Path` costs more than reading a small migration.
-                with open(os.path.join(self.root, path), "rb") as stream:  # noqa: PTH118, PTH123
-                    size = os.fstat(stream.fileno()).st_size
+                with FileIO(os.path.join(self.root, path)) as stream:  # noqa: PTH118
+                    size = os.fstat(stream.fileno()).st_size  # A pipe has none.
                     check_size(path, size)
-                    raw = stream.read() if size else stream.read(SIZE_LIMIT + 1)  # A pipe has none.
+                    raw = stream.readall() if size else BufferedReader(stream).read(SIZE_LIMIT + 1)
         except (OSError, ValueError) as error:
             raise failure(path, error) from None
         check_size(path, len(raw))
@@ -76,39 +79,29 @@ class WorkingTree:
         except (OSError, ValueError):
             return None
 
-    def _below(self, folder: str) -> Iterator[str]:
-        pending: list[tuple[str, tuple[str, ...]]] = [("", (os.path.realpath(self.root / folder),))]
-        count = 0
+    def _below(self, folder: str) -> list[str]:
+        """A broken link counts as a file, so that whoever needs it is told."""
+        files: list[str] = []
+        # Each folder to list, with its real path and those of the folders that led to it.
+        pending: list[tuple[str, str, tuple[str, ...]]]
+        pending, folders = [("", os.path.realpath(self.root / folder), ())], 0
         while pending:
-            prefix, (real, *ancestors) = pending.pop()
-            path = posixpath.normpath(posixpath.join(folder, prefix))
-            if real in ancestors:
-                raise InputError.at(path, LINK_LOOP)
-            folders, files = _entries(path, real)
-            count += len(folders) + len(files)
-            if count > FILE_COUNT_LIMIT:
+            prefix, real, ancestors = pending.pop()
+            try:
+                if real in ancestors:
+                    raise OSError(errno.ELOOP, LINK_LOOP)
+                entries = list(os.scandir(real))
+            except (OSError, ValueError) as error:
+                raise failure(posixpath.normpath(posixpath.join(folder, prefix)), error) from None
+            for entry in entries:
+                is_link = entry.is_symlink()
+                if not (Path(entry).is_dir() if is_link else entry.is_dir()):
+                    if is_link or entry.is_file():
+                        files.append(prefix + entry.name)
+                elif is_searched(entry.name):
+                    below = os.path.realpath(entry) if is_link else entry.path
+                    pending.append((f"{prefix}{entry.name}/", below, (real, *ancestors)))
+                    folders += 1
+            if folders + len(files) > FILE_COUNT_LIMIT:
                 raise InputError.at(folder, f"this folder has over {FILE_COUNT_LIMIT:,} files")
-            yield from (prefix + name for name in files)
-            pending += (
-                (f"{prefix}{name}/", (at, real, *ancestors)) for name, at in folders.items()
-            )
-
-
-def _entries(path: str, real: str) -> tuple[dict[str, str], list[str]]:
-    """The folders, each with its real path, and the files.
-
-    A broken link counts as a file, so that whoever needs it is told.
-    """
-    try:
-        with os.scandir(real) as scan:
-            entries = list(scan)
-    except (OSError, ValueError) as error:
-        raise failure(path, error) from None
-    folders, files = {}, []
-    for entry in entries:
-        is_link = entry.is_symlink()
-        if not (Path(entry).is_dir() if is_link else entry.is_dir()):
-            files += [entry.name] if is_link or entry.is_file() else []
-        elif is_searched(entry.name):
-            folders[entry.name] = os.path.realpath(entry) if is_link else entry.path
-    return folders, files
+        return files

@@ -1,24 +1,23 @@
 """Writes a file so that no reader ever sees half of it."""
 
 import os
-import shutil
+import stat
 from collections.abc import Mapping
 from pathlib import Path
 
 from cdclint.model.errors import InputError
-from cdclint.project.text import as_saved
-from cdclint.project.tree import WorkingTree, failure
+from cdclint.project.text import SavedText
+from cdclint.project.tree import failure
 
 
-def rewrite(root: Path, texts: Mapping[str, str]) -> None:
-    """Each file keeps its encoding. If one cannot, none is written."""
+def rewrite(root: Path, files: Mapping[str, SavedText]) -> None:
+    """If one cannot be saved in its encoding, none is written."""
     saved = {}
-    for path, text in texts.items():
-        encoding = as_saved(WorkingTree(root).read_bytes(path)).encoding
+    for path, file in files.items():
         try:
-            saved[path] = text.encode(encoding)
+            saved[path] = file.text.encode(file.encoding)
         except UnicodeEncodeError as error:
-            lacked = f"its encoding, {encoding}, has no {text[error.start]}"
+            lacked = f"its encoding, {file.encoding}, has no {file.text[error.start]}"
             raise InputError.at(path, f"{lacked}; save it as UTF-8") from None
     for path, raw in saved.items():
         write_atomically(root, path, raw)
@@ -35,7 +34,7 @@ def write_atomically(root: Path, path: str, content: str | bytes) -> None:
         try:
             draft.write_bytes(content.encode() if isinstance(content, str) else content)
             if target.exists():
-                shutil.copymode(target, draft)
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

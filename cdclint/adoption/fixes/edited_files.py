@@ -8,7 +8,7 @@ from cdclint.connect.patterns import split_list
 from cdclint.model.config import ListEdit
 from cdclint.model.files import Files, SourceFile
 from cdclint.model.record import record
-from cdclint.project.text import decode
+from cdclint.project.text import source_file
 
 
 @record
@@ -57,5 +57,5 @@ class EditedFiles:
 
     def read(self, path: str) -> SourceFile:
         if path in self.texts:
-            return decode(path, self.texts[path].encode())
+            return source_file(path, self.texts[path])
         return self.files.read(path)

@@ -1,7 +1,6 @@
 """Tries the edits that findings offer, and keeps those that expose nothing."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from cdclint.adoption.fixes.edited_files import EditedFiles
 from cdclint.adoption.fixes.exposure import Exposure, Sent, blame, exclusions
@@ -12,7 +11,7 @@ from cdclint.model.finding import Finding
 from cdclint.model.record import record
 from cdclint.model.report import Report
 from cdclint.model.settings import Workspace
-from cdclint.project.text import as_saved
+from cdclint.project.text import SavedText
 from cdclint.project.tree import WorkingTree
 from cdclint.rules import connector_invalid, mask_ineffective
 from cdclint.rules.wording import listing
@@ -25,7 +24,7 @@ _Offers = dict[ListEdit, list[Finding]]
 @record
 class FixPlan:
     originals: dict[str, str]
-    texts: dict[str, str]
+    edited: dict[str, SavedText]
     """Of the files that change."""
     workspace: Workspace
     """As it is once they are written."""
@@ -47,17 +46,14 @@ class _Trial:
     """The unread columns that the keys of added tables carry."""
 
 
-def plan_fixes(workspace: Workspace, root: Path) -> FixPlan:
-    if workspace.bundle:
-        raise InputError.at(workspace.bundle, "a bundle cannot be edited; fix the repository")
+def plan_fixes(workspace: Workspace) -> FixPlan:
+    if not isinstance(tree := workspace.files, WorkingTree):
+        raise InputError.at(str(workspace.bundle), "a bundle cannot be edited; fix the repository")
     report = lint(workspace)
     offers = _offered(report)
     paths = {path for each in workspace.settings.pipelines for path in each.configs}
-    tree = WorkingTree(root)
     originals = {
-        path: as_saved(tree.read_bytes(path)).text
-        for path in sorted(paths)
-        if (root / path).is_file()
+        path: tree.saved(path).text for path in sorted(paths) if (tree.root / path).is_file()
     }
     files = EditedFiles(workspace.files, originals)
     # An entry that Debezium refuses leaves every name in doubt, though it sends none.
@@ -68,14 +64,18 @@ def plan_fixes(workspace: Workspace, root: Path) -> FixPlan:
     planner = _EditPlanner(files, Exposure(workspace.settings, files.edited(blanks)))
     while planner.take(offers):  # A table that one round adds may need its columns in the next.
         offers = _offered(lint(replace(workspace, files=planner.files)))
-    texts = {path: text for path, text in planner.files.texts.items() if text != originals[path]}
+    edited = {
+        path: replace(tree.saved(path), text=text)
+        for path, text in planner.files.texts.items()
+        if text != originals[path]
+    }
     mended = replace(workspace, files=planner.files)
     keys = [
         f"{each.connector.location}: note: {each.topic} now carries {each} in each record's key,"
         " though nothing reads it; no list hides a key, but message.key.columns can name another"
         for each in planner.keys
     ]
-    return FixPlan(originals, texts, mended, planner.done, keys + planner.refusals, report.failed)
+    return FixPlan(originals, edited, mended, planner.done, keys + planner.refusals, report.failed)
 
 
 def _offered(report: Report) -> _Offers:

@@ -28,9 +28,9 @@ def _show_diff(workspace: Workspace) -> int:
     from cdclint.adoption.fixes import plan_fixes
     from cdclint.output.patch import render_patch
 
-    plan = plan_fixes(workspace, Path())
-    for path, text in plan.texts.items():
-        show(render_patch(path, plan.originals[path], text))
+    plan = plan_fixes(workspace)
+    for path, file in plan.edited.items():
+        show(render_patch(path, plan.originals[path], file.text))
     for line in plan.remarks:
         remark(line)
     remark(f"--fix would make {len(plan.done)} edit(s)")
@@ -40,8 +40,8 @@ def _show_diff(workspace: Workspace) -> int:
 def _fix(workspace: Workspace) -> Workspace:
     from cdclint.adoption.fixes import plan_fixes
 
-    plan = plan_fixes(workspace, Path())
-    rewrite(Path(), plan.texts)
+    plan = plan_fixes(workspace)
+    rewrite(Path(), plan.edited)
     for line in [*plan.done, *plan.remarks] or ["there is no safe edit to make"]:
         remark(line)
     return plan.workspace

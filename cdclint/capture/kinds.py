@@ -1,6 +1,7 @@
 """The kinds of capture: Debezium's connectors, and those that are told apart by their class."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from importlib import import_module
 from typing import Protocol, cast
@@ -20,6 +21,11 @@ _MODULES = {
 
 class CaptureKind(Protocol):
     """A module that models a source connector other than Debezium's."""
+
+    FIXES: Mapping[str, str]
+    """By a phrase of `model.advice`, what to do instead of any fix that has it."""
+    PHRASES: Mapping[str, str]
+    """Its own words for the phrases that leave the rest of a fix true."""
 
     def source_dialect(self, connector: Connector) -> str | None:
         """None if the config does not say. Raises InputError for a database that has none."""
@@ -51,6 +57,15 @@ def capture(
 ) -> Capture:
     """A stream for each table, captured or not, after the connector's transforms."""
     return (_kind(connector) or prediction).capture(catalog, connector, worker, version)
+
+
+def own_advice(connector: Connector, fix: str) -> str:
+    """A fix that was written with Debezium in mind, as it applies to `connector`."""
+    if (kind := _kind(connector)) is None:
+        return fix
+    for phrase, own in kind.PHRASES.items():
+        fix = fix.replace(phrase, own)
+    return next((own for phrase, own in kind.FIXES.items() if phrase in fix), fix)
 
 
 def version_ranges(connectors: Connectors, catalog: Catalog) -> tuple[VersionRange, ...]:

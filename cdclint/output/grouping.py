@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.report import Report
+from cdclint.model.wording import listing
 from cdclint.rules import not_checked
-from cdclint.rules.wording import listing
 
 _FEWEST_GROUPED = 3
 

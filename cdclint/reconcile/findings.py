@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cdclint.model.finding import Finding, Impact
+from cdclint.model.wording import listing
 from cdclint.reconcile.comparison import ColumnPair, Comparison, ValueKind
 from cdclint.reconcile.differences import SAMPLES, Differences, Tally
 from cdclint.reconcile.plan import Omission
@@ -13,7 +14,6 @@ from cdclint.reconcile.sides import Key
 from cdclint.reconcile.values import shown
 from cdclint.rules import not_checked, rows_extra, rows_missing, values_differ
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import listing
 
 _LONGEST_VALUE = 200
 _MOST_CAUSES = 3

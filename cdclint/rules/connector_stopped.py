@@ -30,9 +30,9 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.config import Connector
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.health import ConnectorStatus, Health
+from cdclint.model.wording import listing
 from cdclint.rules.connect_commands import RESTART, curl, steps
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import listing
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 

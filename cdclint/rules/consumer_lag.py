@@ -31,9 +31,9 @@ from collections.abc import Iterator, Sequence
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.health import GroupLag
+from cdclint.model.wording import listing
 from cdclint.rules.connect_commands import steps
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import listing
 
 RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 

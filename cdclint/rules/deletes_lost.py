@@ -37,6 +37,7 @@ rebuild the table.
 import re
 from collections.abc import Iterator
 
+from cdclint.model import advice
 from cdclint.model.analysis import Analysis
 from cdclint.model.contract import ColumnLineage, Contract, LostDelete, Obstacle, UpsertTable
 from cdclint.model.finding import Finding, Impact, Severity
@@ -47,7 +48,9 @@ from cdclint.rules.wording import guess, severity_cap
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
-_STORE_A_FLAG = "store whether op is 'd', or the unwrap's __deleted, in a column such as is_deleted"
+_STORE_A_FLAG = (
+    f"store whether {advice.OP_IS_DELETE}{advice.OR_DELETED_FLAG} in a column such as is_deleted"
+)
 _SOFT_DELETE = re.compile(
     r"(deleted|removed|discarded)(_?(at|on|date|time|ts|flag|ind|yn)\w*)?$"
     r"|(^|_)(delet(e|ion)|del)_?(date|time|ts|flag|ind|yn)|^is_?del(ete)?$",
@@ -190,7 +193,7 @@ def _misread_flag(
     as_text = " as text" if sent == "true" and resolved.read.extracted else ""
     fix = f"compare {field}{as_text} with {sent!r}, which is what a delete sends"
     if sent is None:
-        fix = "test whether op is 'd'"
+        fix = f"test whether {advice.OP_IS_DELETE}"
     if obstacle is Obstacle.FLAG_STUCK:
         return f"its test of {field} comes out the same for a delete as for an insert", fix
     if to.deletes:

@@ -31,8 +31,8 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.settings import Waiver
 from cdclint.model.state import Marker
+from cdclint.model.wording import listing
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import listing
 
 RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 

@@ -28,6 +28,7 @@ import math
 import shlex
 from collections.abc import Iterator
 
+from cdclint.model import advice
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.health import (
@@ -80,7 +81,7 @@ def _slot(health: Health, source: PostgresSource) -> tuple[str, str] | None:
     if slot.active:
         return message, (
             "end any long transaction and, where the captured tables are quiet, set"
-            " heartbeat.interval.ms and a heartbeat.action.query that writes to a published table"
+            f" {advice.HEARTBEAT} that writes to a published table"
         )
     return message, steps(
         "a slot is inactive during the first snapshot; otherwise start the connector",

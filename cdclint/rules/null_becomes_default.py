@@ -32,8 +32,8 @@ from collections.abc import Iterator
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.message import Field
+from cdclint.model.wording import listing
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import listing
 
 RULE = Rule.of_module(__name__, __doc__, Severity.INFO)
 

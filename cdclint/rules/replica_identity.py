@@ -37,8 +37,9 @@ from cdclint.model.contract import ColumnLineage, Contract, Outcome, ResolvedFie
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.location import Location
 from cdclint.model.message import Availability, Event, Image, Stream
+from cdclint.model.wording import listing
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import guess, listing
+from cdclint.rules.wording import guess
 
 RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 

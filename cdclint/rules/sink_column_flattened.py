@@ -27,8 +27,9 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
+from cdclint.model.wording import listing
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import emptiness, guess, listing
+from cdclint.rules.wording import emptiness, guess
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 

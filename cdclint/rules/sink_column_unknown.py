@@ -32,6 +32,7 @@ After a rename, send the table again with an incremental snapshot.
 
 from collections.abc import Iterator, Sequence
 
+from cdclint.model import advice
 from cdclint.model.analysis import Analysis
 from cdclint.model.contract import Contract, Outcome, ResolvedField
 from cdclint.model.finding import Finding, Severity
@@ -152,12 +153,9 @@ def _fix(contract: Contract, resolved: ResolvedField, in_source: Sequence[str]) 
     if resolved.near_match:
         return f"read {resolved.near_match} instead"
     if name.lower() == "__deleted":
-        return (
-            "set delete.tombstone.handling.mode=rewrite on the unwrap"
-            " (delete.handling.mode=rewrite before Debezium 2.5)"
-        )
+        return f"{advice.FLAG_DELETES} (delete.handling.mode=rewrite before Debezium 2.5)"
     if resolved.read.path in (("op",), ("ts_ms",)):
-        return f"add {name} to the unwrap's add.fields, and read __{name}"
+        return f"add {name} to {advice.ADD_FIELDS}, and read __{name}"
     if name.startswith("__"):
         return _unwrap_fix(contract, name, in_source)
     return f"remove it from {resolved.read.table}, or first add {name} to {contract.source}"
@@ -169,5 +167,5 @@ def _unwrap_fix(contract: Contract, name: str, in_source: Sequence[str]) -> str:
     for entry in entries:
         if f"__{entry}".replace(".", "_").lower() == name.lower():
             alias = "" if entry.islower() else f":{name[2:]}"
-            return f"add {entry}{alias} to the unwrap's add.fields, or remove the column"
-    return f"remove it: the unwrap has no {name[2:]} to add for {contract.source}"
+            return f"add {entry}{alias} to {advice.ADD_FIELDS}, or remove the column"
+    return f"remove it: {advice.ADD_FIELDS} has no {name[2:]} to add for {contract.source}"

@@ -34,8 +34,9 @@ from collections.abc import Iterator
 from cdclint.model.analysis import Analysis
 from cdclint.model.contract import Contract, Path, ResolvedField
 from cdclint.model.finding import Finding, Severity
+from cdclint.model.wording import listing
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import emptiness, listing, severity_cap
+from cdclint.rules.wording import emptiness, severity_cap
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 

@@ -33,8 +33,9 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
 from cdclint.model.contract import Contract, Path
 from cdclint.model.finding import Finding, Severity
+from cdclint.model.wording import listing
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import failure, listing, severity_cap
+from cdclint.rules.wording import failure, severity_cap
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 

@@ -39,8 +39,8 @@ from cdclint.model.contract import Contract, LostUpdate, UpsertTable, key_of_sou
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.message import Event, Field
 from cdclint.model.warehouse import Merging
+from cdclint.model.wording import listing
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import listing
 
 RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)
 

@@ -45,8 +45,9 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.contract import ColumnLineage, Contract, Coverage, Loss
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.message import Event, Step
+from cdclint.model.wording import listing
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import guess, listing, reader
+from cdclint.rules.wording import guess, reader
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 

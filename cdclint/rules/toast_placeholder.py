@@ -37,8 +37,9 @@ from collections.abc import Iterator
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.message import Availability, Event, Image
+from cdclint.model.wording import listing
 from cdclint.rules.rule import Rule
-from cdclint.rules.wording import listing, reader
+from cdclint.rules.wording import reader
 
 RULE = Rule.of_module(__name__, __doc__, Severity.INFO)
 

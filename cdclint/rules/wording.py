@@ -1,23 +1,11 @@
 """Phrases that several rules' messages share."""
 
-from collections.abc import Iterable
-
 from cdclint.model.contract import Contract, ResolvedField
 from cdclint.model.finding import Severity
 from cdclint.model.mapping import MappingEvidence
 from cdclint.model.message import Format
 from cdclint.model.warehouse import TableKind
 from cdclint.rules.dependence import needs_value
-
-_MOST_NAMES = 6
-
-
-def listing(names: Iterable[str], conjunction: str = "and") -> str:
-    """`a`, `a and b`, or `a, b, c and 4 more`."""
-    distinct = list(dict.fromkeys(names))
-    if len(distinct) > _MOST_NAMES:
-        distinct[_MOST_NAMES - 1 :] = [f"{len(distinct) - _MOST_NAMES + 1} more"]
-    return f" {conjunction} ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
 
 
 def reader(resolved: ResolvedField) -> str:

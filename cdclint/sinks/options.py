@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from cdclint.connect.variables import wildcarded
+from cdclint.model import advice
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
 from cdclint.model.location import Location
@@ -82,7 +83,7 @@ def invalid_choices(
 def schemas_fix(*sides: str) -> str:
     """How to send schemas. A converter's option counts only in the config that names its class."""
     switches = " and ".join(f"{side}.converter.schemas.enable=true" for side in sides)
-    return f"set {switches} where the source's and the sink's converters are named, or use Avro"
+    return f"set {switches} {advice.ON_BOTH_CONVERTERS}"
 
 
 def keyless(connector: Connector, key: str, streams: Iterable[Stream]) -> Iterator[ConfigFault]:
@@ -93,5 +94,4 @@ def keyless(connector: Connector, key: str, streams: Iterable[Stream]) -> Iterat
                 f"{connector.name} fails on the first record of {stream.table.qualified_name}:"
                 f" {key} needs a record key, and there is none."
             )
-            fix = "give the table a primary key, or list it in message.key.columns"
-            yield refused(connector, key, message, fix)
+            yield refused(connector, key, message, advice.CHOOSE_A_KEY)

@@ -11,10 +11,10 @@ from cdclint.model.finding import Finding
 from cdclint.model.record import record
 from cdclint.model.report import Report
 from cdclint.model.settings import Workspace
+from cdclint.model.wording import listing
 from cdclint.project.text import SavedText
 from cdclint.project.tree import WorkingTree
 from cdclint.rules import connector_invalid, mask_ineffective
-from cdclint.rules.wording import listing
 
 _MATCHES_NOTHING = "none"
 _Offers = dict[ListEdit, list[Finding]]

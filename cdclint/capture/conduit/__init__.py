@@ -8,6 +8,7 @@ from cdclint.capture.conduit.postgres import ConduitPostgres
 from cdclint.capture.conduit.processors import processed
 from cdclint.capture.conduit.source import ConduitSource
 from cdclint.capture.options import SourceOptions
+from cdclint.model import advice
 from cdclint.model.capture import Capture
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector
@@ -15,6 +16,22 @@ from cdclint.model.errors import InputError
 from cdclint.model.version import Version
 
 _SOURCES: dict[str, type[ConduitSource]] = {"postgres": ConduitPostgres, "mysql": ConduitMySql}
+_IS_DELETE = "operation is 'delete' (op is 'd' in debezium/json)"
+
+FIXES = {
+    advice.DECIMAL_MODE: "keep it as text, and convert it where it is read",
+    advice.FLAG_DELETES: f"remove it, and test whether {_IS_DELETE}",
+    advice.ADD_FIELDS: "remove it, or read one of the fields that `cdclint topics` lists",
+    advice.ON_BOTH_CONVERTERS: "set sdk.record.format to debezium/json",
+}
+PHRASES = {
+    advice.OP_IS_DELETE: _IS_DELETE,
+    advice.HEARTBEAT: "up a job",
+    advice.SLOT_NAME: "logrepl.slotName",
+    **dict.fromkeys(
+        (advice.OR_DELETED_FLAG, advice.OR_SCHEMAS_AT_SOURCE, advice.OR_THE_PLUGIN), ""
+    ),
+}
 
 
 def source_dialect(connector: Connector) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from cdclint.capture.lists.corrections import Correction, correct, has_alternatives
@@ -11,6 +11,7 @@ from cdclint.capture.lists.names import CatalogNames, FormerName
 from cdclint.capture.options import SourceOptions
 from cdclint.connect.patterns import PatternList
 from cdclint.model.capture import FaultKind
+from cdclint.model.wording import listing
 
 _FINAL_GROUP = re.compile(r"(.*)(?<!\\)\((?:\?:)?(\w+(?:\|\w+)+)\)\$?")
 _SPELLING_HINTS = 50
@@ -112,13 +113,9 @@ def _outdated(problem: str, pasts: list[FormerName], names: CatalogNames) -> tup
     successors = list(dict.fromkeys(past.successor for past in pasts if past.successor))
     if not successors:
         return f"{problem}: {pasts[-1].location} drops that {names.noun}.", []
-    now = f"that {names.noun} is now {_some(successors)}"
+    now = f"that {names.noun} is now {listing(successors)}"
     return f"{problem}: {now}, which it does not capture.", successors
 
 
 def _miswritten(problem: str, correction: Correction) -> str:
-    return f"{problem}: {correction.why}.\nIt misses {_some(correction.names)}, with no error."
-
-
-def _some(names: Sequence[str]) -> str:
-    return f"{names[0]} and {len(names) - 1} more" if len(names) > 1 else names[0]
+    return f"{problem}: {correction.why}.\nIt misses {listing(correction.names)}, with no error."

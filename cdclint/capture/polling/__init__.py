@@ -9,6 +9,7 @@ from cdclint.capture.polling.types import PolledTypes
 from cdclint.connect.converters import converter_faults, encoding
 from cdclint.connect.transforms import apply_transforms
 from cdclint.connect.variables import wildcarded
+from cdclint.model import advice
 from cdclint.model.capture import Capture
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.config import Connector
@@ -16,7 +17,16 @@ from cdclint.model.message import Event, Field, Record, Schema, Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
-__all__ = ["capture", "default_database", "source_dialect"]
+__all__ = ["FIXES", "PHRASES", "capture", "default_database", "source_dialect"]
+
+FIXES = {
+    advice.DECIMAL_MODE: "set value.converter.decimal.format=NUMERIC on a source connector that"
+    " writes JSON, or poll a query that casts it to text",
+    advice.FLAG_DELETES: "remove it: polling shows no delete",
+    advice.ADD_FIELDS: "remove it, or add it with the transform InsertField",
+    advice.CHOOSE_A_KEY: "make one with ValueToKey",
+}
+PHRASES: dict[str, str] = {}
 
 
 def default_database(connector: Connector) -> str | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from cdclint.connect.converters.encodings import SIDES, converter_class, encoding, owner
 from cdclint.connect.converters.faults import converter_faults
 from cdclint.connect.transformed import Transformed
+from cdclint.model import advice
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
 from cdclint.model.message import (
@@ -122,7 +123,7 @@ def _mismatch(
         fix = f"set {side}.converter.schemas.enable=false on {connector.name}"
         if owner(connector, worker, side) is not connector:
             fix += f", beside {side}.converter={converter_class(connector, worker, side)}"
-        fix += ", or true on the source connector"
+        fix += advice.OR_SCHEMAS_AT_SOURCE
     return ConfigFault(
         FaultKind.REFUSED,
         connector.id,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cdclint.model.analysis import Analysis
 from cdclint.model.health import Account, MysqlSource
 from cdclint.model.message import Stream
+from cdclint.model.wording import listing
 from cdclint.rules.connect_commands import steps
 from cdclint.rules.source_not_ready.requirements import (
     Unmet,
@@ -13,7 +14,6 @@ from cdclint.rules.source_not_ready.requirements import (
     snapshotted,
     unreadable,
 )
-from cdclint.rules.wording import listing
 
 _NEEDED = {"binlog_format": "ROW", "binlog_row_image": "FULL", "log_bin_compress": "OFF"}
 _TAKES_NOBLOB = (3, 7)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
+from cdclint.model import advice
 from cdclint.model.analysis import Analysis
 from cdclint.model.catalog import Publication, Table
 from cdclint.model.health import PostgresSource, Role
+from cdclint.model.wording import listing
 from cdclint.rules.connect_commands import steps
 from cdclint.rules.source_not_ready.requirements import (
     Unmet,
@@ -13,7 +15,6 @@ from cdclint.rules.source_not_ready.requirements import (
     snapshotted,
     unreadable,
 )
-from cdclint.rules.wording import listing
 
 _MODE = "publication.autocreate.mode"
 
@@ -58,7 +59,10 @@ def _slot(source: PostgresSource) -> Iterator[Unmet]:
     if slot is None:
         return
     plugin = connector.text("plugin.name", "decoderbufs").lower()
-    subject, fix = f"The slot {source.slot_name}", f"give {connector.name} another slot.name"
+    subject, fix = (
+        f"The slot {source.slot_name}",
+        f"give {connector.name} another {advice.SLOT_NAME}",
+    )
     if slot.database != source.database:
         kind = f"belongs to the database {slot.database}" if slot.database else "is physical"
         message = f"{subject} {kind}, so {connector.name} cannot read {source.database} from it."
@@ -66,7 +70,7 @@ def _slot(source: PostgresSource) -> Iterator[Unmet]:
     elif not plugin.startswith(slot.plugin) and "${" not in plugin:  # As wal2json_rds does.
         message = f"{subject} decodes with {slot.plugin}, and {connector.name} with {plugin}."
         proven = "plugin.name" in connector.options  # Vendors' builds have other defaults.
-        yield Unmet(message, f"correct plugin.name, or {fix}", proven, loses_changes=True)
+        yield Unmet(message, advice.OR_THE_PLUGIN + fix, proven, loses_changes=True)
 
 
 def _login(source: PostgresSource, role: Role) -> Iterator[Unmet]:

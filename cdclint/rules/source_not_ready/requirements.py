@@ -7,8 +7,8 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.health import SourceProgress
 from cdclint.model.message import Event, Stream
 from cdclint.model.record import record
+from cdclint.model.wording import listing
 from cdclint.rules.connect_commands import steps
-from cdclint.rules.wording import listing
 
 _TABLE_LIST = re.compile(r"(table|schema|database|snapshot)\..*list")
 

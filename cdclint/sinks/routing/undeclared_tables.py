@@ -7,6 +7,7 @@ from cdclint.model.config import Connector
 from cdclint.model.mapping import Misroute, SinkMapping, no_type_fault
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkColumn, SinkTable
+from cdclint.model.wording import listing
 from cdclint.sinks.protocol import Target
 from cdclint.sinks.reshape import value_fields
 from cdclint.sinks.routing.builder import Routed, RoutingBuilder
@@ -14,8 +15,6 @@ from cdclint.sinks.routing.connector_routes import ConnectorRoutes
 from cdclint.sinks.routing.router import Route, Router
 from cdclint.sinks.routing.topics import is_silent
 from cdclint.sinks.routing.untyped_columns import untyped_columns
-
-_MOST_TARGETS = 5
 
 
 def undeclared_tables(consumed: ConnectorRoutes, so_far: RoutingBuilder) -> Iterator[Routed]:
@@ -61,12 +60,10 @@ def _as_created(router: Router, route: Route, empty: SinkTable) -> Iterator[Sink
 
 
 def _not_checked(connector: Connector, lost: Sequence[tuple[Route, Target]]) -> Iterator[Unknown]:
-    names = list(dict.fromkeys(str(target) for _, target in lost if target.name))
-    if names:
-        more = f" and {len(names) - _MOST_TARGETS} more" if len(names) > _MOST_TARGETS else ""
+    if names := listing(str(target) for _, target in lost if target.name):
         yield Unknown(
             connector.location,
-            f"{connector.name} writes to {', '.join(names[:_MOST_TARGETS])}{more}, for which no"
+            f"{connector.name} writes to {names}, for which no"
             " DDL was given, so the columns there are not checked.",
             "pass the DDL with --sink",
         )

@@ -13,6 +13,7 @@ from cdclint.model.mapping import Misroute, SinkMapping
 from cdclint.model.message import Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable, TableKind
+from cdclint.model.wording import listing
 from cdclint.sinks import options
 from cdclint.sinks.routing.builder import Routed
 from cdclint.sinks.routing.topics import fits, is_silent
@@ -23,7 +24,6 @@ from cdclint.sinks.server.queues import queue_faults
 DIALECT = "rabbitmq"
 _CREATES = f"{RABBITMQ}autoCreateRoutingKey"
 _DELIVERY_MODE = f"{RABBITMQ}deliveryMode"
-_MOST_NAMES = 4
 
 _Address = tuple[str, RoutingKey]
 """An exchange and a routing key."""
@@ -45,7 +45,7 @@ def publish(publisher: Publisher, broker: Broker, streams: Sequence[Stream]) -> 
     else:
         key = f"{RABBITMQ}connection.virtual.host"
         message = f"{server.name} connects to the virtual host {name}, which the broker lacks."
-        fix = f"set {key} to one of the definitions' virtual hosts: {_some(list(broker.hosts))}"
+        fix = f"set {key} to one of the definitions' virtual hosts: {listing(broker.hosts)}"
         yield Misroute(server.where(key), message, fix, True, connector=server.id, topic=name)
 
 
@@ -119,7 +119,7 @@ class _Exchanges:
 
     def _loss(self, name: str, key: RoutingKey, streams: Sequence[Stream]) -> Misroute:
         exchange, server, what = self._host.exchanges[name], self._server, _tables(streams)
-        keys = _some([each.key or '""' for each in exchange.bindings])
+        keys = listing(each.key or '""' for each in exchange.bindings)
         bound = f"Its bindings are for {keys}." if keys else "It has no binding."
         if server.flag(_CREATES):
             bound += " autoCreateRoutingKey declares a queue, and does not bind it."
@@ -173,14 +173,8 @@ def _table(queue: str, location: Location) -> SinkTable:
 
 
 def _tables(streams: Sequence[Stream]) -> str:
-    return f"the changes of {_some(_names(streams))}"
+    return f"the changes of {listing(_names(streams))}"
 
 
 def _names(streams: Sequence[Stream]) -> tuple[str, ...]:
     return tuple(each.table.qualified_name for each in streams)
-
-
-def _some(names: Sequence[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = f" and {len(distinct) - _MOST_NAMES} more" if len(distinct) > _MOST_NAMES else ""
-    return ", ".join(distinct[:_MOST_NAMES]) + more

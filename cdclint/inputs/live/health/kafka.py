@@ -15,7 +15,7 @@ from cdclint.model.health import GroupLag, Health, HistoryTopic
 from cdclint.model.record import record
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
-from cdclint.rules.wording import listing
+from cdclint.model.wording import listing
 from cdclint.sinks.clickhouse.kafka.topics import consumer_group, subscription
 from cdclint.sinks.protocol import Subscription
 from cdclint.sinks.routing.connector_routes import subscription_of

@@ -41,6 +41,8 @@ def sink_connector():
         "primary.key.mode": "record_key",
         "delete.enabled": "true",
         "quote.identifiers": "true",
+        # With the default, it stops at an update of a key that has both text and a number.
+        "header.converter": "org.apache.kafka.connect.storage.StringConverter",
     }
 
 

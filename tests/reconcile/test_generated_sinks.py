@@ -102,9 +102,8 @@ def carry(chain, place, folder, source, shape, migrates):
     workload = f"""{"".join(inserts[4:])}
         UPDATE things SET {changed} WHERE id IN (0, 6);
         DELETE FROM things WHERE id IN (1, 2, 7);
-        {inserts[2]}"""
-    # Debezium's JDBC sink stops at the header that a change of key brings.
-    workload += "" if shape == "jdbc" else "UPDATE things SET id = 30 WHERE id = 3;"
+        {inserts[2]}
+        UPDATE things SET id = 30 WHERE id = 3;"""
     warehouse, ddl = written(folder, source, shape, table)
     parts = (source, warehouse), table + "".join(inserts[:4]), ddl, _SHAPES[shape]
     with deployed(chain, place, folder, *parts) as (running, files):

@@ -1,0 +1,1 @@
+ALTER PUBLICATION dbz_publication ADD TABLE orders;

@@ -1,48 +1,21 @@
 """A place in a run of tokens, for readers that descend through a statement."""
 
-from bisect import bisect_left
 from collections.abc import Container
 
 from cdclint.model.location import Location
 from cdclint.sql.statements import Statement
-from cdclint.sql.tokens import QUOTED, WORD, Kind, Token, Unreadable, tokenize, unquote
-
-_END = Token(Kind.END, "", "", 0, 0)
-_OPENERS = frozenset("([{")
-_CLOSERS = frozenset(")]}")
-
-
-class _Tokenized:
-    """What every cursor over one statement shares."""
-
-    __slots__ = ("breaks", "closers", "keys", "located", "statement", "tokens")
-
-    def __init__(self, statement: Statement) -> None:
-        self.statement = statement
-        self.tokens = tokenize(statement.text, statement.dialect)
-        self.keys = [token.key for token in self.tokens]
-        self.breaks: list[int] | None = None
-        self.located = statement.location
-        self.closers: dict[int, int] = {}
-        opened = []
-        for index, key in enumerate(self.keys):
-            if key in _OPENERS:
-                opened.append(index)
-            elif key in _CLOSERS and opened:
-                self.closers[opened.pop()] = index
-
-    def locate(self, offset: int) -> Location:
-        text, first = self.statement.text, self.statement.location
-        if self.statement.built:
-            return first
-        if self.breaks is None:
-            self.breaks, found = [], -1
-            while (found := text.find("\n", found + 1)) >= 0:
-                self.breaks.append(found)
-        line = (first.line or 1) + bisect_left(self.breaks, offset)
-        if line != self.located.line:
-            self.located = Location(first.file, line)
-        return self.located
+from cdclint.sql.tokens import (
+    OPENERS,
+    QUOTED,
+    STRING,
+    WORD,
+    Kind,
+    Token,
+    Tokenized,
+    Unreadable,
+    unquote,
+    unquoted_name,
+)
 
 
 class Cursor:
@@ -51,17 +24,18 @@ class Cursor:
     `position` may be saved and set again to look ahead.
     """
 
-    __slots__ = ("_all", "_stop", "position")
+    __slots__ = ("_all", "_keys", "_stop", "position")
 
-    def __init__(self, tokenized: _Tokenized, start: int, stop: int) -> None:
+    def __init__(self, tokenized: Tokenized, start: int, stop: int) -> None:
         self._all = tokenized
+        self._keys = tokenized.keys
         self._stop = stop
         self.position = start
 
-    @classmethod
-    def of(cls, statement: Statement) -> "Cursor":
-        tokenized = _Tokenized(statement)
-        return cls(tokenized, 0, len(tokenized.tokens))
+    @staticmethod
+    def of(statement: Statement) -> "Cursor":
+        tokenized = Tokenized(statement)
+        return Cursor(tokenized, 0, tokenized.size)
 
     @property
     def statement(self) -> Statement:
@@ -77,25 +51,42 @@ class Cursor:
         return max(self._stop - self.position, 0)
 
     @property
+    def kind(self) -> Kind:
+        """The next token's kind."""
+        return self._all.kind(self.position if self.position < self._stop else -1)
+
+    @property
+    def at_name(self) -> bool:
+        """Whether a word or a quoted name comes next."""
+        return self.kind in (WORD, QUOTED)
+
+    @property
     def token(self) -> Token:
         """The next token, or one of kind `END`."""
-        return self._all.tokens[self.position] if self.position < self._stop else _END
+        return Token(self._all, self.position if self.position < self._stop else -1)
 
     @property
     def tokens(self) -> list[Token]:
         """The tokens that are left."""
-        return self._all.tokens[self.position : self._stop]
+        return [Token(self._all, index) for index in range(self.position, self._stop)]
+
+    @property
+    def keys(self) -> list[str]:
+        """The keys of the tokens that are left."""
+        return self._keys[self.position : self._stop]
 
     @property
     def text(self) -> str:
         """The SQL that is left, as it was written."""
-        return self._text(self.position, self._stop)
+        tokenized, first, last = self._all, self.position, self._stop - 1
+        if first >= last:
+            return tokenized.texts[first] if first == last else ""
+        return tokenized.statement.text[tokenized.start(first) : tokenized.end(last)]
 
     @property
     def location(self) -> Location:
         """The line of the next token, or of the last when none is left."""
-        index = min(self.position, self._stop - 1)
-        return self._all.locate(self._all.tokens[index].start if index >= 0 else 0)
+        return self._all.location(self.position if self.position < self._stop else self._stop - 1)
 
     def as_statement(self) -> Statement:
         """What is left, as a statement of its own."""
@@ -106,40 +97,39 @@ class Cursor:
         """What has been taken since `position`."""
         return Cursor(self._all, position, min(self.position, self._stop))
 
-    def _text(self, start: int, stop: int) -> str:
-        if start >= stop:
-            return ""
-        return self.statement.text[self._all.tokens[start].start : self._all.tokens[stop - 1].end]
-
     def copy(self) -> "Cursor":
         return Cursor(self._all, self.position, self._stop)
 
     def peek(self, ahead: int = 0) -> str:
         """A coming token's key, or nothing past the end."""
         index = self.position + ahead
-        return self._all.keys[index] if index < self._stop else ""
+        return self._keys[index] if index < self._stop else ""
 
-    def at(self, *keys: str) -> bool:
+    def at(self, key: str, *more: str) -> bool:
         """Whether these come next, in this order."""
-        start, own = self.position, self._all.keys
-        stop = start + len(keys)
-        return stop <= self._stop and own[start] == keys[0] and tuple(own[start:stop]) == keys
+        start, stop = self.position, self.position + 1 + len(more)
+        if stop > self._stop or self._keys[start] != key:
+            return False
+        return tuple(self._keys[start + 1 : stop]) == more
 
-    def accept(self, *keys: str) -> bool:
-        start, own = self.position, self._all.keys
-        stop = start + len(keys)
-        if stop <= self._stop and own[start] == keys[0] and tuple(own[start:stop]) == keys:
-            self.position = stop
-            return True
-        return False
+    def accept(self, key: str, *more: str) -> bool:
+        """Takes these if they come next, in this order."""
+        start = self.position
+        if start >= self._stop or self._keys[start] != key:
+            return False
+        stop = start + 1 + len(more)
+        if more and (stop > self._stop or tuple(self._keys[start + 1 : stop]) != more):
+            return False
+        self.position = stop
+        return True
 
     def accept_any(self, *keys: str) -> str:
         """Takes the next token if it is one of these, and gives its key or nothing."""
-        key = self.peek()
-        if key not in keys:
+        start = self.position
+        if start >= self._stop or self._keys[start] not in keys:
             return ""
-        self.position += 1
-        return key
+        self.position = start + 1
+        return self._keys[start]
 
     def expect(self, *keys: str) -> None:
         if not self.accept(*keys):
@@ -147,7 +137,7 @@ class Cursor:
 
     def unexpected(self, wanted: str) -> Unreadable:
         # A string may be a password.
-        found = {Kind.END: "nothing", Kind.STRING: "a string"}.get(self.token.kind)
+        found = {Kind.END: "nothing", Kind.STRING: "a string"}.get(self.kind)
         shown = "".join(c if c.isprintable() else f"<U+{ord(c):04X}>" for c in self.token.text[:40])
         return Unreadable(f"expected {wanted} and found {found or shown}")
 
@@ -155,7 +145,7 @@ class Cursor:
         if self.position >= self._stop:
             raise Unreadable("it ends too soon")
         self.position += 1
-        return self._all.tokens[self.position - 1]
+        return Token(self._all, self.position - 1)
 
     def skip(self) -> None:
         """Passes one token, or a whole bracket."""
@@ -175,15 +165,26 @@ class Cursor:
 
     def name(self) -> str:
         """An identifier without its quotes, as the server stores it."""
-        token, dialect = self.token, self._all.statement.dialect
-        quoted = token.kind is not WORD
-        if quoted and not (token.kind is QUOTED or (dialect.ansi_quotes and token.text[:1] == '"')):
-            raise self.unexpected("a name")
+        tokenized, index = self._all, self.position if self.position < self._stop else -1
+        kind, name, dialect = (
+            tokenized.kind(index),
+            tokenized.texts[index],
+            tokenized.statement.dialect,
+        )
+        if kind is QUOTED:
+            name = unquoted_name(name, dialect)
+        elif kind is not WORD:
+            if not (dialect.ansi_quotes and name[:1] == '"'):
+                raise self.unexpected("a name")
+            name = unquote(self.token, dialect)
         self.position += 1
-        return dialect.fold(unquote(token, dialect) if quoted else token.text, quoted)
+        return dialect.fold(name, kind is not WORD)
 
     def qualified_name(self) -> tuple[str, ...]:
-        parts = [self.name()]
+        first = self.name()
+        if self._keys[self.position] not in (".", ".."):
+            return (first,)
+        parts = [first]
         if self.peek() == ".." and (schema := self.statement.dialect.default_schema):
             self.position += 1
             parts += (schema, self.name())
@@ -194,19 +195,19 @@ class Cursor:
 
     def names(self) -> tuple[str, ...]:
         """The name that leads each item of a list in parentheses."""
-        return tuple(item.name() for item in self.group().split())
+        return tuple(map(Cursor.name, self.group().split()))
 
     def string(self) -> str:
-        if self.token.kind is not Kind.STRING:
+        if self.kind is not STRING:
             raise self.unexpected("a string")
         return unquote(self.take(), self._all.statement.dialect)
 
     def group(self) -> "Cursor":
         """Takes the bracket that comes next, and gives what is inside."""
-        if self.peek() not in _OPENERS:
-            raise self.unexpected("(")
         close = self._all.closers.get(self.position)
-        if close is None:
+        if close is None or self.position >= self._stop:
+            if self.peek() not in OPENERS:
+                raise self.unexpected("(")
             raise Unreadable(f"a {self.peek()} is never closed")
         inside = Cursor(self._all, self.position + 1, close)
         self.position = close + 1
@@ -220,22 +221,28 @@ class Cursor:
 
     def has(self, *keys: str) -> bool:
         """Whether this run of keys is still to come, outside brackets."""
-        return self.copy().seek(*keys)
+        start = self.position
+        found = self.seek(*keys)
+        self.position = start
+        return found
 
     def until(self, keys: Container[str]) -> "Cursor":
         """Takes all before the first of `keys` that is outside brackets, or all that is left."""
-        start = index = self.position
-        own, closers, stop = self._all.keys, self._all.closers, self._stop
+        start = self.position
+        self.position = index = self._next(keys)
+        return Cursor(self._all, start, index if index < self._stop else self._stop)
+
+    def _next(self, keys: Container[str]) -> int:
+        index, own, closers, stop = self.position, self._keys, self._all.closers, self._stop
         while index < stop and own[index] not in keys:
-            index = closers.get(index, index) + 1
-        self.position = index
-        return Cursor(self._all, start, min(index, stop))
+            index = closers[index] + 1 if index in closers else index + 1
+        return index
 
     def seek(self, *keys: str) -> bool:
         """Moves past the next run of `keys` outside brackets; stays put if there is none."""
         start = self.position
-        while not self.done:
-            self.until(keys[:1])
+        while self.position < self._stop:
+            self.position = self._next(keys[:1])
             if self.accept(*keys):
                 return True
             self.position += 1
@@ -244,10 +251,10 @@ class Cursor:
 
     def split(self, separator: str = ",") -> list["Cursor"]:
         """Takes all that is left, cut at each separator outside brackets, without empty parts."""
-        parts = []
-        while self.position < self._stop:
-            part = self.until((separator,))
-            self.position += self.position < self._stop
-            if part.position < part._stop:
-                parts.append(part)
+        parts, stop = [], self._stop
+        while self.position < stop:
+            end = self._next((separator,))
+            if end > self.position:
+                parts.append(Cursor(self._all, self.position, end if end < stop else stop))
+            self.position = end + (end < stop)
         return parts

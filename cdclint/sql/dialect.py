@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from string import ascii_lowercase, ascii_uppercase
 
 NEVER = "(?!)"
 """The pattern for syntax that a dialect lacks."""
 
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
-_ASCII_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 
 
 class NameCase(Enum):
@@ -23,14 +21,22 @@ class NameCase(Enum):
     ALWAYS_LOWER = auto()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+_LOWERED, _RAISED = NameCase.LOWER_UNLESS_QUOTED, NameCase.UPPER_UNLESS_QUOTED
+_ALWAYS_LOWER = NameCase.ALWAYS_LOWER
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Dialect:
+    """One server's SQL. Each is made once, and never changed."""
+
     name: str
     """As users write it, and as sqlglot knows it."""
 
     # Quotes, comments and scripts. Each text is a regular expression, unless it says otherwise.
     strings: tuple[str, ...] = ()
     quoted_names: tuple[str, ...] = ()
+    name_quotes: str = field(init=False)
+    """The characters that open a quoted name."""
     string_prefixes: str = ""
     """The letters that may lead a string, as in `E'...'` or `N'...'`."""
     name_letters: str = ""
@@ -110,10 +116,13 @@ class Dialect:
     star_includes_computed: bool = True
     unnest_exposes_members: bool = False
 
+    def __post_init__(self) -> None:
+        self.name_quotes = "".join(pattern.lstrip("\\")[0] for pattern in self.quoted_names)
+
     @property
     def ignores_case(self) -> bool:
         """Whether the server takes two stored names that differ only in case for one."""
-        return self.name_case in (NameCase.INSENSITIVE, NameCase.ALWAYS_LOWER)
+        return self.name_case in (NameCase.INSENSITIVE, _ALWAYS_LOWER)
 
     @property
     def name_key(self) -> Callable[[str], str]:
@@ -123,28 +132,32 @@ class Dialect:
     def fold(self, name: str, quoted: bool) -> str:
         """An identifier as the server stores it. One with a `${variable}` keeps its case."""
         case = None if "${" in name else self.name_case
-        if case is NameCase.LOWER_UNLESS_QUOTED and not quoted:
-            name = name.lower() if name.isascii() else name.translate(_ASCII_LOWER)
-        elif case is NameCase.UPPER_UNLESS_QUOTED and not quoted:
+        if case is _LOWERED and not quoted:
+            name = (
+                name.lower()
+                if name.isascii()
+                else re.sub("[A-Z]+", lambda run: run[0].lower(), name)
+            )
+        elif case is _RAISED and not quoted:
             name = name.upper()
-        elif case is NameCase.ALWAYS_LOWER:
+        elif case is _ALWAYS_LOWER:
             name = name.lower()
         return name if self.max_name_bytes is None else clip(name, self.max_name_bytes)
 
     def quotes_names_with(self, opener: str) -> bool:
-        return any(pattern.startswith(re.escape(opener)) for pattern in self.quoted_names)
+        return opener in self.name_quotes
 
-    def comment_end(self, text: str, start: int) -> int:
-        """Where the block comment that opens at `start` ends, or -1."""
+    def comment_end(self, text: str, start: int) -> int | None:
+        """Where the block comment that opens at `start` ends, if it does."""
         if not self.nested_comments:
             close = text.find("*/", start + 2)
-            return close + 2 if close >= 0 else -1
+            return close + 2 if close >= 0 else None
         depth = 0
         for edge in _COMMENT_EDGE.finditer(text, start):
             depth += 1 if edge[0] == "/*" else -1
             if depth == 0:
                 return edge.end()
-        return -1
+        return None
 
 
 def clip(name: str, size: int) -> str:

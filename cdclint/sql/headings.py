@@ -1,7 +1,6 @@
 """What the first words of a statement were meant to say, when they cannot be read as they are."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 from cdclint.sql.cursor import Cursor
 
@@ -29,4 +28,6 @@ def seek_subject(cursor: Cursor, kinds: Sequence[str]) -> bool:
 
 
 def _resembled(word: str, keywords: Sequence[str]) -> str:
+    from difflib import get_close_matches
+
     return next(iter(get_close_matches(word[:20], keywords, 1, _LIKENESS)), "")

@@ -140,8 +140,12 @@ def test_the_offset_of_this_database_is_compared(project, worker, lsn, expected)
     assert found(project(connect_url=worker.url).live()) == expected
 
 
-def test_an_address_alone_finds_the_connectors_of_its_database(server, worker, tmp_path):
-    worker.configs |= {"shop": CONFIG, "till": CONFIG | {"database.names": "Till"}}
+@pytest.mark.parametrize(("ours", "other"), [("shop", "Till"), ("Stock, Shop", "Till,")])
+def test_an_address_alone_finds_the_connectors_of_its_database(
+    server, worker, tmp_path, ours, other
+):
+    worker.configs["shop"] = CONFIG | {"database.names": ours}
+    worker.configs["till"] = CONFIG | {"database.names": other}
     report = Project(tmp_path, source_url=server.url, connect_url=worker.url).live()
     assert [each.message for each in report.findings if "Nothing shows" in each.message] == [
         "Nothing shows that the connector till reads this source database,"

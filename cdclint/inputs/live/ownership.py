@@ -47,9 +47,11 @@ def _in_database(connectors: _Connectors, source: Session) -> list[Connector]:
 
 
 def _databases(connector: Connector) -> list[str]:
-    return (_stated(connector, "database.names") or _stated(connector, "database.dbname")).split(
-        ","
-    )
+    """One empty name where it states none, or a placeholder hides them."""
+    for key in ("database.names", "database.dbname"):
+        if (names := connector.items(key)) and not connector.options[key].unresolved:
+            return names
+    return [""]
 
 
 def _on_server(connectors: list[Connector], source: Session) -> list[Connector]:
@@ -77,8 +79,3 @@ def _one_server(connectors: Sequence[Connector]) -> bool:
 def _server(connector: Connector) -> tuple[str, str]:
     port = connector.text("database.port") or str(_PORTS.get(source_dialect(connector) or ""))
     return connector.text("database.hostname").lower(), port
-
-
-def _stated(connector: Connector, key: str) -> str:
-    option = connector.options.get(key)
-    return "" if option is None or option.unresolved else option.value.strip()

@@ -2,9 +2,23 @@
 
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import Any, TypeVar, cast, dataclass_transform
+from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
+
+__all__ = ["record", "replace"]
 
 _T = TypeVar("_T")
+
+if TYPE_CHECKING:
+    from dataclasses import replace
+else:
+
+    def replace(original, /, **changes):
+        """`dataclasses.replace` for a `record` alone, in under half the time."""
+        values = original._arguments(original)
+        copy = values[0](*values[1:])
+        for name, value in changes.items():
+            setattr(copy, name, value)
+        return copy
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -22,6 +36,7 @@ def record(declared: type[_T]) -> type[_T]:
     made.__eq__ = lambda self, other: type(other) is type(self) and values(self) == values(other)
     made.__hash__ = lambda self: hash(hashed(self))
     made.__repr__ = _repr
+    made._arguments = attrgetter("__class__", *(each.name for each in fields(made)))
     return cast(type[_T], made)
 
 

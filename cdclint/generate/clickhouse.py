@@ -13,7 +13,7 @@ from cdclint.generate.updates import ByHand, SinkCopy
 from cdclint.generate.writer import Writer, listed
 from cdclint.model.mapping import MappingEvidence
 from cdclint.model.warehouse import Query, SinkType, TableKind
-from cdclint.sinks.clickhouse.kafka.formats import Parser, parser_of
+from cdclint.sinks.clickhouse.kafka.formats import WHOLE_MESSAGE, parser_of
 from cdclint.sinks.clickhouse.types.choice import as_nullable
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import CLICKHOUSE
@@ -87,7 +87,7 @@ class ClickHouseWriter(Writer):
             if each.field is None or each.misplaced or each.flattened
             if all(to.column in replaced for to in each.read.destinations if to.table == table.name)
         ]
-        as_text = parser_of(present.get("kafka_format", "")) in (Parser.JSON_TEXT, Parser.TEXT)
+        as_text = parser_of(present.get("kafka_format", "")) in WHOLE_MESSAGE
         queue = MessageTable(self.name_of(landing), landing.columns, stale, as_text)
         kept = {name: item for name, item in items.items() if name not in gone}
         if strays := kept.keys() - {each.name for each in table.columns}:

@@ -15,7 +15,6 @@ from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Field, Format, Stream
 from cdclint.model.state import PipelineState
 from cdclint.model.warehouse import KafkaEngine, Setting, SinkTable, Warehouse
-from cdclint.sinks.clickhouse.types.checker import ClickHouseTypeChecker
 from cdclint.sinks.jdbc.connector import JdbcSink
 from cdclint.sinks.protocol import SinkConnector, Target
 from cdclint.sinks.registry import BY_DIALECT, dialect_named_by
@@ -88,9 +87,8 @@ class Feed:
 
     def choice(self, of: Field) -> ColumnChoice:
         checker = self.mapping.behaviour.check_type
-        if isinstance(checker, TypeChecker | ClickHouseTypeChecker):
-            return checker.column_for(of) or _NONE
-        return _NONE
+        found = checker.choice(checker.sent(of)) if isinstance(checker, TypeChecker) else None
+        return found or _NONE
 
 
 def feeds_of(

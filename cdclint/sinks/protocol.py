@@ -34,14 +34,15 @@ class Subscription:
     """Why there may be other topics."""
 
 
-@record
-class Subscriber:
+class Subscriber(ABC):
     """A table that consumes Kafka by itself, with no sink connector."""
 
     table: SinkTable
     subscription: Subscription
-    mapping: Callable[[Stream, Lineage], SinkMapping]
-    """Says how a stream, as it lies on the topic, arrives in the table."""
+
+    @abstractmethod
+    def mapping(self, sent: Stream, lineage: Lineage) -> SinkMapping:
+        """How a stream, as it lies on the topic, arrives in the table."""
 
 
 @record

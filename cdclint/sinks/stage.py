@@ -13,11 +13,7 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks.protocol import Sink
-from cdclint.sinks.registry import (
-    BY_DIALECT,
-    ENTRIES,
-    dialect_named_by,
-)
+from cdclint.sinks.registry import BY_DIALECT, ENTRIES, dialect_named_by
 from cdclint.sinks.routing import consumers
 from cdclint.sinks.routing.builder import Routed, RoutingBuilder
 from cdclint.sinks.routing.by_name import map_by_name
@@ -64,8 +60,8 @@ class Sinks:
         self._broker = next((each.broker for each in warehouses if each.broker), None)
         queues = self._broker.queues if self._broker else {}
         of_queues = [each for each in declared if each.is_queue or each.topic in queues]
-        self._of_queues = consumers.as_subscribers(of_queues)
-        self._consumers = consumers.as_subscribers([e for e in declared if e not in of_queues])
+        self._of_queues = [consumers.ConsumerTable(each) for each in of_queues]
+        self._consumers = [consumers.ConsumerTable(e) for e in declared if e not in of_queues]
         programs = (each.table for each in (*self._consumers, *self._of_queues))
         self._programs = Warehouse(consumers.DIALECT, tuple(programs))
         self.warehouses = (*warehouses, self._programs) if declared else tuple(warehouses)

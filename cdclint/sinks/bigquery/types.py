@@ -12,6 +12,7 @@ from cdclint.sinks.types.mismatches import (
     EVERYWHERE,
     MismatchTable,
     TypeMismatch,
+    fails,
     mismatches,
     on_some_rows,
     refusal,
@@ -61,7 +62,7 @@ _BOTH: MismatchTable = {
     (Wire.VARIABLE_DECIMAL, TypeFamily.TEXT): EVERYWHERE[Wire.VARIABLE_DECIMAL, TypeFamily.DECIMAL],
     (Wire.ISO_TIMESTAMP, TypeFamily.DATE): refusal(),
     (Wire.TIME_NANOS, TypeFamily.TIME): refusal(),
-    (Wire.NANOS, TypeFamily.TIMESTAMP): TypeMismatch("finds it out of range", loud=True),
+    (Wire.NANOS, TypeFamily.TIMESTAMP): fails("finds it out of range"),
     (Wire.DAYS, TypeFamily.TIMESTAMP): TypeMismatch("makes it a moment of 1970, with no error"),
 }
 _INSERT_ALL: MismatchTable = {
@@ -69,7 +70,7 @@ _INSERT_ALL: MismatchTable = {
     **mismatches(
         [Wire.MILLIS, Wire.MICROS],
         [TypeFamily.TIMESTAMP],
-        TypeMismatch("takes a number for seconds, and finds it out of range", loud=True),
+        fails("takes a number for seconds, and finds it out of range"),
     ),
     (Wire.DAYS, TypeFamily.DATE): refusal(),
 }
@@ -108,7 +109,7 @@ class BigQueryTypes(TypeChecker):
             return None
         fix, digits = f"set {_DECIMALS}=BIGNUMERIC", value.precision or 0
         if self._decimals == "NUMERIC" and (digits > 38 or (value.scale or 0) > 9):
-            return TypeMismatch("cannot be made, as NUMERIC has too few digits", fix, loud=True)
+            return fails("cannot be made, as NUMERIC has too few digits", fix)
         if self._decimals == "FLOAT" and digits > _DIGITS_OF_A_DOUBLE:
             return on_some_rows(f"is a FLOAT64, which keeps {_DIGITS_OF_A_DOUBLE} digits", fix)
         return None

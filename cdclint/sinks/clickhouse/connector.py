@@ -1,23 +1,21 @@
 """The ClickHouse Kafka Connect sink, self-hosted or on Confluent Cloud."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import partial
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.mapping import SinkBehaviour, SinkMapping
+from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import ConnectType, Event, Field, Format, Schema, Step, Stream
-from cdclint.model.warehouse import SinkTable
+from cdclint.model.warehouse import SinkTable, Warehouse
 from cdclint.sinks import options
 from cdclint.sinks.clickhouse.settings import is_on, name_match
 from cdclint.sinks.clickhouse.types.checker import ClickHouseTypeChecker
 from cdclint.sinks.clickhouse.types.choice import Stage
 from cdclint.sinks.clickhouse.types.json_input import JsonInput
 from cdclint.sinks.clickhouse.types.row_binary import BIG_INTEGER, RowBinary
+from cdclint.sinks.clickhouse.types.server import ClickHouseServer
 from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
 from cdclint.sinks.reshape import is_envelope, unwrap
-from cdclint.warehouses.clickhouse.releases import Release
 from cdclint.warehouses.lineage import Lineage
 
 _MAP = "topic2TableMap"
@@ -28,10 +26,10 @@ class ClickHouseSink(SinkConnector):
     routing_options = (_MAP, "enableDbTopicSplit", "dbTopicSplitChar")
     behaviour_options = (_UNWRAPS, "bypassRowBinary")
 
-    def __init__(self, connector: Connector, releases: tuple[Release, ...]) -> None:
+    def __init__(self, connector: Connector, warehouse: Warehouse) -> None:
         super().__init__(connector)
         self.fails_on_missing_table = not connector.flag("suppressTableExistenceException")
-        self._releases = releases
+        self._server = ClickHouseServer(warehouse)
         self._tables = _pairs(options.items(connector, _MAP), "=")
         self._misspelt = _pairs((e for e in options.items(connector, _MAP) if "=" not in e), ":")
         self._settings = _pairs(connector.items("clickhouseSettings"), "=")
@@ -79,32 +77,34 @@ class ClickHouseSink(SinkConnector):
         return super().skips_errors() if self.connector.text("errors.tolerance") else None
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
-        connector, json = self.connector, JsonInput(self._settings)
+        connector, server, json = self.connector, self._server, JsonInput.of(self._settings)
         unwraps = connector.flag(_UNWRAPS) and stream.has_schema and is_envelope(stream)
         if unwraps:
             stream = unwrap(stream, options.step(connector, _UNWRAPS, "opens the envelope"), _added)
-        checker = partial(
-            ClickHouseTypeChecker, stream, self._releases, json=json, skips_view_errors=True
+        is_binary = stream.has_schema and not connector.flag("bypassRowBinary")
+        types, names = (
+            ClickHouseTypeChecker(stream, server, json, Stage.JSON, json),
+            NameMatch.EXACT,
         )
-        behaviour = SinkBehaviour(
-            checker(json.read, Stage.JSON),
-            absent="the type's default",
-            adds_columns=connector.flag("auto.evolve"),
-            shape_fix=_shape_fix(stream, connector),
-        )
-        if stream.has_schema and not connector.flag("bypassRowBinary"):
+        if is_binary:
             binary = RowBinary(
                 unwraps=unwraps,
                 validates=not (unwraps or connector.flag("bypassSchemaValidation")),
                 json_as_string=is_on(self._settings, "input_format_binary_read_json_as_string"),
-                formatted=_pairs(connector.text("dateTimeFormats").split(";"), "="),
+                formatted=frozenset(_pairs(connector.text("dateTimeFormats").split(";"), "=")),
             )
-            check_type = checker(binary.read, Stage.ROW_BINARY)
-            behaviour = replace(
-                behaviour, check_type=check_type, absent="NULL", requires_fields=True
-            )
+            types = ClickHouseTypeChecker(stream, server, binary, Stage.ROW_BINARY, json)
         elif connector.flag("bypassFieldCleanup"):
-            behaviour = replace(behaviour, name_match=name_match(self._settings, self._releases))
+            names = name_match(self._settings, server.releases)
+        types.skips_view_errors = True
+        behaviour = SinkBehaviour(
+            types,
+            names,
+            absent="NULL" if is_binary else "the type's default",
+            requires_fields=is_binary,
+            adds_columns=connector.flag("auto.evolve"),
+            shape_fix=_shape_fix(stream, connector),
+        )
         return SinkMapping(table, stream, lineage.reads(table), behaviour)
 
     def _split(self, topic: str) -> tuple[str, str]:

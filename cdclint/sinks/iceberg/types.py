@@ -10,6 +10,7 @@ from cdclint.sinks.types.mismatches import (
     KEPT_ENCODED,
     MismatchTable,
     TypeMismatch,
+    fails,
     mismatches,
     on_some_rows,
     refusal,
@@ -35,9 +36,7 @@ _MISMATCHES: MismatchTable = {
     **mismatches(
         [*EPOCHS, Wire.TIME_MICROS, Wire.TIME_NANOS],
         [TypeFamily.TIME],
-        TypeMismatch(
-            "takes any number for milliseconds, which is out of range", _AS_MILLIS, loud=True
-        ),
+        fails("takes any number for milliseconds, which is out of range", _AS_MILLIS),
     ),
     **mismatches(
         [Wire.SECONDS, *EPOCHS, *TIMES],

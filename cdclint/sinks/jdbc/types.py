@@ -12,7 +12,7 @@ from cdclint.sinks.types import functions
 from cdclint.sinks.types.checker import TypeChecker
 from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import NUMBERS, TEMPORAL, TypeFamily, family_of
-from cdclint.sinks.types.mismatches import DECIMALS_AS_STRINGS, TypeMismatch, refusal
+from cdclint.sinks.types.mismatches import DECIMALS_AS_STRINGS, TypeMismatch, fails, refusal
 from cdclint.sinks.types.ranges import MYSQL_BITS, NumberTypes
 from cdclint.sinks.types.wire import COUNTS, EPOCHS, ISO, OBJECTS, TIMES, Wire, WireValue
 
@@ -27,9 +27,7 @@ _ISO_TYPES = tuple(f"io.debezium.time.Iso{name}" for name in ("Date", "Time", "T
 _CAST_TYPES = ("io.debezium.data.Bits", "io.debezium.time.MicroDuration")
 """Debezium's sink binds these in ways of their own."""
 _NOT_IN_ARRAYS = (Wire.BYTES, Wire.DECIMAL, Wire.VARIABLE_DECIMAL)
-_NO_CAST = TypeMismatch(
-    "takes no parameter that is bound as a string", f"add {_UNTYPED_STRINGS} to {URL}", loud=True
-)
+_NO_CAST = fails("takes no parameter that is bound as a string", f"add {_UNTYPED_STRINGS} to {URL}")
 POSTGRES_NUMBERS = NumberTypes({"int2": 16, "int4": 32, "int8": 64, "float4": 32, "float8": 64})
 _MYSQL_NUMBERS = NumberTypes({**MYSQL_BITS, "float": 32, "double": 64})
 _POSTGRES_ONLY = ("inet", "cidr", "macaddr", "interval", "xml", "ltree", "tsvector")
@@ -135,7 +133,7 @@ class JdbcTypes(TypeChecker):
         if self.is_mysql and parameter is _Parameter.BYTES and family in NUMBERS:
             return TypeMismatch("takes the bytes for a number", certainty=Certainty.MAY_BE_MEANT)
         if family in NUMBERS and value.wire in _PARAMETERS:
-            return TypeMismatch("refuses the date or time made of it", loud=True)
+            return fails("refuses the date or time made of it")
         return refusal()
 
     def choice(self, value: WireValue) -> ColumnChoice | None:
@@ -189,7 +187,7 @@ class JdbcTypes(TypeChecker):
         family, wire = family_of(column), value.wire
         if self.is_mysql and wire in ISO and family in TEMPORAL:
             fix = "convert the field with a TimestampConverter"
-            return TypeMismatch("refuses the Z at its end", fix, loud=True)
+            return fails("refuses the Z at its end", fix)
         if self.is_mysql and wire is Wire.DECIMAL_TEXT and family in _MYSQL_NUMBER:
             return None
         if family not in (*_SPELLS.get(wire, (family,)), TypeFamily.BYTES):
@@ -216,7 +214,7 @@ class DebeziumJdbcTypes(JdbcTypes):
         if element and (element.wire in _NOT_IN_ARRAYS or self._is_own_time(element)):
             fix = f"{DECIMALS_AS_STRINGS}, and declare it text[]"
             effect = "cannot be written, as the sink binds no such array"
-            return TypeMismatch(effect, fix if value.is_exact else "leave the column out", True)
+            return fails(effect, fix if value.is_exact else "leave the column out")
         return super().stores(value, column)
 
     def _is_own_time(self, value: WireValue) -> bool:
@@ -250,17 +248,15 @@ class ConfluentJdbcTypes(JdbcTypes):
         kind, element = value.field.schema.kind, value.element
         if value.wire in OBJECTS and value.field.origin:
             fix = DECIMALS_AS_STRINGS if value.is_exact else "leave the column out"
-            return TypeMismatch(
-                f"cannot be written, as the sink has no SQL type for a {kind}", fix, True
-            )
+            return fails(f"cannot be written, as the sink has no SQL type for a {kind}", fix)
         if element and (element.is_connect_type or element.wire in (Wire.BYTES, *OBJECTS)):
             fix = DECIMALS_AS_STRINGS if value.is_exact else "leave the column out"
-            return TypeMismatch("cannot be written, as the sink binds no such array", fix, True)
+            return fails("cannot be written, as the sink binds no such array", fix)
         if not self._is_listed(value):
             return None
         unlist = f"take {value.field.name} out of {_LISTED}"
         if value.wire in (*ISO, Wire.UUID):
-            return TypeMismatch(f"cannot be written, as {_LISTED} needs digits", unlist, True)
+            return fails(f"cannot be written, as {_LISTED} needs digits", unlist)
         is_nanos = self.connector.text(_LISTED_UNIT).lower() == "nanoseconds"
         unit = Wire.NANOS if is_nanos else Wire.MICROS
         if value.wire in COUNTS and functions.misread_as(value, unit):

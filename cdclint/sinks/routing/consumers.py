@@ -1,8 +1,6 @@
 """Application code that the settings declare as reading a topic."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Field, Stream
@@ -15,22 +13,17 @@ from cdclint.warehouses.lineage import Lineage
 DIALECT = "consumer"
 
 
-def as_subscribers(consumers: Sequence[Consumer]) -> tuple[Subscriber, ...]:
-    return tuple(_subscriber(consumer) for consumer in consumers)
+class ConsumerTable(Subscriber):
+    def __init__(self, consumer: Consumer) -> None:
+        name, where = consumer.name, consumer.location
+        columns = tuple(SinkColumn(column, None, where) for column in consumer.columns)
+        self.table = SinkTable(DIALECT, name, name, columns, where, TableKind.CONSUMER)
+        self.subscription = Subscription(where, "the consumer's topic", (consumer.topic,))
 
-
-def _subscriber(consumer: Consumer) -> Subscriber:
-    where = consumer.location
-    columns = tuple(SinkColumn(name, None, where) for name in consumer.columns)
-    table = SinkTable(DIALECT, consumer.name, consumer.name, columns, where, TableKind.CONSUMER)
-    subscription = Subscription(where, "the consumer's topic", (consumer.topic,))
-    return Subscriber(table, subscription, partial(_mapping, table))
-
-
-def _mapping(table: SinkTable, stream: Stream, lineage: Lineage) -> SinkMapping:
-    value = typical_value(stream)
-    reads = lineage.reads(table, lambda column: _path(column.name, value))
-    return SinkMapping(table, replace(stream, has_schema=False), reads)
+    def mapping(self, sent: Stream, lineage: Lineage) -> SinkMapping:
+        value = typical_value(sent)
+        reads = lineage.reads(self.table, lambda column: _path(column.name, value))
+        return SinkMapping(self.table, replace(sent, has_schema=False), reads)
 
 
 def _path(name: str, value: Field | None) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ from cdclint.sinks.types.mismatches import (
     EVERYWHERE,
     KEPT_ENCODED,
     TypeMismatch,
+    fails,
     on_some_rows,
 )
 from cdclint.sinks.types.ranges import NumberTypes, missing_labels, refuses_null, too_short
@@ -42,7 +43,7 @@ _NEVER_PARSED = {
 
 
 class TypeChecker:
-    """A `SinkMapping.check_type`. Each sink connector has a subclass, except ClickHouse's."""
+    """A `SinkMapping.check_type`. Each sink has a subclass."""
 
     numbers = NumberTypes({})
     enforces_lengths = True
@@ -79,9 +80,6 @@ class TypeChecker:
         """The right column for a value as it is sent, or None where this sink has no such table."""
         return None
 
-    def column_for(self, field: Field) -> ColumnChoice | None:
-        return self.choice(self.sent(field))
-
     def sent(self, field: Field) -> WireValue:
         """The field's value as the connector hands it to the warehouse."""
         value = wire_value(field, self.stream)
@@ -114,7 +112,7 @@ class TypeChecker:
             if not (is_json or value.field.history):
                 return on_some_rows("needs every value to spell one", "use a text column")
         if self.numbers.outgrown_by(value, column):
-            return TypeMismatch("refuses a number that large", "make the column a bigint", True)
+            return fails("refuses a number that large", "make the column a bigint")
         short = too_short(value, column) if self.enforces_lengths else None
         loss = short or missing_labels(value, column) or self._out_of_range(value, column)
         return loss or refuses_null(value, column)

@@ -30,8 +30,12 @@ class TypeMismatch:
 MismatchTable = Mapping[tuple[Wire, TypeFamily], TypeMismatch]
 
 
+def fails(effect: str, fix: str = "") -> TypeMismatch:
+    return TypeMismatch(effect, fix, loud=True)
+
+
 def refusal(fix: str = "") -> TypeMismatch:
-    return TypeMismatch("refuses it", fix, loud=True)
+    return fails("refuses it", fix)
 
 
 def on_some_rows(effect: str, fix: str = "", loud: bool = False) -> TypeMismatch:

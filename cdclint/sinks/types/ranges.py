@@ -14,7 +14,7 @@ TEXT_TYPES = ("text", "varchar", "bpchar", "char", "mediumtext", "longtext")
 _LONG_TEXT = 65_535
 _SIGNIFICANT_BITS = {32: 24, 64: 53}
 _NOON, _PRESENT_DAY = 43_200, 1_700_000_000
-_NEVER_NEGATIVE = re.compile(r"(^|_)(id|version|count)$|[a-z]Id$")
+NEVER_NEGATIVE = re.compile(r"(^|_)(id|version|count)$|[a-z]Id$")
 
 
 @record
@@ -95,5 +95,5 @@ def _integer_loss(value: WireValue, column: SinkType, room: int) -> str | None:
         return f"rounds values above 2^{exact}" if bits > exact else None
     if room < bits + (unsigned and not column.unsigned):
         return f"does not keep values that need more than {room} bits"
-    signless = unsigned or bits == 8 or _NEVER_NEGATIVE.search(value.field.name)
+    signless = unsigned or bits == 8 or NEVER_NEGATIVE.search(value.field.name)
     return "cannot hold a negative value" if column.unsigned and not signless else None

@@ -225,3 +225,20 @@ def test_a_null_is_noted_where_clickhouse_refuses_it(warehouse, tmp_path, select
     except RefusedError:
         expected = ["info sink-column-type x"]
     assert verdicts(lint(tmp_path, ddl, "x integer")) == expected
+
+
+@pytest.mark.parametrize(
+    ("column", "sound", "faulty"),
+    [
+        ("Date", "paid_on date", "born date"),
+        ("UInt32", "user_id integer", "balance integer"),
+        ("Int32", "small integer", "large bigint"),
+    ],
+)
+def test_a_sound_column_does_not_vouch_for_one_that_is_declared_like_it(
+    column, sound, faulty, tmp_path
+):
+    first, second = sound.split()[0], faulty.split()[0]
+    ddl = f"CREATE TABLE queue (id Int64, {first} {column}, {second} {column}) {KAFKA};"
+    findings = lint(tmp_path, ddl, f"{sound}, {faulty}")
+    assert [each.column for each in findings if each.rule == "sink-column-type"] == [second]

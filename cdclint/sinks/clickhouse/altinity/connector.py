@@ -14,8 +14,8 @@ from cdclint.sinks.clickhouse.altinity import columns
 from cdclint.sinks.clickhouse.altinity.columns import DELETE_COLUMN, EngineColumns
 from cdclint.sinks.clickhouse.altinity.routes import TABLE_MAP, AltinityRoutes
 from cdclint.sinks.clickhouse.altinity.types import AltinityTypes
+from cdclint.sinks.clickhouse.types.server import ClickHouseServer
 from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
-from cdclint.warehouses.clickhouse.releases import candidates
 from cdclint.warehouses.lineage import Lineage
 
 _CREATE = "auto.create.tables"
@@ -42,7 +42,7 @@ class AltinitySink(SinkConnector):
         super().__init__(connector)
         self.creates_tables = connector.flag(_CREATE)
         self._routes = AltinityRoutes(connector)
-        self._releases = candidates(warehouse.version)
+        self._server = ClickHouseServer(warehouse)
         self._declared = {table.bare_name for table in warehouse.tables}
 
     def route(self, stream: Stream) -> Sequence[Target]:
@@ -59,7 +59,7 @@ class AltinitySink(SinkConnector):
         engine, fault = EngineColumns.of(table, self.connector), self._shape_fault(stream)
         rows = self._rows(stream, table, engine)
         behaviour = SinkBehaviour(
-            AltinityTypes(rows, self._releases),
+            AltinityTypes(rows, self._server),
             requires_fields=True,
             adds_columns=self.connector.flag(_EVOLVE),
         )

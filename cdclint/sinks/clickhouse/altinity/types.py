@@ -10,12 +10,17 @@ from cdclint.model.message import ConnectType, Field, Stream
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.clickhouse.types.checker import ClickHouseTypeChecker
 from cdclint.sinks.clickhouse.types.choice import Stage
-from cdclint.sinks.clickhouse.types.columns import NUMBER_TYPES, WRAPPED, Result, held_as
+from cdclint.sinks.clickhouse.types.columns import (
+    NUMBER_TYPES,
+    WRAPPED,
+    Result,
+    held_as,
+    never_parses,
+)
 from cdclint.sinks.clickhouse.types.json_input import JsonInput
-from cdclint.sinks.clickhouse.types.parsing import never_parses
-from cdclint.sinks.types.checker import TypeChecker
+from cdclint.sinks.clickhouse.types.server import ClickHouseServer
 from cdclint.sinks.types.families import NUMBERS, TEMPORAL, TypeFamily, family_of
-from cdclint.sinks.types.mismatches import MismatchTable, TypeMismatch, mismatches, refusal
+from cdclint.sinks.types.mismatches import MismatchTable, TypeMismatch, fails, mismatches, refusal
 from cdclint.sinks.types.wire import ISO, TIMES, Wire, WireValue, wire_value
 from cdclint.warehouses.clickhouse.releases import Release
 
@@ -38,12 +43,12 @@ _AS_DECODED: MismatchTable = {
     **mismatches(
         [Wire.ISO_TIMESTAMP],
         NUMBERS,
-        TypeMismatch("refuses the text that it is made into", loud=True),
+        fails("refuses the text that it is made into"),
     ),
     **mismatches(
         [Wire.ISO_TIME],
         [*NUMBERS, TypeFamily.DATE, TypeFamily.TIMESTAMP],
-        TypeMismatch("refuses the text that it is made into", "declare it String", True),
+        fails("refuses the text that it is made into", "declare it String"),
     ),
 }
 _AS_SENT: MismatchTable = {
@@ -83,19 +88,19 @@ def _read(value: WireValue, column: SinkType, release: Release) -> Result:
     return WRAPPED if NUMBER_TYPES.outgrown_by(value, column) else held_as(value, column)
 
 
-class AltinityTypes(TypeChecker):
-    def __init__(self, stream: Stream, releases: tuple[Release, ...]) -> None:
-        super().__init__(stream)
-        self._through_views = ClickHouseTypeChecker(
-            stream, releases, _read, Stage.ROW_BINARY, JsonInput({})
-        )
+class AltinityTypes(ClickHouseTypeChecker):
+    def __init__(self, stream: Stream, server: ClickHouseServer) -> None:
+        super().__init__(stream, server, _read, Stage.ROW_BINARY, JsonInput())
 
     def __call__(self, read: Read, field: Field) -> TypeFault | None:
         value = wire_value(field, self.stream)
         if read.type and not read.extracted and (found := _unconverted(value, read.type)):
             outcome = f"{read.type.sql} {found.effect}"
             return TypeFault(read.location, value.wire, outcome, found.fix, True, found.certainty)
-        return self._through_views(read, field)
+        return super().__call__(read, field)
+
+    def choice(self, value: WireValue) -> None:
+        """The columns that suit ClickHouse's own connector may not suit this one."""
 
     def sends(self, value: WireValue) -> Wire:
         return (

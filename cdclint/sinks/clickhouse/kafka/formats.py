@@ -18,6 +18,7 @@ class Parser(Enum):
     AVRO = auto()
 
 
+WHOLE_MESSAGE = (Parser.JSON_TEXT, Parser.TEXT)
 _PARSERS = {
     **dict.fromkeys(("jsoneachrow", "jsonlines", "jsonl", "ndjson", "json"), Parser.JSON),
     **dict.fromkeys(("jsonasstring", "jsonasobject"), Parser.JSON_TEXT),

@@ -8,8 +8,8 @@ from cdclint.sinks.clickhouse.types.columns import (
     Result,
     first_mismatch,
     held_as,
+    never_parses,
 )
-from cdclint.sinks.clickhouse.types.parsing import never_parses
 from cdclint.sinks.types.families import (
     CONTAINERS,
     TEMPORAL,
@@ -17,13 +17,11 @@ from cdclint.sinks.types.families import (
     family_of,
     precision_and_scale,
 )
-from cdclint.sinks.types.mismatches import TypeMismatch, on_some_rows
+from cdclint.sinks.types.mismatches import TypeMismatch, fails, on_some_rows
 from cdclint.sinks.types.wire import OBJECTS, Wire, WireValue
 from cdclint.warehouses.clickhouse.releases import Release
 
-_REFUSED = TypeMismatch(
-    "is not compatible with that Avro type, so the message is refused", loud=True
-)
+_REFUSED = fails("is not compatible with that Avro type, so the message is refused")
 _DIGITS_IN_64_BITS = 18
 _TAKE_STRINGS = (TypeFamily.TEXT, TypeFamily.FIXED_STRING, TypeFamily.UUID)
 _NOT_FOR_NUMBERS = frozenset({*_TAKE_STRINGS, *CONTAINERS})
@@ -75,8 +73,8 @@ def _decimal(value: WireValue, column: SinkType) -> Result:
     if family in (TypeFamily.TEXT, TypeFamily.FIXED_STRING):
         return on_some_rows("keeps the raw bytes, which are no number until decoded", fix)
     if family is not TypeFamily.DECIMAL:
-        return TypeMismatch(_REFUSED.effect, loud=True, fix=fix)
+        return fails(_REFUSED.effect, fix)
     if declared is None or declared == (precision_and_scale(column) or (10, 0)):
         return held_as(value, column)
     effect = "differs from the Avro type in precision or scale, so the message is refused"
-    return TypeMismatch(effect, loud=True, fix=fix)
+    return fails(effect, fix)

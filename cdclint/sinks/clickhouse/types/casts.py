@@ -10,12 +10,13 @@ from cdclint.sinks.clickhouse.types.columns import (
     Result,
     first_mismatch,
     held_as,
+    never_parses,
+    parses_by_best_effort,
 )
-from cdclint.sinks.clickhouse.types.parsing import never_parses, parses_by_best_effort
 from cdclint.sinks.clickhouse.types.time_units import DAY_DIGITS, tick_digits
 from cdclint.sinks.types import functions
 from cdclint.sinks.types.families import CONTAINERS, NUMBERS, TEMPORAL, TypeFamily, family_of
-from cdclint.sinks.types.mismatches import TypeMismatch, on_some_rows
+from cdclint.sinks.types.mismatches import TypeMismatch, fails, on_some_rows
 from cdclint.sinks.types.wire import DECIMALS, DIGITS, EPOCHS, Wire, WireValue
 from cdclint.warehouses.clickhouse.releases import Release
 
@@ -36,7 +37,7 @@ _CAST = re.compile(
 )
 _BEST_EFFORT = re.compile(r"parsedatetime(?:32|64)?besteffort(?:us)?(?:or(null|zero))?")
 _BEST_EFFORT_FROM = {"": Release.V26_5, "ordefault": Release.V26_8}
-_IMPOSSIBLE = TypeMismatch("is not possible, so the insert fails", loud=True)
+_IMPOSSIBLE = fails("is not possible, so the insert fails")
 _THROUGH_A_FLOAT = on_some_rows(
     "gets it from a floating-point number and cuts some amounts by one in the last place",
     "keep it as text until it is a Decimal, with decimal.handling.mode=string",
@@ -49,14 +50,12 @@ def subject(conversion: Conversion) -> str:
         return _FROM_EPOCH[conversion.function][0]
     if _BEST_EFFORT.fullmatch(conversion.function):
         return "the best-effort parser"
-    return (
-        f"the conversion to {conversion.type.sql}"
-        if conversion.type
-        else functions.subject(conversion)
-    )
+    if conversion.type:
+        return f"the conversion to {conversion.type.sql}"
+    return functions.subject(conversion)
 
 
-def convert(value: WireValue, conversion: Conversion, release: Release) -> Result:
+def convert(conversion: Conversion, value: WireValue, release: Release) -> Result:
     function = conversion.function
     if function in _KEEP_THE_VALUE:
         return value
@@ -90,11 +89,8 @@ def cast(value: WireValue, column: SinkType, release: Release, lenient: str = ""
         return _IMPOSSIBLE
     if NUMBER_TYPES.outgrown_by(value, column):
         return WRAPPED
-    if (
-        family is TypeFamily.DECIMAL
-        and value.in_float
-        and (value.wire in DECIMALS or value.is_exact)
-    ):
+    is_exact = value.wire in DECIMALS or value.is_exact
+    if family is TypeFamily.DECIMAL and value.in_float and is_exact:
         return _THROUGH_A_FLOAT
     return held_as(value, column)
 
@@ -115,7 +111,7 @@ def _unparsed(nullable: bool, lenient: bool) -> TypeMismatch:
     if nullable or lenient:
         gives = "NULL" if nullable else "its default"
         return TypeMismatch(f"cannot parse that and gives {gives} for every row, with no error")
-    return TypeMismatch("cannot parse that, so the insert fails", loud=True)
+    return fails("cannot parse that, so the insert fails")
 
 
 def _as_seconds(value: WireValue, column: SinkType) -> TypeMismatch | None:

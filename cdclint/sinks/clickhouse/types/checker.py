@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,11 +11,13 @@ from cdclint.model.mapping import Certainty, Destination, Read, TypeFault
 from cdclint.model.message import Field, Stream
 from cdclint.model.record import record
 from cdclint.model.warehouse import Conversion, SinkType
-from cdclint.sinks.clickhouse.types import casts, nulls
-from cdclint.sinks.clickhouse.types.choice import Stage, column_for
-from cdclint.sinks.clickhouse.types.columns import Result, partial_loss
-from cdclint.sinks.clickhouse.types.fixes import fix_for
+from cdclint.sinks.clickhouse.types import casts
+from cdclint.sinks.clickhouse.types.choice import Stage, column_for, fix_for
+from cdclint.sinks.clickhouse.types.columns import Result, hints_in, partial_loss
 from cdclint.sinks.clickhouse.types.json_input import JsonInput
+from cdclint.sinks.clickhouse.types.row_binary import RowBinary
+from cdclint.sinks.clickhouse.types.server import ClickHouseServer
+from cdclint.sinks.types.checker import TypeChecker
 from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.meaning import changed_meaning, more_serious
@@ -50,56 +52,106 @@ class _Failure:
     def outcome(self) -> str:
         return f"{self.step.subject} {self.mismatch.effect}"
 
+    def on_every_row(self) -> bool:
+        return self.mismatch.on_every_row
 
-@record
-class ClickHouseTypeChecker:
-    """A `SinkMapping.check_type` for the Kafka engine and the ClickHouse sink connector."""
 
-    stream: Stream
-    releases: tuple[Release, ...]
-    reader: Reader
-    """How a column takes a value from the message."""
-    stage: Stage
-    json: JsonInput
-    """How a view's JSONExtract functions take a value."""
-    nullable_outputs: frozenset[tuple[str, str]] = frozenset()
-    """The columns, each with its table, that a view writes a Nullable value to."""
-    skips_view_errors: bool = False
+class ClickHouseTypeChecker(TypeChecker):
+    """A `SinkMapping.check_type` for the Kafka engine and the ClickHouse sink connectors."""
+
+    skips_view_errors = False
     """A connector that tolerates errors passes over a view's too. A Kafka table does not."""
 
+    def __init__(
+        self,
+        stream: Stream,
+        server: ClickHouseServer,
+        reader: Reader,
+        stage: Stage,
+        json: JsonInput,
+    ) -> None:
+        """`reader` is how a column takes a value, and `json` how a view's JSONExtract does."""
+        super().__init__(stream)
+        self._server, self._reader, self._stage, self._json = server, reader, stage, json
+        self._formatted = reader.formatted if isinstance(reader, RowBinary) else frozenset()
+        encoding = stream.has_schema, stream.value_encoding.format
+        self._sound = server.sound[reader, json, *encoding, stream.value_encoding.numeric_decimals]
+
     def __call__(self, read: Read, field: Field) -> TypeFault | None:
+        types = self._types(read, field)
+        if types in self._sound:
+            return None
+        fault = self._check(read, field)
+        if fault is None:
+            self._sound.add(types)
+        return fault
+
+    def choice(self, value: WireValue) -> ColumnChoice | None:
+        return column_for(value.field, self.stream, self._stage)
+
+    def _types(self, read: Read, field: Field) -> Hashable:
+        """All that decides whether `_check` finds a fault, which many columns have in common."""
+        schema, name, nullable = field.schema, field.name, self._server.nullable_outputs
+        types: list[Hashable] = [read.type, read.extracted, read.defaulted, name in self._formatted]
+        types += schema.kind, schema.scale, schema.elements, schema.logical, field.former_logical
+        types += field.constant, not field.history
+        if field.origin:
+            column = field.origin.column
+            types += column.type, column.nullable, not column.retyped_at, hints_in(name)
+            name = column.name.lower()
+        else:
+            types.append(name)
+        # Of the names on the way, it matters only which are the same.
+        tables, columns = [read.table], []
+        for to in read.destinations:
+            tables.append(to.table)
+            columns.append(to.column)
+            types += tables.index(to.table), columns.index(to.column), to.type, to.tested
+            types += (to.column or "").lower() == name, (to.table, to.column) in nullable
+            for each in to.conversions:
+                types.append(
+                    (each.function, each.type, each.transparent) if each.extracts else each
+                )
+        return tuple(types)
+
+    def _check(self, read: Read, field: Field) -> TypeFault | None:
         value = wire_value(field, self.stream)
         value = replace(value, has_default=True) if read.defaulted else value
         if read.type is None or value.wire is Wire.UNKNOWN:
             return None
-        routes = self._routes(read, read.type)
+        routes, releases = self._routes(read, read.type), self._server.releases
         innermost = value.element or value
-        timed = innermost.digits is not None or innermost.wire in ISO
         # Only dates and times are read differently from one release to the next.
-        releases = (
-            self.releases if timed or family_of(read.type) in TEMPORAL else self.releases[-1:]
-        )
+        if innermost.digits is None and innermost.wire not in ISO:
+            releases = releases if family_of(read.type) in TEMPORAL else releases[-1:]
         failures = {release: _worst(value, routes, release) for release in releases}
-        fix = partial(
-            fix_for, read, value, self.stream, Stage.VIEW if read.extracted else self.stage
-        )
+        stage = Stage.VIEW if read.extracted else self._stage
+        fix = partial(fix_for, read, value, self.stream, stage)
         fault = _fault(value, failures, self.skips_view_errors, fix)
-        return more_serious(fault, changed_meaning(read, value, fix), self._null_fault(read, value))
+        is_nullable = field.origin and field.origin.column.nullable
+        null_fault = self._null_fault(read, read.type, value.wire) if is_nullable else None
+        return more_serious(fault, changed_meaning(read, value, fix), null_fault)
 
-    def column_for(self, field: Field) -> ColumnChoice:
-        return column_for(field, self.stream, self.stage)
-
-    def _null_fault(self, read: Read, value: WireValue) -> TypeFault | None:
-        origin = value.field.origin
-        if origin is None or not origin.column.nullable or read.type is None:
-            return None
-        if self.stage is Stage.ROW_BINARY and not read.extracted:
-            return nulls.in_row_binary(read, read.type, value)
-        return nulls.in_views(read, value, self.nullable_outputs)
+    def _null_fault(self, read: Read, column: SinkType, wire: Wire) -> TypeFault | None:
+        """Only an input format turns a NULL into the type's default."""
+        some_rows = Certainty.DEPENDS_ON_DATA
+        if self._stage is Stage.ROW_BINARY and not read.extracted:
+            if _takes_null(column) or read.defaulted or family_of(column) is TypeFamily.ARRAY:
+                return None
+            outcome = f"{column.sql} cannot take a NULL, on which the task fails"
+            fix = "make the column Nullable, or give it a DEFAULT"
+            return TypeFault(read.location, wire, outcome, fix, True, some_rows)
+        for to in read.destinations:
+            gets_null = (to.table, to.column) in self._server.nullable_outputs
+            if gets_null and to.type and not _takes_null(to.type):
+                outcome = f"{to.table}.{to.column} cannot take a NULL, on which the insert fails"
+                fix = "make that column Nullable, or use ifNull in the view"
+                return TypeFault(to.location, wire, outcome, fix, False, some_rows)
+        return None
 
     def _routes(self, read: Read, parsed_as: SinkType) -> list[list[list[_Step]]]:
         """For each column that the value reaches, the steps of each way there."""
-        parsing = _typed(self.reader, parsed_as.sql, parsed_as, read.location, self.stage)
+        parsing = _typed(self._reader, parsed_as.sql, parsed_as, read.location, self._stage)
         ways: dict[tuple[str, str | None], list[list[_Step]]] = defaultdict(list)
         for destination in read.destinations:
             first, conversions = parsing, destination.conversions
@@ -107,30 +159,24 @@ class ClickHouseTypeChecker:
                 at = _last_extractor(conversions)
                 if at is None:
                     continue
-                extract = partial(self.json.extract, conversions[at].function)
+                extract = partial(self._json.extract, conversions[at].function)
                 subject = f"extracting it as {parsed_as.sql}"
                 first = _typed(extract, subject, parsed_as, read.location, Stage.VIEW)
                 conversions = conversions[at + 1 :]
             elif destination.tested:
                 continue
             column = None if destination.tested else destination.column
-            ways[destination.table, column].append(
-                [first, *_view_steps(read, destination, conversions)]
-            )
+            steps = _view_steps(read, destination, conversions)
+            ways[destination.table, column].append([first, *steps])
         return list(ways.values()) or ([] if read.extracted else [[[parsing]]])
 
 
-def _typed(
-    reader: Reader,
-    subject: str,
-    column: SinkType,
-    at: Location,
-    stage: Stage,
-    implicit: bool = False,
-) -> _Step:
-    return _Step(
-        lambda value, release: reader(value, column, release), subject, column, at, stage, implicit
-    )
+def _takes_null(column: SinkType) -> bool:
+    return column.nullable or family_of(column) is TypeFamily.OTHER
+
+
+def _typed(reader: Reader, subject: str, column: SinkType, at: Location, stage: Stage) -> _Step:
+    return _Step(lambda value, release: reader(value, column, release), subject, column, at, stage)
 
 
 def _last_extractor(conversions: Sequence[Conversion]) -> int | None:
@@ -144,17 +190,13 @@ def _view_steps(
 ) -> Iterator[_Step]:
     at = destination.location
     for conversion in conversions:
-        apply = partial(_convert, conversion)
+        apply = partial(casts.convert, conversion)
         gives = None if conversion.extracts else conversion.type
         yield _Step(apply, casts.subject(conversion), gives, at, Stage.VIEW)
     lands = destination.table != read.table or read.extracted
     if destination.type is not None and lands and not destination.tested:
         subject = f"the cast to {destination.type.sql} for {destination.table}.{destination.column}"
-        yield _typed(casts.cast, subject, destination.type, at, Stage.VIEW, implicit=True)
-
-
-def _convert(conversion: Conversion, value: WireValue, release: Release) -> Result:
-    return casts.convert(value, conversion, release)
+        yield replace(_typed(casts.cast, subject, destination.type, at, Stage.VIEW), implicit=True)
 
 
 def _walk(value: WireValue, steps: Sequence[_Step], release: Release) -> _Failure | None:
@@ -163,25 +205,14 @@ def _walk(value: WireValue, steps: Sequence[_Step], release: Release) -> _Failur
     for step in steps:
         result = step.apply(value, release)
         if isinstance(result, TypeMismatch):
-            return (
-                _Failure(result, step)
-                if result.on_every_row or not partial_failure
-                else partial_failure
-            )
+            failure = _Failure(result, step)
+            return failure if result.on_every_row else partial_failure or failure
         # A view that converts text means to, so only an Enum's labels are held against it.
-        weighed = step.type and (
-            step is steps[0]
-            or (step.implicit and _is_unconverted(steps))
-            or value.wire is not Wire.TEXT
-            or family_of(step.type) is TypeFamily.ENUM
-        )
-        if (
-            partial_failure is None
-            and step.type
-            and weighed
-            and (found := partial_loss(value, step.type))
-        ):
-            partial_failure = _Failure(found, step)
+        is_meant = value.wire is Wire.TEXT and step is not steps[0]
+        is_meant &= not all(each.implicit for each in steps[1:])
+        if step.type and (family_of(step.type) is TypeFamily.ENUM or not is_meant):
+            loss = partial_loss(value, step.type)
+            partial_failure = partial_failure or (loss and _Failure(loss, step))
         if result is None:
             return partial_failure
         value = result
@@ -191,22 +222,16 @@ def _walk(value: WireValue, steps: Sequence[_Step], release: Release) -> _Failur
     return partial_failure
 
 
-def _is_unconverted(steps: Sequence[_Step]) -> bool:
-    return all(step.implicit for step in steps[1:])
-
-
 def _worst(value: WireValue, routes: list[list[list[_Step]]], release: Release) -> _Failure | None:
     """The worst failure. A column fails only if every way to it does, as views try several."""
     failed = []
     for ways in routes:
         failures = [_walk(value, steps, release) for steps in ways]
         if all(failures):
-            failed.append(
-                min(filter(None, failures), key=lambda failure: failure.mismatch.on_every_row)
-            )
+            failed.append(min(filter(None, failures), key=_Failure.on_every_row))
     if len(failed) < len(routes):
         failed = [failure for failure in failed if failure.mismatch is not KEPT_ENCODED]
-    return max(failed, key=lambda failure: failure.mismatch.on_every_row, default=None)
+    return max(failed, key=_Failure.on_every_row, default=None)
 
 
 def _fault(
@@ -216,9 +241,7 @@ def _fault(
     usual_fix: Callable[[], str],
 ) -> TypeFault | None:
     found = {release: failure for release, failure in failures.items() if failure is not None}
-    certain = {
-        release: failure for release, failure in found.items() if failure.mismatch.on_every_row
-    }
+    certain = {release: failure for release, failure in found.items() if failure.on_every_row()}
     if not found:
         return None
     newest = [*(certain or found).values()][-1]

@@ -4,9 +4,20 @@ import re
 from dataclasses import replace
 from enum import Enum, auto
 
-from cdclint.model.message import Availability, ConnectType, Event, Field, Image, Stream
+from cdclint.model.mapping import Read
+from cdclint.model.message import Availability, ConnectType, Event, Field, Image, Schema, Stream
 from cdclint.sinks.types.choice import ColumnChoice
-from cdclint.sinks.types.wire import DIGITS, EPOCHS, TIMES, Wire, WireValue, wire_value
+from cdclint.sinks.types.families import TypeFamily, family_of
+from cdclint.sinks.types.mismatches import DECIMALS_AS_STRINGS
+from cdclint.sinks.types.wire import (
+    DIGITS,
+    ENCODED_DECIMALS,
+    EPOCHS,
+    TIMES,
+    Wire,
+    WireValue,
+    wire_value,
+)
 from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.sql.quoting import identifier
 
@@ -34,6 +45,20 @@ def column_for(field: Field, stream: Stream, stage: Stage) -> ColumnChoice:
     """`Flatten` makes every field optional, so the source column says whether it can be NULL."""
     nullable = field.optional and (field.origin is None or field.origin.column.nullable)
     return _choice(wire_value(field, stream), stream, stage, nullable)
+
+
+def fix_for(read: Read, value: WireValue, stream: Stream, stage: Stage) -> str:
+    """`stage` is what first reads the value. Text is simpler than decoding a decimal in a view."""
+    field, element = value.field, value.element or value
+    if element.wire not in ENCODED_DECIMALS or value.source_name == "bigint":
+        return column_for(field, stream, stage).fix(read)
+    text = Schema(ConnectType.STRING)
+    as_text = replace(field.schema, elements=(text,)) if value.element else text
+    choice = column_for(replace(field, schema=as_text), stream, stage)
+    is_ready = read.type and family_of(read.type) in (TypeFamily.DECIMAL, TypeFamily.TEXT)
+    if is_ready and stage in (Stage.JSON, Stage.VIEW):
+        return DECIMALS_AS_STRINGS
+    return f"{DECIMALS_AS_STRINGS}, and {choice.fix(read)}"
 
 
 def as_nullable(name: str) -> str:

@@ -1,13 +1,22 @@
-"""What a ClickHouse column holds of a value that it can read: all of it, or only on some rows."""
+"""What a ClickHouse column makes of a value: which text it parses, and how much it then holds."""
 
 import re
 from dataclasses import replace
 
 from cdclint.model.warehouse import SinkType
-from cdclint.sinks.types.families import NUMBERS, TEMPORAL, TypeFamily, family_of
+from cdclint.sinks.types.families import (
+    CONTAINERS,
+    NESTED,
+    NUMBERS,
+    SCALARS,
+    TEMPORAL,
+    TypeFamily,
+    family_of,
+)
 from cdclint.sinks.types.mismatches import TypeMismatch, on_some_rows
-from cdclint.sinks.types.ranges import NumberTypes, missing_labels, source_bits
-from cdclint.sinks.types.wire import Wire, WireValue
+from cdclint.sinks.types.ranges import NEVER_NEGATIVE, NumberTypes, missing_labels, source_bits
+from cdclint.sinks.types.wire import DECIMALS, EPOCHS, ISO, Wire, WireValue
+from cdclint.warehouses.clickhouse.releases import Release
 
 Result = WireValue | TypeMismatch | None
 """What a column or function makes of a value. None where it has landed well, or is not modelled."""
@@ -19,6 +28,38 @@ NUMBER_TYPES = NumberTypes(
 )
 WRAPPED = TypeMismatch("wraps every value around, with no error")
 _LONG_AGO = re.compile(r"birth|born|(^|_)dob$", re.IGNORECASE)
+_UUID_LENGTH = 36
+_NEVER_PARSE = frozenset({Wire.BASE64_DECIMAL, Wire.UUID, Wire.VARIABLE_DECIMAL, *ISO})
+_PARSED = SCALARS | NESTED | {TypeFamily.UUID}
+
+
+def never_parses(value: WireValue, column: SinkType, best_effort: bool) -> bool:
+    """Whether the text of every such value is refused by the type's parser."""
+    family, wire = family_of(column), value.wire
+    if family is TypeFamily.FIXED_STRING:
+        return wire is Wire.UUID and (*column.arguments, _UUID_LENGTH)[0] < _UUID_LENGTH
+    if family is TypeFamily.TIMESTAMP and wire in ISO:
+        return not best_effort
+    if family is TypeFamily.TIMESTAMP and wire is Wire.DAYS:
+        return best_effort
+    if family is TypeFamily.DATE and wire in (Wire.DAYS, *EPOCHS):
+        return True
+    if wire is Wire.BYTES:  # As base64; SQL Server calls one such type `timestamp`.
+        return family in (TypeFamily.DATE, TypeFamily.TIMESTAMP)
+    if family is TypeFamily.TIME or (family is TypeFamily.UUID and wire is Wire.UUID):
+        return False
+    if family is TypeFamily.INTEGER and wire in DECIMALS:
+        return bool(value.scale)
+    if wire in (Wire.INTEGER, Wire.DAYS, *EPOCHS, *DECIMALS):
+        return family is TypeFamily.UUID or family in CONTAINERS
+    return wire in _NEVER_PARSE and family in _PARSED
+
+
+def parses_by_best_effort(value: WireValue, release: Release) -> bool:
+    """Whether `parseDateTimeBestEffort` and its kin may read the text."""
+    if value.wire in (Wire.MICROS, Wire.NANOS):
+        return release >= Release.V26_5
+    return value.wire not in (Wire.DAYS, Wire.BASE64_DECIMAL, Wire.UUID)
 
 
 def held_as(value: WireValue, column: SinkType) -> WireValue | None:
@@ -57,6 +98,11 @@ def partial_loss(value: WireValue, column: SinkType) -> TypeMismatch | None:
     else:
         return None
     return on_some_rows(effect, f"{fix}, unless the source never holds such a value")
+
+
+def hints_in(name: str) -> tuple[bool, bool]:
+    """All that `partial_loss` makes of a field's name."""
+    return not _LONG_AGO.search(name), not NEVER_NEGATIVE.search(name)
 
 
 def _may_not_parse(value: WireValue, family: TypeFamily) -> bool:

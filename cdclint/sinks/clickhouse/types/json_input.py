@@ -12,27 +12,35 @@ from cdclint.sinks.clickhouse.types.columns import (
     Result,
     first_mismatch,
     held_as,
+    never_parses,
 )
-from cdclint.sinks.clickhouse.types.parsing import never_parses
 from cdclint.sinks.types.families import CONTAINERS, NUMBERS, TEMPORAL, TypeFamily, family_of
-from cdclint.sinks.types.mismatches import TypeMismatch
+from cdclint.sinks.types.mismatches import TypeMismatch, fails
 from cdclint.sinks.types.wire import DECIMALS, ISO, OBJECTS, Wire, WireValue
 from cdclint.warehouses.clickhouse.releases import Release
 
-_REFUSED = TypeMismatch("cannot parse that, so the message is refused", loud=True)
+_REFUSED = fails("cannot parse that, so the message is refused")
+_OVERFLOWS = fails("takes the number for seconds and overflows, refusing the message")
 
 
 @record
 class JsonInput:
-    settings: Mapping[str, str]
-    """The settings of the Kafka table or the connector, which override the release's defaults."""
+    """The settings of a Kafka table or a connector that override the release's defaults."""
 
-    def read(self, value: WireValue, column: SinkType, release: Release) -> Result:
+    date_time_format: str | None = None
+    raw_numbers: bool = False
+
+    @classmethod
+    def of(cls, settings: Mapping[str, str]) -> "JsonInput":
+        raw_numbers = is_on(settings, "input_format_read_datetime_number_as_raw_value")
+        return cls(settings.get("date_time_input_format"), raw_numbers)
+
+    def __call__(self, value: WireValue, column: SinkType, release: Release) -> Result:
         family = family_of(column)
         if family is TypeFamily.OTHER:
             return None
         if family is TypeFamily.ARRAY and value.element and column.element:
-            return first_mismatch(self.read(value.element, column.element, release))
+            return first_mismatch(self(value.element, column.element, release))
         if _wrong_kind(value, column) or self._unparsable(value, column, release):
             return _REFUSED
         if family is TypeFamily.DATE and value.is_scalar and release < Release.V25_8:
@@ -65,12 +73,11 @@ class JsonInput:
         return held_as(value, column)
 
     def _best_effort(self, release: Release) -> bool:
-        mode = self.settings.get("date_time_input_format")
+        mode = self.date_time_format
         return release >= Release.V26_5 if mode is None else mode.lower() != "basic"
 
     def _reads_ticks(self, release: Release) -> bool:
-        raw = is_on(self.settings, "input_format_read_datetime_number_as_raw_value")
-        return raw or release < Release.V26_8
+        return self.raw_numbers or release < Release.V26_8
 
     def _unparsable(self, value: WireValue, column: SinkType, release: Release) -> bool:
         if value.in_string:
@@ -85,9 +92,7 @@ class JsonInput:
         if family_of(column) is not TypeFamily.TIMESTAMP or self._reads_ticks(release):
             return time_units.as_ticks(value, column)
         if time_units.overflows_as_seconds(value, column):
-            return TypeMismatch(
-                "takes the number for seconds and overflows, refusing the message", loud=True
-            )
+            return _OVERFLOWS
         return time_units.counted_in(value, 0)
 
     def _extracted_time(

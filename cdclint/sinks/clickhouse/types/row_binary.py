@@ -4,7 +4,6 @@ The connector casts each Java object to the class that the column's type calls f
 in width fails where ClickHouse itself would convert.
 """
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from cdclint.model.message import ConnectType
@@ -14,16 +13,14 @@ from cdclint.sinks.clickhouse.types import time_units
 from cdclint.sinks.clickhouse.types.columns import NUMBER_TYPES, Result, first_mismatch, held_as
 from cdclint.sinks.clickhouse.types.time_units import tick_digits
 from cdclint.sinks.types.families import TypeFamily, family_of
-from cdclint.sinks.types.mismatches import TypeMismatch
+from cdclint.sinks.types.mismatches import TypeMismatch, fails
 from cdclint.sinks.types.wire import EPOCHS, Wire, WireValue
 from cdclint.warehouses.clickhouse.releases import Release
 
 BIG_INTEGER = "java.math.BigInteger"
 """The logical type given here to the `_version` that the connector adds."""
 
-_REFUSED = TypeMismatch(
-    "is not a type that the connector can write it to, so the task fails", loud=True
-)
+_REFUSED = fails("is not a type that the connector can write it to, so the task fails")
 _NUMBERS = frozenset({"int8", "int16", "int32", "int64", "float32", "float64", "decimal", "big"})
 _WHOLE = frozenset({"int8", "int16", "int32", "int64", "big"})
 _ACCEPTED = {
@@ -61,10 +58,10 @@ class RowBinary:
     """Whether `debeziumCDCEnabled` is at work, which changes the class of dates and bytes."""
     validates: bool
     json_as_string: bool
-    formatted: Collection[str]
+    formatted: frozenset[str]
     """The columns that `dateTimeFormats` has a pattern for."""
 
-    def read(self, value: WireValue, column: SinkType, release: Release) -> Result:
+    def __call__(self, value: WireValue, column: SinkType, release: Release) -> Result:
         family, java = family_of(column), self._java_class(value)
         accepted = _ACCEPTED.get(column.name, _ACCEPTED_BY_FAMILY.get(family))
         if accepted is None:
@@ -73,14 +70,12 @@ class RowBinary:
             return _REFUSED
         if family is TypeFamily.ARRAY and value.element and column.element:
             unchecked = replace(self, validates=False)
-            return first_mismatch(unchecked.read(value.element, column.element, release))
+            return first_mismatch(unchecked(value.element, column.element, release))
         if family is TypeFamily.JSON and not self.json_as_string:
             fix = "add input_format_binary_read_json_as_string=1 to clickhouseSettings"
-            return TypeMismatch(_REFUSED.effect, loud=True, fix=fix)
+            return fails(_REFUSED.effect, fix)
         if family is TypeFamily.TEXT and java == "struct":
-            return TypeMismatch(
-                "cannot hold a struct: the connector fails or writes one member", loud=True
-            )
+            return fails("cannot hold a struct: the connector fails or writes one member")
         if family in (TypeFamily.DATE, TypeFamily.TIMESTAMP):
             return self._temporal(value, column, java)
         if NUMBER_TYPES.outgrown_by(value, column) or (java == "date" and column.name == "int32"):
@@ -113,9 +108,7 @@ class RowBinary:
         if column.name == "datetime64" and kind is not ConnectType.INT64:
             return _REFUSED
         if not digits and value.wire in EPOCHS:
-            return TypeMismatch(
-                "takes the number for seconds, which are far out of its range", loud=True
-            )
+            return fails("takes the number for seconds, which are far out of its range")
         return time_units.as_ticks(value, column)
 
 

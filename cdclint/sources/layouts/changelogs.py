@@ -9,7 +9,7 @@ from typing import Any
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
-from cdclint.sources.layouts.config import compose_yaml
+from cdclint.sources.layouts.config import first_yaml, parsing
 
 _DEEPEST = 50
 _MOST_ALIASED = 100_000
@@ -48,8 +48,9 @@ def read_changelog(file: SourceFile) -> Element:
         _read_xml(file, top)
     else:  # Liquibase reads JSON with its YAML parser.
         text = file.text.replace("\t", " ") if file.path.endswith(".json") else file.text
-        sizes = count(len(text) + _MOST_ALIASED, -1)
-        _read_yaml(compose_yaml(SourceFile(file.path, text)), top, sizes, 0)
+        with parsing(file.path, "YAML"):
+            document = first_yaml(text, as_nodes=True)
+        _read_yaml(document, top, count(len(text) + _MOST_ALIASED, -1), 0)
     return next(iter(top.all("databaseChangeLog")), Element("", top.location))
 
 

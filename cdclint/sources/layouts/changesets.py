@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
 from cdclint.model.files import SourceFile
 from cdclint.project.runner_files import LIQUIBASE
+from cdclint.sources.layouts import sections
 from cdclint.sources.layouts.conditions import holds
-from cdclint.sources.layouts.config import RunnerConfig, configs_near
-from cdclint.sources.layouts.defaults import is_harmless, placeholder_value, with_defaults
+from cdclint.sources.layouts.config import RunnerConfig, configs_near, is_harmless
 from cdclint.sources.layouts.plan import Folder, blank
+from cdclint.sources.placeholders import with_defaults
 from cdclint.sql.dialects import DIALECTS
 
 Attributes = Mapping[str, str]
 """Under names in lower case."""
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
-_HEADER = re.compile(r"\s*--[ \t]*liquibase[ \t]*formatted", re.IGNORECASE)
 _CHANGESET = re.compile(r"^(?=[ \t]*--[ \t]*changeset\b)", _FLAGS)
 _PROPERTY = re.compile(r"^[ \t]*--[ \t]*property[ \t].*", _FLAGS)
 _ATTRIBUTE = re.compile(r"""\s(\w+):((?:(?<=name:)|(?<=value:))[ \t]*+)?("[^"\n]*"|\S*)""")
@@ -26,10 +26,6 @@ _DEFAULT_DELIMITER = re.compile(r"^[ \t]*(?:/|go)[ \t]*$", _FLAGS)
 _QUOTES: dict[str | None, str] = {"mysql": ""}
 
 
-def is_formatted(file: SourceFile) -> bool:
-    return bool(_HEADER.match(file.text))
-
-
 class Changesets:
     """One run of Liquibase: its database, contexts and labels, and the properties so far."""
 
@@ -37,6 +33,7 @@ class Changesets:
         self._folder = folder
         self._dialect = DIALECTS.get(folder.dialect or "")
         self._properties: dict[str, str] = {}
+        self.filled = with_defaults(self.property_value)
         self.used_properties: set[str] = set()
         self.inherited_labels: dict[str, str] = {}
         """By path, from the `include` elements that lead to it."""
@@ -59,13 +56,9 @@ class Changesets:
         if "name" in attributes and self.selects(attributes):
             self._properties.setdefault(attributes["name"].lower(), attributes.get("value", ""))
 
-    def filled(self, text: str) -> str:
-        return with_defaults(text, self.property_value)
-
     def property_value(self, name: str) -> str | None:
-        given = placeholder_value(self.config, "parameter", name) or placeholder_value(
-            self.config, "parameters", name
-        )
+        placeholder = self.config.placeholder
+        given = placeholder("parameter", name) or placeholder("parameters", name)
         value = self._properties.get(name.lower())
         if given or value is None or not is_harmless(name, value):
             return given
@@ -80,17 +73,20 @@ class Changesets:
             and (labels is None or self._has_labels(f"{labels},{attributes.get('labels', '')}"))
         )
 
+    def by_its_comments(self, file: SourceFile) -> str:
+        """The forward part of a script that no changelog includes."""
+        return (self.forward_part if sections.is_formatted(file) else sections.forward_part)(file)
+
     def forward_part(self, file: SourceFile) -> str:
         labels = self.inherited_labels.get(file.path, "")
-        if not is_formatted(file):
+        if not sections.is_formatted(file):
             return self.filled(file.text) if self._has_labels(labels) else ""
         text = _without_ignored_lines(file.text)
         for line in _PROPERTY.findall(text):
             self.define(_attributes(line))
         if _PROPERTY.search(file.text):
-            self._folder.side_files.texts[file.path] = lambda: _PROPERTY.sub(
-                self._if_used, file.text
-            )
+            kept = partial(_PROPERTY.sub, self._if_used, file.text)
+            self._folder.side_files.texts[file.path] = kept
         head, *changesets = _CHANGESET.split(text)
         # What stands before the first changeset is never run. Its comments may be markers.
         head = re.sub(r"(?m)^(?![ \t]*--).+", "", head)

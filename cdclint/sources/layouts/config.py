@@ -4,12 +4,11 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import field, replace
 from itertools import islice
 
 from cdclint.model.errors import InputError
-from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
 from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
@@ -20,6 +19,13 @@ MOST_VALUES = 100_000
 # Spring's `${NAME:default}` and Flyway's `${env.NAME}` come from the environment.
 _FROM_ENVIRONMENT = re.compile(r"\$\{[\w.-]+(?::([^{}]*))?\}")
 _MAVEN_FILTER = re.compile(r"(?<=\s)@[\w.-]+@")
+_SECRET_NAME = re.compile(r"pass|pw|secret|token|key$|cred|auth(?!or)", re.IGNORECASE)
+_NAME_OR_TYPE = re.compile(r'[\w ."`(),\[\]-]*')
+
+
+def is_harmless(name: str, value: str) -> bool:
+    """Only names and types shape a table, and nothing else may reach an output or a bundle."""
+    return not _SECRET_NAME.search(name) and bool(_NAME_OR_TYPE.fullmatch(value))
 
 
 @record
@@ -54,6 +60,11 @@ class RunnerConfig:
         key = self._find(name)
         return key and self.options[key]
 
+    def placeholder(self, section: str, name: str) -> str | None:
+        value = self.peek(f"{section}.{name}")
+        harmless = value is not None and is_harmless(name, value)
+        return self.written(f"{section}.{name}") if harmless else None
+
     def _find(self, name: str) -> str | None:
         keys = (_key(prefix + name) for prefix in self.prefixes)
         return next((key for key in keys if key in self.options), None)
@@ -67,12 +78,9 @@ class RunnerConfig:
 
 
 def read_config(folder: Folder, path: str) -> RunnerConfig:
-    syntax = _syntax(path)
-    text = folder.files.read(path).text
-    try:
+    syntax, text = _syntax(path), folder.files.read(path).text
+    with parsing(path, syntax.name):
         values = list(islice(_flattened(syntax.read(text), ""), MOST_VALUES + 1))
-    except (ValueError, RecursionError) as error:
-        raise _invalid(path, syntax.name, error) from None
     if len(values) > MOST_VALUES:
         raise InputError.at(path, f"this has over {MOST_VALUES:,} values")
     options = {key: value for key, value in values if value is not None}
@@ -106,24 +114,15 @@ def _note_unread(folder: Folder, path: str, runner: str) -> None:
             folder.side_files.texts[path] = lambda: f"{runner}: [\\u"  # As unreadable in a bundle.
 
 
-def _invalid(path: str, syntax: str, error: Exception) -> InputError:
+@contextmanager
+def parsing(path: str, syntax: str) -> Iterator[None]:
     """Only the line is taken from the parser's words, which may quote a password."""
-    line = re.search(r"\bline:? +([0-9]+)", str(error.__cause__ or error))
-    return InputError.at(
-        Location(path, int(line[1])) if line else path, f"this is not valid {syntax}"
-    )
-
-
-def compose_yaml(file: SourceFile) -> object:
-    """The first document's nodes, which keep their lines."""
-    import yaml
-
     try:
-        return next(
-            yaml.compose_all(_MAVEN_FILTER.sub("${maven}", file.text), yaml.BaseLoader), None
-        )
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise _invalid(file.path, "YAML", error) from None
+        yield
+    except (ValueError, RecursionError) as error:
+        line = re.search(r"\bline:? +([0-9]+)", str(error.__cause__ or error))
+        at = Location(path, int(line[1])) if line else path
+        raise InputError.at(at, f"this is not valid {syntax}") from None
 
 
 def _key(name: str) -> str:
@@ -158,11 +157,13 @@ def _toml(text: str) -> object:
     return tomllib.loads(text)
 
 
-def _yaml(text: str) -> object:
+def first_yaml(text: str, as_nodes: bool = False) -> object:
+    """Later documents are for profiles. Nodes keep their lines."""
     import yaml
 
-    try:  # Later documents are for profiles.
-        return next(yaml.load_all(_MAVEN_FILTER.sub("${maven}", text), yaml.BaseLoader), None)
+    read = yaml.compose_all if as_nodes else yaml.load_all
+    try:
+        return next(read(_MAVEN_FILTER.sub("${maven}", text), yaml.BaseLoader), None)
     except yaml.YAMLError as error:
         raise ValueError from error
 
@@ -189,8 +190,8 @@ def _git_option(key: str, value: str) -> str:
     return f'[{section}]\n{name} = "{value}"'
 
 
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+def _quoted(form: str) -> Callable[[str, str], str]:
+    return lambda *pair: form.format(*(json.dumps(each, ensure_ascii=False) for each in pair))
 
 
 @record
@@ -200,10 +201,10 @@ class _ConfigSyntax:
     write: Callable[[str, str], str]
 
 
-_YAML = _ConfigSyntax("YAML", _yaml, lambda key, value: f"{_quoted(key)}: {_quoted(value)}")
+_YAML = _ConfigSyntax("YAML", first_yaml, _quoted("{}: {}"))
 _SYNTAXES = {
     SQITCH_CONFIG: _ConfigSyntax("Sqitch configuration", _git_config, _git_option),
-    ".toml": _ConfigSyntax("TOML", _toml, lambda key, value: f"{_quoted(key)} = {_quoted(value)}"),
+    ".toml": _ConfigSyntax("TOML", _toml, _quoted("{} = {}")),
     ".yml": _YAML,
     ".yaml": _YAML,
     ".conf": _ConfigSyntax("Flyway configuration", _flyway_properties, "{}={}".format),

@@ -10,12 +10,9 @@ from cdclint.sources.layouts.plan import (
     Folder,
     MigrationPlan,
     PlannedMigration,
-    is_sql,
     natural_order,
     numbered_step,
 )
-from cdclint.sources.layouts.reverse import forward_names
-from cdclint.sql.dialects import dialect_named
 
 _ITEM = re.compile(r'(?s)<!--.*?-->|<(Build|None|P\w+Deploy)\s+(Include|Remove)="([^"]*)"')
 _INCLUDE = re.compile(r'^[ \t]*:r[ \t]+"?([^"\n]*?)"?[ \t]*$', re.IGNORECASE | re.MULTILINE)
@@ -23,17 +20,14 @@ _TABLES = re.compile(r"(?:^|/)tables/", re.IGNORECASE)
 _STAGES = [re.compile(rf"\bCREATE\s+{kind}\b", re.IGNORECASE) for kind in ("TYPE", "TABLE")]
 
 
-def database_project(folder: Folder) -> MigrationPlan | None:
-    projects = [name for name in folder.names if name.endswith(".sqlproj") and "/" not in name]
-    if not projects:
-        return None
-    scripts = [n for n in folder.names if is_sql(n) and not n.startswith(("bin/", "obj/"))]
-    return _plan(folder, *_items(folder.read(projects[0]).text, scripts))
+def database_project(folder: Folder, project: str) -> MigrationPlan:
+    scripts = [name for name in folder.sql if not name.startswith(("bin/", "obj/"))]
+    return _plan(folder, *_items(folder.read(project).text, scripts))
 
 
 def declared_tables(folder: Folder) -> MigrationPlan | None:
     """A part of a project, such as `dbo`, which its `Tables` shows."""
-    scripts = list(filter(is_sql, folder.names)) if _is_tsql(folder) else []
+    scripts = folder.sql
     tables = [name for name in scripts if _TABLES.search(folder.path_of(name))]
     if not tables or any(numbered_step(p).version for name in tables for p in name.split("/")):
         return None
@@ -43,22 +37,14 @@ def declared_tables(folder: Folder) -> MigrationPlan | None:
 def _plan(folder: Folder, scripts: list[str], after: list[str]) -> MigrationPlan:
     deployed = [each for name in after for each in _with_includes(folder, name, set())]
     built = sorted(set(scripts) - set(deployed), key=lambda name: (_stage(folder, name), name))
-    return MigrationPlan(
-        "The database project",
-        list(map(PlannedMigration, dict.fromkeys(built + deployed))),
-        forward_part=lambda file: _INCLUDE.sub("", file.text),
-    )
+    steps = list(map(PlannedMigration, dict.fromkeys(built + deployed)))
+    return MigrationPlan("The database project", steps, (), lambda f: _INCLUDE.sub("", f.text))
 
 
 def nested_scripts(folder: Folder) -> MigrationPlan | None:
     """DbUp runs every script that is embedded below a folder, in the order of their paths."""
-    names = sorted(forward_names(list(filter(is_sql, folder.names))), key=natural_order)
-    steps = list(map(PlannedMigration, names))
-    return MigrationPlan("DbUp", steps) if steps and _is_tsql(folder) else None
-
-
-def _is_tsql(folder: Folder) -> bool:
-    return dialect_named(folder.dialect or "").whole_batches
+    names = sorted(folder.forward(folder.sql), key=natural_order)
+    return MigrationPlan("DbUp", list(map(PlannedMigration, names))) if names else None
 
 
 def _items(project: str, scripts: list[str]) -> tuple[list[str], list[str]]:

@@ -9,7 +9,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.location import Location
 from cdclint.project.runner_files import CHANGELOGS
 from cdclint.sources.layouts.changelogs import Element, as_xml, read_changelog
-from cdclint.sources.layouts.changesets import Attributes, Changesets
+from cdclint.sources.layouts.changesets import Changesets
 from cdclint.sources.layouts.plan import Folder, MigrationPlan, PlannedMigration, is_sql
 from cdclint.sources.layouts.programs import Program
 
@@ -25,24 +25,19 @@ _RUN_ORDERS = {"first": -1, "last": 1}
 def changelog(folder: Folder, root: str | None = None) -> MigrationPlan | None:
     """From `root`, or else from the changelogs that no other includes."""
     run = _Update(folder)
-    names = [name for name in folder.names if name.lower().endswith(CHANGELOGS)]
-    likely = [name for name in names if re.search("change|master|root|liquibase", name, re.I)]
-    if not (likely or any(map(is_sql, folder.names))):
-        likely = names
-    if names:
-        for each in [root] if root else run.roots([n for n in likely if _is_changelog(folder, n)]):
-            run.follow(each)
-    if not (run.steps or run.program):
+    for each in [root] if root else run.roots():
+        run.follow(each)
+    if not (run.scripts or run.with_changes):
         return None
+    files = tuple(map(folder.read, run.with_changes))
+    order = sorted(run.order, key=lambda each: _RUN_ORDERS.get(each.get("runOrder"), 0))
     return MigrationPlan(
         "Liquibase",
-        list(run.steps.values()),
-        []
-        if root
-        else [name for name in folder.names if is_sql(name) and name not in run.included],
-        forward_part=run.changesets.forward_part,
+        list(map(PlannedMigration, run.scripts)),
+        [] if root else [name for name in folder.sql if name not in run.included],
+        run.changesets.forward_part,
         default_schema=run.changesets.option("defaultSchemaName", "defaultSchema") or None,
-        program=run.program,
+        program=Program("Liquibase", files, changesets=tuple(order)) if files else None,
     )
 
 
@@ -57,37 +52,33 @@ class _Update:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._names = set(folder.names)
         self._roots: dict[str, Element] = {}
-        self._order: list[Element] = []
-        self._with_changes: dict[str, None] = {}
         self._followed: set[str] = set()
         self.changesets = Changesets(folder)
-        self.steps: dict[str, PlannedMigration] = {}
+        self.order: list[Element] = []
+        self.scripts: dict[str, None] = {}
+        self.with_changes: dict[str, None] = {}
+        """The changelogs that do more than include other files."""
         self.included: set[str] = set()
         """Also what is included and then turned off."""
 
-    @property
-    def program(self) -> Program | None:
-        """None if the changelogs only include SQL files."""
-        files = tuple(map(self._folder.read, self._with_changes))
-        order = sorted(self._order, key=lambda each: _RUN_ORDERS.get(each.get("runOrder"), 0))
-        return Program("Liquibase", files, changesets=tuple(order)) if files else None
-
-    def roots(self, candidates: list[str]) -> list[str]:
+    def roots(self) -> list[str]:
+        folder = self._folder
+        names = [name for name in folder.other if name.lower().endswith(CHANGELOGS)]
+        likely = [name for name in names if re.search("change|master|root|liquibase", name, re.I)]
+        found = [n for n in (likely if likely or folder.sql else names) if _is_changelog(folder, n)]
         written = self.changesets.option("changeLogFile", "changeLog")
-        named = (name for name in _candidates("", written, False) if name in self._names)
-        root = next(named, None)
-        if root and root.lower().endswith(CHANGELOGS) and _is_changelog(self._folder, root):
+        root = next((name for name in _candidates("", written, False) if name in folder.names), "")
+        if root in names and _is_changelog(folder, root):
             return [root]
         below = {
             target
-            for name in candidates
+            for name in found
             for entry in self._read(name).children
             if entry.kind in _INCLUDES
-            for target in self._targets(name, entry.kind, entry.attributes) or ()
+            for target in self._targets(name, entry) or ()
         }
-        return [name for name in candidates if name not in below]
+        return [name for name in found if name not in below]
 
     def follow(self, root: str) -> None:
         pending = [self._visit(root, "")]
@@ -103,73 +94,68 @@ class _Update:
             return
         self._followed.add(name)
         if is_sql(name):
-            self.steps[name] = PlannedMigration(name)
             self.changesets.inherited_labels[self._folder.path_of(name)] = labels
             script = self._script(name, self.changesets.forward_part(self._folder.read(name)))
-            self._order.append(Element("changeSet", script.location, children=[script]))
+            self.order.append(Element("changeSet", script.location, children=[script]))
             return
         root = self._read(name)
         for entry in root.children if self.changesets.selects(root.attributes) else ():
-            kind, attributes = entry.kind, entry.attributes
-            if kind == "property":
-                self.changesets.define(attributes)
-            elif kind == "changeSet":
-                self._with_changes[name] = None
-                changes = [self._change(name, each) for each in entry.children]
-                if self.changesets.selects(attributes, labels):
-                    own = root.attributes | attributes
-                    self._order.append(Element(kind, entry.location, own, [*filter(None, changes)]))
-            elif kind in _INCLUDES:
-                targets = self._targets(name, kind, attributes)
-                optional = (attributes.get(f"errorifmissing{end}") for end in ("", "orempty"))
-                if targets is None and "false" not in optional:
-                    written = attributes.get(_INCLUDES[kind])
-                    cause = (
-                        f"this changelog includes {written}, which is not in {self._folder.path}"
-                    )
-                    raise InputError.at(self._folder.path_of(name), cause)
-                self.included.update(targets or ())
-                if targets and self.changesets.selects(attributes):
-                    handed = f"{labels},{attributes.get('labels', '')}"
-                    yield from ((target, handed) for target in targets)
+            if entry.kind == "property":
+                self.changesets.define(entry.attributes)
+            elif entry.kind == "changeSet":
+                self.with_changes[name] = None
+                changes, own = self._changes(name, entry), root.attributes | entry.attributes
+                if self.changesets.selects(entry.attributes, labels):
+                    self.order.append(Element(entry.kind, entry.location, own, changes))
+            elif entry.kind in _INCLUDES:
+                handed = f"{labels},{entry.get('labels')}"
+                yield from ((target, handed) for target in self._include(name, entry))
+
+    def _include(self, name: str, entry: Element) -> list[str]:
+        targets, folder = self._targets(name, entry), self._folder
+        is_optional = "false" in (entry.get("errorIfMissing"), entry.get("errorIfMissingOrEmpty"))
+        if targets is None and not is_optional:
+            written = entry.attributes.get(_INCLUDES[entry.kind])
+            cause = f"this changelog includes {written}, which is not in {folder.path}"
+            raise InputError.at(folder.path_of(name), cause)
+        self.included.update(targets or ())
+        return targets if targets and self.changesets.selects(entry.attributes) else []
 
     def _script(self, name: str, sql: str) -> Element:
+        self.scripts[name] = None
         return Element("sql", Location(self._folder.path_of(name), 1), {"sql": sql}, sql_line=1)
 
-    def _change(self, name: str, change: Element) -> Element | None:
-        """With its properties filled, unless it is for another database."""
-        changesets, attributes = self.changesets, change.attributes
-        if change.kind == "sqlFile":
-            found = self._targets(name, change.kind, attributes) or []
+    def _changes(self, name: str, parent: Element) -> list[Element]:
+        """With their properties filled, and without those that are for another database."""
+        changesets, changes = self.changesets, []
+        for written in parent.children:
+            found = (self._targets(name, written) or []) if written.kind == "sqlFile" else []
             self.included.update(found)
-            if found and changesets.selects(attributes):
-                self.steps[found[0]] = PlannedMigration(found[0])
-                change = self._script(found[0], self._folder.read(found[0]).text)
-        if not changesets.selects(attributes):
-            return None
-        own = {key: changesets.filled(value) for key, value in change.attributes.items()}
-        if change.kind == "sql":
-            own["sql"] = changesets.delimited(own.get("sql", ""), attributes)
-        elif change.kind == "dbms":
-            own["matches"] = str(changesets.is_for_database(change.get("type")))
-        inner = filter(None, (self._change(name, each) for each in change.children))
-        return replace(change, attributes=own, children=list(inner))
+            if not changesets.selects(written.attributes):
+                continue
+            change = self._script(found[0], self._folder.read(found[0]).text) if found else written
+            own = {key: changesets.filled(value) for key, value in change.attributes.items()}
+            if change.kind == "sql":
+                own["sql"] = changesets.delimited(own.get("sql", ""), written.attributes)
+            elif change.kind == "dbms":
+                own["matches"] = str(changesets.is_for_database(change.get("type")))
+            changes.append(replace(change, attributes=own, children=self._changes(name, change)))
+        return changes
 
-    def _targets(self, name: str, kind: str, attributes: Attributes) -> list[str] | None:
+    def _targets(self, name: str, entry: Element) -> list[str] | None:
         written = re.sub(
             r"\$\{([^{}]+)\}",
             lambda match: self.changesets.property_value(match[1]) or match[0],
-            attributes.get(_INCLUDES.get(kind, "path"), ""),
+            entry.get(_INCLUDES.get(entry.kind, "path")),
         )
-        beside = attributes.get("relativetochangelogfile", "").lower() == "true"
-        for target in _candidates(name, written, beside):
-            if kind != "includeAll":
-                if target in self._names:
-                    return [target] if kind == "sqlFile" or _is_included(target) else []
+        for target in _candidates(name, written, entry.has("relativeToChangelogFile")):
+            if entry.kind != "includeAll":
+                if target in self._folder.names:
+                    return [target] if entry.kind == "sqlFile" or _is_included(target) else []
                 continue
             prefix = "" if target == "." else f"{target}/"
             if found := [each for each in self._folder.names if each.startswith(prefix)]:
-                return [n for n in found if n != name and _is_taken(n[len(prefix) :], attributes)]
+                return [n for n in found if n != name and _is_taken(n[len(prefix) :], entry)]
         return None
 
     def _read(self, name: str) -> Element:
@@ -188,9 +174,8 @@ class _Update:
             element.attributes, element.children = {}, []
         elif element.kind == "column":
             element.attributes.pop("value", None)
-        elif sql := element.get("sql"):
-            scrub = self._folder.side_files.scrub_sql
-            element.attributes["sql"] = scrub(sql, self._folder.dialect or "")
+        elif (scrub := self._folder.side_files.scrub_sql) and element.get("sql"):
+            element.attributes["sql"] = scrub(element.get("sql"), self._folder.dialect or "")
 
     def _used_text(self, root: Element, original: str) -> str:
         """A property that nothing uses may be a password."""
@@ -203,13 +188,12 @@ def _is_included(name: str) -> bool:
     return is_sql(name) or name.lower().endswith(CHANGELOGS)
 
 
-def _is_taken(name: str, attributes: Attributes) -> bool:
+def _is_taken(name: str, entry: Element) -> bool:
     """By `includeAll`, to which the folder's own files are at depth 1."""
-    least, most = (attributes.get(key, "") for key in ("mindepth", "maxdepth"))
-    depth = name.count("/") + 1
+    least, most, depth = entry.get("minDepth"), entry.get("maxDepth"), name.count("/") + 1
     return (
         _is_included(name)
-        and name.lower().endswith(attributes.get("endswithfilter", "").lower())
+        and name.lower().endswith(entry.get("endsWithFilter").lower())
         and not (least.isdecimal() and depth < int(least))
         and not (most.isdecimal() and depth > int(most))
     )

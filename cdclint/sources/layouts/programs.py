@@ -7,12 +7,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import field
 from functools import partial
+from itertools import filterfalse
+from typing import TYPE_CHECKING
 
 from cdclint.model.files import SourceFile
 from cdclint.model.record import record
 from cdclint.project.runner_files import COMPOSER
-from cdclint.sources.layouts.changelogs import Element
 from cdclint.sources.layouts.plan import Folder
+
+if TYPE_CHECKING:
+    from cdclint.sources.layouts.changelogs import Element
 
 _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +import[ (\n]+([\w, ]+)|import +([\w.]+))", re.M)
 _LIBRARIES = {"alembic", "sqlalchemy", "django", *sys.stdlib_module_names}
@@ -39,6 +43,8 @@ _DRIVERS = {None: "pgsql", "postgres": "pgsql", "mysql": "mysql"}
 # Packages that are installed in a project's folder have migrations of their own.
 _FOREIGN = re.compile(r"(^|/)(site-packages|vendor)/")
 
+_Modules = Mapping[tuple[str, ...], SourceFile]
+
 
 @record
 class Program:
@@ -46,11 +52,11 @@ class Program:
 
     tool: str
     migrations: tuple[SourceFile, ...]
-    modules: Mapping[tuple[str, ...], SourceFile] = field(default_factory=dict)
+    modules: _Modules = field(default_factory=dict)
     """The folder's own Python modules that the migrations import, or Laravel's dump."""
     settings: Mapping[str, str] = field(default_factory=dict)
     """Django's settings, its apps' labels by folder, and Laravel's version."""
-    changesets: tuple[Element, ...] = ()
+    changesets: tuple["Element", ...] = ()
     """Liquibase's, in running order, with the text of each SQL file as a change."""
 
     @property
@@ -63,28 +69,24 @@ def find_program(folder: Folder) -> Program | None:
         if found := tuple(_migrations(folder, *_ORMS[tool])):
             if tool == "Rails":  # The other schema files are those of other databases.
                 found = (min(found, key=lambda file: len(file.path)),)
-            modules = dict((_dump if tool == "Laravel" else _modules)(folder, found))
+            modules = (_dump if tool == "Laravel" else _modules)(folder, found)
             return Program(tool, found, modules, _settings(folder, tool, found))
     return None
 
 
 def program_in(file: SourceFile, dialect: str | None) -> Program | None:
-    for tool, (ending, _, mark) in _ORMS.items():
-        if (
-            dialect in _DRIVERS
-            and file.path.lower().endswith(ending)
-            and re.search(mark, file.text)
-        ):
+    for tool, (ending, _, mark) in _ORMS.items() if dialect in _DRIVERS else ():
+        if file.path.lower().endswith(ending) and re.search(mark, file.text):
             return Program(tool, (file,))
     return None
 
 
 def _migrations(folder: Folder, ending: str, place: str, mark: str) -> Iterator[SourceFile]:
-    lies_there, has_sql = re.compile(rf"(?:{place})\{ending}\Z").search, bool(folder.own_sql)
-    for name in folder.names:
-        if name.endswith(ending) and lies_there(f"{posixpath.basename(folder.path)}/{name}"):
+    above = posixpath.basename(folder.path)
+    for name in folder.other:
+        if name.endswith(ending) and re.search(rf"(?:{place})\{ending}\Z", f"{above}/{name}"):
             # Deeper folders may be an application that lies beside its schema.
-            is_apart = has_sql and "/" in name and not name.startswith("versions/")
+            is_apart = folder.own_sql and "/" in name and not name.startswith("versions/")
             if not (is_apart or _FOREIGN.search(name)) and re.search(mark, folder.read(name).text):
                 yield folder.read(name)
 
@@ -96,32 +98,31 @@ def module_path(importer: str, written: str) -> tuple[str, ...]:
     return (*above, *filter(None, name.split("."))) or (".",)
 
 
-def _modules(
-    folder: Folder, migrations: tuple[SourceFile, ...]
-) -> Iterator[tuple[tuple[str, ...], SourceFile]]:
+def _modules(folder: Folder, migrations: tuple[SourceFile, ...]) -> _Modules:
     by_name: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
-    for name in (each for each in folder.names if each.endswith(".py")):
-        parts = folder.path_of(name).removesuffix(".py").removesuffix("/__init__").split("/")
-        by_name[parts[-1]] += [] if _FOREIGN.search(name) else [(parts, name)]
+    for name in folder.other:
+        if name.endswith(".py") and not (_FOREIGN.search(name) or _SETTINGS_FILE.search(name)):
+            parts = folder.path_of(name).removesuffix(".py").removesuffix("/__init__").split("/")
+            by_name[parts[-1]].append((parts, name))
+    wanted = []
     for file in migrations if by_name else ():
         for package, members, whole in _IMPORT.findall(file.text):
-            path = module_path(file.path, package or whole)
-            wanted = [path, *((*path, each) for each in re.findall(r"\w+", members))]
-            for each in () if (package or whole).partition(".")[0] in _LIBRARIES else wanted:
-                for parts, name in by_name[each[-1]]:
-                    is_same = all(a == b for a, b in zip(parts[::-1], each[::-1], strict=False))
-                    if is_same and not _SETTINGS_FILE.search(name):
-                        yield each, folder.read(name)
+            if (package or whole).partition(".")[0] not in _LIBRARIES:
+                path = module_path(file.path, package or whole)
+                wanted += [path, *((*path, each) for each in re.findall(r"\w+", members))]
+    return {
+        path: folder.read(name)
+        for path in dict.fromkeys(wanted)
+        for parts, name in by_name[path[-1]]
+        if all(a == b for a, b in zip(parts[::-1], path[::-1], strict=False))
+    }
 
 
-def _dump(
-    folder: Folder, migrations: tuple[SourceFile, ...]
-) -> Iterator[tuple[tuple[str, ...], SourceFile]]:
+def _dump(folder: Folder, migrations: tuple[SourceFile, ...]) -> _Modules:
     """What `artisan schema:dump` wrote, which a new database loads first."""
     name = f"{_DRIVERS[folder.dialect]}-schema.sql"
     path = posixpath.normpath(posixpath.join(migrations[0].path, "../../schema", name))
-    if folder.files.is_file(path):
-        yield ("schema",), folder.files.read(path)
+    return {("schema",): folder.files.read(path)} if folder.files.is_file(path) else {}
 
 
 def _settings(folder: Folder, tool: str, migrations: tuple[SourceFile, ...]) -> dict[str, str]:
@@ -132,11 +133,8 @@ def _settings(folder: Folder, tool: str, migrations: tuple[SourceFile, ...]) -> 
     if tool != "Django":
         return {}
     values: dict[str, set[str]] = defaultdict(set)
-    for name in filter(_SETTINGS_FILE.search, folder.names):
-        path = folder.path_of(name)
-        for key, value in (
-            () if _FOREIGN.search(name) else _options(folder, path, _SETTING, '{}="{}"')
-        ):
+    for name in filterfalse(_FOREIGN.search, filter(_SETTINGS_FILE.search, folder.other)):
+        for key, value in _options(folder, folder.path_of(name), _SETTING, '{}="{}"'):
             values[key].add(value)
     for app in {posixpath.dirname(file.path) for file in migrations}:
         path = posixpath.normpath(posixpath.join(app, "../apps.py"))

@@ -3,54 +3,46 @@
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from cdclint.model.files import SourceFile
 from cdclint.model.record import record
 from cdclint.sources.layouts import yoyo
-from cdclint.sources.layouts.numbered import plain_steps
+from cdclint.sources.layouts.folders import counted_only, plain_steps
 from cdclint.sources.layouts.plan import (
     SQL,
     Folder,
     MigrationPlan,
     PlannedMigration,
     counts,
-    is_sql,
+    matching,
     whole,
 )
-from cdclint.sources.layouts.reverse import forward_names
 from cdclint.sources.layouts.sections import at_breakpoints, section_runner
 
-_Sign = Callable[[Folder], bool]
 _Order = Callable[[Folder, list[str]], list[PlannedMigration]]
 
 _NUMBER = re.compile(r"(?:[^/0-9]*/)?([0-9]+)")
 _NUMBERED = rf"[0-9]+_[^/]*{SQL}"
 _ANY_SQL = rf"[^/]*{SQL}"
 _UP = r"[0-9]+_[^/]*\.up\.\w+"
-_JAVASCRIPT = r"\.[cm]?[jt]s"
+_COMMITTED = r"committed/[0-9]{6}[^/]*\.sql"
+_HASURA = r"default/[0-9]+_[^/]*/up\.sql"
+_SQLS = r"sqls/[^/]*-up\.sql"
+_JS = r"\.[cm]?[jt]s"
 _CHECKPOINT = re.compile(r"(?:--.*\n)*?-- atlas:checkpoint\b")
 _POP_DIALECT = r"\.(postgres(?:ql)?|pg|mysql|mariadb|cockroach|sqlite3?)(?=(?:\.autocommit)?\.up\.)"
 _POP_NAMES = {"postgres": ("postgres", "postgresql", "pg"), "mysql": ("mysql", "mariadb")}
 
 
-def _matching(pattern: str, names: tuple[str, ...] | list[str]) -> list[str]:
-    return list(filter(re.compile(pattern).fullmatch, names))
-
-
-def _has(pattern: str) -> _Sign:
-    return lambda folder: bool(_matching(pattern, folder.names))
-
-
 def _is_graphile(folder: Folder) -> bool:
-    committed = _matching(r"committed/[0-9]{6}[^/]*\.sql", folder.names)
+    committed = matching(_COMMITTED, folder.names)
     return bool(committed) and all(folder.files.is_file(folder.path_of(n)) for n in committed)
 
 
 def _is_sqlx(folder: Folder) -> bool:
     """sqlx also runs files with no `.up`, which golang-migrate passes over."""
-    names = forward_names(_matching(_NUMBERED, folder.names))
-    reversible = len(_matching(_UP, names))
+    names = matching(_NUMBERED, folder.forward(folder.own_sql))
+    reversible = len(matching(_UP, names))
     return 0 < reversible < len(names) and (
         reversible * 2 < len(names) or any(folder.find_upwards("Cargo.toml"))
     )
@@ -61,7 +53,7 @@ def _is_supabase(folder: Folder) -> bool:
 
 
 def _is_atlas(folder: Folder) -> bool:
-    texts = (folder.read(name).text for name in forward_names(folder.own_sql))
+    texts = (folder.read(name).text for name in folder.forward(folder.own_sql))
     return "atlas.sum" in folder.names or any(map(_CHECKPOINT.match, texts))
 
 
@@ -124,8 +116,8 @@ def _atlas(folder: Folder, names: list[str]) -> list[PlannedMigration]:
 @record
 class _Runner:
     name: str
-    sign: _Sign | None
-    """With none, its section comments show it."""
+    sign: str | Callable[[Folder], bool] | None
+    """A file's name, or a test of the folder. With none, its section comments show it."""
     scripts: str
     order: _Order = _by_number
     programs: str = "(?!)"
@@ -134,31 +126,19 @@ class _Runner:
 
 # The first whose sign a folder shows, and that finds scripts in it, orders it.
 _RUNNERS = (
-    _Runner("graphile-migrate", _is_graphile, r"committed/[0-9]{6}[^/]*\.sql", forward_part=whole),
-    _Runner(
-        "db-migrate",
-        _has(r"sqls/[^/]*-up\.sql"),
-        r"sqls/[^/]*-up\.sql",
-        _db_migrate,
-        rf"[0-9][^/]*(?:{_JAVASCRIPT}|\.coffee)",
-        whole,
-    ),
-    _Runner(
-        "Hasura",
-        _has(r"default/[0-9]+_[^/]*/up\.sql"),
-        r"default/[0-9]+_[^/]*/up\.sql",
-        forward_part=whole,
-    ),
+    _Runner("graphile-migrate", _is_graphile, _COMMITTED, forward_part=whole),
+    _Runner("db-migrate", _SQLS, _SQLS, _db_migrate, rf"[0-9][^/]*(?:{_JS}|\.coffee)", whole),
+    _Runner("Hasura", _HASURA, _HASURA, forward_part=whole),
     _Runner(
         "Postgrator",
-        _has(r"[0-9]+\.do\.[^/]*"),
+        r"[0-9]+\.do\.[^/]*",
         r"[0-9]+\.do(?:\.[^/]*)?\.sql",
-        programs=rf"[0-9]+\.do(?:\.[^/]*)?{_JAVASCRIPT}",
+        programs=rf"[0-9]+\.do(?:\.[^/]*)?{_JS}",
         forward_part=whole,
     ),
     _Runner(
         "Ragtime",
-        _has(r"[^/]*\.up\.[0-9]+\.sql"),
+        r"[^/]*\.up\.[0-9]+\.sql",
         r"[^/]*\.up(?:\.[0-9]+)?\.sql",
         _by_whole_name,
         r"[^/]*\.edn",
@@ -166,7 +146,7 @@ _RUNNERS = (
     ),
     _Runner(
         "Pop",
-        _has(rf"[0-9]+_[^/.]*(?:{_POP_DIALECT}[^/]*|\.up\.fizz)"),
+        rf"[0-9]+_[^/.]*(?:{_POP_DIALECT}[^/]*|\.up\.fizz)",
         r"[0-9]+_[^/]*\.up\.sql",
         _pop,
         r"[0-9]+_[^/]*\.up\.fizz",
@@ -175,14 +155,14 @@ _RUNNERS = (
     _Runner("sqlx", _is_sqlx, _NUMBERED),
     _Runner(
         "golang-migrate",
-        _has(_UP),
+        _UP,
         r"[0-9]+_[^/]*\.up\.(?!ya?ml$|json$)\w+",
         programs=r"[0-9]+_[^/]*\.up\.ya?ml",
         forward_part=at_breakpoints,
     ),
     _Runner(
         "Migratus",
-        _has(r"[0-9]+-[^/0-9][^/]*\.up\.sql"),
+        r"[0-9]+-[^/0-9][^/]*\.up\.sql",
         r"(?:[^/0-9]*/)?[0-9]+-[^/]*\.up\.sql",
         programs=r"[0-9]+-[^/]*\.edn",
         forward_part=at_breakpoints,
@@ -193,7 +173,7 @@ _RUNNERS = (
     _Runner("tern", None, _NUMBERED),
     _Runner("MyBatis Migrations", None, rf"{_NUMBERED}|bootstrap\.sql", _mybatis),
     _Runner("Play", None, r"0*[1-9][0-9]*\.sql", _play),
-    _Runner("sql-migrate", None, _ANY_SQL, lambda *given: _without_versions(_by_number(*given))),
+    _Runner("sql-migrate", None, _ANY_SQL, lambda *given: counted_only(_by_number(*given))),
     _Runner("Atlas", _is_atlas, _ANY_SQL, _atlas),
     _Runner("yoyo", yoyo.is_yoyo, _ANY_SQL, yoyo.by_dependencies, r"(?!__)[^/]*\.py", whole),
     _Runner(
@@ -201,34 +181,28 @@ _RUNNERS = (
         None,
         _ANY_SQL,
         lambda _, names: plain_steps(names),
-        rf"[0-9][^/]*(?<!\.d){_JAVASCRIPT}",
+        rf"[0-9][^/]*(?<!\.d){_JS}",
     ),
 )
 
 
 def known_runner(folder: Folder) -> MigrationPlan | None:
-    names = forward_names(list(folder.names))
-    texts = (folder.read(name).text for name in names if "/" not in name and is_sql(name))
+    names = folder.forward(folder.names)
+    texts = (folder.read(name).text for name in folder.forward(folder.own_sql))
     commented = next(filter(None, map(section_runner, texts)), None)
     for runner in _RUNNERS:
-        shown = runner.sign(folder) if runner.sign else runner.name == commented
-        if shown and (scripts := _matching(runner.scripts, names)):
-            programs = set(_matching(runner.programs, names))
-            ordered = runner.order(folder, [*scripts, *programs])
-            steps = [replace(step, program=step.name in programs) for step in ordered]
-            others = _passed_over(runner, names, {step.name for step in steps})
-            return MigrationPlan(runner.name, steps, others, forward_part=runner.forward_part)
+        if _shows(folder, runner, commented) and (scripts := matching(runner.scripts, names)):
+            programs = set(matching(runner.programs, names))
+            steps = runner.order(folder, [*scripts, *programs])
+            known = {step.name for step in steps}
+            if runner.order in (_atlas, _pop):  # Covered by a checkpoint, or another database's.
+                known.update(scripts)
+            others = [name for name in folder.forward(folder.sql) if name not in known]
+            return MigrationPlan(runner.name, steps, others, runner.forward_part, not_sql=programs)
     return None
 
 
-def _passed_over(runner: _Runner, names: list[str], run: set[str]) -> list[str]:
-    """Without the files that a checkpoint covers, or that are for another database."""
-    left = [name for name in names if is_sql(name) and name not in run]
-    if runner.order in (_atlas, _pop):
-        return [name for name in left if not re.fullmatch(runner.scripts, name)]
-    return left
-
-
-def _without_versions(steps: list[PlannedMigration]) -> list[PlannedMigration]:
-    """sql-migrate knows a migration by its whole name, so only counted ones have a version."""
-    return [step if step.sequential else PlannedMigration(step.name) for step in steps]
+def _shows(folder: Folder, runner: _Runner, commented: str | None) -> bool:
+    if isinstance(runner.sign, str):
+        return bool(matching(runner.sign, folder.names))
+    return runner.sign(folder) if runner.sign else runner.name == commented

@@ -66,7 +66,13 @@ _BREAK = re.compile(
 )
 _ATLAS_DELIMITER = re.compile(r"\A-- atlas:delimiter +(.+)")
 # tern's and graphile-migrate's ways to run another file.
-_INCLUDE = re.compile(r"\n[ \t]*+(?:\{\{-? *(?:template|install_snapshot)\b|--![ \t]*include\b)")
+_INCLUDE = re.compile(r"(?m)^[ \t]*+(?:\{\{-? *(?:template|install_snapshot)\b|--![ \t]*include\b)")
+_FORMATTED = re.compile(r"\s*--[ \t]*liquibase[ \t]*formatted", re.IGNORECASE)
+
+
+def is_formatted(file: SourceFile) -> bool:
+    """Whether its sections are Liquibase's changesets."""
+    return bool(_FORMATTED.match(file.text))
 
 
 def section_runner(text: str) -> str | None:
@@ -77,22 +83,27 @@ def section_runner(text: str) -> str | None:
 
 def forward_part(file: SourceFile) -> str:
     text = file.text
+    if not ("--" in text or "#" in text or "//" in text or "{{" in text):
+        return text
     if runner := section_runner(text):
         text = _up_sections(text, _MARKERS[runner])
-    if delimiter := _ATLAS_DELIMITER.match(text):
-        text = _at_delimiter(text, delimiter[1].strip().replace("\\n", "\n"))
-    text = _INCLUDE.sub("\n\\\\i ", f"\n{text}")[1:]
+    if found := _ATLAS_DELIMITER.match(text):
+        delimiter, rest = found[1].strip().replace("\\n", "\n"), text[found.end() + 1 :]
+        if delimiter and rest:
+            text = f"{found[0]}\n" + rest.replace(delimiter, f";{blank(delimiter)}")
+    if "{{" in text or "--!" in text:
+        text = _INCLUDE.sub(r"\\i ", text)
     return at_breakpoints(SourceFile(file.path, text))
 
 
 def at_breakpoints(file: SourceFile) -> str:
-    return _BREAK.sub(r";\g<0>", file.text)
+    return _BREAK.sub(lambda comment: f";{comment[0]}", file.text)
 
 
 def _up_sections(text: str, markers: _Markers) -> str:
-    pattern = rf"^[ \t]*+(?:({markers.up or '(?!)'})|{markers.down})"
+    pattern = rf"\n[ \t]*+(?:({markers.up or '(?!)'})|{markers.down})"
     parts, start, forward = [], 0, not markers.skips_preamble
-    for marker in re.finditer(pattern, text, _FLAGS):
+    for marker in re.finditer(pattern, f"\n{text}", _FLAGS):
         part = text[start : marker.start()]
         parts.append(part if forward else blank(part))
         start, forward = marker.start(), marker[1] is not None
@@ -100,9 +111,3 @@ def _up_sections(text: str, markers: _Markers) -> str:
     for old, new in markers.rewrites:
         text = re.sub(old, new, text)
     return text
-
-
-def _at_delimiter(text: str, delimiter: str) -> str:
-    directive, newline, rest = text.partition("\n")
-    rest = rest.replace(delimiter, f";{blank(delimiter)}") if delimiter else rest
-    return directive + newline + rest

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from cdclint.model.record import record
 from cdclint.project.runner_files import SQITCH_CONFIG, SQITCH_PLAN
 from cdclint.sources.layouts.config import RunnerConfig, read_config
-from cdclint.sources.layouts.plan import Folder, MigrationPlan, PlannedMigration, whole
+from cdclint.sources.layouts.plan import Folder, MigrationPlan, PlannedMigration, relative, whole
 
 _ENTRY = re.compile(r"^[ \t]*+[+-]?[ \t]*+(@?[^\s%#:@\[-][^\s:@\[#]*)", re.MULTILINE)
 _ENGINES = {"postgres": "pg", "mysql": "mysql"}
@@ -68,8 +68,9 @@ def sqitch(folder: Folder) -> MigrationPlan | None:
         earlier = (f"{reworked}/{entry}{tag}.{extension}" for tag in between)
         paths.append(next(filter(folder.files.is_file, earlier), f"{deploy}/{entry}.{extension}"))
         tags_at[entry] = len(tags)
-    steps = [PlannedMigration(folder.name_of(path), new_session=True) for path in reversed(paths)]
-    return MigrationPlan("Sqitch", steps, forward_part=whole)
+    names = [relative(path, folder.path) for path in reversed(paths)]
+    steps = list(map(PlannedMigration, names))
+    return MigrationPlan("Sqitch", steps, forward_part=whole, new_sessions=set(names))
 
 
 def _targets(folder: Folder) -> Iterator[_Target]:
@@ -85,4 +86,5 @@ def _targets(folder: Folder) -> Iterator[_Target]:
 def _belongs(target: _Target, folder: Folder) -> bool:
     """The folder may be the project's, its top folder, or that of its deploy scripts."""
     places = (target.home, target.top, posixpath.dirname(target.plan) or ".", target.deploy)
-    return "." in map(folder.name_of, places) and folder.files.is_file(target.plan)
+    is_here = any(relative(place, folder.path) == "." for place in places)
+    return is_here and folder.files.is_file(target.plan)

@@ -7,7 +7,6 @@ from graphlib import CycleError, TopologicalSorter
 
 from cdclint.model.errors import InputError
 from cdclint.sources.layouts.plan import Folder, PlannedMigration, is_sql
-from cdclint.sources.layouts.reverse import forward_names
 
 _HEADER = re.compile(r"(?:\s*+--.*+)*+")
 _DEPENDS = re.compile(r"^[ \t]*--[ \t]*depends[ \t]*:(.*)", re.MULTILINE)
@@ -16,15 +15,18 @@ _HOOK = "post-apply"
 
 
 def is_yoyo(folder: Folder) -> bool:
-    names = forward_names(folder.own_sql)
-    stems = {posixpath.splitext(name)[0] for name in folder.names}
-    return any(
-        name.startswith(_HOOK) or not stems.isdisjoint(_depends(folder, name)) for name in names
-    )
+    names = folder.forward(folder.own_sql)
+    needed = {each for name in names for each in _depends(folder, name)}
+    has_needed = bool(needed) and not needed.isdisjoint(map(_id_of, folder.names))
+    return has_needed or any(name.startswith(_HOOK) for name in names)
+
+
+def _id_of(name: str) -> str:
+    return posixpath.splitext(name)[0]
 
 
 def by_dependencies(folder: Folder, names: list[str]) -> list[PlannedMigration]:
-    by_id = {posixpath.splitext(name)[0]: name for name in names}
+    by_id = {_id_of(name): name for name in names}
     sorter = TopologicalSorter(
         {name: [by_id[d] for d in _depends(folder, name) if d in by_id] for name in names}
     )
@@ -48,8 +50,8 @@ def by_dependencies(folder: Folder, names: list[str]) -> list[PlannedMigration]:
 def _depends(folder: Folder, name: str) -> list[str]:
     text = folder.read(name).text
     if is_sql(name):
-        header = _HEADER.match(text)
-        return " ".join(_DEPENDS.findall(header[0] if header else "")).split()
+        header = "depends" in text and _HEADER.match(text)
+        return " ".join(_DEPENDS.findall(header[0])).split() if header else []
     found = re.findall(r"[^\s'\",]+", " ".join(_PYTHON_DEPENDS.findall(text)))
     folder.side_files.texts[folder.path_of(name)] = lambda: f"__depends__ = {found}\n"
     return found

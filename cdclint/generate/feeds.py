@@ -19,8 +19,7 @@ from cdclint.sinks.jdbc.connector import JdbcSink
 from cdclint.sinks.protocol import SinkConnector, Target
 from cdclint.sinks.registry import BY_DIALECT, dialect_named_by
 from cdclint.sinks.routing.connector_routes import ConnectorRoutes
-from cdclint.sinks.routing.router import Router
-from cdclint.sinks.routing.tables import WritableTables
+from cdclint.sinks.routing.tables import IndexedWarehouse
 from cdclint.sinks.routing.topics import ProducedTopics, is_silent
 from cdclint.sinks.types.checker import TypeChecker
 from cdclint.sinks.types.choice import ColumnChoice
@@ -153,14 +152,12 @@ def _assume(
 def _through_connectors(
     state: PipelineState, dialect: str, topics: ProducedTopics
 ) -> Iterator[Feed]:
-    empty, debezium = Warehouse(dialect, ()), debezium_releases(state)[0].last
-    tables, lineage, worker = WritableTables(empty), Lineage(empty), state.connectors.worker
+    empty, debezium = IndexedWarehouse(Warehouse(dialect, ())), debezium_releases(state)[0].last
     for connector in state.connectors.sinks:
-        sink = BY_DIALECT[dialect].open(empty).sink_connector(connector, debezium)
-        router = Router(sink, tables, lineage, worker, debezium)
-        for route in ConnectorRoutes(router, topics).routes:
+        consumed = ConnectorRoutes(connector, empty, topics, debezium)
+        for route in consumed.routes:
             for target in route.targets:
-                mapping = router.mapping(route, route.table_for(target))
+                sink, mapping = consumed.sink, consumed.mapping(route, route.table_for(target))
                 if isinstance(sink, JdbcSink):  # Its mapping lacks the columns that it would add.
                     rows = replace(sink.rows(route.stream), topic=route.sent.topic)
                     mapping = replace(mapping, stream=rows)

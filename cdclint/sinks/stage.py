@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from cdclint.model.config import Connector, Connectors
 from cdclint.model.location import Location
@@ -12,9 +10,7 @@ from cdclint.model.settings import Consumer
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable, Warehouse
-from cdclint.sinks.protocol import Sink
-from cdclint.sinks.registry import BY_DIALECT, ENTRIES, dialect_named_by
-from cdclint.sinks.routing import consumers
+from cdclint.sinks.registry import ENTRIES, dialect_named_by
 from cdclint.sinks.routing.builder import Routed, RoutingBuilder
 from cdclint.sinks.routing.by_name import map_by_name
 from cdclint.sinks.routing.connector_routes import (
@@ -22,49 +18,28 @@ from cdclint.sinks.routing.connector_routes import (
     subscription_faults,
     subscription_of,
 )
-from cdclint.sinks.routing.router import Router
-from cdclint.sinks.routing.subscribers import map_subscribers
-from cdclint.sinks.routing.tables import WritableTables, is_declared
+from cdclint.sinks.routing.declared_tables import declared_tables, silent_streams, unmatched_topics
+from cdclint.sinks.routing.subscribers import CONSUMERS, ConsumerTable, map_subscribers
+from cdclint.sinks.routing.subscriptions import Subscribed
+from cdclint.sinks.routing.tables import IndexedWarehouse, is_declared
 from cdclint.sinks.routing.topics import ProducedTopics
 from cdclint.sinks.routing.undeclared_tables import undeclared_tables
-from cdclint.sinks.routing.unmatched_topics import diagnose
 from cdclint.sinks.routing.unrouted_tables import UnroutedTables
-from cdclint.warehouses.lineage import Lineage
-
-_DEFAULTS = Connector("", Location(""), {})
-"""A sink connector with no option set."""
-
-
-@dataclass(frozen=True)
-class _Indexed:
-    """One dialect's warehouse, with its indexes."""
-
-    warehouse: Warehouse
-
-    @cached_property
-    def sink(self) -> Sink:
-        return BY_DIALECT[self.warehouse.dialect].open(self.warehouse)
-
-    @cached_property
-    def tables(self) -> WritableTables:
-        return WritableTables(self.warehouse)
-
-    @cached_property
-    def lineage(self) -> Lineage:
-        return Lineage(self.warehouse)
 
 
 class Sinks:
     def __init__(self, warehouses: Sequence[Warehouse], declared: Sequence[Consumer]) -> None:
-        self._indexed = [_Indexed(each) for each in warehouses if not each.broker]
+        self._indexed = [IndexedWarehouse(each) for each in warehouses if not each.broker]
         self._broker = next((each.broker for each in warehouses if each.broker), None)
         queues = self._broker.queues if self._broker else {}
         of_queues = [each for each in declared if each.is_queue or each.topic in queues]
-        self._of_queues = [consumers.ConsumerTable(each) for each in of_queues]
-        self._consumers = [consumers.ConsumerTable(e) for e in declared if e not in of_queues]
-        programs = (each.table for each in (*self._consumers, *self._of_queues))
-        self._programs = Warehouse(consumers.DIALECT, tuple(programs))
-        self.warehouses = (*warehouses, self._programs) if declared else tuple(warehouses)
+        self._of_queues = [ConsumerTable(each) for each in of_queues]
+        self._consumers = [ConsumerTable(e) for e in declared if e not in of_queues]
+        programs = Warehouse(
+            CONSUMERS, tuple(e.table for e in (*self._consumers, *self._of_queues))
+        )
+        self._programs = IndexedWarehouse(programs)
+        self.warehouses = (*warehouses, programs) if declared else tuple(warehouses)
 
     def named_topics(self, connectors: Connectors) -> list[tuple[str, Location]]:
         """Each topic that a sink subscribes to by name, or that a sink connector maps."""
@@ -82,34 +57,30 @@ class Sinks:
 
     def route(self, topics: ProducedTopics, connectors: Connectors, debezium: Version) -> Routing:
         routing, consumed = RoutingBuilder(), []
-        programs = WritableTables(self._programs), Lineage(self._programs)
-        routing.add(map_subscribers(self._consumers, *programs, topics))
+        routing.add(map_subscribers(self._consumers, self._programs, topics))
         if self._broker or self._of_queues or any(each.embedded for each in connectors.sources):
             from cdclint.sinks.server.routes import route_servers
 
-            readers = self._of_queues, programs[1]
-            routing.add(route_servers(connectors.sources, self._broker, *readers, topics, debezium))
+            readers = self._of_queues, self._programs.lineage
+            routing.add(route_servers(self._broker, *readers, topics, debezium))
         for each in self._indexed:
-            routing.add(map_subscribers(each.sink.subscribers, each.tables, each.lineage, topics))
+            routing.add(map_subscribers(each.sink.subscribers, each, topics))
         for connector in connectors.sinks:
             if to := self._warehouse_of(connector):
-                sink = to.sink.sink_connector(connector, debezium)
-                router = Router(sink, to.tables, to.lineage, connectors.worker, debezium)
-                consumed.append(ConnectorRoutes(router, topics))
+                consumed.append(ConnectorRoutes(connector, to, topics, debezium))
             else:
                 routing.add(_unmodelled(connector, topics))
         routing.add(_through_connectors(consumed, routing))
         for each in self._indexed:
-            loaded = any(routes.router.tables is each.tables for routes in consumed)
+            loaded = any(routes.tables is each for routes in consumed)
             if each.sink.guesses and not loaded:
-                usual = each.sink.sink_connector(_DEFAULTS, debezium)
-                routing.add(map_by_name(each.tables, each.lineage, topics.streams, usual))
+                routing.add(map_by_name(each, topics.streams, debezium))
             # Most of a dbt project's sources have nothing to do with CDC.
-            unmapped = list(filter(is_declared, routing.unaccounted(each.tables)))
+            unmapped = list(filter(is_declared, routing.unaccounted(each)))
             routing.add(_unmapped(table, loaded) for table in unmapped)
         return routing.build()
 
-    def _warehouse_of(self, connector: Connector) -> _Indexed | None:
+    def _warehouse_of(self, connector: Connector) -> IndexedWarehouse | None:
         if not connector.class_name:
             return self._indexed[0] if len(self._indexed) == 1 else None
         entry = next((each for each in ENTRIES if each.runs(connector.class_name)), None)
@@ -118,7 +89,7 @@ class Sinks:
             return None
         fitting = [each for each in self._indexed if each.warehouse.dialect in entry.dialects]
         named = (each for each in fitting if dialect in (None, each.warehouse.dialect))
-        return next(named, _Indexed(Warehouse(dialect or entry.dialects[0], ())))
+        return next(named, IndexedWarehouse(Warehouse(dialect or entry.dialects[0], ())))
 
 
 def _through_connectors(
@@ -126,17 +97,17 @@ def _through_connectors(
 ) -> Iterator[Routed]:
     """Each step is taken for all connectors, since one may fill the table that another misses."""
     for each in connectors:
-        yield from each.declared_tables()
-    for step in (ConnectorRoutes.unmatched_topics, ConnectorRoutes.silent_streams):
+        yield from declared_tables(each)
+    for step in (unmatched_topics, silent_streams):
         for each in connectors:
             yield from step(each, so_far)
-    searches = [(each.router.tables, UnroutedTables(each)) for each in connectors]
+    searches = [(each.tables, UnroutedTables(each)) for each in connectors]
     for explain in (UnroutedTables.by_route, UnroutedTables.by_map):
         for tables, unrouted in searches:
             for table in so_far.unaccounted(tables):
                 yield from explain(unrouted, table)
     for tables, unrouted in searches:
-        peers = (each for each in connectors if each.router.tables is tables)
+        peers = (each for each in connectors if each.tables is tables)
         consumed = {route.sent.topic for each in peers for route in each.routes}
         for table in so_far.unaccounted(tables):
             yield from unrouted.by_name(table, consumed)
@@ -152,9 +123,8 @@ def _unmodelled(connector: Connector, topics: ProducedTopics) -> Iterator[Routed
     fix = "" if connector.class_name else "set connector.class"
     yield Unknown(connector.location, reason, fix)
     yield from subscription_faults(connector)
-    subscription = subscription_of(connector)
-    for unmatched in topics.subscribe(subscription).unmatched_topics:
-        yield diagnose(unmatched, subscription, topics).report(connector.name, "")
+    for unmatched in Subscribed(subscription_of(connector), topics).unmatched:
+        yield unmatched.report(connector.name, "")
 
 
 def _unmapped(table: SinkTable, has_connector: bool) -> Unknown:

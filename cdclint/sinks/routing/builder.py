@@ -7,7 +7,7 @@ from cdclint.model.config import ConnectorId
 from cdclint.model.mapping import MappingEvidence, Misroute, Routing, SinkMapping
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable
-from cdclint.sinks.routing.tables import WritableTables
+from cdclint.sinks.routing.tables import IndexedWarehouse
 from cdclint.sinks.routing.topics import is_silent
 
 Routed = SinkMapping | Misroute | ConfigFault | Unknown
@@ -30,8 +30,8 @@ class RoutingBuilder:
                 self._add_mapping(found)
             else:
                 self._notes[found] = None
-                if not isinstance(found, ConfigFault):
-                    self._explained.add(found.sink_table)
+            if isinstance(found, Misroute | Unknown):
+                self._explained.add(found.sink_table)
 
     def _add_mapping(self, mapping: SinkMapping) -> None:
         stream, table = mapping.stream, (mapping.table.dialect, mapping.table.name)
@@ -46,7 +46,7 @@ class RoutingBuilder:
     def gets_rows(self, table: SinkTable) -> bool:
         return (table.dialect, table.name) in self._flowing
 
-    def unaccounted(self, tables: WritableTables, name: str | None = None) -> Iterator[SinkTable]:
+    def unaccounted(self, tables: IndexedWarehouse, name: str | None = None) -> Iterator[SinkTable]:
         """The tables, or those called `name`, that no query, mapping or finding is about yet."""
         for table in tables.stored if name is None else tables.called(name):
             explained = table.name in tables.filled or table.name in self._explained

@@ -4,26 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from cdclint.model.config import Connector
+from cdclint.model.contract import Path
+from cdclint.model.location import Location
 from cdclint.model.mapping import MappingEvidence, NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import Format, Stream
+from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkColumn, SinkTable
-from cdclint.sinks.protocol import SinkConnector
-from cdclint.sinks.routing.tables import WritableTables
-from cdclint.warehouses.lineage import Lineage
+from cdclint.sinks.routing.tables import IndexedWarehouse
 
-_CONNECTOR_COLUMNS: dict[str, tuple[str, ...] | None] = {
-    "record_content": (),
-    "record_metadata": None,
-}
+_NO_OPTIONS = Connector("", Location(""), {})
+_SNOWFLAKE_PATHS: dict[str, Path | None] = {"record_content": (), "record_metadata": None}
 
 
 def map_by_name(
-    tables: WritableTables,
-    lineage: Lineage,
-    streams: Sequence[Stream],
-    usual: SinkConnector,
+    tables: IndexedWarehouse, streams: Sequence[Stream], debezium: Version
 ) -> Iterator[SinkMapping]:
     """Types are checked as the warehouse's usual connector would, with its default options."""
+    usual, lineage = tables.sink.sink_connector(_NO_OPTIONS, debezium), tables.lineage
     by_name: dict[str, list[Stream]] = defaultdict(list)
     for stream in streams:
         by_name[stream.table.name.lower()].append(stream)
@@ -38,8 +36,8 @@ def map_by_name(
             yield SinkMapping(table, stream, reads, behaviour, MappingEvidence.GUESSED)
 
 
-def _path(column: SinkColumn) -> tuple[str, ...] | None:
-    return _CONNECTOR_COLUMNS.get(column.name.lower(), (column.name,))
+def _path(column: SinkColumn) -> Path | None:
+    return _SNOWFLAKE_PATHS.get(column.name.lower(), (column.name,))
 
 
 def _likeness(stream: Stream, table: SinkTable) -> tuple[bool, bool, int]:

@@ -1,21 +1,23 @@
-"""The streams that one sink connector consumes, and the declared tables that it writes them to."""
+"""The streams that one sink connector consumes, and the tables that it takes them to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from cdclint.connect.converters import decode
+from cdclint.connect.transforms import apply_transforms
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
-from cdclint.model.mapping import Misroute
+from cdclint.model.mapping import MappingEvidence, NameMatch, SinkMapping
+from cdclint.model.message import Format, Stream
+from cdclint.model.record import record
+from cdclint.model.unknown import Unknown
+from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
-from cdclint.sinks.protocol import Subscription
-from cdclint.sinks.routing.builder import Routed, RoutingBuilder
-from cdclint.sinks.routing.collisions import find_collisions
-from cdclint.sinks.routing.router import Router
-from cdclint.sinks.routing.tables import plain_name
+from cdclint.sinks.protocol import Subscription, Target
+from cdclint.sinks.routing.subscriptions import Subscribed
+from cdclint.sinks.routing.tables import IndexedWarehouse, is_declared, plain_name, source_names
 from cdclint.sinks.routing.topics import ProducedTopics, is_silent
-from cdclint.sinks.routing.unmatched_topics import diagnose
-from cdclint.sinks.routing.untyped_columns import untyped_columns
 
 
 def subscription_of(connector: Connector) -> Subscription:
@@ -40,70 +42,111 @@ def subscription_faults(connector: Connector) -> Iterable[ConfigFault]:
         yield options.refused(connector, "topics", message, "set exactly one of them")
 
 
+@record
+class Route:
+    """One stream's way through a sink connector."""
+
+    sent: Stream
+    """The stream as it lies on the topic."""
+    stream: Stream
+    """The stream as the connector's converter and transforms hand it over."""
+    targets: Sequence[Target]
+    tables: Sequence[SinkTable]
+    """Those of the targets that DDL declares."""
+    unknown: Unknown | None
+    """Why the stream may go to another table."""
+
+    @property
+    def names(self) -> set[str]:
+        """What a table that is meant for this stream is likely to be called."""
+        topics = (self.sent.topic, self.stream.topic)
+        named = (*topics, *(topic.rpartition(".")[2] for topic in topics))
+        targeted = (target.name for target in self.targets if target.name)
+        return {plain_name(name) for name in (*named, *targeted)} | source_names(self.sent)
+
+    def table_for(self, target: Target) -> SinkTable:
+        """The target's table or, with no DDL, a stand-in that has no columns."""
+        name = target.name or self.sent.topic
+        declared = (each for each in self.tables if each.bare_name.lower() == name.lower())
+        return next(declared, SinkTable("", str(target) or name, name, (), target.location))
+
+
 class ConnectorRoutes:
-    def __init__(self, router: Router, topics: ProducedTopics) -> None:
-        self.router = router
-        self.topics = topics
-        self.assumed = not router.connector.class_name
+    def __init__(
+        self,
+        written: Connector,
+        tables: IndexedWarehouse,
+        topics: ProducedTopics,
+        debezium: Version,
+    ) -> None:
+        self.tables, self.topics, self._debezium = tables, topics, debezium
+        self.sink = tables.sink.sink_connector(written, debezium)
+        self.connector = self.sink.connector
+        self.assumed = not self.connector.class_name
         """It names no class, so its behaviour is only taken to be the dialect's usual one."""
-        self.subscription = subscription_of(router.connector)
-        self.subscribed = topics.subscribe(self.subscription)
+        self.unsettled = options.unresolved(self.connector, self.sink.behaviour_options)
+        """The placeholder in an option that decides what the connector writes, if there is one."""
+        self.hidden = options.unresolved(self.connector, self.sink.routing_options)
+        """The same for where it writes."""
+        self.subscription = subscription_of(self.connector)
+        self.subscribed = Subscribed(self.subscription, topics)
+        self.notes: list[ConfigFault | Unknown] = []
+        """What its converters and transforms make of the captured streams."""
         streams = [*self.subscribed.named, *self.subscribed.matched]
-        routes, self._notes = router.route([each for each in streams if not each.excluded])
+        routes = self.route([each for each in streams if not each.excluded], self.notes)
         self.routes = [route for route in routes if not is_silent(route.stream)]
-        self.silent = router.route([each for each in streams if each.excluded])[0]
+        self.silent = self.route([each for each in streams if each.excluded])
         """The routes of the tables that would be consumed if they were captured."""
         self.silent += (route for route in routes if is_silent(route.stream))
 
-    def declared_tables(self) -> Iterator[Routed]:
-        """The mappings that the connector's options give, and what is wrong with those options."""
-        for found in self._declared_tables():
-            if self.assumed and isinstance(found, ConfigFault | Misroute):
-                found = replace(found, proven=False)
-            yield found
+    def route(
+        self, streams: Sequence[Stream], notes: list[ConfigFault | Unknown] | None = None
+    ) -> list[Route]:
+        decoded = [decode(each, self.connector, self.topics.connectors.worker) for each in streams]
+        arriving = [each.streams[0] for each in decoded]
+        transformed = apply_transforms(arriving, self.connector, self._debezium)
+        if notes is not None:
+            for stage in (*decoded, transformed):
+                notes += (*stage.faults, *stage.unknowns)
+        return list(map(self._route, streams, transformed.streams))
 
-    def _declared_tables(self) -> Iterator[Routed]:
-        router, sink = self.router, self.router.sink
-        yield from (*subscription_faults(sink.connector), *self.subscribed.unknowns, *self._notes)
-        known = [route.stream for route in self.routes if not route.stream.unmodelled]
-        yield from [router.unsettled] if router.unsettled else sink.faults(known)
-        collisions = list(find_collisions(self.routes))
-        for collision in {str(each.target): each for each in collisions}.values():
-            yield collision.report(sink)
-        intruding = {(id(each.intruder), each.target.name.lower()) for each in collisions}
-        for route in self.routes:
-            for table in route.tables:
-                if (id(route), table.bare_name.lower()) not in intruding:
-                    yield (mapping := router.mapping(route, table))
-                    if not (router.unsettled or mapping.shape_fault or table.incomplete):
-                        yield from sink.table_faults(route.stream, table)
-                    yield from untyped_columns(sink, mapping)
+    def mapping(self, route: Route, table: SinkTable, intended: bool = False) -> SinkMapping:
+        """How the route's stream arrives in `table`, or with `intended` how it would."""
+        mapping = self.sink.mapping(route.stream, table, self.tables.lineage.of(route.sent))
+        unmodelled = mapping.stream.unmodelled or self.unsettled
+        stream = replace(mapping.stream, topic=route.sent.topic, unmodelled=unmodelled)
+        skips, asked = self.sink.skips_errors(), self.connector.text("errors.tolerance")
+        ignored = options.tolerance(self.connector) if asked and not skips else None
+        # A query may spell a column in any case.
+        names = mapping.behaviour.name_match if is_declared(table) else NameMatch.IGNORE_CASE
+        behaviour = replace(
+            mapping.behaviour, name_match=names, skips_errors=skips, ignored_tolerance=ignored
+        )
+        return replace(
+            mapping,
+            stream=stream,
+            behaviour=behaviour,
+            evidence=MappingEvidence.INTENDED if intended else MappingEvidence.DECLARED,
+            connector=self.connector.id,
+            wrapper_unknown=stream.value_encoding.format is Format.UNKNOWN,
+            shape_fault=None if unmodelled else mapping.shape_fault,
+        )
 
-    def unmatched_topics(self, so_far: RoutingBuilder) -> Iterator[Routed]:
-        """Report each topic that nothing produces, and map the tables that wait for it."""
-        router = self.router
-        # Nobody wrote the subscription of a sink that shares its source's process.
-        for unmatched in () if router.connector.embedded else self.subscribed.unmatched_topics:
-            diagnosis, name = diagnose(unmatched, self.subscription, self.topics), unmatched.name
-            entries = (entry.table for entry in router.sink.map_entries() if entry.key == name)
-            waiting = self._unaccounted({name, name.rpartition(".")[2], *entries}, so_far)
-            for route in router.route(diagnosis.meant)[0]:
-                for table in route.tables or waiting or self._unaccounted(route.names, so_far):
-                    yield router.mapping(route, table, intended=True)
-                    waiting = waiting or [table]
-            if not (diagnosis.unknown and self.subscription.unknown):
-                yield diagnosis.report(router.connector.name, waiting[0].name if waiting else "")
-
-    def silent_streams(self, so_far: RoutingBuilder) -> Iterator[Routed]:
-        """Map a source table that is not captured, where a table or topic was plainly for it."""
-        mapped = {entry.key for entry in self.router.sink.map_entries()}
-        named = {stream.topic for stream in self.subscribed.named}
-        for route in self.silent:
-            asked_for = route.sent.topic in named and route.stream.topic in mapped
-            for table in route.tables:
-                if asked_for or not so_far.gets_rows(table):
-                    yield self.router.mapping(route, table)
-
-    def _unaccounted(self, names: set[str], so_far: RoutingBuilder) -> list[SinkTable]:
-        plain = sorted(set(map(plain_name, names)))
-        return [table for name in plain for table in so_far.unaccounted(self.router.tables, name)]
+    def _route(self, sent: Stream, stream: Stream) -> Route:
+        targets = self.sink.route(stream)
+        if isinstance(targets, Unknown):
+            return Route(sent, stream, (), (), targets)
+        unknown = self.hidden or stream.topic_unknown
+        tables = []
+        for target in targets:
+            found = self.tables.find(target, self.sink.ignores_table_case)
+            if len(found) == 1:
+                tables += found
+            elif found or "*" in target.name or "*" in stream.topic:
+                reason = (
+                    f"The files do not say which table {self.connector.name} means by {target}, so"
+                    f" what it does with {stream.topic} is not checked."
+                )
+                source = stream.table.qualified_name
+                unknown = unknown or Unknown(target.location, reason, table=source)
+        return Route(sent, stream, targets, tables, unknown)

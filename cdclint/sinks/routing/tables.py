@@ -3,11 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cached_property
 
 from cdclint.model.message import Stream
 from cdclint.model.warehouse import SinkTable, TableKind, Warehouse
-from cdclint.sinks.protocol import Target
+from cdclint.sinks.protocol import Sink, Target
+from cdclint.sinks.registry import BY_DIALECT
 from cdclint.sinks.routing.topics import fits
+from cdclint.warehouses.lineage import Lineage
 
 _STORED = (TableKind.TABLE, TableKind.QUEUE)
 
@@ -26,15 +29,19 @@ def source_names(stream: Stream) -> set[str]:
     return {plain_name(stream.table.name), plain_name(stream.table.qualified_name)}
 
 
-class WritableTables:
-    """The tables that something outside the warehouse can write to."""
-
+class IndexedWarehouse:
     def __init__(self, warehouse: Warehouse) -> None:
+        self.warehouse, self.lineage = warehouse, Lineage(warehouse)
         self.stored = [table for table in warehouse.tables if table.kind in _STORED]
+        """The tables that something outside the warehouse can write to."""
         self.filled = {query.target for query in warehouse.queries}
         self._by_name: dict[str, list[SinkTable]] = defaultdict(list)
         for table in self.stored:
             self._by_name[plain_name(table.bare_name)].append(table)
+
+    @cached_property
+    def sink(self) -> Sink:
+        return BY_DIALECT[self.warehouse.dialect].open(self.warehouse)
 
     def called(self, name: str) -> list[SinkTable]:
         """The tables of that name, whatever their letter case, punctuation and qualifiers."""

@@ -1,21 +1,17 @@
-"""The topics that the source connectors produce, and which of them a subscription gets."""
+"""The topics that the source connectors produce, and the one that a name may have meant."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property
 
-from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
 from cdclint.model.capture import Capture
 from cdclint.model.config import Connector
 from cdclint.model.message import Stream
-from cdclint.model.record import record
 from cdclint.model.spelling import Spellings
 from cdclint.model.state import PipelineState
-from cdclint.model.unknown import Unknown
-from cdclint.sinks.protocol import Subscription
 
 _MISSPELT = 0.85
 _SIDE_TOPICS = re.compile(r"__debezium-heartbeat\..*|.*(schema[-_.]?(changes|history)|dlq).*", re.I)
@@ -46,28 +42,9 @@ def is_silent(stream: Stream) -> bool:
     return stream.excluded is not None or stream.typical is None
 
 
-@record
-class UnmatchedTopic:
-    """A topic, or a pattern, that a subscription names and no given connector produces."""
-
-    name: str
-    is_pattern: bool = False
-    refusal: str = ""
-    """Why the pattern does not compile."""
-
-
-@dataclass(slots=True)
-class Subscribed:
-    named: list[Stream] = field(default_factory=list)
-    matched: list[Stream] = field(default_factory=list)
-    """The streams that only a pattern matches, and so are not asked for by name."""
-    unmatched_topics: list[UnmatchedTopic] = field(default_factory=list)
-    unknowns: list[Unknown] = field(default_factory=list)
-
-
 class ProducedTopics:
     def __init__(self, captures: Sequence[Capture], state: PipelineState) -> None:
-        self._connectors = state.connectors
+        self.connectors = state.connectors
         self._external = state.external_topics
         self.streams = [stream for capture in captures for stream in capture.streams]
         self.prefixes = [capture.topic_prefix for capture in captures if capture.topic_prefix]
@@ -80,38 +57,23 @@ class ProducedTopics:
         self.awaited = {topic for capture in captures for topic in capture.awaited}
         """The topics of tables that a connector lists and no migration creates."""
         self._side_topics = {name for capture in captures for name in _side_topics(capture)}
-        self._by_topic: dict[str, list[Stream]] = defaultdict(list)
+        self.by_topic: dict[str, list[Stream]] = defaultdict(list)
         self._by_table: dict[str, list[Stream]] = defaultdict(list)
         for stream in self.streams:
-            self._by_topic[stream.topic].append(stream)
+            self.by_topic[stream.topic].append(stream)
             for name in (stream.table.name, *stream.table.former_names):
                 self._by_table[_last_part(name)].append(stream)
-        self._templates = [topic for topic in self._by_topic if "*" in topic]
-
-    def subscribe(self, subscription: Subscription) -> Subscribed:
-        found = Subscribed(unknowns=list(filter(None, [subscription.unknown])))
-        for topic in dict.fromkeys(subscription.topics):
-            streams = self.on(topic)
-            found.named += streams
-            if not streams:
-                found.unmatched_topics.append(UnmatchedTopic(topic))
-        seen = set(subscription.topics)
-        for pattern in subscription.patterns:
-            for topic in self._matching(pattern, subscription, found):
-                if topic not in seen:
-                    seen.add(topic)
-                    found.matched += self._by_topic[topic]
-        return found
+        self._templates = [topic for topic in self.by_topic if "*" in topic]
 
     def on(self, topic: str) -> list[Stream]:
         """The streams on a topic. Where a `*` leaves several topics possible, none."""
-        if topic in self._by_topic:
-            return self._by_topic[topic] if topic.strip("*.") else []
+        if topic in self.by_topic:
+            return self.by_topic[topic] if topic.strip("*.") else []
         if "*" in topic:
-            names = [name for name in self._by_topic if fits(topic, name) and topic.strip("*.")]
-            return self._by_topic[names[0]] if len(names) == 1 else []
+            names = [name for name in self.by_topic if fits(topic, name) and topic.strip("*.")]
+            return self.by_topic[names[0]] if len(names) == 1 else []
         templates = [each for each in self._templates if each.strip("*.") and fits(each, topic)]
-        streams = self._by_topic[max(templates, key=len)] if templates else []
+        streams = self.by_topic[max(templates, key=len)] if templates else []
         if len({stream.table.qualified_name for stream in streams if not stream.excluded}) > 1:
             return []
         return [replace(stream, topic=topic) for stream in streams]
@@ -127,15 +89,12 @@ class ProducedTopics:
     def is_external(self, topic: str) -> bool:
         return any(fits(each, topic) for each in self._external)
 
-    def other_producer(self, topic: str) -> tuple[Connector, Unknown | None] | None:
-        """The connector that may send the topic, and its note if it has one."""
-        found = (each for each in self._connectors.others if self._may_send(each, topic))
-        return next(((each, self._connectors.unmodelled.get(each.id)) for each in found), None)
+    def other_producer(self, topic: str) -> Connector | None:
+        """The connector that may send the topic, of those whose topics are not worked out."""
+        return next((each for each in self.connectors.others if self._may_send(each, topic)), None)
 
     def _may_send(self, connector: Connector, topic: str) -> bool:
-        prefix = connector.topic_prefix
-        if fixed := connector.text("kafka.topic") or connector.text("topic"):
-            prefix = fixed
+        prefix = connector.text("kafka.topic") or connector.text("topic") or connector.topic_prefix
         renames = "$" in (prefix or "$") or any(
             re.search("Router|topic.name.template", key + connector.text(key))
             for key in connector.options
@@ -165,37 +124,18 @@ class ProducedTopics:
         if name := tables.closest(_last_part(topic), _MISSPELT):
             return self._closest(topic, self._by_table[name])
         name = routed.closest(topic, _MISSPELT)
-        return self._by_topic[name] if name else []
+        return self.by_topic[name] if name else []
 
     @cached_property
     def _spellings(self) -> tuple[Spellings, Spellings]:
         """Of the tables' names, and of the topics that a router named."""
-        routed = (name for name, streams in self._by_topic.items() if _is_routed(streams[0]))
+        routed = (name for name, streams in self.by_topic.items() if _is_routed(streams[0]))
         return Spellings(self._by_table), Spellings(routed)
 
-    def _closest(self, topic: str, streams: Iterable[Stream]) -> list[Stream]:
-        candidates = list(streams)
+    def _closest(self, topic: str, candidates: Sequence[Stream]) -> list[Stream]:
         names = [each.topic for each in candidates if not each.excluded]
         closest = get_close_matches(topic, names or [each.topic for each in candidates], 1, 0)
-        return self._by_topic[closest[0]] if closest else []
-
-    def _matching(self, pattern: str, subscription: Subscription, found: Subscribed) -> list[str]:
-        try:
-            compiled = JavaPattern(pattern, subscription.location)
-        except PatternRefused as error:
-            found.unmatched_topics.append(UnmatchedTopic(pattern, True, str(error)))
-            return []
-        except PatternUntranslatable as error:
-            reason = (
-                f"The pattern {pattern} in {subscription.option} cannot be evaluated: {error}."
-                " What it subscribes to is not checked."
-            )
-            found.unknowns.append(Unknown(subscription.location, reason))
-            return []
-        topics = [topic for topic in self._by_topic if compiled.matches(topic)]
-        if not topics:
-            found.unmatched_topics.append(UnmatchedTopic(pattern, True))
-        return topics
+        return self.by_topic[closest[0]] if closest else []
 
 
 def _last_part(name: str) -> str:

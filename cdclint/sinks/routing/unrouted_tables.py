@@ -2,17 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.model.mapping import Misroute
 from cdclint.model.message import Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable
-from cdclint.sinks import options
 from cdclint.sinks.protocol import MapEntry
 from cdclint.sinks.routing.builder import Routed
-from cdclint.sinks.routing.connector_routes import ConnectorRoutes
-from cdclint.sinks.routing.router import Route
+from cdclint.sinks.routing.connector_routes import ConnectorRoutes, Route
 from cdclint.sinks.routing.tables import is_declared, lies_with, plain_name, source_names
 from cdclint.sinks.routing.topics import is_silent
 
@@ -21,9 +18,7 @@ class UnroutedTables:
     """Each method takes a table that nothing fills, and gives nothing unless it can say why."""
 
     def __init__(self, consumed: ConnectorRoutes) -> None:
-        self._routes = consumed
-        self._sink = consumed.router.sink
-        self._name = consumed.router.connector.name
+        self._routes, self._sink, self._name = consumed, consumed.sink, consumed.connector.name
         self._entries = {plain_name(entry.table): entry for entry in self._sink.map_entries()}
         self._by_topic: dict[str, list[Route]] = defaultdict(list)
         self._lost: dict[str, list[Route]] = defaultdict(list)
@@ -79,7 +74,7 @@ class UnroutedTables:
             return
         for each in routes:
             if each.sent.topic == route.sent.topic:
-                yield self._routes.router.mapping(each, table, intended=True)
+                yield self._routes.mapping(each, table, intended=True)
         if is_silent(route.stream):
             return
         target = route.targets[0]
@@ -87,16 +82,10 @@ class UnroutedTables:
         if not target.name:
             went = f"drops the records of {route.sent.topic}"
         entry = self._entries.get(plain_name(table.bare_name))
-        yield self._misroute(
-            table,
-            Misroute(
-                entry.location if entry else target.location,
-                f"{self._name} {went}: {target.why}.\n{self._outcome(table, route)}",
-                self._sink.route_fix(route.stream, table),
-                proven=table.incomplete is None,
-                topic=route.sent.topic,
-            ),
-        )
+        where, fix = (entry or target).location, self._sink.route_fix(route.stream, table)
+        message = f"{self._name} {went}: {target.why}.\n{self._outcome(table, route)}"
+        proven = not (table.incomplete or self._routes.assumed)
+        yield Misroute(where, message, fix, proven, table.name, topic=route.sent.topic)
 
     def _is_later_layer(self, table: SinkTable, route: Route) -> bool:
         """Whether it looks like a table that a job fills from the one the connector creates."""
@@ -109,7 +98,7 @@ class UnroutedTables:
         is_misread = name in self._entries and name != plain_name(target.name)
         if is_misread or not (self._sink.creates_tables and target.name):
             return False
-        if self._routes.router.mapping(route, table).shape_fault:
+        if self._routes.mapping(route, table).shape_fault:
             return elsewhere or plain_name(target.name) in self._entries
         return elsewhere and plain_name(target.name) != name
 
@@ -125,14 +114,14 @@ class UnroutedTables:
 
     def _not_subscribed(self, table: SinkTable, stream: Stream, proven: bool) -> Iterator[Routed]:
         subscribed = self._routes.subscribed
-        if subscribed.unknowns or any(each.is_pattern for each in subscribed.unmatched_topics):
+        if subscribed.unknowns or any(each.is_pattern for each in subscribed.unmatched):
             return
         subscription = self._routes.subscription
         if not (subscription.topics or subscription.patterns) or "*" in stream.topic:
             return
-        routes = self._routes.router.route([stream])[0] if proven else []
+        routes = self._routes.route([stream]) if proven else []
         for route in routes:
-            yield self._routes.router.mapping(route, table, intended=True)
+            yield self._routes.mapping(route, table, intended=True)
         if stream.excluded:
             return
         fix = f"add {stream.topic} to {subscription.option}"
@@ -143,17 +132,15 @@ class UnroutedTables:
             f"{self._name} does not subscribe to {stream.topic}, which carries"
             f" {stream.table.qualified_name}.\n{table.name} stays empty{ending}."
         )
-        proven = proven and not stream.topic_unknown
-        misroute = Misroute(subscription.location, message, fix, proven, topic=stream.topic)
-        yield self._misroute(table, misroute)
+        proven = proven and not (stream.topic_unknown or self._routes.assumed)
+        yield Misroute(subscription.location, message, fix, proven, table.name, topic=stream.topic)
 
     def _idle_entry(self, table: SinkTable, entry: MapEntry) -> Iterator[Routed]:
         consumed = self._routes
         unknowns = (route.unknown for route in consumed.routes if route.unknown)
-        hidden = options.unresolved(consumed.router.connector, self._sink.routing_options)
-        if unknown := hidden or next(unknowns, None):
+        if unknown := consumed.hidden or next(unknowns, None):
             yield self._unsettled(table, unknown)
-        elif not (consumed.subscribed.unmatched_topics or consumed.subscribed.unknowns):
+        elif not (consumed.subscribed.unmatched or consumed.subscribed.unknowns):
             lost = [route for route in consumed.routes if not route.tables]
             if len(lost) == 1:
                 yield from self._missed(table, lost)
@@ -164,10 +151,9 @@ class UnroutedTables:
                 f" is routed there.\n{table.name} stays empty, with no error."
             )
             fix = "route one of the topics that `cdclint topics` lists to it, or remove the entry"
-            proven = consumed.topics.all_tables_known and not consumed.subscribed.matched
-            yield self._misroute(
-                table, Misroute(entry.location, message, fix, proven, topic=entry.key)
-            )
+            is_open = consumed.subscribed.matched or consumed.assumed
+            proven = consumed.topics.all_tables_known and not is_open
+            yield Misroute(entry.location, message, fix, proven, table.name, topic=entry.key)
 
     def _unsettled(self, table: SinkTable, unknown: Unknown) -> Unknown:
         reason = (
@@ -175,7 +161,3 @@ class UnroutedTables:
             f" leave open ({unknown.location}), so the table is not checked."
         )
         return Unknown(table.location, reason, unknown.fix, sink_table=table.name)
-
-    def _misroute(self, table: SinkTable, misroute: Misroute) -> Misroute:
-        proven = misroute.proven and not self._routes.assumed
-        return replace(misroute, proven=proven, sink_table=table.name)

@@ -1,6 +1,7 @@
 """Source columns that land with no declared type: in a column that the sink makes, or in JSON."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from cdclint.connect.transforms.structs import columns_in
 from cdclint.model.capture import ConfigFault, FaultKind
@@ -12,7 +13,7 @@ from cdclint.sinks.reshape import typical_value, value_fields
 from cdclint.sinks.routing.tables import is_declared
 from cdclint.sinks.types.checker import TypeChecker
 from cdclint.sinks.types.families import holds_json
-from cdclint.sinks.types.mismatches import DECIMALS_AS_STRINGS
+from cdclint.sinks.types.mismatches import CONNECT_TIMES, DECIMALS_AS_STRINGS
 from cdclint.sinks.types.wire import COUNTS, ENCODED_DECIMALS
 
 
@@ -58,6 +59,7 @@ def _faults(
     creates: bool = True,
 ) -> Iterator[ConfigFault]:
     connector, table = sink.connector, types.stream.table.qualified_name
+    fault = partial(ConfigFault, FaultKind.LEFT_ENCODED, connector.id, location, table=table)
     encoded: list[str] = []
     fixes: dict[str, None] = {}
     for field in (column for each in fields for column in columns_in(each)):
@@ -70,32 +72,17 @@ def _faults(
                 f" the column {mismatch.effect}."
             )
             proven = mismatch.certainty is Certainty.PROVEN
-            kind = FaultKind.LEFT_ENCODED
-            yield ConfigFault(
-                kind, connector.id, location, message, mismatch.fix, table, name, proven=proven
-            )
+            yield fault(message, mismatch.fix, column=name, proven=proven)
         elif value.wire in ENCODED_DECIMALS:
             encoded.append(f"{name} as {value.wire}")
             fixes[DECIMALS_AS_STRINGS] = None
         elif value.wire in COUNTS and field.schema.logical and not types.decodes(value):
             encoded.append(f"{name} as {value.wire}")
-            fixes[_times_fix(types)] = None
+            other = f", or {CONNECT_TIMES}" if types.stream.has_schema else ""
+            fixes[f"convert the dates and times in a view{other}"] = None
     if encoded:
         message = (
             f"{connector.name} {does}, and leaves these columns of {table} in Debezium's encoding:"
             f" {', '.join(encoded)}."
         )
-        fix = "; and ".join(fixes)
-        yield ConfigFault(
-            FaultKind.LEFT_ENCODED, connector.id, location, message, fix, table, proven=False
-        )
-
-
-def _times_fix(types: TypeChecker) -> str:
-    in_a_view = "convert the dates and times in a view"
-    if not types.stream.has_schema:
-        return in_a_view
-    return (
-        f"{in_a_view}, or set time.precision.mode=connect on the source connector, which keeps"
-        " milliseconds only"
-    )
+        yield fault(message, "; and ".join(fixes), proven=False)

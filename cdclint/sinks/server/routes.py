@@ -23,7 +23,6 @@ _RABBITMQ_SINKS = ("rabbitmq", "rabbitmqstream")
 
 
 def route_servers(
-    sources: Sequence[Connector],
     broker: Broker | None,
     consumers: Sequence[Subscriber],
     lineage: Lineage,
@@ -31,6 +30,7 @@ def route_servers(
     release: Version,
 ) -> Iterator[Routed]:
     """`consumers` are those that read a queue."""
+    sources = topics.connectors.sources
     arriving: dict[str, list[SinkMapping]] = defaultdict(list)
     notes: list[Routed] = []
     for server in sources:

@@ -8,6 +8,9 @@ from cdclint.sinks.types.families import NUMBERS, SCALARS, TypeFamily
 from cdclint.sinks.types.wire import ENCODED_DECIMALS, ISO, Wire
 
 DECIMALS_AS_STRINGS = "set decimal.handling.mode=string on the source connector"
+CONNECT_TIMES = (
+    "set time.precision.mode=connect on the source connector, which keeps milliseconds only"
+)
 
 
 @record

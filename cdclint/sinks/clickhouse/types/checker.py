@@ -201,7 +201,7 @@ def _view_steps(
 
 def _walk(value: WireValue, steps: Sequence[_Step], release: Release) -> _Failure | None:
     """The first step that fails on every row, or else the first that fails on some."""
-    partial_failure = None
+    partial_failure: _Failure | None = None
     for step in steps:
         result = step.apply(value, release)
         if isinstance(result, TypeMismatch):
@@ -211,8 +211,8 @@ def _walk(value: WireValue, steps: Sequence[_Step], release: Release) -> _Failur
         is_meant = value.wire is Wire.TEXT and step is not steps[0]
         is_meant &= not all(each.implicit for each in steps[1:])
         if step.type and (family_of(step.type) is TypeFamily.ENUM or not is_meant):
-            loss = partial_loss(value, step.type)
-            partial_failure = partial_failure or (loss and _Failure(loss, step))
+            loss = None if partial_failure else partial_loss(value, step.type)
+            partial_failure = _Failure(loss, step) if loss else partial_failure
         if result is None:
             return partial_failure
         value = result

@@ -1,15 +1,16 @@
 """A connector's transforms in their order, and what becomes of a message that one rejects."""
 
-from dataclasses import replace
+from collections.abc import Collection
 
-from cdclint.connect.transforms.listing import listing_faults
+from cdclint.connect.transforms.filters import pass_through
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.predicates import Predicate, read_predicate
-from cdclint.connect.transforms.registry import TransformClass, kind_of, unmodelled
+from cdclint.connect.transforms.registry import KINDS, TransformClass, kind_of, unmodelled
 from cdclint.connect.transforms.settings import Rejected, TransformOptions, Unsettled
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
+from cdclint.model.location import Location
 from cdclint.model.message import Event, Step
 from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
@@ -17,8 +18,7 @@ from cdclint.model.version import Version
 
 MAX_TRANSFORMS = 1000
 MAX_CHANGES = 100
-
-_FIRST_RECORDS = (Event.SNAPSHOT, Event.INSERT)
+_LATER_RECORDS = {Event.UPDATE: "update", Event.DELETE: "delete", Event.TOMBSTONE: "delete"}
 
 
 @record
@@ -27,7 +27,9 @@ class _ChainEntry:
     transform: Transform
     kind: TransformClass | None = None
     """The transform's class, or None if it is not modelled."""
-    predicate: Predicate = lambda _: True
+    predicate: Predicate | None = None
+    change: Step | None = None
+    """What it does to a key or a value."""
 
 
 class Chain:
@@ -38,25 +40,21 @@ class Chain:
         listing = connector.options.get("transforms")
         if listing is not None and listing.unresolved is not None:
             settings = TransformOptions(connector, "transform", "", version)
-            self._entries = [_ChainEntry(settings, unmodelled(settings, listing.unresolved))]
+            self.entries = [_ChainEntry(settings, unmodelled(settings, listing.unresolved))]
             return
         aliases = dict.fromkeys(connector.items("transforms"))
         if len(aliases) > MAX_TRANSFORMS:
             cause = f"lists more than {MAX_TRANSFORMS:,} transforms, which is the limit"
             raise InputError.at(connector.where("transforms"), cause)
-        self._entries = [self._entry(alias) for alias in aliases]
-        self.faults += listing_faults(connector, aliases)
+        self.entries = [self._entry(alias) for alias in aliases]
+        self._check_listing(aliases)
 
-    def __bool__(self) -> bool:
-        return bool(self._entries)
-
-    def run(self, message: Message) -> Message:
-        for entry in self._entries:
-            message = self._pass(entry, message)
+    def run(self, message: Message) -> None:
+        for entry in self.entries:
+            self._pass(entry, message)
             if len(message.history) > MAX_CHANGES:
                 cause = f"more than {MAX_CHANGES} transforms change one record, which is the limit"
                 raise InputError.at(self._connector.where("transforms"), cause)
-        return message
 
     def _entry(self, alias: str) -> _ChainEntry:
         settings = TransformOptions(self._connector, "transform", alias, self._version)
@@ -66,63 +64,76 @@ class Chain:
         except Unsettled as error:
             return _ChainEntry(settings, unmodelled(settings, error.unknown))
         except Rejected as error:
-            message = f"The {settings.name} {error.problem}.\n{self._connector.name} does not run."
-            self.faults.append(self._refusal(error, message, proven=True))
+            self._refuse(error.location, f"The {settings.name} {error.problem}", error.fix)
             return _ChainEntry(settings, unmodelled(settings, _beyond(settings, error)))
         self.faults += (*settings.faults, *settings.typos())
-        return _ChainEntry(settings, transform, kind, predicate)
+        return _ChainEntry(
+            settings, transform, kind, predicate, kind and settings.step(kind.effect)
+        )
 
-    def _pass(self, entry: _ChainEntry, message: Message) -> Message:
+    def _check_listing(self, aliases: Collection[str]) -> None:
+        connector, listing = self._connector, self._connector.spelt("transforms")
+        entries = connector.text("transforms").count(",") + 1
+        if aliases and entries > len(aliases) and not connector.embedded:
+            problem = f"{listing} has an empty or a repeated entry"
+            fix = "list each alias once, with no comma after the last"
+            self._refuse(connector.where("transforms"), problem, fix)
+        for key, option in connector.options.items():
+            alias = key.removeprefix("transforms.").removesuffix(".type")
+            kind = KINDS.get(option.value.strip()) if key == f"transforms.{alias}.type" else None
+            if kind is not None and kind.build is not pass_through and alias not in aliases:
+                message = f"The transform {alias} is not listed in {listing}, so it never runs."
+                fix, where = f"add {alias} to {listing}, or remove its options", option.location
+                fault = ConfigFault(FaultKind.OPTION_IGNORED, connector.id, where, message, fix)
+                self.faults.append(fault)
+
+    def _refuse(self, where: Location, problem: str, fix: str) -> None:
+        message = f"{problem}.\n{self._connector.name} does not run."
+        self.faults.append(ConfigFault(FaultKind.REFUSED, self._connector.id, where, message, fix))
+
+    def _pass(self, entry: _ChainEntry, message: Message) -> None:
         routes = entry.kind is not None and entry.kind.routes
         if message.blind and not routes and (entry.kind is not None or not message.sent):
-            return message
-        applies = entry.predicate(message)
-        if isinstance(applies, Unknown):
-            if routes:
-                return message.misrouted(applies)
-            return unmodelled(entry.settings, applies)(message)
-        if not applies:
-            return message
+            return
+        applies = entry.predicate is None or entry.predicate(message)
+        if applies is True:
+            self._apply(entry, message)
+        elif applies and routes:
+            message.lose_topic(applies)
+        elif applies:
+            unmodelled(entry.settings, applies)(message)
+
+    def _apply(self, entry: _ChainEntry, message: Message) -> None:
+        topic, unknown = message.topic, message.topic_unknown
+        key, value = message.key, message.value
         try:
-            changed = entry.transform(message)
+            entry.transform(message)
         except Rejected as error:
-            return self._failed(entry.settings, message, error)
-        if changed.topic != message.topic:
-            effect = f"routes it to {changed.topic}"
-        elif entry.kind and (changed.key is not message.key or changed.value is not message.value):
-            effect = entry.kind.effect
-        else:
-            return changed
-        return replace(changed, history=(*changed.history, entry.settings.step(effect)))
+            message.topic, message.topic_unknown = topic, unknown
+            self._fail(entry.settings, message, error)
+        if message.topic != topic:
+            message.history += (entry.settings.step(f"routes it to {message.topic}"),)
+        elif entry.change and (message.key is not key or message.value is not value):
+            message.history += (entry.change,)
 
-    def _failed(self, settings: TransformOptions, message: Message, error: Rejected) -> Message:
-        first = message.event in _FIRST_RECORDS
-        if self._tolerates_errors():
+    def _fail(self, settings: TransformOptions, message: Message, error: Rejected) -> None:
+        connector, where, fix = self._connector, error.location, error.fix
+        if connector.embedded or connector.text("errors.tolerance").lower() != "all":
+            first = message.event not in _LATER_RECORDS
+            text = (
+                f"The {settings.name} {error.problem}.\n{connector.name} stops at the first"
+                f" {_LATER_RECORDS.get(message.event, 'record')} of {message.subject}."
+            )
+            fault = ConfigFault(FaultKind.REFUSED, connector.id, where, text, fix, proven=first)
+            message.report([fault])
+            message.certain = False
+            if first:
+                unmodelled(settings, _beyond(settings, error))(message)
+        elif message.certain:
             effect = f"{error.problem}, and errors.tolerance=all skips the record"
-            if message.certain:
-                step = Step(
-                    error.location, settings.name, effect, error.fix, transform=settings.alias
-                )
-                return message.dropped(step)
-            return message.blinded(_beyond(settings, error))
-        when = "the first record" if first else "the first delete"
-        when = "the first update" if message.event is Event.UPDATE else when
-        text = (
-            f"The {settings.name} {error.problem}.\n"
-            f"{self._connector.name} stops at {when} of {message.subject}."
-        )
-        message = message.faulted(self._refusal(error, text, proven=first))
-        if first:
-            return unmodelled(settings, _beyond(settings, error))(message)
-        return replace(message, certain=False)
-
-    def _tolerates_errors(self) -> bool:
-        connector = self._connector
-        return not connector.embedded and connector.text("errors.tolerance").lower() == "all"
-
-    def _refusal(self, error: Rejected, text: str, proven: bool) -> ConfigFault:
-        where = self._connector.id
-        return ConfigFault(FaultKind.REFUSED, where, error.location, text, error.fix, proven=proven)
+            message.drop(Step(where, settings.name, effect, fix, transform=settings.alias))
+        else:
+            message.lose_fields(_beyond(settings, error))
 
 
 def _beyond(settings: TransformOptions, error: Rejected) -> Unknown:

@@ -1,12 +1,11 @@
 """What `ExtractNewRecordState` does with a delete and its tombstone, in each Debezium release."""
 
-from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
 
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.model.message import Step
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.version import Version
 
 _MODE = "delete.tombstone.handling.mode"
@@ -107,5 +106,5 @@ def _report(settings: TransformOptions, key: str, problem: str, mode: _Mode, mea
     )
     unflagged = _MODES[meant].outcome is Deletes.FLAGGED and mode.outcome is not Deletes.FLAGGED
     message += ", and adds no __deleted." if unflagged else "."
-    fault = settings.ignored(key, message, f"set {_written(settings, meant)}")
+    fault = settings.fault(key, message, f"set {_written(settings, meant)}")
     settings.faults.append(replace(fault, column="__deleted") if unflagged else fault)

@@ -1,7 +1,5 @@
 """Transforms that drop records, or that change nothing which a sink's columns read."""
 
-from dataclasses import replace
-
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.model.unknown import Unknown
@@ -15,19 +13,18 @@ def filter_records(settings: TransformOptions) -> Transform:
     else:
         fix = f"set {settings.spelt('predicate')}, or remove the transform"
         step = settings.step("has no predicate, and so filters every record out", fix)
-    return lambda message: message.dropped(step)
+    return lambda message: message.drop(step)
 
 
 def tombstone_handler(settings: TransformOptions) -> Transform:
     fails = settings.choice("behavior", ("ignore", "warn", "fail"), "warn") == "fail"
     step = settings.step("drops each null value", "remove the transform")
 
-    def apply(message: Message) -> Message:
-        if message.value is not None:
-            return message
-        if fails:
+    def apply(message: Message) -> None:
+        if message.value is None and fails:
             raise settings.rejected("behavior", "fails on a null value", "set behavior to ignore")
-        return message.dropped(step)
+        if message.value is None:
+            message.drop(step)
 
     return apply
 
@@ -35,8 +32,13 @@ def tombstone_handler(settings: TransformOptions) -> Transform:
 def scripted_filter(settings: TransformOptions) -> Transform:
     reason = f"The data decides which records {settings.name} drops, and that is not checked."
     unknown = Unknown(settings.where(), reason)
-    return lambda message: replace(message, certain=False, unknowns=(*message.unknowns, unknown))
+
+    def apply(message: Message) -> None:
+        message.certain = False
+        message.unknowns += (unknown,)
+
+    return apply
 
 
 def pass_through(_settings: TransformOptions) -> Transform:
-    return lambda message: message
+    return lambda _: None

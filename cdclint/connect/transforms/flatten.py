@@ -1,25 +1,22 @@
 """Kafka's `Flatten`, which joins the names of nested fields."""
 
-from dataclasses import replace
-
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import TransformOptions
-from cdclint.connect.transforms.structs import extended, holding, member, require_struct, traced
+from cdclint.connect.transforms.structs import distinct, member, require_struct, traced
 from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Dropped, Field
+from cdclint.model.record import replace
 
 
 def flatten(settings: TransformOptions) -> Transform:
     side, delimiter = settings.side, settings.text("delimiter", ".")
 
-    def apply(message: Message) -> Message:
-        root = message.side(side)
-        if root is None or root.schema.kind is ConnectType.UNKNOWN:
-            return message
-        has_schema = side not in message.schemaless
-        flat = _Flat(settings, delimiter, has_schema, require_struct(settings, root, side))
-        schema = replace(root.schema, dropped=tuple(flat.dropped), open=flat.open)
-        empty = holding(replace(root, schema=schema), ())
-        return message.with_side(side, extended(settings, empty, flat.fields, has_schema))
+    def apply(message: Message) -> None:
+        root, has_schema = message.side(side), message.has_schema(side)
+        if root is not None and root.schema.kind is not ConnectType.UNKNOWN:
+            flat = _Flat(settings, delimiter, has_schema, require_struct(settings, root, side))
+            fields, dropped = distinct(settings, flat.fields, has_schema), tuple(flat.dropped)
+            schema = replace(root.schema, fields=fields, dropped=dropped, open=flat.open)
+            message.put(side, replace(root, schema=schema))
 
     return apply
 

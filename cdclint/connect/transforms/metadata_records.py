@@ -12,46 +12,38 @@ _ARRAY = Schema(ConnectType.ARRAY)
 _KEEPS_A_HISTORY = ("MySqlConnector", "MariaDbConnector", "OracleConnector")
 
 
+def _struct(**schemas: Schema) -> Field:
+    fields = tuple(Field(name, schema) for name, schema in schemas.items())
+    return Field("", Schema(ConnectType.STRUCT, fields=fields))
+
+
+_SCHEMA_CHANGE = _struct(
+    source=UNKNOWN_TYPE,
+    ts_ms=INT64,
+    databaseName=STRING,
+    schemaName=STRING,
+    ddl=STRING,
+    tableChanges=_ARRAY,
+)
+_TRANSACTION = _struct(
+    status=STRING, id=STRING, event_count=INT64, data_collections=_ARRAY, ts_ms=INT64
+)
+
+
 def metadata_records(connector: Connector) -> Iterator[Message]:
     if connector.managed:
         return
     prefix = wildcarded(connector.topic_prefix)
     changes = connector.text("include.schema.changes", "true").lower() == "true"
     if changes and connector.class_name.endswith(_KEEPS_A_HISTORY):
-        yield _metadata_record(
-            prefix,
-            "the schema changes (include.schema.changes=false turns those off)",
-            _struct(databaseName=STRING),
-            _struct(
-                source=UNKNOWN_TYPE,
-                ts_ms=INT64,
-                databaseName=STRING,
-                schemaName=STRING,
-                ddl=STRING,
-                tableChanges=_ARRAY,
-            ),
-        )
+        subject = "the schema changes (include.schema.changes=false turns those off)"
+        yield Message(prefix, Event.INSERT, _struct(databaseName=STRING), _SCHEMA_CHANGE, subject)
     if connector.text("heartbeat.interval.ms").lstrip("0").isdecimal():
         head = connector.text("heartbeat.topics.prefix", "__debezium-heartbeat")
         topic = f"{wildcarded(connector.text('topic.heartbeat.prefix', head))}.{prefix}"
-        yield _metadata_record(
-            topic, "the heartbeats", _struct(serverName=STRING), _struct(ts_ms=INT64)
-        )
+        key, value = _struct(serverName=STRING), _struct(ts_ms=INT64)
+        yield Message(topic, Event.INSERT, key, value, "the heartbeats")
     if connector.flag("provide.transaction.metadata"):
-        yield _metadata_record(
-            f"{prefix}.{wildcarded(connector.text('topic.transaction', 'transaction'))}",
-            "the transaction metadata",
-            _struct(id=STRING),
-            _struct(
-                status=STRING, id=STRING, event_count=INT64, data_collections=_ARRAY, ts_ms=INT64
-            ),
-        )
-
-
-def _metadata_record(topic: str, subject: str, key: Field, value: Field) -> Message:
-    return Message(topic, Event.INSERT, key, value, subject)
-
-
-def _struct(**schemas: Schema) -> Field:
-    fields = tuple(Field(name, schema) for name, schema in schemas.items())
-    return Field("", Schema(ConnectType.STRUCT, fields=fields))
+        topic = f"{prefix}.{wildcarded(connector.text('topic.transaction', 'transaction'))}"
+        subject = "the transaction metadata"
+        yield Message(topic, Event.INSERT, _struct(id=STRING), _TRANSACTION, subject)

@@ -1,16 +1,15 @@
 """Debezium's outbox `EventRouter`, which turns a row into the event that it holds."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
-from cdclint.connect.transforms.message import Message, Transform
+from cdclint.connect.transforms.message import Message
 from cdclint.connect.transforms.routers import RegexRoute
 from cdclint.connect.transforms.settings import TransformOptions
-from cdclint.connect.transforms.structs import extended, member, required_member
+from cdclint.connect.transforms.structs import distinct, member, require_text, required_member
 from cdclint.connect.transforms.topic_pattern import TopicPattern
-from cdclint.connect.transforms.unwrap import is_envelope
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Field, Schema
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 
 _PLACEMENT = "table.fields.additional.placement"
@@ -35,11 +34,7 @@ class _Placement(NamedTuple):
     name: str
 
 
-def event_router(settings: TransformOptions) -> Transform:
-    return _Outbox(settings).apply
-
-
-class _Outbox:
+class EventRouter:
     def __init__(self, settings: TransformOptions) -> None:
         settings.allow("table.field.event.type", "table.field.event.payload.id")
         self._settings = settings
@@ -54,14 +49,15 @@ class _Outbox:
             pattern, "route.topic.replacement", "outbox.event.${routedByValue}"
         )
 
-    def apply(self, message: Message) -> Message:
+    def __call__(self, message: Message) -> None:
         settings = self._settings
-        if message.value is not None and not is_envelope(message):
-            return message
+        if message.value is not None and not message.is_envelope:
+            return
         if message.event is Event.UPDATE and self._fatal:
             raise settings.rejected(_INVALID, "fails on an update", f"set {_INVALID} to warn")
         if message.value is None or message.event in (Event.UPDATE, Event.DELETE):
-            return message.dropped(settings.step("sends only inserted rows"))
+            message.drop(settings.step("sends only inserted rows"))
+            return
         row = required_member(settings, "type", message.value, "after")
         fields = {
             key: required_member(settings, key, row, column)
@@ -73,16 +69,17 @@ class _Outbox:
             problem = "gives no partition, which a sink's record must have"
             raise settings.rejected("type", problem, "move it to the source connector")
         value = self._value(row, fields.get(_PAYLOAD) or Field("", UNKNOWN_TYPE))
-        key = replace(fields[_KEY], name="") if _KEY in fields else None
+        message.topic = "*"
+        self._route.apply(message)
+        message.key = replace(fields[_KEY], name="") if _KEY in fields else None
         reason = f"The application writes the payloads of {settings.name}, so they are not checked."
-        message = replace(message, topic="*", key=key, value=value, timed=True)
-        return self._route(replace(message, unmodelled=Unknown(settings.where(), reason)))
+        message.value, message.timed = value, True
+        message.unmodelled = Unknown(settings.where(), reason)
 
     def _check_types(self, fields: dict[str, Field]) -> None:
         route, time = fields.get(_ROUTE), fields.get(_TIMESTAMP)
-        if route and route.schema.kind not in (ConnectType.STRING, ConnectType.UNKNOWN):
-            problem = f"needs text in {route.name}, which is of type {route.schema.kind}"
-            raise self._settings.rejected(_ROUTE, problem, "route by a text column")
+        if route:
+            require_text(self._settings, _ROUTE, route)
         if (
             time
             and time.schema.kind is not ConnectType.UNKNOWN
@@ -103,7 +100,7 @@ class _Outbox:
             fields += [replace(found, name=name)] if place == "envelope" else []
         if all(each.place != "envelope" for each in self._placements):
             return replace(payload, name="")
-        return extended(self._settings, Field("", Schema(ConnectType.STRUCT)), fields, True)
+        return Field("", Schema(ConnectType.STRUCT, fields=distinct(self._settings, fields)))
 
 
 def _placements(settings: TransformOptions) -> Iterator[_Placement]:

@@ -12,20 +12,18 @@ Predicate = Callable[[Message], bool | Unknown]
 _PACKAGE = "org.apache.kafka.connect.transforms.predicates."
 
 
-def read_predicate(transform: TransformOptions) -> Predicate:
+def read_predicate(transform: TransformOptions) -> Predicate | None:
     alias, connector = transform.text("predicate"), transform.connector
     negated = transform.flag("negate", False)
     if not alias:
         if transform.option("negate") and not connector.embedded:
             fix = f"set {transform.spelt('predicate')}, or remove negate"
             raise transform.rejected("negate", "sets negate and has no predicate", fix)
-        return lambda _: True
+        return None
     if alias not in connector.items("predicates") and "${" not in connector.text("predicates"):
-        problem = (
-            f"names the predicate {alias}, which {connector.spelt('predicates')} does not list"
-        )
-        fix = f"add {alias} to {connector.spelt('predicates')}"
-        raise transform.rejected("predicate", problem, fix)
+        listing = connector.spelt("predicates")
+        problem = f"names the predicate {alias}, which {listing} does not list"
+        raise transform.rejected("predicate", problem, f"add {alias} to {listing}")
     holds = _build(TransformOptions(connector, "predicate", alias, transform.version))
 
     def test(message: Message) -> bool | Unknown:

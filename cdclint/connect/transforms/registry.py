@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from cdclint.connect.transforms import bundled, filters, routers, structure
 from cdclint.connect.transforms.flatten import flatten
 from cdclint.connect.transforms.message import Message, Transform
-from cdclint.connect.transforms.outbox import event_router
+from cdclint.connect.transforms.outbox import EventRouter
 from cdclint.connect.transforms.replace_field import replace_field
 from cdclint.connect.transforms.settings import TransformOptions
-from cdclint.connect.transforms.timestamps import timestamp_converter
-from cdclint.connect.transforms.unwrap import unwrap
+from cdclint.connect.transforms.timestamps import TimestampConverter
+from cdclint.connect.transforms.unwrap import Unwrap
 from cdclint.connect.transforms.values import cast, mask_field
 from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
@@ -39,7 +39,7 @@ _SIDED = {
     "MaskField": TransformClass(mask_field, "masks fields"),
     "ReplaceField": TransformClass(replace_field, "filters and renames fields"),
     "SetSchemaMetadata": TransformClass(structure.set_schema_metadata, "renames the schema"),
-    "TimestampConverter": TransformClass(timestamp_converter, "converts a time"),
+    "TimestampConverter": TransformClass(TimestampConverter, "converts a time"),
 }
 _ICEBERG = {
     "DebeziumTransform": TransformClass(bundled.debezium_transform, "keeps the row and adds _cdc"),
@@ -58,13 +58,13 @@ KINDS = {
     _DEBEZIUM + "ContentBasedRouter": TransformClass(routers.scripted_router, routes=True),
     _DEBEZIUM + "ExtractChangedRecordState": _PASS_THROUGH,
     _DEBEZIUM + "ExtractNewRecordState": TransformClass(
-        unwrap, "replaces the envelope with the row"
+        Unwrap, "replaces the envelope with the row"
     ),
     _DEBEZIUM + "Filter": TransformClass(filters.scripted_filter),
     _DEBEZIUM + "TimezoneConverter": _PASS_THROUGH,
     _DEBEZIUM + "openlineage.OpenLineage": _PASS_THROUGH,
     _DEBEZIUM + "outbox.EventRouter": TransformClass(
-        event_router, "replaces the row with its payload"
+        EventRouter, "replaces the row with its payload"
     ),
     _DEBEZIUM + "partitions.PartitionRouting": _PASS_THROUGH,
     _DEBEZIUM + "tracing.ActivateTracingSpan": _PASS_THROUGH,
@@ -105,11 +105,11 @@ def unmodelled(settings: TransformOptions, why: Unknown | None = None) -> Transf
         " converts are not checked.",
     )
     known = KINDS.get(name)
-    may_route = known.build is event_router or known.routes if known else True
+    may_route = known.build is EventRouter or known.routes if known else True
     keeps_the_topic = not may_route or _KEEPS_THE_TOPIC.fullmatch(name)
 
-    def apply(message: Message) -> Message:
-        message = message.blinded(unknown)
-        return message if keeps_the_topic else message.misrouted(unknown)
+    def apply(message: Message) -> None:
+        message.lose_fields(unknown)
+        message.lose_topic(None if keeps_the_topic else unknown)
 
     return apply

@@ -1,7 +1,6 @@
 """Kafka's `ReplaceField`, which filters the top-level fields and then renames them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import TransformOptions
@@ -9,12 +8,13 @@ from cdclint.connect.transforms.structs import (
     UNWRAP_FIRST,
     column_within,
     columns_in,
-    extended,
+    distinct,
     on_struct,
     traced,
 )
 from cdclint.connect.transforms.unmatched_fields import in_another_case, out_of_reach
 from cdclint.model.message import Dropped, Field, Image, Step
+from cdclint.model.record import replace
 from cdclint.model.version import Version
 
 _FORMER_NAMES = {"exclude": "blacklist", "include": "whitelist"}
@@ -22,7 +22,7 @@ _BUILT_FOR_KAFKA_4 = Version(3, 2)
 
 
 def replace_field(settings: TransformOptions) -> Transform:
-    return on_struct(settings, _Replace(settings).apply)
+    return on_struct(settings, _Replace(settings).change)
 
 
 class _Replace:
@@ -33,8 +33,8 @@ class _Replace:
         self._include = settings.items(self._keys["include"])
         self._renames = dict(_renames(settings))
 
-    def apply(self, message: Message, root: Field) -> Message:
-        settings, side = self._settings, self._settings.side
+    def change(self, message: Message, root: Field) -> Field:
+        settings, side, exclude = self._settings, self._settings.side, self._keys["exclude"]
         kept, dropped = [], list(root.schema.dropped)
         dropped += (
             replace(each, name=self._renames[each.name])
@@ -52,13 +52,11 @@ class _Replace:
                 kept.append(field)
         names = {field.name for field in kept}
         left_out = tuple(each for each in dropped if each.name not in names)
-        emptied = replace(root, schema=replace(root.schema, fields=(), dropped=left_out))
-        changed = extended(settings, emptied, kept, side not in message.schemaless)
-        return message.with_side(side, changed).faulted(
-            *out_of_reach(settings, self._keys["exclude"], self._exclude, root, hides=True),
-            *out_of_reach(settings, "renames", self._renames, root),
-            *in_another_case(settings, self._keys["exclude"], self._exclude, root),
-        )
+        fields = distinct(settings, kept, message.has_schema(side))
+        message.report(out_of_reach(settings, exclude, self._exclude, root, hides=True))
+        message.report(out_of_reach(settings, "renames", self._renames, root))
+        message.report(in_another_case(settings, exclude, self._exclude, root))
+        return replace(root, schema=replace(root.schema, fields=fields, dropped=left_out))
 
     def _removal(self, root: Field, name: str) -> Step | None:
         settings = self._settings
@@ -93,7 +91,7 @@ def _key_in_force(settings: TransformOptions, key: str) -> str:
         f"{settings.spelt(former)} was removed in Kafka 4.0, which ignores it with no error: the"
         " fields that it should keep out are sent."
     )
-    settings.faults.append(settings.ignored(former, message, f"rename it to {settings.spelt(key)}"))
+    settings.faults.append(settings.fault(former, message, f"rename it to {settings.spelt(key)}"))
     return key
 
 

@@ -1,12 +1,9 @@
 """Transforms that send a record to another topic."""
 
-from dataclasses import replace
-
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import STRING, extended, require_struct, required_member
 from cdclint.connect.transforms.topic_pattern import TopicPattern
-from cdclint.connect.transforms.unwrap import is_envelope
 from cdclint.model.message import Field
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
@@ -16,25 +13,21 @@ class RegexRoute:
     """A regex that must match all of a topic, and the replacement of its first match."""
 
     def __init__(self, pattern: TopicPattern, key: str, default: str | None = None) -> None:
-        self._pattern = pattern
+        self.pattern = pattern
         self._key = key
         self._replacement = pattern.template(key, default)
 
-    def __call__(self, message: Message) -> Message:
-        """The rerouted message, or the same object if the regex does not match."""
-        matched = self._pattern.matches(message.topic)
-        if isinstance(matched, Unknown):
-            return message.misrouted(matched)
-        if not matched:
-            return message
-        topic = self._pattern.replaced(message.topic, self._key, self._replacement)
-        return replace(
-            message, topic=topic, topic_unknown=message.topic_unknown or self._pattern.unknown
-        )
+    def apply(self, message: Message) -> None:
+        matched = self.pattern.matches(message.topic)
+        if matched is True:
+            message.topic = self.pattern.replaced(message.topic, self._key, self._replacement)
+            message.lose_topic(self.pattern.unknown)
+        elif matched:
+            message.lose_topic(matched)
 
 
 def regex_router(settings: TransformOptions) -> Transform:
-    return RegexRoute(TopicPattern(settings, "regex"), "replacement")
+    return RegexRoute(TopicPattern(settings, "regex"), "replacement").apply
 
 
 def logical_table_router(settings: TransformOptions) -> Transform:
@@ -50,21 +43,19 @@ def logical_table_router(settings: TransformOptions) -> Transform:
     name = settings.text("key.field.name", "__dbz__physicalTableIdentifier")
     added = [Field(name, STRING, optional=False)] if unique else []
 
-    def apply(message: Message) -> Message:
-        routed = route(message)
-        if routed is message or not routed.topic:
-            return message
-        if message.blind:
-            return routed
-        if message.value and is_envelope(message):
+    def apply(message: Message) -> None:
+        topic = message.topic
+        route.apply(message)
+        if not (route.pattern.matches(topic) and message.topic) or message.blind:
+            message.topic = message.topic or topic
+            return
+        if message.value and message.is_envelope:
             required_member(settings, "type", message.value, "before")
-        if message.key is None:
-            return routed
-        if "key" in message.schemaless:
+        if message.key and not message.has_schema("key"):
             fix = "use org.apache.kafka.connect.transforms.RegexRouter instead"
             raise settings.rejected("type", "needs a key with a schema", fix)
-        key = require_struct(settings, message.key, "key")
-        return replace(routed, key=extended(settings, key, added, True))
+        if message.key:
+            message.key = extended(settings, require_struct(settings, message.key, "key"), added)
 
     return apply
 
@@ -73,11 +64,11 @@ def timestamp_router(settings: TransformOptions) -> Transform:
     settings.allow("timestamp.format")
     form = settings.text("topic.format", "${topic}-${timestamp}").replace("${timestamp}", "*")
 
-    def apply(message: Message) -> Message:
+    def apply(message: Message) -> None:
         if not (message.timed or message.blind):
             problem = "needs a timestamp, which Debezium's records lack"
             raise settings.rejected("type", problem, "move it to the sink connector")
-        return replace(message, topic=form.replace("${topic}", message.topic))
+        message.topic = form.replace("${topic}", message.topic)
 
     return apply
 
@@ -85,4 +76,4 @@ def timestamp_router(settings: TransformOptions) -> Transform:
 def scripted_router(settings: TransformOptions) -> Transform:
     reason = f"The data decides the topic in {settings.name}, so topic names are not checked."
     unknown = Unknown(settings.where(), reason)
-    return lambda message: message.misrouted(unknown)
+    return lambda message: message.lose_topic(unknown)

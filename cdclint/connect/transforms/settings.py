@@ -1,33 +1,33 @@
 """The options of one transform or predicate, and the ways in which it can stop."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 
 from cdclint.connect.roles import is_source
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector, Option
 from cdclint.model.location import Location
-from cdclint.model.message import Step
+from cdclint.model.message import Origin, Step
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
 
+@dataclass
 class Rejected(Exception):
     """Java would throw, on the options or on a record. `problem` follows the transform's name."""
 
-    def __init__(self, location: Location, problem: str, fix: str) -> None:
-        super().__init__(problem)
-        self.location = location
-        self.problem = problem
-        self.fix = fix
+    location: Location
+    problem: str
+    fix: str
 
 
+@dataclass
 class Unsettled(Exception):
     """The files do not say what the transform does."""
 
-    def __init__(self, unknown: Unknown) -> None:
-        super().__init__(unknown.reason)
-        self.unknown = unknown
+    unknown: Unknown
 
 
 class TransformOptions:
@@ -44,7 +44,7 @@ class TransformOptions:
         self._prefix = f"{kind}s.{alias}."
         self._known = {"type", "predicate", "negate"}
 
-    @property
+    @cached_property
     def side(self) -> str:
         return "key" if self.text("type").endswith("$Key") else "value"
 
@@ -98,15 +98,22 @@ class TransformOptions:
         fix = f"rename {spelling} to {key}" if spelling else f"set {self.spelt(key)}"
         return self.rejected(spelling or key, f"has no {key}", fix)
 
-    def ignored(self, key: str, message: str, fix: str) -> ConfigFault:
-        kind = FaultKind.OPTION_IGNORED
-        return ConfigFault(kind, self.connector.id, self.where(key), message, fix)
+    def fault(
+        self,
+        key: str,
+        message: str,
+        fix: str,
+        kind: FaultKind = FaultKind.OPTION_IGNORED,
+        origin: Origin | None = None,
+    ) -> ConfigFault:
+        subject = (origin.table, origin.column.name) if origin else ("", "")
+        return ConfigFault(kind, self.connector.id, self.where(key), message, fix, *subject)
 
     def typos(self) -> Iterator[ConfigFault]:
         """The options that the transform never asked for. Call it once the transform is built."""
         for meant, written in self._misspellings().items():
             message = f"{self.spelt(written)} is not an option, and is ignored with no error."
-            yield self.ignored(written, message, f"rename it to {self.spelt(meant)}")
+            yield self.fault(written, message, f"rename it to {self.spelt(meant)}")
 
     def _misspellings(self) -> dict[str, str]:
         keys = [key for key in self.connector.options if key.startswith(self._prefix)]

@@ -1,27 +1,24 @@
 """Takes each kind of record of each stream through a connector's transforms."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 
 from cdclint.connect.roles import is_source
 from cdclint.connect.transformed import Transformed
 from cdclint.connect.transforms.chain import Chain
 from cdclint.connect.transforms.message import Message
 from cdclint.connect.transforms.metadata_records import metadata_records
+from cdclint.connect.transforms.structs import NULL
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
 from cdclint.model.message import (
-    UNKNOWN_TYPE,
-    Availability,
     Event,
-    Field,
     Format,
     Record,
     Stream,
 )
+from cdclint.model.record import replace
 from cdclint.model.version import Version
 
-_NULL = Field("", UNKNOWN_TYPE, availability=Availability.NULL)
 _MOST_TYPICAL_FIRST = (Event.INSERT, Event.UPDATE, Event.SNAPSHOT, Event.DELETE, Event.TOMBSTONE)
 
 
@@ -33,16 +30,15 @@ def apply_transforms(
 ) -> Transformed:
     """The `undecided` tables may not be captured, so failing on one of them is no fault."""
     chain = Chain(connector, version)
-    if not chain:
+    if not chain.entries:
         return Transformed(tuple(streams), tuple(chain.faults))
     on_sink = is_source(connector) is False
-    results = [
-        [chain.run(message) for message in _messages(stream, on_sink, undecided)]
-        for stream in streams
-    ]
+    results = [_messages(stream, on_sink, undecided) for stream in streams]
     messages = [message for result in results for message in result]
     if not on_sink:
-        messages += map(chain.run, metadata_records(connector))
+        messages += metadata_records(connector)
+    for message in messages:
+        chain.run(message)
     return Transformed(
         tuple(map(_stream, streams, results)),
         (*chain.faults, *_distinct([fault for each in messages for fault in each.faults])),
@@ -51,62 +47,55 @@ def apply_transforms(
 
 
 def _messages(stream: Stream, on_sink: bool, undecided: Collection[str]) -> list[Message]:
-    """A stream that sends nothing still has a topic to route."""
-    table = stream.table.qualified_name
-    schemaless = {"value"} if not stream.has_schema else set()
-    if not stream.has_schema and stream.key_encoding.format is Format.JSON:
-        schemaless.add("key")
-    blind = stream.unmodelled is not None
-    unsent = Message(
-        stream.topic,
-        Event.TOMBSTONE,
-        None,
-        None,
-        table,
-        frozenset(schemaless),
-        timed=on_sink,
-        sent=False,
-        certain=False,
-        blind=True,
-        unmodelled=stream.unmodelled,
-        topic_unknown=stream.topic_unknown,
-    )
+    table, blind = stream.table.qualified_name, stream.unmodelled is not None
+    sides = ("key", "value") if stream.key_encoding.format is Format.JSON else ("value",)
     certain = not (blind or stream.excluded or table in undecided)
+    topic, unknown = stream.topic, stream.topic_unknown
     return [
-        replace(
-            unsent,
-            event=event,
-            key=record.key,
-            value=record.value,
-            sent=True,
-            lost=stream.lost.get(event),
-            certain=certain,
-            blind=blind,
+        Message(
+            topic,
+            event,
+            record.key,
+            record.value,
+            table,
+            () if stream.has_schema else sides,
+            on_sink,
+            certain,
+            stream.lost.get(event),
+            stream.unmodelled,
+            unknown,
+            blind,
         )
         for event in _MOST_TYPICAL_FIRST
         if (record := stream.records.get(event))
-    ] or [unsent]
+    ] or [_unsent(stream)]
+
+
+def _unsent(stream: Stream) -> Message:
+    """A stream that sends nothing still has a topic to route."""
+    message = Message(stream.topic, Event.TOMBSTONE, None, None, stream.table.qualified_name)
+    message.sent, message.certain, message.blind = False, False, True
+    message.lose_topic(stream.topic_unknown)
+    return message
 
 
 def _stream(stream: Stream, messages: list[Message]) -> Stream:
     sent = [message for message in messages if message.sent]
-    typical = (sent or messages)[0]
-    encoding = stream.value_encoding
-    by_event = {message.event: _record(message) for message in sent}
+    typical, encoding = (sent or messages)[0], stream.value_encoding
+    records = {
+        each.event: Record(each.key, each.value or (NULL if each.null_has_schema else None))
+        for each in sent
+    }
     return replace(
         stream,
         topic=typical.topic,
-        records={event: by_event[event] for event in stream.records if event in by_event},
+        records={event: records[event] for event in stream.records if event in records},
         lost={**stream.lost, **{each.event: each.lost for each in messages if each.lost}},
-        history=(*stream.history, *typical.history),
+        history=stream.history + typical.history,
         unmodelled=next((each.unmodelled for each in sent if each.unmodelled), stream.unmodelled),
         topic_unknown=typical.topic_unknown,
         value_encoding=replace(encoding, defaulted_by=encoding.defaulted_by or typical.defaulted),
     )
-
-
-def _record(message: Message) -> Record:
-    return Record(message.key, message.value or (_NULL if message.null_has_schema else None))
 
 
 def _distinct(faults: list[ConfigFault]) -> Iterable[ConfigFault]:

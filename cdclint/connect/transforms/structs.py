@@ -1,33 +1,36 @@
 """What the transforms that work on a struct's fields have in common."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
+from operator import attrgetter
 
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import Rejected, TransformOptions
 from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Field, Schema, Step
+from cdclint.model.record import replace
 
 STRING = Schema(ConnectType.STRING)
 INT32 = Schema(ConnectType.INT32)
 INT64 = Schema(ConnectType.INT64)
 TIMESTAMP = Schema(ConnectType.INT64, "org.apache.kafka.connect.data.Timestamp")
+NULL = Field("", UNKNOWN_TYPE, availability=Availability.NULL)
 
 UNWRAP_FIRST = "put io.debezium.transforms.ExtractNewRecordState before it in transforms"
 KEEPS_NULLS = "replace.null.with.default"
+_HAS_DEFAULT = attrgetter("has_default")
 
 
-def on_struct(settings: TransformOptions, change: Callable[[Message, Field], Message]) -> Transform:
+def on_struct(settings: TransformOptions, change: Callable[[Message, Field], Field]) -> Transform:
     """A transform that copies one side's struct, and passes a null on."""
     side, copies = settings.side, copying(settings)
 
-    def apply(message: Message) -> Message:
+    def apply(message: Message) -> None:
         root = message.side(side)
-        if root is None or root.schema.kind is ConnectType.UNKNOWN:
-            return message
-        require_struct(settings, root, side)
-        changed = change(message, root)
-        return copies(changed) if side == "value" else changed
+        if root is not None and root.schema.kind is not ConnectType.UNKNOWN:
+            message.put(side, change(message, require_struct(settings, root, side)))
+            if side == "value":
+                copies(message)
 
     return apply
 
@@ -37,17 +40,15 @@ def copying(settings: TransformOptions, lacks_option: str = "") -> Transform:
 
     `lacks_option` is what to upgrade to, where this release has no option to keep the null.
     """
-    if not (settings.flag(KEEPS_NULLS, True) or lacks_option):
-        return lambda message: message
+    replaces = settings.flag(KEEPS_NULLS, True) or lacks_option
     fix = f"set {settings.spelt(KEEPS_NULLS)}=false"
     fix = f"upgrade to {lacks_option}, and {fix}" if lacks_option else fix
     step = settings.step("replaces a null with the column's default", fix)
 
-    def apply(message: Message) -> Message:
+    def apply(message: Message) -> None:
         fields = message.value.schema.fields if message.value else ()
-        if "value" in message.schemaless or not any(each.has_default for each in fields):
-            return message
-        return replace(message, defaulted=message.defaulted or step)
+        if replaces and message.has_schema("value") and any(map(_HAS_DEFAULT, fields)):
+            message.defaulted = message.defaulted or step
 
     return apply
 
@@ -62,6 +63,12 @@ def require_struct(settings: TransformOptions, root: Field | None, side: str) ->
     return root
 
 
+def require_text(settings: TransformOptions, key: str, route: Field) -> None:
+    if route.schema.kind not in (ConnectType.STRING, ConnectType.UNKNOWN):
+        problem = f"needs text in {route.name}, which is of type {route.schema.kind}"
+        raise settings.rejected(key, problem, "route by a text column")
+
+
 def member(struct: Field, name: str) -> Field | None:
     """Null where its struct is, and of unknown type where the files do not give every field."""
     schema = struct.schema
@@ -72,12 +79,8 @@ def member(struct: Field, name: str) -> Field | None:
         return Field(name, UNKNOWN_TYPE) if possible else None
     if struct.availability is Availability.REAL or found.availability is Availability.NULL:
         return found
-    return replace(
-        found,
-        availability=struct.availability,
-        constant=None,
-        history=found.history + struct.history,
-    )
+    history = found.history + struct.history
+    return replace(found, availability=struct.availability, constant=None, history=history)
 
 
 def required_member(settings: TransformOptions, key: str, struct: Field, name: str) -> Field:
@@ -92,7 +95,7 @@ def fetched(
     """A map gives a null for a name that it lacks, where a struct with a schema throws."""
     if has_schema:
         return required_member(settings, key, struct, name)
-    return member(struct, name) or Field(name, UNKNOWN_TYPE, availability=Availability.NULL)
+    return member(struct, name) or replace(NULL, name=name)
 
 
 def _absence(settings: TransformOptions, key: str, struct: Field, name: str) -> Rejected:
@@ -119,17 +122,23 @@ def holding(root: Field, fields: Iterable[Field]) -> Field:
     return replace(root, schema=replace(root.schema, fields=tuple(fields)))
 
 
-def extended(
-    settings: TransformOptions, root: Field, added: Iterable[Field], has_schema: bool
-) -> Field:
+def distinct(
+    settings: TransformOptions, fields: Sequence[Field], has_schema: bool = True
+) -> tuple[Field, ...]:
     """A map takes a name twice, where a schema does not."""
-    fields: dict[str, Field] = {}
-    for field in (*root.schema.fields, *added):
-        if has_schema and field.name in fields:
-            problem = f"makes two fields named {field.name}"
-            raise settings.rejected("type", problem, "give one of them another name")
-        fields[field.name] = field
-    return root if root.schema.kind is ConnectType.UNKNOWN else holding(root, fields.values())
+    by_name = {field.name: field for field in fields}
+    if has_schema and len(by_name) < len(fields):
+        ((name, _),) = Counter(field.name for field in fields).most_common(1)
+        problem = f"makes two fields named {name}"
+        raise settings.rejected("type", problem, "give one of them another name")
+    return tuple(by_name.values())
+
+
+def extended(
+    settings: TransformOptions, root: Field, added: Iterable[Field], has_schema: bool = True
+) -> Field:
+    fields = distinct(settings, (*root.schema.fields, *added), has_schema)
+    return root if root.schema.kind is ConnectType.UNKNOWN else holding(root, fields)
 
 
 def traced(field: Field, step: Step) -> tuple[Step, ...]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import TransformOptions
@@ -10,14 +9,17 @@ from cdclint.connect.transforms.structs import (
     INT32,
     INT64,
     KEEPS_NULLS,
+    NULL,
     STRING,
     TIMESTAMP,
+    distinct,
     extended,
     fetched,
     on_struct,
     require_struct,
 )
-from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Field, Schema
+from cdclint.model.message import Availability, ConnectType, Field, Schema
+from cdclint.model.record import replace
 
 _INSERTED = {
     "topic": STRING,
@@ -56,9 +58,8 @@ def insert_field(settings: TransformOptions) -> Transform:
                 history=(settings.step(f"has no {part} on a source connector"),) if null else (),
             )
 
-    def change(message: Message, root: Field) -> Message:
-        has_schema = side not in message.schemaless
-        return message.with_side(side, extended(settings, root, inserted(message), has_schema))
+    def change(message: Message, root: Field) -> Field:
+        return extended(settings, root, inserted(message), message.has_schema(side))
 
     return on_struct(settings, change)
 
@@ -72,20 +73,19 @@ def extract_field(settings: TransformOptions) -> Transform:
     fix = "use io.debezium.transforms.ExtractNewRecordState, which can flag a delete, instead"
     emptied = settings.step(f"keeps only {written}, which is null there", fix, "field")
 
-    def apply(message: Message) -> Message:
+    def apply(message: Message) -> None:
         found = message.side(side)
         if found is None:
-            return message
+            return
         require_struct(settings, found, side)
         for name in path:
-            found = fetched(settings, "field", found, name, side not in message.schemaless)
+            found = fetched(settings, "field", found, name, message.has_schema(side))
         if found.availability is not Availability.NULL:
-            return message.with_side(side, replace(found, name=""))
-        return (
-            message.with_side(side, None)
-            if side == "key"
-            else message.emptied(emptied, settings.on_source)
-        )
+            message.put(side, replace(found, name=""))
+        elif side == "key":
+            message.key = None
+        else:
+            message.empty(emptied, settings.on_source)
 
     return apply
 
@@ -93,10 +93,9 @@ def extract_field(settings: TransformOptions) -> Transform:
 def hoist_field(settings: TransformOptions) -> Transform:
     side, name = settings.side, settings.required("field")
 
-    def apply(message: Message) -> Message:
-        root = message.side(side) or Field("", UNKNOWN_TYPE, availability=Availability.NULL)
-        struct = Schema(ConnectType.STRUCT, fields=(replace(root, name=name),))
-        return message.with_side(side, Field("", struct, optional=False))
+    def apply(message: Message) -> None:
+        fields = (replace(message.side(side) or NULL, name=name),)
+        message.put(side, Field("", Schema(ConnectType.STRUCT, fields=fields), optional=False))
 
     return apply
 
@@ -106,16 +105,13 @@ def value_to_key(settings: TransformOptions) -> Transform:
     settings.required("fields")
     names = settings.items("fields")
 
-    def apply(message: Message) -> Message:
+    def apply(message: Message) -> None:
         value = require_struct(settings, message.value, "value")
-        has_schema = "value" not in message.schemaless
+        has_schema = message.has_schema("value")
         fields = [fetched(settings, "fields", value, name, has_schema) for name in names]
-        key = extended(
-            settings, Field("", Schema(ConnectType.STRUCT), optional=False), fields, has_schema
-        )
-        return replace(
-            message, key=key, schemaless=frozenset(() if has_schema else ("key", "value"))
-        )
+        schema = Schema(ConnectType.STRUCT, fields=distinct(settings, fields, has_schema))
+        message.key = Field("", schema, optional=False)
+        message.schemaless = () if has_schema else ("key", "value")
 
     return apply
 
@@ -123,13 +119,11 @@ def value_to_key(settings: TransformOptions) -> Transform:
 def set_schema_metadata(settings: TransformOptions) -> Transform:
     side, name = settings.side, settings.text("schema.name")
 
-    def apply(message: Message) -> Message:
-        root = message.side(side)
-        if root is None:
-            return message
-        if side in message.schemaless:
-            raise settings.rejected("type", f"needs a {side} with a schema", "remove it")
-        schema = replace(root.schema, logical=name or root.schema.logical)
-        return message.with_side(side, replace(root, schema=schema))
+    def apply(message: Message) -> None:
+        if root := message.side(side):
+            if not message.has_schema(side):
+                raise settings.rejected("type", f"needs a {side} with a schema", "remove it")
+            schema = replace(root.schema, logical=name or root.schema.logical)
+            message.put(side, replace(root, schema=schema))
 
     return apply

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.connect.transforms.date_format import DateFormat
-from cdclint.connect.transforms.message import Message, Transform
+from cdclint.connect.transforms.message import Message
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import INT64, STRING, TIMESTAMP, traced
 from cdclint.connect.transforms.values import on_fields
-from cdclint.model.capture import ConfigFault, FaultKind
+from cdclint.model.capture import FaultKind
 from cdclint.model.message import EPOCH_SECONDS, Availability, ConnectType, Field, Schema
+from cdclint.model.record import replace
 
 _PRECISION = "unix.precision"
 _CONNECT, _DEBEZIUM = "org.apache.kafka.connect.data.", "io.debezium.time."
@@ -49,11 +49,7 @@ _TEXTS = {
 _CONNECT_TIMES = "set time.precision.mode=connect on the source connector"
 
 
-def timestamp_converter(settings: TransformOptions) -> Transform:
-    return _TimestampConverter(settings).apply
-
-
-class _TimestampConverter:
+class TimestampConverter:
     def __init__(self, settings: TransformOptions) -> None:
         settings.required("target.type")
         self._settings = settings
@@ -69,15 +65,20 @@ class _TimestampConverter:
         self._step = settings.step(f"converts it to {self._target}", key="field")
         self._converts = on_fields(settings, "field", {self._name} - {""}, self._convert)
 
-    def apply(self, message: Message) -> Message:
+    def __call__(self, message: Message) -> None:
         root = message.side(self._settings.side)
         field = root.schema.field(self._name) if root and self._name else root
-        converted = self._converts(message)
-        return converted.faulted(*self._corruptions(message, field)) if field else converted
+        self._converts(message)
+        if field and field.origin and field.availability is not Availability.NULL:
+            settings, origin = self._settings, field.origin
+            column = f"{origin.table}.{origin.column.name}"
+            for key, problem, fix in self._problems(message, field, column):
+                text = f"The {settings.name} {problem}"
+                message.report([settings.fault(key, text, fix, FaultKind.VALUE_CORRUPTED, origin)])
 
     def _is_long(self, message: Message, field: Field) -> bool:
         """Whether the value is a Java long, as is every integer in JSON without a schema."""
-        if self._settings.side in message.schemaless:
+        if not message.has_schema(self._settings.side):
             return field.schema.kind.integer_bits is not None
         return field.schema.kind is ConnectType.INT64 and field.schema != TIMESTAMP
 
@@ -108,14 +109,6 @@ class _TimestampConverter:
             history=traced(field, self._step),
             former_logical=meaning,
         )
-
-    def _corruptions(self, message: Message, field: Field) -> Iterator[ConfigFault]:
-        if field.origin is None or field.availability is Availability.NULL:
-            return
-        table, column = field.origin.table, field.origin.column.name
-        for key, problem, fix in self._problems(message, field, f"{table}.{column}"):
-            fault = self._settings.ignored(key, f"The {self._settings.name} {problem}", fix)
-            yield replace(fault, kind=FaultKind.VALUE_CORRUPTED, table=table, column=column)
 
     def _problems(
         self, message: Message, field: Field, column: str

@@ -1,12 +1,13 @@
 """Transforms that miss their column, in the envelope or in another case, and do nothing."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import UNWRAP_FIRST, column_within
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.message import Field
+
+_SENT = "The value is sent as it is, with no error."
 
 
 def out_of_reach(
@@ -16,16 +17,14 @@ def out_of_reach(
         column = column_within(root, name)
         if column is None or column.origin is None:
             continue
-        table, source = column.origin.table, column.origin.column.name
-        fault = settings.ignored(
-            key,
-            f"The {settings.name} does not {'hide' if hides else 'change'} {table}.{source}: it"
-            " sees only top-level fields, and the column lies inside the envelope.\nThe value is"
-            " sent as it is, with no error.",
-            UNWRAP_FIRST + (", and name the column alone" if name != column.name else ""),
+        source = f"{column.origin.table}.{column.origin.column.name}"
+        message = (
+            f"The {settings.name} does not {'hide' if hides else 'change'} {source}: it sees only"
+            f" top-level fields, and the column lies inside the envelope.\n{_SENT}"
         )
-        kind = FaultKind.MASK_INEFFECTIVE if hides else fault.kind
-        yield replace(fault, kind=kind, table=table, column=source)
+        fix = UNWRAP_FIRST + (", and name the column alone" if name != column.name else "")
+        kind = FaultKind.MASK_INEFFECTIVE if hides else FaultKind.OPTION_IGNORED
+        yield settings.fault(key, message, fix, kind, column.origin)
 
 
 def in_another_case(
@@ -36,11 +35,10 @@ def in_another_case(
     for field in root.schema.fields if written else ():
         name = written.get(field.name.lower())
         if name is not None and field.name not in names and field.origin is not None:
-            table, column = field.origin.table, field.origin.column.name
-            fault = settings.ignored(
-                key,
-                f"The {settings.name} does not hide {table}.{column}: it names {name}, and letter"
-                " case matters.\nThe value is sent as it is, with no error.",
-                f"write {field.name} in {settings.spelt(key)}",
+            source = f"{field.origin.table}.{field.origin.column.name}"
+            message = (
+                f"The {settings.name} does not hide {source}: it names {name}, and letter case"
+                f" matters.\n{_SENT}"
             )
-            yield replace(fault, kind=FaultKind.MASK_INEFFECTIVE, table=table, column=column)
+            fix = f"write {field.name} in {settings.spelt(key)}"
+            yield settings.fault(key, message, fix, FaultKind.MASK_INEFFECTIVE, field.origin)

@@ -1,10 +1,9 @@
 """Debezium's `ExtractNewRecordState`, which replaces the envelope with the row."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.connect.transforms.deletes import Deletes, read_deletes
-from cdclint.connect.transforms.message import Message, Transform
+from cdclint.connect.transforms.message import Message
 from cdclint.connect.transforms.settings import TransformOptions, Unsettled
 from cdclint.connect.transforms.structs import (
     KEEPS_NULLS,
@@ -12,11 +11,12 @@ from cdclint.connect.transforms.structs import (
     copying,
     extended,
     member,
+    require_text,
     required_member,
 )
 from cdclint.model.capture import ConfigFault
-from cdclint.model.message import Availability, ConnectType, Field
-from cdclint.model.record import record
+from cdclint.model.message import Availability, Field
+from cdclint.model.record import record, replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
@@ -42,17 +42,7 @@ class _Addition:
     name: str
 
 
-def unwrap(settings: TransformOptions) -> Transform:
-    return _Unwrap(settings).apply
-
-
-def is_envelope(message: Message) -> bool:
-    """Whether the value is an envelope. Debezium's transforms go by its schema's name alone."""
-    value = message.value
-    return "value" not in message.schemaless and value is not None and value.schema.is_envelope
-
-
-class _Unwrap:
+class Unwrap:
     def __init__(self, settings: TransformOptions) -> None:
         settings.allow("add.headers", "add.headers.prefix", "operation.header", KEEPS_NULLS)
         settings.allow("drop.fields.from.key", "drop.fields.keep.schema.compatible")
@@ -65,32 +55,40 @@ class _Unwrap:
         self._route = _since(settings, _ROUTE, Version(1, 1))
         self._copies = copying(settings, "Debezium 3.0.5" if settings.version.major < 3 else "")
 
-    def apply(self, message: Message) -> Message:
-        settings, deletes, envelope = self._settings, self._deletes, message.value
-        if envelope is None:
-            return message if deletes.keeps_tombstones else message.dropped(deletes.tombstone_step)
-        if not is_envelope(message):
-            return message.faulted(*self._idle(message, envelope))
+    def __call__(self, message: Message) -> None:
+        if message.value is None:
+            if not self._deletes.keeps_tombstones:
+                message.drop(self._deletes.tombstone_step)
+        elif message.is_envelope:
+            self._open(message, message.value)
+        else:
+            message.report(self._idle(message, message.value))
+
+    def _open(self, message: Message, envelope: Field) -> None:
+        settings, deletes = self._settings, self._deletes
         row = required_member(settings, "type", envelope, "after")
         deleted, flagged = row.availability is Availability.NULL, deletes.outcome is Deletes.FLAGGED
         if deleted:
             row = required_member(settings, "type", envelope, "before")
             if deletes.outcome is Deletes.DROPPED:
-                return message.dropped(deletes.step)
+                message.drop(deletes.step)
+                return
         if self._route:
-            self._check_route(row)
-            message = replace(message, topic="*")
+            require_text(settings, _ROUTE, required_member(settings, _ROUTE, row, self._route))
+            message.topic = "*"
         if deleted and not flagged:
-            keeps_schema = settings.on_source and deletes.outcome is Deletes.EMPTIED
-            return message.emptied(deletes.step, keeps_schema)
-        added = [_FLAGS[deleted]] if flagged else []
+            message.empty(deletes.step, settings.on_source and deletes.outcome is Deletes.EMPTIED)
+            return
+        added, skipped = [_FLAGS[deleted]] if flagged else [], []
         for addition in self._additions:
             if field := self._added(addition, envelope):
                 added.append(field)
             elif addition.struct not in ("before", "after"):
-                message = message.faulted(self._skipped(addition))
-        message = replace(message, value=extended(settings, replace(row, name=""), added, True))
-        return self._copies(message) if flagged else message
+                skipped.append(self._skipped(addition))
+        message.value = extended(settings, replace(row, name=""), added)
+        message.report(skipped)
+        if flagged:
+            self._copies(message)
 
     def _added(self, addition: _Addition, envelope: Field) -> Field | None:
         settings, home = self._settings, envelope
@@ -109,23 +107,17 @@ class _Unwrap:
 
     def _skipped(self, addition: _Addition) -> ConfigFault:
         entry = f"{addition.struct}.{addition.field}".lstrip(".")
-        return self._settings.ignored(
+        return self._settings.fault(
             _ADD,
             f"{self._settings.spelt(_ADD)} asks for {entry}, which this connector's envelope does"
             f" not have. It is skipped with no error, so no message has {addition.name}.",
             "correct the entry, or remove it; cdclint topics lists the fields of source",
         )
 
-    def _check_route(self, row: Field) -> None:
-        kind = required_member(self._settings, _ROUTE, row, self._route).schema.kind
-        if kind not in (ConnectType.STRING, ConnectType.UNKNOWN):
-            problem = f"needs text in {self._route}, which is of type {kind}"
-            raise self._settings.rejected(_ROUTE, problem, "route by a text column")
-
     def _idle(self, message: Message, value: Field) -> Iterator[ConfigFault]:
         payload = value.schema.field("payload") or value
-        if "value" in message.schemaless and payload.schema.is_envelope:
-            yield self._settings.ignored(
+        if not message.has_schema("value") and payload.schema.is_envelope:
+            yield self._settings.fault(
                 "type",
                 f"The {self._settings.name} knows an envelope by its schema, and this connector"
                 " reads values without one. Each envelope passes unopened, with no error.",
@@ -138,7 +130,7 @@ def _since(settings: TransformOptions, key: str, arrival: Version, default: str 
     if settings.version >= arrival or value == default:
         return value
     message = f"{settings.spelt(key)} arrived in Debezium {arrival}, and is ignored with no error."
-    settings.faults.append(settings.ignored(key, message, f"upgrade to Debezium {arrival}"))
+    settings.faults.append(settings.fault(key, message, f"upgrade to Debezium {arrival}"))
     return default
 
 
@@ -162,4 +154,4 @@ def _additions(settings: TransformOptions) -> Iterator[_Addition]:
             " error: its fields are not added."
         )
         fix = f"rename it to {settings.spelt(_ADD)}"
-        settings.faults.append(settings.ignored(_ADD_SOURCE, message, fix))
+        settings.faults.append(settings.fault(_ADD_SOURCE, message, fix))

@@ -1,21 +1,17 @@
 """Kafka's transforms that change the values of top-level fields."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import holding, on_struct, require_struct, traced
 from cdclint.connect.transforms.unmatched_fields import in_another_case, out_of_reach
 from cdclint.model.message import Availability, ConnectType, Field, Schema
+from cdclint.model.record import replace
 
 Convert = Callable[[Message, Field], Field]
 
-_CASTS = (
-    *(each for each in ConnectType if each.is_number),
-    ConnectType.BOOLEAN,
-    ConnectType.STRING,
-)
+_CASTS = [each for each in ConnectType if each.is_number or each in ("boolean", "string")]
 _NEVER_MASKED = (ConnectType.STRUCT, ConnectType.BYTES)
 _NEVER_REPLACED = (ConnectType.BOOLEAN, ConnectType.ARRAY, ConnectType.MAP, "date")
 _CONNECT = "org.apache.kafka.connect.data."
@@ -31,16 +27,15 @@ def on_fields(
     """Convert the named fields, or the whole key or value where none is named."""
     side = settings.side
 
-    def whole(message: Message) -> Message:
-        root = message.side(side)
-        return message if root is None else message.with_side(side, convert(message, root))
+    def whole(message: Message) -> None:
+        if root := message.side(side):
+            message.put(side, convert(message, root))
 
-    def named(message: Message, root: Field) -> Message:
-        if any(each.name in names for each in root.schema.fields):
-            fields = (convert(message, f) if f.name in names else f for f in root.schema.fields)
-            message = message.with_side(side, holding(root, fields))
-        missed = in_another_case(settings, key, names, root) if hides else ()
-        return message.faulted(*out_of_reach(settings, key, names, root, hides), *missed)
+    def named(message: Message, root: Field) -> Field:
+        fields = [convert(message, f) if f.name in names else f for f in root.schema.fields]
+        message.report(out_of_reach(settings, key, names, root, hides))
+        message.report(in_another_case(settings, key, names, root) if hides else ())
+        return holding(root, fields) if any(each.name in names for each in fields) else root
 
     return on_struct(settings, named) if names else whole
 
@@ -51,13 +46,12 @@ def mask_field(settings: TransformOptions) -> Transform:
     step = replace(settings.step("masks it", key="fields"), masks=True)
 
     def convert(message: Message, field: Field) -> Field:
-        kind = _runtime_kind(field.schema, side in message.schemaless)
+        kind = _runtime_kind(field.schema, message.has_schema(side))
         unmaskable = kind in _NEVER_MASKED or (replacement and kind in _NEVER_REPLACED)
         if unmaskable and field.availability is not Availability.NULL:
             problem = f"cannot mask {field.name}, which is of type {kind}"
-            raise settings.rejected(
-                "fields", problem, "exclude the field with ReplaceField instead"
-            )
+            fix = "exclude the field with ReplaceField instead"
+            raise settings.rejected("fields", problem, fix)
         is_number = kind == "decimal" or (kind is field.schema.kind and field.schema.kind.is_number)
         if is_number and replacement and not replacement.unresolved:
             _check_number(settings, field, kind, replacement.value.strip())
@@ -65,9 +59,9 @@ def mask_field(settings: TransformOptions) -> Transform:
 
     masks = on_fields(settings, "fields", settings.items("fields"), convert, hides=True)
 
-    def apply(message: Message) -> Message:
+    def apply(message: Message) -> None:
         require_struct(settings, message.side(side), side)
-        return masks(message)
+        masks(message)
 
     return apply
 
@@ -78,7 +72,7 @@ def cast(settings: TransformOptions) -> Transform:
 
     def convert(message: Message, field: Field) -> Field:
         target = targets.get(field.name) or targets[""]
-        kind = _runtime_kind(field.schema, side in message.schemaless)
+        kind = _runtime_kind(field.schema, message.has_schema(side))
         as_text = target is ConnectType.STRING
         refused = not field.schema.kind.is_primitive or (kind is ConnectType.BYTES and not as_text)
         if refused and field.availability is not Availability.NULL:
@@ -112,9 +106,9 @@ def _read_spec(settings: TransformOptions) -> dict[str, ConnectType]:
     return targets
 
 
-def _runtime_kind(schema: Schema, schemaless: bool) -> str:
+def _runtime_kind(schema: Schema, has_schema: bool) -> str:
     """Connect's own logical types are other Java classes, and JSON has text in place of bytes."""
-    if schemaless:
+    if not has_schema:
         return ConnectType.STRING if schema.kind is ConnectType.BYTES else schema.kind
     if schema.logical and schema.logical.startswith(_CONNECT):
         return "decimal" if schema.logical.endswith("Decimal") else "date"

@@ -1,5 +1,7 @@
 """Applies `column.include.list` and `column.exclude.list` to a record's value."""
 
+from collections.abc import Iterator
+
 from cdclint.capture.lists.name_list import NameList, entry_for
 from cdclint.capture.options import SourceOptions
 from cdclint.model.catalog import Column, Table
@@ -13,21 +15,21 @@ class ColumnFilter:
         self.include = NameList.of(options, "column.include.list")
         self.exclude = None if self.include else NameList.of(options, "column.exclude.list")
 
-    def exclusion(self, table: Table, column: Column) -> Step | Unknown | None:
-        """The list that excludes `column`, or why that is not known."""
-        names = self.include or self.exclude
+    def exclusions(self, table: Table) -> Iterator[tuple[str, Step | Unknown]]:
+        """Each column that a list excludes, with that list or with why that is not known."""
+        names, owner = self.include or self.exclude, table.qualified_name
         if names is None:
-            return None
-        name = f"{table.qualified_name}.{column.name}"
-        matches = names.matches(name)
-        if matches is None:
-            return names.unknown
-        if names is self.include:
-            return None if matches else _not_included(names, table, column)
-        if not matches:
-            return None
-        fix = names.to_narrow(name)
-        return Step(names.option.location, names.key, "matches it", fix, chosen=True)
+            return
+        for column in table.columns:
+            name = f"{owner}.{column.name}"
+            if names.matching(name):
+                if names is self.exclude:
+                    where, fix = names.option.location, names.to_narrow(name)
+                    yield column.name, Step(where, names.key, "matches it", fix, chosen=True)
+            elif names.unknown:
+                yield column.name, names.unknown
+            elif names is self.include:
+                yield column.name, _not_included(names, table, column)
 
 
 def _not_included(names: NameList, table: Table, column: Column) -> Step:
@@ -38,6 +40,5 @@ def _not_included(names: NameList, table: Table, column: Column) -> Step:
         effect, fix = "is empty, which leaves out every column", f"remove {names.key}"
         return Step(names.option.location, names.key, effect, fix)
     effect = f"has only its old name, {former[-1]}" if former else "does not match it"
-    return Step(
-        names.option.location, names.key, effect, names.to_add(name), names.edit(entry_for(name))
-    )
+    edit = names.edit(entry_for(name))
+    return Step(names.option.location, names.key, effect, names.to_add(name), edit)

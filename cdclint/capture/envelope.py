@@ -1,13 +1,13 @@
 """Wraps a row's `before` and `after` in Debezium's change event envelope."""
 
-from dataclasses import replace
+from collections.abc import Callable
 
-from cdclint.capture.events import OPERATIONS
 from cdclint.capture.releases import ALWAYS, since
 from cdclint.capture.schemas import ENUM, INT64, STRING
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.catalog import Table
-from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Event, Field, Schema
+from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Field, Schema
+from cdclint.model.record import replace
 
 _FINER_TIMES = since(2, 6)
 _SOURCE = (
@@ -41,9 +41,15 @@ class Envelopes:
     def __init__(self, connector: SourceConnector, prefix: str | None) -> None:
         options, release = connector.options, connector.options.release
         self._connector = connector
-        self._prefix = prefix
+        constants = {"connector": connector.name, "name": prefix}
         self._source = [
-            Field(name, schema, optional=name not in _REQUIRED, has_default=name == "snapshot")
+            Field(
+                name,
+                schema,
+                optional=name not in _REQUIRED,
+                constant=constants.get(name),
+                has_default=name == "snapshot",
+            )
             for name, schema, span in (*_SOURCE, *connector.source_fields)
             if span.covers(release)
         ]
@@ -52,29 +58,36 @@ class Envelopes:
         if self._source_is_custom:
             options.unknown("sourceinfo.struct.maker", "the fields of source are not checked")
         times = ("ts_ms", "ts_us", "ts_ns") if _FINER_TIMES.covers(release) else ("ts_ms",)
-        self._times = tuple(Field(name, INT64) for name in times)
         filled = options.mode("provide.transaction.metadata") != "false"
-        transaction = Field(
-            "transaction",
-            _TRANSACTION,
-            availability=Availability.REAL if filled else Availability.NULL,
-        )
-        self._transaction = (transaction,) if since(1, 1).covers(release) else ()
+        availability = Availability.REAL if filled else Availability.NULL
+        transaction = Field("transaction", _TRANSACTION, availability=availability)
+        self._endings = {
+            code: (
+                *([transaction] if since(1, 1).covers(release) else []),
+                Field("op", STRING, optional=False, constant=code),
+                *(Field(name, INT64) for name in times),
+            )
+            for code in "rcud"
+        }
 
-    def source(self, table: Table) -> Field:
+    def of(self, topic: str, table: Table) -> Callable[[str, Field, Field], Field]:
+        """What makes a table's envelope of an `op`, a `before` and an `after`."""
+        name, source = f"{topic}.Envelope", Field("source", self._source_of(table), optional=False)
+
+        def wrap(code: str, before: Field, after: Field) -> Field:
+            fields = (before, after, source, *self._endings[code])
+            return Field("", Schema(ConnectType.STRUCT, name, fields), optional=False)
+
+        return wrap
+
+    def _source_of(self, table: Table) -> Schema:
         if self._source_is_custom:
-            return Field("source", UNKNOWN_TYPE, optional=False)
-        connector, database = self._connector.name, self._connector.source_database(table)
-        constants = {"connector": connector, "name": self._prefix, "db": database}
-        constants |= {"schema": table.schema, "table": table.name}
-        fields = tuple(
+            return UNKNOWN_TYPE
+        database = self._connector.source_database(table)
+        constants = {"db": database, "schema": table.schema, "table": table.name}
+        fields = [
             replace(field, constant=constants[field.name]) if field.name in constants else field
             for field in self._source
-        )
-        name = f"io.debezium.connector.{connector}.Source"
-        return Field("source", Schema(ConnectType.STRUCT, name, fields), optional=False)
-
-    def wrap(self, topic: str, event: Event, before: Field, after: Field, source: Field) -> Field:
-        operation = Field("op", STRING, optional=False, constant=OPERATIONS[event])
-        fields = (before, after, source, *self._transaction, operation, *self._times)
-        return Field("", Schema(ConnectType.STRUCT, f"{topic}.Envelope", fields), optional=False)
+        ]
+        name = f"io.debezium.connector.{self._connector.name}.Source"
+        return Schema(ConnectType.STRUCT, name, tuple(fields))

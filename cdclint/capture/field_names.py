@@ -1,59 +1,60 @@
-"""The field name that Debezium gives a column, under `field.name.adjustment.mode`."""
+"""How Debezium replaces what a name may not have, and the field name that it gives a column."""
 
 import re
-from collections.abc import Callable
 
-from cdclint.capture.characters import spelt_out, underscored
 from cdclint.capture.options import SourceOptions
-from cdclint.connect.converters import converter_class
-from cdclint.model.message import Step
+from cdclint.connect.converters import Converter, classes
+from cdclint.model.message import Field, Step
 from cdclint.model.unknown import Unknown
 
 _OPTION = "field.name.adjustment.mode"
-_AVRO_CONVERTERS = (
-    "io.confluent.connect.avro.AvroConverter",
-    "io.apicurio.registry.utils.converter.AvroConverter",
-)
 _NOT_AVRO = re.compile(r"[^A-Za-z0-9_]")
 _NOT_PLAIN = re.compile(r"^[0-9]|[^A-Za-z0-9]")
 
 
-def _avro(name: str) -> str:
-    return ("_" if re.match("[0-9]", name) else "") + _NOT_AVRO.sub(underscored, name)
+def _code_units(character: str) -> list[str]:
+    """Java works in UTF-16, where a character such as an emoji counts twice."""
+    return character.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
 
 
-def _avro_unicode(name: str) -> str:
-    return _NOT_PLAIN.sub(spelt_out, name)
+def underscored(match: re.Match[str]) -> str:
+    return "_" * len(_code_units(match[0]))
 
 
-_ADJUSTERS: dict[str | None, Callable[[str], str]] = {
-    "true": _avro,
-    "avro": _avro,
-    "avro_unicode": _avro_unicode,
-}
+def spelt_out(match: re.Match[str]) -> str:
+    return "".join(f"_u{unit}" for unit in _code_units(match[0]))
 
 
 class FieldNames:
     def __init__(self, options: SourceOptions) -> None:
         self._options = options
-        self._cause, mode = _OPTION, options.mode(_OPTION)
-        if mode in ("none", "false") and not options.connector.embedded:
+        self._cause, self._mode = _OPTION, options.mode(_OPTION)
+        if self._mode in ("none", "false") and not options.connector.embedded:
             for side in ("key", "value"):
                 # Debezium sees only the connector's own converters, and not the worker's.
-                if converter_class(options.connector, None, side) in _AVRO_CONVERTERS:
-                    self._cause, mode = f"{side}.converter", "avro"
-        self._known = mode is not None
-        self._adjust = _ADJUSTERS.get(mode)
+                converter = Converter(options.connector, None, side)
+                if converter.name in (classes.AVRO, classes.APICURIO_AVRO):
+                    self._cause, self._mode = converter.key, "avro"
 
     def name(self, column: str) -> str | Unknown:
-        if not self._known and _NOT_PLAIN.search(column):
+        if self._mode in ("none", "false") or not _NOT_PLAIN.search(column):
+            return column
+        if self._mode is None:
             return self._options.unknown(_OPTION, "the names of some fields are not checked")
-        return column if self._adjust is None else self._adjust(column)
+        if self._mode == "avro_unicode":
+            return _NOT_PLAIN.sub(spelt_out, column)
+        return ("_" if re.match("[0-9]", column) else "") + _NOT_AVRO.sub(underscored, column)
 
     def renaming(self, name: str) -> Step:
         return self._options.step(self._cause, f"renames it to {name}", f"read it as {name}")
 
-    def refuse_collision(self, table: str, first: str, second: str, name: str) -> None:
-        problem = f"The columns {first} and {second} of {table} both become the field {name}."
-        fix = f"exclude or rename one of them, or set {_OPTION} to avro_unicode"
-        self._options.refuse(self._cause, problem, fix)
+    def refuse_collisions(self, table: str, fields: dict[str, Field]) -> None:
+        owners: dict[str, str] = {}
+        for column, field in fields.items():
+            if (first := owners.setdefault(field.name, column)) != column:
+                problem = (
+                    f"The columns {first} and {column} of {table} both become the field"
+                    f" {field.name}."
+                )
+                fix = f"exclude or rename one of them, or set {_OPTION} to avro_unicode"
+                self._options.refuse(self._cause, problem, fix)

@@ -27,6 +27,7 @@ _OTHER_NAMES = {
     "time.precision": "time.precision.mode",
 }
 _OLD_HISTORY = "database.history.kafka.topic"
+_CONNECTS_OWN = ("connector.class", "transforms", "predicates", "key.converter", "value.converter")
 _LOOKALIKES = frozenset({"converter", "database.history"})
 _NOT_REPORTED = frozenset({"signal.data.collection", "provide.transaction.metadata", "plugin.name"})
 
@@ -44,7 +45,7 @@ def report_ignored(options: SourceOptions) -> None:
             _check_history(options)
         elif key == "after.state.only":
             _check_cloud_option(options, key)
-        else:
+        elif not key.startswith(_CONNECTS_OWN):
             _check_spelling(options, key)
     for key, option in options.connector.misplaced_options.items():
         _check_misplaced(options, key, option)

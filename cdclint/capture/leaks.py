@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from cdclint.capture.column_filter import ColumnFilter
 from cdclint.capture.lists.corrections import correct
 from cdclint.capture.lists.name_list import NameList, entry_for
 from cdclint.capture.lists.names import CatalogNames
 from cdclint.capture.lists.unmatched import replacement, unmatched_entries
-from cdclint.capture.masks import Mask, Masks
-from cdclint.capture.options import SourceOptions
+from cdclint.capture.masks import Mask
+from cdclint.capture.rows import Rows
+from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.capture import FaultKind
-from cdclint.model.catalog import Catalog, Column, Table
+from cdclint.model.catalog import Column, Table
 from cdclint.model.config import ListEdit
 from cdclint.model.message import Field, Stream
 
@@ -18,21 +18,12 @@ from cdclint.model.message import Field, Stream
 class Leaks:
     """Checks the records after the transforms, since a transform may still hide a value."""
 
-    def __init__(
-        self,
-        options: SourceOptions,
-        catalog: Catalog,
-        columns: ColumnFilter,
-        masks: Masks,
-        level: str,
-    ) -> None:
-        self._options = options
-        self._catalog = catalog
-        self._masks = masks
-        self._level = level
-        self._exclusions = columns.exclude
-        self._lists = [mask.names for mask in masks.all if mask.hides]
-        self._lists += [columns.exclude] if columns.exclude else []
+    def __init__(self, connector: SourceConnector, rows: Rows) -> None:
+        self._connector = connector
+        self._mappers = rows.mappers
+        self._exclusions = rows.columns.exclude
+        self._lists = [mask.names for mask in rows.mappers.masks if mask.hides]
+        self._lists += filter(None, [self._exclusions])
 
     def report(self, streams: Sequence[Stream]) -> None:
         if not self._lists:
@@ -50,14 +41,14 @@ class Leaks:
                     self._check_value(table, column)
                 elif column.name in in_key:
                     self._check_key(table, column)
-        names = CatalogNames.of_columns(self._catalog)
+        names = CatalogNames.of_columns(self._connector.catalog)
         for listed in self._lists:
             for name, why, fix, edit in self._missed(listed, names):
                 if name in readable:
                     self._report(listed, *readable[name], why, fix, edit)
 
     def _check_value(self, table: Table, column: Column) -> None:
-        aimed = self._masks.aimed_at(table, column)
+        aimed = self._mappers.aimed_at(table, column)
         if mask := next((mask for mask in aimed if mask.hides), None):
             self._report(mask.names, table, column, *self._why_unmasked(mask, aimed[0], column))
         elif table.partition_of:
@@ -68,7 +59,7 @@ class Leaks:
                     self._report(listed, table, column, why, fix)
 
     def _why_unmasked(self, mask: Mask, first: Mask, column: Column) -> tuple[str, str]:
-        if first is not mask and self._masks.changes(mask, column):
+        if first is not mask and self._mappers.changes(mask, column):
             why = f"{first.names.key} matches it too, and only that is applied"
             return why, f"take it out of {first.names.key}"
         kind = column.type.sql if column.type else "another type"
@@ -87,7 +78,7 @@ class Leaks:
     ) -> Iterator[tuple[str, str, str, ListEdit | None]]:
         """The columns that a list's unmatched entries were evidently written for."""
         idle, where = unmatched_entries(listed, names), listed.option.location
-        corrections = correct(list(idle), names.schemas, self._level, where)
+        corrections = correct(list(idle), names.schemas, self._connector.level, where)
         pasts = names.pasts(idle, where)
         for entry in idle:
             if entry in pasts:
@@ -118,7 +109,8 @@ class Leaks:
             "The value is streamed, with no error."
         )
         kind, where = FaultKind.MASK_INEFFECTIVE, listed.option.location
-        self._options.report(kind, where, message, fix, table=owner, column=column.name, edit=edit)
+        report = self._connector.options.report
+        report(kind, where, message, fix, table=owner, column=column.name, edit=edit)
 
 
 def _readable(roots: list[Field | None]) -> set[str]:

@@ -1,13 +1,13 @@
-"""The options that mask, hash or truncate a column's value."""
+"""Debezium's column mappers, which mask, hash or truncate a value, or propagate its type."""
 
 import re
 from typing import NamedTuple
 
 from cdclint.capture.lists.name_list import NameList
-from cdclint.capture.options import SourceOptions
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.catalog import Column, Table
-from cdclint.model.message import ConnectType, Schema, Step
+from cdclint.model.message import ConnectType, Field, Schema, Step
+from cdclint.model.record import replace
 
 _KINDS = {
     "truncates": re.compile(r"(column\.truncate\.to\.\d+\.chars)"),
@@ -33,10 +33,13 @@ class Mask(NamedTuple):
         return self.verb != "truncates"
 
 
-class Masks:
-    def __init__(self, options: SourceOptions, connector: SourceConnector) -> None:
+class ColumnMappers:
+    def __init__(self, connector: SourceConnector) -> None:
+        options = connector.options
         self._connector = connector
-        self.all = [
+        self._columns = NameList.in_use(options, "column.propagate.source.type")
+        self._types = NameList.in_use(options, "datatype.propagate.source.type")
+        self.masks = [
             Mask(verb, NameList(options, match[1], option))
             for verb, form in _KINDS.items()
             for key, option in options.connector.options.items()
@@ -47,18 +50,29 @@ class Masks:
                 problem = f"column.mask.hash names {match[1]}, which is not one of Java's digests."
                 options.refuse(options.connector.where(key), problem, "use SHA-256")
 
+    def __bool__(self) -> bool:
+        return bool(self.masks or self._columns or self._types)
+
     def aimed_at(self, table: Table, column: Column) -> list[Mask]:
         """The masks whose patterns match `column`. Debezium applies only the first."""
-        return [mask for mask in self.all if mask.names.matching_column(table, column)]
+        return [mask for mask in self.masks if mask.names.matching_column(table, column)]
 
-    def applied(self, table: Table, column: Column, schema: Schema) -> Step | None:
-        for mask in self.aimed_at(table, column)[:1]:
-            if self.changes(mask, column) if mask.hides else _can_be_cut(schema):
-                where, effect = mask.names.option.location, f"{mask.verb} its value"
-                return Step(
-                    where, mask.names.key, effect, masks=mask.hides, overwrites=mask.verb == "masks"
-                )
-        return None
+    def mapped(self, table: Table, column: Column, field: Field) -> Field:
+        """Debezium gives a column one mapper, and tries the masks first."""
+        mask = next(iter(self.aimed_at(table, column)), None)
+        if mask is None and self._propagates(table, column):
+            return replace(field, schema=replace(field.schema, source_column=column.name))
+        if mask and (self.changes(mask, column) if mask.hides else _can_be_cut(field.schema)):
+            step = Step(mask.names.option.location, mask.names.key, f"{mask.verb} its value")
+            step = replace(step, masks=mask.hides, overwrites=mask.verb == "masks")
+            return replace(field, history=(*field.history, step))
+        return field
+
+    def _propagates(self, table: Table, column: Column) -> bool:
+        if self._columns and self._columns.matching_column(table, column):
+            return True
+        name = column.type and f"{table.qualified_name}.{column.type.name}"
+        return bool(self._types and name and self._types.matching(name))
 
     def changes(self, mask: Mask, column: Column) -> bool:
         """Whether `mask` hides the column's value. An unknown type is assumed to be text."""

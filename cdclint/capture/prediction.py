@@ -12,7 +12,7 @@ from cdclint.capture.lists.names import CatalogNames
 from cdclint.capture.lists.unmatched import report_unmatched
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.post_processors import PostProcessors
-from cdclint.capture.records import Records
+from cdclint.capture.records import records_of
 from cdclint.capture.refusals import refuse_bad_values, refuse_for_release
 from cdclint.capture.rows import RowFields, Rows
 from cdclint.capture.server import store_faults
@@ -20,7 +20,7 @@ from cdclint.capture.source_connector import Selection, SourceConnector, TableLo
 from cdclint.capture.table_filter import TableFilter
 from cdclint.capture.topics import TopicNames
 from cdclint.capture.tuning import refuse_bad_tuning, refuse_past_guardrail
-from cdclint.connect.converters import converter_faults, encoding
+from cdclint.connect.converters import Converter, converter_faults
 from cdclint.connect.transforms import apply_transforms
 from cdclint.model.capture import Capture, FaultKind
 from cdclint.model.catalog import Catalog, Table
@@ -37,9 +37,8 @@ def capture(
     options = SourceOptions(connector, version, connector_type.modes)
     refuse_misspelt_class(options, connector_type)
     refuse_for_release(options)
-    refuse_bad_values(
-        options, connector_type.level if connector_type.validates_level_lists else "table"
-    )
+    level = connector_type.level
+    refuse_bad_values(options, level if connector_type.validates_level_lists else "table")
     refuse_bad_tuning(options, connector_type.choices)
     report_ignored(options)
 
@@ -54,21 +53,20 @@ def capture(
     selection = Selection(captured, tables.exclusion, frozenset(tables.undecided))
     source = connector_type(options, catalog, selection)
     streams = _Streams(source, worker)
-    transformed = apply_transforms(
-        [
-            streams.of(each, exclusions[name])
-            for name, table in catalog.tables.items()
-            for each in source.copies(table)
-        ],
-        connector,
-        version,
-        selection.undecided,
-    )
-
+    sent = [
+        streams.of(each, exclusions[name])
+        for name, table in catalog.tables.items()
+        for each in source.copies(table)
+    ]
+    transformed = apply_transforms(sent, connector, version, selection.undecided)
     tables.report()
-    _report_columns(options, catalog, streams.rows, connector_type.level)
-    leaks = Leaks(options, catalog, streams.rows.columns, streams.rows.masks, connector_type.level)
-    leaks.report([s for s in transformed.streams if s.table.qualified_name in captured])
+    rows = streams.rows
+    if rows.columns.include is not None:
+        report_unmatched(options, rows.columns.include, CatalogNames.of_columns(catalog), level)
+    rows.keys.report()
+    Leaks(source, rows).report(
+        [s for s in transformed.streams if s.table.qualified_name in captured]
+    )
     faults = [*options.faults, *transformed.faults, *converter_faults(connector, worker)]
     faults += store_faults(connector, worker)
     return Capture(
@@ -93,20 +91,15 @@ def _awaited(source: SourceConnector) -> Iterator[Table]:
             yield from source.copies(Table(schema, name, (), source.options.connector.location))
 
 
-def _report_columns(options: SourceOptions, catalog: Catalog, rows: Rows, level: str) -> None:
-    if rows.columns.include is not None:
-        report_unmatched(options, rows.columns.include, CatalogNames.of_columns(catalog), level)
-    rows.keys.report()
-
-
 class _Streams:
     """Builds each table's stream, before the connector's transforms."""
 
     def __init__(self, connector: SourceConnector, worker: Connector | None) -> None:
         options = connector.options
         self._connector = connector
-        self._key_encoding = encoding(options.connector, worker, "key")
-        self._value_encoding = encoding(options.connector, worker, "value")
+        self._key_encoding = Converter(options.connector, worker, "key").encoding
+        self._value_encoding = Converter(options.connector, worker, "value").encoding
+        self._id = options.connector.id
         self._events = Events(options)
         self._processors = PostProcessors(options)
         self.rows = Rows(connector)
@@ -124,12 +117,12 @@ class _Streams:
             self._connector.check_deletes(log, row.fields)
         if log.row_filtered:
             self.row_filtered.add(table.qualified_name)
-        records = Records(topic, row, log, self._envelopes, self.topics.key_fields())
+        records = records_of(topic, row, log, self._envelopes, self.topics.key_fields())
         return Stream(
             topic,
             log.table,
-            self._connector.options.connector.id,
-            {event: records.record(event) for event in Event if event not in lost},
+            self._id,
+            {event: each for event, each in records.items() if event not in lost},
             lost,
             excluded,
             unmodelled=self._processors.unmodelled,
@@ -141,12 +134,13 @@ class _Streams:
     def _log(self, table: Table, row: RowFields) -> TableLog:
         log = self._connector.log(table)
         # A mask or a second read of the row replaces what the log failed to give.
+        lacking = {*log.toastable, *log.nulled, *log.valueless} & row.fields.keys()
         replaced = {
-            column
-            for column in row.fields.keys() & {*log.toastable, *log.nulled, *log.valueless}
-            if self._processors.reselects(table.qualified_name, column)
-            or any(step.overwrites for step in row.fields[column].history)
+            each for each in lacking for step in row.fields[each].history if step.overwrites
         }
+        replaced.update(self._processors.reselected(table.qualified_name, lacking))
+        if not replaced:
+            return log
         nulled, valueless = (
             {column: step for column, step in causes.items() if column not in replaced}
             for causes in (log.nulled, log.valueless)

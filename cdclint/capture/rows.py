@@ -1,27 +1,27 @@
 """Turns a table's columns into the fields of its record's value and key."""
 
-from dataclasses import replace
-
 from cdclint.capture.column_filter import ColumnFilter
 from cdclint.capture.custom_converters import CustomConverters
 from cdclint.capture.field_names import FieldNames
 from cdclint.capture.keys import MessageKeys
-from cdclint.capture.masks import Masks
-from cdclint.capture.propagation import SourceTypePropagation
+from cdclint.capture.masks import ColumnMappers
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.model.catalog import Column, Table
 from cdclint.model.message import (
     UNKNOWN_TYPE,
+    Availability,
     ConnectType,
     Dropped,
     Field,
     Image,
     Origin,
-    Schema,
     Step,
 )
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.unknown import Unknown
+
+# Looking up an enum's member costs as much as a call, and these are needed for every column.
+_AFTER, _REAL, _STRUCT = Image.AFTER, Availability.REAL, ConnectType.STRUCT
 
 
 @record
@@ -32,10 +32,10 @@ class RowFields:
     """The fields of `after`, by column name."""
     dropped: dict[str, Dropped]
     """The fields that are left out, by column name."""
-    former_names: dict[str, Dropped]
-    """The names that `field.name.adjustment.mode` replaced, by column name."""
-    key: dict[str, Field | Dropped] | None
-    """The key's fields by column name, or None if the key is not known."""
+    former_names: list[Dropped]
+    """The names that `field.name.adjustment.mode` replaced."""
+    key: list[Field | Dropped] | None
+    """None if the key is not known."""
     open: Unknown | None
 
 
@@ -45,89 +45,70 @@ class Rows:
         self._connector = connector
         self._names = FieldNames(options)
         self._converters = CustomConverters(options)
-        self._propagation = SourceTypePropagation(options)
+        self.mappers = ColumnMappers(connector)
         self.columns = ColumnFilter(options)
         self.keys = MessageKeys(connector)
-        self.masks = Masks(options, connector)
 
     def row(self, table: Table, captured: bool) -> RowFields:
-        fields, dropped, former_names, unknown = {}, {}, {}, table.incomplete
+        owner, exclusions = table.qualified_name, dict(self.columns.exclusions(table))
+        fields, dropped, former, unknown = {}, {}, [], table.incomplete
+        maps = bool(self.mappers)
         for column in table.columns:
-            made = self._value_field(table, column)
-            if isinstance(made, Unknown):
-                unknown = unknown or made
+            made = self._field(table, column, Origin(owner, column, _AFTER))
+            if column.name in exclusions:
+                made = _excluded(made, exclusions[column.name])
+            if isinstance(made, Field):
+                fields[column.name] = self.mappers.mapped(table, column, made) if maps else made
+                if made.history:
+                    former.append(Dropped(column.name, made.origin, made.history[0]))
             elif isinstance(made, Dropped):
                 dropped[column.name] = made
             else:
-                fields[column.name] = made
-                if made.name != column.name:
-                    former_names[column.name] = Dropped(column.name, made.origin, made.history[0])
-        if captured and former_names:
-            self._check_collisions(table, fields)
-        return RowFields(fields, dropped, former_names, self._key(table, captured), unknown)
+                unknown = unknown or made
+        if former:
+            names = {field.name for field in fields.values()}
+            former = [each for each in former if each.name not in names]
+            if captured:
+                self._names.refuse_collisions(owner, fields)
+        return RowFields(fields, dropped, former, self._key(table, captured), unknown)
 
-    def _value_field(self, table: Table, column: Column) -> Field | Dropped | Unknown:
-        made = self._field(table, column, Image.AFTER)
-        cause = self.columns.exclusion(table, column)
-        if isinstance(made, Unknown):
-            return made
-        if isinstance(cause, Step):
-            if isinstance(made, Dropped):
-                cause = replace(cause, fix=f"{cause.fix}, and {made.cause.fix}", edit=None)
-            return Dropped(made.name, made.origin, cause)
-        if isinstance(made, Dropped):
-            return made
-        if cause is not None:
-            return cause
-        # Debezium gives a column one mapper, and tries the masks first.
-        if self._propagation.covers(table, column) and not self.masks.aimed_at(table, column):
-            return replace(made, schema=replace(made.schema, source_column=column.name))
-        mask = self.masks.applied(table, column, made.schema) if self.masks.all else None
-        return made if mask is None else replace(made, history=(*made.history, mask))
-
-    def _field(self, table: Table, column: Column, image: Image) -> Field | Dropped | Unknown:
-        name = self._names.name(column.name)
-        if isinstance(name, Unknown):
+    def _field(self, table: Table, column: Column, origin: Origin) -> Field | Dropped | Unknown:
+        connector, kind, name = self._connector, column.type, self._names.name(column.name)
+        if not isinstance(name, str):
             return name
-        origin = Origin(table.qualified_name, column, image)
-        schema = self._connector.omission(table, column) or self._schema(table, column)
+        schema = connector.omission(table, column) or UNKNOWN_TYPE
+        if kind is not None and schema is UNKNOWN_TYPE:
+            converted = self._converters.schema(table, column, kind)
+            schema = converted or connector.schema(table, column, kind)
         if isinstance(schema, Step):
             return Dropped(name, origin, schema)
-        has_default = column.type is not None and self._connector.has_default(column, column.type)
-        return Field(
-            name,
-            schema,
-            origin,
-            optional=column.nullable,
-            has_default=has_default and schema.kind is not ConnectType.STRUCT,
-            history=() if name == column.name else (self._names.renaming(name),),
-        )
+        has_default = False
+        if kind is not None and column.default is not None and schema.kind is not _STRUCT:
+            has_default = connector.keeps_default(column, column.default, kind)
+        history = () if name == column.name else (self._names.renaming(name),)
+        return Field(name, schema, origin, column.nullable, _REAL, None, has_default, history)
 
-    def _schema(self, table: Table, column: Column) -> Schema | Step:
-        if column.type is None:
-            return UNKNOWN_TYPE
-        converted = self._converters.schema(table, column, column.type)
-        return converted or self._connector.schema(table, column, column.type)
-
-    def _key(self, table: Table, captured: bool) -> dict[str, Field | Dropped] | None:
-        names = self.keys.columns(table)
+    def _key(self, table: Table, captured: bool) -> list[Field | Dropped] | None:
+        names, owner = self.keys.columns(table), table.qualified_name
         if names is None:
             return None
         if captured and len(set(names)) < len(names):
-            problem = f"message.key.columns matches a column of {table.qualified_name} twice."
+            problem = f"message.key.columns matches a column of {owner} twice."
             self._connector.options.refuse("message.key.columns", problem, "name each column once")
-        columns = {column.name: column for column in table.columns}
-        key = {}
-        for name in names:
-            made = self._field(table, columns[name], Image.KEY) if name in columns else None
-            if made is None or isinstance(made, Unknown):
+        columns, key = {column.name: column for column in table.columns}, []
+        for column in map(columns.get, dict.fromkeys(names)):
+            made = column and self._field(table, column, Origin(owner, column, Image.KEY))
+            if not isinstance(made, Field | Dropped):
                 return None
-            key[name] = made
+            key.append(made)
         return key
 
-    def _check_collisions(self, table: Table, fields: dict[str, Field]) -> None:
-        owners: dict[str, str] = {}
-        for column, field in fields.items():
-            first = owners.setdefault(field.name, column)
-            if first != column:
-                self._names.refuse_collision(table.qualified_name, first, column, field.name)
+
+def _excluded(made: Field | Dropped | Unknown, cause: Step | Unknown) -> Dropped | Unknown:
+    if isinstance(made, Unknown):
+        return made
+    if isinstance(cause, Unknown):
+        return made if isinstance(made, Dropped) else cause
+    if isinstance(made, Dropped):
+        cause = replace(cause, fix=f"{cause.fix}, and {made.cause.fix}", edit=None)
+    return Dropped(made.name, made.origin, cause)

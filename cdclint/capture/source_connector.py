@@ -8,7 +8,7 @@ from typing import ClassVar
 from cdclint.capture.modes import Mode
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import Span
-from cdclint.model.catalog import Catalog, Column, ColumnType, Table
+from cdclint.model.catalog import Catalog, Column, ColumnType, Default, Table
 from cdclint.model.config import Connector
 from cdclint.model.message import Event, Field, Schema, Step
 from cdclint.model.record import record
@@ -134,7 +134,7 @@ class SourceConnector(ABC):
         """The column's Connect type, or why it has none and is left out."""
 
     @abstractmethod
-    def has_default(self, column: Column, column_type: ColumnType) -> bool:
+    def keeps_default(self, column: Column, default: Default, column_type: ColumnType) -> bool:
         """Whether Debezium copies the column's default into its Connect schema."""
 
     def fallback_keys(self, table: Table) -> Iterable[tuple[str, ...]]:

@@ -3,7 +3,7 @@
 import re
 
 from cdclint.capture import schemas
-from cdclint.capture.characters import spelt_out, underscored
+from cdclint.capture.field_names import spelt_out, underscored
 from cdclint.capture.source_connector import SourceConnector
 from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
 from cdclint.connect.variables import wildcarded

@@ -90,7 +90,7 @@ class SybaseConnector(SourceConnector):
     def schema(self, table, column, column_type):
         return schemas.INT32 if column_type.name == "int" else schemas.STRING
 
-    def has_default(self, column, column_type):
+    def keeps_default(self, column, default, column_type):
         return False
 
     def fallback_keys(self, table):

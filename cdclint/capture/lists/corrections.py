@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cdclint.capture.lists.globs import from_glob
-from cdclint.capture.lists.name_list import entry_for
+from cdclint.capture.lists.name_list import entry_for, from_glob
 from cdclint.connect.patterns import PatternList
 from cdclint.model.location import Location
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from cdclint.capture.lists.globs import from_glob
 from cdclint.capture.options import SourceOptions
 from cdclint.connect.patterns import PatternList, split_list
 from cdclint.model.catalog import Column, Table
@@ -13,6 +12,15 @@ from cdclint.model.unknown import Unknown
 _SPECIAL = re.compile(r"[\\.^$|?*+()\[\]{},]")
 _INCLUDES = ("include.list", "whitelist")
 _SPLIT_COUNT = re.compile(r"\{\d+$|\[[^\]]*$|\([^)]*$")
+_GLOB = re.compile(r"(?<![.)\]\\])(?<!\\[A-Za-z])\*|%|(?<![.)\]\\(*+?])\?")
+_BARE_DOT = re.compile(r"(?<!\\)\.(?![*+?{])")
+
+
+def from_glob(entry: str) -> str | None:
+    """The regular expression that was meant, if `entry` looks like a glob."""
+    if not _GLOB.search(entry):
+        return None
+    return _GLOB.sub(lambda glob: "." if glob[0] == "?" else ".*", _BARE_DOT.sub(r"\\.", entry))
 
 
 def entry_for(name: str) -> str:
@@ -32,7 +40,7 @@ class NameList:
         listed = split_list(option.value) if entries is None else entries
         self.patterns = PatternList(listed, option.location)
         self.unknown = self._check(options)
-        self._matching: dict[str, list[str]] = {}
+        self.matching = self.patterns.matching
 
     @classmethod
     def of(cls, options: SourceOptions, name: str) -> "NameList | None":
@@ -50,11 +58,6 @@ class NameList:
         owners = dict.fromkeys((table.qualified_name, table.full_name))
         found = (entry for owner in owners for entry in self.matching(f"{owner}.{column.name}"))
         return list(dict.fromkeys(found))
-
-    def matching(self, name: str) -> list[str]:
-        if name not in self._matching:
-            self._matching[name] = self.patterns.matching(name)
-        return self._matching[name]
 
     def matches(self, name: str) -> bool | None:
         if self.matching(name):

@@ -31,7 +31,8 @@ def unmatched_entries(listed: NameList, names: CatalogNames) -> dict[str, str]:
     unproven: dict[str, str] = {}
     for entry in listed.patterns.entries:
         if entry in matched:
-            unproven |= dict.fromkeys(_unproven_alternatives(entry, matched[entry]), entry)
+            if "|" in entry:
+                unproven |= dict.fromkeys(_unproven_alternatives(entry, matched[entry]), entry)
         elif entry not in listed.patterns.untranslatable:
             idle[entry] = entry
     alternatives = PatternList(unproven, listed.option.location)

@@ -16,7 +16,7 @@ from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import ALWAYS, Span, before, since
 from cdclint.capture.source_connector import Claim, Selection, SourceConnector
 from cdclint.capture.tuning import BOOLEAN, FAILURE_MODES, whole_number
-from cdclint.model.catalog import Catalog, Column, ColumnType, Table
+from cdclint.model.catalog import Catalog, Column, ColumnType, Default, Table
 from cdclint.model.config import Connector
 from cdclint.model.message import Schema, Step
 
@@ -96,14 +96,12 @@ class MySql(SourceConnector):
     def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | Step:
         return self._types.schema(column_type)
 
-    def has_default(self, column: Column, column_type: ColumnType) -> bool:
-        if column.default is None or column_type.name == "json":
-            return False
-        sql = column.default.sql.lower()
+    def keeps_default(self, column: Column, default: Default, column_type: ColumnType) -> bool:
+        sql = default.sql.lower()
         if sql.startswith(("current_timestamp", "now(", "localtime")):
             # It becomes the epoch, which in a timestamp that may be null stands for null.
             return column_type.name == "datetime" or not column.nullable
-        return column.default.constant and not sql.startswith("(")
+        return default.constant and not sql.startswith("(") and column_type.name != "json"
 
     def fallback_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
         required = {column.name for column in table.columns if not column.nullable}

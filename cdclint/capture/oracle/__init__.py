@@ -11,7 +11,7 @@ from cdclint.capture.oracle import redo, types
 from cdclint.capture.releases import ALWAYS, Span, before, since
 from cdclint.capture.source_connector import Selection, SourceConnector, TableLog
 from cdclint.capture.tuning import BOOLEAN
-from cdclint.model.catalog import Catalog, Column, ColumnType, Table
+from cdclint.model.catalog import Catalog, Column, ColumnType, Default, Table
 from cdclint.model.message import Schema, Step
 
 _SNAPSHOT_MODES = {
@@ -105,9 +105,8 @@ class Oracle(SourceConnector):
     def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | Step:
         return self._types.schema(column, column_type)
 
-    def has_default(self, column: Column, column_type: ColumnType) -> bool:
-        typed = column_type.name in (*types.TEXT, *types.NUMBERS)
-        return typed and column.default is not None and column.default.constant
+    def keeps_default(self, column: Column, default: Default, column_type: ColumnType) -> bool:
+        return default.constant and column_type.name in (*types.TEXT, *types.NUMBERS)
 
     def log(self, table: Table) -> TableLog:
         return redo.table_log(self.options, table)

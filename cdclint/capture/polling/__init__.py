@@ -6,7 +6,7 @@ from cdclint.capture.polling.offsets import OffsetColumns, lost_events
 from cdclint.capture.polling.options import PollingOptions, database_name, source_dialect
 from cdclint.capture.polling.tables import PolledTables
 from cdclint.capture.polling.types import PolledTypes
-from cdclint.connect.converters import converter_faults, encoding
+from cdclint.connect.converters import Converter, converter_faults
 from cdclint.connect.transforms import apply_transforms
 from cdclint.connect.variables import wildcarded
 from cdclint.model import advice
@@ -44,6 +44,7 @@ def capture(
     types, tables = PolledTypes(options, catalog.dialect), PolledTables(options, catalog)
     prefix, offsets = options.text("topic.prefix"), OffsetColumns(options, catalog.dialect)
     start, lost = wildcarded(connector.text("topic.prefix")), lost_events(options)
+    keys, values = Converter(connector, worker, "key"), Converter(connector, worker, "value")
     queried, unknown = None, tables.unknown
     if options.query_key:
         from cdclint.capture.polling.query import read_query
@@ -65,8 +66,8 @@ def capture(
             excluded,
             unmodelled=unknown if options.query_key else None,
             topic_unknown=unknown if options.query_key else None,
-            key_encoding=encoding(connector, worker, "key"),
-            value_encoding=encoding(connector, worker, "value"),
+            key_encoding=keys.encoding,
+            value_encoding=values.encoding,
             polled=True,
         )
 

@@ -21,7 +21,7 @@ from cdclint.capture.postgres.wal import Wal
 from cdclint.capture.releases import ALWAYS, Span, before, since
 from cdclint.capture.source_connector import Claim, Selection, SourceConnector, TableLog
 from cdclint.capture.tuning import BOOLEAN
-from cdclint.model.catalog import Catalog, Column, ColumnType, Table, TypeKind
+from cdclint.model.catalog import Catalog, Column, ColumnType, Default, Table, TypeKind
 from cdclint.model.config import Connector
 from cdclint.model.message import Field, Schema, Step
 from cdclint.model.version import Version
@@ -109,10 +109,8 @@ class Postgres(SourceConnector):
         captured = table.qualified_name in self.selection.captured
         return self._types.schema(column, column_type, captured)
 
-    def has_default(self, column: Column, column_type: ColumnType) -> bool:
-        if column.default is None or not _COPIES_DEFAULTS.covers(self.options.release):
-            return False
-        return keeps_default(column.default, column_type)
+    def keeps_default(self, column: Column, default: Default, column_type: ColumnType) -> bool:
+        return _COPIES_DEFAULTS.covers(self.options.release) and keeps_default(default, column_type)
 
     def fallback_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
         # The JDBC driver lists indexes by name, each with its INCLUDE columns.

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import Span, since
 from cdclint.capture.source_connector import CHANGES, TableLog
 from cdclint.model.catalog import Table
 from cdclint.model.message import Step
+from cdclint.model.record import replace
 
 _DECODES_UTF8 = since(3, 4)
 _CHECKS_EVERY_TABLE = since(3, 4)
@@ -30,9 +30,8 @@ def garbled(options: SourceOptions, log: TableLog) -> TableLog:
     effect = f"is not ASCII, so Debezium garbles it when streaming before {_DECODES_UTF8.first}"
     fix = f"upgrade to Debezium {_DECODES_UTF8.first} or later, or rename it"
     if not table.qualified_name.isascii():
-        return TableLog(
-            table, dict.fromkeys(CHANGES, Step(table.location, "its name", effect, fix))
-        )
+        step = Step(table.location, "its name", effect, fix)
+        return TableLog(table, dict.fromkeys(CHANGES, step))
     unsent = {
         column.name: Step(column.location, "its name", effect, fix)
         for column in table.columns
@@ -54,4 +53,6 @@ def refuse_case_twins(options: SourceOptions, log: TableLog, captured: bool) -> 
 
 
 def _case_twin(names: list[str]) -> str | None:
-    return next((name for name, count in Counter(map(str.lower, names)).items() if count > 1), None)
+    if len(set(map(str.lower, names))) == len(names):
+        return None
+    return next(name for name, count in Counter(map(str.lower, names)).items() if count > 1)

@@ -133,7 +133,7 @@ class PostgresTypes:
         self._modal = modal = schemas.ModalTypes(options)
         self._sends_unknown = options.mode(_OPTION)
         digits = options.text("money.fraction.digits", "2") or ""
-        self._plain = _FIXED | {
+        plain = _FIXED | {
             "bytea": modal.binary,
             "date": modal.date,
             "money": modal.decimal(int(digits)) if re.fullmatch("[0-9]", digits) else UNKNOWN_TYPE,
@@ -144,10 +144,17 @@ class PostgresTypes:
             "interval": modal.interval(options),
             "hstore": _HSTORES[options.mode("hstore.handling.mode")],
         }
+        self._plain = {
+            name: schema
+            for name, schema in plain.items()
+            if _ARRIVALS.get(name, ALWAYS).covers(options.release)
+        }
         self._noted: set[str] = set()
 
     def schema(self, column: Column, column_type: ColumnType, captured: bool) -> Schema | Step:
         name, is_array = column_type.name, column_type.dimensions > 0
+        if name in self._plain and not is_array and column_type.kind is TypeKind.BUILT_IN:
+            return self._plain[name]
         arrived = _arrival(column_type).covers(self._options.release)
         unfinished = name in _NEVER_IN_ARRAYS or (f"{name}[]" in _ARRIVALS and not arrived)
         if is_array and unfinished and not column_type.array_of_domain:

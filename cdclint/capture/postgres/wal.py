@@ -1,7 +1,5 @@
 """What logical decoding gives Debezium of each table."""
 
-from dataclasses import replace
-
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.identity import Identities, logged_columns
 from cdclint.capture.postgres.names import garbled, refuse_case_twins
@@ -28,6 +26,7 @@ from cdclint.model.catalog import (
     Table,
 )
 from cdclint.model.message import Event, Step
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.sql.quoting import quoted, quoted_table
 
@@ -89,7 +88,7 @@ class Wal:
         old, identity = logged_columns(table), table.replica_identity
         if identity is None or identity.mode is Identity.FULL:
             return TableLog(table)
-        large = frozenset(c.name for c in table.columns if _is_toastable(c)) - set(old or ())
+        large = frozenset([c.name for c in table.columns if _is_toastable(c)]).difference(old or ())
         if old is None:
             return TableLog(table, toastable=large)
         fix = f"add a migration: ALTER TABLE {quoted_table(table)} REPLICA IDENTITY FULL"
@@ -113,16 +112,12 @@ class Wal:
 
     def _generated(self, table: Table) -> dict[str, Step]:
         stored_too = self._publication is not None and self._publication.generated_columns
-        return {
-            column.name: Step(
-                column.location,
-                "GENERATED ALWAYS",
-                "makes it a column that Postgres does not publish",
-                f"compute {column.name} in the sink, or fill a plain column with a trigger",
-            )
-            for column in table.columns
-            if column.generated is Generated.VIRTUAL or (column.generated and not stored_too)
-        }
+        effect, unsent = "makes it a column that Postgres does not publish", {}
+        for column in table.columns:
+            if column.generated and not (stored_too and column.generated is Generated.STORED):
+                fix = f"compute {column.name} in the sink, or fill a plain column with a trigger"
+                unsent[column.name] = Step(column.location, "GENERATED ALWAYS", effect, fix)
+        return unsent
 
     def _nulled(self, table: Table) -> dict[str, Step]:
         named = [c for c in table.columns if c.type and c.type.name == "name"]
@@ -147,7 +142,13 @@ class Wal:
         if listed is not None and listed.columns is not None:
             log = self._by_column_list(log, name, listed, captured)
         if listed is not None and listed.row_filter:
-            log = self._by_row_filter(log, name, listed, captured)
+            log, table = replace(log, row_filtered=True), log.table.qualified_name
+            if captured:
+                reason = (
+                    f"The publication {name} streams only the rows of {table} that pass its WHERE,"
+                    " while the snapshot has them all. Which rows go stale is not checked."
+                )
+                self._options.note(Unknown(listed.location, reason, table=table))
         return log
 
     def _by_column_list(
@@ -166,13 +167,8 @@ class Wal:
         if not writes or not (full or (log.old_columns or frozenset()) - published):
             return replace(log, unsent=unsent)
         effect = "is not covered by the publication's column list"
-        step = Step(
-            listed.location,
-            "replica identity",
-            effect,
-            _republish(name, table, []),
-            rejects_writes=True,
-        )
+        fix = _republish(name, table, [])
+        step = Step(listed.location, "replica identity", effect, fix, rejects_writes=True)
         if captured:
             message = (
                 f"The column list of {table.qualified_name} in the publication {name} does not"
@@ -182,18 +178,6 @@ class Wal:
             kind, owner = FaultKind.WRITES_REJECTED, table.qualified_name
             self._options.report(kind, listed.location, message, step.fix, table=owner)
         return replace(log, unsent=unsent, lost={**log.lost, **dict.fromkeys(writes, step)})
-
-    def _by_row_filter(
-        self, log: TableLog, name: str, listed: PublishedTable, captured: bool
-    ) -> TableLog:
-        table = log.table.qualified_name
-        if captured:
-            reason = (
-                f"The publication {name} streams only the rows of {table} that pass its WHERE,"
-                " while the snapshot has them all. Which rows go stale is not checked."
-            )
-            self._options.note(Unknown(listed.location, reason, table=table))
-        return replace(log, row_filtered=True)
 
 
 def _republish(publication: str, table: Table, columns: list[str]) -> str:

@@ -10,7 +10,7 @@ from cdclint.capture.releases import ALWAYS, Span, before, since
 from cdclint.capture.source_connector import Selection, SourceConnector, TableLog
 from cdclint.capture.sqlserver import databases, instances, types
 from cdclint.capture.tuning import BOOLEAN
-from cdclint.model.catalog import Catalog, Column, ColumnType, Table
+from cdclint.model.catalog import Catalog, Column, ColumnType, Default, Table
 from cdclint.model.message import Schema, Step
 
 _SNAPSHOT_MODES = {
@@ -81,8 +81,11 @@ class SqlServer(SourceConnector):
     def schema(self, table: Table, column: Column, column_type: ColumnType) -> Schema | Step:
         return types.schema(self._modal, column, column_type)
 
-    def has_default(self, column: Column, column_type: ColumnType) -> bool:
-        return since(1, 3).covers(self.options.release) and types.keeps_default(column, column_type)
+    def keeps_default(self, column: Column, default: Default, column_type: ColumnType) -> bool:
+        """For a bit or a text, Debezium makes some value even of an expression like `newid()`."""
+        if column_type.name == "xml" or not since(1, 3).covers(self.options.release):
+            return False
+        return default.constant or column_type.name in (*types.TEXT, "bit")
 
     def fallback_keys(self, table: Table) -> Iterable[tuple[str, ...]]:
         keys = table.unique_keys if since(1, 4).covers(self.options.release) else ()

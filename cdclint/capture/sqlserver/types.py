@@ -4,9 +4,9 @@ from cdclint.capture import schemas
 from cdclint.model.catalog import Column, ColumnType
 from cdclint.model.message import UNKNOWN_TYPE, Schema, Step
 
-_TEXT = ("char", "varchar", "text", "nchar", "nvarchar", "ntext")
+TEXT = ("char", "varchar", "text", "nchar", "nvarchar", "ntext")
 # Microsoft's driver reports xml as text, so it lacks the logical type in Debezium's manual.
-STRINGS = (*_TEXT, "uniqueidentifier", "xml")
+STRINGS = (*TEXT, "uniqueidentifier", "xml")
 _FIXED = {
     **dict.fromkeys(STRINGS, schemas.STRING),
     "bit": schemas.BOOLEAN,
@@ -40,10 +40,3 @@ def schema(modal: schemas.ModalTypes, column: Column, column_type: ColumnType) -
             effect, fix = "is sql_variant, which Debezium leaves out", "give it another type"
             return Step(column.typed_at, "its type", effect, fix)
     return _FIXED.get(name, UNKNOWN_TYPE)
-
-
-def keeps_default(column: Column, column_type: ColumnType) -> bool:
-    """For a bit or a text, Debezium makes some value even of an expression such as `newid()`."""
-    if column.default is None or column_type.name == "xml":
-        return False
-    return column.default.constant or column_type.name in (*_TEXT, "bit")

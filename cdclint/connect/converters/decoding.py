@@ -1,9 +1,8 @@
 """What the reader of a topic gets: the raw message, or what its own converter makes of it."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
-from cdclint.connect.converters.encodings import SIDES, converter_class, encoding, owner
+from cdclint.connect.converters.encodings import SIDES, Converter
 from cdclint.connect.converters.faults import converter_faults
 from cdclint.connect.transformed import Transformed
 from cdclint.model import advice
@@ -20,6 +19,7 @@ from cdclint.model.message import (
     Schema,
     Stream,
 )
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 
 _SCHEMALESS = (Format.JSON, Format.STRING)
@@ -46,34 +46,43 @@ def as_bytes(stream: Stream) -> Stream:
     )
 
 
-def decode(stream: Stream, connector: Connector, worker: Connector | None) -> Transformed:
-    """The stream after a sink connector's converters. One that fails is treated as fixed."""
+def decode(
+    streams: Sequence[Stream], connector: Connector, worker: Connector | None
+) -> Transformed:
+    """The streams after a sink connector's converters. One that fails is treated as fixed."""
     faults = list(converter_faults(connector, worker))
-    read_as = {side: encoding(connector, worker, side) for side in SIDES}
+    readers = [Converter(connector, worker, side) for side in SIDES]
+    decoded = tuple(_decoded(stream, readers, faults) for stream in streams)
+    return Transformed(decoded, tuple(faults))
+
+
+def _decoded(stream: Stream, readers: list[Converter], faults: list[ConfigFault]) -> Stream:
     stream = _changed(
         stream, "value", lambda root: None if root.availability is Availability.NULL else root
     )
-    handed = {}
-    for side, reader in read_as.items():
+    handed = []
+    for reader in readers:
+        side, read_as = reader.side, reader.encoding.format
         written = _written(stream, side)
-        if _cannot_read(stream, side, reader.format):
-            faults += [] if stream.excluded else [_mismatch(stream, connector, worker, side)]
-            reader = written
-        elif (written.format, reader.format) == (Format.WRAPPED_JSON, Format.JSON):
+        if _cannot_read(stream, side, read_as):
+            faults += [] if stream.excluded else [_mismatch(written, reader)]
+            read_as = written.format
+        elif (written.format, read_as) == (Format.WRAPPED_JSON, Format.JSON):
             stream = _changed(stream, side, _wrapped)
-        elif written.format is Format.STRING and reader.format is not Format.STRING:
+        elif written.format is Format.STRING and read_as is not Format.STRING:
             stream = _changed(stream, side, lambda text: replace(text, schema=UNKNOWN_TYPE))
-        handed[side] = replace(written, format=_handed_format(written.format, reader.format))
-    formats = {stream.value_encoding.format, read_as["value"].format, handed["value"].format}
-    unknown = _foreign(stream.value_encoding) or _foreign(read_as["value"])
-    decoded = replace(
+        elif (written.format, read_as) == (Format.UNKNOWN, Format.JSON):
+            # A reader of plain JSON takes a wrapper too, so it tells nothing of an unknown writer.
+            read_as = Format.UNKNOWN
+        handed.append(replace(written, format=read_as))
+    (key, value), written, read = handed, stream.value_encoding, readers[1].encoding
+    return replace(
         stream,
-        key_encoding=handed["key"],
-        value_encoding=handed["value"],
-        has_schema=formats.isdisjoint(_SCHEMALESS),
-        unmodelled=stream.unmodelled or unknown or _as_text(read_as["value"]),
+        key_encoding=key,
+        value_encoding=value,
+        has_schema={written.format, read.format}.isdisjoint(_SCHEMALESS),
+        unmodelled=stream.unmodelled or _foreign(written) or _foreign(read) or _as_text(read),
     )
-    return Transformed((decoded,), tuple(faults))
 
 
 def _written(stream: Stream, side: str) -> Encoding:
@@ -109,29 +118,19 @@ def _cannot_read(stream: Stream, side: str, reader: Format) -> bool:
     return (written, reader) != (Format.WRAPPED_JSON, Format.JSON)
 
 
-def _handed_format(written: Format, reader: Format) -> Format:
-    """A reader of plain JSON takes a wrapper too, so it tells nothing of an unknown writer."""
-    return written if written is Format.UNKNOWN and reader is Format.JSON else reader
-
-
-def _mismatch(
-    stream: Stream, connector: Connector, worker: Connector | None, side: str
-) -> ConfigFault:
-    written, reader = _written(stream, side), encoding(connector, worker, side)
-    fix = f"give {connector.name} the same {side}.converter as the source connector"
-    if (written.format, reader.format) == (Format.JSON, Format.WRAPPED_JSON):
-        fix = f"set {side}.converter.schemas.enable=false on {connector.name}"
-        if owner(connector, worker, side) is not connector:
-            fix += f", beside {side}.converter={converter_class(connector, worker, side)}"
+def _mismatch(written: Encoding, reader: Converter) -> ConfigFault:
+    connector, key, read = reader.connector, reader.key, reader.encoding
+    fix = f"give {connector.name} the same {key} as the source connector"
+    if (written.format, read.format) == (Format.JSON, Format.WRAPPED_JSON):
+        beside = "" if reader.config is connector else f", beside {key}={reader.name}"
+        fix = f"set {key}.schemas.enable=false on {connector.name}{beside}"
         fix += advice.OR_SCHEMAS_AT_SOURCE
-    return ConfigFault(
-        FaultKind.REFUSED,
-        connector.id,
-        reader.location or connector.location,
-        f"The {side}.converter of {connector.name} expects {_NAMES[reader.format]}, but"
-        f" {written.location} writes {_NAMES[written.format]}.\nIt fails on every record.",
-        fix,
+    message = (
+        f"The {key} of {connector.name} expects {_NAMES[read.format]}, but {written.location}"
+        f" writes {_NAMES[written.format]}.\nIt fails on every record."
     )
+    where = read.location or connector.location
+    return ConfigFault(FaultKind.REFUSED, connector.id, where, message, fix)
 
 
 def _foreign(converter: Encoding) -> Unknown | None:

@@ -4,13 +4,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from cdclint.connect.converters import classes
-from cdclint.connect.converters.encodings import (
-    KEEPS_NULLS,
-    SIDES,
-    converter_class,
-    encoding,
-    owner,
-)
+from cdclint.connect.converters.encodings import KEEPS_NULLS, SIDES, Converter
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
 
@@ -25,24 +19,21 @@ _JSON_OPTIONS = {
 def converter_faults(connector: Connector, worker: Connector | None) -> tuple[ConfigFault, ...]:
     faults: list[ConfigFault] = []
     for side in SIDES:
-        config = owner(connector, worker, side)
-        if config is not None and converter_class(connector, worker, side) == classes.JSON:
-            faults += _refused(connector, config, f"{side}.converter.")
-            faults += _ignored(connector, config, f"{side}.converter.")
-        faults += _other_converters_null_option(connector, worker, side)
+        converter = Converter(connector, worker, side)
+        if converter.config is not None and converter.name == classes.JSON:
+            faults += _refused(connector, converter.config, f"{converter.key}.")
+            faults += _ignored(connector, converter.config, f"{converter.key}.")
+        faults += _other_converters_null_option(converter)
     return tuple(faults)
 
 
-def _other_converters_null_option(
-    connector: Connector, worker: Connector | None, side: str
-) -> Iterator[ConfigFault]:
-    name = converter_class(connector, worker, side)
-    step = encoding(connector, worker, side).defaults_nulls
+def _other_converters_null_option(converter: Converter) -> Iterator[ConfigFault]:
+    connector, name, step = converter.connector, converter.name, converter.encoding.defaults_nulls
     # Confluent Cloud lists both options for every format, and a key is never null.
-    if name not in KEEPS_NULLS or step is None or connector.managed or side == "key":
+    if name not in KEEPS_NULLS or step is None or connector.managed or converter.side == "key":
         return
     for other, value in sorted(set(filter(None, KEEPS_NULLS.values())) - {KEEPS_NULLS[name]}):
-        option = connector.options.get(f"{side}.converter.{other}")
+        option = connector.options.get(f"{converter.key}.{other}")
         if option is not None and option.value.strip().lower() == value:
             message = (
                 f"{option.written_key} is not an option of {name}, and is ignored with no error:"
@@ -56,14 +47,12 @@ def _refused(connector: Connector, config: Connector, prefix: str) -> Iterator[C
     for name, values in _JSON_OPTIONS.items():
         option = config.options.get(prefix + name)
         if option and not option.unresolved and option.value.strip().lower() not in values:
-            yield ConfigFault(
-                FaultKind.REFUSED,
-                connector.id,
-                option.location,
+            message = (
                 f'{option.written_key} does not take the value "{option.value}".\n'
-                f"{connector.name} does not run.",
-                f"set it to {' or '.join(values)}",
+                f"{connector.name} does not run."
             )
+            fix = f"set it to {' or '.join(values)}"
+            yield ConfigFault(FaultKind.REFUSED, connector.id, option.location, message, fix)
 
 
 def _ignored(connector: Connector, config: Connector, prefix: str) -> Iterator[ConfigFault]:

@@ -22,13 +22,15 @@ _PLAIN = re.compile(
     r"\^?((?:[^\\^$|?*+()\[{\n]++|\\[^A-Za-z0-9\n])*+)(?:\((?:\?:)?([\w|]++)\))?\$?"
 )
 """A name, perhaps with a choice of endings as in `public.orders.(id|total)`."""
+_WORDS = re.compile(r"\w++(?:\\?\.\w++)*+")
+"""The usual entry, which needs no parsing."""
 _DOT_OR_ESCAPE = re.compile(r"\.|\\(.)")
 
 
 def split_list(text: str) -> list[str]:
     """Split as Debezium does: at every comma but `\\,`, whatever group or count it lies in."""
-    entries = (entry.strip(_JAVA_SPACE).replace("\\,", ",") for entry in ENTRY.findall(text))
-    return [entry for entry in entries if entry]
+    parts = ENTRY.findall(text) if "\\," in text else text.split(",")
+    return [entry for part in parts if (entry := part.strip(_JAVA_SPACE).replace("\\,", ","))]
 
 
 class PatternList:
@@ -44,6 +46,7 @@ class PatternList:
         self._exact: dict[str, list[str]] = {}
         self._dotted = _Trie()
         self._patterns: dict[str, JavaPattern] = {}
+        self._found: dict[str, list[str]] = {}
         budget = Budget()
         for entry in self.entries:
             self._add(entry, location, budget)
@@ -51,6 +54,13 @@ class PatternList:
 
     def matching(self, name: str) -> list[str]:
         """The entries that match `name`."""
+        if not (self._patterns or self._dotted.children):
+            return self._exact.get(fold(name), [])
+        if name not in self._found:
+            self._found[name] = self._search(name)
+        return self._found[name]
+
+    def _search(self, name: str) -> list[str]:
         folded = fold(name)
         found = [*self._exact.get(folded, ())]
         if self._dotted.children:
@@ -65,14 +75,22 @@ class PatternList:
         return bool(self.matching(name))
 
     def _add(self, entry: str, location: Location, budget: Budget) -> None:
-        if plain := _PLAIN.fullmatch(entry):
+        if _WORDS.fullmatch(entry):
+            self._add_name(fold(entry).replace(".", ANY).replace(f"\\{ANY}", "."), entry)
+        elif plain := _PLAIN.fullmatch(entry):
             head = fold(_DOT_OR_ESCAPE.sub(lambda match: match[1] or ANY, plain[1]))
             for tail in set(fold(plain[2] or "").split("|")):
-                if ANY in head:
-                    self._dotted.add(head + tail, entry)
-                else:
-                    self._exact.setdefault(head + tail, []).append(entry)
-            return
+                self._add_name(head + tail, entry)
+        else:
+            self._add_pattern(entry, location, budget)
+
+    def _add_name(self, name: str, entry: str) -> None:
+        if ANY in name:
+            self._dotted.add(name, entry)
+        else:
+            self._exact.setdefault(name, []).append(entry)
+
+    def _add_pattern(self, entry: str, location: Location, budget: Budget) -> None:
         try:
             self._patterns[entry] = JavaPattern(entry, location, ignore_case=True, budget=budget)
         except PatternRefused as error:

@@ -5,7 +5,7 @@ Behind ClickHouse's sink connector, a Null table takes the Kafka table's place.
 
 from collections.abc import Mapping
 
-from cdclint.connect.converters.encodings import owner
+from cdclint.connect.converters import Converter
 from cdclint.generate.feeds import Feed
 from cdclint.generate.message_table import SOME_BROKER, MessageTable
 from cdclint.generate.rows import RowField, unused
@@ -156,7 +156,7 @@ class ClickHouseWriter(Writer):
             "kafka_group_name": f"clickhouse.{topic.replace('*', '_')}",
             "kafka_format": "AvroConfluent" if stream.has_schema else "JSONEachRow",
         }
-        if stream.has_schema and (config := owner(source, worker, "value")):
+        if stream.has_schema and (config := Converter(source, worker, "value").config):
             urls = config.text("value.converter.schema.registry.url")
             settings["format_avro_schema_registry_url"] = urls.partition(",")[0]
         if feed.mapping.behaviour.stops_on_delete:

@@ -1,6 +1,6 @@
 import pytest
 
-from cdclint.connect.converters import as_bytes, classes, converter_faults, encoding
+from cdclint.connect.converters import Converter, as_bytes, classes, converter_faults
 from cdclint.model.message import Availability, Event, Format
 from tests.connect.pipeline import JSON, chain, connector, json_converters, names, received, sent
 
@@ -25,7 +25,7 @@ NO_SCHEMAS = "value.converter.schemas.enable"
     ],
 )
 def test_the_config_that_names_the_converter_sets_it(own, worker, expected):
-    found = encoding(connector({"a.b": "c"} | own), worker and connector(worker), "value")
+    found = Converter(connector({"a.b": "c"} | own), worker and connector(worker), "value").encoding
     assert found.format == expected
 
 

@@ -67,9 +67,8 @@ class Chain:
             self._refuse(error.location, f"The {settings.name} {error.problem}", error.fix)
             return _ChainEntry(settings, unmodelled(settings, _beyond(settings, error)))
         self.faults += (*settings.faults, *settings.typos())
-        return _ChainEntry(
-            settings, transform, kind, predicate, kind and settings.step(kind.effect)
-        )
+        change = settings.step(kind.effect) if kind else None
+        return _ChainEntry(settings, transform, kind, predicate, change)
 
     def _check_listing(self, aliases: Collection[str]) -> None:
         connector, listing = self._connector, self._connector.spelt("transforms")

@@ -93,6 +93,11 @@ class Cursor:
         whole = self._all.statement
         return Statement(self.text, self.location, whole.dialect, whole.built)
 
+    def reread(self, sql: str) -> "Cursor":
+        """A cursor over other SQL, which stands for what is here and so starts on this line."""
+        whole = self._all.statement
+        return Cursor.of(Statement(sql, self.location, whole.dialect, whole.built))
+
     def since(self, position: int) -> "Cursor":
         """What has been taken since `position`."""
         return Cursor(self._all, position, min(self.position, self._stop))
@@ -202,6 +207,10 @@ class Cursor:
             raise self.unexpected("a string")
         return unquote(self.take(), self._all.statement.dialect)
 
+    def code(self) -> "Cursor":
+        """Takes a string that holds code, which keeps its own lines."""
+        return self.copy().reread(self.string())
+
     def group(self) -> "Cursor":
         """Takes the bracket that comes next, and gives what is inside."""
         close = self._all.closers.get(self.position)
@@ -212,6 +221,10 @@ class Cursor:
         inside = Cursor(self._all, self.position + 1, close)
         self.position = close + 1
         return inside
+
+    def items(self) -> list["Cursor"]:
+        """Takes a list in parentheses, if one comes next."""
+        return self.group().split() if self.peek() == "(" else []
 
     def rest(self) -> "Cursor":
         """Takes all the tokens that are left."""

@@ -142,7 +142,8 @@ class Dialect:
             name = name.upper()
         elif case is _ALWAYS_LOWER:
             name = name.lower()
-        return name if self.max_name_bytes is None else clip(name, self.max_name_bytes)
+        size = self.max_name_bytes
+        return name if size is None or (len(name) <= size and name.isascii()) else clip(name, size)
 
     def quotes_names_with(self, opener: str) -> bool:
         return opener in self.name_quotes

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from cdclint.model.record import record
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.tokens import Kind
 
@@ -13,7 +14,7 @@ _AFTER_SOURCE = frozenset({*_JOIN_WORDS, "STRAIGHT_JOIN", "ON", "USING"})
 QUERY_STARTS = ("SELECT", "WITH", "VALUES", "TABLE")
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class FromItem:
     """A table, a function with its arguments, or a subquery."""
 
@@ -27,14 +28,16 @@ class FromItem:
     using: tuple[str, ...] = ()
 
 
-@dataclass(slots=True)
+@record
 class Item:
     expression: Cursor
     alias: str | None = None
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class Select:
+    """One query, with those that it reads."""
+
     items: list[Item] = field(default_factory=list)
     """The SELECT list, which is empty for `TABLE t`."""
     values: list[list[Cursor]] = field(default_factory=list)
@@ -84,7 +87,7 @@ def _row(cursor: Cursor) -> list[Cursor]:
 def _clause(cursor: Cursor) -> Cursor:
     start = cursor.position
     while True:
-        keys = [token.key for token in cursor.until(_CLAUSES).tokens[-1:]]
+        keys = cursor.until(_CLAUSES).keys[-1:]
         word, after = cursor.peek(), cursor.peek(1)
         inside_expression = (
             keys in (["."], ["AS"], ["@"])
@@ -191,8 +194,7 @@ def _source(cursor: Cursor) -> FromItem:
         source = FromItem(cursor.qualified_name())
         source.alias = source.name[-1]
         source.arguments = cursor.group() if cursor.peek() == "(" else None
-    bare = cursor.token.kind in (Kind.WORD, Kind.QUOTED)
-    if cursor.accept("AS") or (bare and cursor.peek() not in _AFTER_SOURCE | _CLAUSES):
+    if cursor.accept("AS") or (cursor.at_name and cursor.peek() not in _AFTER_SOURCE | _CLAUSES):
         source.alias = cursor.name()
         source.column_names = cursor.names() if cursor.peek() == "(" else ()
     return source

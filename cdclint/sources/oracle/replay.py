@@ -1,14 +1,15 @@
 """Runs SQL*Plus scripts and PL/SQL, which is near enough to PL/pgSQL to share its interpreter."""
 
 import re
-from dataclasses import replace
+from functools import cached_property
 
 from cdclint.model.files import SourceFile
+from cdclint.model.record import replace
 from cdclint.sources.commands import command_of
-from cdclint.sources.procedural import steps
 from cdclint.sources.procedural.blocks import read_nodes
 from cdclint.sources.procedural.flow import RoutineCall
-from cdclint.sources.procedural.scope import Scope
+from cdclint.sources.procedural.runtime import Runtime
+from cdclint.sources.procedural.steps import is_assignment
 from cdclint.sources.replay import Replay
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.namespace import Parameter, Routine
@@ -31,6 +32,10 @@ _IDLE_STATEMENTS = ("NULL", "COMMIT", "ROLLBACK", "SAVEPOINT", "CLOSE", "FORALL"
 
 
 class PlsqlReplay(Replay):
+    @cached_property
+    def runtime(self) -> "_PlsqlRuntime":
+        return _PlsqlRuntime(self)
+
     def run_file(self, file: SourceFile) -> None:
         """Fills each `&name` that a DEFINE or a variable gives, as SQL*Plus does."""
         self.values = defined = {name.upper(): value for name, value in self.values.items()}
@@ -42,22 +47,22 @@ class PlsqlReplay(Replay):
 
         super().run_file(SourceFile(file.path, _SUBSTITUTION.sub(substituted, file.text)))
 
-    def _run(self, statement: Statement) -> None:
+    def run(self, statement: Statement) -> None:
         text, command = statement.text, command_of(statement.text)
         try:
             if command in ("BEGIN", "DECLARE") or text.startswith("<<"):
                 self._block(statement)
             elif command in ("CREATE PROCEDURE", "CREATE FUNCTION"):
-                self._define(Cursor.of(statement))
+                self.runtime.define(Cursor.of(statement))
             elif command in ("EXEC", "EXECUTE", "CALL"):
                 call = text[len(command) :].rstrip("; \t")
                 self._block(replace(statement, text=f"BEGIN {call}; END"))
             elif user := _CONNECT.match(text):
-                super()._run(replace(statement, text=f"ALTER SESSION SET CURRENT_SCHEMA={user[1]}"))
+                super().run(replace(statement, text=f"ALTER SESSION SET CURRENT_SCHEMA={user[1]}"))
             elif text[0] == "@" or command == "START":
                 self.database.pass_over(statement.location)
             elif not (_CLIENT_COMMAND.match(text) or _OTHER_OBJECT.fullmatch(command)):
-                super()._run(statement)
+                super().run(statement)
             elif reader := self.database.reader(command):
                 reader(Cursor.of(statement))
         except Unreadable as cause:
@@ -66,35 +71,36 @@ class PlsqlReplay(Replay):
     def _block(self, statement: Statement) -> None:
         # A procedure may be called without parentheses.
         if self.effects.might_shape(statement.text.replace(";", "();")):
-            scope = Scope(self, {"user": self.database.search_path()[0]})
-            RoutineCall(scope, self._execute, _LANGUAGE).run(read_nodes(Cursor.of(statement)))
+            nodes = read_nodes(Cursor.of(statement))
+            self.runtime.run((nodes, _LANGUAGE), {"user": self.database.search_path()[0]})
 
-    def _execute(self, cursor: Cursor, flow: RoutineCall) -> None:
-        word, statement = cursor.peek(), cursor.as_statement()
+
+class _PlsqlRuntime(Runtime):
+    def execute(self, cursor: Cursor, flow: RoutineCall) -> None:
+        word = cursor.peek()
         if word in ("PROCEDURE", "FUNCTION"):
-            self._define(cursor)
-        elif word in self._steps or steps.is_assignment(cursor):
-            cursor.position += cursor.at("EXECUTE", "IMMEDIATE")
-            if word == "EXECUTE":
-                steps.STEPS[word](cursor, flow)
-            else:
-                super()._execute(cursor, flow)
+            self.define(cursor)
+        elif word == "EXECUTE":
+            cursor.position += cursor.peek(1) == "IMMEDIATE"
+            self.steps[word](cursor, flow)
+        elif word in self.steps or is_assignment(cursor):
+            super().execute(cursor, flow)
         elif word == "RAISE_APPLICATION_ERROR":
             self.database.refused = True
         elif not (word in _IDLE_STATEMENTS or cursor.has(":=") or _IDLE_CALL.match(cursor.text)):
-            self._calls.call(Cursor.of(replace(statement, text=f"CALL {cursor.text}")), flow)
+            self.steps["CALL"](cursor.reread(f"CALL {cursor.text}"), flow)
 
-    def _define(self, cursor: Cursor) -> None:
+    def define(self, cursor: Cursor) -> None:
         """Keeps a procedure or a function as PL/pgSQL would have declared it."""
         cursor.skip_heading("PROCEDURE", "FUNCTION")
         name = cursor.qualified_name()[-1].lower()
-        parameters = tuple(map(_parameter, cursor.group().split() if cursor.at("(") else ()))
+        parameters = tuple(map(_parameter, cursor.items()))
         cursor.until(("IS", "AS"))
         cursor.skip()
         body = literal(f"DECLARE {cursor.text}")
-        code = replace(cursor.as_statement(), text=f"LANGUAGE {_LANGUAGE} AS {body}")
-        self.database.routines[name] = [Routine(parameters, Cursor.of(code))]
-        self.effects.forget()
+        code = cursor.reread(f"LANGUAGE {_LANGUAGE} AS {body}")
+        self.database.routines[name] = [Routine(parameters, code)]
+        self.replay.effects.forget()
 
 
 def _parameter(cursor: Cursor) -> Parameter:

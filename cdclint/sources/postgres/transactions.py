@@ -1,7 +1,6 @@
 """Transactions. The replay cannot undo DDL, so a ROLLBACK marks the changed tables incomplete."""
 
 from cdclint.sources.postgres.state import PostgresState
-from cdclint.sources.state import unknowns
 from cdclint.sql.cursor import Cursor
 
 
@@ -16,6 +15,6 @@ def commit(database: PostgresState, _: Cursor) -> None:
 def roll_back(database: PostgresState, cursor: Cursor) -> None:
     marks, partial = database.undo_marks, cursor.has("TO")
     if marks:
-        database.mark_incomplete(marks[-1 if partial else 0], unknowns.rolled_back(cursor.location))
+        database.roll_back(marks[-1 if partial else 0], cursor.location)
     if not partial:
         database.end_transaction()

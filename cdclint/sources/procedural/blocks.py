@@ -4,13 +4,14 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from cdclint.model.record import record
 from cdclint.sql.cursor import Cursor
 
 Node: TypeAlias = "Cursor | Block | Conditional | Loop"
 """A cursor is one plain statement."""
 
 
-@dataclass(slots=True)
+@record
 class Handler:
     conditions: Cursor
     body: list[Node]
@@ -18,24 +19,26 @@ class Handler:
     undoes: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Block:
+    """BEGIN to END."""
+
     label: str
     declarations: list[Cursor] = field(default_factory=list)
     body: list[Node] = field(default_factory=list)
     handlers: list[Handler] = field(default_factory=list)
 
 
-@dataclass(slots=True)
+@record
 class Conditional:
     """IF or CASE."""
 
     subject: Cursor | None
-    branches: list[tuple[Cursor, list[Node]]] = field(default_factory=list)
-    otherwise: list[Node] = field(default_factory=list)
+    branches: list[tuple[Cursor, list[Node]]]
+    otherwise: list[Node]
 
 
-@dataclass(slots=True)
+@record
 class Loop:
     label: str
     header: Cursor
@@ -131,22 +134,19 @@ def _mysql_declaration(cursor: Cursor, block: Block) -> None:
 
 
 def _choice(cursor: Cursor) -> Conditional:
-    is_case = cursor.take().key == "CASE"
-    subject = until_outside_case(cursor, "WHEN") if is_case else None
-    choice = Conditional(None if subject is None or subject.done else subject)
-    if is_case:
+    subject, branches = None, []
+    if cursor.take().key == "CASE":
+        subject = until_outside_case(cursor, "WHEN")
         cursor.expect("WHEN")
-    more = True
-    while more:
+    while True:
         condition = until_outside_case(cursor, "THEN")
         cursor.expect("THEN")
-        body = read_nodes(cursor, ("ELSIF", "ELSEIF", "WHEN", "ELSE", "END"))
-        choice.branches.append((condition, body))
-        more = bool(cursor.accept_any("ELSIF", "ELSEIF", "WHEN"))
-    if cursor.accept("ELSE"):
-        choice.otherwise = read_nodes(cursor, ("END",))
+        branches.append((condition, read_nodes(cursor, ("ELSIF", "ELSEIF", "WHEN", "ELSE", "END"))))
+        if not cursor.accept_any("ELSIF", "ELSEIF", "WHEN"):
+            break
+    otherwise = read_nodes(cursor, ("END",)) if cursor.accept("ELSE") else []
     _end(cursor)
-    return choice
+    return Conditional(subject, branches, otherwise)
 
 
 def _loop(cursor: Cursor, label: str) -> Loop:

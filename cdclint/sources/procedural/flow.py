@@ -5,17 +5,13 @@ incomplete.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeAlias
 
 from cdclint.model.location import Location
 from cdclint.sources.procedural.blocks import Block, Conditional, Handler, Loop, Node
-from cdclint.sources.procedural.expressions import evaluate
+from cdclint.sources.procedural.expressions import evaluate, is_taken
 from cdclint.sources.procedural.loops import iterations
-from cdclint.sources.procedural.operands import Operands
 from cdclint.sources.procedural.scope import ResultRow, Scope, variable_name
-from cdclint.sources.state import unknowns
 from cdclint.sources.state.values import UNKNOWN, Either, Value, as_text, either, truth
 from cdclint.sql.cursor import Cursor
 
@@ -37,6 +33,9 @@ class Jump(Exception):
         own = self.label == node.label if self.label else isinstance(node, Loop)
         return own and self.kind != "RETURN"
 
+    def continues(self, loop: Loop) -> bool:
+        return self.kind == "CONTINUE" and self.reaches(loop)
+
 
 class _Caught(Exception):
     def __init__(self, block: Block, handler: Handler) -> None:
@@ -44,32 +43,28 @@ class _Caught(Exception):
         self.handler = handler
 
 
-Action: TypeAlias = Callable[[], None]
+Action = Callable[[], None]
 
 
-@dataclass(slots=True)
 class RoutineCall:
     """One call of a routine, or one DO block."""
 
-    scope: Scope
-    execute: Callable[[Cursor, "RoutineCall"], None]
-    language: str = "sql"
-    cursors: dict[str, Cursor] = field(default_factory=dict)
-    fetching: dict[str, list[ResultRow]] = field(default_factory=dict)
-    _blocks: list[Block] = field(default_factory=list)
-    _possible_jumps: list[tuple[Jump, Location]] = field(default_factory=list)
-    """Jumps that may have been taken. Until one lands, each statement may not have run."""
-
-    @property
-    def may_have_returned(self) -> bool:
-        return bool(self._possible_jumps)
+    def __init__(self, scope: Scope, language: str = "sql") -> None:
+        self.scope = scope
+        self.language = language
+        self.runtime = scope.runtime
+        self.database = scope.runtime.database
+        self.cursors: dict[str, Cursor] = {}
+        self.fetching: dict[str, list[ResultRow]] = {}
+        self.possible_jumps: list[tuple[Jump, Location]] = []
+        """Jumps that may have been taken. Until one lands, each statement may not have run."""
+        self._blocks: list[Block] = []
 
     def run(self, nodes: list[Node]) -> None:
-        runtime = self.scope.runtime
         for node in nodes:
-            runtime.spend()
-            since = self._possible_jumps[0][1] if self._possible_jumps else runtime.origin
-            with runtime.database.conditionally(bool(self._possible_jumps), since):
+            self.runtime.spend()
+            since = self.possible_jumps[0][1] if self.possible_jumps else self.runtime.replay.origin
+            with self.database.conditionally(bool(self.possible_jumps), since):
                 self._run_one(node)
 
     def _run_one(self, node: Node) -> None:
@@ -80,37 +75,32 @@ class RoutineCall:
         elif isinstance(node, Loop):
             self._loop(node)
         else:
-            database = self.scope.runtime.database
-            database.refused = False
-            self.execute(node.copy(), self)
-            if database.refused:
+            self.database.refused = False
+            self.runtime.execute(node.copy(), self)
+            if self.database.refused:
                 self.handle(not_found=False)
 
     def one_of(self, actions: list[Action], location: Location) -> None:
         """Runs each alternative from the same variables, and keeps the values they agree on."""
         if len(actions) == 1:
             return actions[0]()
-        scopes = (self.scope.variables, self.scope.runtime.session)
+        scopes = (self.scope.variables, self.runtime.session)
         before, outcomes = [dict(variables) for variables in scopes], []
         for action in actions:
             for variables, saved in zip(scopes, before, strict=True):
                 variables.clear()
                 variables.update(saved)
-            earlier = len(self._possible_jumps)
-            with self.scope.runtime.database.conditionally(True, location):
+            earlier = len(self.possible_jumps)
+            with self.database.conditionally(True, location):
                 try:
                     action()
                 except Jump as jump:
-                    self._possible_jumps.insert(earlier, (jump, location))
+                    self.possible_jumps.insert(earlier, (jump, location))
             outcomes.append([dict(variables) for variables in scopes])
         for outcome in outcomes[:-1]:
             for variables, other in zip(scopes, outcome, strict=True):
-                variables.update(
-                    {
-                        name: either(variables.get(name), other.get(name))
-                        for name in variables | other
-                    }
-                )
+                for name in variables | other:
+                    variables[name] = either(variables.get(name), other.get(name))
         return None
 
     def perhaps(self, action: Action, sure: bool | None, location: Location) -> None:
@@ -121,12 +111,12 @@ class RoutineCall:
     def run_text(self, text: Value, location: Location) -> None:
         """Runs SQL that was put together as a string, or each string that it may be."""
         texts = (*text.options, "") if isinstance(text, Either) else (as_text(text),)
-        run = self.scope.runtime.run_built
-        self.one_of([partial(run, each, location) for each in texts], location)
+        run, blamed = self.runtime.replay.run_built, self.runtime.blamed(location)
+        self.one_of([partial(run, each, blamed) for each in texts], location)
 
     def handle(self, not_found: bool) -> None:
         """With no handler the migration would have failed, so the refusal is our own mistake."""
-        database = self.scope.runtime.database
+        database = self.database
         words: tuple[str, ...] = _NOT_FOUND
         if database.dialect.plsql:
             words = ("NO_DATA_FOUND", "OTHERS") if not_found else ("NO_DATA_FOUND",)
@@ -149,10 +139,9 @@ class RoutineCall:
             self._blocks = blocks
 
     def _block(self, block: Block) -> None:
-        database = self.scope.runtime.database
         for declaration in block.declarations:
             self._declare(declaration.copy())
-        mark = len(database.changed)
+        mark = len(self.database.changed)
         self._blocks.append(block)
         try:
             self.run(block.body)
@@ -163,16 +152,14 @@ class RoutineCall:
             if caught.block is not block:
                 raise
             if caught.handler.undoes:
-                database.mark_incomplete(
-                    mark, unknowns.rolled_back(caught.handler.conditions.location)
-                )
+                self.database.roll_back(mark, caught.handler.conditions.location)
             self._run_handler(block, caught.handler)
         finally:
             self._blocks.pop()
             self._land(block)
 
     def _land(self, node: Block | Loop) -> None:
-        self._possible_jumps = [each for each in self._possible_jumps if not each[0].reaches(node)]
+        self.possible_jumps = [each for each in self.possible_jumps if not each[0].reaches(node)]
 
     def _declare(self, cursor: Cursor) -> None:
         leads = cursor.accept("CURSOR")
@@ -191,10 +178,9 @@ class RoutineCall:
         self.scope.variables.update(dict.fromkeys(names, value))
 
     def _choice(self, choice: Conditional) -> None:
-        operands = Operands(self.scope, evaluate)
         possible: list[Action] = []
         for condition, body in choice.branches:
-            holds = operands.holds(choice.subject, condition)
+            holds = is_taken(choice.subject, condition, self.scope)
             if holds is not False:
                 possible.append(partial(self.run, body))
             if holds:
@@ -205,18 +191,16 @@ class RoutineCall:
 
     def _loop(self, loop: Loop) -> None:
         uncertain_iterations, endless = 0, loop.header.peek() not in ("FOR", "FOREACH")
-        runtime, variables = self.scope.runtime, self.scope.variables
+        effects, variables = self.runtime.replay.effects, self.scope.variables
         before = dict(variables)
         try:
             for count, sure in enumerate(iterations(loop.header.copy(), self.scope, self.cursors)):
-                runtime.spend()
-                if count == _IDLE_ITERATIONS and not runtime.effects.might_shape(loop.whole.text):
-                    variables.update(
-                        {n: UNKNOWN for n, v in variables.items() if v != before.get(n)}
-                    )
+                self.runtime.spend()
+                if count == _IDLE_ITERATIONS and not effects.might_shape(loop.whole.text):
+                    variables |= {n: UNKNOWN for n, v in variables.items() if v != before.get(n)}
                     break
                 self.perhaps(partial(self._iteration, loop), sure, loop.header.location)
-                uncertain_iterations += sure is None or bool(self._possible_jumps)
+                uncertain_iterations += sure is None or bool(self.possible_jumps)
                 if sure is False or (endless and uncertain_iterations >= _UNCERTAIN_ITERATIONS):
                     break
         except Jump as jump:
@@ -229,13 +213,9 @@ class RoutineCall:
         try:
             self.run(loop.body)
         except Jump as jump:
-            if not (jump.kind == "CONTINUE" and jump.reaches(loop)):
+            if not jump.continues(loop):
                 raise
-        self._possible_jumps = [
-            (jump, where)
-            for jump, where in self._possible_jumps
-            if not (jump.kind == "CONTINUE" and jump.reaches(loop))
-        ]
+        self.possible_jumps = [each for each in self.possible_jumps if not each[0].continues(loop)]
         if loop.until is not None:
             self.jump(Jump("EXIT"), truth(evaluate(loop.until, self.scope)), loop.until.location)
 
@@ -243,4 +223,4 @@ class RoutineCall:
         if sure:
             raise jump
         if sure is None:
-            self._possible_jumps.append((jump, location))
+            self.possible_jumps.append((jump, location))

@@ -1,9 +1,10 @@
-"""The built-in functions with which migrations put SQL together."""
+"""The built-in functions with which migrations put SQL together, and guards count rows."""
 
 import re
 from collections.abc import Callable
 from functools import partial, reduce
 
+from cdclint.sources.procedural.operators import all_of, any_of, arithmetic
 from cdclint.sources.state.values import (
     UNKNOWN,
     Either,
@@ -127,6 +128,9 @@ _OF_TEXT: dict[str, Callable[..., Value]] = {
 }
 _KEEP_UNKNOWN_PARTS = ("lower", "upper", "trim", "btrim", "replace")
 NAMES = frozenset({*_OF_VALUES, *_OF_TEXT})
+AGGREGATES = frozenset(
+    {"COUNT", "MAX", "MIN", "SUM", "STRING_AGG", "GROUP_CONCAT", "ARRAY_AGG", "BOOL_OR", "BOOL_AND"}
+)
 
 
 def apply(name: str, arguments: list[Value]) -> Value:
@@ -146,3 +150,28 @@ def apply(name: str, arguments: list[Value]) -> Value:
         return _OF_TEXT[name](*texts) if known else UNKNOWN
     except (TypeError, ValueError, IndexError):  # The call has other arguments than these take.
         return UNKNOWN
+
+
+def added(left: Value, right: Value) -> Value:
+    """T-SQL's `+`, which joins texts."""
+    texts = [each for each in (left, right) if isinstance(each, str)]
+    joins = len(texts) == 2 or any(each != UNKNOWN and as_number(each) is None for each in texts)
+    return apply("||", [left, right]) if joins else arithmetic("+", left, right)
+
+
+def aggregate(name: str, values: list[Value], separator: Value) -> Value:
+    """`values` hold no NULL."""
+    if name == "COUNT":
+        return len(values)
+    if not values:
+        return None
+    if name == "ARRAY_AGG":
+        return values
+    if name in ("STRING_AGG", "GROUP_CONCAT"):
+        return joined(separator, *values)
+    if name in ("BOOL_OR", "BOOL_AND"):
+        return any_of(values) if name == "BOOL_OR" else all_of(values)
+    numbers = [value for value in values if isinstance(value, int)]
+    if len(numbers) == len(values):
+        return sum(numbers) if name == "SUM" else max(numbers) if name == "MAX" else min(numbers)
+    return values[0] if len(values) == 1 and is_known(values[0]) else UNKNOWN

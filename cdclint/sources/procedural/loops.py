@@ -1,11 +1,11 @@
 """The iterations of a loop."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import repeat
 
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.scope import ANY_ROWS, ResultRow, Scope, variable_name
-from cdclint.sources.state.values import Value, as_list, as_text, truth
+from cdclint.sources.state.values import as_list, as_text, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.select import is_query
 from cdclint.sql.statements import Statement
@@ -32,34 +32,30 @@ def built_query(cursor: Cursor, scope: Scope) -> list[ResultRow]:
     """The rows of `EXECUTE text [USING values]`."""
     text = as_text(evaluate(cursor.until(("INTO", "USING")), scope))
     query = Cursor.of(Statement(text, cursor.location, cursor.statement.dialect, built=True))
-    return scope.runtime.query(query.until((";",)), Scope(scope.runtime, bound(cursor, scope)))
-
-
-def bound(cursor: Cursor, scope: Scope) -> dict[str, Value]:
-    """The `$1` and so on that a USING clause gives."""
-    cursor = cursor.copy()
-    parts = cursor.until(("INTO",)).split() if cursor.seek("USING") else []
-    return {f"${number}": evaluate(part, scope) for number, part in enumerate(parts, 1)}
+    using = cursor.copy()
+    parts = using.until(("INTO",)).split() if using.seek("USING") else []
+    bound = {f"${number}": evaluate(part, scope) for number, part in enumerate(parts, 1)}
+    return scope.runtime.query(query.until((";",)), Scope(scope.runtime, bound))
 
 
 def _range(
     cursor: Cursor, scope: Scope, cursors: Mapping[str, Cursor], sliced: bool
-) -> Iterator[ResultRow]:
+) -> Iterable[ResultRow]:
     if cursor.accept("ARRAY"):
         items = as_list(evaluate(cursor, scope))
         if items is None:
-            return iter(ANY_ROWS)
+            return ANY_ROWS
         rows = (item if isinstance(item, list) and not sliced else [item] for item in items)
         return (ResultRow({"": value}) for row in rows for value in row)
     if cursor.has(".."):
         return _numbers(cursor, scope)
     if cursor.accept("EXECUTE"):
-        return iter(built_query(cursor, scope))
+        return built_query(cursor, scope)
     query = cursor if is_query(cursor) else cursors.get(cursor.token.text.lower())
-    return iter(scope.runtime.query(query, scope) if query else ANY_ROWS)
+    return scope.runtime.query(query, scope) if query else ANY_ROWS
 
 
-def _numbers(cursor: Cursor, scope: Scope) -> Iterator[ResultRow]:
+def _numbers(cursor: Cursor, scope: Scope) -> Iterable[ResultRow]:
     sign = -1 if cursor.accept("REVERSE") else 1
     first = evaluate(cursor.until(("..",)), scope)
     cursor.take()
@@ -67,4 +63,4 @@ def _numbers(cursor: Cursor, scope: Scope) -> Iterator[ResultRow]:
     step = evaluate(cursor, scope) if cursor.accept("BY") else 1
     if isinstance(first, int) and isinstance(last, int) and isinstance(step, int) and step > 0:
         return (ResultRow({"": number}) for number in range(first, last + sign, step * sign))
-    return iter(ANY_ROWS)
+    return ANY_ROWS

@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
-from cdclint.sources.procedural.functions import apply
 from cdclint.sources.state.values import (
     THIS_DATABASE,
     UNKNOWN,
     Value,
+    as_list,
     as_number,
     as_text,
     could_be,
@@ -99,11 +99,11 @@ def matches(text: Value, pattern: Value) -> Value:
     return like(text, "%" * (not simple[1]) + middle + "%" * (not simple[3]), ignore_case=False)
 
 
-def added(left: Value, right: Value) -> Value:
-    """T-SQL's `+`, which joins texts."""
-    texts = [each for each in (left, right) if isinstance(each, str)]
-    joins = len(texts) == 2 or any(each != UNKNOWN and as_number(each) is None for each in texts)
-    return apply("||", [left, right]) if joins else arithmetic("+", left, right)
+def element(array: Value, index: Value) -> Value:
+    items = as_list(array)
+    if items is None or not isinstance(index, int):
+        return UNKNOWN
+    return items[index - 1] if 0 < index <= len(items) else None
 
 
 def arithmetic(symbol: str, left: Value, right: Value) -> Value:

@@ -1,15 +1,15 @@
 """Answers a SELECT over the system views and literal lists. Users' own rows are never known."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from cdclint.sources.procedural.aggregates import has_aggregate
+from cdclint.model.record import replace
 from cdclint.sources.procedural.expressions import evaluate
+from cdclint.sources.procedural.functions import AGGREGATES
 from cdclint.sources.procedural.operators import all_of, compare
 from cdclint.sources.procedural.scope import ANY_ROWS, ResultRow, Scope
 from cdclint.sources.state.values import UNKNOWN, Row, Value, as_list, as_text, is_known, truth
 from cdclint.sql.cursor import Cursor
-from cdclint.sql.select import FromItem, Item, Select, read_select
+from cdclint.sql.select import FromItem, Item, Select, is_query, read_select
 from cdclint.sql.tokens import Kind
 
 _Rows = list[tuple[Scope, bool]]
@@ -21,7 +21,8 @@ _BARE = str.maketrans("", "", '"`[]')
 
 def result_rows(select: Select, scope: Scope) -> list[ResultRow]:
     for name, source in select.common.items():
-        found = _renamed(result_rows(source.query, scope), source) if source.query else ANY_ROWS
+        found = result_rows(source.query, scope) if source.query else ANY_ROWS
+        found = _renamed(found, source.column_names)
         scope = replace(scope, common={**scope.common, name.lower(): found})
     result = _own_rows(select, replace(scope, group=None))
     following = select.following and select.following.copy()
@@ -32,7 +33,7 @@ def result_rows(select: Select, scope: Scope) -> list[ResultRow]:
     if not following.accept("UNION"):
         return [ResultRow(each.row, sure=False) for each in result]
     repeats = following.accept_any("ALL", "DISTINCT") == "ALL"
-    names = FromItem(column_names=tuple(result[0].row) if result else ())
+    names = tuple(result[0].row) if result else ()
     result += _renamed(result_rows(read_select(following), scope), names)
     return result if repeats else _distinct(result)
 
@@ -61,9 +62,19 @@ def selected_rows(select: Select, scope: Scope) -> _Rows:
     for source in select.sources:
         rows = [row for left in rows for row in _joined(left, source, select.clauses.get("WHERE"))]
     rows = _filtered(rows, select.clauses.get("WHERE"))
-    if "GROUP" in select.clauses or any(has_aggregate(item.expression) for item in select.items):
+    if "GROUP" in select.clauses or any(_has_aggregate(item.expression) for item in select.items):
         rows = _filtered(_grouped(rows, select, scope), select.clauses.get("HAVING"))
     return rows
+
+
+def _has_aggregate(expression: Cursor) -> bool:
+    cursor = expression.copy()
+    while not cursor.done:
+        if cursor.peek() == "(" and is_query(cursor):
+            cursor.skip()
+        elif cursor.take().key in AGGREGATES and cursor.peek() == "(":
+            return True
+    return False
 
 
 def _filtered(rows: _Rows, condition: Cursor | None) -> _Rows:
@@ -79,7 +90,7 @@ def _joined(left: tuple[Scope, bool], source: FromItem, where: Cursor | None) ->
     found = _source_rows(source, scope, [source.on] if outer else [source.on, where])
     exact = not source.join & {"RIGHT", "FULL", "NATURAL"}
     rows: _Rows = []
-    for each in _renamed(found, source):
+    for each in _renamed(found, source.column_names):
         scope.runtime.spend()
         pairs = ((each.row.get(n.lower(), UNKNOWN), scope.look_up((n,))) for n in source.using)
         holds = truth(all_of(compare("=", *pair, ignore_case=False) for pair in pairs))
@@ -143,8 +154,8 @@ def _set_of(function: str, inside: Cursor, scope: Scope) -> list[Value] | None:
     return None
 
 
-def _renamed(found: list[ResultRow], source: FromItem) -> list[ResultRow]:
-    names = [name.lower() for name in source.column_names]
+def _renamed(found: list[ResultRow], given: tuple[str, ...]) -> list[ResultRow]:
+    names = [name.lower() for name in given]
     if not names:
         return found
     return [
@@ -162,7 +173,7 @@ def _grouped(rows: _Rows, select: Select, scope: Scope) -> _Rows:
     groups: dict[str, _Rows] = {}
     for row in rows:
         groups.setdefault(repr([evaluate(key, row[0]) for key in keys]), []).append(row)
-    by_position = any(key.token.kind is Kind.NUMBER for key in keys)
+    by_position = any(key.kind is Kind.NUMBER for key in keys)
     return [
         (replace(group[0][0], group=group), not by_position and any(sure for _, sure in group))
         for group in groups.values()
@@ -177,7 +188,7 @@ def _projected(items: list[Item], scope: Scope, sure: bool) -> list[ResultRow]:
         name = (items[0].alias or function).lower()
         return [ResultRow({name: v}, sure) for v in values] if values is not None else ANY_ROWS
     row: dict[str, Value] = {}
-    with scope.runtime.database.conditionally(not sure, scope.runtime.origin):
+    with scope.runtime.database.conditionally(not sure, scope.runtime.replay.origin):
         for item in items:
             last = item.expression.copy().split(".")[-1:] or [item.expression]
             if last[0].text == "*":

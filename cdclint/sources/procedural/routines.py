@@ -6,8 +6,7 @@ from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.namespace import Parameter, Routine
 from cdclint.sources.state.values import Value
 from cdclint.sql.cursor import Cursor
-from cdclint.sql.statements import Statement
-from cdclint.sql.tokens import Kind
+from cdclint.sql.tokens import STRING
 
 _BODY_STARTS = frozenset(
     """BEGIN RETURN SELECT IF CASE WHILE LOOP REPEAT CALL CREATE ALTER DROP RENAME INSERT UPDATE
@@ -16,18 +15,12 @@ _BODY_STARTS = frozenset(
 _TWO_WORD_TYPES = ("PRECISION", "VARYING", "WITH", "WITHOUT", "(", "[", ".", "%", "")
 
 
-def code_in(cursor: Cursor) -> Statement:
-    """Takes a string that holds code, which keeps its own lines."""
-    location, whole = cursor.location, cursor.statement
-    return Statement(cursor.string(), location, whole.dialect, whole.built)
-
-
 def language_in(cursor: Cursor, default: str) -> str:
     cursor = cursor.copy()
     return cursor.take().text.strip("'\"").lower() if cursor.seek("LANGUAGE") else default
 
 
-def create_routine(database: CatalogBuilder, cursor: Cursor) -> None:
+def _create(database: CatalogBuilder, cursor: Cursor) -> None:
     replaces = cursor.at("CREATE", "OR")
     optional = cursor.skip_heading("FUNCTION", "PROCEDURE")
     name = cursor.qualified_name()[-1].lower()
@@ -41,7 +34,7 @@ def create_routine(database: CatalogBuilder, cursor: Cursor) -> None:
         database.routines[name] = [routine, *kept]
 
 
-def drop_routine(database: CatalogBuilder, cursor: Cursor) -> None:
+def _drop(database: CatalogBuilder, cursor: Cursor) -> None:
     cursor.skip_heading("FUNCTION", "PROCEDURE", "ROUTINE")
     for item in cursor.split():
         name = item.qualified_name()[-1].lower()
@@ -56,8 +49,8 @@ def body_of(routine: Routine) -> tuple[Cursor, str]:
     cursor = routine.definition.copy()
     language = language_in(cursor, "sql")
     while not cursor.done and cursor.peek() not in _BODY_STARTS and cursor.peek(1) != ":":
-        if cursor.accept("AS") and cursor.token.kind is Kind.STRING:
-            return Cursor.of(code_in(cursor)), language
+        if cursor.accept("AS") and cursor.kind is STRING:
+            return cursor.code(), language
         if cursor.peek() == "SET" and cursor.statement.dialect.sql_psm:
             break
         cursor.position += cursor.at("CHARACTER", "SET")
@@ -87,3 +80,9 @@ def _parameter(cursor: Cursor) -> Parameter:
     name = "" if declaration.peek(1) in _TWO_WORD_TYPES else declaration.name().lower()
     default = cursor if cursor.accept_any("DEFAULT", "=") else None
     return Parameter(name, default, declaration.text.lower(), "OUT" in mode, mode == "VARIADIC")
+
+
+DEFINITIONS = {
+    **dict.fromkeys(("CREATE FUNCTION", "CREATE PROCEDURE"), _create),
+    **dict.fromkeys(("DROP FUNCTION", "DROP PROCEDURE", "DROP ROUTINE"), _drop),
+}

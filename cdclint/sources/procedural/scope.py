@@ -1,16 +1,17 @@
-"""What an expression can see, and what it needs from the code that runs it."""
+"""What an expression can see: variables, and the rows of queries."""
 
 from collections.abc import Mapping
-from dataclasses import field, replace
-from typing import NamedTuple, Protocol
+from dataclasses import field
+from functools import reduce
+from typing import TYPE_CHECKING, NamedTuple
 
-from cdclint.model.location import Location
-from cdclint.model.record import record
-from cdclint.sources.procedural.effects import Effects
-from cdclint.sources.state.catalog_builder import CatalogBuilder
+from cdclint.model.record import record, replace
 from cdclint.sources.state.tables import Name
-from cdclint.sources.state.values import UNKNOWN, Row, Value
+from cdclint.sources.state.values import UNKNOWN, Row, Value, either
 from cdclint.sql.cursor import Cursor
+
+if TYPE_CHECKING:
+    from cdclint.sources.procedural.runtime import Runtime
 
 
 class ResultRow(NamedTuple):
@@ -24,34 +25,29 @@ class ResultRow(NamedTuple):
 ANY_ROWS = [ResultRow({}, sure=False)]
 
 
+def first_row(results: list[ResultRow]) -> Row | None:
+    """What SELECT INTO or a scalar subquery takes, or None if there is surely no row."""
+    if not results:
+        return None
+    sure = next((index for index, each in enumerate(results) if each.sure), None)
+    rows = [each.row for each in results[: None if sure is None else sure + 1]]
+    rows += [{}] if sure is None else []
+    return {name: reduce(either, [row.get(name) for row in rows]) for name in rows[0]}
+
+
+def first_value(row: Row | None) -> Value:
+    return None if row is None else next(iter(row.values()), UNKNOWN)
+
+
 class GiveUp(Exception):
     """A limit was reached. The message starts a sentence that says which."""
-
-
-class Runtime(Protocol):
-    database: CatalogBuilder
-    effects: Effects
-    session: dict[str, Value]
-    """MySQL's @variables."""
-    origin: Location
-    """The statement of the migration that is running."""
-    assigned_at: dict[str, Location]
-
-    def run_built(self, text: str, location: Location) -> None: ...
-
-    def spend(self, extra: int = 0) -> None:
-        """Counts one step or more, and raises `GiveUp` when there have been too many."""
-
-    def query(self, cursor: Cursor, scope: "Scope") -> list[ResultRow]: ...
-
-    def call(self, name: str, arguments: list[Value], named: Mapping[str, Value]) -> Value: ...
 
 
 @record
 class Scope:
     """The variables and rows that an expression can name, in lower case."""
 
-    runtime: Runtime
+    runtime: "Runtime"
     variables: dict[str, Value]
     rows: Mapping[str, Row] = field(default_factory=dict)
     """The current row of each source, by its alias."""
@@ -94,5 +90,5 @@ def variable_name(cursor: Cursor) -> str:
     prefix = ""
     while cursor.accept("@"):
         prefix += "@"
-    quoted = cursor.token.text[:1] == "'"
+    quoted = cursor.peek()[:1] == "'"
     return prefix + (cursor.string() if quoted else ".".join(cursor.qualified_name())).lower()

@@ -3,19 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
+from cdclint.sources.commands import ROW_CHANGES
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.flow import Jump, RoutineCall
 from cdclint.sources.procedural.loops import built_query
-from cdclint.sources.procedural.operands import first_row, first_value
-from cdclint.sources.procedural.scope import ANY_ROWS, ResultRow, variable_name
+from cdclint.sources.procedural.scope import (
+    ANY_ROWS,
+    ResultRow,
+    first_row,
+    first_value,
+    variable_name,
+)
 from cdclint.sources.state.values import UNKNOWN, Value, either, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.select import read_select
-from cdclint.sql.statements import Statement
 
 RESULT = "return"
 """The variable that holds what a function gives back."""
-ROW_CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE")
 
 
 def is_assignment(cursor: Cursor) -> bool:
@@ -26,7 +30,7 @@ def assign(cursor: Cursor, flow: RoutineCall) -> None:
     name = variable_name(cursor)
     whole = cursor.accept_any(":=", "=")
     flow.scope.assign(name, evaluate(cursor, flow.scope) if whole else UNKNOWN)
-    flow.scope.runtime.assigned_at[name] = cursor.location
+    flow.runtime.assigned_at[name] = cursor.location
 
 
 def _set(cursor: Cursor, flow: RoutineCall) -> None:
@@ -39,23 +43,20 @@ def _set(cursor: Cursor, flow: RoutineCall) -> None:
 def _select(cursor: Cursor, flow: RoutineCall) -> None:
     select, scope = read_select(cursor.copy()), flow.scope
     into = select.clauses.get("INTO")
-    creator = scope.runtime.database.reader("SELECT INTO")
+    creator = flow.database.reader("SELECT INTO")
     if into and creator and flow.language == "sql":
         return creator(cursor)
-    found = scope.runtime.query(cursor, scope)
+    found = flow.runtime.query(cursor, scope)
     if into:
         _take(found, into, flow)
     elif flow.language == "sql":
-        row = first_row(found)
-        scope.variables[RESULT] = None if row is None else first_value(row)
+        scope.variables[RESULT] = first_value(first_row(found))
     return None
 
 
 def _perform(cursor: Cursor, flow: RoutineCall) -> None:
     cursor.take()
-    whole = cursor.statement
-    query = Statement(f"SELECT {cursor.text}", cursor.location, whole.dialect, whole.built)
-    _set_found(flow.scope.runtime.query(Cursor.of(query), flow.scope), flow)
+    _set_found(flow.runtime.query(cursor.reread(f"SELECT {cursor.text}"), flow.scope), flow)
 
 
 def _set_found(found: list[ResultRow], flow: RoutineCall) -> bool | None:
@@ -80,7 +81,7 @@ def _open(cursor: Cursor, flow: RoutineCall) -> None:
     cursor.take()
     name = variable_name(cursor)
     query = cursor if cursor.seek("FOR") else flow.cursors.get(name)
-    flow.fetching[name] = flow.scope.runtime.query(query, flow.scope) if query else ANY_ROWS
+    flow.fetching[name] = flow.runtime.query(query, flow.scope) if query else ANY_ROWS
 
 
 def _fetch(cursor: Cursor, flow: RoutineCall) -> None:
@@ -100,7 +101,7 @@ def _return(cursor: Cursor, flow: RoutineCall) -> None:
     more = cursor.accept_any("NEXT", "QUERY")
     if not cursor.done:
         value = evaluate(cursor, flow.scope)
-        value = either(variables.get(RESULT), value) if flow.may_have_returned else value
+        value = either(variables.get(RESULT), value) if flow.possible_jumps else value
         variables[RESULT] = UNKNOWN if more else value
     if not more:
         raise Jump("RETURN")
@@ -115,7 +116,7 @@ def _jump(cursor: Cursor, flow: RoutineCall) -> None:
 
 def _raise(cursor: Cursor, flow: RoutineCall) -> None:
     is_error = cursor.peek(1) not in ("NOTICE", "WARNING", "INFO", "LOG", "DEBUG")
-    flow.scope.runtime.database.refused = is_error
+    flow.database.refused = is_error
 
 
 def _diagnostics(cursor: Cursor, flow: RoutineCall) -> None:
@@ -140,7 +141,7 @@ def _with(cursor: Cursor, flow: RoutineCall) -> None:
 
 def _prepare(cursor: Cursor, flow: RoutineCall) -> None:
     cursor.take()
-    name, runtime = variable_name(cursor), flow.scope.runtime
+    name, runtime = variable_name(cursor), flow.runtime
     if cursor.accept("FROM"):
         key = f"@prepared {name}"  # No @variable has a space, and branches merge these as well.
         # The server refuses NULL, so the runner must have set a variable.
@@ -160,8 +161,8 @@ def _execute(cursor: Cursor, flow: RoutineCall) -> None:
         text = UNKNOWN if text is None else text  # The server refuses NULL.
     else:
         key = f"@prepared {variable_name(cursor)}"
-        text = scope.runtime.session.get(key)
-        location = scope.runtime.assigned_at.get(key, location)
+        text = flow.runtime.session.get(key)
+        location = flow.runtime.assigned_at.get(key, location)
     return flow.run_text(text, location)
 
 

@@ -4,9 +4,10 @@ from functools import partial
 
 from cdclint.sources.procedural.expressions import evaluate
 from cdclint.sources.procedural.flow import RoutineCall
-from cdclint.sources.procedural.operators import added
+from cdclint.sources.procedural.functions import added
 from cdclint.sources.procedural.queries import selected_rows
 from cdclint.sources.procedural.scope import ANY_ROWS, ResultRow, Scope
+from cdclint.sources.procedural.steps import STEPS
 from cdclint.sources.state.values import UNKNOWN, as_list, as_number, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.select import Select, is_query
@@ -54,10 +55,16 @@ def select_variables(select: Select, flow: RoutineCall) -> None:
             break
 
 
+def fetch(cursor: Cursor, flow: RoutineCall) -> None:
+    STEPS["FETCH"](cursor, flow)
+    found = truth(flow.scope.variables["found"])
+    flow.scope.variables["@@fetch_status"] = UNKNOWN if found is None else 0 if found else -1
+
+
 def change_rows(cursor: Cursor, flow: RoutineCall) -> None:
     """Follows a table variable's INSERT and DELETE. After another change its rows are unknown."""
     scope, verb = flow.scope, cursor.take().key
-    named = scope.common.keys() & {token.key.lower() for token in cursor.tokens}
+    named = scope.common.keys() & set(map(str.lower, cursor.keys))
     cursor.accept_any("INTO", "FROM")
     name = cursor.take().key.lower()
     if name in named and verb == "INSERT":
@@ -68,7 +75,7 @@ def change_rows(cursor: Cursor, flow: RoutineCall) -> None:
         scope.common[name] = [
             ResultRow(each.row, each.sure and goes is False)
             for each, goes in zip(rows, gone, strict=True)
-            if not (goes and scope.runtime.database.unknown is None)
+            if not (goes and flow.database.unknown is None)
         ]
     elif verb != "INSERT":
         scope.common.update(dict.fromkeys(named, ANY_ROWS))

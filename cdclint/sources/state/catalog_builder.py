@@ -29,7 +29,7 @@ from cdclint.sql.headings import seek_subject
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
 
-_ALTERED = re.compile(r"\bTABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?([\w.\"`\[\]]+)", re.IGNORECASE)
+_ALTERED = r"(?i)\bTABLE\s+(?:IF\s+EXISTS\s+)?(?:ONLY\s+)?([\w.\"`\[\]]+)"
 MOST_COLUMNS = 4096  # The most that any of the servers allows.
 
 Wanted = Callable[[str], str | None]
@@ -275,7 +275,7 @@ class CatalogBuilder(Namespace):
     def lose(self, unknown: Unknown, sql: str) -> None:
         """Notes SQL that could not be followed, and marks each table that it names incomplete."""
         self.note(unknown, hides_tables=True)
-        for written in _ALTERED.findall(sql):
+        for written in re.findall(_ALTERED, sql):
             for table in self.tables_named(written.rpartition(".")[2].strip('"`[]')):
                 table.incomplete = table.incomplete or unknown
 
@@ -290,7 +290,9 @@ class CatalogBuilder(Namespace):
                     unknown = table.incomplete = replace(unknown, table=table.qualified_name)
         self.lose(unknown, statement.text)
 
-    def mark_incomplete(self, since: int, unknown: Unknown) -> None:
+    def roll_back(self, since: int, location: Location) -> None:
+        """The replay cannot undo DDL, so it marks the tables that were changed incomplete."""
+        unknown = unknowns.rolled_back(location)
         for table in self.changed[since:]:
             table.incomplete, table.presumed = table.incomplete or unknown, True
 
@@ -303,19 +305,30 @@ class CatalogBuilder(Namespace):
         finally:
             self.unknown = earlier
 
-    @contextmanager
-    def reading(self, table: TableBuilder, clause: Cursor) -> Iterator[None]:
+    def reading(self, table: TableBuilder, clause: Cursor) -> "_Reading":
         """Reads one clause. An unreadable one only marks the table incomplete."""
-        start = clause.position
-        try:
-            yield
-        except Unreadable as cause:
-            clause.position = start
-            unknown = unknowns.unread_clause(table, clause, cause)
-            table.incomplete = table.incomplete or unknown
-            self.touch(table, clause.location)
-            if is_real(table):
-                self.note(unknown)
+        return _Reading(self, table, clause)
+
+
+class _Reading:
+    """Every column is read in one, and `contextmanager` costs three times as much."""
+
+    def __init__(self, database: CatalogBuilder, table: TableBuilder, clause: Cursor) -> None:
+        self._reading = database, table, clause, clause.position
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, cause: BaseException | None, traceback: object) -> bool:
+        if not isinstance(cause, Unreadable):
+            return False
+        database, table, clause, clause.position = self._reading
+        unknown = unknowns.unread_clause(table, clause, cause)
+        table.incomplete = table.incomplete or unknown
+        database.touch(table, clause.location)
+        if is_real(table):
+            database.note(unknown)
+        return True
 
 
 class OneSchemaBuilder(CatalogBuilder):

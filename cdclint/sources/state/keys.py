@@ -6,13 +6,15 @@ from cdclint.model.location import Location
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.tables import Key, KeyKind, Name, TableBuilder
 from cdclint.sql.cursor import Cursor
-from cdclint.sql.tokens import Kind, Unreadable
+from cdclint.sql.tokens import Unreadable
 
 MOST_KEYS = 500
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class DeclaredKey:
+    """A `Key`, with names in place of the columns and the table that it refers to."""
+
     kind: KeyKind
     location: Location
     name: str = ""
@@ -43,8 +45,8 @@ class DeclaredKey:
             columns,
             self.location,
             self.constraint,
-            list(filter(None, map(table.column, self.mentioned))),
-            list(filter(None, map(table.column, self.included))),
+            table.columns_named(self.mentioned),
+            table.columns_named(self.included),
             self.prefixed,
             self.plain,
             self.partial,
@@ -55,7 +57,7 @@ class DeclaredKey:
 
 def copied(key: Key, table: TableBuilder) -> Key:
     columns, mentioned, included = (
-        list(filter(None, (table.column(each.name) for each in group)))
+        table.columns_named(each.name for each in group)
         for group in (key.columns, key.mentioned, key.included)
     )
     return replace(
@@ -67,7 +69,7 @@ def names_in(expression: Cursor) -> tuple[str, ...]:
     """Every word of an expression that could be a column."""
     cursor, names = expression.copy(), []
     while not cursor.done:
-        if cursor.token.kind in (Kind.WORD, Kind.QUOTED) and cursor.peek(1) != "(":
+        if cursor.at_name and cursor.peek(1) != "(":
             names.append(cursor.name())
         elif cursor.take().key == "::" and not cursor.done:
             cursor.take()

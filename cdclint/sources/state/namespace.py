@@ -24,14 +24,14 @@ class Parameter:
     variadic: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Routine:
     parameters: tuple[Parameter, ...]
     definition: Cursor
     """The part of CREATE FUNCTION that follows the parameters."""
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class View:
     """Any relation that is not a table. Its columns are worked out only if a table needs them."""
 
@@ -57,11 +57,15 @@ class Namespace(ABC):
         return (name[-2] if len(name) > 1 else self.search_path()[0]), name[-1]
 
     def places(self, name: Name) -> list[Place]:
-        schemas = [name[-2]] if len(name) > 1 else [TEMPORARY, *self.search_path()]
-        return [(schema, name[-1]) for schema in schemas]
+        if len(name) > 1:
+            return [(name[-2], name[-1])]
+        return [(schema, name[0]) for schema in (TEMPORARY, *self.search_path())]
 
     def find(self, name: Name) -> TableBuilder | None:
-        return next(filter(None, map(self.tables.get, self.places(name))), None)
+        for place in self.places(name):
+            if place in self.tables:
+                return self.tables[place]
+        return None
 
     def find_view(self, name: Name) -> Place | None:
         return next((place for place in self.places(name) if place in self.views), None)

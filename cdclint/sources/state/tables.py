@@ -35,8 +35,10 @@ def resolved(type_: DeclaredType) -> ColumnType | None:
     return type_ if type_ is None or isinstance(type_, ColumnType) else type_.resolve()
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class ColumnBuilder:
+    """A column, whose type is resolved only at the end."""
+
     name: str
     type: DeclaredType
     location: Location
@@ -65,7 +67,11 @@ class KeyKind(Enum):
     DEFAULT = "DEFAULT"
 
 
-@dataclass(slots=True, eq=False)
+IDENTIFYING = (KeyKind.PRIMARY, KeyKind.UNIQUE)
+INDEXES = (*IDENTIFYING, KeyKind.INDEX)
+
+
+@dataclass(eq=False, repr=False)
 class Key:
     """A constraint or index. Those that identify no row are kept for guards that ask after them."""
 
@@ -89,15 +95,17 @@ class Key:
 
     @property
     def identifies(self) -> bool:
-        return self.kind in (KeyKind.PRIMARY, KeyKind.UNIQUE)
+        return self.kind in IDENTIFYING
 
     @property
     def indexed(self) -> bool:
-        return self.identifies or self.kind is KeyKind.INDEX
+        return self.kind in INDEXES
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class TableBuilder:
+    """A table, with its columns in order by their folded names."""
+
     schema: str
     name: str
     location: Location
@@ -147,6 +155,9 @@ class TableBuilder:
 
     def constraint(self, name: str) -> Key | None:
         return next((key for key in self.named_keys(name) if key.constraint), None)
+
+    def columns_named(self, names: Iterable[str]) -> list[ColumnBuilder]:
+        return list(filter(None, map(self.column, names)))
 
     def arrange(self, columns: Iterable[ColumnBuilder]) -> None:
         self.columns = {self.folded(column.name): column for column in columns}

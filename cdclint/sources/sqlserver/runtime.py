@@ -1,25 +1,28 @@
-"""EXEC: of dynamic SQL, of the system's procedures, and of those that migrations define."""
+"""Runs a batch's statements, and what they EXEC: dynamic SQL, and stored procedures."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from cdclint.model.location import Location
-from cdclint.sources.procedural.calls import Calls
+from cdclint.model.record import replace
+from cdclint.sources.commands import ROW_CHANGES, command_of
 from cdclint.sources.procedural.expressions import evaluate
-from cdclint.sources.procedural.flow import RoutineCall
-from cdclint.sources.sqlserver import cdc, objects
+from cdclint.sources.procedural.flow import Jump, RoutineCall
+from cdclint.sources.procedural.runtime import Runtime
+from cdclint.sources.replay import Replay
+from cdclint.sources.sqlserver import cdc, objects, variables
 from cdclint.sources.sqlserver.batches import read_batch
-from cdclint.sources.sqlserver.rename import rename
 from cdclint.sources.sqlserver.state import SqlServerState
+from cdclint.sources.sqlserver.tables import select_into
 from cdclint.sources.state.values import UNKNOWN, Value
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.select import read_select
 from cdclint.sql.statements import Statement
-from cdclint.sql.tokens import Kind
+from cdclint.sql.tokens import Unreadable
 
 _Procedure = Callable[[SqlServerState, Mapping[str, Value], Location], None]
 # With the parameters that matter, in their order.
 _PROCEDURES: dict[str, tuple[_Procedure, str]] = {
-    "sp_rename": (rename, "objname newname objtype"),
+    "sp_rename": (objects.rename, "objname newname objtype"),
     "sp_cdc_enable_db": (cdc.enable_database, ""),
     "rds_cdc_enable_db": (cdc.enable_database, ""),
     "gcloudsql_cdc_enable_db": (cdc.enable_database, ""),
@@ -33,13 +36,48 @@ _PROCEDURES: dict[str, tuple[_Procedure, str]] = {
 }
 
 
-class Procedures:
-    def __init__(self, database: SqlServerState, calls: Calls) -> None:
-        self._database = database
-        self._calls = calls
+class TsqlRuntime(Runtime):
+    database: SqlServerState
+
+    def __init__(self, replay: Replay) -> None:
+        super().__init__(replay)
+        self.steps = {
+            "DECLARE": variables.declare,
+            "SET": variables.set_variable,
+            "OPEN": self.steps["OPEN"],
+            "FETCH": variables.fetch,
+            **dict.fromkeys(("SELECT", "WITH"), self._select),
+            **dict.fromkeys(ROW_CHANGES, variables.change_rows),
+            **dict.fromkeys(("EXEC", "EXECUTE"), self._exec),
+            **dict.fromkeys(("RETURN", "BREAK", "CONTINUE"), _jump),
+        }
+
+    def run_batch(self, batch: Cursor, arguments: dict[str, Value]) -> None:
+        self.run((read_batch(batch), "sql"), {"@@error": 0, **arguments})
 
     def execute(self, cursor: Cursor, flow: RoutineCall) -> None:
-        location = flow.scope.runtime.origin if self._calls.depth else cursor.location
+        statement = cursor.as_statement()
+        command = command_of(statement.text)
+        self.spend(cursor.size // 100)
+        try:
+            if reader := self.database.reader(command):
+                reader(cursor)
+            elif command in self.steps:
+                self.steps[command](cursor, flow)
+        except Unreadable as cause:
+            self.replay.unread(statement, command, cause)
+
+    def _select(self, cursor: Cursor, flow: RoutineCall) -> None:
+        if cursor.has("INSERT") or cursor.has("MERGE") or not cursor.has("SELECT"):
+            return
+        select = read_select(cursor)
+        if "INTO" in select.clauses:
+            select_into(self.database, select)
+        elif select.items and select.items[0].expression.peek().startswith("@"):
+            variables.select_variables(select, flow)
+
+    def _exec(self, cursor: Cursor, flow: RoutineCall) -> None:
+        location = self.blamed(cursor.location)
         cursor.take()
         if cursor.peek() == "(":
             return self._run_text(evaluate(cursor.group(), flow.scope), flow, location)
@@ -53,29 +91,28 @@ class Procedures:
             name = objects.name_in(flow.scope.look_up(name))
         parts = cursor.until(("WITH",)).split()
         short = name[-1].lower()
-        module = self._database.modules.get(self._database.id_of(self._database.home(name)))
+        module = self.database.modules.get(self.database.id_of(self.database.home(name)))
         if short == "sp_executesql" and parts:
             self._run_text(next(iter(_bound(parts[:1], [], flow).values()), None), flow, location)
         elif short in _PROCEDURES:
             procedure, parameters = _PROCEDURES[short]
-            procedure(self._database, _bound(parts, parameters.split(), flow), location)
+            procedure(self.database, _bound(parts, parameters.split(), flow), location)
         elif module is not None:
             self._call(module[1], parts, flow)
         elif not short.startswith(("sp_", "xp_", "rds_", "sysmail_")):
-            what = f"No migration defines the procedure {name[-1]}"
-            self._database.pass_over(location, what)
+            self.database.pass_over(location, f"No migration defines the procedure {name[-1]}")
         return _forget_outputs(parts, flow)
 
     def _run_text(self, text: Value, flow: RoutineCall, location: Location) -> None:
         """A USE in dynamic SQL lasts only as long as that does."""
-        database = self._database.current_database
+        database = self.database.current_database
         flow.run_text(text, location)
-        self._database.current_database = database
+        self.database.current_database = database
 
     def _call(self, definition: Statement, parts: list[Cursor], flow: RoutineCall) -> None:
-        if not flow.scope.runtime.effects.might_shape(definition.text):
+        if not self.replay.effects.might_shape(definition.text):
             return
-        body = Cursor.of(replace(definition, location=flow.scope.runtime.origin, built=True))
+        body = Cursor.of(replace(definition, location=self.replay.origin, built=True))
         # An AS may also come before a parameter's type, or in WITH EXECUTE AS.
         while body.seek("AS") and (body.peek(-2).startswith("@") or body.peek(-2) == "EXECUTE"):
             pass
@@ -86,12 +123,12 @@ class Procedures:
             value = parameter.until(("AS", "WITH", "OUT", "OUTPUT"))
             defaults[name] = evaluate(value, flow.scope) if given else None
         arguments = defaults | _bound(parts, list(defaults), flow)
-        with self._calls.nested():
-            run_batch(self._calls, body, {f"@{name}": value for name, value in arguments.items()})
+        with self.nested():
+            self.run_batch(body, {f"@{name}": value for name, value in arguments.items()})
 
 
-def run_batch(calls: Calls, batch: Cursor, arguments: dict[str, Value]) -> None:
-    calls.run((read_batch(batch), "sql"), {"@@error": 0, **arguments})
+def _jump(cursor: Cursor, flow: RoutineCall) -> None:
+    raise Jump("EXIT" if cursor.peek() == "BREAK" else cursor.peek())
 
 
 def _bound(parts: list[Cursor], parameters: list[str], flow: RoutineCall) -> dict[str, Value]:
@@ -101,14 +138,13 @@ def _bound(parts: list[Cursor], parameters: list[str], flow: RoutineCall) -> dic
         name = [*parameters[position:], ""][0]
         if part.peek(1) == "=":
             name, _ = part.name().lower()[1:], part.take()
-        is_word = part.token.kind in (Kind.WORD, Kind.QUOTED) and part.peek()[0] != "@"
         if part.peek() != "DEFAULT":
-            is_name = is_word and part.peek() != "NULL"
+            is_name = part.at_name and part.peek()[0] != "@" and part.peek() != "NULL"
             arguments[name] = part.name() if is_name else evaluate(part, flow.scope)
     return arguments
 
 
 def _forget_outputs(parts: list[Cursor], flow: RoutineCall) -> None:
-    for tokens in (part.tokens for part in parts):
-        if len(tokens) > 1 and tokens[-1].key in ("OUT", "OUTPUT"):
-            flow.scope.variables[tokens[-2].key.lower()] = UNKNOWN
+    for keys in (part.keys for part in parts):
+        if len(keys) > 1 and keys[-1] in ("OUT", "OUTPUT"):
+            flow.scope.variables[keys[-2].lower()] = UNKNOWN

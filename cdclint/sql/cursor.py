@@ -76,6 +76,11 @@ class Cursor:
         return self._keys[self.position : self._stop]
 
     @property
+    def texts(self) -> list[str]:
+        """The tokens that are left, as they were written."""
+        return self._all.texts[self.position : self._stop]
+
+    @property
     def text(self) -> str:
         """The SQL that is left, as it was written."""
         tokenized, first, last = self._all, self.position, self._stop - 1

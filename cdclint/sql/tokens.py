@@ -179,7 +179,8 @@ def _pattern(dialect: Dialect) -> re.Pattern[str]:
 
 def _without_block_comments(text: str, dialect: Dialect) -> str:
     """Puts spaces for them, since a regular expression cannot close those that nest."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     while True:
         tokens = islice(_pattern(dialect).finditer(text, position), MAX_TOKENS + 1)
         start = next((token.start(2) for token in tokens if token[2] == "/*"), None)

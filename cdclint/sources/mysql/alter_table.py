@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from cdclint.model.location import Location
 from cdclint.sources.mysql.elements import is_key, read_column, read_key, read_options
-from cdclint.sources.mysql.keys import INDEXES, declare, drop_named
+from cdclint.sources.mysql.keys import declare, drop_named
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.defaults import read_default
 from cdclint.sources.state.keys import DeclaredKey
 from cdclint.sources.state.namespace import Place
-from cdclint.sources.state.tables import ColumnBuilder, KeyKind, TableBuilder
+from cdclint.sources.state.tables import INDEXES, ColumnBuilder, KeyKind, TableBuilder
 from cdclint.sources.state.values import is_known
 from cdclint.sql.cursor import Cursor
 
@@ -49,8 +49,10 @@ def alter_table(database: CatalogBuilder, cursor: Cursor) -> None:
         alteration.finish()
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class _Placing:
+    """Where a column that is added or changed goes."""
+
     column: ColumnBuilder
     is_new: bool
     optional: bool = False
@@ -64,12 +66,13 @@ class _AlterMysqlTable:
         self._table = table
         self._keys: list[DeclaredKey] = []
         self._placings: list[_Placing] = []
-        self._renames: list[tuple[ColumnBuilder, str, Cursor]] = []
+        self._renames: list[tuple[ColumnBuilder, str, Location]] = []
         self._destination: tuple[Place, Location] | None = None
 
     def apply(self, cursor: Cursor) -> None:
         word = cursor.peek()
         if word in _ACTIONS:
+            cursor.skip()
             _ACTIONS[word](self, cursor)
         elif word not in _IGNORED_ACTIONS:
             raise cursor.unexpected("an action such as ADD or DROP")
@@ -83,7 +86,6 @@ class _AlterMysqlTable:
         return column
 
     def add(self, cursor: Cursor) -> None:
-        cursor.take()
         if cursor.at("PERIOD", "FOR") or cursor.at("SYSTEM", "VERSIONING"):
             return
         cursor.accept("COLUMN")
@@ -92,22 +94,21 @@ class _AlterMysqlTable:
             if is_key(element):
                 self._keys.append(read_key(element))
                 continue
-            column, serial = read_column(element)
+            column = read_column(element)
             self._placings.append(placing := _Placing(column, True, optional))
-            self._keys += read_options(element, column, serial)
+            self._keys += read_options(element, column)
             _read_position(element, placing)
 
     def change(self, cursor: Cursor) -> None:
-        renames = cursor.take().key == "CHANGE"
+        renames = cursor.peek(-1) == "CHANGE"
         cursor.accept("COLUMN")
         optional = cursor.accept("IF", "EXISTS")
         column = self._column(cursor if renames else cursor.copy(), optional)
         if column is None:
             return
-        name = cursor.copy()
-        new, serial = read_column(cursor)
-        self._renames.append((column, new.name, name))
-        self._keys += read_options(cursor, new, serial)
+        new = read_column(cursor)
+        self._renames.append((column, new.name, new.location))
+        self._keys += read_options(cursor, new)
         self._database.retype(self._table, column, new.type, new.location)
         self._database.set_nullable(self._table, column, new.nullable)
         column.default, column.generated = new.default, new.generated
@@ -116,11 +117,9 @@ class _AlterMysqlTable:
         _read_position(cursor, placing)
 
     def drop(self, cursor: Cursor) -> None:
-        cursor.take()
         if cursor.accept("PRIMARY", "KEY"):
-            self._database.refused |= not drop_named(
-                self._database, self._table, "PRIMARY", INDEXES
-            )
+            found = drop_named(self._database, self._table, "PRIMARY", INDEXES)
+            self._database.refused |= not found
         elif word := cursor.accept_any(*_DROPPED_KINDS):
             cursor.accept("KEY")
             optional, name = cursor.accept("IF", "EXISTS"), cursor.name()
@@ -135,7 +134,6 @@ class _AlterMysqlTable:
                 self._database.drop_column(self._table, column, cursor.location)
 
     def alter(self, cursor: Cursor) -> None:
-        cursor.take()
         if cursor.peek() in ("INDEX", "CHECK", "CONSTRAINT"):
             return
         cursor.accept("COLUMN")
@@ -146,11 +144,10 @@ class _AlterMysqlTable:
             column.default = None
 
     def rename(self, cursor: Cursor) -> None:
-        cursor.take()
         if cursor.accept("COLUMN"):
             column = self._column(cursor, cursor.accept("IF", "EXISTS"))
             cursor.expect("TO")
-            self._renames += [(column, cursor.copy().name(), cursor)] if column else []
+            self._renames += [(column, cursor.copy().name(), cursor.location)] if column else []
         elif cursor.accept_any("INDEX", "KEY"):
             key = self._table.index(cursor.name())
             cursor.expect("TO")
@@ -173,7 +170,7 @@ class _AlterMysqlTable:
         table, renamed = self._table, [column for column, _, _ in self._renames]
         for column, name, where in self._renames:
             if table.column(name) in (None, *renamed):
-                self._database.rename_column(table, column, name, where.location)
+                self._database.rename_column(table, column, name, where)
             else:
                 self._database.refused = True
         if renamed:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cdclint.sources.mysql.elements import is_key, read_column, read_key, read_options
 from cdclint.sources.mysql.keys import declare
-from cdclint.sources.selects.outputs import query_columns
+from cdclint.sources.selects import known_columns, query_columns
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.keys import DeclaredKey, copied
@@ -53,9 +53,9 @@ def _read_definition(database: CatalogBuilder, table: TableBuilder, cursor: Curs
             if is_key(element):
                 keys.append(read_key(element))
             elif not element.at("PERIOD", "FOR"):
-                column, serial = read_column(element)
+                column = read_column(element)
                 database.add_column(table, column)
-                keys += read_options(element, column, serial)
+                keys += read_options(element, column)
     options = cursor.until(_STATEMENT_STARTS)
     if _query(options):
         _add_selected(database, table, options)
@@ -75,8 +75,6 @@ def _query(cursor: Cursor) -> bool:
 def _add_selected(database: CatalogBuilder, table: TableBuilder, query: Cursor) -> None:
     """Columns that are only declared come first. A declaration overrides the query's column."""
     selected = query_columns(database, read_select(query), table.location)
-    if selected is None:
-        table.incomplete = table.incomplete or unknowns.unknown_source(table)
-    for column in selected or ():
+    for column in known_columns(table, selected):
         declared = table.columns.pop(table.folded(column.name), None)
         database.add_column(table, declared or replace(column, generated=None))

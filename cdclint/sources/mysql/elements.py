@@ -69,18 +69,18 @@ def read_key_parts(cursor: Cursor, key: DeclaredKey) -> None:
             key.prefixed |= part.peek() == "("
 
 
-def read_column(cursor: Cursor) -> tuple[ColumnBuilder, bool]:
-    """Takes the name and the type, and says whether that is SERIAL."""
+def read_column(cursor: Cursor) -> ColumnBuilder:
+    """Takes the name and the type, and leaves the options."""
     location, name = cursor.location, cursor.qualified_name()[-1]
     serial = cursor.peek() == "SERIAL"
     column = ColumnBuilder(name, read_type(cursor), location, nullable=not serial)
     column.auto_increment = AutoIncrement.BY_DEFAULT if serial else None
-    return column, serial
+    return column
 
 
-def read_options(cursor: Cursor, column: ColumnBuilder, serial: bool) -> list[DeclaredKey]:
+def read_options(cursor: Cursor, column: ColumnBuilder) -> list[DeclaredKey]:
     """Reads a column's options, and gives the keys they declare. Stops before FIRST or AFTER."""
-    kinds = dict.fromkeys([KeyKind.UNIQUE] if serial else [])
+    kinds = dict.fromkeys([KeyKind.UNIQUE] if column.auto_increment else [])  # So far, by SERIAL.
     while cursor.peek() not in _AFTER_OPTIONS:
         if cursor.accept("NOT", "NULL"):
             column.nullable = False
@@ -121,11 +121,7 @@ def _accept_binary(cursor: Cursor) -> bool:
 
 
 def _skip_option(cursor: Cursor) -> None:
-    if (
-        cursor.accept("CHARSET")
-        or cursor.accept("CHARACTER", "SET")
-        or cursor.accept("CHAR", "SET")
-    ):
+    if cursor.accept("CHARSET") or any(cursor.accept(w, "SET") for w in ("CHARACTER", "CHAR")):
         cursor.take()
     elif cursor.accept("CONSTRAINT"):
         cursor.until(("CHECK",))

@@ -7,14 +7,8 @@ from itertools import count
 from cdclint.sources.mysql.elements import read_key_parts
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.keys import DeclaredKey
-from cdclint.sources.state.tables import Key, KeyKind, TableBuilder
+from cdclint.sources.state.tables import INDEXES, Key, KeyKind, TableBuilder
 from cdclint.sql.cursor import Cursor
-
-INDEXES = (KeyKind.PRIMARY, KeyKind.UNIQUE, KeyKind.INDEX)
-
-
-def _find(table: TableBuilder, name: str, kinds: Container[KeyKind]) -> Key | None:
-    return next((key for key in table.named_keys(name) if key.kind in kinds), None)
 
 
 def declare(database: CatalogBuilder, table: TableBuilder, keys: Iterable[DeclaredKey]) -> None:
@@ -31,8 +25,8 @@ def _add(database: CatalogBuilder, table: TableBuilder, key: Key) -> bool:
     if key.kind is KeyKind.PRIMARY:
         key.name = "PRIMARY"
     elif not key.name:
-        key.name = next(name for name in _names(table, key) if not _find(table, name, kinds))
-    if _find(table, key.name, kinds):
+        key.name = next(name for name in _names(table, key) if not table.key(name, kinds))
+    if table.key(key.name, kinds):
         return False
     key.constraint = key.kind is not KeyKind.INDEX
     database.add_key(table, key)
@@ -55,7 +49,7 @@ def _is_indexed(table: TableBuilder, foreign: Key) -> bool:
 def drop_named(
     database: CatalogBuilder, table: TableBuilder, name: str, kinds: Container[KeyKind]
 ) -> bool:
-    key = _find(table, name, kinds)
+    key = table.key(name, kinds)
     if key is not None:
         database.drop_key(table, key)
     return key is not None

@@ -1,7 +1,7 @@
 """Reads the name of a type, and spells it as MySQL 8 does."""
 
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 
 from cdclint.model.catalog import ColumnType, TypeKind
 from cdclint.sources.state.values import is_known
@@ -44,7 +44,7 @@ def read_type(cursor: Cursor) -> ColumnType | None:
         labels = ",".join(map(literal, members))
         kind = TypeKind.ENUM if name == "enum" else TypeKind.BUILT_IN
         return ColumnType(f"{name}({labels})", name, kind=kind, members=members)
-    texts = [item.text for item in cursor.group().split()] if cursor.peek() == "(" else []
+    texts = [item.text for item in cursor.items()]
     arguments = tuple(int(text) for text in texts if text.isdecimal() and len(text) < 12)
     unsigned = name == "serial"
     while word := cursor.accept_any("UNSIGNED", "SIGNED", "ZEROFILL"):
@@ -76,11 +76,11 @@ def _type_name(cursor: Cursor) -> str:
 
 
 def _label(item: Cursor) -> str:
-    item.position += max(len(item.tokens) - 1, 0)  # Past a prefix such as _utf8mb4.
+    item.position += max(item.size - 1, 0)  # Past a prefix such as _utf8mb4.
     return item.string().rstrip(" ")
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _normal(name: str, arguments: tuple[int, ...], unsigned: bool) -> ColumnType:
     if name in _INTEGERS:
         arguments = (1,) if (name, arguments, unsigned) == ("tinyint", (1,), False) else ()

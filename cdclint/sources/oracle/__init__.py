@@ -8,7 +8,7 @@ from cdclint.sources.oracle.dictionary import dictionary_rows
 from cdclint.sources.oracle.elements import read_type, set_logging
 from cdclint.sources.oracle.replay import PlsqlReplay
 from cdclint.sources.procedural.functions import apply
-from cdclint.sources.selects.views import create_view, drop_view
+from cdclint.sources.selects import create_view, drop_view
 from cdclint.sources.state.catalog_builder import CatalogBuilder, OneSchemaBuilder
 from cdclint.sources.state.tables import DeclaredType
 from cdclint.sources.state.values import UNKNOWN, Value

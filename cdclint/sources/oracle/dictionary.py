@@ -1,6 +1,7 @@
 """What the data dictionary's views would hold now, for guards that ask after objects."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from cdclint.sources.state.catalog_builder import CatalogBuilder, Wanted
 from cdclint.sources.state.information_schema import rows_of
@@ -41,23 +42,20 @@ def _columns(table: TableBuilder) -> Iterator[Row]:
         }
 
 
-def _keys(indexes: bool, by_column: bool) -> Callable[[TableBuilder], Iterator[Row]]:
-    def rows(table: TableBuilder) -> Iterator[Row]:
-        for key in (k for k in table.keys if (k.indexed if indexes else k.constraint)):
-            names = dict.fromkeys(("constraint_name", "index_name"), key.name or f"SYS_C{UNKNOWN}")
-            row = {**names, "constraint_type": _TYPES.get(key.kind, "C")}
-            columns = [each.name for each in key.columns] if by_column else []
-            yield from ({**row, "column_name": name} for name in columns or [UNKNOWN])
-
-    return rows
+def _keys(table: TableBuilder, indexes: bool = False, by_column: bool = False) -> Iterator[Row]:
+    for key in (k for k in table.keys if (k.indexed if indexes else k.constraint)):
+        names = dict.fromkeys(("constraint_name", "index_name"), key.name or f"SYS_C{UNKNOWN}")
+        row = {**names, "constraint_type": _TYPES.get(key.kind, "C")}
+        columns = [each.name for each in key.columns] if by_column else []
+        yield from ({**row, "column_name": name} for name in columns or [UNKNOWN])
 
 
-_VIEWS = {
+_VIEWS: dict[str, Callable[[TableBuilder], Iterator[Row]]] = {
     "tables": _table,
     "tab_columns": _columns,
     "tab_cols": _columns,
-    "constraints": _keys(indexes=False, by_column=False),
-    "cons_columns": _keys(indexes=False, by_column=True),
-    "indexes": _keys(indexes=True, by_column=False),
-    "ind_columns": _keys(indexes=True, by_column=True),
+    "constraints": _keys,
+    "cons_columns": partial(_keys, by_column=True),
+    "indexes": partial(_keys, indexes=True),
+    "ind_columns": partial(_keys, indexes=True, by_column=True),
 }

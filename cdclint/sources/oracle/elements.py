@@ -29,7 +29,7 @@ _ARGUMENT = re.compile(r"-?[0-9]{1,9}|\*")
 def read_type(cursor: Cursor) -> ColumnType | None:
     """A bare NUMBER has no arguments, and any other has its precision and scale."""
     written = cursor.until(_AFTER_TYPE)
-    words = [token.key for token in written.tokens]
+    words = written.keys
     sql = " ".join(written.text.upper().split())
     if not words or not is_known(sql):
         return None
@@ -125,7 +125,7 @@ def set_logging(
     """Applies `SUPPLEMENTAL LOG ...` to a table, or else to the database."""
     location, cdc = cursor.location, database.cdc
     cursor.until(("(",))
-    listed = {item.name() for item in cursor.group().split()} if not cursor.done else set()
+    listed = {item.name() for item in cursor.items()}
     whole = "ALL" in listed or bool(table and table.columns and listed >= set(table.columns))
     if table is None and (whole or not listed):
         cdc = replace(cdc, whole_database=adds if whole else cdc.whole_database)

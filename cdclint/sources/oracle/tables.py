@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.sources.oracle.elements import add_elements, declare, set_logging
-from cdclint.sources.selects.outputs import query_columns, renamed
+from cdclint.sources.selects import query_columns, renamed
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.keys import DeclaredKey
@@ -29,7 +29,7 @@ def create_table(database: CatalogBuilder, cursor: Cursor) -> None:
     if (table := database.declared(place, location, optional)) is None:
         return
     with database.reading(table, cursor):
-        elements = cursor.group().split() if cursor.peek() == "(" else []
+        elements = cursor.items()
         # AS also follows STORE, in a LOB's clause.
         while cursor.seek("AS") and not is_query(cursor):
             pass
@@ -99,7 +99,7 @@ def _rename(database: CatalogBuilder, table: TableBuilder, cursor: Cursor) -> No
         database.name_key(table, key, new)
     elif kind == "COLUMN" and (column := database.column(table, old, location)):
         database.rename_column(table, column, new, location)
-        table.arrange(list(table.columns.values()))
+        table.arrange(table.columns.values())
 
 
 def _drop(database: CatalogBuilder, table: TableBuilder, cursor: Cursor) -> None:

@@ -2,21 +2,13 @@
 
 from collections.abc import Callable
 
-from cdclint.sources.postgres import (
-    built_ins,
-    drops,
-    indexes,
-    publications,
-    schemas,
-    transactions,
-    types,
-)
+from cdclint.sources.postgres import built_ins, drops, keys, publications, schemas, session, types
 from cdclint.sources.postgres.alter_table import alter_table
 from cdclint.sources.postgres.create_table import create_other_relation, create_table, select_into
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.postgres.system_views import system_rows
 from cdclint.sources.postgres.type_names import read_type
-from cdclint.sources.selects.views import create_view, drop_view
+from cdclint.sources.selects import create_view, drop_view
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sql.cursor import Cursor
 
@@ -26,9 +18,9 @@ _READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {
     "ALTER TABLE": alter_table,
     "DROP TABLE": drops.drop_table,
     "DROP FUNCTION": drops.drop_function,
-    "CREATE INDEX": indexes.create_index,
-    "ALTER INDEX": indexes.alter_index,
-    "DROP INDEX": indexes.drop_index,
+    "CREATE INDEX": keys.create_index,
+    "ALTER INDEX": keys.alter_index,
+    "DROP INDEX": keys.drop_index,
     "CREATE VIEW": create_view,
     "ALTER VIEW": alter_table,
     "DROP VIEW": drop_view,
@@ -44,11 +36,11 @@ _READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {
     "CREATE SCHEMA": schemas.create_schema,
     "ALTER SCHEMA": schemas.alter_schema,
     "DROP SCHEMA": schemas.drop_schema,
-    "SET": schemas.set_setting,
-    "RESET": schemas.set_setting,
-    **dict.fromkeys(("BEGIN", "START", "SAVEPOINT"), transactions.begin),
-    **dict.fromkeys(("COMMIT", "END"), transactions.commit),
-    **dict.fromkeys(("ROLLBACK", "ABORT"), transactions.roll_back),
+    "SET": session.set_setting,
+    "RESET": session.set_setting,
+    **dict.fromkeys(("BEGIN", "START", "SAVEPOINT"), session.begin),
+    **dict.fromkeys(("COMMIT", "END"), session.commit),
+    **dict.fromkeys(("ROLLBACK", "ABORT"), session.roll_back),
     "CREATE PUBLICATION": publications.create_publication,
     "ALTER PUBLICATION": publications.alter_publication,
     "DROP PUBLICATION": publications.drop_publication,

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from cdclint.model.catalog import AutoIncrement, Identity
-from cdclint.sources.commands import command_of
 from cdclint.sources.postgres import inheritance
 from cdclint.sources.postgres.elements import (
     is_constraint,
@@ -11,8 +10,7 @@ from cdclint.sources.postgres.elements import (
     read_constraint,
     read_options,
 )
-from cdclint.sources.postgres.indexes import find_index
-from cdclint.sources.postgres.keys import declare, drop_key
+from cdclint.sources.postgres.keys import declare, drop_key, find_index
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.defaults import read_default
 from cdclint.sources.state.keys import DeclaredKey
@@ -34,17 +32,19 @@ def alter_table(database: CatalogBuilder, cursor: Cursor) -> None:
     optional, only = cursor.accept("IF", "EXISTS"), cursor.accept("ONLY")
     name = (cursor.group() if cursor.peek() == "(" else cursor).qualified_name()
     cursor.accept("*")
-    if database.find(name) is None and _alter_other(database, name, cursor.copy()):
+    table = database.find(name)
+    if table is None and _alter_other(database, name, cursor.copy()):
         return
-    if is_table and (table := database.altered(name, location, optional)):
+    if is_table and (table := table or database.altered(name, location, optional)):
         apply_actions(database, table, cursor, only)
 
 
 def apply_actions(
-    database: CatalogBuilder, table: TableBuilder, cursor: Cursor, only: bool
+    database: CatalogBuilder, table: TableBuilder, cursor: Cursor, only: bool, noun: str = "COLUMN"
 ) -> None:
-    alteration = _AlterPostgresTable(database, table, only)
-    for action in sorted(cursor.split(), key=_pass):
+    """ALTER TYPE's `noun` is ATTRIBUTE, which is also a legal name for a column."""
+    alteration, actions = _AlterPostgresTable(database, table, only, noun), cursor.split()
+    for action in sorted(actions, key=_pass) if len(actions) > 1 else actions:
         with database.reading(table, action):
             alteration.apply(action)
     for key in alteration.keys:
@@ -76,17 +76,20 @@ def _pass(action: Cursor) -> int:
 
 
 class _AlterPostgresTable:
-    def __init__(self, database: CatalogBuilder, table: TableBuilder, only: bool) -> None:
+    def __init__(
+        self, database: CatalogBuilder, table: TableBuilder, only: bool, noun: str
+    ) -> None:
         self._database = database
         self._table = table
         self._only = only
+        self._noun = noun
         self.keys: list[DeclaredKey] = []
         """The keys to add last, since they may name columns that later actions add."""
 
     def apply(self, cursor: Cursor) -> None:
         word = cursor.peek()
         if word in _ACTIONS:
-            cursor.take()
+            cursor.skip()
             _ACTIONS[word](self, cursor)
         elif word not in _IGNORED_ACTIONS:
             raise cursor.unexpected("an action such as ADD or DROP")
@@ -108,7 +111,7 @@ class _AlterPostgresTable:
             else:
                 self.keys.append(key)
             return
-        _accept_column_word(cursor)
+        cursor.accept(self._noun)
         optional = cursor.accept("IF", "NOT", "EXISTS")
         column = read_column(self._database, self._table, cursor)
         if self._database.add_column(self._table, column):
@@ -139,7 +142,7 @@ class _AlterPostgresTable:
             else:
                 self._database.refused |= not optional
             return
-        _accept_column_word(cursor)
+        cursor.accept(self._noun)
         location = cursor.location
         if column := self._column(cursor, cursor.accept("IF", "EXISTS")):
             inheritance.drop_column(self._database, self._table, column.name, location, self._only)
@@ -147,7 +150,7 @@ class _AlterPostgresTable:
     def alter(self, cursor: Cursor) -> None:
         if cursor.accept("CONSTRAINT"):
             return
-        _accept_column_word(cursor)
+        cursor.accept(self._noun)
         if found := self._column(cursor):
             for table, column in self._everywhere(found.name):
                 self._alter_column(table, column, cursor.copy())
@@ -181,7 +184,7 @@ class _AlterPostgresTable:
             if key:
                 self._database.name_key(self._table, key, cursor.name())
         else:
-            _accept_column_word(cursor)
+            cursor.accept(self._noun)
             self._rename_column(cursor)
 
     def _rename_column(self, cursor: Cursor) -> None:
@@ -234,11 +237,6 @@ class _AlterPostgresTable:
     def no(self, cursor: Cursor) -> None:
         if cursor.accept("INHERIT") and (parent := self._database.find(cursor.qualified_name())):
             inheritance.release(self._database, parent, self._table)
-
-
-def _accept_column_word(cursor: Cursor) -> None:
-    """ALTER TYPE says ATTRIBUTE, which is also a legal name for a column."""
-    cursor.accept("ATTRIBUTE" if command_of(cursor.statement.text) == "ALTER TYPE" else "COLUMN")
 
 
 _ACTIONS: dict[str, Callable[[_AlterPostgresTable, Cursor], None]] = {

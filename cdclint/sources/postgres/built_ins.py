@@ -4,8 +4,8 @@ from itertools import takewhile
 
 from cdclint.model.catalog import ColumnType
 from cdclint.model.location import Location
-from cdclint.sources.postgres.indexes import find_index
-from cdclint.sources.postgres.schemas import set_search_path
+from cdclint.sources.postgres.keys import find_index
+from cdclint.sources.postgres.session import set_search_path
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.postgres.system_views import oid, plain_type
 from cdclint.sources.postgres.type_names import CORE_TYPES

@@ -1,7 +1,5 @@
 """CREATE TABLE in all its forms, SELECT INTO, and the other relations that hold rows."""
 
-from dataclasses import replace
-
 from cdclint.sources.postgres.elements import (
     is_constraint,
     read_column,
@@ -11,7 +9,7 @@ from cdclint.sources.postgres.elements import (
 from cdclint.sources.postgres.inheritance import adopt, inherit_column
 from cdclint.sources.postgres.keys import add_key, declare_together
 from cdclint.sources.postgres.state import PostgresState
-from cdclint.sources.selects.outputs import Columns, query_columns, relation_columns, renamed
+from cdclint.sources.selects import known_columns, query_columns, relation_columns, renamed
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.keys import DeclaredKey, copied
@@ -55,9 +53,8 @@ def create_other_relation(database: CatalogBuilder, cursor: Cursor) -> None:
     cursor.until(("SEQUENCE", "TABLE"))
     if word := cursor.accept_any("SEQUENCE", "TABLE"):
         cursor.accept("IF", "NOT", "EXISTS")
-        database.views[database.home(cursor.qualified_name())] = View(
-            kind="S" if word == "SEQUENCE" else "f"
-        )
+        kind = "S" if word == "SEQUENCE" else "f"
+        database.views[database.home(cursor.qualified_name())] = View(kind=kind)
 
 
 def _new_table(database: PostgresState, cursor: Cursor) -> TableBuilder | None:
@@ -83,10 +80,8 @@ class _Creation:
     def take_query(self, select: Select | None, names: tuple[str, ...]) -> None:
         location = self._table.location
         columns = query_columns(self._database, select, location) if select else None
-        for column in self._known(renamed(columns, names)):
-            self._database.add_column(
-                self._table, ColumnBuilder(column.name, column.type, location)
-            )
+        for each in known_columns(self._table, renamed(columns, names)):
+            self._database.add_column(self._table, ColumnBuilder(each.name, each.type, location))
 
     def read_definition(self, cursor: Cursor) -> None:
         parents: list[TableBuilder] = []
@@ -113,11 +108,6 @@ class _Creation:
         if not cursor.done:
             self._database.may_have_other_tables = True
             raise cursor.unexpected("a semicolon")
-
-    def _known(self, columns: Columns) -> list[ColumnBuilder]:
-        if columns is None:
-            self._mark_source_unknown()
-        return columns or []
 
     def _mark_source_unknown(self) -> None:
         table = self._table
@@ -178,7 +168,7 @@ class _Creation:
         source, builder = self._database.find(name), self._database.find_type(name)
         source = source or (builder.shapes[0] if builder and builder.shapes else None)
         if source is None:
-            viewed = self._known(relation_columns(self._database, name))
+            viewed = known_columns(self._table, relation_columns(self._database, name))
             columns = [ColumnBuilder(each.name, each.type, location) for each in viewed]
         else:
             columns = [column.copy(location) for column in source.columns.values()]
@@ -187,7 +177,9 @@ class _Creation:
                 self._mark_source_unknown()
         for column in columns:
             if "IDENTITY" not in wanted:
-                column = replace(column, auto_increment=None)
+                column.auto_increment = None
             if "GENERATED" not in wanted:
-                column = replace(column, generated=None, computed_from=())
-            self._merged(column if "DEFAULTS" in wanted else replace(column, default=None))
+                column.generated, column.computed_from = None, ()
+            if "DEFAULTS" not in wanted:
+                column.default = None
+            self._merged(column)

@@ -14,19 +14,9 @@ _CONSTRAINTS = frozenset({"CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "FOREIGN",
 _AFTER_DEFAULT = _CONSTRAINTS | {"NULL", "REFERENCES", "GENERATED", "COLLATE", "DEFAULT"}
 # Words that say nothing about a table's shape, and how many tokens or brackets follow each.
 _IGNORED = {
-    "COMPRESSION": 1,
-    "STORAGE": 1,
-    "WITH": 1,
-    "OPTIONS": 1,
-    "MATCH": 1,
-    "NO": 1,
+    **dict.fromkeys(("ENFORCED", "NULL", "DISTINCT", "NULLS", "CASCADE", "RESTRICT"), 0),
+    **dict.fromkeys(("COMPRESSION", "STORAGE", "WITH", "OPTIONS", "MATCH", "NO"), 1),
     "USING": 3,
-    "ENFORCED": 0,
-    "NULL": 0,
-    "DISTINCT": 0,
-    "NULLS": 0,
-    "CASCADE": 0,
-    "RESTRICT": 0,
 }
 
 
@@ -38,7 +28,7 @@ def is_constraint(cursor: Cursor) -> bool:
 def read_column(database: CatalogBuilder, table: TableBuilder, cursor: Cursor) -> ColumnBuilder:
     """Takes the name and the type, and leaves the options."""
     location, name = cursor.location, cursor.name()
-    serial = cursor.token.text.strip('"').lower() in SERIALS
+    serial = cursor.peek().strip('"').lower() in SERIALS
     column = ColumnBuilder(name, database.read_type(cursor), location)
     if serial:
         column.nullable = False
@@ -48,14 +38,14 @@ def read_column(database: CatalogBuilder, table: TableBuilder, cursor: Cursor) -
 
 def read_options(cursor: Cursor, column: ColumnBuilder) -> list[DeclaredKey]:
     keys: list[DeclaredKey] = []
-    while not cursor.done:
+    while word := cursor.peek():
         if cursor.accept("NOT", "NULL"):
             column.nullable = False
         elif cursor.accept("DEFAULT"):
             column.default = read_default(cursor, _AFTER_DEFAULT)
         elif cursor.accept("GENERATED"):
-            read_generated(cursor, column)
-        elif cursor.peek() in ("CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES"):
+            _read_generated(cursor, column)
+        elif word in ("CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES"):
             keys += _column_constraint(cursor, column)
         elif cursor.accept("DEFERRABLE") or cursor.accept("INITIALLY", "DEFERRED"):
             for key in keys[-1:]:
@@ -65,7 +55,7 @@ def read_options(cursor: Cursor, column: ColumnBuilder) -> list[DeclaredKey]:
     return keys
 
 
-def read_generated(cursor: Cursor, column: ColumnBuilder) -> None:
+def _read_generated(cursor: Cursor, column: ColumnBuilder) -> None:
     always = cursor.at("ALWAYS")
     cursor.seek("AS")
     if cursor.accept("IDENTITY"):
@@ -74,7 +64,7 @@ def read_generated(cursor: Cursor, column: ColumnBuilder) -> None:
         cursor.skip_parentheses()
         return
     expression = cursor.group()
-    calls = (a.text.strip('"').lower() for a, b in pairwise(expression.tokens) if b.key == "(")
+    calls = (word.strip('"').lower() for word, after in pairwise(expression.texts) if after == "(")
     column.computed_from = (*names_in(expression), *(f"{name}()" for name in calls))
     stored = cursor.accept_any("STORED", "VIRTUAL") == "STORED"
     column.generated = Generated.STORED if stored else Generated.VIRTUAL

@@ -1,10 +1,11 @@
-"""Adds and drops constraints and indexes, on a table and on its partitions."""
+"""Makes, renames and drops constraints and indexes, on a table and on its partitions."""
 
 from itertools import count
 
 from cdclint.sources.state.catalog_builder import CatalogBuilder
-from cdclint.sources.state.keys import DeclaredKey, copied
-from cdclint.sources.state.tables import Key, KeyKind, TableBuilder
+from cdclint.sources.state.keys import DeclaredKey, copied, names_in
+from cdclint.sources.state.tables import IDENTIFYING, Key, KeyKind, Name, TableBuilder
+from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialect import clip
 from cdclint.sql.dialects import POSTGRES_NAME_BYTES
 
@@ -24,8 +25,7 @@ def declare_together(
     """In one CREATE TABLE, keys over the same columns are one key, with the first name given."""
     merged: dict[object, DeclaredKey] = {}
     for key in sorted(keys, key=lambda each: each.kind is not KeyKind.PRIMARY):
-        unique = key.kind in (KeyKind.PRIMARY, KeyKind.UNIQUE)
-        alike = (key.columns, key.included, key.deferrable) if unique else id(key)
+        alike = (key.columns, key.included, key.deferrable) if key.kind in IDENTIFYING else key
         first = merged.setdefault(alike, key)
         first.name = first.name or key.name
     for key in merged.values():
@@ -40,7 +40,7 @@ def declare(
         database.refused = True
     elif key.kind in (KeyKind.PRIMARY, KeyKind.NOT_NULL):
         for member in [table] if only else table.family():
-            for column in filter(None, map(member.column, key.columns)):
+            for column in member.columns_named(key.columns):
                 database.set_nullable(member, column, False)
 
 
@@ -62,12 +62,8 @@ def inherit_key(database: CatalogBuilder, partition: TableBuilder, key: Key) -> 
     if not key.indexed:
         return
     for own in partition.keys:
-        if (
-            own.indexed
-            and own.parent is None
-            and own.constraint >= key.constraint
-            and _alike(own, key)
-        ):
+        is_free = own.indexed and own.parent is None and own.constraint >= key.constraint
+        if is_free and _shape(own) == _shape(key):
             own.parent = key
             return
     copy = copied(key, partition)
@@ -84,12 +80,8 @@ def drop_key(database: CatalogBuilder, table: TableBuilder, key: Key) -> None:
             drop_key(database, child, own)
 
 
-def _alike(first: Key, second: Key) -> bool:
-    first_shape, second_shape = (
-        (key.identifies, key.plain, key.partial, _stem(key), [each.name for each in key.mentioned])
-        for key in (first, second)
-    )
-    return first_shape == second_shape
+def _shape(key: Key) -> tuple[object, ...]:
+    return key.identifies, key.plain, key.partial, _stem(key), [each.name for each in key.mentioned]
 
 
 def _stem(key: Key) -> str:
@@ -121,3 +113,60 @@ def _default_name(table: str, columns: str, label: str) -> str:
 def _taken(database: CatalogBuilder, table: TableBuilder, name: str) -> bool:
     owners = database.key_owners(name)
     return (table.schema, name) in database.tables or any(o.schema == table.schema for o in owners)
+
+
+def find_index(database: CatalogBuilder, name: Name) -> tuple[TableBuilder, Key] | None:
+    owners = database.key_owners(name[-1])
+    for schema, _ in database.places(name) if owners else ():
+        for table in owners:
+            if table.schema == schema and (key := table.index(name[-1])):
+                return table, key
+    return None
+
+
+def create_index(database: CatalogBuilder, cursor: Cursor) -> None:
+    kind = KeyKind.UNIQUE if cursor.peek(1) == "UNIQUE" else KeyKind.INDEX
+    key = DeclaredKey(kind, cursor.location, constraint=False)
+    cursor.seek("INDEX")
+    cursor.accept("CONCURRENTLY")
+    optional = cursor.accept("IF", "NOT", "EXISTS")
+    key.name = "" if cursor.peek() == "ON" else cursor.name()
+    cursor.expect("ON")
+    only = cursor.accept("ONLY")
+    table = database.altered(cursor.qualified_name(), key.location)
+    if table is None:
+        return
+    if find_index(database, (table.schema, key.name)):
+        database.refused |= not optional
+        return
+    cursor.until(("(",))
+    for part in cursor.group().split():
+        if part.peek() == "(" or part.peek(1) in ("(", "."):
+            key.plain, key.mentioned = False, key.mentioned + names_in(part)
+        else:
+            key.columns += (part.name(),)
+    key.included = cursor.names() if cursor.accept("INCLUDE") else ()
+    key.partial = cursor.seek("WHERE")
+    key.mentioned += names_in(cursor) if key.partial else ()
+    declare(database, table, key, only)
+
+
+def alter_index(database: CatalogBuilder, cursor: Cursor) -> None:
+    cursor.skip_heading("INDEX")
+    found = find_index(database, cursor.qualified_name())
+    if found and cursor.accept("RENAME", "TO"):
+        database.name_key(*found, cursor.name())
+    elif found and cursor.accept("ATTACH", "PARTITION"):
+        child = find_index(database, cursor.qualified_name())
+        if child:
+            child[1].parent = found[1]
+
+
+def drop_index(database: CatalogBuilder, cursor: Cursor) -> None:
+    cursor.seek("INDEX")
+    cursor.accept("CONCURRENTLY")
+    cursor.accept("IF", "EXISTS")
+    for item in cursor.split():
+        found = find_index(database, item.qualified_name())
+        if found and not found[1].constraint:
+            drop_key(database, *found)

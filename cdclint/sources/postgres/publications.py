@@ -10,6 +10,7 @@ from cdclint.sources.state import unknowns
 from cdclint.sources.state.tables import TableBuilder
 from cdclint.sources.state.values import could_be, is_known
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.dialects import POSTGRES
 from cdclint.sql.tokens import Unreadable, unquote
 
 _OFF = ("false", "off", "no", "0", "f", "n", "none")
@@ -25,7 +26,7 @@ def create_publication(database: PostgresState, cursor: Cursor) -> None:
     builder = database.publication_builders[name] = PublicationBuilder(Publication(name, location))
     with _changing(database, builder, cursor):
         if cursor.accept("FOR"):
-            _add(builder, *_targets(database, builder, cursor.until(("WITH",))))
+            _add(database, builder, cursor.until(("WITH",)))
         if cursor.accept("WITH"):
             _set_options(builder, cursor)
 
@@ -50,12 +51,11 @@ def alter_publication(database: PostgresState, cursor: Cursor) -> None:
         elif verb == "DROP":
             members, schemas = _targets(database, builder, cursor)
             builder.members = {t: m for t, m in builder.members.items() if t not in members}
-            kept = tuple(schema for schema in builder.settings.schemas if schema not in schemas)
-            builder.settings = replace(builder.settings, schemas=kept)
+            builder.set_schemas(each for each in builder.settings.schemas if each not in schemas)
         else:
             if verb == "SET":
                 builder.members, builder.settings = {}, replace(builder.settings, schemas=())
-            _add(builder, *_targets(database, builder, cursor))
+            _add(database, builder, cursor)
 
 
 def drop_publication(database: PostgresState, cursor: Cursor) -> None:
@@ -84,12 +84,10 @@ def _changing(
     builder.settings = replace(builder.settings, incomplete=unknown)
 
 
-def _add(
-    builder: PublicationBuilder, members: dict[TableBuilder, PublicationMember], schemas: list[str]
-) -> None:
+def _add(database: PostgresState, builder: PublicationBuilder, cursor: Cursor) -> None:
+    members, schemas = _targets(database, builder, cursor)
     builder.members = members | builder.members
-    everything = tuple(dict.fromkeys((*builder.settings.schemas, *schemas)))
-    builder.settings = replace(builder.settings, schemas=everything)
+    builder.set_schemas((*builder.settings.schemas, *schemas))
 
 
 def _targets(
@@ -122,23 +120,17 @@ def _members(database: PostgresState, item: Cursor) -> dict[TableBuilder, Public
     names = item.names() if item.peek() == "(" else None
     if table is None:
         return {}
-    members = {}
+    members, filtered = {}, item.at("WHERE")
     for each in [table] if only or table.partitioned else table.family():
         listed = [found for name in names or () if (found := database.column(each, name, location))]
-        members[each] = PublicationMember(
-            location, None if names is None else listed, item.at("WHERE")
-        )
+        members[each] = PublicationMember(location, None if names is None else listed, filtered)
     return members
 
 
 def _set_options(builder: PublicationBuilder, cursor: Cursor) -> None:
     for option in cursor.group().split():
         name = option.name()
-        value = (
-            unquote(option.take(), option.statement.dialect).lower()
-            if option.accept("=")
-            else "true"
-        )
+        value = unquote(option.take(), POSTGRES).lower() if option.accept("=") else "true"
         if name == "publish":
             operations = frozenset(value.replace(",", " ").split())
             builder.settings = replace(builder.settings, operations=operations)

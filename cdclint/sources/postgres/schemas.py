@@ -1,16 +1,11 @@
-"""Schemas and the search path."""
-
-from dataclasses import replace
+"""CREATE, ALTER and DROP SCHEMA."""
 
 from cdclint.sources.postgres.create_table import create_table
 from cdclint.sources.postgres.drops import remove_type
-from cdclint.sources.postgres.indexes import create_index
+from cdclint.sources.postgres.keys import create_index
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.postgres.types import move_type
 from cdclint.sql.cursor import Cursor
-from cdclint.sql.tokens import Kind
-
-_NEVER_HOME = ("", "$user", "pg_catalog", "pg_temp")
 
 
 def create_schema(database: PostgresState, cursor: Cursor) -> None:
@@ -71,22 +66,4 @@ def _republish(database: PostgresState, old: str, new: tuple[str, ...]) -> None:
     for builder in database.publication_builders.values():
         if old in builder.settings.schemas:
             others = (schema for schema in builder.settings.schemas if schema != old)
-            builder.settings = replace(builder.settings, schemas=(*others, *new))
-
-
-def set_setting(database: PostgresState, cursor: Cursor) -> None:
-    """SET and RESET."""
-    cursor.take()
-    local = cursor.accept_any("LOCAL", "SESSION") == "LOCAL"
-    if cursor.accept_any("SEARCH_PATH", '"search_path"', "SCHEMA", "ALL"):
-        cursor.accept_any("TO", "=")
-        items = [] if cursor.peek() == "DEFAULT" else cursor.split()
-        names = [i.string() if i.token.kind is Kind.STRING else i.name() for i in items]
-        set_search_path(database, names, local)
-
-
-def set_search_path(database: PostgresState, names: list[str], local: bool) -> None:
-    """A schema that no migration creates is taken to exist already."""
-    database.local_path = [name for name in names if name not in _NEVER_HOME]
-    if not local:
-        database.session_path, database.local_path = database.local_path, []
+            builder.set_schemas((*others, *new))

@@ -1,5 +1,6 @@
 """What Postgres holds besides tables: types, schemas, publications and the search path."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from cdclint.model.catalog import ColumnType, Identity, Publication, PublishedTable, TypeKind
@@ -13,7 +14,7 @@ from cdclint.sql.dialects import POSTGRES
 from cdclint.sql.quoting import quoted
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class TypeBuilder:
     """A type that a migration defines. A domain has no kind of its own."""
 
@@ -55,10 +56,15 @@ class PublicationMember:
     row_filter: bool
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class PublicationBuilder:
+    """A publication, whose members follow their tables' renames."""
+
     settings: Publication
     members: dict[TableBuilder, PublicationMember] = field(default_factory=dict)
+
+    def set_schemas(self, schemas: Iterable[str]) -> None:
+        self.settings = replace(self.settings, schemas=tuple(dict.fromkeys(schemas)))
 
 
 class PostgresState(CatalogBuilder):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from cdclint.model.catalog import ColumnType, Identity, TypeKind
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.state.catalog_builder import Wanted
-from cdclint.sources.state.information_schema import MAY_EXIST, standard_rows
+from cdclint.sources.state.information_schema import MAY_EXIST, existence, standard_rows
 from cdclint.sources.state.tables import Key, KeyKind, Name, TableBuilder, resolved
 from cdclint.sources.state.values import UNKNOWN, Row, Value
 from cdclint.sql.quoting import quoted
@@ -30,8 +30,7 @@ def system_rows(database: PostgresState, view: Name, wanted: Wanted) -> Iterable
     if view[:-1] == ("information_schema",):
         return standard_rows(database, view[-1], wanted, _describe)
     if view[-1] in _OF_TABLES:
-        rows, owner = _OF_TABLES[view[-1]]
-        return _of_tables(database, rows, owner, wanted(owner))
+        return _of_tables(database, view[-1], wanted)
     return _OTHERS[view[-1]](database, wanted) if view[-1] in _OTHERS else None
 
 
@@ -61,13 +60,9 @@ def _describe(type_: ColumnType) -> Row:
     return {"data_type": "USER-DEFINED" if defined else plain_type(type_), "udt_name": name}
 
 
-def _of_tables(
-    database: PostgresState,
-    rows: Callable[[TableBuilder], Iterator[Row]],
-    owner: str,
-    of: str | None,
-) -> Iterator[Row]:
-    for table in database.tables_named(_bare(of)):
+def _of_tables(database: PostgresState, view: str, wanted: Wanted) -> Iterator[Row]:
+    rows, owner = _OF_TABLES[view]
+    for table in database.tables_named(_bare(wanted(owner))):
         own: Row = {owner: _oid(table), "schemaname": table.schema, "tablename": table.name}
         yield from ({**own, **row} for row in rows(table))
         if table.incomplete and rows is not _parents:
@@ -133,7 +128,7 @@ def _relations(database: PostgresState, wanted: Wanted) -> Iterator[Row]:
             "relispartition": any(parent.partitioned for parent in table.parents),
             "relreplident": (table.identity or Identity.DEFAULT)[0],
             "relpersistence": "u" if table.unlogged else "p",
-            **(MAY_EXIST if table.presumed else {}),
+            **existence(table),
         }
     for table in database.key_owners(name) if name else database.tables_named(None):
         yield from (row(table.schema, key.name, "i") for key in table.keys if key.indexed)
@@ -144,11 +139,7 @@ def _relations(database: PostgresState, wanted: Wanted) -> Iterator[Row]:
 
 def _tables(database: PostgresState, wanted: Wanted) -> Iterator[Row]:
     for table in database.tables_named(wanted("tablename")):
-        yield {
-            "schemaname": table.schema,
-            "tablename": table.name,
-            **(MAY_EXIST if table.presumed else {}),
-        }
+        yield {"schemaname": table.schema, "tablename": table.name, **existence(table)}
 
 
 def _schemas(database: PostgresState, _: Wanted) -> Iterator[Row]:

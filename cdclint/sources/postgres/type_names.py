@@ -1,13 +1,12 @@
 """Reads the name of a type."""
 
-from functools import cache
+from functools import lru_cache
 
 from cdclint.model.catalog import ColumnType, TypeKind
 from cdclint.sources.postgres.state import PostgresState, TypeUse
-from cdclint.sources.state.tables import DeclaredType, Name
+from cdclint.sources.state.tables import DeclaredType
 from cdclint.sources.state.values import is_known
 from cdclint.sql.cursor import Cursor
-from cdclint.sql.tokens import Kind
 
 SERIALS = {
     "smallserial": "int2",
@@ -67,13 +66,15 @@ CORE_TYPES = {
     "xml",
     "interval",
 }
+_KEYWORDS = ("CHARACTER", "CHAR", "NCHAR", "BIT", "FLOAT", "TIME", "TIMESTAMP", "INTERVAL")
+_STANDARD = frozenset({*_KEYWORDS, "DOUBLE", "NATIONAL"})
 _INTERVAL_FIELDS = ("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND", "TO")
 _FLOAT4_BITS = 24
 _MOST_DIGITS = 6
 
 
 def read_type(database: PostgresState, cursor: Cursor) -> DeclaredType:
-    if standard := _standard_type(cursor):
+    if cursor.peek() in _STANDARD and (standard := _standard_type(cursor)):
         return _built_in(*standard, _dimensions(cursor))
     name = cursor.qualified_name()
     modifiers, dimensions = _modifiers(cursor), _dimensions(cursor)
@@ -82,17 +83,13 @@ def read_type(database: PostgresState, cursor: Cursor) -> DeclaredType:
     if name[-1] not in CORE_TYPES or name[-2:-1] not in ((), ("pg_catalog",)):
         if builder := database.find_type(name):
             return TypeUse(builder, dimensions)
-        if _is_row_type(database, name):
+        if database.find(name) or database.find_view(name):  # The type of its rows.
             sql = name[-1] + "[]" * bool(dimensions)
             return ColumnType(sql, name[-1].lower(), (), TypeKind.COMPOSITE, dimensions)
     if name[-1].startswith("_") and not dimensions:  # The name of an array type, such as _text.
         builder = database.find_type((*name[:-1], name[-1][1:]))
         return TypeUse(builder, 1) if builder else _built_in(name[-1][1:], modifiers, "", 1)
     return _built_in(_ALIASES.get(name[-1], name[-1]), modifiers, "", dimensions)
-
-
-def _is_row_type(database: PostgresState, name: Name) -> bool:
-    return bool(database.find(name) or database.find_view(name))
 
 
 def _standard_type(cursor: Cursor) -> tuple[str, tuple[str, ...], str] | None:
@@ -102,9 +99,7 @@ def _standard_type(cursor: Cursor) -> tuple[str, tuple[str, ...], str] | None:
     if cursor.accept("DOUBLE", "PRECISION"):
         return "float8", (), ""
     cursor.accept("NATIONAL")
-    word = cursor.accept_any(
-        "CHARACTER", "CHAR", "NCHAR", "BIT", "FLOAT", "TIME", "TIMESTAMP", "INTERVAL"
-    )
+    word = cursor.accept_any(*_KEYWORDS)
     if not word:
         return None
     if word == "INTERVAL":
@@ -126,7 +121,7 @@ def _standard_type(cursor: Cursor) -> tuple[str, tuple[str, ...], str] | None:
 def _modifiers(cursor: Cursor) -> tuple[str, ...]:
     if cursor.peek() != "(":
         return ()
-    return tuple("".join(t.text for t in part.tokens) for part in cursor.group().split())
+    return tuple(["".join(part.texts) for part in cursor.group().split()])
 
 
 def _numbers(modifiers: tuple[str, ...]) -> tuple[int, ...]:
@@ -134,15 +129,14 @@ def _numbers(modifiers: tuple[str, ...]) -> tuple[int, ...]:
 
 
 def _dimensions(cursor: Cursor) -> int:
-    dimensions = int(cursor.token.kind is Kind.WORD and cursor.accept("ARRAY"))
-    brackets = 0
+    is_array, brackets = cursor.accept("ARRAY"), 0
     while cursor.peek() == "[":
         cursor.skip()
         brackets += 1
-    return max(dimensions, brackets)
+    return brackets or int(is_array)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _built_in(name: str, modifiers: tuple[str, ...], fields: str, dimensions: int) -> ColumnType:
     if name == "numeric" and len(modifiers) == 1:
         modifiers += ("0",)

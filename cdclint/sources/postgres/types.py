@@ -45,7 +45,7 @@ def alter_type(database: PostgresState, cursor: Cursor) -> None:
         builder.members = [new if member == old else member for member in builder.members]
     elif cursor.peek(1) == "ATTRIBUTE":
         for shape in builder.shapes:
-            apply_actions(database, shape, cursor.copy(), only=False)
+            apply_actions(database, shape, cursor.copy(), only=False, noun="ATTRIBUTE")
 
 
 def move_type(database: PostgresState, builder: TypeBuilder, place: Place) -> None:

@@ -50,11 +50,8 @@ def _ask(database: SqlServerState, function: str, texts: list[str]) -> Value:
         case "object_name" | "schema_name" | "type_name" | "object_schema_name", _:
             return place and place[function != "object_schema_name"]
         case "schema_id", [schema]:
-            return (
-                database.id_of(("", database.schemas[schema]))
-                if schema in database.schemas
-                else None
-            )
+            spelt = database.schemas.get(schema)
+            return None if spelt is None else database.id_of(("", spelt))
         case "type_id", [type_]:
             name = name_in(type_)
             exists = name[-1] in database.alias_types or len(name) == 1

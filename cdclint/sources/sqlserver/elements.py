@@ -87,7 +87,7 @@ def _read_default(table: TableBuilder, cursor: Cursor, key: DeclaredKey) -> None
     default = read_default(cursor, _AFTER_DEFAULT)
     key.constraint = False  # INFORMATION_SCHEMA lists no default among the constraints.
     key.columns = (cursor.name(),) if cursor.accept("FOR") else key.columns
-    for column in filter(None, map(table.column, key.columns)):
+    for column in table.columns_named(key.columns):
         column.default = default
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from cdclint.model.catalog import ColumnType
 from cdclint.sources.sqlserver.state import SqlServerState
 from cdclint.sources.state.catalog_builder import Wanted
-from cdclint.sources.state.information_schema import MAY_EXIST, standard_rows
+from cdclint.sources.state.information_schema import MAY_EXIST, existence, standard_rows
 from cdclint.sources.state.tables import Key, KeyKind, Name, TableBuilder, resolved
 from cdclint.sources.state.values import UNKNOWN, Row
 
@@ -81,7 +81,7 @@ def object_rows(database: SqlServerState, number: str | None, name: str | None) 
     for table in dict.fromkeys(tables + database.key_owners(name or "")):
         own = _object(database, table.schema, table.name, "U")
         tracked = 1 if table.capture_instances else UNKNOWN if database.cdc.open else 0
-        yield {**own, "is_tracked_by_cdc": tracked, **(MAY_EXIST if table.presumed else {})}
+        yield {**own, "is_tracked_by_cdc": tracked, **existence(table)}
         parent: Row = dict.fromkeys(("parent_object_id", "parent_obj"), own["id"])
         for key in table.keys:
             if key.constraint or key.kind is KeyKind.DEFAULT:
@@ -129,10 +129,8 @@ def _table_rows(
                 yield {**own, "column_name": column.name}
     for index, key in enumerate(table.keys, 1):
         if key.indexed and view == "indexes":
-            kind: Row = {
-                "is_unique": int(key.identifies),
-                "is_primary_key": int(key is table.primary_key),
-            }
+            unique, primary = int(key.identifies), int(key is table.primary_key)
+            kind: Row = {"is_unique": unique, "is_primary_key": primary}
             yield {**own, **kind, "name": key.name, "index_id": index}
         for position in _column_ids(table, key) if key.indexed and view == "index_columns" else ():
             yield {**own, "index_id": index, "column_id": position}

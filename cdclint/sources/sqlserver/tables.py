@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from cdclint.sources.selects.outputs import query_columns
+from cdclint.sources.selects import known_columns, query_columns
 from cdclint.sources.sqlserver.elements import add_elements, declare
 from cdclint.sources.sqlserver.state import SqlServerState
-from cdclint.sources.state import unknowns
 from cdclint.sources.state.keys import DeclaredKey
 from cdclint.sources.state.namespace import is_real
 from cdclint.sources.state.tables import KeyKind, TableBuilder
@@ -34,9 +33,7 @@ def select_into(database: SqlServerState, select: Select) -> None:
     if table := _new_table(database, select.clauses["INTO"].copy()):
         select.items = list(map(_with_leading_alias, select.items))
         columns = query_columns(database, select, table.location)
-        if columns is None:
-            table.incomplete = unknowns.unknown_source(table)
-        for column in columns or ():
+        for column in known_columns(table, columns):
             database.add_column(table, replace(column, default=None, generated=None))
         database.create(table)
 

@@ -22,7 +22,7 @@ def read_type(cursor: Cursor, alias_types: Mapping[str, ColumnType | None]) -> C
         return alias_types.get(name)
     name = national + "var" * cursor.accept("VARYING") + _ALIASES.get(name, name)
     name = "float" if cursor.accept("PRECISION") else name
-    texts = [item.peek() for item in cursor.group().split()] if cursor.peek() == "(" else []
+    texts = [item.peek() for item in cursor.items()]
     if texts == ["MAX"]:
         return ColumnType(f"{name}(max)", name)
     if name == "sysname":

@@ -5,7 +5,7 @@ from cdclint.sources.layouts import History
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.namespace import TEMPORARY, is_real
-from cdclint.sources.state.tables import ColumnBuilder, KeyKind, TableBuilder, resolved
+from cdclint.sources.state.tables import ColumnBuilder, Key, KeyKind, TableBuilder, resolved
 from cdclint.sources.state.values import shown
 
 
@@ -36,6 +36,7 @@ def _table(builder: TableBuilder) -> Table:
     primary = builder.primary_key
     parents = tuple(shown(parent.qualified_name) for parent in builder.parents)
     is_partition = any(parent.partitioned for parent in builder.parents)
+    unique = (k for k in builder.keys if k.kind is KeyKind.UNIQUE and k.plain and k.columns)
     return Table(
         schema=builder.schema,
         name=builder.name,
@@ -43,18 +44,7 @@ def _table(builder: TableBuilder) -> Table:
         location=builder.location,
         primary_key=_names(primary.columns) if primary else (),
         deferrable_key=primary is not None and primary.deferrable,
-        unique_keys=tuple(
-            UniqueKey(
-                shown(key.name),
-                _names(key.columns),
-                key.location,
-                key.partial,
-                _names(key.included),
-                key.prefixed,
-            )
-            for key in builder.keys
-            if key.kind is KeyKind.UNIQUE and key.plain and key.columns
-        ),
+        unique_keys=tuple(map(_unique_key, unique)),
         replica_identity=_identity(builder),
         partitioned=builder.partitioned,
         partition_of=parents[0] if is_partition else None,
@@ -84,6 +74,11 @@ def _column(builder: ColumnBuilder) -> Column:
         builder.retyped_at,
         builder.auto_increment,
     )
+
+
+def _unique_key(key: Key) -> UniqueKey:
+    columns, included = _names(key.columns), _names(key.included)
+    return UniqueKey(shown(key.name), columns, key.location, key.partial, included, key.prefixed)
 
 
 def _identity(builder: TableBuilder) -> ReplicaIdentity | None:

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from cdclint.model.catalog import UNNAMED_DATABASE, ChangeDataCapture, Publication
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.namespace import TEMPORARY, Namespace, Place, is_real
@@ -307,14 +308,17 @@ class CatalogBuilder(Namespace):
 
     def reading(self, table: TableBuilder, clause: Cursor) -> "_Reading":
         """Reads one clause. An unreadable one only marks the table incomplete."""
-        return _Reading(self, table, clause)
+        return _Reading(self, table, clause, clause.position)
 
 
+@record
 class _Reading:
     """Every column is read in one, and `contextmanager` costs three times as much."""
 
-    def __init__(self, database: CatalogBuilder, table: TableBuilder, clause: Cursor) -> None:
-        self._reading = database, table, clause, clause.position
+    database: CatalogBuilder
+    table: TableBuilder
+    clause: Cursor
+    start: int
 
     def __enter__(self) -> None:
         pass
@@ -322,12 +326,12 @@ class _Reading:
     def __exit__(self, kind: object, cause: BaseException | None, traceback: object) -> bool:
         if not isinstance(cause, Unreadable):
             return False
-        database, table, clause, clause.position = self._reading
-        unknown = unknowns.unread_clause(table, clause, cause)
-        table.incomplete = table.incomplete or unknown
-        database.touch(table, clause.location)
-        if is_real(table):
-            database.note(unknown)
+        self.clause.position = self.start
+        unknown = unknowns.unread_clause(self.table, self.clause, cause)
+        self.table.incomplete = self.table.incomplete or unknown
+        self.database.touch(self.table, self.clause.location)
+        if is_real(self.table):
+            self.database.note(unknown)
         return True
 
 

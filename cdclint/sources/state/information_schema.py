@@ -42,6 +42,11 @@ def rows_of(
             yield {**own, **MAY_EXIST}
 
 
+def existence(table: TableBuilder) -> Row:
+    """Makes unsure the row of a table that is only presumed."""
+    return MAY_EXIST if table.presumed else {}
+
+
 def _relation(schema: str, name: str) -> Row:
     return {"table_catalog": THIS_DATABASE, "table_schema": schema, "table_name": name}
 
@@ -49,7 +54,7 @@ def _relation(schema: str, name: str) -> Row:
 def _tables(database: CatalogBuilder, name: str | None) -> Iterator[Row]:
     for table in database.tables_named(name):
         row = _relation(table.schema, table.name)
-        yield {**row, "table_type": "BASE TABLE", **(MAY_EXIST if table.presumed else {})}
+        yield {**row, "table_type": "BASE TABLE", **existence(table)}
     for (schema, view_name), view in database.views.items():
         if view.kind == "v":
             yield {**_relation(schema, view_name), "table_type": "VIEW"}

@@ -3,7 +3,7 @@
 Keys and publications refer to the builders of their columns and tables, so they follow a rename.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Protocol
@@ -79,15 +79,15 @@ class Key:
     kind: KeyKind
     columns: list[ColumnBuilder]
     location: Location
-    constraint: bool = True
-    mentioned: list[ColumnBuilder] = field(default_factory=list)
+    constraint: bool
+    mentioned: list[ColumnBuilder]
     """Columns in its expressions or its predicate."""
-    included: list[ColumnBuilder] = field(default_factory=list)
-    prefixed: bool = False
-    plain: bool = True
-    partial: bool = False
-    deferrable: bool = False
-    references: "TableBuilder | None" = None
+    included: list[ColumnBuilder]
+    prefixed: bool
+    plain: bool
+    partial: bool
+    deferrable: bool
+    references: "TableBuilder | None"
     stem: str = ""
     """The columns' part of the key's generated name. Copies keep it through later renames."""
     parent: "Key | None" = None
@@ -151,7 +151,10 @@ class TableBuilder:
         return [key for key in self.keys if key.name == name]
 
     def index(self, name: str) -> Key | None:
-        return next((key for key in self.named_keys(name) if key.indexed), None)
+        return self.key(name, INDEXES)
+
+    def key(self, name: str, kinds: Container[KeyKind]) -> Key | None:
+        return next((key for key in self.named_keys(name) if key.kind in kinds), None)
 
     def constraint(self, name: str) -> Key | None:
         return next((key for key in self.named_keys(name) if key.constraint), None)

@@ -1,16 +1,17 @@
-"""The columns of a query, for `CREATE TABLE ... AS` and the views that it may read."""
+"""The columns that a SELECT gives a new table, or a view that a table may be made from."""
 
+import re
 from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import MOST_COLUMNS, CatalogBuilder
 from cdclint.sources.state.namespace import View
-from cdclint.sources.state.tables import ColumnBuilder, DeclaredType, Name, resolved
+from cdclint.sources.state.tables import ColumnBuilder, DeclaredType, Name, TableBuilder, resolved
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.select import FromItem, Item, Select, is_query, read_select
 from cdclint.sql.statements import Statement
-from cdclint.sql.tokens import Kind, Unreadable
+from cdclint.sql.tokens import Unreadable
 
 Columns = list[ColumnBuilder] | None
 """A query's columns, or None if they are not all known."""
@@ -18,6 +19,8 @@ Columns = list[ColumnBuilder] | None
 _UNNAMED = "?column?"
 _LITERALS = ("NULL", "TRUE", "FALSE")
 _COMPARISONS = frozenset({"=", "<", ">", "<=", ">=", "<>", "!=", "IS"})
+_STAR = r"(?i)\*\s*(?:,|FROM\b)"
+_FEW_BRACKETS = 50
 
 
 class _Null:
@@ -30,6 +33,31 @@ class _Null:
 _ANY_TYPE = _Null()
 
 
+def create_view(database: CatalogBuilder, cursor: Cursor) -> None:
+    kind = "m" if cursor.peek(1) == "MATERIALIZED" else "v"
+    cursor.skip_heading("VIEW")
+    place = database.home(cursor.qualified_name())
+    view = View(cursor.as_statement(), kind=kind)
+    # A star stands for the columns that there are now, and a view too deep to read gets its note.
+    if re.search(_STAR, cursor.text) or cursor.text.count("(") > _FEW_BRACKETS:
+        _view_columns(database, view)
+    database.views[place] = view
+
+
+def drop_view(database: CatalogBuilder, cursor: Cursor) -> None:
+    cursor.skip_heading("VIEW")
+    for item in cursor.split():
+        if place := database.find_view(item.qualified_name()):
+            del database.views[place]
+
+
+def known_columns(table: TableBuilder, columns: Columns) -> list[ColumnBuilder]:
+    """The columns that `table` is made from. If they are not known, it is incomplete."""
+    if columns is None:
+        table.incomplete = table.incomplete or unknowns.unknown_source(table)
+    return columns or []
+
+
 def query_columns(database: CatalogBuilder, select: Select, location: Location) -> Columns:
     columns = _Outputs(database, location, {}).of(select)
     return columns and [column.copy(location) for column in columns]
@@ -39,7 +67,7 @@ def relation_columns(database: CatalogBuilder, name: Name) -> Columns:
     if table := database.find(name):
         return None if table.presumed else list(table.columns.values())
     place = database.find_view(name)
-    return view_columns(database, database.views[place]) if place else None
+    return _view_columns(database, database.views[place]) if place else None
 
 
 def renamed(columns: Columns, names: tuple[str, ...]) -> Columns:
@@ -49,7 +77,7 @@ def renamed(columns: Columns, names: tuple[str, ...]) -> Columns:
     return given + columns[len(names) :]
 
 
-def view_columns(database: CatalogBuilder, view: View) -> Columns:
+def _view_columns(database: CatalogBuilder, view: View) -> Columns:
     definition, view.definition = view.definition, None
     if definition is not None:
         try:
@@ -138,7 +166,7 @@ class _Outputs:
 
     def _item_columns(self, item: Item, tables: dict[str, Columns], star: Columns) -> Columns:
         expression = item.expression.copy()
-        if expression.tokens[-1:] and expression.tokens[-1].key == "*":
+        if expression.keys[-1:] == ["*"]:
             if expression.peek() in ("*", "("):
                 return star if expression.peek() == "*" else None
             return tables.get(expression.qualified_name()[-1])
@@ -156,7 +184,7 @@ class _Outputs:
         return self._typed(_UNNAMED, "boolean" if cursor.peek() in _COMPARISONS else "")
 
     def _operand(self, cursor: Cursor, tables: dict[str, Columns]) -> ColumnBuilder:
-        word, kind = cursor.peek(), cursor.token.kind
+        word = cursor.peek()
         if word == "(":
             inside = cursor.group()
             if not is_query(inside):
@@ -171,7 +199,7 @@ class _Outputs:
         if word == "CASE":
             cursor.rest()
             return self._untyped(self._named("case"))
-        if kind not in (Kind.WORD, Kind.QUOTED) or word in _LITERALS:
+        if not cursor.at_name or word in _LITERALS:
             cursor.skip()
             if word == "NULL":
                 return ColumnBuilder(_UNNAMED, _ANY_TYPE, self._location)

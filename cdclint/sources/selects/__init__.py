@@ -1,1 +1,0 @@
-"""The columns that a SELECT gives a new table or a view."""

@@ -62,6 +62,9 @@ CHANGE = "Schema::table('a', fn ($t) => $t->date('d')->change());"
 UNSURE = {
     "a condition": alembic(f"if os.environ.get('X'): {ADD}"),
     "an early return": alembic(f"if rows(): return\n    {ADD}"),
+    "a continue before an inner loop": alembic(
+        "for _ in [1]:\n        if rows(): continue\n        for _ in [1]: pass\n        " + ADD
+    ),
     "a column's name": alembic("op.add_column('a', sa.Column(name(), sa.Date))"),
     "a helper elsewhere": alembic("add_columns('a')", "from shared import add_columns"),
     "a package's operation": alembic("op.partition('a')"),
@@ -159,6 +162,12 @@ def test_rails_7_on_postgres():
         "  twice integer stored",
         "  primary key (id)",
     ]
+
+
+def test_a_lone_unique_together_follows_a_renamed_field():
+    made = "[(n, models.DateField()) for n in ('x', 'y')], {'unique_together': ('x', 'y')}"
+    table = read(django(f"m.CreateModel('c', {made})", "m.RenameField('c', 'x', 'z')"))
+    assert [key.columns for key in table.tables["app.app_c"].unique_keys] == [("z", "y")]
 
 
 def test_tables_that_django_does_not_make_are_presumed():

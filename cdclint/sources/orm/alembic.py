@@ -2,9 +2,9 @@
 
 import re
 import sys
+from collections import defaultdict
 from typing import Any
 
-from cdclint.model.files import SourceFile
 from cdclint.sources.orm import sqlalchemy
 from cdclint.sources.orm.editor import ColumnSpec
 from cdclint.sources.orm.graph import in_running_order
@@ -39,10 +39,7 @@ _OWN_LIBRARIES = {"alembic", "sqlalchemy", "print", UNKNOWN, *sys.stdlib_module_
 
 class AlembicReader(Interpreter):
     def migrate(self) -> None:
-        revisions: dict[SourceFile, dict[str, Any]] = {}
-        for file in self.program.migrations:
-            with self.reading(file):
-                revisions[file] = self.module(file)
+        revisions = self.read_migrations()
         named = {
             name: file
             for file, module in revisions.items()
@@ -77,7 +74,7 @@ class AlembicReader(Interpreter):
     def invoked(self, call: Symbol) -> object:
         owner, name = call.owner, call.name
         if name in ("execute", "exec_driver_sql", "exec"):
-            self._execute(next(iter([*call.arguments, *call.options.values()]), None))
+            self._execute(next(iter(call.values), None))
             return UNKNOWN
         if name in ("f", "conv", "quoted_name") and call.arguments:
             return call.arguments[0]
@@ -91,10 +88,9 @@ class AlembicReader(Interpreter):
 
     def discarded(self, call: Symbol) -> None:
         """A helper that the files do not hold may do anything to the tables that it is given."""
-        given = [*call.arguments, *call.options.values()]
-        tables = [(each,) for each in given if isinstance(each, str)]
+        tables = [(each,) for each in call.values if isinstance(each, str)]
         is_foreign = call.path[0] not in _OWN_LIBRARIES and not (call.owner and call.owner.called)
-        takes_op = any(getattr(each, "name", "") in ("op", "Column") for each in given)
+        takes_op = any(getattr(each, "name", "") in ("op", "Column") for each in call.values)
         if call.name in ("create_all", "drop_all") or call.path[-2:] == ("__table__", "create"):
             self.editor.lose("This takes its tables from the application's models")
         elif is_foreign and (takes_op or _SHAPING_NAME.match(call.name)):
@@ -102,8 +98,7 @@ class AlembicReader(Interpreter):
 
     def _execute(self, statement: object) -> None:
         if not (isinstance(statement, Symbol) and any(map(_SHAPES_NOTHING.match, statement.path))):
-            sql = sqlalchemy.sql_text(statement)
-            self.editor.execute(sql, getattr(sql, "start", None))
+            self.editor.execute(sqlalchemy.sql_text(statement))
 
     def _create_or_drop(self, verb: str, item: Symbol) -> None:
         if item.name in ("Enum", "ENUM") and verb == "create":
@@ -121,7 +116,7 @@ class AlembicReader(Interpreter):
             call.arguments = call.arguments[1:]
         database, given = self.editor.database, call.given("table_name schema")
         if call.name == "get_table_names":
-            schema = call.given("schema").get("schema") or database.search_path()[0]
+            schema = call.argument(0, "schema") or database.search_path()[0]
             own = [table for table in database.tables.values() if table.schema == schema]
             listed = [UNKNOWN if table.presumed else table.name for table in own]
             return listed + [UNKNOWN] * database.may_have_other_tables
@@ -140,11 +135,8 @@ class AlembicReader(Interpreter):
 
     def _operation(self, call: Symbol, owner: Symbol) -> object:
         name, parameters = call.name, _PARAMETERS.get(call.name, "table_name")
-        if owner.called:
-            batch = owner.given("table_name schema")
-            given = batch | call.given(parameters.replace("table_name", ""))
-        else:
-            given = call.given(parameters)
+        given = call.given(parameters.replace("table_name", "") if owner.called else parameters)
+        given = owner.given("table_name schema") | given
         if name == "create_table":
             self._create_table(_table(given), call.arguments[1:], call)
         elif name == "sync_enum_values":
@@ -160,9 +152,11 @@ class AlembicReader(Interpreter):
         key = "".join(names(given.get("constraint_name") or given.get("index_name")))
         match operation:
             case "add_column":
-                self._add_column(table, given)
+                spec = sqlalchemy.column_spec(editor, given.get("column"))
+                editor.add_column(table, spec)
+                self._column_key(table, spec, getattr(given.get("column"), "options", {}))
             case "drop_column":
-                editor.drop_column(table, text(given.get("column_name")))
+                editor.drop_columns(table, text(given.get("column_name")))
             case "alter_column":
                 self._alter_column(table, given)
             case "drop_table":
@@ -182,47 +176,35 @@ class AlembicReader(Interpreter):
                 editor.drop_key(table if given.get("table_name") else None, key)
 
     def _create_table(self, table: Name, elements: list[Any], call: Symbol) -> None:
-        editor = self.editor
-        kinds = [getattr(each, "name", UNKNOWN) for each in elements]
-        of_kind = list(zip(kinds, elements, strict=True))
-        columns = [each for kind, each in of_kind if not kind.endswith(("Constraint", "Index"))]
-        specs = [sqlalchemy.column_spec(editor, each) for each in columns]
-        options = [getattr(each, "options", {}) for each in columns]
-        stated = {spec.name: each for spec, each in zip(specs, options, strict=True)}
-        key = next((each for kind, each in of_kind if kind == "PrimaryKeyConstraint"), None)
-        primary = names(key and key.arguments) or [
-            name for name, each in stated.items() if each.get("primary_key") is True
-        ]
-        linked = [
-            names(each.given("columns").get("columns"))
-            for kind, each in of_kind
-            if kind == "ForeignKeyConstraint"
-        ]
-        for spec in specs:
+        editor, columns = self.editor, []
+        constraints: dict[str, list[Symbol]] = defaultdict(list)
+        for each in elements:
+            if isinstance(each, Symbol) and each.name.endswith(("Constraint", "Index")):
+                constraints[each.name].append(each)
+            else:
+                columns.append((sqlalchemy.column_spec(editor, each), getattr(each, "options", {})))
+        key = next(iter(constraints["PrimaryKeyConstraint"]), None)
+        marked = [spec.name for spec, options in columns if options.get("primary_key") is True]
+        primary = names(key and key.arguments) or marked
+        linked = [names(e.argument(0, "columns")) for e in constraints["ForeignKeyConstraint"]]
+        for spec, options in columns:
             is_alone = primary == [spec.name] and primary not in linked and spec.default == "NULL"
-            numbered = stated[spec.name].get("autoincrement", is_alone) is True
+            numbered = options.get("autoincrement", is_alone) is True
             if numbered and spec.name in primary and "int" in text(spec.type):
                 spec.numbering = spec.numbering or "SERIAL"
         partitions = call.options.get("postgresql_partition_by")
-        suffix = f"PARTITION BY {text(partitions)}" * bool(
-            partitions and editor.spelling.has_serials
-        )
+        suffix = f"PARTITION BY {text(partitions)}" if partitions else ""
         editor.location = call.location
-        editor.create_table(table, specs, suffix)
+        editor.create_table(table, [spec for spec, _ in columns], suffix)
         editor.add_key(table, "PRIMARY KEY", primary, _name_of(key))
-        for spec, column in zip(specs, columns, strict=True):
-            self._column_key(table, spec, column)
-        for each in (each for kind, each in of_kind if kind == "UniqueConstraint"):
+        for spec, options in columns:
+            self._column_key(table, spec, options)
+        for each in constraints["UniqueConstraint"]:
             editor.add_key(table, "UNIQUE", names(each.arguments), _name_of(each))
 
-    def _add_column(self, table: Name, given: dict[str, Any]) -> None:
-        spec = sqlalchemy.column_spec(self.editor, column := given.get("column"))
-        self.editor.add_column(table, spec)
-        self._column_key(table, spec, column)
-
-    def _column_key(self, table: Name, spec: ColumnSpec, column: object) -> None:
-        if isinstance(column, Symbol) and column.options.get("unique") is True:
-            index = f"ix_{'_'.join(table)}_{spec.name}" if column.options.get("index") else ""
+    def _column_key(self, table: Name, spec: ColumnSpec, options: dict[str, Any]) -> None:
+        if options.get("unique") is True:
+            index = f"ix_{'_'.join(table)}_{spec.name}" if options.get("index") else ""
             self.editor.add_key(table, "UNIQUE INDEX", [spec.name], index)
 
     def _alter_column(self, table: Name, given: dict[str, Any]) -> None:

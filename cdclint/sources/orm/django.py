@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
-from cdclint.sources.orm.django_models import Model, ModelField, ModelTables, change_tables
+from cdclint.sources.orm.django_models import Model, ModelField, ProjectState, change_tables
 from cdclint.sources.orm.graph import in_running_order
 from cdclint.sources.orm.interpreter import Interpreter
 from cdclint.sources.orm.values import Symbol, items, mapping, names, text
@@ -18,6 +18,8 @@ from cdclint.sources.state.values import UNKNOWN
 
 _Key = tuple[str, ...]
 """A migration's app and name."""
+_Members = dict[str, Any]
+"""What its class states."""
 
 _PARAMETERS = {
     "CreateModel": "name fields options bases",
@@ -45,33 +47,24 @@ _UNSEEN_USER = f"{UNKNOWN}.user"
 
 class DjangoReader(Interpreter):
     def migrate(self) -> None:
-        self._models: dict[str, Model] = {}
+        settings = self.program.settings
+        auto_field = tuple(settings.get("DEFAULT_AUTO_FIELD", UNKNOWN).split("."))
+        self._state = ProjectState(self.editor, Symbol(auto_field, Location("")))
         self._app = ""
         self._referred: dict[str, Location] = {}
-        settings = self.program.settings
         self._user = settings.get("AUTH_USER_MODEL", _USER if "INSTALLED_APPS" in settings else "")
-        self._auto_field = Symbol(
-            tuple(settings.get("DEFAULT_AUTO_FIELD", UNKNOWN).split(".")), Location("")
-        )
-        migrations = dict(self._migrations())
+        members = {
+            file: getattr(module.get("Migration"), "members", {})
+            for file, module in self.read_migrations().items()
+        }
+        files = _by_key(members, settings)
+        migrations = {key: members[file] for key, file in files.items()}
         self._user = (self._user or _user_model(migrations)).lower()
         for key in in_running_order(_parents(migrations, self._user.partition(".")[0])):
-            file, members = migrations[key]
             self._app = key[0]
-            with self.reading(file):
-                self._apply_all(members.get("operations", []), in_database=True)
+            with self.reading(files[key]):
+                self._apply_all(migrations[key].get("operations"), in_database=True)
         self._presume_other_tables()
-
-    def _migrations(self) -> Iterator[tuple[_Key, tuple[SourceFile, dict[str, Any]]]]:
-        folders: dict[str, dict[str, tuple[SourceFile, dict[str, Any]]]] = defaultdict(dict)
-        for file in self.program.migrations:
-            folder, name = posixpath.split(file.path.removesuffix(".py"))
-            with self.reading(file):
-                found = self.module(file).get("Migration")
-                folders[folder][name] = file, getattr(found, "members", {})
-        for folder, own in folders.items():
-            label = self.program.settings.get(folder) or _label(folder, own)
-            yield from (((label, name), migration) for name, migration in own.items())
 
     def named(self, attribute: Symbol) -> object:
         if attribute.name == "vendor":
@@ -81,32 +74,29 @@ class DjangoReader(Interpreter):
         model = attribute.owner and attribute.owner.owner
         if attribute.path[-3:] == ("get_model", "_meta", "db_table") and model:
             key = self._model_key(".".join(map(text, model.arguments)))
-            return self._tables().name_of(key)[-1] if key in self._models else UNKNOWN
+            return self._state.table_name(key)[-1] if key in self._state.models else UNKNOWN
         return attribute
 
     def invoked(self, call: Symbol) -> object:
         first = call.first
         if call.name == "execute" and {"schema_editor", "cursor"}.intersection(call.path):
-            self._execute(call.given("sql").get("sql"))
+            self._execute(call.argument(0, "sql"))
         elif call.name == "quote_name":
             return self.editor.quoted(text(first))
         elif call.name == "import_string" and getattr(first, "name", "") == "DEFAULT_AUTO_FIELD":
-            return self._auto_field
+            return self._state.auto_field
         elif call.path == ("swapper", "get_model_name"):
             return ".".join(map(text, call.arguments))
         elif call.path[0] == "schema_editor" and _EDITING.fullmatch(call.name):
             key = self._model_key(".".join(map(text, getattr(first, "arguments", []))))
-            self.editor.lose("This edits the schema from Python", [self._tables().name_of(key)])
+            self.editor.lose("This edits the schema from Python", [self._state.table_name(key)])
         return call
 
     def _execute(self, sql: object) -> None:
         for each in sql if isinstance(sql, list) else [sql]:
             statement = each[0] if isinstance(each, list) and each else each
             if getattr(statement, "name", "") != "noop":
-                self.editor.execute(text(statement), getattr(statement, "start", None))
-
-    def _tables(self) -> ModelTables:
-        return ModelTables(self.editor, self._models, self._auto_field)
+                self.editor.execute(text(statement))
 
     def _model_key(self, reference: object) -> str:
         if isinstance(reference, Symbol):
@@ -133,17 +123,17 @@ class DjangoReader(Interpreter):
             elif in_database:
                 key = self._model_key(given.get("model_name", given.get("name")))
                 what = f"{operation.name} is not one of Django's own operations"
-                self.editor.lose(what, [self._tables().name_of(key)])
+                self.editor.lose(what, [self._state.table_name(key)])
 
     def _apply(self, kind: str, given: dict[str, Any], in_database: bool) -> None:
         at = self.editor.location
         if kind in ("RunSQL", "SeparateDatabaseAndState"):
-            state = self._models
+            state = self._state.copy()
             if in_database and kind == "RunSQL":
                 self._execute(given.get("sql"))
             elif in_database:
                 self._apply_all(given.get("database_operations"), in_database=True)
-            self._models = state
+            self._state = state
             self._apply_all(given.get("state_operations"), in_database=False)
         elif kind == "RunPython":
             if in_database:
@@ -153,55 +143,50 @@ class DjangoReader(Interpreter):
             self._change_model(kind, self._model_key(name), given, in_database)
 
     def _change_model(self, kind: str, key: str, given: dict[str, Any], in_database: bool) -> None:
-        model = self._models.get(key)
-        if model is None and kind != "CreateModel":
-            table = self._tables().name_of(key)
-            return self.editor.lose(f"No migration here creates the model {key}", [table])
+        state, keys = self._state, [key]
+        if key not in state.models and kind != "CreateModel":
+            what = f"No migration here creates the model {key}"
+            return self.editor.lose(what, [state.table_name(key)])
         if kind.endswith("Constraint"):
             return self._constrain(key, given) if in_database else None
-        if model and kind == "AddField":  # A field that it replaces leaves its column behind.
-            model = self._changed("RemoveField", model, given)
-            self._models = self._models | {key: model}
-        before, self._models = self._tables(), dict(self._models)
-        keys = [key]
-        if model is None or kind == "CreateModel":
-            self._models[key] = self._new_model(given)
+        if kind == "AddField":  # A field that it replaces leaves its column behind.
+            state.models[key] = self._changed("RemoveField", state.models[key], given)
+        before = state.copy()
+        if kind == "CreateModel":
+            state.models[key] = self._new_model(given)
             self._referred.setdefault(key, self.editor.location)
         elif kind == "RenameModel":
-            self._rename_model(key, self._model_key(given.get("new_name")))
-            keys += self._models
+            state.rename_model(key, self._model_key(given.get("new_name")))
+            keys += state.models
         elif kind == "DeleteModel":
-            del self._models[key]
+            del state.models[key]
         else:
-            self._models[key] = self._changed(kind, model, given)
+            state.models[key] = self._changed(kind, state.models[key], given)
             # A key's new type also shows in the tables that refer to the model.
-            if kind == "AlterField" and before.key_types(key) != self._tables().key_types(key):
-                keys += self._models
+            if kind == "AlterField" and before.key_types(key) != state.key_types(key):
+                keys += state.models
         if in_database and kind != "AlterModelOptions":
-            change_tables(self.editor, before.of(keys), self._tables().of(keys))
+            change_tables(self.editor, before.tables(keys), state.tables(keys))
             for constraint in items(mapping(given.get("options")).get("constraints", [])):
                 self._constrain(key, {"constraint": constraint})
         return None
 
     def _constrain(self, key: str, given: dict[str, Any]) -> None:
-        table, added = self._tables().name_of(key), given.get("constraint")
+        table, added = self._state.table_name(key), given.get("constraint")
         if not isinstance(added, Symbol):
             self.editor.drop_key(table, text(given.get("name")))
         elif added.name == "UniqueConstraint" and "condition" not in added.options:
-            columns = self._models[key].column_names(added.options.get("fields"))
+            columns = self._state.models[key].column_names(added.options.get("fields"))
             self.editor.add_key(table, "UNIQUE", columns, text(added.options.get("name")))
 
     def _field(self, call: object) -> ModelField:
         if not isinstance(call, Symbol):
             return ModelField(Symbol((UNKNOWN,), self.editor.location))
         made = ModelField(call)
-        if not (
-            made.is_many or "to" in call.options or re.search("ForeignKey|OneToOne", made.kind)
-        ):
-            return made
-        target = self._model_key(call.given("to").get("to"))
-        self._referred.setdefault(target, call.location)
-        return replace(made, target=target)
+        if made.is_many or "to" in call.options or re.search("ForeignKey|OneToOne", made.kind):
+            made.target = self._model_key(call.argument(0, "to"))
+            self._referred.setdefault(made.target, call.location)
+        return made
 
     def _own_field(self, kind: Symbol, **options: object) -> ModelField:
         return self._field(replace(kind, location=self.editor.location, options=options))
@@ -211,10 +196,11 @@ class DjangoReader(Interpreter):
         fields = {text(pair[0]): self._field(pair[1]) for pair in pairs}
         parents = [self._model_key(b) for b in items(given.get("bases", [])) if isinstance(b, str)]
         options = {"parent": next(iter(parents), None)} | mapping(given.get("options"))
-        if not any(
-            f.has("primary_key") or f.kind == "CompositePrimaryKey" for f in fields.values()
-        ):
-            fields["id"] = self._own_field(self._auto_field, primary_key=True, auto_created=True)
+        keys = (f.has("primary_key") or f.kind == "CompositePrimaryKey" for f in fields.values())
+        if not any(keys):
+            fields["id"] = self._own_field(
+                self._state.auto_field, primary_key=True, auto_created=True
+            )
         # Django counts the fields that it made itself downwards, so that they come first.
         first = [name for name in reversed(fields) if fields[name].has("auto_created")]
         model = Model({name: fields[name] for name in (*first, *fields)}, options)
@@ -232,10 +218,8 @@ class DjangoReader(Interpreter):
             case "RenameField":
                 renames = {text(given.get("old_name")): text(given.get("new_name"))}
                 fields = {renames.get(own, own): each for own, each in fields.items()}
-                together = items(options.get("unique_together") or [])
-                options["unique_together"] = [
-                    [renames.get(n, n) for n in names(t)] for t in together
-                ]
+                together = [[renames.get(n, n) for n in each] for each in model.unique_together]
+                options["unique_together"] = together
             case "AlterModelTable":
                 options["db_table"] = given.get("table")
             case "AlterModelOptions":
@@ -249,20 +233,15 @@ class DjangoReader(Interpreter):
                 fields.pop("_order", None)
         return replace(model, fields=fields, options=options)
 
-    def _rename_model(self, old: str, new: str) -> None:
-        self._models[new] = self._models.pop(old)
-        for key, model in self._models.items():
-            moved = {n: replace(f, target=new) for n, f in model.fields.items() if f.target == old}
-            self._models[key] = replace(model, fields={**model.fields, **moved})
-
     def _presume_other_tables(self) -> None:
         """Unmanaged models and other apps' have tables, which no migration here makes."""
-        database, own = self.editor.database, {key.partition(".")[0] for key in self._models}
+        database, models = self.editor.database, self._state.models
+        own = {key.partition(".")[0] for key in models}
         start = Location(self.program.migrations[0].path, 1)
         for key, location in ({self._user: start} | self._referred).items():
-            name = self._tables().name_of(_USER if key == _UNSEEN_USER else key)
+            name = self._state.table_name(_USER if key == _UNSEEN_USER else key)
             is_elsewhere = key.partition(".")[0] not in own and UNKNOWN not in name[-1]
-            is_unmanaged = key in self._models and self._models[key].options.get("managed") is False
+            is_unmanaged = key in models and models[key].options.get("managed") is False
             if (is_elsewhere or is_unmanaged) and not database.find(name):
                 table = database.altered(name, location)
                 if table and is_elsewhere:
@@ -273,36 +252,46 @@ def _keys(listed: object) -> list[_Key]:
     return [tuple(names(each)) for each in items(listed or []) if len(names(each)) == 2]
 
 
-def _label(folder: str, own: dict[str, tuple[SourceFile, dict[str, Any]]]) -> str:
+def _by_key(
+    members: dict[SourceFile, _Members], labels: Mapping[str, str]
+) -> dict[_Key, SourceFile]:
+    folders: dict[str, dict[str, SourceFile]] = defaultdict(dict)
+    for file in members:
+        folder, name = posixpath.split(file.path.removesuffix(".py"))
+        folders[folder][name] = file
+    files: dict[_Key, SourceFile] = {}
+    for folder, own in folders.items():
+        label = labels.get(folder) or _label(folder, own, members)
+        files.update({(label, name): file for name, file in own.items()})
+    return files
+
+
+def _label(folder: str, own: dict[str, SourceFile], members: dict[SourceFile, _Members]) -> str:
     """The label by which the app's migrations name each other, or else its folder's name."""
     package = posixpath.basename(posixpath.dirname(folder))
     votes = Counter({package: 0} if package.isidentifier() else {})
-    for name, (_, members) in own.items():
-        named = _keys(members.get("dependencies")) + _keys(members.get("replaces"))
+    for name, file in own.items():
+        named = _keys(members[file].get("dependencies")) + _keys(members[file].get("replaces"))
         votes.update(app for app, other in named if other in own and other != name)
     if not votes:
-        code = "".join(file.text for file, _ in own.values())
+        code = "".join(file.text for file in own.values())
         votes.update(re.findall(r"""\bto=["'](?!auth\.|contenttypes\.)(\w+)\.""", code))
     return max(votes, key=votes.__getitem__, default=UNKNOWN)
 
 
-def _user_model(migrations: dict[_Key, tuple[SourceFile, dict[str, Any]]]) -> str:
+def _user_model(migrations: dict[_Key, _Members]) -> str:
     """With no settings in sight, a model with the fields of AbstractBaseUser is the user."""
-    for (app, _), (_, members) in migrations.items():
+    for (app, _), members in migrations.items():
         for operation in items(members.get("operations")):
-            given = operation.given("name fields") if isinstance(operation, Symbol) else {}
-            if {"password", "last_login"} <= {
-                n for f in items(given.get("fields")) for n in names(f)
-            }:
-                return f"{app}.{text(given.get('name'))}"
+            fields = operation.argument(1, "fields") if isinstance(operation, Symbol) else None
+            if {"password", "last_login"} <= {n for each in items(fields) for n in names(each)}:
+                return f"{app}.{text(operation.argument(0, 'name'))}"
     return _UNSEEN_USER
 
 
-def _parents(
-    migrations: dict[_Key, tuple[SourceFile, dict[str, Any]]], user_app: str
-) -> dict[_Key, list[_Key]]:
+def _parents(migrations: dict[_Key, _Members], user_app: str) -> dict[_Key, list[_Key]]:
     """A new database takes a squashed migration in place of those that it replaces."""
-    members = {key: migrations[key][1] for key in sorted(migrations)}
+    members = {key: migrations[key] for key in sorted(migrations)}
     squashed = {old: key for key, own in members.items() for old in _keys(own.get("replaces"))}
     aliases: dict[_Key, _Key] = {(key[0], "__first__"): key for key in reversed(members)}
     aliases |= {(key[0], "__latest__"): key for key in members} | squashed

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from cdclint.model.record import record
@@ -57,7 +58,7 @@ _EXTENDS = {
     "djmoney": {"Money": "Decimal", "Currency": "Char"},
     "wagtail": {"RichText": "Text"},
 }
-CONTRIB_TABLES = {
+_CONTRIB_TABLES = {
     "auth.user": "auth_user",
     "auth.group": "auth_group",
     "auth.permission": "auth_permission",
@@ -68,7 +69,7 @@ CONTRIB_TABLES = {
 _DEEPEST = 8
 
 
-@record
+@dataclass(eq=False)
 class ModelField:
     call: Symbol
     target: str | None = None
@@ -76,11 +77,11 @@ class ModelField:
     identity: object = field(default_factory=object)
     """The same through every change and rename."""
 
-    @property
+    @cached_property
     def kind(self) -> str:
         return (self.call.base or self.call).name
 
-    @property
+    @cached_property
     def is_many(self) -> bool:
         return "ManyToMany" in self.kind or self.kind.endswith(("Manager", "M2MField"))
 
@@ -97,15 +98,17 @@ class Model:
     options: Mapping[str, Any]
     identity: object = field(default_factory=object)
 
+    @property
+    def unique_together(self) -> list[list[str]]:
+        """One set of fields may stand alone."""
+        sets = items(self.options.get("unique_together") or [])
+        return list(map(names, [sets] if sets and isinstance(sets[0], str) else sets))
+
     def column_names(self, fields: object) -> tuple[str, ...]:
         return tuple(
             self.fields[name].column_name(name) if name in self.fields else name
             for name in names(fields)
         )
-
-
-Models = Mapping[str, Model]
-"""By `app.model`, in lower case."""
 
 
 @dataclass(slots=True)
@@ -116,40 +119,50 @@ class ModelTable:
     unique: list[tuple[str, ...]]
 
 
-class ModelTables:
-    """Works out the tables of one state of the models."""
+@dataclass(slots=True)
+class ProjectState:
+    """The models at one point of the history, from which it works out their tables."""
 
-    def __init__(self, editor: SchemaEditor, models: Models, auto_field: Symbol) -> None:
-        self._editor = editor
-        self._models = models
-        self._auto_field = auto_field
+    editor: SchemaEditor
+    auto_field: Symbol
+    models: dict[str, Model] = field(default_factory=dict)
+    """By `app.model`, in lower case."""
+    _columns: dict[tuple[str, ModelField], ColumnSpec] = field(default_factory=dict)
+    """Those that no other model bears on, which are the same in every state."""
 
-    def name_of(self, key: str) -> Name:
-        stated = self._models[key].options.get("db_table") if key in self._models else None
-        name = text(stated or CONTRIB_TABLES.get(key) or self._shortened(key.replace(".", "_")))
+    def copy(self) -> "ProjectState":
+        return replace(self, models=dict(self.models))
+
+    def rename_model(self, old: str, new: str) -> None:
+        self.models[new] = self.models.pop(old)
+        for key, model in self.models.items():
+            moved = {n: replace(f, target=new) for n, f in model.fields.items() if f.target == old}
+            self.models[key] = replace(model, fields={**model.fields, **moved})
+
+    def table_name(self, key: str) -> Name:
+        stated = self.models[key].options.get("db_table") if key in self.models else None
+        name = text(stated or _CONTRIB_TABLES.get(key) or self._shortened(key.replace(".", "_")))
         return tuple(name.strip('"`').split('"."'))
 
     def _shortened(self, name: str) -> str:
-        most = int(self._editor.pick("63|64"))
+        most = int(self.editor.pick("63|64"))
         digest = hashlib.md5(name.encode(errors="replace"), usedforsecurity=False).hexdigest()
         return name if len(name) <= most else name[: most - 4] + digest[:4]
 
-    def of(self, keys: list[str]) -> dict[object, ModelTable]:
+    def tables(self, keys: list[str]) -> dict[object, ModelTable]:
         """The models' tables and those of their many-to-many fields, each under its identity."""
-        return dict(pair for key in keys for pair in self._of_model(key))
+        return dict(pair for key in keys for pair in self._tables_of(key))
 
     def key_types(self, key: str) -> list[str]:
         """Of the model's columns that others can refer to."""
-        fields = self._models[key].fields.values()
-        return [
-            self._type(each, 0) for each in fields if each.has("primary_key") or each.has("unique")
-        ]
+        fields = self.models[key].fields.values()
+        return [self._type(f) for f in fields if f.has("primary_key") or f.has("unique")]
 
-    def _of_model(self, key: str) -> Iterator[tuple[object, ModelTable]]:
-        model = self._models.get(key)
+    def _tables_of(self, key: str) -> Iterator[tuple[object, ModelTable]]:
+        model = self.models.get(key)
         if model is None or model.options.get("proxy") or model.options.get("managed") is False:
             return
-        table = ModelTable(self.name_of(key), {}, (), [])
+        table = ModelTable(self.table_name(key), {}, (), [])
         yield model.identity, table
         for name, each in model.fields.items():
             if each.kind == "CompositePrimaryKey":
@@ -162,31 +175,31 @@ class ModelTables:
                     table.primary_key = (column.name,)
                 elif each.has("unique") or "OneToOne" in each.kind:
                     table.unique.append((column.name,))
-        together = items(model.options.get("unique_together") or [])
-        is_one = together and isinstance(together[0], str)
-        table.unique += map(model.column_names, [together] if is_one else together)
+        table.unique += map(model.column_names, model.unique_together)
 
     def _junction(self, key: str, name: str, many: ModelField) -> ModelTable:
         target, at = many.target or UNKNOWN, many.call.location
-        *schema, owner = self.name_of(key)
+        *schema, owner = self.table_name(key)
         table = text(many.call.options.get("db_table") or self._shortened(f"{owner}_{name}"))
         ends = [each.partition(".")[2] or UNKNOWN for each in (key, target)]
         ends = [f"from_{ends[0]}", f"to_{ends[1]}"] if ends[0] == ends[1] else ends
         columns: dict[object, ColumnSpec] = {
-            "id": replace(self._column("id", ModelField(self._auto_field)), location=at),
-            "from": ColumnSpec(f"{ends[0]}_id", at, self._key_type(key, None, 0), False),
-            "to": ColumnSpec(f"{ends[1]}_id", at, self._key_type(target, None, 0), False),
+            "id": replace(self._column("id", ModelField(self.auto_field)), location=at),
+            "from": ColumnSpec(f"{ends[0]}_id", at, self._key_type(key), False),
+            "to": ColumnSpec(f"{ends[1]}_id", at, self._key_type(target), False),
         }
         if many.kind.startswith("Sorted"):
             columns["sort"] = ColumnSpec("sort_value", at, "integer", False)
         return ModelTable((*schema, table), columns, ("id",), [(f"{ends[0]}_id", f"{ends[1]}_id")])
 
     def _column(self, name: str, declared: ModelField) -> ColumnSpec:
-        options = declared.call.options
+        if not declared.target and (name, declared) in self._columns:
+            return self._columns[name, declared]
         column = ColumnSpec(declared.column_name(name), declared.call.location)
-        column.type = self._type(declared, 0)
+        self._columns[name, declared] = column
+        column.type = self._type(declared)
         column.nullable = declared.has("null") or declared.kind == "NullBooleanField"
-        column.default = self._editor.literal(options.get("db_default"))
+        column.default = self.editor.literal(declared.call.options.get("db_default"))
         is_auto = declared.kind in ("AutoField", "BigAutoField", "SmallAutoField")
         column.numbering = "BY DEFAULT" if is_auto else ""
         if declared.kind == "GeneratedField":
@@ -194,7 +207,7 @@ class ModelTables:
             column.nullable = True
         return column
 
-    def _type(self, declared: ModelField, depth: int) -> str:
+    def _type(self, declared: ModelField, depth: int = 0) -> str:
         call, kind = declared.call, declared.kind.removesuffix("Field")
         given, package = call.given("base_field"), (call.base or call).path[0]
         if depth > _DEEPEST or {"db_type", "get_internal_type"} & call.members.keys():
@@ -205,18 +218,18 @@ class ModelTables:
         if isinstance(inner, Symbol):
             return self._type(ModelField(inner), depth + 1) + "[]" * (kind == "Array")
         kind = kind if package == "django" else _EXTENDS.get(package, {}).get(kind, "")
-        sql = self._editor.pick(_TYPES.get(kind, UNKNOWN))
+        sql = self.editor.pick(_TYPES.get(kind, UNKNOWN))
         if sql.startswith("varchar") and "max_length" in given:
             return sized("varchar", given["max_length"])
         if kind == "Decimal":
             return sized(sql, given.get("max_digits"), given.get("decimal_places"))
         return "geography" if declared.has("geography") else sql
 
-    def _key_type(self, key: str, to_field: object, depth: int) -> str:
+    def _key_type(self, key: str, to_field: object = None, depth: int = 0) -> str:
         """The type of a column that refers to this model."""
-        model = self._models.get(key)
+        model = self.models.get(key)
         if model is None or depth > _DEEPEST:
-            return "integer" if key in CONTRIB_TABLES and to_field in (None, "id") else UNKNOWN
+            return "integer" if key in _CONTRIB_TABLES and to_field in (None, "id") else UNKNOWN
         if model.options.get("proxy"):
             return self._key_type(text(model.options.get("parent")), to_field, depth + 1)
         keys = (each for each in model.fields.values() if each.has("primary_key"))
@@ -243,11 +256,11 @@ def _change_table(editor: SchemaEditor, old: ModelTable | None, new: ModelTable)
         editor.rename_table(old.name, new.name[-1])
     at, renamed = editor.location, {}
     for identity, before in old.columns.items():
-        if after := new.columns.get(identity):
+        if (after := new.columns.get(identity)) is None:
+            editor.drop_columns(new.name, before.name)
+        elif after is not before:
             renamed[before.name] = after.name
             _change_column(editor, new.name, before, after)
-        else:
-            editor.drop_column(new.name, before.name)
     for identity in (each for each in new.columns if each not in old.columns):
         editor.add_column(new.name, replace(new.columns[identity], location=at))
     primary, *unique = (
@@ -267,8 +280,5 @@ def _change_column(editor: SchemaEditor, table: Name, old: ColumnSpec, new: Colu
     if old.name != new.name:
         editor.rename_column(table, old.name, new.name)
     parts = ("type", "nullable", "default")
-    changed = {
-        part: getattr(new, part) for part in parts if getattr(old, part) != getattr(new, part)
-    }
-    if changed:
+    if changed := {p: getattr(new, p) for p in parts if getattr(old, p) != getattr(new, p)}:
         editor.alter_column(table, ColumnSpec(new.name, new.location, **changed))

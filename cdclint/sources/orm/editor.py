@@ -8,10 +8,11 @@ from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
 from cdclint.model.record import record
+from cdclint.sources.orm.values import Written
 from cdclint.sources.procedural.flow import Jump
 from cdclint.sources.replay import Replay
 from cdclint.sources.state import unknowns
-from cdclint.sources.state.tables import ColumnBuilder, Key, Name, TableBuilder, resolved
+from cdclint.sources.state.tables import ColumnBuilder, Name, resolved
 from cdclint.sources.state.values import UNKNOWN
 from cdclint.sql.quoting import literal
 
@@ -100,19 +101,19 @@ class SchemaEditor:
         self.database = replay.database
         self.dialect = replay.database.dialect
         self.spelling = _SPELLINGS[self.dialect.name]
+        self._place = list(_SPELLINGS).index(self.dialect.name)
+        self._quote = "`" if self.dialect.quotes_names_with("`") else '"'
         self.location = Location("")
         """Of the operation now being read."""
 
     def pick(self, choices: str) -> str:
         """This database's part of `postgres|mysql|sqlserver|oracle`, or else the first."""
-        parts, index = choices.split("|"), list(_SPELLINGS).index(self.dialect.name)
-        return "".join(parts[index : index + 1]) or parts[0]
+        parts = choices.split("|")
+        return "".join(parts[self._place : self._place + 1]) or parts[0]
 
     def quoted(self, *name: str) -> str:
-        quote = "`" if self.dialect.quotes_names_with("`") else '"'
-        return ".".join(
-            quote + (part or UNKNOWN).replace(quote, quote * 2) + quote for part in name
-        )
+        mark = self._quote
+        return ".".join(mark + (part or UNKNOWN).replace(mark, mark * 2) + mark for part in name)
 
     def literal(self, value: object) -> str:
         if isinstance(value, str):
@@ -124,11 +125,12 @@ class SchemaEditor:
             return str(value).upper()
         return "NULL" if value is None else UNKNOWN
 
-    def execute(self, sql: str, start: Location | None = None) -> None:
-        """With the `start` of SQL that a file spells out, each statement keeps its own line."""
+    def execute(self, sql: str) -> None:
+        """In SQL that a file spells out, each statement keeps its own line."""
         try:
-            if start and not sql.lstrip().startswith(UNKNOWN):
-                self.replay.run_file(SourceFile(start.file, "\n" * ((start.line or 1) - 1) + sql))
+            if isinstance(sql, Written) and not sql.lstrip().startswith(UNKNOWN):
+                before = "\n" * ((sql.start.line or 1) - 1)
+                self.replay.run_file(SourceFile(sql.start.file, before + sql))
             else:
                 self.replay.origin = self.location
                 self.replay.run_built(sql, self.location)
@@ -140,8 +142,10 @@ class SchemaEditor:
         self.location = location
         self.replay.run_file(SourceFile(location.file, ""))
 
-    def undecided(self, is_so: bool = True) -> AbstractContextManager[None]:
-        return self.database.conditionally(is_so, self.location)
+    def undecided(
+        self, is_so: bool = True, at: Location | None = None
+    ) -> AbstractContextManager[None]:
+        return self.database.conditionally(is_so, at or self.location)
 
     def lose(self, what: str, tables: Iterable[Name] = ()) -> None:
         """Marks these tables incomplete. With none of them there, any table may have been made."""
@@ -150,6 +154,10 @@ class SchemaEditor:
         self.database.note(unknown, hides_tables=not found)
         for table in found:
             table.incomplete = table.incomplete or unknown
+
+    def column(self, table: Name, name: str) -> ColumnBuilder | None:
+        found = self.database.find(table)
+        return found.column(name) if found else None
 
     def has_column(self, table: Name, column: str | None = None) -> bool | str:
         """UNKNOWN where the replay cannot tell. With no column, whether the table is there."""
@@ -175,9 +183,8 @@ class SchemaEditor:
         elif column.numbering == "SERIAL" and spelling.has_serials:
             type_ = _SERIALS.get(type_, type_)
         elif column.numbering:
-            type_ += " " + spelling.identity.format(
-                column.numbering.replace("SERIAL", "BY DEFAULT")
-            )
+            when = column.numbering.replace("SERIAL", "BY DEFAULT")
+            type_ += " " + spelling.identity.format(when)
         elif column.default:
             type_ += f" DEFAULT {column.default}"
         parts = [self.quoted(column.name), type_, "NOT NULL" if column.nullable is False else ""]
@@ -186,7 +193,8 @@ class SchemaEditor:
         return " ".join(parts)
 
     def create_table(self, table: Name, columns: Sequence[ColumnSpec], suffix: str = "") -> None:
-        earlier = self.database.find(table)
+        """The `suffix` is for Postgres alone."""
+        earlier, suffix = self.database.find(table), suffix if self.spelling.has_serials else ""
         definitions = ", ".join(self._definition(each, placed=False) for each in columns)
         self.execute(f"CREATE TABLE {self.quoted(*table)} ({definitions}) {suffix}")
         made = self.database.find(table)
@@ -219,13 +227,14 @@ class SchemaEditor:
         self.location = column.location
         self._alter(table, f"ADD {self._definition(column)}")
 
-    def drop_column(self, table: Name, column: str) -> None:
-        self._alter(table, f"DROP COLUMN {self.quoted(column)}")
+    def drop_columns(self, table: Name, *columns: str) -> None:
+        for column in columns:
+            self._alter(table, f"DROP COLUMN {self.quoted(column)}")
 
     def alter_column(self, table: Name, change: ColumnSpec) -> None:
         """What the change leaves unstated stays, also where the database wants it said again."""
-        found, whole, spelling = self.database.find(table), replace(change), self.spelling
-        if now := found and found.column(change.name):
+        whole, spelling = replace(change), self.spelling
+        if now := self.column(table, change.name):
             whole.type = change.type or type_of(now)
             whole.nullable = now.nullable if change.nullable is None else change.nullable
             whole.default = change.default or (now.default.sql if now.default else None)
@@ -272,15 +281,12 @@ class SchemaEditor:
             unique = (key for key in owner.keys if key.identifies and key is not owner.primary_key)
             alike = [key for key in unique if [each.name for each in key.columns] == [*columns]]
             for key in (owner.named_keys(name) or (alike if columns else []))[:1]:
-                self._drop_key(owner, key)
-
-    def _drop_key(self, owner: TableBuilder, key: Key) -> None:
-        table, name = (owner.schema, owner.name), self.quoted(key.name)
-        if key.constraint:
-            self._alter(table, f"DROP CONSTRAINT {name}")
-        else:
-            form, schema = self.spelling.drop_index, self.quoted(owner.schema)
-            self.execute(form.format(schema=schema, index=name, table=self.quoted(*table)))
+                own, index = (owner.schema, owner.name), self.quoted(key.name)
+                if key.constraint:
+                    self._alter(own, f"DROP CONSTRAINT {index}")
+                else:
+                    form, schema = self.spelling.drop_index, self.quoted(owner.schema)
+                    self.execute(form.format(schema=schema, index=index, table=self.quoted(*own)))
 
     def enum_type(self, name: Name, labels: Sequence[str]) -> str:
         """The type of such a column. Postgres is first given the enum, if it lacks it."""

@@ -17,7 +17,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
 from cdclint.sources.layouts.programs import Program, module_path
-from cdclint.sources.orm.built_ins import FUNCTIONS, METHODS, OPERATORS, Operation
+from cdclint.sources.orm.built_ins import FUNCTIONS, METHODS, OPERATORS, or_unknown
 from cdclint.sources.orm.editor import SchemaEditor
 from cdclint.sources.orm.values import (
     Symbol,
@@ -33,7 +33,7 @@ from cdclint.sources.orm.values import (
 from cdclint.sources.procedural.scope import GiveUp
 from cdclint.sources.state.values import UNKNOWN
 
-SPARE_STEPS = 50_000
+_SPARE_STEPS = 50_000
 """What a migration may take besides one step for each of its characters."""
 _LONGEST_PATH = 16
 
@@ -58,12 +58,6 @@ class Closure:
     node: ast.FunctionDef | ast.Lambda
     frame: _Frame
     receiver: tuple[Symbol, ...] = ()
-
-
-def _or_unknown(operation: Operation | None, /, *arguments: Any, **options: Any) -> Any:
-    with suppress(TypeError, ValueError, LookupError, AttributeError, OverflowError):
-        return operation(*arguments, **options) if operation else UNKNOWN
-    return UNKNOWN
 
 
 class Interpreter:
@@ -94,7 +88,7 @@ class Interpreter:
     @contextmanager
     def reading(self, file: SourceFile) -> Iterator[None]:
         """Gives one migration its allowance of steps."""
-        self._steps = SPARE_STEPS + len(file.text)
+        self._steps = _SPARE_STEPS + len(file.text)
         self._entered.clear()
         self.editor.start(Location(file.path, 1))
         try:
@@ -103,11 +97,19 @@ class Interpreter:
             tables = [place for place in self.editor.database.tables if place[1] in file.text]
             self.editor.lose("This loops or nests more than cdclint follows", tables)
 
+    def read_migrations(self) -> dict[SourceFile, dict[str, Any]]:
+        """The top level of each that can be followed to its end."""
+        modules = {}
+        for file in self.program.migrations:
+            with self.reading(file):
+                modules[file] = self.module(file)
+        return modules
+
     def module(self, file: SourceFile) -> dict[str, Any]:
-        """The names that the file's top level defines, with what it returns as `return`."""
+        """The names that the file's top level defines."""
         if file.path not in self._modules:
-            defined = self._modules[file.path] = {}
-            defined["return"] = self._body(self.parse(file), _Frame(file.path, ChainMap(defined)))
+            self._modules[file.path] = {}
+            self._body(self.parse(file), _Frame(file.path, ChainMap(self._modules[file.path])))
         return self._modules[file.path]
 
     def call(self, function: object, /, *arguments: Any, **options: Any) -> Any:
@@ -119,15 +121,16 @@ class Interpreter:
             self._entered.pop()
             return result
         if isinstance(function, partial):
-            return _or_unknown(function, *arguments, **options)
+            return or_unknown(function, *arguments, **options)
         if not isinstance(function, Symbol):
             return UNKNOWN
         if function.path == ("getattr",) and arguments[1:]:
             return self.attribute(arguments[0], text(arguments[1]))
         if function.name in FUNCTIONS and function.path[:-1] in ((), ("textwrap",)):
-            return _or_unknown(FUNCTIONS[function.name], *arguments, **options)
-        made = replace(function, location=self.editor.location, members=dict(function.members))
-        made.called, made.arguments, made.options = True, list(arguments), options
+            return or_unknown(FUNCTIONS[function.name], *arguments, **options)
+        at, members = self.editor.location, dict(function.members)
+        made = Symbol(function.path, at, function.owner, True, [*arguments], options, members)
+        made.base = function.base
         if made.path == ("super", "__init__") and made.owner and made.owner.owner:
             made.owner.owner.arguments, made.owner.owner.options = made.arguments, options
         elif "__init__" in made.members:
@@ -187,8 +190,10 @@ class Interpreter:
 
     def _block(self, statements: Sequence[ast.AST], frame: _Frame) -> None:
         for statement in statements:
-            at = Location(frame.file, frame.exits[0].node.lineno if frame.exits else None)
-            with self.editor.database.conditionally(bool(frame.exits), at):
+            if not frame.exits:
+                self._value(statement, frame)
+                continue
+            with self.editor.undecided(at=Location(frame.file, frame.exits[0].node.lineno)):
                 self._value(statement, frame)
 
     def _value(self, node: ast.AST | None, frame: _Frame) -> Any:
@@ -197,8 +202,8 @@ class Interpreter:
             raise GiveUp
         if node is None:
             return None
-        read = getattr(self, f"_read_{type(node).__name__.lower()}", None)
-        value = read(node, frame) if read else UNKNOWN
+        read = _READERS.get(type(node))
+        value = read(self, node, frame) if read else UNKNOWN
         self._steps -= len(value) // 100 if isinstance(value, str | list | dict) else 0
         return value
 
@@ -219,7 +224,7 @@ class Interpreter:
         for branch in branches:
             own.update(before)
             try:
-                with self.editor.database.conditionally(True, at):
+                with self.editor.undecided(at=at):
                     branch()
                 outcomes.append(dict(own))
             except _Exit as taken:
@@ -246,7 +251,7 @@ class Interpreter:
             self._block(node.body, frame)
 
         values = items(self._value(node.iter if isinstance(node, ast.For) else node.test, frame))
-        known = [each for each in values if each != UNKNOWN]
+        known, outer = [each for each in values if each != UNKNOWN], len(frame.exits)
         for value in known or values[:1]:
             try:
                 if len(known) < len(values):
@@ -258,7 +263,7 @@ class Interpreter:
                     break
                 if not isinstance(taken.node, ast.Continue):
                     raise
-        frame.exits = [each for each in frame.exits if isinstance(each.node, ast.Return)]
+        frame.exits[outer:] = [e for e in frame.exits[outer:] if isinstance(e.node, ast.Return)]
 
     _read_while = _read_for
 
@@ -352,8 +357,9 @@ class Interpreter:
         return _located(joined(self._value(part, frame) for part in parts), node, frame)
 
     def _read_name(self, node: ast.Name, frame: _Frame) -> Any:
-        if node.id in frame.names:
-            return frame.names[node.id]
+        for names in frame.names.maps:
+            if node.id in names:
+                return names[node.id]
         return Symbol((node.id,), self.editor.location)
 
     def _read_attribute(self, node: ast.Attribute, frame: _Frame) -> Any:
@@ -379,8 +385,10 @@ class Interpreter:
         entries: dict[Any, Any] = {}
         for key, node in pairs:
             value = self._value(node, frame)
-            spread = value if isinstance(value, dict) else {UNKNOWN: UNKNOWN}
-            entries |= spread if key is None else {key: value}
+            if key is None:
+                entries |= value if isinstance(value, dict) else {UNKNOWN: UNKNOWN}
+            else:
+                entries[key] = value
         return entries
 
     def _read_listcomp(self, node: ast.ListComp | ast.DictComp, frame: _Frame) -> Any:
@@ -396,7 +404,7 @@ class Interpreter:
                 with self.editor.undecided(unsure := None in truths or item == UNKNOWN):
                     value = self._value(element, inner)
                 made.append(UNKNOWN if unsure else value)
-        return _or_unknown(dict, made) if isinstance(node, ast.DictComp) else made
+        return or_unknown(dict, made) if isinstance(node, ast.DictComp) else made
 
     _read_setcomp = _read_generatorexp = _read_dictcomp = _read_listcomp
 
@@ -419,7 +427,7 @@ class Interpreter:
         return UNKNOWN if unsure else value
 
     def _operate(self, operator: ast.AST, frame: _Frame, *operands: ast.expr) -> Any:
-        return _or_unknown(OPERATORS.get(type(operator)), *self._values(operands, frame))
+        return or_unknown(OPERATORS.get(type(operator)), *self._values(operands, frame))
 
     def _read_binop(self, node: ast.BinOp, frame: _Frame) -> Any:
         return self._operate(node.op, frame, node.left, node.right)
@@ -434,13 +442,16 @@ class Interpreter:
         return self._operate(node, frame, node.value, node.slice)
 
 
+_READERS = {
+    kind: getattr(Interpreter, f"_read_{kind.__name__.lower()}", None)
+    for kind in (*ast.stmt.__subclasses__(), *ast.expr.__subclasses__())
+}
+
+
 def _takes_receiver(function: Closure) -> bool:
     return [each.arg for each in function.node.args.args[:1]] in (["self"], ["cls"], ["$this"])
 
 
 def _located(value: str, node: ast.expr, frame: _Frame) -> str:
-    if not node.end_lineno or not 0 < node.end_lineno - node.lineno == value.count("\n"):
-        return value
-    written = Written(value)
-    written.start = Location(frame.file, node.lineno)
-    return written
+    is_as_written = node.end_lineno and 0 < node.end_lineno - node.lineno == value.count("\n")
+    return Written(value).at(Location(frame.file, node.lineno)) if is_as_written else value

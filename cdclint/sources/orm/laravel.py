@@ -1,13 +1,10 @@
 """Laravel's schema builder and blueprints."""
 
 import re
-from dataclasses import replace
-from typing import Any
 
-from cdclint.model.files import SourceFile
 from cdclint.sources.orm.interpreter import Closure, Interpreter
-from cdclint.sources.orm.laravel_columns import DROPPED, column_spec, declared_columns
-from cdclint.sources.orm.php import PhpTranslator
+from cdclint.sources.orm.laravel_columns import DROPPED, column_spec, declared_columns, raw_sql
+from cdclint.sources.orm.php import PHP
 from cdclint.sources.orm.values import Symbol, is_settled, names, qualified, text
 from cdclint.sources.state.tables import Name
 from cdclint.sources.state.values import UNKNOWN
@@ -23,6 +20,8 @@ _HARMLESS = re.compile(
 
 
 class LaravelReader(Interpreter):
+    parse = staticmethod(PHP.parse)
+
     def migrate(self) -> None:
         self._commands: list[Symbol] = []
         self._version = int(self.program.settings.get("version") or self._evident_version())
@@ -37,43 +36,35 @@ class LaravelReader(Interpreter):
                 continue
             with self.reading(file):
                 migration = self.call(self.module(file).get("Migration"))
-                self._on_connection(getattr(migration, "members", {}).get("connection"), migration)
+                connection = getattr(migration, "members", {}).get("connection")
+                with self.editor.undecided(not _is_default(connection)):
+                    self.call(self.attribute(migration, "up"))
 
     def _evident_version(self) -> int:
         """Without composer.json: 11 brought these file names, and dropped Doctrine."""
         files = self.program.migrations
         if any("0001_01_01_" in file.path for file in files):
             return _RESTATES_SINCE
-        is_old = any("Doctrine" in file.text for file in files) or not any(
-            re.search(r"\bnew\s+class\b", file.text) for file in files
-        )
+        code = "".join(file.text for file in files)
+        is_old = "Doctrine" in code or not re.search(r"\bnew\s+class\b", code)
         return _RESTATES_SINCE - 1 if is_old else 0
-
-    def _on_connection(self, connection: object, migration: object) -> None:
-        with self.editor.undecided(not _is_default(connection)):
-            self.call(self.attribute(migration, "up"))
-
-    def parse(self, file: SourceFile) -> list[Any]:
-        translator = PhpTranslator(file)
-        return translator.inside(translator.root)
 
     def invoked(self, call: Symbol) -> object:
         name, owner = call.name.lower(), call.owner
-        first, usual = call.first, call.given("key usual").get("usual")
+        first, usual = call.first, call.argument(1, "usual")
         if call.path[0] == "blueprint" and owner:
             return self._command(name, call, owner)
         if name == "getdrivername" or first in ("database.default", "DB_CONNECTION"):
             return self.editor.pick("pgsql|mysql")
         if name in ("statement", "unprepared"):
-            sql = text(first.first if isinstance(first, Symbol) else first)
-            self.editor.execute(sql, getattr(sql, "start", None))
+            self.editor.execute(raw_sql(first))
         elif name in ("gettableprefix", "wraptable", "wrap"):
             return self.editor.quoted(*qualified(first)) if first else ""
         elif name in ("config", "env") and isinstance(usual, str):
             self._configured.add(usual)
             return usual
         elif _SCHEMA.intersection(map(str.lower, call.path[:-1])):
-            connection = owner.given("name").get("name") if owner else None
+            connection = owner.argument(0, "name") if owner else None
             is_unsure = text(first) in self._configured or not _is_default(connection)
             with self.editor.undecided(is_unsure):
                 return self._schema(name, qualified(first), call)
@@ -87,7 +78,7 @@ class LaravelReader(Interpreter):
                 self.call(closure, UNKNOWN, UNKNOWN)
 
     def _schema(self, method: str, table: Name, call: Symbol) -> object:
-        editor, second = self.editor, call.given("first second").get("second")
+        editor, second = self.editor, call.argument(1, "second")
         match method:
             case "create" | "table" if isinstance(second, Closure):
                 outer, self._commands = self._commands, []
@@ -102,8 +93,7 @@ class LaravelReader(Interpreter):
             case "rename":
                 editor.rename_table(table, text(second))
             case "dropcolumns":
-                for column in names(second):
-                    editor.drop_column(table, column)
+                editor.drop_columns(table, *names(second))
             case "hastable" | "hascolumn" | "hascolumns":
                 found = {editor.has_column(table, each) for each in [None, *names(second)]}
                 return False not in found and (UNKNOWN if UNKNOWN in found else True)
@@ -115,7 +105,7 @@ class LaravelReader(Interpreter):
 
     def _command(self, name: str, call: Symbol, owner: Symbol) -> object:
         """Notes a call on the blueprint, or a modifier on what such a call gave."""
-        value = next(iter([*call.arguments, *call.options.values()]), True)
+        value = next(iter(call.values), True)
         if owner.called:
             # From `constrained()` on, a chain modifies the foreign key and not its column.
             if owner.name.startswith("foreign") and name in ("constrained", "references"):
@@ -126,7 +116,7 @@ class LaravelReader(Interpreter):
             return owner.name
         start = len(self._commands)
         if name == "after":
-            self.call(call.given("column block").get("block"), owner)
+            self.call(call.argument(1, "block"), owner)
             for each in self._commands[start:]:
                 each.members["->after"], value = value, next(iter(each.arguments), value)
         else:
@@ -171,15 +161,11 @@ class LaravelReader(Interpreter):
         if not column.options.get("change"):
             return editor.add_column(table, spec)
         if self._version < _RESTATES_SINCE:
-            spec = replace(
-                spec,
-                nullable=spec.nullable if "nullable" in column.options else None,
-                default=spec.default if "default" in column.options else None,
-                numbering=spec.numbering or None,
-                after=None,
-            )
+            spec.nullable = spec.nullable if "nullable" in column.options else None
+            spec.default = spec.default if "default" in column.options else None
+            spec.numbering, spec.after = spec.numbering or None, None
         editor.alter_column(table, spec)
-        now = (found := editor.database.find(table)) and found.column(spec.name)
+        now = editor.column(table, spec.name)
         if not self._version and spec.nullable is None and now and now.nullable:
             what = "What change() keeps depends on Laravel's version, and no composer.json gives it"
             editor.lose(what, [table])
@@ -207,8 +193,7 @@ class LaravelReader(Interpreter):
             case "drop" | "dropifexists":
                 editor.drop_table(table)
             case _ if method in DROPPED:
-                for name in DROPPED[method](command):
-                    editor.drop_column(table, name)
+                editor.drop_columns(table, *DROPPED[method](command))
             case _ if not _HARMLESS.fullmatch(method):
                 editor.lose(f"{command.name} is not one of Laravel's own commands", [table])
 

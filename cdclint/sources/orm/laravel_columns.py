@@ -82,25 +82,20 @@ _FLOAT_BITS_SINCE = 11
 
 def _foreign_key(command: Symbol) -> list[str]:
     """Eloquent's name for it: `BlogPost::class` gives `blog_post_id`."""
-    given = command.given("model column")
-    model = given.get("model")
+    model, column = command.argument(0, "model"), command.argument(1, "column")
     name = model.path[0] if isinstance(model, Symbol) else text(model).rpartition("\\")[2]
-    return names(given.get("column") or re.sub(r"(?<=.)(?=[A-Z])", "_", name).lower() + "_id")
+    return names(column or re.sub(r"(?<=.)(?=[A-Z])", "_", name).lower() + "_id")
 
 
 def _listed(command: Symbol) -> list[str]:
-    return [
-        name for each in (*command.arguments, *command.options.values()) for name in names(each)
-    ]
+    return [name for each in command.values for name in names(each)]
 
 
 DROPPED: dict[str, Callable[[Symbol], list[str]]] = {
     **dict.fromkeys(("dropcolumn", "dropconstrainedforeignid"), _listed),
     **dict.fromkeys(("dropforeignidfor", "dropconstrainedforeignidfor"), _foreign_key),
     **dict.fromkeys(("droptimestamps", "droptimestampstz"), lambda _: _STAMPS),
-    **dict.fromkeys(
-        ("dropsoftdeletes", "dropsoftdeletestz"), lambda c: _listed(c) or ["deleted_at"]
-    ),
+    **{f"dropsoftdeletes{tz}": lambda c: _listed(c) or ["deleted_at"] for tz in ("", "tz")},
     "dropremembertoken": lambda _: ["remember_token"],
     "dropmorphs": lambda c: [f"{name}_{end}" for name in _listed(c)[:1] for end in ("type", "id")],
 }
@@ -119,7 +114,7 @@ def declared_columns(command: Symbol) -> list[Symbol]:
         options = command.given("precision") | {"nullable": True}
         return [column(stamps[1] + (stamps[2] or ""), options | {"column": n}) for n in _STAMPS]
     if morphs := re.fullmatch(r"(nullable)?(?:numeric|(u[ul]id))?morphs", method):
-        name, nullable = text(command.given("name").get("name")), bool(morphs[1])
+        name, nullable = text(command.argument(0, "name")), bool(morphs[1])
         id_ = {"column": f"{name}_id", "nullable": nullable, "unsigned": not morphs[2]}
         type_ = column("string", {"column": f"{name}_type", "nullable": nullable})
         return [type_, column(morphs[2] or "biginteger", id_)]
@@ -140,11 +135,11 @@ def column_spec(editor: SchemaEditor, column: Symbol, version: int) -> ColumnSpe
     options = column.options
     spec = ColumnSpec(text(options.get("column")), column.location, _type(editor, column, version))
     computed = options.get("storedas") or options.get("virtualas")
-    spec.computed, spec.stored = computed and _sql(computed), "storedas" in options
+    spec.computed, spec.stored = computed and raw_sql(computed), "storedas" in options
     # MySQL's grammar leaves a generated column nullable.
     spec.nullable = bool(options.get("nullable", computed and editor.spelling.places_columns))
     default = options.get("default")
-    spec.default = _sql(default) if isinstance(default, Symbol) else editor.literal(default)
+    spec.default = raw_sql(default) if isinstance(default, Symbol) else editor.literal(default)
     if options.get("usecurrent"):
         spec.default = "CURRENT_TIMESTAMP"
     if options.get("generatedas"):
@@ -156,7 +151,7 @@ def column_spec(editor: SchemaEditor, column: Symbol, version: int) -> ColumnSpe
     return spec
 
 
-def _sql(expression: object) -> str:
+def raw_sql(expression: object) -> str:
     """Of a string, or of one in `DB::raw()`."""
     return text(expression.first if isinstance(expression, Symbol) else expression)
 

@@ -9,7 +9,7 @@ from cdclint.sources.layouts.changelogs import Element
 from cdclint.sources.layouts.programs import Program
 from cdclint.sources.orm.editor import ColumnSpec, SchemaEditor, type_of
 from cdclint.sources.orm.liquibase_types import column_type
-from cdclint.sources.orm.values import decided
+from cdclint.sources.orm.values import Written, decided
 from cdclint.sources.placeholders import filled
 from cdclint.sources.state.tables import Name
 from cdclint.sources.state.values import UNKNOWN
@@ -24,6 +24,7 @@ _RESERVED = re.compile(
     "ALL|AUTHORIZATION|BINARY|CASE|CHECK|COLLATION|COLUMN|CONSTRAINT|DEFAULT|DESC|END|FROM|FULL"
     "|GRANT|GROUP|LEFT|LIMIT|OFFSET|ORDER|PRIMARY|REFERENCES|RIGHT|TABLE|TO|UNIQUE|USER|WINDOW"
 )
+_ODD_NAME = re.compile(rf"^\d|[^\w{UNKNOWN}]")
 
 
 class LiquibaseReader:
@@ -40,9 +41,7 @@ class LiquibaseReader:
             self._editor.start(changeset.location)
             self._quoting = changeset.get("objectQuotingStrategy") or "LEGACY"
             runs = _all_of([self._lets_run(each) for each in changeset.all("preConditions")])
-            is_rewritten = any(
-                each.kind in ("replace", "regExpReplace") for each in changeset.walk()
-            )
+            is_rewritten = any(e.kind in ("replace", "regExpReplace") for e in changeset.walk())
             with self._editor.undecided(runs is None or is_rewritten):
                 for change in () if runs is False else changeset.children:
                     self._editor.location = change.location
@@ -51,17 +50,16 @@ class LiquibaseReader:
 
     def _filled(self, element: Element) -> Element:
         attributes = {
-            name: filled(SourceFile("", value), self._values).text
+            name: filled(SourceFile("", value), self._values).text if "${" in value else value
             for name, value in element.attributes.items()
         }
         children = list(map(self._filled, element.children))
-        return replace(element, attributes=attributes, children=children)
+        return Element(element.kind, element.location, attributes, children, element.sql_line)
 
     def _lets_run(self, preconditions: Element) -> bool | None:
         """With HALT, an update that went through has met them."""
-        return preconditions.get("onFail") not in ("MARK_RAN", "CONTINUE") or self._holds(
-            preconditions
-        )
+        may_skip = preconditions.get("onFail") in ("MARK_RAN", "CONTINUE")
+        return not may_skip or self._holds(preconditions)
 
     def _holds(self, condition: Element) -> bool | None:
         editor, inner = self._editor, [self._holds(each) for each in condition.children]
@@ -84,33 +82,32 @@ class LiquibaseReader:
 
     def _name(self, written: str) -> str:
         """As the server stores it. Postgres is given a name of mixed case in quotes."""
-        name, is_postgres = written.strip(), self._editor.spelling.has_serials
-        is_mixed = (
-            is_postgres and self._quoting == "LEGACY" and name not in (name.lower(), name.upper())
-        )
-        is_odd = re.search(rf"^\d|[^\w{UNKNOWN}]", name) or _RESERVED.fullmatch(name.upper())
+        name = written.strip()
+        keeps_case = self._editor.spelling.has_serials and self._quoting == "LEGACY"
+        is_mixed = keeps_case and name not in (name.lower(), name.upper())
+        is_odd = _ODD_NAME.search(name) or _RESERVED.fullmatch(name.upper())
         is_quoted = self._quoting == "QUOTE_ALL_OBJECTS" or is_mixed or bool(is_odd)
         return self._editor.dialect.fold(name, is_quoted)
 
     def _names(self, listed: str) -> list[str]:
         return [self._name(each) for each in listed.split(",")]
 
-    def _table(
-        self, change: Element, key: str = "tableName", schema_key: str = "schemaName"
-    ) -> Name:
-        schema = change.get(schema_key)
+    def _table(self, change: Element, role: str = "") -> Name:
+        """A `role` such as `old` reads `oldTableName`."""
+        schema = change.get(
+            f"{role}TableSchemaName" if role in ("new", "existing") else "schemaName"
+        )
         if self._editor.dialect.schemas_are_databases:
             schema = change.get("catalogName") or schema
-        return tuple(self._name(part) for part in (schema, change.get(key) or UNKNOWN) if part)
+        parts = schema, change.get(f"{role}TableName") or UNKNOWN
+        return tuple(self._name(part) for part in parts if part)
 
     def _apply(self, change: Element, table: Name) -> None:
         editor = self._editor
         match change.kind:
             case "sql":
-                line = change.sql_line
-                editor.execute(
-                    change.get("sql"), replace(change.location, line=line) if line else None
-                )
+                sql, start = change.get("sql"), replace(change.location, line=change.sql_line)
+                editor.execute(Written(sql).at(start) if change.sql_line else sql)
             case "createTable":
                 editor.create_table(table, list(map(self._column, change.all("column"))))
                 self._declare_keys(table, change)
@@ -120,13 +117,12 @@ class LiquibaseReader:
                 self._declare_keys(table, change)
             case "dropColumn":
                 listed = [each.get("name") for each in change.all("column")]
-                for name in listed or [change.get("columnName")]:
-                    editor.drop_column(table, self._name(name))
+                editor.drop_columns(table, *map(self._name, listed or [change.get("columnName")]))
             case "dropTable":
                 editor.drop_table(table)
             case "renameTable":
                 new = self._name(change.get("newTableName"))
-                editor.rename_table(self._table(change, "oldTableName"), new)
+                editor.rename_table(self._table(change, "old"), new)
             case "mergeColumns":
                 self._merge_columns(table, change)
             case "addLookupTable":
@@ -225,15 +221,13 @@ class LiquibaseReader:
         type_ = column_type(self._editor, change.get("finalColumnType"))
         merged = ColumnSpec(self._name(change.get("finalColumnName")), change.location, type_)
         self._editor.add_column(table, merged)
-        for part in ("column1Name", "column2Name"):
-            self._editor.drop_column(table, self._name(change.get(part)))
+        parts = change.get("column1Name"), change.get("column2Name")
+        self._editor.drop_columns(table, *map(self._name, parts))
 
     def _add_lookup_table(self, change: Element) -> None:
-        editor, table = self._editor, self._table(change, "newTableName", "newTableSchemaName")
-        old = editor.database.find(
-            self._table(change, "existingTableName", "existingTableSchemaName")
-        )
-        source = old.column(self._name(change.get("existingColumnName"))) if old else None
+        editor = self._editor
+        table, old = self._table(change, "new"), self._table(change, "existing")
+        source = editor.column(old, self._name(change.get("existingColumnName")))
         name = self._name(change.get("newColumnName"))
         editor.create_table(table, [ColumnSpec(name, change.location, type_of(source))])
         editor.add_key(table, "PRIMARY KEY", [name])

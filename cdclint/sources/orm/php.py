@@ -6,7 +6,6 @@ from typing import Any
 import tree_sitter_php
 from tree_sitter import Node
 
-from cdclint.model.files import SourceFile
 from cdclint.sources.orm.syntax_trees import TreeTranslator, call, children, function, source
 from cdclint.sources.state.values import UNKNOWN
 
@@ -15,12 +14,7 @@ _COMPARISONS |= {">": ast.Gt, "<>": ast.NotEq}
 _JUNCTIONS = {"&&": ast.And, "and": ast.And, "||": ast.Or, "or": ast.Or, "??": ast.Or}
 
 
-class PhpTranslator(TreeTranslator):
-    language = "PHP"
-
-    def __init__(self, file: SourceFile) -> None:
-        super().__init__(file, tree_sitter_php.language_php())
-
+class _PhpTranslator(TreeTranslator):
     _compound_statement = _colon_block = _declaration_list = TreeTranslator.inside
     _else_clause = _finally_clause = _try_statement = _namespace_definition = TreeTranslator.inside
     _const_declaration = _property_declaration = TreeTranslator.inside
@@ -201,3 +195,6 @@ class PhpTranslator(TreeTranslator):
         return ast.Break() if node.type == "break_statement" else ast.Continue()
 
     _continue_statement = _break_statement
+
+
+PHP = _PhpTranslator("PHP", tree_sitter_php.language_php())

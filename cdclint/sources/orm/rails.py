@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from cdclint.model.files import SourceFile
 from cdclint.sources.orm.editor import ColumnSpec
 from cdclint.sources.orm.interpreter import Closure, Interpreter
-from cdclint.sources.orm.ruby import RubyTranslator
+from cdclint.sources.orm.ruby import RUBY
 from cdclint.sources.orm.values import Symbol, mapping, names, qualified, sized, text
 from cdclint.sources.state.tables import Name
 from cdclint.sources.state.values import UNKNOWN
@@ -29,20 +28,15 @@ _ALTERS = ("add_column", "remove_column", "change_column", "change_table", "rena
 
 
 class RailsReader(Interpreter):
+    parse = staticmethod(RUBY.parse)
+
     def migrate(self) -> None:
         self._is_versioned = False
         self._elements: list[Symbol] = []
-        for file in self.program.migrations:
-            with self.reading(file):
-                self.module(file)
-
-    def parse(self, file: SourceFile) -> list[Any]:
-        translator = RubyTranslator(file)
-        return translator.inside(translator.root)
+        self.read_migrations()
 
     def invoked(self, call: Symbol) -> object:
-        editor, name = self.editor, call.name
-        first = text(call.first)
+        editor, name, first = self.editor, call.name, text(call.first)
         block = next((each for each in call.arguments if isinstance(each, Closure)), None)
         if call.path[0] == "table definition":
             self._elements.append(call)
@@ -53,7 +47,7 @@ class RailsReader(Interpreter):
             self.call(block, Symbol(("table definition",), call.location))
             self._create_table(qualified(first), call)
         elif name == "create_enum":
-            editor.enum_type(qualified(first), names(call.given("name labels").get("labels")))
+            editor.enum_type(qualified(first), names(call.argument(1, "labels")))
         elif name.removeprefix("add_") in _KEYS:
             self._key(qualified(first), name.removeprefix("add_"), call.given("table columns"))
         elif name == "execute":
@@ -75,13 +69,10 @@ class RailsReader(Interpreter):
             if type_ in ("integer", "bigint") and "default" not in own:
                 column.numbering = "SERIAL"
         elif not isinstance(key, list):
-            keyed = (
-                e for e in self._elements if e.name == "primary_key" or "primary_key" in e.options
-            )
+            keyed = (each for each in self._elements if "primary_key" in (each.name, *each.options))
             key = [name for each in keyed for name in each.arguments[:1]]
         editor.location = call.location
-        suffix = text(options.get("options", "")) if editor.spelling.has_serials else ""
-        editor.create_table(table, columns, suffix)
+        editor.create_table(table, columns, text(options.get("options", "")))
         editor.add_key(table, "PRIMARY KEY", names(key))
         for each in (element for element in self._elements if element.name in _KEYS):
             editor.location = each.location
@@ -117,10 +108,10 @@ class RailsReader(Interpreter):
         default = options.get("default")
         if isinstance(default, Symbol):
             column.default = text(default.first)
-        else:  # An array or a JSON value is written as a string.
-            column.default = self.editor.literal(
-                "{}" if isinstance(default, list | dict) else default
-            )
+        elif isinstance(default, list | dict):  # An array or a JSON value is written as a string.
+            column.default = "'{}'"
+        else:
+            column.default = self.editor.literal(default)
         if kind in ("primary_key", "serial", "bigserial") or options.get("auto_increment"):
             column.numbering = "SERIAL"
         if at.name == "virtual":

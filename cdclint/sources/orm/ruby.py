@@ -6,17 +6,11 @@ from typing import Any
 import tree_sitter_ruby
 from tree_sitter import Node
 
-from cdclint.model.files import SourceFile
 from cdclint.sources.orm.syntax_trees import TreeTranslator, call, children, function, source
 from cdclint.sources.state.values import UNKNOWN
 
 
-class RubyTranslator(TreeTranslator):
-    language = "Ruby"
-
-    def __init__(self, file: SourceFile) -> None:
-        super().__init__(file, tree_sitter_ruby.language())
-
+class _RubyTranslator(TreeTranslator):
     def _identifier(self, node: Node) -> ast.Name:
         return ast.Name(source(node))
 
@@ -86,3 +80,6 @@ class RubyTranslator(TreeTranslator):
 
     _unless = _if_modifier = _unless_modifier = _elsif = _else = _then = _case = _when = _if
     _begin = TreeTranslator.inside
+
+
+RUBY = _RubyTranslator("Ruby", tree_sitter_ruby.language())

@@ -1,7 +1,5 @@
 """SQLAlchemy's columns and types, as it compiles them for Postgres and MySQL."""
 
-from typing import Any
-
 from cdclint.sources.orm.editor import ColumnSpec, SchemaEditor
 from cdclint.sources.orm.values import Symbol, names, sized, text
 from cdclint.sources.state.values import UNKNOWN
@@ -54,8 +52,7 @@ def column_type(editor: SchemaEditor, type_: object, depth: int = 0) -> str:
     if type_.path[0] not in _LIBRARIES:
         return UNKNOWN
     if name == "ARRAY":
-        element = column_type(editor, type_.given("item_type").get("item_type"), depth + 1)
-        return f"{element}[]"
+        return column_type(editor, type_.argument(0, "item_type"), depth + 1) + "[]"
     if name in ("Enum", "ENUM"):
         return enum_type(editor, type_)
     if name == "SET":
@@ -78,7 +75,7 @@ def _stands_for(editor: SchemaEditor, type_: Symbol) -> object:
         is_chosen = editor.pick("postgresql|mysql") in dialects
         return type_.arguments[0] if is_chosen and type_.arguments else type_.owner
     if type_.name == "as_mutable":
-        return type_.given("sqltype").get("sqltype")
+        return type_.argument(0, "sqltype")
     if type_.base is None or {"load_dialect_impl", "get_col_spec"} & type_.members.keys():
         return None
     behind = type_.members.get("impl", type_.base)
@@ -108,11 +105,11 @@ def enum_type(editor: SchemaEditor, enum: Symbol) -> str:
 def sql_text(clause: object) -> str:
     """Of a string, or of one in `text()`, whatever is bound to it afterwards."""
     while isinstance(clause, Symbol):
-        clause = clause.given("text").get("text") if clause.name in _SQL_TEXT else clause.owner
+        clause = clause.argument(0, "text") if clause.name in _SQL_TEXT else clause.owner
     return text(clause)
 
 
-def server_default(editor: SchemaEditor, value: Any) -> str | None:
+def server_default(editor: SchemaEditor, value: object) -> str | None:
     if not isinstance(value, Symbol):
         return editor.literal(value)
     if value.name in _SQL_TEXT:

@@ -23,9 +23,8 @@ def children(node: Node | None) -> list[Node]:
     return [each for each in node.named_children if each.type != "comment"] if node else []
 
 
-def call(function: Any, *arguments: Any) -> ast.Call:
-    callee = ast.Name(function) if isinstance(function, str) else function
-    return ast.Call(callee, list(arguments), [])
+def call(callee: Any, *arguments: Any) -> ast.Call:
+    return ast.Call(ast.Name(callee) if isinstance(callee, str) else callee, list(arguments), [])
 
 
 def function(name: str, parameters: Iterable[str], body: list[Any], defaults: list[Any]) -> Any:
@@ -36,15 +35,17 @@ def function(name: str, parameters: Iterable[str], body: list[Any], defaults: li
 class TreeTranslator:
     """A node of type `x` is written by the method `_x`. One that has none is unknown."""
 
-    language: str
+    def __init__(self, language: str, grammar: object) -> None:
+        self._language, self._grammar = language, Language(grammar)
 
-    def __init__(self, file: SourceFile, grammar: object) -> None:
-        self.root = Parser(Language(grammar)).parse(file.text.encode(errors="replace")).root_node
-        if (fault := self.root).has_error:
-            while inner := next((each for each in fault.children if each.has_error), None):
-                fault = inner
-            at = Location(file.path, fault.start_point[0] + 1)
-            raise InputError.at(at, f"this is not valid {self.language}")
+    def parse(self, file: SourceFile) -> list[Any]:
+        root = fault = Parser(self._grammar).parse(file.text.encode(errors="replace")).root_node
+        if not root.has_error:
+            return self.inside(root)
+        while inner := next((each for each in fault.children if each.has_error), None):
+            fault = inner
+        at = Location(file.path, fault.start_point[0] + 1)
+        raise InputError.at(at, f"this is not valid {self._language}")
 
     def translated(self, node: Node | None) -> Any:
         if node is None:
@@ -64,7 +65,7 @@ class TreeTranslator:
         return self.block(*children(node))
 
     def block(self, *nodes: Node | None) -> list[Any]:
-        made = (self.translated(each) for each in nodes if each)
+        made = map(self.translated, filter(None, nodes))
         return [one for each in made for one in (each if isinstance(each, list) else [each])]
 
     def _true(self, node: Node) -> ast.Constant:

@@ -8,13 +8,16 @@ from cdclint.model.location import Location
 from cdclint.sources.state.values import UNKNOWN
 
 _LONGEST_TEXT = 1_000_000
-MOST_ITEMS = 10_000
 
 
 class Written(str):
     """A string whose lines are those of its file, from `start` on."""
 
     start: Location
+
+    def at(self, start: Location) -> "Written":
+        self.start = start
+        return self
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +44,15 @@ class Symbol:
     def first(self) -> Any:
         """The first positional argument, or None."""
         return next(iter(self.arguments), None)
+
+    @property
+    def values(self) -> list[Any]:
+        """Every argument, the positional ones first."""
+        return [*self.arguments, *self.options.values()]
+
+    def argument(self, position: int, name: str) -> Any:
+        """The one that is given at this position or by this name, or None."""
+        return self.options.get(name, next(iter(self.arguments[position:]), None))
 
     def given(self, parameters: str) -> dict[str, Any]:
         """The arguments by name, for a function with these positional parameters."""
@@ -114,11 +126,3 @@ def either(first: object, second: object) -> object:
             first if first.path[: len(second.path)] == second.path[: len(first.path)] else UNKNOWN
         )
     return UNKNOWN
-
-
-def contains(container: object, item: object) -> bool | str:
-    if not is_settled(item):
-        return UNKNOWN
-    if isinstance(container, str) and isinstance(item, str):
-        return item in container or (UNKNOWN if UNKNOWN in container else False)
-    return item in items(container) or (False if is_settled(items(container)) else UNKNOWN)

@@ -176,6 +176,7 @@ def test_a_file_that_is_not_read_is_noted(names, texts, noted, hides_tables):
     ("name", "text", "cause"),
     [
         ("2024_x.rb", "class X < ActiveRecord::Migration[7.1]", "Rails.*db:schema:dump"),
+        ("queue_schema.rb", "ActiveRecord::Schema[7.1].define", "Rails.*db:schema:dump"),
         ("2024_x.js", "knex.schema.createTable()", "Knex.*pg_dump.*--source-url"),
         ("2024_x.kt", "", "another tool.*pg_dump.*--source-url"),
         ("notes.txt", "", "has no .sql files"),

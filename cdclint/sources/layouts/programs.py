@@ -27,11 +27,13 @@ _SETTING = re.compile(
 )
 _APP_LABEL = re.compile(r"""^ +(label) *= *["'](\w+)["']""", re.M)
 _LARAVEL_VERSION = re.compile(r'"(laravel/(?:lumen-)?framework)" *: *"[^"\d]*([0-9]{1,3})')
+# Rails 8 writes these for Solid Cache, Queue and Cable, even where the application has none.
+_SOLID = "(cache|queue|cable)_schema"
 # By tool: the ending of its migrations, where they lie, and what each of them holds.
 _ORMS = {
     "Alembic": (".py", r"(^|/)versions/.*|^[^/]*/[^/]*", r"(?m)^down_revision\b"),
     "Django": (".py", r"(^[^/]*|/migrations)/[^/_~][^/]*", r"(?m)^class Migration\("),
-    "Rails": (".rb", r"^[^/]*/(db/)?(\w+_)?schema", r"\bActiveRecord::Schema\b"),
+    "Rails": (".rb", rf"^[^/]*/(db/)?(?!{_SOLID})(\w+_)?schema", r"\bActiveRecord::Schema\b"),
     "Laravel": (
         ".php",
         r"^[^/]*/((database/)?migrations/)?[^/_]*_[^/]*",

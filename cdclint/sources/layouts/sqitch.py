@@ -17,7 +17,6 @@ _ENGINES = {"postgres": "pg", "mysql": "mysql"}
 class _Target:
     config: RunnerConfig
     engine: str
-    home: str
 
     def option(self, key: str) -> str:
         config = self.config
@@ -29,33 +28,28 @@ class _Target:
 
     def path(self, key: str, default: str) -> str:
         written = self.option(key)
-        return posixpath.normpath(posixpath.join(self.home, written) if written else default)
-
-    @property
-    def top(self) -> str:
-        return self.path("top_dir", self.home)
-
-    @property
-    def plan(self) -> str:
-        return self.path("plan_file", f"{self.top}/{SQITCH_PLAN}")
-
-    @property
-    def deploy(self) -> str:
-        return self.path("deploy_dir", f"{self.top}/deploy")
-
-    @property
-    def reworked(self) -> str:
-        return self.path("reworked_deploy_dir", f"{self.path('reworked_dir', self.top)}/deploy")
+        return posixpath.normpath(
+            posixpath.join(self.config.folder, written) if written else default
+        )
 
 
 def sqitch(folder: Folder) -> MigrationPlan | None:
-    target = next((each for each in _targets(folder) if _belongs(each, folder)), None)
-    if target is None:
-        return None
-    entries = _ENTRY.findall(folder.files.read(target.plan).text)
-    folder.side_files.texts[target.plan] = lambda: "\n".join(entries)
+    for target in _targets(folder):
+        top = target.path("top_dir", target.config.folder)
+        plan = target.path("plan_file", f"{top}/{SQITCH_PLAN}")
+        deploy = target.path("deploy_dir", f"{top}/deploy")
+        # The folder may be the project's, its top folder, or that of its deploy scripts.
+        places = (target.config.folder, top, posixpath.dirname(plan) or ".", deploy)
+        if any(relative(at, folder.path) == "." for at in places) and folder.files.is_file(plan):
+            return _deployed(folder, target, plan, deploy, top)
+    return None
+
+
+def _deployed(folder: Folder, target: _Target, plan: str, deploy: str, top: str) -> MigrationPlan:
+    entries = _ENTRY.findall(folder.files.read(plan).text)
+    folder.side_files.texts[plan] = lambda: "\n".join(entries)
     extension = target.option("extension") or "sql"
-    deploy, reworked = target.deploy, target.reworked
+    reworked = target.path("reworked_deploy_dir", f"{target.path('reworked_dir', top)}/deploy")
     paths: list[str] = []
     tags: list[str] = []
     tags_at: dict[str, int] = {}
@@ -78,13 +72,6 @@ def _targets(folder: Folder) -> Iterator[_Target]:
         config = read_config(folder, path)
         engines = (_ENGINES.get(folder.dialect or ""), config.get("core.engine"))
         for engine in (*filter(None, engines), *_ENGINES.values()):
-            yield _Target(config, engine, config.folder)
+            yield _Target(config, engine)
     for path in folder.find_upwards(SQITCH_PLAN):
-        yield _Target(RunnerConfig(), "", posixpath.dirname(path) or ".")
-
-
-def _belongs(target: _Target, folder: Folder) -> bool:
-    """The folder may be the project's, its top folder, or that of its deploy scripts."""
-    places = (target.home, target.top, posixpath.dirname(target.plan) or ".", target.deploy)
-    is_here = any(relative(place, folder.path) == "." for place in places)
-    return is_here and folder.files.is_file(target.plan)
+        yield _Target(RunnerConfig(path), "")

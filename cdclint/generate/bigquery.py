@@ -5,8 +5,7 @@ from cdclint.generate.rows import RowField
 from cdclint.generate.views import LandingWriter
 from cdclint.generate.writer import listed
 from cdclint.model.contract import Path
-from cdclint.sinks.bigquery.connector import DATA_FIELD
-from cdclint.sinks.bigquery.settings import KEY_FIELD
+from cdclint.sinks.bigquery.settings import DATA_FIELD, KEY_FIELD
 from cdclint.sql.dialects import BIGQUERY
 
 _KAFKA_DATA = "STRUCT<topic STRING, `partition` INT64, `offset` INT64, insertTime TIMESTAMP>"

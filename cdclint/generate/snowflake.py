@@ -5,7 +5,7 @@ from cdclint.generate.rows import RowField
 from cdclint.generate.views import LandingWriter
 from cdclint.generate.writer import listed
 from cdclint.model.contract import Path
-from cdclint.sinks.snowflake.settings import METADATA, settings_of
+from cdclint.sinks.snowflake.settings import METADATA, SnowflakeOptions
 from cdclint.sql.dialects import SNOWFLAKE
 
 
@@ -36,6 +36,6 @@ class SnowflakeWriter(LandingWriter):
         return self.name(name.upper())
 
     def _column(self, feed: Feed, field: str) -> str:
-        settings = feed.sink and settings_of(feed.sink.connector)
+        settings = feed.sink and SnowflakeOptions(feed.sink.connector)
         keeps_case = settings and settings.validates and not settings.upper_cases_fields
         return self.name(field if keeps_case else field.upper())

@@ -10,20 +10,27 @@ from cdclint.model.location import Location
 from cdclint.model.message import Step, Stream
 from cdclint.model.unknown import Unknown
 
+KEEP_A_STRUCT = "leave the key a struct: neither extract its field nor read it as text"
+
 
 def text(connector: Connector, key: str, default: str = "") -> str:
     """An option's value, with a `*` for each placeholder that nothing filled."""
     value = connector.text(key, default)
-    return wildcarded(value) if unresolved(connector, [key]) else value
+    return wildcarded(value) if unresolved(connector, key) else value
 
 
 def items(connector: Connector, key: str) -> list[str]:
     return [entry for part in text(connector, key).split(",") if (entry := part.strip())]
 
 
-def unresolved(connector: Connector, keys: Iterable[str]) -> Unknown | None:
+def unresolved(connector: Connector, *keys: str) -> Unknown | None:
     options = (connector.options.get(key) for key in keys)
     return next((each.unresolved for each in options if each and each.unresolved), None)
+
+
+def on_by_default(connector: Connector, key: str) -> bool:
+    """Whether a switch is known not to have been turned off."""
+    return connector.flag(key, True) and not unresolved(connector, key)
 
 
 def step(connector: Connector, key: str, effect: str, fix: str = "") -> Step:
@@ -53,8 +60,7 @@ def refused(
 
 
 def ignored(connector: Connector, key: str, message: str, fix: str) -> ConfigFault:
-    where = connector.where(key)
-    return ConfigFault(FaultKind.OPTION_IGNORED, connector.id, where, message, fix)
+    return ConfigFault(FaultKind.OPTION_IGNORED, connector.id, connector.where(key), message, fix)
 
 
 def does_not_start(connector: Connector, key: str, cause: str, fix: str) -> ConfigFault:
@@ -75,7 +81,7 @@ def invalid_choices(
     """A fault for each option whose value is, in any letter case, none of its `choices`."""
     for key, allowed in choices.items():
         value = connector.text(key)
-        if value and value.lower() not in allowed and not unresolved(connector, [key]):
+        if value and value.lower() not in allowed and not unresolved(connector, key):
             fix = f"set it to one of {', '.join(allowed)}"
             yield does_not_start(connector, key, f"{key} cannot be {value}", fix)
 

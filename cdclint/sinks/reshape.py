@@ -1,8 +1,10 @@
 """What sinks themselves do to a message, as changes to its stream."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from cdclint.connect.transforms.structs import holding
+from cdclint.model.config import Connector
 from cdclint.model.message import (
     Availability,
     ConnectType,
@@ -11,10 +13,11 @@ from cdclint.model.message import (
     Field,
     Format,
     Record,
-    Schema,
     Step,
     Stream,
 )
+from cdclint.model.unknown import Unknown
+from cdclint.model.warehouse import SinkTable
 
 
 def map_values(stream: Stream, change: Callable[[Event, Field], Field | None]) -> Stream:
@@ -26,6 +29,16 @@ def map_values(stream: Stream, change: Callable[[Event, Field], Field | None]) -
     return replace(stream, records=records)
 
 
+def without_event(stream: Stream, event: Event, cause: Step) -> Stream:
+    records = {kind: record for kind, record in stream.records.items() if kind is not event}
+    return replace(stream, records=records, lost={**stream.lost, event: cause})
+
+
+def unchecked(stream: Stream, table: SinkTable, reason: str) -> Stream:
+    """The stream, where something about its table hides which field fills a column."""
+    return replace(stream, unmodelled=Unknown(table.location, reason, sink_table=table.name))
+
+
 def is_envelope(stream: Stream) -> bool:
     """Whether the value's schema is named as Debezium names an envelope."""
     value = typical_value(stream)
@@ -33,16 +46,17 @@ def is_envelope(stream: Stream) -> bool:
 
 
 def unwrap(
-    stream: Stream, step: Step, added: Callable[[Event, Field], Iterable[Field]] | None = None
+    stream: Stream, sink: Connector, key: str, added: Callable[[Event], Iterable[Field]]
 ) -> Stream:
-    """Keep an envelope's `after`, or `before` on a delete, and what `added` makes of the rest."""
+    """Keep an envelope's `after`, or `before` on a delete, as the sink's option `key` asks."""
 
     def row(event: Event, envelope: Field) -> Field | None:
         image = envelope.schema.field("before" if event is Event.DELETE else "after")
         if image is None or image.availability is Availability.NULL:
             return None
-        return with_fields(replace(image, name=""), added(event, envelope) if added else ())
+        return with_fields(replace(image, name=""), added(event))
 
+    step = Step(sink.where(key), key, "opens the envelope")
     return replace(map_values(stream, row), history=(*stream.history, step))
 
 
@@ -52,11 +66,7 @@ def with_fields(struct: Field, added: Iterable[Field]) -> Field:
     if not new or struct.schema.kind is not ConnectType.STRUCT:
         return struct
     kept = (field for field in struct.schema.fields if field.name not in new)
-    return replace(struct, schema=replace(struct.schema, fields=(*kept, *new.values())))
-
-
-def struct_of(name: str, fields: Sequence[Field]) -> Field:
-    return Field(name, Schema(ConnectType.STRUCT, fields=tuple(fields)))
+    return holding(struct, (*kept, *new.values()))
 
 
 def renamed(struct: Field, rename: Callable[[str], str], nested: bool = False) -> Field:
@@ -65,10 +75,8 @@ def renamed(struct: Field, rename: Callable[[str], str], nested: bool = False) -
     if schema.kind is not ConnectType.STRUCT:
         return struct
     members = (renamed(each, rename, nested) if nested else each for each in schema.fields)
-    fields = tuple(
-        each if (name := rename(each.name)) == each.name else replace(each, name=name)
-        for each in members
-    )
+    named = ((each, rename(each.name)) for each in members)
+    fields = tuple(each if name == each.name else replace(each, name=name) for each, name in named)
     dropped = tuple(replace(each, name=rename(each.name)) for each in schema.dropped)
     return replace(struct, schema=replace(schema, fields=fields, dropped=dropped))
 
@@ -76,24 +84,19 @@ def renamed(struct: Field, rename: Callable[[str], str], nested: bool = False) -
 def without(struct: Field, drops: Callable[[Field], bool], cause: Step) -> Field:
     """Remove some of a struct's fields, and remember why."""
     schema = struct.schema
-    gone = {
-        each.name: Dropped(each.name, each.origin, cause) for each in schema.fields if drops(each)
-    }
-    fields = tuple(each for each in schema.fields if each.name not in gone)
-    dropped = (*schema.dropped, *gone.values())
+    fields = tuple(each for each in schema.fields if not drops(each))
+    gone = (Dropped(each.name, each.origin, cause) for each in schema.fields if drops(each))
+    dropped = (*schema.dropped, *gone)
     return replace(struct, schema=replace(schema, fields=fields, dropped=dropped))
 
 
-def with_key_fields(stream: Stream, names: Collection[str]) -> Stream:
+def with_key_fields(stream: Stream) -> Stream:
     """Add to each value those of the key's fields that it does not have."""
 
     def merged(event: Event, value: Field) -> Field:
         key = stream.records[event].key
         fields = key.schema.fields if key else ()
-        return with_fields(
-            value,
-            (each for each in fields if each.name in names and not value.schema.field(each.name)),
-        )
+        return with_fields(value, (each for each in fields if not value.schema.field(each.name)))
 
     return map_values(stream, merged)
 

@@ -11,14 +11,12 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Deduplication, SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.bigquery import refusals
-from cdclint.sinks.bigquery.settings import KEY_FIELD, settings_of
+from cdclint.sinks.bigquery.settings import DATA_FIELD, KEY_FIELD, STORAGE_API, BigQueryOptions
 from cdclint.sinks.bigquery.types import BigQueryTypes
 from cdclint.sinks.maps import TableMap
 from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
 from cdclint.sinks.upserts import deletes_off, upserting
 from cdclint.warehouses.lineage import Lineage
-
-DATA_FIELD = "kafkaDataFieldName"
 
 
 def sanitised(name: str) -> str:
@@ -29,19 +27,24 @@ def sanitised(name: str) -> str:
 class BigQuerySink(SinkConnector):
     def __init__(self, connector: Connector) -> None:
         super().__init__(connector)
-        self._settings = settings_of(connector)
-        self._keys = keys = self._settings.keys
-        self._map = TableMap(connector, keys.table_map)
-        self.creates_tables = self._settings.creates
-        self.routing_options = (keys.table_map, keys.sanitize_topics)
+        self._settings = settings = BigQueryOptions(connector)
+        self._map = TableMap(connector, settings.map_key)
+        self.creates_tables = settings.creates
+        self.routing_options = (settings.map_key, settings.topics_key)
         self.behaviour_options = (
-            *(keys.sanitize_fields, keys.evolve, KEY_FIELD, DATA_FIELD, "ignoreUnknownFields"),
-            *("upsertEnabled", "deleteEnabled", "useStorageWriteApi", "ingestion.mode"),
+            *(
+                settings.fields_key,
+                settings.evolve_key,
+                KEY_FIELD,
+                DATA_FIELD,
+                "ignoreUnknownFields",
+            ),
+            *("upsertEnabled", "deleteEnabled", STORAGE_API, "ingestion.mode"),
         )
 
     def route(self, stream: Stream) -> Sequence[Target] | Unknown:
         connector = self.connector
-        if refusals.is_version_1(connector):
+        if self._settings.is_version_1:
             reason = (
                 f"{connector.name} is written for version 1 of the BigQuery sink, whose routing is"
                 " not modelled, so its tables are not checked."
@@ -50,40 +53,37 @@ class BigQuerySink(SinkConnector):
         return [self._target(stream)]
 
     def _target(self, stream: Stream) -> Target:
-        connector, keys, name = self.connector, self._keys, stream.topic
-        dataset = options.text(connector, keys.dataset)
-        where = connector.where(keys.table_map if self._map.pairs else "topics")
+        settings, name, key = self._settings, stream.topic, self._map.key
+        dataset = options.text(self.connector, settings.dataset_key)
         if mapped := self._map.table_for(name):
-            name, why = mapped, f"{keys.table_map} says so"
+            name, why = mapped, f"{key} says so"
         elif self._map.pairs:
-            why = f"{keys.table_map} has no entry for it, and any map turns sanitising off"
+            why = f"{key} has no entry for it, and any map turns sanitising off"
         else:
             if name.count(":") == 1:
                 dataset, name = name.split(":")
-            why = f"with no {keys.table_map}, the table is named after the whole topic"
-            if connector.flag(keys.sanitize_topics, default=connector.managed):
-                name = name if "*" in name else sanitised(name)
-        return Target(name, (dataset,) if dataset else (), where, why, "." not in name)
+            why = f"with no {key}, the table is named after the whole topic"
+            name = sanitised(name) if settings.sanitises_topics and "*" not in name else name
+        return Target(
+            name, (dataset,) if dataset else (), self._map.chosen_at, why, "." not in name
+        )
 
     def route_fix(self, stream: Stream, table: SinkTable) -> str:
-        target, keys = self._target(stream), self._keys
+        target, settings = self._target(stream), self._settings
         if target.name == table.bare_name:
-            return f"set {keys.dataset} to the dataset of {table.name}"
+            return f"set {settings.dataset_key} to the dataset of {table.name}"
         if not self._map.pairs and sanitised(target.name) == table.bare_name:
-            return f"set {keys.sanitize_topics}=true"
+            return f"set {settings.topics_key}=true"
         fix = self._map.fix(stream.topic, table.bare_name)
-        if not self._map.pairs and self.connector.flag(
-            keys.sanitize_topics, self.connector.managed
-        ):
-            fix += f", and every other topic too, as a map turns {keys.sanitize_topics} off"
+        if not self._map.pairs and settings.sanitises_topics:
+            fix += f", and every other topic too, as a map turns {settings.topics_key} off"
         return fix
 
     def map_entries(self) -> Sequence[MapEntry]:
-        return [MapEntry(topic, table, self._map.location) for topic, table in self._map.pairs]
+        return self._map.entries()
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
-        settings = self._settings
-        row = self._row(stream)
+        settings, row = self._settings, self._row(stream)
         behaviour = SinkBehaviour(
             BigQueryTypes(row, self.connector, settings.storage_api),
             name_match=NameMatch.IGNORE_CASE,
@@ -94,8 +94,8 @@ class BigQuerySink(SinkConnector):
         mapping = SinkMapping(table, row, lineage.reads(table), behaviour)
         if not settings.upserts:
             return mapping
-        clause = "ingestion.mode" if self.connector.managed else "upsertEnabled"
-        key = Deduplication(reshape.key_names(stream), self.connector.where(clause), "record key")
+        where = self.connector.where(settings.upsert_key)
+        key = Deduplication(reshape.key_names(stream), where, "record key")
         switch = settings.delete_switch
         off = deletes_off(self.connector, switch.partition("=")[0], switch)
         return upserting(mapping, key, None if settings.deletes else off)
@@ -116,9 +116,9 @@ class BigQuerySink(SinkConnector):
         connector = self.connector
         names = filter(None, map(connector.text, (KEY_FIELD, DATA_FIELD)))
         added = [Field(name, UNKNOWN_TYPE) for name in names]
-        sanitises = connector.flag(self._keys.sanitize_fields)
+        sanitises = connector.flag(self._settings.fields_key)
         if connector.managed and self._settings.upserts:
-            stream = reshape.with_key_fields(stream, reshape.key_names(stream))
+            stream = reshape.with_key_fields(stream)
 
         def row(event: Event, value: Field) -> Field:
             value = reshape.with_fields(value, added)
@@ -129,8 +129,8 @@ class BigQuerySink(SinkConnector):
     def _strictness(self, stream: Stream) -> Step | None:
         if self.connector.flag("ignoreUnknownFields"):
             return None
-        if stream.has_schema:
-            effect, fix = "is off", f"set {self._settings.evolve_switch}"
-        else:
+        key = self._settings.evolve_key
+        effect, fix = "is off", f"set {key}={self._settings.evolve_on}"
+        if not stream.has_schema:
             effect, fix = "can add a column only from a record that has a schema", ""
-        return options.step(self.connector, self._keys.evolve, effect, fix)
+        return options.step(self.connector, key, effect, fix)

@@ -1,81 +1,37 @@
 """The connector's options, which Confluent Cloud names and defaults differently."""
 
 from cdclint.model.config import Connector
-from cdclint.model.record import record
 
 KEY_FIELD = "kafkaKeyFieldName"
+DATA_FIELD = "kafkaDataFieldName"
 RELAXATION = "allowBigQueryRequiredFieldRelaxation"
+STORAGE_API = "useStorageWriteApi"
 
 
-@record
-class OptionNames:
-    dataset: str
-    table_map: str
-    sanitize_topics: str
-    sanitize_fields: str
-    create: str
-    evolve: str
-
-
-_SELF_HOSTED = OptionNames(
-    "defaultDataset",
-    "topic2TableMap",
-    "sanitizeTopics",
-    "sanitizeFieldNames",
-    "autoCreateTables",
-    "allowNewBigQueryFields",
-)
-_CLOUD = OptionNames(
-    "datasets",
-    "topic2table.map",
-    "sanitize.topics",
-    "sanitize.field.names",
-    "auto.create.tables",
-    "auto.update.schemas",
-)
-
-
-@record
 class BigQueryOptions:
-    keys: OptionNames
-    creates: bool
-    evolves: bool
-    storage_api: bool
-    upserts: bool
-    deletes: bool
-    evolve_switch: str
-    delete_switch: str
-
-
-def settings_of(connector: Connector) -> BigQueryOptions:
-    if connector.managed:
-        return _cloud(connector)
-    keys = _SELF_HOSTED
-    return BigQueryOptions(
-        keys,
-        creates=connector.flag(keys.create, default=True),
-        evolves=connector.flag(keys.evolve),
-        storage_api=connector.flag("useStorageWriteApi"),
-        upserts=connector.flag("upsertEnabled"),
-        deletes=connector.flag("deleteEnabled"),
-        evolve_switch=f"{keys.evolve}=true and {RELAXATION}=true",
-        delete_switch="deleteEnabled=true",
-    )
-
-
-def _cloud(connector: Connector) -> BigQueryOptions:
-    def is_on(key: str) -> bool:
-        return connector.text(key).upper() not in ("", "FALSE", "DISABLED")
-
-    storage_api = "storage" in connector.class_name.lower()
-    mode = connector.text("ingestion.mode").upper()
-    return BigQueryOptions(
-        _CLOUD,
-        creates=is_on(_CLOUD.create),
-        evolves=is_on(_CLOUD.evolve),
-        storage_api=storage_api,
-        upserts=mode.startswith("UPSERT"),
-        deletes=mode == "UPSERT_DELETE",
-        evolve_switch=f"{_CLOUD.evolve}={'ADD NEW FIELDS' if storage_api else 'true'}",
-        delete_switch="ingestion.mode=UPSERT_DELETE",
-    )
+    def __init__(self, connector: Connector) -> None:
+        cloud = connector.managed
+        self.dataset_key = "datasets" if cloud else "defaultDataset"
+        self.map_key = "topic2table.map" if cloud else "topic2TableMap"
+        self.topics_key = "sanitize.topics" if cloud else "sanitizeTopics"
+        self.fields_key = "sanitize.field.names" if cloud else "sanitizeFieldNames"
+        self.evolve_key = "auto.update.schemas" if cloud else "allowNewBigQueryFields"
+        self.upsert_key = "ingestion.mode" if cloud else "upsertEnabled"
+        self.delete_switch = "ingestion.mode=UPSERT_DELETE" if cloud else "deleteEnabled=true"
+        self.sanitises_topics = connector.flag(self.topics_key, default=cloud)
+        has_dataset = self.dataset_key in connector.options
+        self.is_version_1 = not has_dataset and "=" in connector.text("datasets")
+        """The config is for WePay's version 1, which maps topics to datasets by regex."""
+        if cloud:
+            mode, off = connector.text(self.upsert_key).upper(), ("", "FALSE", "DISABLED")
+            self.creates = connector.text("auto.create.tables").upper() not in off
+            self.evolves = connector.text(self.evolve_key).upper() not in off
+            self.storage_api = "storage" in connector.class_name.lower()
+            self.upserts, self.deletes = mode.startswith("UPSERT"), mode == "UPSERT_DELETE"
+            self.evolve_on = "ADD NEW FIELDS" if self.storage_api else "true"
+        else:
+            self.creates = connector.flag("autoCreateTables", default=True)
+            self.evolves = connector.flag(self.evolve_key)
+            self.storage_api = connector.flag(STORAGE_API)
+            self.upserts, self.deletes = map(connector.flag, (self.upsert_key, "deleteEnabled"))
+            self.evolve_on = f"true and {RELAXATION}=true"

@@ -52,11 +52,14 @@ _FORMATTED = {
     Wire.TIME_MILLIS: Wire.ISO_TIME,
     Wire.TIME_MICROS: Wire.ISO_TIME,
 }
+_AS_NESTED = refusal("make the column a STRUCT or ARRAY")
+_AS_SECONDS = fails("takes a number for seconds, and finds it out of range")
+_AS_MICROS = TypeMismatch(
+    "takes a number for microseconds, and makes it a day of 1970 with no error"
+)
 _BOTH: MismatchTable = {
     **EVERYWHERE,
-    **mismatches(
-        [Wire.ARRAY, Wire.OBJECT], [TypeFamily.TEXT], refusal("make the column a STRUCT or ARRAY")
-    ),
+    **mismatches([Wire.ARRAY, Wire.OBJECT], [TypeFamily.TEXT], _AS_NESTED),
     **mismatches([Wire.JSON_TEXT], NESTED, refusal("make the column JSON")),
     **mismatches([*EPOCHS, *TIMES], [TypeFamily.DATE, TypeFamily.TIME], refusal()),
     (Wire.VARIABLE_DECIMAL, TypeFamily.TEXT): EVERYWHERE[Wire.VARIABLE_DECIMAL, TypeFamily.DECIMAL],
@@ -67,19 +70,10 @@ _BOTH: MismatchTable = {
 }
 _INSERT_ALL: MismatchTable = {
     **_BOTH,
-    **mismatches(
-        [Wire.MILLIS, Wire.MICROS],
-        [TypeFamily.TIMESTAMP],
-        fails("takes a number for seconds, and finds it out of range"),
-    ),
+    **mismatches([Wire.MILLIS, Wire.MICROS], [TypeFamily.TIMESTAMP], _AS_SECONDS),
     (Wire.DAYS, TypeFamily.DATE): refusal(),
 }
-_STORAGE_WRITE: MismatchTable = {
-    **_BOTH,
-    (Wire.MILLIS, TypeFamily.TIMESTAMP): TypeMismatch(
-        "takes a number for microseconds, and makes it a day of 1970 with no error"
-    ),
-}
+_STORAGE_WRITE: MismatchTable = {**_BOTH, (Wire.MILLIS, TypeFamily.TIMESTAMP): _AS_MICROS}
 
 
 class BigQueryTypes(TypeChecker):
@@ -123,9 +117,8 @@ class BigQueryTypes(TypeChecker):
         schema = value.field.schema
         if value.is_decimal and value.wire not in ENCODED_DECIMALS:
             precision, scale = value.decimal_digits(38) or (76, 38)
-            return ColumnChoice(
-                "NUMERIC" if scale <= 9 and precision - scale <= 29 else "BIGNUMERIC"
-            )
+            is_big = scale > 9 or precision - scale > 29
+            return ColumnChoice("BIGNUMERIC" if is_big else "NUMERIC")
         if value.element is not None:
             return ColumnChoice(f"ARRAY<{self.choice(self.sent(value.element.field)).read_as}>")
         if schema.kind is ConnectType.MAP and self.stream.has_schema:

@@ -52,10 +52,8 @@ class ClickHouseSink(SinkConnector):
         if self._tables.get(topic, topic) != table.bare_name:
             fixes.append(f"put {topic}={table.bare_name} in {_MAP}")
         if wanted not in ("", database) and "*" not in database and "{" not in wanted:
-            is_split = topic != stream.topic
-            fixes.append(
-                f"start the topic's name with {wanted}" if is_split else f"set database={wanted}"
-            )
+            setting = "start the topic's name with " if topic != stream.topic else "set database="
+            fixes.append(setting + wanted)
         return ", and ".join(fixes)
 
     def map_entries(self) -> Sequence[MapEntry]:
@@ -80,7 +78,7 @@ class ClickHouseSink(SinkConnector):
         connector, server, json = self.connector, self._server, JsonInput.of(self._settings)
         unwraps = connector.flag(_UNWRAPS) and stream.has_schema and is_envelope(stream)
         if unwraps:
-            stream = unwrap(stream, options.step(connector, _UNWRAPS, "opens the envelope"), _added)
+            stream = unwrap(stream, connector, _UNWRAPS, _added)
         is_binary = stream.has_schema and not connector.flag("bypassRowBinary")
         types, names = (
             ClickHouseTypeChecker(stream, server, json, Stage.JSON, json),
@@ -120,7 +118,7 @@ def _pairs(entries: Iterable[str], mark: str) -> dict[str, str]:
     return {parts[0].strip(): parts[1].strip() for parts in split if len(parts) == 2}
 
 
-def _added(event: Event, _envelope: Field) -> Iterable[Field]:
+def _added(event: Event) -> Iterable[Field]:
     deleted = "1" if event is Event.DELETE else "0"
     yield Field("_version", Schema(ConnectType.INT64, BIG_INTEGER), optional=False)
     yield Field("is_deleted", Schema(ConnectType.INT8), optional=False, constant=deleted)

@@ -1,6 +1,6 @@
 """How the Iceberg connector fills a table. Only Tabular's can update or delete a row."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -10,12 +10,10 @@ from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping, Upsert
 from cdclint.model.message import Event, Step, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable
-from cdclint.sinks import options
-from cdclint.sinks.iceberg import keys
-from cdclint.sinks.iceberg.fields import field_at
-from cdclint.sinks.iceberg.routes import IcebergRoutes
+from cdclint.sinks import options, reshape
+from cdclint.sinks.iceberg.keys import IdColumns
+from cdclint.sinks.iceberg.routes import IcebergRoutes, field_at
 from cdclint.sinks.iceberg.types import IcebergTypes
-from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
 from cdclint.warehouses.lineage import Lineage
 
 _CDC_FIELD = "iceberg.tables.cdc-field"
@@ -25,37 +23,22 @@ _ANY_CASE = "iceberg.tables.schema-case-insensitive"
 _NAME_MAPPING = "schema.name-mapping.default"
 
 
-class IcebergSink(SinkConnector):
+class IcebergSink(IcebergRoutes):
     ignores_table_case = True
     behaviour_options = (_CDC_FIELD, _UPSERT, _ANY_CASE)
 
     def __init__(self, connector: Connector) -> None:
         super().__init__(connector)
-        self._routes = IcebergRoutes(connector)
         self._cdc_field = connector.text(_CDC_FIELD)
-        self._wants_upserts = bool(self._cdc_field) or connector.flag(_UPSERT)
+        by_mode = _UPSERT if connector.flag(_UPSERT) else ""
+        self._upsert_option = _CDC_FIELD if self._cdc_field else by_mode
         self._only_appends = connector.class_name.startswith("org.apache.")
-        self.routing_options = self._routes.options
         self.creates_tables = connector.flag("iceberg.tables.auto-create-enabled")
-        self.fails_on_missing_table = not self._routes.dynamic
-
-    def route(self, stream: Stream) -> Sequence[Target] | Unknown:
-        return self._routes.route(stream)
-
-    def route_fix(self, stream: Stream, table: SinkTable) -> str:
-        return self._routes.fix(stream, table)
-
-    def map_entries(self) -> Sequence[MapEntry]:
-        return self._routes.entries()
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         if _NAME_MAPPING in table.properties:
-            reason = (
-                f"{table.name} has a name mapping, so which field fills a column is not checked."
-            )
-            stream = replace(
-                stream, unmodelled=Unknown(table.location, reason, sink_table=table.name)
-            )
+            why = f"{table.name} has a name mapping, so which field fills a column is not checked."
+            stream = reshape.unchecked(stream, table, why)
         evolves = self.connector.flag(_EVOLVE)
         behaviour = SinkBehaviour(
             IcebergTypes(stream, widens=evolves and stream.has_schema),
@@ -64,18 +47,17 @@ class IcebergSink(SinkConnector):
             adds_columns=evolves,
         )
         mapping = SinkMapping(table, stream, lineage.reads(table), behaviour)
-        key = keys.deduplication(self.connector, self._listed_as(stream, table), table)
-        if self._only_appends or not self._wants_upserts or key is None:
+        key = IdColumns(self.connector, self._listed_as(stream, table), table).deduplication()
+        if self._only_appends or not self._upsert_option or key is None:
             return mapping
         marker = field_at(stream.records.get(Event.DELETE), self._cdc_field)
         deletes = bool(marker and (marker.constant or "D").upper().startswith("D"))
         fix = f"set {_CDC_FIELD} to a field that holds the operation, such as _cdc.op"
         return replace(mapping, upsert=Upsert(key, deletes, fix))
 
-    def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
-        yield from self._routes.faults()
-        if self._wants_upserts and self._only_appends:
-            key = _CDC_FIELD if self._cdc_field else _UPSERT
+    def faults(self, streams: Sequence[Stream]) -> Iterator[ConfigFault]:
+        yield from super().faults(streams)
+        if (key := self._upsert_option) and self._only_appends:
             message = (
                 f"{key} belongs to Tabular's connector. Apache's ignores it and only appends.\n"
                 "Each update and delete becomes one more row."
@@ -88,10 +70,8 @@ class IcebergSink(SinkConnector):
     def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
         # Apache's looks a table's own id-columns up under its name without the namespace.
         name = table.bare_name if self._only_appends else self._listed_as(stream, table)
-        yield from keys.missing_id_columns(self.connector, name, table)
-        if self._wants_upserts and not self._only_appends:
-            option = _CDC_FIELD if self._cdc_field else _UPSERT
-            yield from keys.upsert_faults(self.connector, option, name, table)
+        option = "" if self._only_appends else self._upsert_option
+        return IdColumns(self.connector, name, table).faults(option)
 
     def skips_errors(self) -> Step | None:
         """A value that cannot be converted fails the task, whatever `errors.tolerance` says."""
@@ -99,7 +79,7 @@ class IcebergSink(SinkConnector):
 
     def _listed_as(self, stream: Stream, table: SinkTable) -> str:
         """The table's name in the options, which those of that table alone must repeat."""
-        routed = self._routes.route(stream)
+        routed = self.route(stream)
         targets = () if isinstance(routed, Unknown) else routed
         named = (each for each in targets if each.name.lower() == table.bare_name.lower())
         return str(next(named, table.name))

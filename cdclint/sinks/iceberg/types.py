@@ -5,6 +5,7 @@ from cdclint.model.warehouse import SinkType
 from cdclint.sinks.types.checker import TypeChecker
 from cdclint.sinks.types.families import NESTED, NUMBERS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import (
+    CONNECT_TIMES,
     DECIMALS_AS_STRINGS,
     EVERYWHERE,
     KEPT_ENCODED,
@@ -18,39 +19,24 @@ from cdclint.sinks.types.mismatches import (
 from cdclint.sinks.types.ranges import TEXT_TYPES, NumberTypes
 from cdclint.sinks.types.wire import COUNTS, EPOCHS, ISO, OBJECTS, TIMES, Wire, WireValue
 
-_AS_MILLIS = (
-    "set time.precision.mode=connect on the source connector, which keeps milliseconds only,"
-    " or make the column a bigint and convert it in a view"
-)
+_AS_MILLIS = f"{CONNECT_TIMES}, or make the column a bigint and convert it in a view"
 _DEFAULT_TIMES = "set time.precision.mode=adaptive or connect on the source connector"
 _AS_STRING = refusal("use a string column")
+_FOR_MILLIS = "takes any number for milliseconds"
+_WRONG_MOMENT = TypeMismatch(f"{_FOR_MILLIS}, so the moment is wrong, with no error", _AS_MILLIS)
+_OUT_OF_RANGE = fails(f"{_FOR_MILLIS}, which is out of range", _AS_MILLIS)
+_AS_DAYS = TypeMismatch("takes any number for days, with no error")
+_IN_1970 = TypeMismatch("takes it for milliseconds: 1970-01-01, with no error")
+_ALL_FALSE = TypeMismatch("makes every value false, with no error")
+_NOT_MILLIS = (Wire.MICROS, Wire.NANOS, Wire.TIME_MICROS, Wire.TIME_NANOS)
+_NEVER_TRUE = (*ISO, Wire.UUID, Wire.DECIMAL_TEXT, Wire.BASE64_DECIMAL, Wire.BYTES)
 _MISMATCHES: MismatchTable = {
     **EVERYWHERE,
-    **mismatches(
-        [Wire.SECONDS, Wire.MICROS, Wire.NANOS, Wire.TIME_MICROS, Wire.TIME_NANOS],
-        [TypeFamily.TIMESTAMP],
-        TypeMismatch(
-            "takes any number for milliseconds, so the moment is wrong, with no error", _AS_MILLIS
-        ),
-    ),
-    **mismatches(
-        [*EPOCHS, Wire.TIME_MICROS, Wire.TIME_NANOS],
-        [TypeFamily.TIME],
-        fails("takes any number for milliseconds, which is out of range", _AS_MILLIS),
-    ),
-    **mismatches(
-        [Wire.SECONDS, *EPOCHS, *TIMES],
-        [TypeFamily.DATE],
-        TypeMismatch("takes any number for days, with no error"),
-    ),
-    (Wire.DAYS, TypeFamily.TIMESTAMP): TypeMismatch(
-        "takes it for milliseconds: 1970-01-01, with no error"
-    ),
-    **mismatches(
-        [*ISO, Wire.UUID, Wire.DECIMAL_TEXT, Wire.BASE64_DECIMAL, Wire.BYTES],
-        [TypeFamily.BOOLEAN],
-        TypeMismatch("makes every value false, with no error"),
-    ),
+    **mismatches([Wire.SECONDS, *_NOT_MILLIS], [TypeFamily.TIMESTAMP], _WRONG_MOMENT),
+    **mismatches([Wire.MILLIS, *_NOT_MILLIS], [TypeFamily.TIME], _OUT_OF_RANGE),
+    **mismatches([Wire.SECONDS, *EPOCHS, *TIMES], [TypeFamily.DATE], _AS_DAYS),
+    (Wire.DAYS, TypeFamily.TIMESTAMP): _IN_1970,
+    **mismatches(_NEVER_TRUE, [TypeFamily.BOOLEAN], _ALL_FALSE),
     **mismatches([Wire.TEXT, Wire.JSON_TEXT], NESTED, _AS_STRING),
     (Wire.BASE64_DECIMAL, TypeFamily.BYTES): on_some_rows(KEPT_ENCODED.effect, DECIMALS_AS_STRINGS),
     # Debezium ends these with an offset, which Java's local date and time do not parse.

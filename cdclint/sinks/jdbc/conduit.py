@@ -9,7 +9,7 @@ from cdclint.model.mapping import Misroute, SinkBehaviour, SinkMapping
 from cdclint.model.message import Step, Stream
 from cdclint.model.warehouse import Deduplication, DefaultKind, SinkTable, SinkType, Warehouse
 from cdclint.sinks import options, reshape
-from cdclint.sinks.jdbc import columns
+from cdclint.sinks.jdbc.statements import generated_fault
 from cdclint.sinks.jdbc.types import POSTGRES_NUMBERS
 from cdclint.sinks.protocol import SinkConnector, Target
 from cdclint.sinks.types.checker import TypeChecker
@@ -63,10 +63,9 @@ class ConduitPostgresSink(SinkConnector):
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         key, where = reshape.key_names(stream), self.connector.location
-        rows = reshape.with_key_fields(stream, key)
-        strict = Step(
-            where, self.connector.name, "adds no column", "leave it out with field.exclude"
-        )
+        rows = reshape.with_key_fields(stream)
+        fix = "leave it out with field.exclude"
+        strict = Step(where, self.connector.name, "adds no column", fix)
         behaviour = SinkBehaviour(PgxTypes(rows), requires_fields=True, rejects_extra_fields=strict)
         mapping = SinkMapping(table, rows, lineage.reads(table), behaviour, transport="conduit")
         return upserting(mapping, Deduplication(key, where, "record key"), None) if key else mapping
@@ -79,17 +78,15 @@ class ConduitPostgresSink(SinkConnector):
         if key and set(key) not in map(set, table.unique_keys):
             cause = f"an upsert needs a unique key on ({', '.join(key)}), which {table.name} lacks"
             fix = f"add PRIMARY KEY ({', '.join(key)}) to it"
-            yield replace(
-                options.cannot_write(self.connector, "table", cause, fix), location=table.location
-            )
+            fault = options.cannot_write(self.connector, "table", cause, fix)
+            yield replace(fault, location=table.location)
         elif key and sent == set(key):
             cause = f"its upsert into {table.name} has no column to set besides the key"
             yield options.cannot_write(self.connector, "table", cause, "send one more column")
         for column in table.columns:
-            if column.name in sent and (
-                column.identity_always or column.default_kind is DefaultKind.COMPUTED
-            ):
-                yield columns.generated(self.connector, table, column)
+            is_generated = column.identity_always or column.default_kind is DefaultKind.COMPUTED
+            if is_generated and column.name in sent:
+                yield generated_fault(self.connector, table, column)
 
     def undeclared_table_faults(self, stream: Stream, table: SinkTable) -> Iterable[Misroute]:
         if self._has_ddl:
@@ -102,8 +99,5 @@ class ConduitPostgresSink(SinkConnector):
             yield Misroute(where, message, fix, False, connector=sink, topic=stream.topic)
 
     def skips_errors(self) -> Step | None:
-        if self.connector.text(_WINDOW) != "0":
-            return None
-        return Step(
-            self.connector.where(_WINDOW), "window-size: 0", "passes over a record that fails"
-        )
+        where, is_open = self.connector.where(_WINDOW), self.connector.text(_WINDOW) == "0"
+        return Step(where, "window-size: 0", "passes over a record that fails") if is_open else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
@@ -34,21 +35,19 @@ class ConfluentKey(RowKey):
 
     def faults(self, stream: Stream) -> Iterator[ConfigFault]:
         option = self.names.key_fields
+        fault = partial(options.cannot_write, self.connector, option)
         if self.mode == "kafka" and len(self.listed) not in (0, len(KAFKA_KEY)):
             cause = f"pk.mode=kafka needs three {option}: for the topic, partition and offset"
-            yield options.cannot_write(
-                self.connector, option, cause, f"list three, or remove {option}"
-            )
+            yield fault(cause, f"list three, or remove {option}")
         elif self.is_primitive(stream) and len(self.listed) != 1:
             cause = f"the key on {stream.topic} is one plain value, so {option} needs one name"
-            yield options.cannot_write(
-                self.connector, option, cause, f"set {option} to the key's column"
-            )
+            yield fault(cause, f"set {option} to the key's column")
         elif offered := self.offered(stream):
             for name in (name for name in self.listed if name not in offered):
                 side = self.mode.removeprefix("record_")
-                cause = f"the {side} on {stream.topic} has no field {name}"
-                yield options.cannot_write(self.connector, option, cause, f"correct {option}")
+                yield fault(
+                    f"the {side} on {stream.topic} has no field {name}", f"correct {option}"
+                )
 
 
 class ConfluentJdbcSink(JdbcSink):
@@ -104,9 +103,8 @@ class ConfluentJdbcSink(JdbcSink):
         if any(each.schema.kind is ConnectType.STRUCT and each.origin is None for each in fields):
             effect = "has no SQL type for a struct, such as the envelope's after"
             fix = "add the transform io.debezium.transforms.ExtractNewRecordState"
-            return replace(
-                mapping, shape_fault=Step(self.connector.location, "the sink", effect, fix)
-            )
+            fault = Step(self.connector.location, "the sink", effect, fix)
+            return replace(mapping, shape_fault=fault)
         return mapping
 
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:

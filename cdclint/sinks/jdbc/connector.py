@@ -3,27 +3,22 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from cdclint.connect.transforms.deletes import Deletes
+from cdclint.connect.transforms.structs import holding
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import Event, Field, Format, Step, Stream
-from cdclint.model.warehouse import Deduplication, DefaultKind, SinkTable, Warehouse
+from cdclint.model.warehouse import Deduplication, DefaultKind, SinkColumn, SinkTable, Warehouse
 from cdclint.sinks import options, reshape
-from cdclint.sinks.jdbc import columns, statements
+from cdclint.sinks.jdbc import statements
 from cdclint.sinks.jdbc.keys import RowKey
-from cdclint.sinks.jdbc.settings import (
-    DELETE,
-    INSERT_MODE,
-    INSERT_MODES,
-    JdbcOptionNames,
-    foreign_options,
-)
+from cdclint.sinks.jdbc.settings import DELETE, INSERT_MODE, JdbcOptionNames, foreign_options
 from cdclint.sinks.jdbc.types import URL, JdbcTypes
 from cdclint.sinks.protocol import SinkConnector, Target
 from cdclint.sinks.upserts import deletes_off, upserting
+from cdclint.sql.keywords import RESERVED
 from cdclint.warehouses.lineage import Lineage
 
 _SCHEMA_IN_URL = {"postgres": r"currentSchema=(\w+)", "mysql": r"//[^/]*/(\w+)"}
@@ -89,7 +84,7 @@ class JdbcSink(SinkConnector):
             rejects_extra_fields=self._strictness(rows, table),
         )
         mapping = SinkMapping(table, self._in_columns(rows, table), lineage.reads(table), behaviour)
-        key = None if self.mode == "insert" else self._deduplication(stream, rows, table)
+        key = None if self.mode == "insert" else self._unique_by(stream, rows, table)
         if key is None or self._cannot_delete:
             return mapping
         # A tombstone has no value to take a key from.
@@ -104,7 +99,7 @@ class JdbcSink(SinkConnector):
     def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
         connector, key_mode = self.connector, self.names.key_mode
         yield from foreign_options(connector, self.names)
-        choices = {INSERT_MODE: INSERT_MODES, **self.choices}
+        choices = {INSERT_MODE: ("insert", "upsert", "update"), **self.choices}
         if invalid := list(options.invalid_choices(connector, choices)):
             yield from invalid
             return
@@ -154,11 +149,8 @@ class JdbcSink(SinkConnector):
         return field.name if self.quotes else field.name.lower()
 
     def _is_added(self, field: Field, table: SinkTable) -> bool:
-        return (
-            self.evolves
-            and _can_be_added(field)
-            and self.adds_column_for(self._spelt(field), table)
-        )
+        is_wanted = self.evolves and _can_be_added(field)
+        return is_wanted and self.adds_column_for(self._spelt(field), table)
 
     def _in_columns(self, rows: Stream, table: SinkTable) -> Stream:
         """Without the fields that get a new column, or whose generated column has its own fault."""
@@ -171,8 +163,7 @@ class JdbcSink(SinkConnector):
         }
 
         def kept(event: Event, value: Field) -> Field:
-            fields = tuple(each for each in value.schema.fields if each.name not in gone)
-            return replace(value, schema=replace(value.schema, fields=fields))
+            return holding(value, (each for each in value.schema.fields if each.name not in gone))
 
         return reshape.map_values(rows, kept)
 
@@ -183,16 +174,40 @@ class JdbcSink(SinkConnector):
             column = exact.get(self._spelt(field)) or by_name.get(field.name.lower())
             if column is None:
                 continue
-            refuses_identity = column.identity_always and not (
-                self.overrides_identity or self.mode == "update"
-            )
+            takes_identity = self.overrides_identity or self.mode == "update"
+            is_generated = column.default_kind is DefaultKind.COMPUTED
             if self.minds_case and column.name != self._spelt(field):
-                added = self._spelt(field) if self._is_added(field, table) else ""
-                yield columns.misspelt(self.connector, self.names, table, column, field.name, added)
-            elif column.default_kind is DefaultKind.COMPUTED or refuses_identity:
-                yield columns.generated(self.connector, table, column)
-            elif not self.quotes:
-                yield from columns.unquoted(self.connector, self.names, table, column)
+                yield self._misspelt(field, column, table)
+            elif is_generated or (column.identity_always and not takes_identity):
+                yield statements.generated_fault(self.connector, table, column)
+            elif not self.quotes and column.name.lower() in RESERVED[table.dialect]:
+                message = (
+                    f"{self.connector.name} does not quote {column.name}, a column of {table.name}"
+                    " that is named with a reserved word.\nEvery write is a syntax error."
+                )
+                fix = f"set {self.names.quote}={self.names.quote_on}"
+                yield options.rejected_field(self.connector, column.location, message, fix)
+
+    def _misspelt(self, field: Field, column: SinkColumn, table: SinkTable) -> ConfigFault:
+        """The fault of a column that the sink spells in another letter case than the table does."""
+        names, name = self.names, field.name
+        if name == column.name:
+            cause = f"lower-cases the field {name} while {names.quote} is not {names.quote_on}"
+            fix = f"set {names.quote}={names.quote_on}"
+        else:
+            cause, fix = (
+                f"has the field {name}",
+                f"rename the column to {name}, in that letter case",
+            )
+            fix += (
+                f", or set {names.quote}={names.quote_off}" if column.name == name.lower() else ""
+            )
+        message = f"{self.connector.name} {cause}, and the column of {table.name} is {column.name}."
+        if self._is_added(field, table):
+            message += f"\nIt adds a column {self._spelt(field)}, and {column.name} stays empty."
+        else:
+            message += "\nLetter case matters here, so every write fails."
+        return options.rejected_field(self.connector, column.location, message, fix)
 
     def _schemaless(self, streams: Sequence[Stream]) -> Iterator[ConfigFault]:
         formats = {("value", stream.value_encoding.format) for stream in streams}
@@ -204,9 +219,7 @@ class JdbcSink(SinkConnector):
             cause = f"it needs the schema of the {' and the '.join(sides)}, which plain JSON lacks"
             yield options.cannot_write(self.connector, switch, cause, options.schemas_fix(*sides))
 
-    def _deduplication(
-        self, stream: Stream, rows: Stream, table: SinkTable
-    ) -> Deduplication | None:
+    def _unique_by(self, stream: Stream, rows: Stream, table: SinkTable) -> Deduplication | None:
         if self.is_mysql and self.mode == "upsert" and table.dialect:
             # ON DUPLICATE KEY UPDATE goes by the table's own key.
             unique = statements.supplied_keys(rows, table)

@@ -148,9 +148,8 @@ class DebeziumJdbcSink(JdbcSink):
     def _premature_options(self) -> Iterator[ConfigFault]:
         for key, span in releases.OPTIONS.items():
             former = releases.FORMER_NAMES.get(key)
-            if self._written.text(key) and not (
-                self._knows(key) or former in self._written.options
-            ):
+            is_ignored = not (self._knows(key) or former in self._written.options)
+            if is_ignored and self._written.text(key):
                 message = f"{key} {span.lack(self.release)}, and is ignored with no error."
                 fix = f"rename it to {former}" if former else f"upgrade to Debezium {span.first}"
                 yield options.ignored(self._written, key, message, fix)

@@ -17,10 +17,8 @@ def opened(stream: Stream, connector: Connector) -> Stream:
     """The rows in the envelopes. A delete is never written: it removes a row, or is skipped."""
     if not reshape.is_envelope(stream):
         return stream
-    step = options.step(connector, "connector.class", "opens the envelope")
-    return reshape.map_values(
-        reshape.unwrap(stream, step), lambda event, row: None if event is Event.DELETE else row
-    )
+    rows = reshape.unwrap(stream, connector, "connector.class", lambda _: ())
+    return reshape.map_values(rows, lambda event, row: None if event is Event.DELETE else row)
 
 
 def under_source_names(rows: Stream, connector: Connector) -> Stream:
@@ -102,8 +100,7 @@ class DebeziumKey(RowKey):
             yield options.refused(connector, option, message, "remove the spaces around the commas")
         elif self.is_primitive(stream):
             cause = f"the key on {stream.topic} is one plain value, and it needs a struct"
-            fix = "leave the key a struct: neither extract its field nor read it as text"
-            yield options.cannot_write(connector, self.option, cause, fix)
+            yield options.cannot_write(connector, self.option, cause, options.KEEP_A_STRUCT)
         elif self.mode == "record_value" and not (
             self.listed or releases.KEYS_BY_WHOLE_VALUE.covers(self._release)
         ):

@@ -8,7 +8,6 @@ from cdclint.model.record import record
 from cdclint.sinks import options
 
 INSERT_MODE = "insert.mode"
-INSERT_MODES = ("insert", "upsert", "update")
 DELETE = "delete.enabled"
 
 

@@ -1,7 +1,6 @@
 """What Postgres and MySQL make of the parameters that each JDBC sink binds."""
 
 from dataclasses import replace
-from enum import Enum, auto
 
 from cdclint.model.config import Connector
 from cdclint.model.mapping import Certainty
@@ -12,16 +11,20 @@ from cdclint.sinks.types import functions
 from cdclint.sinks.types.checker import TypeChecker
 from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import NUMBERS, TEMPORAL, TypeFamily, family_of
-from cdclint.sinks.types.mismatches import DECIMALS_AS_STRINGS, TypeMismatch, fails, refusal
+from cdclint.sinks.types.meaning import TIME_KINDS
+from cdclint.sinks.types.mismatches import (
+    CONNECT_TIMES,
+    DECIMALS_AS_STRINGS,
+    TypeMismatch,
+    fails,
+    refusal,
+)
 from cdclint.sinks.types.ranges import MYSQL_BITS, NumberTypes
-from cdclint.sinks.types.wire import COUNTS, EPOCHS, ISO, OBJECTS, TIMES, Wire, WireValue
+from cdclint.sinks.types.wire import COUNTS, ISO, OBJECTS, TIMES, Wire, WireValue
 
 URL = "connection.url"
 _UNTYPED_STRINGS = "stringtype=unspecified"
 _LISTED, _LISTED_UNIT = "timestamp.fields.list", "timestamp.precision.mode"
-_CONNECT_TIMES = (
-    "set time.precision.mode=connect on the source connector, which keeps milliseconds only"
-)
 _INTERVALS = f"set interval.handling.mode=string on the source connector, with {_UNTYPED_STRINGS}"
 _ISO_TYPES = tuple(f"io.debezium.time.Iso{name}" for name in ("Date", "Time", "Timestamp"))
 _CAST_TYPES = ("io.debezium.data.Bits", "io.debezium.time.MicroDuration")
@@ -34,54 +37,34 @@ _POSTGRES_ONLY = ("inet", "cidr", "macaddr", "interval", "xml", "ltree", "tsvect
 """Types of no family, which take no parameter that is bound as a number or a string."""
 
 
-class _Parameter(Enum):
-    """The SQL type of a bound parameter."""
-
-    NUMBER = auto()
-    BOOLEAN = auto()
-    STRING = auto()
-    BYTES = auto()
-    ARRAY = auto()
-    DATE = auto()
-    TIME = auto()
-    TIMESTAMP = auto()
-
-
-_PARAMETERS = {
-    **dict.fromkeys((Wire.SECONDS, *EPOCHS, Wire.ISO_TIMESTAMP), _Parameter.TIMESTAMP),
-    **dict.fromkeys((*TIMES, Wire.ISO_TIME), _Parameter.TIME),
-    Wire.DAYS: _Parameter.DATE,
+# A parameter is known by the family of its SQL type. Every number is bound alike, as a DECIMAL.
+_TAKERS = {
+    TypeFamily.DECIMAL: NUMBERS,
+    TypeFamily.DATE: TEMPORAL - {TypeFamily.TIME},
+    TypeFamily.TIMESTAMP: TEMPORAL,
 }
-"""For the dates and times that a sink decodes."""
-_POSTGRES_TAKES = {
-    _Parameter.NUMBER: NUMBERS,
-    _Parameter.BOOLEAN: frozenset({TypeFamily.BOOLEAN}),
-    _Parameter.BYTES: frozenset({TypeFamily.BYTES}),
-    _Parameter.ARRAY: frozenset({TypeFamily.ARRAY}),
-    _Parameter.DATE: TEMPORAL - {TypeFamily.TIME},
-    _Parameter.TIME: frozenset({TypeFamily.TIME}),
-    _Parameter.TIMESTAMP: TEMPORAL,
-}
-"""The families that take each parameter, besides a text column."""
+"""The families that take each parameter, besides its own and a text column."""
 _MYSQL_NUMBER = NUMBERS | {TypeFamily.BOOLEAN, TypeFamily.TIME, TypeFamily.ENUM}
-_MYSQL_TAKES = _POSTGRES_TAKES | dict.fromkeys(
-    (_Parameter.NUMBER, _Parameter.BOOLEAN), _MYSQL_NUMBER
-)
+_BY_WIRE = {
+    Wire.BOOLEAN: TypeFamily.BOOLEAN,
+    Wire.BYTES: TypeFamily.BYTES,
+    Wire.ARRAY: TypeFamily.ARRAY,
+}
 _SPELLS = {
     Wire.UUID: frozenset({TypeFamily.UUID}),
     Wire.DECIMAL_TEXT: NUMBERS | {TypeFamily.JSON},
     Wire.JSON_TEXT: NUMBERS | {TypeFamily.JSON, TypeFamily.BOOLEAN},
-    Wire.ISO_DATE: _POSTGRES_TAKES[_Parameter.DATE],
-    Wire.ISO_TIME: _POSTGRES_TAKES[_Parameter.TIME],
-    Wire.ISO_TIMESTAMP: _POSTGRES_TAKES[_Parameter.DATE],
+    Wire.ISO_DATE: _TAKERS[TypeFamily.DATE],
+    Wire.ISO_TIME: frozenset({TypeFamily.TIME}),
+    Wire.ISO_TIMESTAMP: _TAKERS[TypeFamily.DATE],
 }
 """The families that can parse each kind of string."""
 _BY_PARAMETER = {
-    _Parameter.BOOLEAN: "boolean",
-    _Parameter.BYTES: "bytea",
-    _Parameter.DATE: "date",
-    _Parameter.TIME: "time",
-    _Parameter.TIMESTAMP: "timestamp",
+    TypeFamily.BOOLEAN: "boolean",
+    TypeFamily.BYTES: "bytea",
+    TypeFamily.DATE: "date",
+    TypeFamily.TIME: "time",
+    TypeFamily.TIMESTAMP: "timestamp",
 }
 _BY_CONNECT_TYPE = {
     **dict.fromkeys((ConnectType.INT8, ConnectType.INT16), "smallint"),
@@ -113,26 +96,26 @@ class JdbcTypes(TypeChecker):
         self.connector, self.is_mysql = connector, is_mysql
         self.numbers = _MYSQL_NUMBERS if is_mysql else POSTGRES_NUMBERS
         self._no_cast = None if is_mysql or _UNTYPED_STRINGS in url.lower() else _NO_CAST
-        if self._no_cast and (not url or options.unresolved(connector, [URL])):
+        if self._no_cast and (not url or options.unresolved(connector, URL)):
             self._no_cast = replace(_NO_CAST, certainty=Certainty.SOME_VERSIONS)
 
     def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
         family, parameter = family_of(column), self.parameter(value)
-        if parameter is _Parameter.ARRAY and self.is_mysql:
+        if parameter is TypeFamily.ARRAY and self.is_mysql:
             return refusal("leave the column out, since MySQL has no arrays")
         if parameter is None or family in (TypeFamily.TEXT, TypeFamily.OTHER):
             return None
-        if family is TypeFamily.BYTES and (self.is_mysql or parameter is _Parameter.BYTES):
+        if family is TypeFamily.BYTES and (self.is_mysql or parameter is TypeFamily.BYTES):
             return None
-        if parameter is _Parameter.STRING:
+        if parameter is TypeFamily.TEXT:
             return self._string(value, column)
-        if parameter is _Parameter.NUMBER and value.wire in COUNTS and family not in NUMBERS:
-            return refusal(_CONNECT_TIMES if family in TEMPORAL else "")
+        if parameter is TypeFamily.DECIMAL and value.wire in COUNTS and family not in NUMBERS:
+            return refusal(CONNECT_TIMES if family in TEMPORAL else "")
         if self.takes(family, parameter, value):
             return None
-        if self.is_mysql and parameter is _Parameter.BYTES and family in NUMBERS:
+        if self.is_mysql and parameter is TypeFamily.BYTES and family in NUMBERS:
             return TypeMismatch("takes the bytes for a number", certainty=Certainty.MAY_BE_MEANT)
-        if family in NUMBERS and value.wire in _PARAMETERS:
+        if family in NUMBERS and value.wire in TIME_KINDS:
             return fails("refuses the date or time made of it")
         return refusal()
 
@@ -152,9 +135,8 @@ class JdbcTypes(TypeChecker):
         if value.element is not None:
             is_text = value.element.wire in (Wire.DECIMAL_TEXT, *ISO)  # No cast reaches into one.
             return "text[]" if is_text else f"{self.postgres_type(value.element)}[]"
-        if value.is_decimal and not (
-            value.wire in (Wire.TEXT, Wire.DECIMAL_TEXT) and self._no_cast
-        ):
+        stays_text = value.wire in (Wire.TEXT, Wire.DECIMAL_TEXT) and self._no_cast
+        if value.is_decimal and not stays_text:
             digits = value.decimal_digits(1000)
             return "numeric({}, {})".format(*digits) if digits else "numeric"
         if value.wire in (Wire.UUID, Wire.JSON_TEXT):
@@ -166,22 +148,19 @@ class JdbcTypes(TypeChecker):
             return _BY_PARAMETER[parameter]
         return _BY_CONNECT_TYPE.get(value.field.schema.kind, "text")
 
-    def takes(self, family: TypeFamily, parameter: _Parameter, value: WireValue) -> bool:
-        return family in (_MYSQL_TAKES if self.is_mysql else _POSTGRES_TAKES)[parameter]
+    def takes(self, family: TypeFamily, parameter: TypeFamily, value: WireValue) -> bool:
+        if self.is_mysql and parameter in (TypeFamily.DECIMAL, TypeFamily.BOOLEAN):
+            return family in _MYSQL_NUMBER
+        return family in _TAKERS.get(parameter, (parameter,))
 
-    def parameter(self, value: WireValue) -> _Parameter | None:
+    def parameter(self, value: WireValue) -> TypeFamily | None:
         """What the sink binds the value as, or None where that is not modelled."""
         wire = value.wire
-        if wire in _PARAMETERS and self.decodes(value):
-            return _PARAMETERS[wire]
+        if wire in TIME_KINDS and self.decodes(value):
+            return TIME_KINDS[wire]
         if wire in (Wire.UNKNOWN, Wire.OBJECT, Wire.BASE64_DECIMAL):
             return None
-        by_wire = {
-            Wire.BOOLEAN: _Parameter.BOOLEAN,
-            Wire.BYTES: _Parameter.BYTES,
-            Wire.ARRAY: _Parameter.ARRAY,
-        }
-        return by_wire.get(wire, _Parameter.STRING if value.in_string else _Parameter.NUMBER)
+        return _BY_WIRE.get(wire, TypeFamily.TEXT if value.in_string else TypeFamily.DECIMAL)
 
     def _string(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
         family, wire = family_of(column), value.wire
@@ -218,18 +197,16 @@ class DebeziumJdbcTypes(JdbcTypes):
         return super().stores(value, column)
 
     def _is_own_time(self, value: WireValue) -> bool:
-        return value.wire in _PARAMETERS and self.decodes(value) and not value.is_connect_type
+        return value.wire in TIME_KINDS and self.decodes(value) and not value.is_connect_type
 
     def postgres_type(self, value: WireValue) -> str:
         logical = (value.field.schema.logical or "").rpartition(".")[2]
         return _BY_LOGICAL_TYPE.get(logical) or super().postgres_type(value)
 
-    def parameter(self, value: WireValue) -> _Parameter | None:
-        if value.field.schema.logical in _CAST_TYPES:
-            return None
-        return super().parameter(value)
+    def parameter(self, value: WireValue) -> TypeFamily | None:
+        return None if value.field.schema.logical in _CAST_TYPES else super().parameter(value)
 
-    def takes(self, family: TypeFamily, parameter: _Parameter, value: WireValue) -> bool:
+    def takes(self, family: TypeFamily, parameter: TypeFamily, value: WireValue) -> bool:
         # Debezium's own time of day is bound as a timestamp, with today's date.
         is_dated = value.wire in TIMES or (self.is_mysql and value.wire is Wire.ISO_TIME)
         if is_dated and not value.is_connect_type:
@@ -246,11 +223,10 @@ class ConfluentJdbcTypes(JdbcTypes):
     def creates(self, value: WireValue) -> TypeMismatch | None:
         """What goes wrong as the value is bound, whatever its column."""
         kind, element = value.field.schema.kind, value.element
+        fix = DECIMALS_AS_STRINGS if value.is_exact else "leave the column out"
         if value.wire in OBJECTS and value.field.origin:
-            fix = DECIMALS_AS_STRINGS if value.is_exact else "leave the column out"
             return fails(f"cannot be written, as the sink has no SQL type for a {kind}", fix)
         if element and (element.is_connect_type or element.wire in (Wire.BYTES, *OBJECTS)):
-            fix = DECIMALS_AS_STRINGS if value.is_exact else "leave the column out"
             return fails("cannot be written, as the sink binds no such array", fix)
         if not self._is_listed(value):
             return None
@@ -260,7 +236,7 @@ class ConfluentJdbcTypes(JdbcTypes):
         is_nanos = self.connector.text(_LISTED_UNIT).lower() == "nanoseconds"
         unit = Wire.NANOS if is_nanos else Wire.MICROS
         if value.wire in COUNTS and functions.misread_as(value, unit):
-            fix = f"{unlist}, and {_CONNECT_TIMES}"
+            fix = f"{unlist}, and {CONNECT_TIMES}"
             if value.wire in (Wire.MICROS, Wire.NANOS):
                 fix = f"set {_LISTED_UNIT}={'microseconds' if is_nanos else 'nanoseconds'}"
             return TypeMismatch(f"gets a wrong time, with no error: {_LISTED} reads {unit}", fix)
@@ -268,19 +244,16 @@ class ConfluentJdbcTypes(JdbcTypes):
 
     def stores(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
         if column.name in _POSTGRES_ONLY and not self.is_mysql:
-            return (
-                self._no_cast
-                if value.in_string
-                else refusal(_INTERVALS if column.name == "interval" else "")
-            )
+            fix = _INTERVALS if column.name == "interval" else ""
+            return self._no_cast if value.in_string else refusal(fix)
         return self.creates(value) or super().stores(value, column)
 
-    def parameter(self, value: WireValue) -> _Parameter | None:
-        return _Parameter.TIMESTAMP if self._is_listed(value) else super().parameter(value)
+    def parameter(self, value: WireValue) -> TypeFamily | None:
+        return TypeFamily.TIMESTAMP if self._is_listed(value) else super().parameter(value)
 
-    def takes(self, family: TypeFamily, parameter: _Parameter, value: WireValue) -> bool:
+    def takes(self, family: TypeFamily, parameter: TypeFamily, value: WireValue) -> bool:
         # The driver sends a date or time as untyped text.
-        is_text = family is TypeFamily.BYTES and parameter in _PARAMETERS.values()
+        is_text = family is TypeFamily.BYTES and parameter in TEMPORAL
         return is_text or super().takes(family, parameter, value)
 
     def _is_listed(self, value: WireValue) -> bool:

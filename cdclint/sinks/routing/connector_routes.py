@@ -24,13 +24,13 @@ def subscription_of(connector: Connector) -> Subscription:
     pattern = connector.text("topics.regex")
     key = "topics.regex" if pattern and not connector.text("topics") else "topics"
     # A placeholder's own dots and braces must not be read as part of the pattern.
-    hidden = options.unresolved(connector, ["topics.regex"])
+    hidden = options.unresolved(connector, "topics.regex")
     return Subscription(
         connector.where(key),
         key,
         tuple(options.items(connector, "topics")),
         (pattern,) if pattern and not hidden else (),
-        hidden or options.unresolved(connector, ["topics"]),
+        hidden or options.unresolved(connector, "topics"),
     )
 
 
@@ -84,9 +84,9 @@ class ConnectorRoutes:
         self.connector = self.sink.connector
         self.assumed = not self.connector.class_name
         """It names no class, so its behaviour is only taken to be the dialect's usual one."""
-        self.unsettled = options.unresolved(self.connector, self.sink.behaviour_options)
+        self.unsettled = options.unresolved(self.connector, *self.sink.behaviour_options)
         """The placeholder in an option that decides what the connector writes, if there is one."""
-        self.hidden = options.unresolved(self.connector, self.sink.routing_options)
+        self.hidden = options.unresolved(self.connector, *self.sink.routing_options)
         """The same for where it writes."""
         self.subscription = subscription_of(self.connector)
         self.subscribed = Subscribed(self.subscription, topics)

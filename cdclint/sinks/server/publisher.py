@@ -56,7 +56,7 @@ class Publisher:
 
     def routing_key(self, stream: Stream) -> RoutingKey:
         source = self.key_source
-        if "*" in source or options.unresolved(self.server, [FROM_TOPIC]):
+        if "*" in source or options.unresolved(self.server, FROM_TOPIC):
             return RoutingKey("", whole=False)
         if source == "topic":
             return _up_to_wildcard(stream.topic)
@@ -66,7 +66,7 @@ class Publisher:
                 "{" if is_json and key.schema.kind is ConnectType.STRUCT else "", False
             )
         fixed = options.text(self.server, ROUTING_KEY) if source == "static" else ""
-        hidden = options.unresolved(self.server, [ROUTING_KEY])
+        hidden = options.unresolved(self.server, ROUTING_KEY)
         return _up_to_wildcard(fixed) if hidden else RoutingKey(fixed)
 
     def ignored_options(self) -> Iterator[ConfigFault]:

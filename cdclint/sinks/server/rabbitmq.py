@@ -113,7 +113,7 @@ class _Exchanges:
         return Misroute(server.where(EXCHANGE), message, fix, True, connector=server.id, topic=name)
 
     def _doubt(self, exchange: str, streams: Sequence[Stream]) -> Unknown:
-        hidden = options.unresolved(self._server, [EXCHANGE, ROUTING_KEY, KEY_SOURCE])
+        hidden = options.unresolved(self._server, EXCHANGE, ROUTING_KEY, KEY_SOURCE)
         reason = f"The files do not say whether {_tables(streams)} reach a queue from {exchange}."
         return hidden or Unknown(self._server.where(EXCHANGE), reason)
 

@@ -75,7 +75,7 @@ def _unfollowed(server: Connector, kind: str) -> Unknown:
         f"{server.name} sends its changes to Debezium Server's {kind} sink, which cdclint does not"
         " model, so their delivery is not checked."
     )
-    return options.unresolved(server, [SINK_TYPE]) or Unknown(where, reason)
+    return options.unresolved(server, SINK_TYPE) or Unknown(where, reason)
 
 
 def _starved(consumer: Subscriber, queue: str, broker: Broker | None) -> Misroute | Unknown:

@@ -1,71 +1,38 @@
 """The row that Snowflake's connector makes of a record."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
-from cdclint.model.config import Connector
 from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping
-from cdclint.model.message import Step, Stream
-from cdclint.model.unknown import Unknown
+from cdclint.model.message import ConnectType, Event, Field, Schema, Step, Stream
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.sinks import options, reshape
-from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
-from cdclint.sinks.routing.tables import lies_with
 from cdclint.sinks.snowflake import refusals
 from cdclint.sinks.snowflake import settings as keys
-from cdclint.sinks.snowflake.names import SnowflakeNames
+from cdclint.sinks.snowflake.names import SnowflakeRoutes
 from cdclint.sinks.snowflake.settings import CONTENT, METADATA, SCHEMATIZATION
 from cdclint.sinks.snowflake.types import SnowflakeTypes
 from cdclint.sinks.upserts import has_null_values
 from cdclint.warehouses.lineage import Lineage
 
+_EVOLVE = "ENABLE_SCHEMA_EVOLUTION"
 
-class SnowflakeSink(SinkConnector):
-    routing_options = (keys.TABLE_MAP, keys.REPLACEMENT, keys.SANITIZATION)
+
+class SnowflakeSink(SnowflakeRoutes):
     behaviour_options = (SCHEMATIZATION, keys.VALIDATION, keys.NORMALIZATION)
-
-    def __init__(self, connector: Connector) -> None:
-        super().__init__(connector)
-        self._settings = keys.settings_of(connector)
-        self._names = SnowflakeNames(connector, self._settings)
-        self.creates_tables = connector.text("snowflake.autocreate.table.type").lower() != "none"
-
-    def route(self, stream: Stream) -> Sequence[Target] | Unknown:
-        return self._names.route(stream.topic)
-
-    def route_fix(self, stream: Stream, table: SinkTable) -> str:
-        targets = self.route(stream)
-        name = table.bare_name
-        target = None if isinstance(targets, Unknown) else targets[0]
-        fixes = []
-        if target is None or target.name != name:
-            if name != name.upper() and not self._settings.v4:
-                return f"rename {table.name} to {name.upper()}, as version 3 quotes no name"
-            entry = name if name == name.upper() and "." not in name else f'"{name}"'
-            fixes.append(self._names.map.fix(stream.topic, entry))
-        if target is not None and not (fixes and lies_with(table, target)):
-            fixes.append(f"set {keys.DATABASE} and {keys.SCHEMA} to those of {table.name}")
-        return ", and ".join(fixes)
-
-    def map_entries(self) -> Sequence[MapEntry]:
-        return self._names.entries()
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         settings = self._settings
         if settings.v4 and not settings.validates and refusals.has_own_pipe(table):
-            reason = (
-                f"The pipe {table.bare_name} decides what fills the table, so it is not checked."
-            )
-            stream = replace(
-                stream, unmodelled=Unknown(table.location, reason, sink_table=table.name)
-            )
+            why = f"The pipe {table.bare_name} decides what fills the table, so it is not checked."
+            stream = reshape.unchecked(stream, table, why)
         behaviour = SinkBehaviour(SnowflakeTypes(stream, settings))
         mapping = SinkMapping(table, stream, lineage.reads(table, _path), behaviour)
         return self._in_columns(mapping) if settings.schematizes else self._in_one_column(mapping)
 
-    def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
-        yield from self._names.faults()
+    def faults(self, streams: Sequence[Stream]) -> Iterator[ConfigFault]:
+        yield from super().faults(streams)
         yield from refusals.of_options(self.connector, self._settings)
 
     def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
@@ -80,26 +47,24 @@ class SnowflakeSink(SinkConnector):
         exact = settings.validates and (quoted or not settings.upper_cases_fields)
         if exact and settings.upper_cases_fields:
             stream = reshape.map_values(stream, lambda _, value: reshape.renamed(value, str.upper))
-        no_evolution = Step(
-            table.location,
-            "ENABLE_SCHEMA_EVOLUTION",
-            "is not set on the table",
-            "set ENABLE_SCHEMA_EVOLUTION = TRUE on it",
+        strict = Step(
+            table.location, _EVOLVE, "is not set on the table", f"set {_EVOLVE} = TRUE on it"
         )
         evolves = refusals.evolves(table)
         behaviour = replace(
             mapping.behaviour,
             name_match=NameMatch.EXACT if exact else NameMatch.IGNORE_CASE,
             requires_fields=not evolves,
-            rejects_extra_fields=no_evolution if settings.validates else None,
+            rejects_extra_fields=strict if settings.validates else None,
             adds_columns=evolves,
         )
         return replace(mapping, stream=stream, behaviour=behaviour)
 
     def _in_one_column(self, mapping: SinkMapping) -> SinkMapping:
-        stream = reshape.map_values(
-            mapping.stream, lambda _, value: reshape.struct_of("", [replace(value, name=CONTENT)])
-        )
+        def row(event: Event, value: Field) -> Field:
+            return Field("", Schema(ConnectType.STRUCT, fields=(replace(value, name=CONTENT),)))
+
+        stream = reshape.map_values(mapping.stream, row)
         fix = f"set {SCHEMATIZATION}=true"
         if not (self._settings.v4 or refusals.streams_rows(self.connector)):
             fix += f" and {refusals.streaming_options(self.connector)}"

@@ -9,13 +9,7 @@ from cdclint.model.config import Connector
 from cdclint.model.warehouse import DefaultKind, SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.snowflake import settings as keys
-from cdclint.sinks.snowflake.settings import (
-    CONTENT,
-    INGESTION,
-    METADATA,
-    SCHEMATIZATION,
-    SnowflakeOptions,
-)
+from cdclint.sinks.snowflake.settings import CONTENT, METADATA, SCHEMATIZATION, SnowflakeOptions
 
 _CLASSIC = "snowflake.streaming.validate.compatibility.with.classic"
 _NULL_VALUES = "behavior.on.null.values"
@@ -33,7 +27,7 @@ _STREAMING_ONLY = (
     "enable.streaming.channel.offset.migration",
     "enable.streaming.channel.offset.verification",
 )
-_V3_CHOICES = {INGESTION: ("snowpipe", "snowpipe_streaming")}
+_V3_CHOICES = {keys.INGESTION: ("snowpipe", "snowpipe_streaming")}
 _V4_CHOICES = {
     keys.VALIDATION: ("client_side", "server_side"),
     _MIGRATION: ("skip", "best_effort", "strict"),
@@ -42,13 +36,13 @@ _V4_CHOICES = {
 
 def streams_rows(connector: Connector) -> bool:
     """Whether version 3 uses Snowpipe Streaming, and not files."""
-    return connector.text(INGESTION, "SNOWPIPE").upper() != "SNOWPIPE"
+    return connector.text(keys.INGESTION, "SNOWPIPE").upper() != "SNOWPIPE"
 
 
 def streaming_options(connector: Connector) -> str:
     """What version 3 needs for Snowpipe Streaming, for a fix to name."""
     role = "" if connector.text(_ROLE) else f" with a {_ROLE}"
-    return f"{INGESTION}=SNOWPIPE_STREAMING{role}"
+    return f"{keys.INGESTION}=SNOWPIPE_STREAMING{role}"
 
 
 def evolves(table: SinkTable) -> bool:
@@ -80,21 +74,20 @@ def _of_version_3(connector: Connector) -> Iterator[ConfigFault]:
         asked += () if connector.managed else filter(connector.text, _STREAMING_ONLY)
         for key in asked[:1]:
             cause = f"{key} works only with Snowpipe Streaming"
-            yield options.does_not_start(
-                connector, key, cause, f"set {streaming_options(connector)}"
-            )
+            fix = f"set {streaming_options(connector)}"
+            yield options.does_not_start(connector, key, cause, fix)
         return
     for side in ("key.converter", "value.converter"):
         if connector.text(side).startswith("com.snowflake."):
             cause = "Snowpipe Streaming does not take Snowflake's own converters"
             fix = f"set {side} to Kafka's JsonConverter or Confluent's AvroConverter"
             fault = options.does_not_start(connector, side, cause, fix)
-            yield replace(fault, proven=not options.unresolved(connector, [INGESTION]))
+            yield replace(fault, proven=not options.unresolved(connector, keys.INGESTION))
 
 
 def _unlike_version_3(connector: Connector, settings: SnowflakeOptions) -> str:
-    unsettled = options.unresolved(connector, [_CLASSIC, keys.SANITIZATION])
-    if unsettled or not connector.flag(_CLASSIC, default=True):
+    unsettled = options.unresolved(connector, keys.SANITIZATION)
+    if unsettled or not options.on_by_default(connector, _CLASSIC):
         return ""
     needs = {
         f"{keys.VALIDATION}=client_side": settings.validates,
@@ -123,10 +116,7 @@ def _of_validated_table(connector: Connector, table: SinkTable) -> Iterator[Conf
         fix = f"drop the pipe, or set {keys.VALIDATION}=server_side and {_CLASSIC}=false"
         yield options.does_not_start(connector, keys.VALIDATION, cause, fix)
     has_column = any(column.name == METADATA for column in table.columns)
-    sends = connector.flag(_METADATA_ALL, True) and not options.unresolved(
-        connector, [_METADATA_ALL]
-    )
-    if sends and not (has_column or evolves(table)):
+    if options.on_by_default(connector, _METADATA_ALL) and not (has_column or evolves(table)):
         message = (
             f"{connector.name} adds {METADATA} to each row, and {table.name} has no such column.\n"
             "Version 4 does not add one, so its validation refuses every row."

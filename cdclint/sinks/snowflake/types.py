@@ -51,17 +51,12 @@ _DAYS_FIX = (
 _DATES = [TypeFamily.DATE, TypeFamily.TIMESTAMP]
 
 # Version 3 sends every number as digits, whose unit Snowflake guesses from their size.
+_AS_SECONDS = TypeMismatch("takes it for seconds: 1970-01-01, with no error", _DAYS_FIX)
 _V3: MismatchTable = {
     **EVERYWHERE,
+    **mismatches([Wire.DAYS], _DATES, _AS_SECONDS),
     **mismatches(
-        [Wire.DAYS],
-        _DATES,
-        TypeMismatch("takes it for seconds: 1970-01-01, with no error", _DAYS_FIX),
-    ),
-    **mismatches(
-        TIMES,
-        [TypeFamily.TIME],
-        TypeMismatch("takes it for a larger unit, with no error"),
+        TIMES, [TypeFamily.TIME], TypeMismatch("takes it for a larger unit, with no error")
     ),
 }
 _V4_CLIENT: MismatchTable = {**_V3, (Wire.DAYS, TypeFamily.DATE): refusal(_DAYS_FIX)}

@@ -9,7 +9,7 @@ from cdclint.sinks.types import functions
 from cdclint.sinks.types.families import TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.wire import DECIMALS, EPOCHS, TIMES, Wire, WireValue
 
-_KINDS = {
+TIME_KINDS = {
     **dict.fromkeys((Wire.SECONDS, *EPOCHS, Wire.ISO_TIMESTAMP), TypeFamily.TIMESTAMP),
     **dict.fromkeys((*TIMES, Wire.ISO_TIME), TypeFamily.TIME),
     **dict.fromkeys((Wire.DAYS, Wire.ISO_DATE), TypeFamily.DATE),
@@ -35,11 +35,12 @@ def changed_meaning(read: Read, value: WireValue, fix: Callable[[], str]) -> Typ
     origin = value.field.origin
     if origin is None:
         return None
-    kind, name = _KINDS.get(value.wire), origin.column.name
+    kind, name = TIME_KINDS.get(value.wire), origin.column.name
     columns = [] if read.extracted or read.type is None else [(read.type, read.location)]
     for to in read.destinations:
         # A day that is made of a timestamp is given another name.
-        if to.type and _is_implicit(to, to.type, kind) and (not kind or _same(name, to.column)):
+        is_same = not kind or name.lower() == (to.column or "").lower()
+        if is_same and to.type and _is_implicit(to, to.type, kind):
             columns.append((to.type, to.location))
     for column, location in columns:
         family, certainty = family_of(column), Certainty.MAY_BE_MEANT
@@ -50,9 +51,8 @@ def changed_meaning(read: Read, value: WireValue, fix: Callable[[], str]) -> Typ
                 effect += ", which is right only if both count in the same unit"
                 certainty = Certainty.DEPENDS_ON_DATA
         if effect:
-            return TypeFault(
-                location, value.wire, f"{column.sql} {effect}", fix(), False, certainty
-            )
+            outcome = f"{column.sql} {effect}"
+            return TypeFault(location, value.wire, outcome, fix(), False, certainty)
     return _recounted(read, value)
 
 
@@ -80,10 +80,6 @@ def _is_implicit(to: Destination, column: SinkType, kind: TypeFamily | None) -> 
         if gives is family_of(column) or not (gives or each.transparent):
             return False
     return not to.tested
-
-
-def _same(name: str, column: str | None) -> bool:
-    return name.lower() == (column or "").lower()
 
 
 def more_serious(*faults: TypeFault | None) -> TypeFault | None:

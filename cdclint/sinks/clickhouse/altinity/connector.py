@@ -1,29 +1,42 @@
 """How Altinity's sink fills a table. It takes only envelopes, and flags a deleted row."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import SinkBehaviour, SinkMapping, Upsert
-from cdclint.model.message import Event, Field, Format, Step, Stream
+from cdclint.model.message import (
+    UNKNOWN_TYPE,
+    ConnectType,
+    Event,
+    Field,
+    Format,
+    Schema,
+    Step,
+    Stream,
+)
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Merging, SinkTable, Warehouse
 from cdclint.sinks import options, reshape
-from cdclint.sinks.clickhouse.altinity import columns
-from cdclint.sinks.clickhouse.altinity.columns import DELETE_COLUMN, EngineColumns
-from cdclint.sinks.clickhouse.altinity.routes import TABLE_MAP, AltinityRoutes
+from cdclint.sinks.clickhouse.altinity.routes import AltinityRoutes
 from cdclint.sinks.clickhouse.altinity.types import AltinityTypes
 from cdclint.sinks.clickhouse.types.server import ClickHouseServer
-from cdclint.sinks.protocol import MapEntry, SinkConnector, Target
 from cdclint.warehouses.lineage import Lineage
 
 _CREATE = "auto.create.tables"
 _EVOLVE = "schema.evolution"
 _IGNORE_DELETE = "ignore_delete"
+_DELETE_COLUMN = "replacingmergetree.delete.column"
+_METADATA = "store.kafka.metadata"
+_RAW_DATA = "store.raw.data"
+_METADATA_COLUMNS = (
+    *("_topic", "_key", "_offset", "_timestamp", "_timestamp_ms", "_partition", "_ts_ms"),
+    *("_server_id", "_gtid", "_binlog_file", "_binlog_pos", "_binlog_row", "_server_thread"),
+)
 _ADD_A_FLAG = (
     "add the column is_deleted UInt8 as the engine's second argument, or name an Int8 column in"
-    f" {DELETE_COLUMN}"
+    f" {_DELETE_COLUMN}"
 )
 
 
@@ -34,64 +47,47 @@ def is_altinitys(connector: Connector) -> bool:
     return "clickhouse.server.url" in connector.options
 
 
-class AltinitySink(SinkConnector):
-    routing_options = (TABLE_MAP,)
-    behaviour_options = (DELETE_COLUMN, _IGNORE_DELETE, columns.METADATA, columns.RAW_DATA)
+class AltinitySink(AltinityRoutes):
+    behaviour_options = (_DELETE_COLUMN, _IGNORE_DELETE, _METADATA, _RAW_DATA)
 
     def __init__(self, connector: Connector, warehouse: Warehouse) -> None:
         super().__init__(connector)
         self.creates_tables = connector.flag(_CREATE)
-        self._routes = AltinityRoutes(connector)
         self._server = ClickHouseServer(warehouse)
         self._declared = {table.bare_name for table in warehouse.tables}
-
-    def route(self, stream: Stream) -> Sequence[Target]:
-        return [self._routes.target(stream)]
-
-    def route_fix(self, stream: Stream, table: SinkTable) -> str:
-        return self._routes.fix(stream, table)
-
-    def map_entries(self) -> Sequence[MapEntry]:
-        tables = self._routes.tables
-        return [MapEntry(topic, table, tables.location) for topic, table in tables.pairs]
+        self._delete_column = connector.text(_DELETE_COLUMN, "sign")
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
-        engine, fault = EngineColumns.of(table, self.connector), self._shape_fault(stream)
-        rows = self._rows(stream, table, engine)
-        behaviour = SinkBehaviour(
-            AltinityTypes(rows, self._server),
-            requires_fields=True,
-            adds_columns=self.connector.flag(_EVOLVE),
-        )
-        # A record that is passed over has no columns to check.
-        mapping = SinkMapping(table, rows, () if fault else lineage.reads(table), behaviour)
-        key = table.deduplication
+        fault, key = self._shape_fault(stream), table.deduplication
+        rows = stream if fault else self._rows(stream, table)
+        types, evolves = AltinityTypes(rows, self._server), self.connector.flag(_EVOLVE)
+        behaviour = SinkBehaviour(types, requires_fields=True, adds_columns=evolves)
+        if fault:  # A record that is passed over has no columns to check.
+            return SinkMapping(table, rows, (), behaviour, shape_fault=fault)
         fixes = [f"remove {_IGNORE_DELETE}"] if self.connector.flag(_IGNORE_DELETE) else []
-        fixes += () if engine.flag else [_ADD_A_FLAG]
-        if key and key.merging is Merging.REPLACING and fixes and not fault:
-            mapping = replace(mapping, upsert=Upsert(key, False, ", and ".join(fixes)))
-        return replace(mapping, shape_fault=fault)
+        fixes += () if self._engine_columns(table)[1] else [_ADD_A_FLAG]
+        upsert = None
+        if key and key.merging is Merging.REPLACING and fixes:
+            upsert = Upsert(key, False, ", and ".join(fixes))
+        return SinkMapping(table, rows, lineage.reads(table), behaviour, upsert=upsert)
 
-    def faults(self, streams: Sequence[Stream]) -> Iterable[ConfigFault]:
-        connector = self.connector
-        yield from options.invalid_choices(
-            connector, dict.fromkeys((_CREATE, _EVOLVE), ("true", "false"))
-        )
-        yield from self._routes.faults()
+    def faults(self, streams: Sequence[Stream]) -> Iterator[ConfigFault]:
+        connector, switches = self.connector, dict.fromkeys((_CREATE, _EVOLVE), ("true", "false"))
+        yield from options.invalid_choices(connector, switches)
+        yield from super().faults(streams)
         taken = [stream for stream in streams if not self._shape_fault(stream)]
         for stream in list(filter(_has_no_struct_key, taken))[:1]:
             cause = f"it needs the key on {stream.topic} to be a struct, with its schema"
             fix = options.schemas_fix("key") + ", and do not extract the key's field"
             yield options.cannot_write(connector, "key.converter", cause, fix)
         for stream in taken if self.creates_tables else ():
-            if self._routes.target(stream).name not in self._declared:
+            if self.route(stream)[0].name not in self._declared:
                 yield from self._creation_faults(stream)
 
-    def table_faults(self, stream: Stream, table: SinkTable) -> Iterable[ConfigFault]:
-        yield from self._routes.table_faults(stream, table)
-        engine, sent = EngineColumns.of(table, self.connector), _row_names(stream)
-        for name, role in ((engine.version, "version"), (engine.flag, "delete flag")):
-            if name in sent and not stream.unmodelled:
+    def table_faults(self, stream: Stream, table: SinkTable) -> Iterator[ConfigFault]:
+        yield from super().table_faults(stream, table)
+        for name, role in zip(self._engine_columns(table), ("version", "delete flag"), strict=True):
+            if name in _row_names(stream) and not stream.unmodelled:
                 message = (
                     f"{self.connector.name} writes its own {role} to {table.name}.{name}.\nThe"
                     f" values of {stream.table.qualified_name}.{name} are lost, with no error."
@@ -117,25 +113,37 @@ class AltinitySink(SinkConnector):
             return None
         return Step(self.connector.location, "Altinity's sink", f"writes nothing for {effect}", fix)
 
-    def _rows(self, stream: Stream, table: SinkTable, engine: EngineColumns) -> Stream:
-        connector, metadata = self.connector, columns.metadata_fields(self.connector, table)
+    def _engine_columns(self, table: SinkTable) -> tuple[str, str]:
+        """The version and the delete flag, which it reads off its own target's engine and fills."""
+        key = table.deduplication
+        if key is None or key.merging not in (Merging.REPLACING, Merging.COLLAPSING):
+            return "", ""
+        named = (each.name for each in table.columns if each.name == self._delete_column)
+        return key.version, key.flag or next(named, "")
 
-        def added(event: Event, envelope: Field) -> Iterable[Field]:
-            return (*engine.fields(event), *metadata)
+    def _rows(self, stream: Stream, table: SinkTable) -> Stream:
+        connector, key = self.connector, table.deduplication
+        version, flag = self._engine_columns(table)
+        live, deleted = ("0", "1") if key and key.flag and not key.collapses else ("1", "-1")
+        metadata = set(_METADATA_COLUMNS if connector.flag(_METADATA) else ())
+        if connector.flag(_RAW_DATA):
+            metadata.add(connector.text(f"{_RAW_DATA}.column"))
 
-        unmodelled = stream.unmodelled or self._replays_ddl(stream, table)
-        if self._shape_fault(stream):
-            return stream
-        step = options.step(connector, "connector.class", "opens the envelope")
-        rows = replace(reshape.unwrap(stream, step, added), unmodelled=unmodelled)
+        def added(event: Event) -> Iterator[Field]:
+            if version:
+                yield Field(version, UNKNOWN_TYPE, optional=False)
+            if flag:
+                value = deleted if event is Event.DELETE else live
+                yield Field(flag, Schema(ConnectType.INT8), optional=False, constant=value)
+            yield from (Field(e.name, UNKNOWN_TYPE) for e in table.columns if e.name in metadata)
+
+        rows = reshape.unwrap(stream, connector, "connector.class", added)
         if connector.flag(_IGNORE_DELETE) and Event.DELETE in rows.records:
             cause = options.step(connector, _IGNORE_DELETE, "is on")
-            records = dict(rows.records)
-            del records[Event.DELETE]
-            rows = replace(rows, records=records, lost={**rows.lost, Event.DELETE: cause})
-        return rows
+            rows = reshape.without_event(rows, Event.DELETE, cause)
+        return replace(rows, unmodelled=stream.unmodelled or self._replays_ddl(stream))
 
-    def _replays_ddl(self, stream: Stream, table: SinkTable) -> Unknown | None:
+    def _replays_ddl(self, stream: Stream) -> Unknown | None:
         has_ddl = reshape.source_constants(stream).get("connector") in ("mysql", "mariadb")
         if not (self.connector.embedded and has_ddl) or self.connector.flag("disable.ddl"):
             return None
@@ -154,13 +162,13 @@ class AltinitySink(SinkConnector):
             )
             fix = "give the table a primary key, or create its ClickHouse table yourself"
             yield options.refused(connector, _CREATE, message, fix, proven=False)
-        if (flag := columns.delete_column(connector)) in _row_names(stream):
+        if (flag := self._delete_column) in _row_names(stream):
             message = (
                 f"{connector.name} may fail to create the table for {source}, whose column {flag}"
                 " has the name of the connector's own delete flag."
             )
-            fix = f"set {DELETE_COLUMN} to a name that no source column has"
-            yield options.refused(connector, DELETE_COLUMN, message, fix, proven=False)
+            fix = f"set {_DELETE_COLUMN} to a name that no source column has"
+            yield options.refused(connector, _DELETE_COLUMN, message, fix, proven=False)
 
 
 def _row_names(stream: Stream) -> set[str]:
@@ -170,6 +178,5 @@ def _row_names(stream: Stream) -> set[str]:
 
 def _has_no_struct_key(stream: Stream) -> bool:
     is_keyed = stream.typical is not None and stream.typical.key is not None
-    return is_keyed and (
-        stream.key_encoding.format is Format.JSON or reshape.has_primitive_key(stream)
-    )
+    is_schemaless = stream.key_encoding.format is Format.JSON
+    return is_keyed and (is_schemaless or reshape.has_primitive_key(stream))

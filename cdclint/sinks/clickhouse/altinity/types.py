@@ -31,6 +31,7 @@ _DECODED: Mapping[str, Wire] = {
     **dict.fromkeys(("Timestamp", "MicroTimestamp", "ZonedTimestamp"), Wire.ISO_TIMESTAMP),
 }
 """Debezium's types that it makes a date or time of."""
+_NOT_FOR_A_TIME = (*NUMBERS, TypeFamily.DATE, TypeFamily.TIMESTAMP)
 _ADAPTIVE = "remove time.precision.mode from the source connector"
 
 
@@ -39,26 +40,20 @@ def _up_to_2_4(effect: str, fix: str = "", loud: bool = True) -> TypeMismatch:
     return TypeMismatch(f"{effect} (as of version 2.4)", fix, loud, Certainty.SOME_VERSIONS)
 
 
+_AS_TEXT = fails("refuses the text that it is made into")
 _AS_DECODED: MismatchTable = {
-    **mismatches(
-        [Wire.ISO_TIMESTAMP],
-        NUMBERS,
-        fails("refuses the text that it is made into"),
-    ),
-    **mismatches(
-        [Wire.ISO_TIME],
-        [*NUMBERS, TypeFamily.DATE, TypeFamily.TIMESTAMP],
-        fails("refuses the text that it is made into", "declare it String"),
-    ),
+    **mismatches([Wire.ISO_TIMESTAMP], NUMBERS, _AS_TEXT),
+    **mismatches([Wire.ISO_TIME], _NOT_FOR_A_TIME, fails(_AS_TEXT.effect, "declare it String")),
 }
+_BARE_NUMBER = _up_to_2_4("gets the bare number, which is not converted", "declare it Int64")
 _AS_SENT: MismatchTable = {
-    **mismatches(
-        [Wire.NANOS, *TIMES],
-        TEMPORAL,
-        _up_to_2_4("gets the bare number, which is not converted", "declare it Int64"),
-    ),
+    **mismatches([Wire.NANOS, *TIMES], TEMPORAL, _BARE_NUMBER),
     **mismatches(ISO, TEMPORAL, _up_to_2_4("gets text that ends in Z, unconverted", _ADAPTIVE)),
 }
+
+
+def _is_connects_time(value: WireValue) -> bool:
+    return value.is_connect_type and value.wire is not Wire.DECIMAL
 
 
 def _decoded(value: WireValue) -> Wire | None:
@@ -79,9 +74,7 @@ def _unconverted(value: WireValue, column: SinkType) -> TypeMismatch | None:
 def _read(value: WireValue, column: SinkType, release: Release) -> Result:
     if wire := _decoded(value):
         return _AS_DECODED.get((wire, family_of(column)))
-    if value.wire in (Wire.VARIABLE_DECIMAL, Wire.ARRAY) or (
-        value.is_connect_type and value.wire is not Wire.DECIMAL
-    ):
+    if value.wire in (Wire.VARIABLE_DECIMAL, Wire.ARRAY) or _is_connects_time(value):
         return None
     if value.in_string and never_parses(value, column, best_effort=False):
         return refusal()
@@ -103,16 +96,13 @@ class AltinityTypes(ClickHouseTypeChecker):
         """The columns that suit ClickHouse's own connector may not suit this one."""
 
     def sends(self, value: WireValue) -> Wire:
-        return (
-            Wire.DECIMAL if value.wire is Wire.VARIABLE_DECIMAL else _decoded(value) or value.wire
-        )
+        is_opened = value.wire is Wire.VARIABLE_DECIMAL
+        return Wire.DECIMAL if is_opened else _decoded(value) or value.wire
 
     def creates(self, value: WireValue) -> TypeMismatch | None:
         name = (value.field.schema.logical or "").removeprefix(_DEBEZIUM_TIME)
         is_time = name != (value.field.schema.logical or "") and name not in ("Time", "Year")
-        if (is_time and name not in _DECODED) or (
-            value.is_connect_type and value.wire is not Wire.DECIMAL
-        ):
+        if (is_time and name not in _DECODED) or _is_connects_time(value):
             fix = "create the table yourself, or leave the column out of the stream"
             return _up_to_2_4("gets no type, so it cannot be created", fix)
         if value.field.schema.kind is ConnectType.FLOAT64:

@@ -6,7 +6,7 @@ from cdclint.model.location import Location
 from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Availability, ConnectType, Event, Schema, Step, Stream
 from cdclint.model.warehouse import SinkTable
-from cdclint.sinks.reshape import typical_value
+from cdclint.sinks.reshape import typical_value, without_event
 
 _BRANCH = "Value"
 TUPLE_FIX = "declare the object as a named Tuple, such as after Tuple(id Int64, ...)"
@@ -54,28 +54,22 @@ def with_null_objects(mapping: SinkMapping, setting: Location) -> SinkMapping:
     for event in (Event.INSERT, Event.DELETE):
         record = mapping.stream.records.get(event)
         fields = record.value.schema.fields if record and record.value else ()
-        null = next(
-            (
-                field.name
-                for field in fields
-                if field.name in objects
-                and field.availability is Availability.NULL
-                and not field.origin
-            ),
-            None,
-        )
-        if null is None or mapping.stream.unmodelled:
+        nulls = [
+            field.name
+            for field in fields
+            if field.name in objects
+            and field.availability is Availability.NULL
+            and not field.origin
+        ]
+        if not nulls or mapping.stream.unmodelled:
             continue
-        effect = f"refuses a message whose {null} is null, as it is in every {event}"
+        effect = f"refuses a message whose {nulls[0]} is null, as it is in every {event}"
         if mapping.behaviour.skips_errors:
             effect += f", and {mapping.behaviour.skips_errors.name} makes that a silent loss"
         step = Step(setting, "input_format_import_nested_json", effect, TUPLE_FIX)
         if event is Event.INSERT or not mapping.behaviour.skips_errors:
             return replace(mapping, shape_fault=step)
-        records = dict(mapping.stream.records)
-        del records[event]
-        lost = {**mapping.stream.lost, event: step}
-        return replace(mapping, stream=replace(mapping.stream, records=records, lost=lost))
+        return replace(mapping, stream=without_event(mapping.stream, event, step))
     return mapping
 
 

@@ -167,6 +167,10 @@ class SinkTable:
         """The parts of `name` before `bare_name`, outermost first."""
         return tuple(self.name.removesuffix(self.bare_name).split(".")[:-1])
 
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return *self.qualifiers, self.bare_name
+
 
 @record
 class Conversion:

@@ -44,7 +44,6 @@ class Ddl:
 
 
 def read_warehouse(ddl: Ddl) -> Warehouse:
-    warehouse: Warehouse = import_module(f"{__package__}.{READERS[ddl.dialect]}").read_warehouse(
-        ddl
-    )
+    reader = import_module(f"{__package__}.{READERS[ddl.dialect]}")
+    warehouse: Warehouse = reader.read_warehouse(ddl)
     return warehouse

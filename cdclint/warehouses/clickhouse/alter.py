@@ -8,11 +8,14 @@ from cdclint.sql.cursor import Cursor
 from cdclint.sql.headings import refuse_misspelling
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, MaterializedView
-from cdclint.warehouses.clickhouse.clauses import assignments, final_query, table_name
-from cdclint.warehouses.clickhouse.columns import DEFAULT_KINDS, column_name, read_declaration
+from cdclint.warehouses.clickhouse.clauses import assignments, column_name, final_query, table_name
+from cdclint.warehouses.clickhouse.columns import DEFAULT_KINDS, read_declaration, written_type
 from cdclint.warehouses.clickhouse.engines import read_key
-from cdclint.warehouses.ddl.warehouse_builder import SinkTableBuilder, WarehouseBuilder
+from cdclint.warehouses.ddl.builders import SinkTableBuilder
+from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
+
+_COLUMN_ACTIONS = ("ADD", "MODIFY", "ALTER", "DROP", "RENAME")
 
 
 def alter_table(cursor: Cursor, builder: WarehouseBuilder) -> None:
@@ -43,7 +46,7 @@ def _apply(action: Cursor, name: Name, builder: WarehouseBuilder) -> None:
         optional = action.accept("IF", "EXISTS")
         action.accept("IF", "NOT", "EXISTS")
         if table is not None or not (optional or builder.find_query(name)):
-            _COLUMN_ACTIONS[verb](action, builder.altered(name, location), builder)
+            _change_column(verb, action, builder.altered(name, location))
             _note_if_kafka(table, action, builder)
     elif isinstance(table, ClickHouseTableBuilder) and action.accept("MODIFY", "ORDER", "BY"):
         table.storage.keys["ORDER BY"] = read_key(action, location)
@@ -71,7 +74,7 @@ def _modify_query(action: Cursor, name: Name, builder: WarehouseBuilder) -> None
         builder.unknowns.append(Unknown(location, reason, "pass its CREATE with --sink"))
         return
     inner = builder.tables.get(view.name)
-    if inner is not None and not inner.columns and not isinstance(view.select, Unknown):
+    if inner is not None and not inner.columns:
         # The inner table keeps the columns that the first query gave it.
         inner.columns = builder.columns_of(view.select) or []
     view.select = builder.select(final_query(action), view.name)
@@ -79,53 +82,36 @@ def _modify_query(action: Cursor, name: Name, builder: WarehouseBuilder) -> None
     view.namespace = builder.namespace or view.namespace
 
 
-def _add(action: Cursor, table: SinkTableBuilder, builder: WarehouseBuilder) -> None:
-    declared = read_declaration(action)
-    if builder.column(table, declared.column.name) is None:
-        _place(action, declared.column, table, builder)
-        declared.note_expression(table, builder)
+def _change_column(verb: str, action: Cursor, table: SinkTableBuilder) -> None:
+    declaration, at, name = action.copy(), action.location, column_name(action)
+    if verb == "DROP":
+        table.drop_column(name)
+    elif verb == "RENAME":
+        action.expect("TO")
+        table.rename_column(name, column_name(action), at)
+    elif verb != "ADD":
+        _modify(declaration, table, states_type=not written_type(action).done)
+    elif table.column(name) is None:
+        _place(declaration, read_declaration(declaration, table), table)
 
 
-def _modify(action: Cursor, table: SinkTableBuilder, builder: WarehouseBuilder) -> None:
+def _modify(action: Cursor, table: SinkTableBuilder, states_type: bool) -> None:
     """What the statement leaves out stays as it was."""
-    declared = read_declaration(action)
-    column, old = declared.column, builder.column(table, declared.column.name)
-    removes_default = action.accept("REMOVE") and action.peek() in DEFAULT_KINDS
-    if column.default_kind is not DefaultKind.WRITTEN or removes_default:
-        declared.note_expression(table, builder)
-    elif old is not None:
+    column = read_declaration(action, table)
+    old = table.column(column.name)
+    if action.accept("REMOVE") and action.peek() in DEFAULT_KINDS:
+        table.expressions.pop(column.name, None)
+    elif old is not None and column.default_kind is DefaultKind.WRITTEN:
         column = replace(column, default_kind=old.default_kind)
-    if old is not None and not declared.states_type:
+    if old is not None and not states_type:
         column = replace(column, type=old.type, location=old.location)
     if old is not None and (action.has("AFTER") or action.has("FIRST")):
-        builder.drop_column(table, column.name)
-        _place(action, column, table, builder)
+        table.columns.remove(old)
+        _place(action, column, table)
     else:
-        builder.replace_column(table, column)
+        table.replace_column(column)
 
 
-def _drop(action: Cursor, table: SinkTableBuilder, builder: WarehouseBuilder) -> None:
-    builder.drop_column(table, column_name(action))
-
-
-def _rename(action: Cursor, table: SinkTableBuilder, builder: WarehouseBuilder) -> None:
-    location, old = action.location, column_name(action)
-    action.expect("TO")
-    new = column_name(action)
-    builder.rename_column(table, old, new, location)
-
-
-def _place(
-    action: Cursor, column: SinkColumn, table: SinkTableBuilder, builder: WarehouseBuilder
-) -> None:
+def _place(action: Cursor, column: SinkColumn, table: SinkTableBuilder) -> None:
     after = column_name(action) if action.seek("AFTER") else None
-    builder.add_column(table, column, after, first=action.has("FIRST"))
-
-
-_COLUMN_ACTIONS = {
-    "ADD": _add,
-    "MODIFY": _modify,
-    "ALTER": _modify,
-    "DROP": _drop,
-    "RENAME": _rename,
-}
+    table.add_column(column, after, first=action.has("FIRST"))

@@ -5,22 +5,22 @@ from dataclasses import dataclass, field, replace
 from cdclint.model.warehouse import KafkaEngine, SinkTable
 from cdclint.warehouses.clickhouse.engines import Engine
 from cdclint.warehouses.clickhouse.keys import deduplication
-from cdclint.warehouses.ddl.warehouse_builder import QueryBuilder, SinkTableBuilder
+from cdclint.warehouses.ddl.builders import QueryBuilder, SinkTableBuilder
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ClickHouseTableBuilder(SinkTableBuilder):
     storage: Engine = field(default_factory=Engine)
 
-    def finished(self, dialect: str) -> SinkTable:
-        table, engine = super().finished(dialect), self.storage
+    def finished(self) -> SinkTable:
+        table, engine = super().finished(), self.storage
         kafka = KafkaEngine(engine.settings, engine.missing_collection) if engine.is_kafka else None
         in_keys = frozenset(name for key in engine.keys.values() for name in key.names)
         merged = deduplication(table, engine)
         return replace(table, deduplication=merged, kafka=kafka, in_keys=in_keys)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class MaterializedView(QueryBuilder):
     appends: bool = False
     checked_against: frozenset[str] | None = None

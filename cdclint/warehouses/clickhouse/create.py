@@ -5,6 +5,7 @@ from copy import deepcopy
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import TableKind
 from cdclint.sql.cursor import Cursor
+from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.sql.headings import refuse_misspelling
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, MaterializedView
@@ -17,8 +18,8 @@ from cdclint.warehouses.clickhouse.engines import (
     read_engine,
     read_key,
 )
-from cdclint.warehouses.ddl.warehouse_builder import QueryBuilder, WarehouseBuilder
-from cdclint.warehouses.queries.names import Name
+from cdclint.warehouses.ddl.builders import QueryBuilder
+from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.queries.parsing import Parsed
 
 _KEEP_NO_ROWS = ("kafka", "null")
@@ -32,7 +33,7 @@ class Creation:
         self._collections = collections
 
     def run(self) -> None:
-        cursor, location = self._cursor, self._cursor.location
+        cursor, builder, location = self._cursor, self._builder, self._cursor.location
         cursor.take()
         cursor.accept("OR", "REPLACE")
         if cursor.peek() in ("DEFINER", "SQL"):
@@ -43,9 +44,15 @@ class Creation:
             refuse_misspelling(cursor)
             return
         only_if_new = cursor.accept("IF", "NOT", "EXISTS")
-        table = ClickHouseTableBuilder(self._builder.qualify(table_name(cursor)), location, [])
-        namesake = self._namesake(table.name)
-        if namesake and only_if_new:
+        name = builder.qualify(table_name(cursor))
+        table = ClickHouseTableBuilder(CLICKHOUSE, name, location)
+        spellings = (
+            [name[-1:], ("default", name[-1])] if name[:-1] in ((), ("default",)) else [name]
+        )
+        namesakes = [
+            each for each in spellings if each in builder.tables or each in builder.queries
+        ]
+        if namesakes and only_if_new:
             return
         try:
             query = self._define(table, kind, materialized=flavour in ("MATERIALIZED", "WINDOW"))
@@ -54,21 +61,12 @@ class Creation:
                 raise
             self._doubt(table, f"its statement could not be read ({error})", unreadable=True)
             query = None
-        if namesake:
-            self._builder.drop(namesake)
-        if query is None or query.target == table.name:
-            self._builder.create(table)
+        if namesakes:
+            builder.drop(namesakes[0])
+        if query is None or query.target == name:
+            builder.tables[name] = table
         if query is not None:
-            self._builder.add_query(query)
-
-    def _namesake(self, name: Name) -> Name | None:
-        spellings = [name]
-        if name[:-1] in ((), ("default",)):
-            spellings = [name[-1:], ("default", name[-1])]
-        builder = self._builder
-        return next(
-            (one for one in spellings if one in builder.tables or one in builder.queries), None
-        )
+            builder.add_query(query)
 
     def _define(
         self, table: ClickHouseTableBuilder, kind: str, materialized: bool
@@ -88,13 +86,13 @@ class Creation:
         cursor = self._cursor
         self._columns(table)
         self._engine(table)
-        refuse_misspelling(cursor)
+        if not cursor.done:
+            refuse_misspelling(cursor)
         cursor.accept_any("EMPTY", "CLONE")
         if cursor.accept("AS") and not table.columns:
             if cursor.peek() in ("SELECT", "WITH", "("):
                 select = self._builder.select(final_query(cursor), table.name)
-                if not isinstance(select, Unknown):
-                    table.columns = self._builder.columns_of(select) or []
+                table.columns = self._builder.columns_of(select) or []
             else:
                 self._copy(table)
         if table.engine.lower() in _KEEP_NO_ROWS:
@@ -139,7 +137,7 @@ class Creation:
         view = MaterializedView(table.name, table.location, target, select, refreshable)
         view.appends = appends
         if written := table if target == table.name else self._builder.find(target):
-            view.checked_against = frozenset(column.name for column in written.columns)
+            view.checked_against = frozenset([column.name for column in written.columns])
         return view
 
     def _select(self, view: ClickHouseTableBuilder) -> Parsed | Unknown:
@@ -148,18 +146,18 @@ class Creation:
         return self._builder.select(final_query(self._cursor), view.name)
 
     def _columns(self, table: ClickHouseTableBuilder) -> None:
+        keys = table.storage.keys
         for item in self._cursor.group().split() if self._cursor.at("(") else ():
-            location = item.location
-            if item.accept("PRIMARY", "KEY"):
-                table.storage.keys["PRIMARY KEY"] = read_key(item, location)
-            elif declares_column(item):
-                declared = read_declaration(item)
-                name = declared.column.name
-                table.columns.append(declared.column)
-                declared.note_expression(table, self._builder)
-                if item.has("PRIMARY", "KEY"):
-                    key = table.storage.keys.get("PRIMARY KEY", KeyClause((), location))
-                    table.storage.keys["PRIMARY KEY"] = KeyClause((*key.names, name), key.location)
+            if declares_column(item):
+                column = read_declaration(item, table)
+                table.columns.append(column)
+                if not item.done and item.has("PRIMARY", "KEY"):
+                    key = keys.get("PRIMARY KEY", KeyClause((), column.location))
+                    keys["PRIMARY KEY"] = KeyClause((*key.names, column.name), key.location)
+            elif item.at("PRIMARY", "KEY"):
+                location = item.location
+                item.position += 2
+                keys["PRIMARY KEY"] = read_key(item, location)
 
     def _engine(self, table: ClickHouseTableBuilder) -> None:
         read_engine(self._cursor, table.storage, self._collections)

@@ -8,9 +8,8 @@ from cdclint.model.location import Location
 from cdclint.model.record import record
 from cdclint.model.warehouse import Setting
 from cdclint.sql.cursor import Cursor
-from cdclint.sql.tokens import Kind
 from cdclint.warehouses.clickhouse.clauses import assignments, constant, names_in
-from cdclint.warehouses.clickhouse.placeholders import is_placeholder
+from cdclint.warehouses.clickhouse.statements import is_placeholder
 
 Collections = Mapping[str, Mapping[str, Setting]]
 
@@ -80,19 +79,19 @@ class Engine:
 
 def read_engine(cursor: Cursor, engine: Engine, collections: Collections) -> None:
     """Reads clauses into `engine` up to the first that is not one of them, such as AS."""
-    while True:
+    while not cursor.done:
         location = cursor.location
         if cursor.accept("ENGINE"):
             cursor.accept("=")
             engine.name, engine.location = cursor.name(), location
             _read_arguments(cursor.group().split() if cursor.at("(") else [], engine, collections)
         elif cursor.accept("SETTINGS"):
-            engine.settings.update(assignments(_body(cursor).split()))
-        elif cursor.peek() in ("ORDER", "PARTITION", "PRIMARY", "SAMPLE"):
-            clause = f"{cursor.take().key} {cursor.take().key}"
+            engine.settings.update(assignments(cursor.until(_CLAUSES).split()))
+        elif word := cursor.accept_any("ORDER", "PARTITION", "PRIMARY", "SAMPLE"):
+            clause = f"{word} {cursor.take().key}"
             engine.keys[clause] = read_key(cursor, location)
         elif cursor.accept_any("TTL", "COMMENT"):
-            _body(cursor)
+            cursor.until(_CLAUSES)
         elif is_placeholder(cursor):
             cursor.skip()
         else:
@@ -102,7 +101,7 @@ def read_engine(cursor: Cursor, engine: Engine, collections: Collections) -> Non
 def read_key(cursor: Cursor, location: Location) -> KeyClause:
     # A key is never empty, so it may begin with a column that is named like a clause.
     first = (cursor.name(),) if cursor.peek() in _CLAUSES and cursor.peek(1) != "(" else ()
-    body = _body(cursor)
+    body = cursor.until(_CLAUSES)
     names, tokens = first + names_in(body), [token.text for token in body.tokens]
     alone = {
         text.strip('`"')
@@ -110,8 +109,7 @@ def read_key(cursor: Cursor, location: Location) -> KeyClause:
         if before in "(," and after in "),"
     }
     columns = tuple(name for name in names if name in alone and "->" not in body.text)
-    is_list = not any(after == "(" for after in tokens[1:])
-    return KeyClause(names, location, columns, columns if is_list else ())
+    return KeyClause(names, location, columns, () if "(" in tokens[1:] else columns)
 
 
 def merged_tables(arguments: list[Cursor]) -> tuple[str, str] | None:
@@ -125,10 +123,6 @@ def merged_tables(arguments: list[Cursor]) -> tuple[str, str] | None:
     return f"^{re.escape(name)}$" if name and "(" not in name else "", tables
 
 
-def _body(cursor: Cursor) -> Cursor:
-    return cursor.until(_CLAUSES)
-
-
 def _read_arguments(arguments: list[Cursor], engine: Engine, collections: Collections) -> None:
     engine.named_arguments = tuple(name for each in arguments for name in names_in(each))
     first = _FORWARDS_AT.get(engine.name.lower())
@@ -140,7 +134,7 @@ def _read_arguments(arguments: list[Cursor], engine: Engine, collections: Collec
         engine.merges = merged_tables(arguments)
     if not engine.is_kafka or not arguments:
         return
-    is_name = arguments[0].token.kind in (Kind.WORD, Kind.QUOTED) and not arguments[0].peek(1)
+    is_name = arguments[0].at_name and arguments[0].size == 1
     if is_name and all(argument.peek(1) == "=" for argument in arguments[1:]):
         collection = arguments[0].name()
         engine.missing_collection = "" if collection in collections else collection

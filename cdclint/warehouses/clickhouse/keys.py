@@ -21,27 +21,20 @@ _SUM_STATE = re.compile(r"AggregateFunction\(\s*sum", re.IGNORECASE)
 def deduplication(table: SinkTable, engine: Engine) -> Deduplication | None:
     """Merges never cross partitions, so the partition key is part of a row's identity."""
     clause = next((name for name in ("ORDER BY", "PRIMARY KEY") if name in engine.keys), None)
-    if clause is None or engine.family not in _MERGING:
+    if clause is None or (merging := _MERGING.get(engine.family or "")) is None:
         return None
     key, partition = engine.keys[clause], engine.keys.get("PARTITION BY")
     sorting = _stored(table, key.names)
     splitting = _stored(table, partition.names) if partition else ()
     extra = tuple(name for name in splitting if name not in sorting)
     clauses = f"{clause} and PARTITION BY" if extra else clause
-    roles, merging = engine.column_roles, _MERGING[engine.family]
-    version = _stored(table, (roles["version"],)) if "version" in roles else ()
+    roles = engine.column_roles
+    version = "".join(_stored(table, (roles["version"],))[:1]) if "version" in roles else ""
     flag = roles.get("is_deleted") or roles.get("sign", "")
-    summed = tuple(name for name in _summed(table, engine) if name not in sorting + extra)
-    return Deduplication(
-        sorting + extra,
-        key.location,
-        clauses,
-        "".join(version[:1]),
-        extra,
-        merging,
-        "".join(column.name for column in table.columns if column.name == flag),
-        summed,
-    )
+    flag = flag if flag and any(column.name == flag for column in table.columns) else ""
+    columns = sorting + extra
+    summed = tuple(name for name in _summed(table, engine) if name not in columns)
+    return Deduplication(columns, key.location, clauses, version, extra, merging, flag, summed)
 
 
 def _summed(table: SinkTable, engine: Engine) -> Iterator[str]:

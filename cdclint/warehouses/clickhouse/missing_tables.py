@@ -1,17 +1,17 @@
 """Finds the materialized views whose source or target is not there."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from cdclint.model.location import Location
+from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Query, SinkTable, TableKind, ViewFault, Warehouse
+from cdclint.model.warehouse import Query, TableKind, ViewFault, Warehouse
 from cdclint.warehouses.ddl.builders import NameIndex
 from cdclint.warehouses.ddl.misspelt_tables import NearNames
 from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 
 
-@dataclass
+@record
 class Removals:
     """Where a history last took each thing away."""
 
@@ -29,41 +29,28 @@ class MissingTables:
         self._tables = {table.name: table for table in warehouse.tables}
         self._declared, self._removals = declared, removals
         read = {source for query in warehouse.queries for source in query.sources}
-        self._filled = {
-            query.target
-            for query in warehouse.queries
-            if any(source in declared for source in query.sources)
-        }
+        fed = (query for query in warehouse.queries if not declared.isdisjoint(query.sources))
+        self._filled = filled = {query.target for query in fed}
         tables = [table for table in warehouse.tables if table.name in declared]
+        queues = [each for each in tables if each.kind is TableKind.QUEUE and each.name not in read]
         self._unread = [table for table in tables if table.kafka and table.name not in read]
-        self._drains = [
-            table
-            for table in tables
-            if table.kind is TableKind.QUEUE
-            and table.name not in read
-            and table.name in self._filled
-            and not table.kafka
-        ]
-        self._unfilled = [
-            table
-            for table in tables
-            if table.kind is TableKind.TABLE and table.name not in self._filled
-        ]
+        self._drains = [table for table in queues if table.name in filled and not table.kafka]
+        stores = (table for table in tables if table.kind is TableKind.TABLE)
+        self._unfilled = [table for table in stores if table.name not in filled]
         self._near_unread, self._near_unfilled = NearNames(self._unread), NearNames(self._unfilled)
 
-    def of(self, views: Iterable[Query]) -> Iterator[ViewFault | Unknown]:
-        explained, any_view = False, False
+    def of(self, views: Sequence[Query]) -> Iterator[ViewFault | Unknown]:
+        explained = False
         for view in views:
-            any_view = True
             found = list(filter(None, (self._source(view, name) for name in view.sources)))
             explained = explained or bool(found)
             yield from found or filter(None, [self._target(view)])
         for table in () if explained else (*self._unread, *self._drains):
-            if self._unfilled and (at := self._removals.readers.find(_parts(table))):
+            if self._unfilled and (at := self._removals.readers.find(table.parts)):
                 message = f"No view reads {table.name} since {at} drops the last.\nNo row lands."
                 fix = f"create the view again, or drop {table.name} too"
                 yield ViewFault("", table.name, "", at, message, fix, proven=False)
-            elif any_view:
+            elif views:
                 reason = (
                     f"{table.name} keeps no rows and no view reads it, so where they go is not"
                     " checked."
@@ -75,15 +62,14 @@ class MissingTables:
         if name in self._declared:
             return None
         outcome = f"{view.target} gets no rows from it."
-        if at := self._removals.tables.find(_parts(self._tables[name])):
+        if at := self._removals.tables.find(self._tables[name].parts):
             # A view that is left over beside its successor, or after its target, does no harm.
             is_spare = view.target in self._filled or view.target not in self._declared
             if len(view.sources) == 1 and is_spare:
                 return None
             message = f"{view.name} reads {name}, which {at} takes away.\n{outcome}"
-            return _fault(
-                view, message, f"create {name} again, or make the view read its successor"
-            )
+            fix = f"create {name} again, or make the view read its successor"
+            return _fault(view, message, fix)
         if near := self._near_unread.nearest(self._tables[name]):
             meant, is_typo = near
             message = (
@@ -102,9 +88,9 @@ class MissingTables:
 
     def _target(self, view: Query) -> ViewFault | Unknown | None:
         name = view.target
-        if name in self._declared or not any(each in self._declared for each in view.sources):
+        if name in self._declared or self._declared.isdisjoint(view.sources):
             return None
-        if at := self._removals.tables.find(_parts(self._tables[name])):
+        if at := self._removals.tables.find(self._tables[name].parts):
             message = (
                 f"{view.name} writes to {name}, which {at} takes away.\nNo row can pass through"
                 f" {view.sources[0]} until the view or its target is mended."
@@ -118,10 +104,6 @@ class MissingTables:
             )
             return _fault(view, message, f"write TO {meant}", is_typo, meant)
         return self._tables[name].incomplete
-
-
-def _parts(table: SinkTable) -> tuple[str, ...]:
-    return *table.qualifiers, table.bare_name
 
 
 def _fault(view: Query, message: str, fix: str, proven: bool = True, table: str = "") -> ViewFault:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from cdclint.model.location import Location
 from cdclint.model.warehouse import DefaultKind, ViewFault
 from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder
+from cdclint.warehouses.ddl.builders import SinkTableBuilder
 
 _NOT_A_COLUMN = re.compile(
     r"true|false|null|inf|nan|.*[${].*|((nano|micro|milli)?second|minute|hour|day|week|month|year)s?",
@@ -28,11 +29,8 @@ def engine_faults(table: ClickHouseTableBuilder) -> Iterator[ViewFault]:
     clauses |= {name: (key.columns, key.location) for name, key in engine.keys.items()}
     for clause, (names, location) in clauses.items():
         for name in names:
-            if (
-                name.partition(".")[0] in columns
-                or name in columns
-                or _NOT_A_COLUMN.fullmatch(name)
-            ):
+            is_column = name in columns or name.partition(".")[0] in columns
+            if is_column or _NOT_A_COLUMN.fullmatch(name):
                 continue
             problem = f"The {clause} of {table.full_name} names {name}, which the table lacks"
             yield _fault(table, name, location, problem, f"add {name}, or name another column")
@@ -65,12 +63,7 @@ def _nullable_key(table: ClickHouseTableBuilder) -> Iterator[ViewFault]:
 
 
 def _fault(
-    table: ClickHouseTableBuilder,
-    column: str,
-    at: Location,
-    problem: str,
-    fix: str,
-    proven: bool = True,
+    table: SinkTableBuilder, column: str, at: Location, problem: str, fix: str, proven: bool = True
 ) -> ViewFault:
     message = f"{problem}.\nClickHouse refuses the statement that leaves it so."
     return ViewFault("", table.full_name, column, at, message, fix, proven)

@@ -1,49 +1,33 @@
 """Replays ClickHouse DDL into a warehouse."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from cdclint.model.files import SourceFile
-from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Setting, ViewFault, Warehouse
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import CLICKHOUSE
-from cdclint.sql.statements import INVISIBLE, Statement, split
+from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.clickhouse.alter import alter_table
 from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, MaterializedView
 from cdclint.warehouses.clickhouse.clauses import assignments, skip_cluster, table_name
 from cdclint.warehouses.clickhouse.create import Creation
-from cdclint.warehouses.clickhouse.forwarding import join_forwarding_tables, join_merge_tables
+from cdclint.warehouses.clickhouse.forwarding import join_forwarding_tables
 from cdclint.warehouses.clickhouse.missing_tables import MissingTables, Removals
-from cdclint.warehouses.clickhouse.placeholders import QUOTED_OR_COMMENT, quote_placeholders
 from cdclint.warehouses.clickhouse.refusals import engine_faults
+from cdclint.warehouses.clickhouse.statements import statements_of
 from cdclint.warehouses.clickhouse.views import view_faults
 from cdclint.warehouses.ddl.builders import NameIndex
 from cdclint.warehouses.ddl.replay import filled
-from cdclint.warehouses.ddl.unreadable import note_unreadable
-from cdclint.warehouses.ddl.warehouse_builder import (
-    QueryBuilder,
-    SinkTableBuilder,
-    WarehouseBuilder,
-)
+from cdclint.warehouses.ddl.warehouse_builder import Namesakes, WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 from cdclint.warehouses.queries.parsing import Parsed
-from cdclint.warehouses.queries.reading import tables_in
 from cdclint.warehouses.registry import Ddl
 
 _OBJECTS = ("TABLE", "VIEW", "DICTIONARY")
-_NEXT_STATEMENT = re.compile(
-    rf"{QUOTED_OR_COMMENT}|\n[ \t]*+((?:CREATE|DROP|ALTER)\s++(?:OR\s++REPLACE\s++)?"
-    r"(?:TABLE|VIEW|MATERIALIZED\s++VIEW|DATABASE)\s++(?!ON\b|,))",
-    re.IGNORECASE | re.DOTALL,
-)
-_ZERO_WIDTH = re.compile(rf"{QUOTED_OR_COMMENT}|([{INVISIBLE}])", re.DOTALL)
-_ONLY_ROWS = re.compile(
-    r"INSERT\b(?!.*\n[ \t]*+(?:CREATE|DROP|ALTER)\b)", re.IGNORECASE | re.DOTALL
-)
+_DEFINING = ("ENGINE", "SELECT")
 _CHANGE_NO_TABLE = frozenset(
     {
         *("SELECT", "WITH", "(", "INSERT", "UPDATE", "DELETE", "TRUNCATE", "OPTIMIZE", "SYSTEM"),
@@ -54,77 +38,69 @@ _CHANGE_NO_TABLE = frozenset(
 
 
 def read_warehouse(ddl: Ddl) -> Warehouse:
-    history = _replayed(ddl.scripts(), ddl.variables)
+    history = replay(ddl.scripts(), ddl.variables)
     builder = history.builder
     warehouse = builder.warehouse()
-    views = [each for each in builder.queries.values() if isinstance(each, MaterializedView)]
+    queries = {query.name: query for query in warehouse.queries}
+    defined = (each for each in builder.queries.values() if isinstance(each, MaterializedView))
+    views = [(view, queries[".".join(view.name)]) for view in defined]
     faults = list(view_faults(warehouse, views, ddl.version))
     for table in builder.tables.values():
         faults += engine_faults(table) if isinstance(table, ClickHouseTableBuilder) else ()
-    names = {".".join(view.name) for view in views}
-    missing = MissingTables(warehouse, builder, history.removals)
-    found = list(missing.of(query for query in warehouse.queries if query.name in names))
+    found = list(MissingTables(warehouse, builder, history.removals).of([q for _, q in views]))
     faults += (each for each in found if isinstance(each, ViewFault))
     unknowns = (*warehouse.unknowns, *(each for each in found if isinstance(each, Unknown)))
     return replace(warehouse, view_faults=tuple(faults), unknowns=unknowns, version=ddl.version)
 
 
-def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> WarehouseBuilder:
-    return _replayed(scripts, variables).builder
-
-
-def _replayed(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> "_History":
-    history = _History()
+def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> "ClickHouseHistory":
+    history = ClickHouseHistory()
     for script in scripts:
-        for statement in split(filled(script, variables), CLICKHOUSE):
-            if _ONLY_ROWS.match(statement.text):  # A seed may hold a million of these.
-                continue
-            for part in _unjoined(quote_placeholders(_spaced(statement))):
-                history.run(part)
+        for statement in statements_of(filled(script, variables)):
+            history.run(statement)
         # Each file runs in a session of its own.
         history.builder.namespace = ()
     join_forwarding_tables(history.builder)
-    join_merge_tables(history.builder)
     return history
 
 
-class _History:
+class ClickHouseHistory:
     def __init__(self) -> None:
         self.builder = WarehouseBuilder(CLICKHOUSE)
-        self.removals = Removals(NameIndex(self.builder.dialect), NameIndex(self.builder.dialect))
+        self.removals = Removals(NameIndex(CLICKHOUSE), NameIndex(CLICKHOUSE))
         self._collections: dict[str, dict[str, Setting]] = {}
-        self._removed: dict[Name, tuple[SinkTableBuilder | None, QueryBuilder | None]] = {}
+        self._removed: dict[Name, Namesakes] = {}
 
     def run(self, statement: Statement) -> None:
         try:
             self._run(Cursor.of(statement))
         except Unreadable as error:
             reason = f"This statement could not be read ({error}), so it is not checked."
-            note_unreadable(self.builder, statement, reason, table_name)
+            self.builder.salvage(statement, reason, table_name)
 
     def _run(self, cursor: Cursor) -> None:
-        if cursor.peek() in _CHANGE_NO_TABLE:
-            return
-        if cursor.accept("USE"):
-            self.builder.namespace = cursor.qualified_name()[-1:]
-        elif cursor.peek(1) == "NAMED" and cursor.accept_any("CREATE", "ALTER"):
+        verb = cursor.peek()
+        if verb in ("CREATE", "ALTER") and cursor.peek(1) == "NAMED":
             self._set_collection(cursor)
-        elif cursor.at("UNDROP") or (cursor.at("ATTACH") and not _defines(cursor)):
+        elif verb == "UNDROP" or (verb == "ATTACH" and not any(map(cursor.has, _DEFINING))):
             self._restore(cursor)
-        elif cursor.peek() in ("CREATE", "REPLACE", "ATTACH"):
+        elif verb in ("CREATE", "REPLACE", "ATTACH"):
             Creation(cursor, self.builder, self._collections).run()
-        elif cursor.at("ALTER"):
+        elif verb == "ALTER":
             alter_table(cursor, self.builder)
-        elif verb := cursor.accept_any("DROP", "DETACH"):
+        elif cursor.accept("USE"):
+            self.builder.namespace = cursor.qualified_name()[-1:]
+        elif cursor.accept_any("DROP", "DETACH"):
             # A table that is merely detached comes back when the server restarts.
             if verb == "DROP" or cursor.has("PERMANENTLY"):
                 self._drop(cursor)
-        elif verb := cursor.accept_any("RENAME", "EXCHANGE"):
+        elif cursor.accept_any("RENAME", "EXCHANGE"):
             self._move(cursor, exchange=verb == "EXCHANGE")
-        else:
+        elif verb not in _CHANGE_NO_TABLE:
             raise cursor.unexpected("a ClickHouse statement")
 
     def _set_collection(self, cursor: Cursor) -> None:
+        cursor.skip()
         cursor.expect("NAMED", "COLLECTION")
         _ = cursor.accept("IF", "NOT", "EXISTS") or cursor.accept("IF", "EXISTS")
         settings = self._collections.setdefault(cursor.name(), {})
@@ -177,31 +153,9 @@ class _History:
             self.removals.tables[table.name] = cursor.statement.location
         view = self.builder.find_query(name)
         if view is not None and isinstance(view.select, Parsed):
-            for source, _ in tables_in(view.select):
+            for source, _ in view.select.tables():
                 self.removals.readers[view.resolve(source) or source] = cursor.statement.location
 
     def _in_database(self, database: str) -> list[Name]:
         names = dict.fromkeys([*self.builder.tables, *self.builder.queries])
         return [name for name in names if name[:-1] == (database,)]
-
-
-def _spaced(statement: Statement) -> Statement:
-    """ClickHouse takes a zero-width character for a space."""
-    if statement.text.isascii():
-        return statement
-    text = _ZERO_WIDTH.sub(lambda found: " " if found[1] else found[0], statement.text)
-    return replace(statement, text=text)
-
-
-def _unjoined(statement: Statement) -> Iterator[Statement]:
-    """A script that is run piece by piece in an editor often lacks its semicolons."""
-    text, start, line = statement.text, 0, statement.location.line or 1
-    cuts = (found.start(1) for found in _NEXT_STATEMENT.finditer(text) if found[1])
-    for cut in (*cuts, len(text)):
-        yield Statement(text[start:cut], Location(statement.location.file, line), CLICKHOUSE)
-        line += text.count("\n", start, cut)
-        start = cut
-
-
-def _defines(attach: Cursor) -> bool:
-    return attach.has("ENGINE") or attach.has("SELECT")

@@ -15,20 +15,21 @@ from cdclint.warehouses.clickhouse.releases import Release, candidates
 
 _CHECKS_AT_CREATE = Version(25, 4)
 _STATE_VERSION = "; or pass --clickhouse-version if yours is another"
-# dateDiff(day, a, b) and its like name a unit as if it were a column.
-_UNIT = re.compile(r"((nano|micro|milli)?second|minute|hour|day|week|month|quarter|year)s?", re.I)
+# A virtual column, a name with a variable, or a unit, as in dateDiff(day, a, b).
+_NOT_A_COLUMN = re.compile(
+    r"_(?!_).*|.*[${].*|((nano|micro|milli)?second|minute|hour|day|week|month|quarter|year)s?",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def view_faults(
-    warehouse: Warehouse, views: Iterable[MaterializedView], version: Version | None
+    warehouse: Warehouse, views: Iterable[tuple[MaterializedView, Query]], version: Version | None
 ) -> Iterator[ViewFault]:
     tables = {table.name: table for table in warehouse.tables}
-    queries = {query.name: query for query in warehouse.queries}
     writers: dict[str, list[Query]] = defaultdict(list)
     for query in warehouse.queries:
         writers[query.target].append(query)
-    for view in views:
-        query = queries[".".join(view.name)]
+    for view, query in views:
         if query.unread is not None:
             continue
         check = _Check(view, query, tables[query.target], version)
@@ -41,28 +42,27 @@ def view_faults(
         yield from faults
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Check:
     view: MaterializedView
     query: Query
     target: SinkTable
     version: Version | None
 
-    @cached_property
-    def _default_kinds(self) -> dict[str, DefaultKind]:
-        default_kinds = {}
+    def __post_init__(self) -> None:
+        self._default_kinds: dict[str, DefaultKind] = {}
         for column in self.target.columns:
             nested = column.type.element if column.type and column.type.name == "nested" else None
-            names = [f"{column.name}.{each.name}" for each in nested.members] if nested else []
-            default_kinds.update(dict.fromkeys(names or [column.name], column.default_kind))
-        return default_kinds
+            if nested and nested.members:
+                names = (f"{column.name}.{each.name}" for each in nested.members)
+                self._default_kinds.update(dict.fromkeys(names, column.default_kind))
+            else:
+                self._default_kinds[column.name] = column.default_kind
 
     @cached_property
     def _stored(self) -> list[str]:
         written = (DefaultKind.WRITTEN, DefaultKind.DEFAULTED)
-        return [
-            name for name, default_kind in self._default_kinds.items() if default_kind in written
-        ]
+        return [name for name, kind in self._default_kinds.items() if kind in written]
 
     @cached_property
     def _unfilled(self) -> dict[str, str]:
@@ -79,11 +79,10 @@ class _Check:
         if source.incomplete or any(each.inferred for each in source.columns):
             return
         seen = {column.name for column in source.columns}
-        uses = (use for output in self.query.outputs for use in output.uses)
+        uses = [use for output in self.query.outputs for use in output.uses]
         for use in (*uses, *self.query.filters):
             name = use.column
-            is_virtual = name.startswith("_") and not name.startswith("__")
-            if name in seen or is_virtual or _UNIT.fullmatch(name) or re.search("[${]", name):
+            if name in seen or _NOT_A_COLUMN.fullmatch(name):
                 continue
             seen.add(name)
             message = (
@@ -98,8 +97,8 @@ class _Check:
         if self.query.refreshable or any(writer.unread for writer in writers):
             return
         written = {output.name for writer in writers for output in writer.outputs}
-        for name in (column.name for column in source.columns):
-            if self._default_kinds.get(name) is DefaultKind.WRITTEN and name not in written:
+        for name in [column.name for column in source.columns if column.name not in written]:
+            if self._default_kinds.get(name) is DefaultKind.WRITTEN:
                 message = (
                     f"{self.query.name} leaves out {name}, which both {source.name} and"
                     f" {self.target.name} have.\n{self.target.name}.{name} gets its type's default"
@@ -122,10 +121,11 @@ class _Check:
         return self._by_name(sure=bool(by_position)) or swaps
 
     def _by_name(self, sure: bool) -> list[ViewFault]:
+        computed = DefaultKind.COMPUTED
         faults = (
             self._unmatched_output(position, output, sure)
             for position, output in enumerate(self.query.outputs)
-            if self._default_kinds.get(output.name, DefaultKind.COMPUTED) is DefaultKind.COMPUTED
+            if self._default_kinds.get(output.name, computed) is computed
         )
         return [fault for fault in faults if fault]
 

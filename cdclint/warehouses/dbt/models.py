@@ -19,16 +19,12 @@ from cdclint.warehouses.dbt.manifest import DbtNode, Manifest, read_manifest
 from cdclint.warehouses.dbt.selects import EPHEMERAL, ModelSelect, code_start, select_of
 from cdclint.warehouses.dbt.sources import Match, match_sources
 from cdclint.warehouses.dbt.templates import stand_in
-from cdclint.warehouses.ddl.warehouse_builder import (
-    QueryBuilder,
-    SinkTableBuilder,
-    WarehouseBuilder,
-)
-from cdclint.warehouses.queries.graph import Graph
+from cdclint.warehouses.ddl.builders import QueryBuilder
+from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
+from cdclint.warehouses.lineage.graph import Graph
 from cdclint.warehouses.queries.names import Name, lowered
 from cdclint.warehouses.queries.ordering import postorder
 from cdclint.warehouses.queries.parsing import Parsed
-from cdclint.warehouses.queries.reading import tables_in
 from cdclint.warehouses.registry import READERS
 
 _AFTER_A_DOT = re.compile(r"\.[\"`]?(\w+)")
@@ -125,9 +121,8 @@ class _Project:
             f"No DDL was given for the dbt source {source.source_name}.{source.name}, so only the"
             " columns that models name are checked, and not their types."
         )
-        table = SinkTableBuilder(name, at, [])
-        table.incomplete = Unknown(at, reason, sink_table=table.full_name)
-        builder.tables.setdefault(name, table)
+        if name not in builder.tables:
+            builder.new_table(name, at).incomplete = Unknown(at, reason, sink_table=".".join(name))
         return name
 
     def _declare(self, builder: WarehouseBuilder, model: DbtNode) -> Name:
@@ -136,8 +131,8 @@ class _Project:
             # An ephemeral model is never built, so it may share a name with a table.
             name = (*name[:-1], f"{name[-1]} ({model.unique_id})")
         at = self.manifest.locate(model, self.path)
-        hook = "a hook" if model.config.hook_may_delete else ""
-        builder.create(SinkTableBuilder(name, at, [], TableKind.MODEL, deleted_from=hook))
+        table = builder.new_table(name, at, TableKind.MODEL)
+        table.deleted_from = "a hook" if model.config.hook_may_delete else ""
         return name
 
     def _spelt_out(self, builder: WarehouseBuilder, model: DbtNode) -> dict[Name, Name]:
@@ -145,7 +140,7 @@ class _Project:
         if self._bare_names.isdisjoint(_AFTER_A_DOT.findall(model.raw_code.lower())):
             return {}
         query = self._select(model).query
-        named = (name for name, _ in tables_in(query)) if isinstance(query, Parsed) else ()
+        named = (name for name, _ in query.tables()) if isinstance(query, Parsed) else ()
         dbts = {lowered(each.relation) for each in (model, *self.manifest.parents(model))}
         found = (
             (name, builder.find(name)) for name in named if name[1:] and lowered(name) not in dbts
@@ -172,14 +167,6 @@ class _Project:
                     known[lowered(name)] = table
         name, select = tables[model.unique_id], self._select(model)
         at = self.manifest.locate(model, self.path)
-        sources = tuple(dict.fromkeys(known.values()))
-        return QueryBuilder(
-            name,
-            at,
-            name,
-            select.query,
-            sources=sources,
-            tables=known,
-            unique_key=model.config.merged_by,
-            gap=select.gap,
-        )
+        query = QueryBuilder(name, at, name, select.query, tables=known, gap=select.gap)
+        query.unique_key = model.config.merged_by
+        return query

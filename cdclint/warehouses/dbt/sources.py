@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from cdclint.model.warehouse import Warehouse
 from cdclint.warehouses.dbt.manifest import DbtNode
-from cdclint.warehouses.ddl.builders import BuiltTable
 from cdclint.warehouses.queries.names import Name
 
 
@@ -19,8 +18,8 @@ class Match(NamedTuple):
 def match_sources(sources: Iterable[DbtNode], warehouse: Warehouse) -> dict[str, Match]:
     """By unique id. Qualifiers may differ, since a manifest is often built for another target."""
     tables: dict[str, list[Name]] = defaultdict(list)
-    for name in (BuiltTable.of(table).name for table in warehouse.tables):
-        tables[name[-1].lower()].append(name)
+    for table in warehouse.tables:
+        tables[table.bare_name.lower()].append(table.parts)
     bids: dict[Name, list[tuple[int, DbtNode]]] = defaultdict(list)
     for source in sources:
         namesakes = tables.get(source.relation[-1].lower(), ())
@@ -29,11 +28,11 @@ def match_sources(sources: Iterable[DbtNode], warehouse: Warehouse) -> dict[str,
         if len(best) == 1 or (best and best[0][1] > best[1][1]):
             bids[best[0][0]].append((best[0][1], source))
     matches = {}
-    for table, bidders in bids.items():
+    for name, bidders in bids.items():
         top = max(score for score, _ in bidders)
         winners = [source for score, source in bidders if score == top]
         loose = top <= 0 and (top < 0 or len({each.relation for each in winners}) > 1)
-        matches.update({source.unique_id: Match(table, loose) for source in winners})
+        matches.update({source.unique_id: Match(name, loose) for source in winners})
     return matches
 
 

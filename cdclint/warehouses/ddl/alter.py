@@ -1,13 +1,14 @@
 """ALTER TABLE, one action at a time."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.model.warehouse import DefaultKind, PartitionField, SinkColumn
 from cdclint.sql.cursor import Cursor
 from cdclint.warehouses.ddl import columns, syntax
-from cdclint.warehouses.ddl.warehouse_builder import SinkTableBuilder, WarehouseBuilder
+from cdclint.warehouses.ddl.builders import SinkTableBuilder
+from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 
 # What follows ADD, DROP, RENAME or ALTER where no column is meant.
@@ -25,28 +26,26 @@ _IGNORED_ACTIONS = frozenset(
     }
 )
 _VERBS = frozenset({"ADD", "DROP", "RENAME", "ALTER", "MODIFY", "CHANGE", "SET", "UNSET"})
+_MODIFICATIONS = ("TYPE", "SET", "DROP", "COMMENT", "FIRST", "AFTER")
 
 
 def alter_table(builder: WarehouseBuilder, name: Name, at: Location, cursor: Cursor) -> None:
     if cursor.accept("RENAME", "TO"):
-        _rename_table(builder, name, syntax.table_name(cursor), at)
+        new, old = syntax.table_name(cursor), builder.altered(name, at).name
+        moves = builder.dialect.rename_moves_table and bool(builder.namespace)
+        builder.rename(name, new if moves else (*old[: -len(new)], *new))
     elif cursor.accept("SWAP", "WITH"):
         builder.swap(name, syntax.table_name(cursor))
     elif cursor.accept("REPLACE", "COLUMNS"):
         builder.altered(name, at).columns.clear()
-        _AlterSinkTable(builder, name, at).run("ADD", cursor)
+        _apply(builder, name, at, "ADD", cursor)
     elif cursor.peek(1) == "IDENTIFIER" and cursor.peek(2) == "FIELDS":
-        _AlterSinkTable(builder, name, at).run(cursor.take().key, cursor)
+        _apply(builder, name, at, cursor.take().key, cursor)
     elif cursor.peek(1) == "PARTITION" and cursor.peek(2) == "FIELD":
         _change_partitioning(builder.altered(name, at), cursor)
     elif cursor.peek() not in _IGNORED_ACTIONS:
-        _run_actions(_AlterSinkTable(builder, name, at), cursor)
-
-
-def _rename_table(builder: WarehouseBuilder, old: Name, new: Name, at: Location) -> None:
-    found = builder.find(old) or builder.altered(old, at)
-    moves = builder.dialect.rename_moves_table and bool(builder.namespace)
-    builder.rename(old, new if moves else (*found.name[: -len(new)], *new))
+        for verb, action in _actions(cursor):
+            _apply(builder, name, at, verb, action)
 
 
 def _change_partitioning(table: SinkTableBuilder, cursor: Cursor) -> None:
@@ -55,9 +54,8 @@ def _change_partitioning(table: SinkTableBuilder, cursor: Cursor) -> None:
     cursor.expect("PARTITION", "FIELD")
     if verb != "ADD":
         old = _default_name(syntax.partition_field(cursor.until(("WITH",))))
-        table.partition_by = tuple(
-            each for each in table.partition_by if _default_name(each) != old
-        )
+        kept = (each for each in table.partition_by if _default_name(each) != old)
+        table.partition_by = tuple(kept)
     if verb == "ADD" or cursor.accept("WITH"):
         table.partition_by += (syntax.partition_field(cursor.until(("AS",))),)
 
@@ -68,7 +66,7 @@ def _default_name(field: PartitionField) -> str:
     return "_".join(filter(None, (field.column, suffix))).lower()
 
 
-def _run_actions(alteration: "_AlterSinkTable", cursor: Cursor) -> None:
+def _actions(cursor: Cursor) -> Iterator[tuple[str, Cursor]]:
     """An action with no verb of its own has that of the one before, as in `DROP a, b`."""
     verb, skips = "", False
     for action in syntax.items(cursor):
@@ -77,107 +75,70 @@ def _run_actions(alteration: "_AlterSinkTable", cursor: Cursor) -> None:
             skips = _is_about_something_else(action)
         elif skips:
             continue
-        alteration.run(verb, action)
+        yield verb, action
 
 
-class _AlterSinkTable:
-    def __init__(self, builder: WarehouseBuilder, name: Name, at: Location) -> None:
-        self._builder = builder
-        self._name = name
-        self._at = at
-
-    @property
-    def _table(self) -> SinkTableBuilder:
-        return self._builder.altered(self._name, self._at)
-
-    def run(self, verb: str, action: Cursor) -> None:
-        if verb in ("SET", "UNSET") or action.at("IDENTIFIER", "FIELDS"):
-            self._set(verb == "SET", action)
-        elif verb == "ADD" and columns.is_constraint(action):
-            columns.add_constraint(self._table, action)
-        elif verb == "DROP" and action.at("PRIMARY", "KEY"):
-            self._table.unique_keys = ()
-        elif not _is_about_something_else(action):
-            self._change_columns(verb, action)
-
-    def _set(self, sets: bool, action: Cursor) -> None:
-        table = self._builder.find(self._name)
-        if table is None:
-            return
-        if action.accept("IDENTIFIER", "FIELDS"):
-            table.unique_keys = (syntax.column_names(action),) if sets else ()
-        elif sets:
-            syntax.read_options(action, table)
-        else:
-            for token in action.tokens:
-                table.properties.pop(token.text.strip("'\"").lower(), None)
-
-    def _change_columns(self, verb: str, action: Cursor) -> None:
-        changes: dict[str, Callable[[Name, Cursor], None]] = {
-            "ADD": self._add,
-            "DROP": self._drop,
-            "RENAME": self._rename,
-            "CHANGE": self._change,
-            **dict.fromkeys(("ALTER", "MODIFY"), self._modify),
-        }
-        if verb not in changes:
+def _apply(builder: WarehouseBuilder, name: Name, at: Location, verb: str, action: Cursor) -> None:
+    if verb in ("SET", "UNSET") or action.at("IDENTIFIER", "FIELDS"):
+        if (table := builder.find(name)) is not None:
+            _set(table, verb == "SET", action)
+    elif verb == "ADD" and columns.is_constraint(action):
+        columns.add_constraint(builder.altered(name, at), action)
+    elif verb == "DROP" and action.at("PRIMARY", "KEY"):
+        builder.altered(name, at).unique_keys = ()
+    elif not _is_about_something_else(action):
+        if verb not in _VERBS:
             raise action.unexpected("an action such as ADD COLUMN")
         for item in _column_items(action):
-            changes[verb](syntax.column_path(item), item)
+            path = syntax.column_path(item)
+            if verb == "RENAME":
+                item.expect("TO")
+            _change_path(builder.altered(name, at), path, verb, item)
 
-    def _owner(self, path: Name) -> SinkTableBuilder:
-        """The table, or for a struct's member a stand-in whose columns are that struct's."""
-        owner = self._table
-        for name in path[:-1]:
-            struct = self._builder.column(owner, name)
-            members = struct.type.members if struct and struct.type else ()
-            owner = SinkTableBuilder(owner.name, owner.location, list(members))
-        return owner
 
-    def _write_back(self, path: Name, owner: SinkTableBuilder) -> None:
-        while len(path) > 1:
-            path, members = path[:-1], tuple(owner.columns)
-            owner = self._owner(path)
-            struct = self._builder.column(owner, path[-1])
-            if struct is not None and struct.type is not None and struct.type.members:
-                listed = ", ".join(f"{m.name} {m.type.sql if m.type else '?'}" for m in members)
-                changed = replace(struct.type, sql=f"STRUCT<{listed}>", members=members)
-                self._builder.replace_column(owner, replace(struct, type=changed))
+def _set(table: SinkTableBuilder, sets: bool, action: Cursor) -> None:
+    if action.accept("IDENTIFIER", "FIELDS"):
+        table.unique_keys = (syntax.column_names(action),) if sets else ()
+    elif sets:
+        syntax.read_options(action, table)
+    else:
+        for token in action.tokens:
+            table.properties.pop(token.text.strip("'\"").lower(), None)
 
-    def _add(self, path: Name, item: Cursor) -> None:
-        owner = self._owner(path)
-        column = columns.read_column(self._builder, owner, path[-1], item)
+
+def _change_path(table: SinkTableBuilder, path: Name, verb: str, item: Cursor) -> None:
+    """A struct's member is changed in a stand-in for the table, whose columns are the struct's."""
+    if len(path) == 1:
+        _change_column(table, path[0], verb, item)
+        return
+    struct, inside = (
+        table.column(path[0]),
+        SinkTableBuilder(table.dialect, table.name, table.location),
+    )
+    if not (struct and struct.type and struct.type.members):
+        _change_column(inside, path[-1], verb, item)
+        return
+    inside.columns += struct.type.members
+    _change_path(inside, path[1:], verb, item)
+    listed = ", ".join(f"{m.name} {m.type.sql if m.type else '?'}" for m in inside.columns)
+    changed = replace(struct.type, sql=f"STRUCT<{listed}>", members=tuple(inside.columns))
+    table.replace_column(replace(struct, type=changed))
+
+
+def _change_column(table: SinkTableBuilder, name: str, verb: str, item: Cursor) -> None:
+    # CHANGE is Hive's and Athena's `CHANGE old new type`, or Spark's other word for ALTER.
+    if verb == "RENAME" or (verb == "CHANGE" and item.peek() not in _MODIFICATIONS):
+        at, old, name = item.location, name, syntax.column_path(item)[-1]
+        table.rename_column(old, name, at)
+    if verb == "ADD":
+        column = columns.read_column(table, name, item)
         after = item.name() if item.accept("AFTER") else None
-        self._builder.add_column(owner, column, after, first=item.accept("FIRST"))
-        self._write_back(path, owner)
-
-    def _drop(self, path: Name, _item: Cursor) -> None:
-        owner = self._owner(path)
-        self._builder.drop_column(owner, path[-1])
-        self._write_back(path, owner)
-
-    def _rename(self, path: Name, item: Cursor) -> None:
-        item.expect("TO")
-        self._give_name(path, item)
-
-    def _change(self, path: Name, item: Cursor) -> None:
-        """Hive's and Athena's `CHANGE old new type`, or Spark's other word for ALTER."""
-        if item.peek() not in ("TYPE", "SET", "DROP", "COMMENT", "FIRST", "AFTER"):
-            path = self._give_name(path, item)
-        self._modify(path, item)
-
-    def _give_name(self, path: Name, item: Cursor) -> Name:
-        owner, at = self._owner(path), item.location
-        name = syntax.column_path(item)[-1]
-        self._builder.rename_column(owner, path[-1], name, at)
-        self._write_back(path, owner)
-        return (*path[:-1], name)
-
-    def _modify(self, path: Name, item: Cursor) -> None:
-        owner = self._owner(path)
-        column = self._builder.column(owner, path[-1]) or SinkColumn(path[-1], None, item.location)
-        self._builder.replace_column(owner, _modified(column, item))
-        self._write_back(path, owner)
+        table.add_column(column, after, first=item.accept("FIRST"))
+    elif verb == "DROP":
+        table.drop_column(name)
+    elif verb != "RENAME":
+        column = table.column(name) or SinkColumn(name, None, item.location)
+        table.replace_column(_modified(column, item))
 
 
 def _is_about_something_else(action: Cursor) -> bool:

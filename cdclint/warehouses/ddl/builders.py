@@ -1,7 +1,8 @@
 """The tables and queries that a replay edits, and the look-up of their names."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -10,17 +11,20 @@ from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Output, PartitionField, SinkColumn, SinkTable, TableKind
 from cdclint.sql.dialect import Dialect
+from cdclint.sql.statements import Statement
+from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.queries.names import Name, lowered
-from cdclint.warehouses.queries.parsing import Parsed
+from cdclint.warehouses.queries.parsing import Parsed, parse
 
 _Builder = TypeVar("_Builder")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class SinkTableBuilder:
+    dialect: Dialect
     name: Name
     location: Location
-    columns: list[SinkColumn]
+    columns: list[SinkColumn] = field(default_factory=list)
     """The declared columns. A table with none takes the outputs of the query that fills it."""
     kind: TableKind = TableKind.TABLE
     engine: str = ""
@@ -41,9 +45,57 @@ class SinkTableBuilder:
     def full_name(self) -> str:
         return ".".join(self.name)
 
-    def finished(self, dialect: str) -> SinkTable:
+    def column(self, name: str) -> SinkColumn | None:
+        index = self._index(name)
+        return None if index is None else self.columns[index]
+
+    def add_column(self, column: SinkColumn, after: str | None = None, first: bool = False) -> None:
+        """Add `column`, unless the table has one of its name."""
+        if self._index(column.name) is None:
+            previous = None if after is None else self._index(after)
+            position = len(self.columns) if previous is None else previous + 1
+            self.columns.insert(0 if first else position, column)
+
+    def drop_column(self, name: str) -> None:
+        if (index := self._index(name)) is not None:
+            self.expressions.pop(self.columns.pop(index).name, None)
+
+    def rename_column(self, old: str, new: str, location: Location) -> None:
+        if (index := self._index(old)) is not None:
+            if (expression := self.expressions.pop(self.columns[index].name, None)) is not None:
+                self.expressions[new] = expression
+            self.partition_by = tuple(
+                replace(each, column=new) if each.column.lower() == old.lower() else each
+                for each in self.partition_by
+            )
+            self.columns[index] = replace(self.columns[index], name=new, location=location)
+        elif self.incomplete is not None:
+            self.add_column(SinkColumn(new, None, location))
+
+    def replace_column(self, column: SinkColumn) -> None:
+        if (index := self._index(column.name)) is not None:
+            self.columns[index] = column
+        elif self.incomplete is not None:
+            self.columns.append(column)
+
+    def compute(self, column: str, expression: Statement) -> None:
+        """Note the expression that works a column out, if it can be read."""
+        self.expressions.pop(column, None)
+        with suppress(Unreadable):
+            self.expressions[column] = parse(
+                expression.text, expression.location, expression.dialect
+            )
+
+    def _index(self, name: str) -> int | None:
+        names = [column.name for column in self.columns]
+        if name not in names:
+            key = self.dialect.name_key
+            name, names = key(name), [*map(key, names)]
+        return names.index(name) if name in names else None
+
+    def finished(self) -> SinkTable:
         return SinkTable(
-            dialect=dialect,
+            dialect=self.dialect.name,
             name=self.full_name,
             bare_name=self.name[-1],
             columns=tuple(self.columns),
@@ -59,20 +111,13 @@ class SinkTableBuilder:
         )
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class BuiltTable(SinkTableBuilder):
     """A finished table, to which later queries can only add the columns that they name."""
 
     table: SinkTable = field(kw_only=True)
 
-    @classmethod
-    def of(cls, table: SinkTable) -> "BuiltTable":
-        name, columns = (*table.qualifiers, table.bare_name), list(table.columns)
-        return cls(
-            name, table.location, columns, table.kind, table.engine, table.incomplete, table=table
-        )
-
-    def finished(self, dialect: str) -> SinkTable:
+    def finished(self) -> SinkTable:
         return replace(self.table, columns=tuple(self.columns), incomplete=self.incomplete)
 
 
@@ -84,7 +129,7 @@ class Unparsed(Unknown):
     """What follows each FROM and JOIN, so that it still lies downstream of its tables."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class QueryBuilder:
     name: Name
     location: Location
@@ -95,10 +140,9 @@ class QueryBuilder:
     """Names for its outputs, by position."""
     namespace: Name = ()
     """Where its unqualified tables lie."""
-    sources: tuple[Name, ...] = ()
-    """Tables that it is known to read, even if `select` cannot be read."""
     tables: Mapping[Name, Name] | None = None
-    """If given, the only tables that matter, by the lower-case names that `select` has for them."""
+    """If given, the only tables that matter, by the lower-case names that `select` has for them.
+    It is known to read them, even if `select` cannot be read."""
     unique_key: tuple[str, ...] | None = None
     """For an incremental dbt model, the outputs that it is merged by. Empty if it only adds."""
     gap: Unknown | None = None
@@ -110,41 +154,31 @@ class QueryBuilder:
         return self.tables.get(lowered(name))
 
 
-class NameIndex(MutableMapping[Name, _Builder]):
+class NameIndex(dict[Name, _Builder]):
     """Tables or queries by name, which a statement may give with more or fewer qualifiers."""
 
     def __init__(self, dialect: Dialect) -> None:
         self._key = dialect.name_key
-        self._builders: dict[Name, _Builder] = {}
-        self._by_last_part: dict[str, dict[Name, None]] = defaultdict(dict)
-
-    def __getitem__(self, name: Name) -> _Builder:
-        return self._builders[name]
+        self._by_last_part: dict[str, set[Name]] = defaultdict(set)
 
     def __setitem__(self, name: Name, definition: _Builder) -> None:
-        self._builders[name] = definition
-        self._by_last_part[name[-1].lower()][name] = None
+        super().__setitem__(name, definition)
+        self._by_last_part[name[-1].lower()].add(name)
 
     def __delitem__(self, name: Name) -> None:
-        del self._builders[name]
-        del self._by_last_part[name[-1].lower()][name]
-
-    def __iter__(self) -> Iterator[Name]:
-        return iter(self._builders)
-
-    def __len__(self) -> int:
-        return len(self._builders)
+        super().__delitem__(name)
+        self._by_last_part[name[-1].lower()].remove(name)
 
     def find(self, name: Name) -> _Builder | None:
         """The object of that name, else the only one that agrees on the qualifiers both give."""
-        if name in self._builders:
-            return self._builders[name]
+        if name in self:
+            return self[name]
         alike = self._by_last_part.get(name[-1].lower(), ()) if name else ()
         agreeing = [other for other in alike if self._agree(name, other)]
         if len(agreeing) > 1:
             shared = max(min(len(other), len(name)) for other in agreeing)
             agreeing = [other for other in agreeing if min(len(other), len(name)) == shared]
-        return self._builders[agreeing[0]] if len(agreeing) == 1 else None
+        return self[agreeing[0]] if len(agreeing) == 1 else None
 
     def _agree(self, first: Name, second: Name) -> bool:
         """A qualifier that holds a variable may be any other."""

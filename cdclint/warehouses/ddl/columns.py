@@ -5,8 +5,8 @@ from dataclasses import replace
 from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkType
 from cdclint.sql.cursor import Cursor
 from cdclint.warehouses.ddl import syntax
-from cdclint.warehouses.ddl.warehouse_builder import SinkTableBuilder, WarehouseBuilder
-from cdclint.warehouses.queries.types import parse_type
+from cdclint.warehouses.ddl.builders import SinkTableBuilder
+from cdclint.warehouses.queries.types import declared_type
 
 _AFTER_TYPE = frozenset(
     {
@@ -15,6 +15,7 @@ _AFTER_TYPE = frozenset(
         *("AS", "WITH", "MASKING", "PROJECTION", "TAG", "FIRST", "AFTER", "METADATA"),
     }
 )
+_CONSTRAINTS = ("PRIMARY", "FOREIGN", "UNIQUE", "CHECK")
 _DEFAULTS = frozenset({"DEFAULT", "AUTOINCREMENT", "IDENTITY"})
 
 
@@ -22,9 +23,7 @@ def is_constraint(item: Cursor) -> bool:
     if item.peek() in ("UNIQUE", "CHECK"):
         return item.peek(1) == "("
     if item.peek() == "CONSTRAINT":
-        return not {item.peek(2), item.peek(5)}.isdisjoint(
-            ("PRIMARY", "FOREIGN", "UNIQUE", "CHECK")
-        )
+        return item.peek(2) in _CONSTRAINTS or item.peek(5) in _CONSTRAINTS
     return item.peek(1) == "KEY" and item.peek() in ("PRIMARY", "FOREIGN")
 
 
@@ -33,9 +32,7 @@ def add_constraint(table: SinkTableBuilder, item: Cursor) -> None:
         table.unique_keys = (syntax.column_names(item.group()),)
 
 
-def read_column(
-    builder: WarehouseBuilder, table: SinkTableBuilder, name: str, cursor: Cursor
-) -> SinkColumn:
+def read_column(table: SinkTableBuilder, name: str, cursor: Cursor) -> SinkColumn:
     """Read what follows a column's name, up to any FIRST or AFTER."""
     location = cursor.since(cursor.position - 1).location
     sink_type, default_kind = read_type(cursor), DefaultKind.WRITTEN
@@ -47,7 +44,7 @@ def read_column(
         elif cursor.accept("AS") and not cursor.at("IDENTITY"):
             default_kind = DefaultKind.COMPUTED
             text = cursor.group() if cursor.at("(") else cursor.until(("COMMENT",))
-            builder.compute(table, name, text.as_statement())
+            table.compute(name, text.as_statement())
         else:
             default_kind = DefaultKind.DEFAULTED if cursor.peek() in _DEFAULTS else default_kind
             cursor.skip()
@@ -59,7 +56,4 @@ def read_type(cursor: Cursor) -> SinkType | None:
     syntax.until(cursor, _AFTER_TYPE)
     if not cursor.accept("WITH", "TIME", "ZONE"):
         cursor.accept("WITH", "LOCAL", "TIME", "ZONE")
-    written = cursor.since(start)
-    if written.done:
-        return None
-    return parse_type(written.text, written.location, cursor.statement.dialect)
+    return declared_type(cursor.since(start))

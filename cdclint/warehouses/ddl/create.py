@@ -7,33 +7,31 @@ from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import TableKind
 from cdclint.sql.cursor import Cursor
 from cdclint.warehouses.ddl import columns, syntax
-from cdclint.warehouses.ddl.warehouse_builder import (
-    QueryBuilder,
-    SinkTableBuilder,
-    WarehouseBuilder,
-)
+from cdclint.warehouses.ddl.builders import QueryBuilder, SinkTableBuilder
+from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 from cdclint.warehouses.queries.parsing import Parsed
-from cdclint.warehouses.queries.reading import tables_in
 
 
 def create_table(
     builder: WarehouseBuilder, name: Name, at: Location, cursor: Cursor, replaces: bool
 ) -> None:
-    table = SinkTableBuilder(builder.qualify(name), at, [])
+    table = SinkTableBuilder(builder.dialect, builder.qualify(name), at)
     if cursor.accept_any("LIKE", "CLONE", "COPY") and not cursor.accept("GRANTS"):
         _copy(builder, table, cursor)
     _leading_options(cursor, table)
     if cursor.at("("):
         _read_list(builder, table, cursor.group())
     syntax.read_options(cursor.until(("AS",)), table)
+    query = None
     if cursor.accept("AS") and not cursor.done:
-        _create_as(builder, table, cursor, replaces)
-        return
-    if not table.columns and table.incomplete is None:
+        query = _create_as(builder, table, cursor, replaces)
+    elif not table.columns and table.incomplete is None:
         table.incomplete = _unlisted(table, "its CREATE TABLE lists no columns")
     builder.drop_exactly(table.name)
-    builder.create(table)
+    builder.tables[table.name] = table
+    if query is not None:
+        builder.add_query(query)
 
 
 def create_view(builder: WarehouseBuilder, name: Name, at: Location, cursor: Cursor) -> None:
@@ -47,14 +45,14 @@ def create_view(builder: WarehouseBuilder, name: Name, at: Location, cursor: Cur
         return
     select = builder.select(cursor.as_statement(), name)
     builder.drop_exactly(name)
-    builder.create(SinkTableBuilder(name, at, [], TableKind.VIEW))
+    builder.new_table(name, at, TableKind.VIEW)
     builder.add_query(QueryBuilder(name, at, name, select, columns=names))
 
 
 def create_mirror(builder: WarehouseBuilder, name: Name, at: Location, source: Name) -> None:
     """A Snowflake stream or BigQuery replica: all the columns of another table."""
     builder.drop_exactly(name)
-    builder.create(SinkTableBuilder(name, at, [], TableKind.VIEW))
+    builder.new_table(name, at, TableKind.VIEW)
     builder.forward(name, source, name, at)
 
 
@@ -75,7 +73,7 @@ def _read_list(builder: WarehouseBuilder, table: SinkTableBuilder, listed: Curso
         elif item.accept("LIKE"):
             _copy(builder, table, item)
         else:
-            table.columns.append(columns.read_column(builder, table, item.name(), item))
+            table.columns.append(columns.read_column(table, item.name(), item))
 
 
 def _copy(builder: WarehouseBuilder, table: SinkTableBuilder, cursor: Cursor) -> None:
@@ -95,40 +93,24 @@ def _copy(builder: WarehouseBuilder, table: SinkTableBuilder, cursor: Cursor) ->
 
 def _create_as(
     builder: WarehouseBuilder, table: SinkTableBuilder, cursor: Cursor, replaces: bool
-) -> None:
+) -> QueryBuilder | None:
     """Run once, its query only gives it columns. One that may be run again goes on reading."""
-    start = cursor.copy()
+    start, earlier = cursor.position, builder.find(table.name)
     while not cursor.done and not (cursor.at("WITH", "DATA") or cursor.at("WITH", "NO", "DATA")):
         cursor.skip()
-    select = builder.select(cursor.since(start.position).as_statement(), table.name)
-    names = tuple(column.name for column in table.columns)
-    recurs = replaces and not _reads_itself(builder, table, select)
-    if not recurs and not any(column.type for column in table.columns):
-        _take_columns(builder, table, select)
-    builder.drop_exactly(table.name)
-    builder.create(table)
-    if recurs:
-        builder.add_query(QueryBuilder(table.name, table.location, table.name, select, True, names))
-
-
-def _take_columns(
-    builder: WarehouseBuilder, table: SinkTableBuilder, select: Parsed | Unknown
-) -> None:
-    given = builder.columns_of(select) if isinstance(select, Parsed) else None
-    if given is not None:
+    select = builder.select(cursor.since(start).as_statement(), table.name)
+    sources = select.tables() if earlier and isinstance(select, Parsed) else []
+    if replaces and not any(builder.find(name) is earlier for name, _ in sources):
+        names = tuple(column.name for column in table.columns)
+        return QueryBuilder(table.name, table.location, table.name, select, True, names)
+    if any(column.type for column in table.columns):
+        return None
+    if (given := builder.columns_of(select)) is not None:
         named = zip(given, table.columns, strict=False)
         table.columns = [replace(column, name=own.name) for column, own in named] or given
     elif not table.columns:
         table.incomplete = _unlisted(table, "the columns of the query that makes it are not known")
-
-
-def _reads_itself(
-    builder: WarehouseBuilder, table: SinkTableBuilder, select: Parsed | Unknown
-) -> bool:
-    earlier = builder.find(table.name)
-    if earlier is None or not isinstance(select, Parsed):
-        return False
-    return any(builder.find(name) is earlier for name, _ in tables_in(select))
+    return None
 
 
 def _unlisted(table: SinkTableBuilder, why: str) -> Unknown:

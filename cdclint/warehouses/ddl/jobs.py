@@ -2,7 +2,8 @@
 
 from cdclint.sql.cursor import Cursor
 from cdclint.warehouses.ddl import syntax
-from cdclint.warehouses.ddl.warehouse_builder import QueryBuilder, WarehouseBuilder
+from cdclint.warehouses.ddl.builders import QueryBuilder
+from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 
 
@@ -19,14 +20,14 @@ def add_write(builder: WarehouseBuilder, job: Name | None, cursor: Cursor) -> No
     table = builder.find(target)
     columns = tuple(column.name for column in table.columns) if table else ()
     if inserts and cursor.at("(") and cursor.peek(1) not in ("SELECT", "WITH"):
-        columns = tuple(item.name() for item in cursor.group().split())
+        columns = cursor.names()
     mentioned = syntax.mentioned_tables(cursor.as_statement())
     if all(name[-1] == target[-1] for name in mentioned):
         # It only tidies the table, which something else still fills.
         _note_removal(builder, target, "a statement that tidies it")
         return
     query = cursor if inserts else start
-    name = _free_name(builder, job or (*target[:-1], f"{target[-1]} (MERGE)"))
+    name = _statements(builder, job or (*target[:-1], f"{target[-1]} (MERGE)"))[-1]
     select = builder.select(query.as_statement(), name)
     builder.add_query(QueryBuilder(name, start.location, target, select, overwrites, columns))
 
@@ -44,18 +45,13 @@ def _note_removal(builder: WarehouseBuilder, name: Name, what: str) -> None:
 
 
 def drop_job(builder: WarehouseBuilder, job: Name) -> None:
-    number = 1
-    while builder.find_query(name := _numbered(job, number)) is not None:
+    for name in _statements(builder, job)[:-1]:
         builder.drop(name)
-        number += 1
 
 
-def _free_name(builder: WarehouseBuilder, job: Name) -> Name:
-    number = 1
-    while builder.find_query(name := _numbered(job, number)) is not None:
-        number += 1
-    return name
-
-
-def _numbered(job: Name, number: int) -> Name:
-    return job if number == 1 else (*job[:-1], f"{job[-1]} (statement {number})")
+def _statements(builder: WarehouseBuilder, job: Name) -> list[Name]:
+    """The names of the queries that a job has, and then a name for its next."""
+    names = [job]
+    while builder.find_query(names[-1]) is not None:
+        names.append((*job[:-1], f"{job[-1]} (statement {len(names) + 1})"))
+    return names

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 
 from cdclint.model.warehouse import SinkTable, TableKind, ViewFault, Warehouse
 
@@ -34,11 +35,15 @@ class NearNames:
     """Tables, to be found by a name with one letter added, lost, changed or moved."""
 
     def __init__(self, tables: Iterable[SinkTable]) -> None:
-        self._tables = {name: table for table in tables for name in _shortened(table)}
+        self._tables = list(tables)
+
+    @cached_property
+    def _by_near_name(self) -> dict[str, SinkTable]:
+        return {name: table for table in self._tables for name in _shortened(table)}
 
     def nearest(self, missing: SinkTable) -> tuple[str, bool] | None:
         """The table that was likely meant, and whether the name is plainly a misspelling of it."""
-        meant = next(filter(None, map(self._tables.get, _shortened(missing))), None)
+        meant = next(filter(None, map(self._by_near_name.get, _shortened(missing))), None)
         if meant is None or re.search("[${]", missing.name):
             return None
         # `orders2`, `orders_b`, or `orders` in another database, may well be another table.

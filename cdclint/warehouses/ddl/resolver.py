@@ -18,14 +18,8 @@ from cdclint.warehouses.ddl.builders import (
 from cdclint.warehouses.queries.names import Name, is_pseudo_column
 from cdclint.warehouses.queries.ordering import postorder
 from cdclint.warehouses.queries.parsing import Parsed
-from cdclint.warehouses.queries.reading import (
-    Reading,
-    keeping,
-    read_computed,
-    read_query,
-    tables_in,
-)
-from cdclint.warehouses.queries.relations import SourceRelation
+from cdclint.warehouses.queries.reading import Reading, read_computed, read_query
+from cdclint.warehouses.queries.relations import Relation, SourceRelation
 from cdclint.warehouses.queries.values import Value, key_part
 
 
@@ -38,24 +32,23 @@ class QueryResolver:
         tables: NameIndex[SinkTableBuilder],
         queries: NameIndex[QueryBuilder],
     ) -> None:
-        self._dialect = dialect.name
+        self._dialect = dialect
         self._tables = tables
         self._queries = queries
         self._key = dialect.name_key
         self._undeclared: NameIndex[SinkTableBuilder] = NameIndex(dialect)
         self._derived: dict[str, SourceRelation] = {}
         """Tables that take their columns from a query."""
-        self.readings: dict[Name, Reading] = {}
+        self.resolved: dict[Name, tuple[Query, Relation | None]] = {}
+        """Each query, with what its star passes on if no DDL lists that."""
 
     def columns_of(self, definition: QueryBuilder, through_views: bool) -> list[SinkColumn] | None:
         if not through_views and any(self._needs(definition)):
             return None
         for name in postorder(self._needs(definition), self._needs_of):
             self._read(self._queries[name])
-        reading = self._reading(definition, "")
-        if reading.relation is not None or reading.query.unread is not None:
-            return None
-        return list(map(_as_column, reading.query.outputs))
+        reading = self._reading(definition)
+        return None if reading.relation or reading.doubt else _as_columns(reading.outputs)
 
     def resolve(self) -> Warehouse:
         defining = [name for name, definition in self._queries.items() if self._defines(definition)]
@@ -65,12 +58,8 @@ class QueryResolver:
         open_tables = {each.full_name for each in definitions if each.incomplete is not None}
         open_tables.update(name for name, source in self._derived.items() if source.open)
         queries, named = self._with_passed_columns(open_tables)
-        tables = (self._completed(definition, named) for definition in definitions)
-        return Warehouse(
-            self._dialect,
-            tuple(definition.finished(self._dialect) for definition in tables),
-            tuple(queries[name] for name in self._queries),
-        )
+        tables = (self._completed(definition, named).finished() for definition in definitions)
+        return Warehouse(self._dialect.name, tuple(tables), tuple(map(queries.pop, self._queries)))
 
     def _defines(self, definition: QueryBuilder) -> bool:
         """Whether the query's target takes its columns from the query."""
@@ -82,91 +71,71 @@ class QueryResolver:
 
     def _needs(self, definition: QueryBuilder) -> Iterator[Name]:
         """The queries that give columns to the tables that `definition` reads."""
-        for name, _ in (
-            tables_in(definition.select) if isinstance(definition.select, Parsed) else ()
-        ):
+        select = definition.select
+        for name, _ in select.tables() if isinstance(select, Parsed) else ():
             table = self._tables.find(definition.resolve(name) or ())
             query = self._queries.get(table.name) if table else None
             if query is not None and self._defines(query):
                 yield query.name
 
     def _read(self, definition: QueryBuilder) -> None:
-        table = self._table(definition.target, definition.location)
-        target = table.full_name
-        reading = self._reading(definition, target)
-        query = replace(reading.query, key=self._key_of(definition, reading))
-        if query.key and table.deleted_from:
-            doubt = f"{table.deleted_from} may remove its rows"
-            query = replace(query, key=replace(query.key, doubt=doubt))
+        name, at, select = ".".join(definition.name), definition.location, definition.select
+        table = self._table(definition.target, at)
+        target, reading = table.full_name, self._reading(definition)
+        if target in reading.sources:
+            # An incremental query reads its own target, which brings nothing new into it.
+            del reading.sources[target]
+            reading.keep(lambda use: use.table != target)
+        unread = _unread(definition, reading, target)
+        key = None if unread else self._key_of(definition, reading)
+        if key and table.deleted_from:
+            key = replace(key, doubt=f"{table.deleted_from} may remove its rows")
         if self._defines(definition):
-            is_open = reading.relation is not None or query.unread is not None
-            self._derived[target] = SourceRelation(
-                target, list(map(_as_column, query.outputs)), is_open
-            )
-        elif reading.relation is not None and query.unread is None:
+            is_open = bool(reading.relation or unread)
+            self._derived[target] = SourceRelation(target, _as_columns(reading.outputs), is_open)
+        elif reading.relation and not unread:
             reason = (
-                f"Not all that {query.name} writes is checked, because a * passes on columns"
+                f"Not all that {name} writes is checked, because a * passes on columns"
                 " that no DDL lists."
             )
-            query = replace(query, unread=Unknown(definition.location, reason, sink_table=target))
-        self.readings[definition.name] = Reading(query, reading.relation)
+            unread = Unknown(at, reason, sink_table=target)
+        sources, outputs, filters = tuple(reading.sources), reading.outputs, reading.filters
+        sql, refreshable = select.text if isinstance(select, Parsed) else "", definition.refreshable
+        query = Query(name, at, target, sources, outputs, filters, refreshable, unread, key, sql)
+        self.resolved[definition.name] = query, reading.relation
 
     def _key_of(self, definition: QueryBuilder, reading: Reading) -> QueryKey | None:
         """The key for which the query's target holds one row."""
-        query = reading.query
-        if query.unread:
-            return None
         if definition.unique_key is None:
             # An INSERT or a streaming view ranks only its own batch.
-            rewrites = self._defines(definition) or definition.refreshable
-            return query.key if rewrites or (query.key and query.key.incremental) else None
-        outputs = {each.name.lower(): each for each in query.outputs}
-        parts = []
+            key, rewrites = reading.key, self._defines(definition) or definition.refreshable
+            return key if key and (rewrites or key.incremental) else None
+        outputs = {each.name.lower(): each for each in reading.outputs}
+        parts, at = [], definition.location
         for name in definition.unique_key:
-            output = outputs.get(name.lower())
-            value = Value(output.uses) if output else None
-            if value is None and reading.relation is not None:
-                value = reading.relation.guess(name, query.location)
-            if value is None:
+            if output := outputs.get(name.lower()):
+                parts.append(key_part(Value(output.uses), at, output.name))
+            elif reading.relation and (value := reading.relation.guess(name, at)):
+                parts.append(key_part(value, at, name))
+            else:
                 return None
-            parts.append(key_part(value, query.location, output.name if output else name))
         return QueryKey(tuple(parts), "unique_key", incremental=True) if parts else None
 
-    def _reading(self, definition: QueryBuilder, target: str) -> Reading:
+    def _reading(self, definition: QueryBuilder) -> Reading:
         def find(name: Name, at: Location) -> SourceRelation | None:
             resolved = definition.resolve(name)
             return self._source(self._table(resolved, at)) if resolved else None
 
-        heading = Query(
-            ".".join(definition.name),
-            definition.location,
-            target,
-            (),
-            (),
-            (),
-            definition.refreshable,
-        )
-        if isinstance(definition.select, Parsed):
-            heading = replace(heading, unread=definition.gap, sql=definition.select.text)
-            reading = read_query(heading, definition.select, find, definition.columns)
+        select, namespace = definition.select, definition.namespace
+        if isinstance(select, Parsed):
+            reading = read_query(select, find, definition.columns)
         else:
-            why = definition.select
-            mentions = why.mentions if isinstance(why, Unparsed) else ()
-            tables = (self._tables.find(qualified(name, definition.namespace)) for name in mentions)
-            sink = why.sink_table or target
-            unread = Unknown(why.location, why.reason, why.fix, "", sink, why.unreadable)
-            known = tuple(table.full_name for table in tables if table)
-            reading = Reading(replace(heading, sources=known, unread=unread))
-        listed = (
-            self._table(qualified(n, definition.namespace), definition.location).full_name
-            for n in definition.sources
-        )
-        sources = dict.fromkeys([*reading.query.sources, *listed])
-        query = replace(reading.query, sources=tuple(name for name in sources if name != target))
-        if target in sources:
-            # An incremental query reads its own target, which brings nothing new into it.
-            query = keeping(query, lambda use: use.table != target)
-        return Reading(query, reading.relation)
+            mentions = select.mentions if isinstance(select, Unparsed) else ()
+            tables = (self._tables.find(qualified(name, namespace)) for name in mentions)
+            reading = Reading({table.full_name: None for table in tables if table})
+        for name in definition.tables.values() if definition.tables else ():
+            reading.sources[self._table(name, definition.location).full_name] = None
+        return reading
 
     def _source(self, table: SinkTableBuilder) -> SourceRelation:
         name = table.full_name
@@ -178,7 +147,7 @@ class QueryResolver:
     def _table(self, name: Name, at: Location) -> SinkTableBuilder:
         table = self._tables.find(name) or self._undeclared.find(name)
         if table is None:
-            table = self._undeclared[name] = SinkTableBuilder(name, at, [])
+            table = self._undeclared[name] = SinkTableBuilder(self._dialect, name, at)
             table.incomplete = Unknown(
                 at,
                 f"No DDL that was given creates {table.full_name}, so only the columns that"
@@ -197,10 +166,9 @@ class QueryResolver:
         """
         named: dict[str, dict[str, SinkColumn]] = defaultdict(dict)
         queries: dict[Name, Query] = {}
-        for name, reading in reversed(self.readings.items()):
-            query = reading.query
-            if reading.relation is not None:
-                passed = self._passed(reading, named[query.target].values())
+        for name, (query, relation) in reversed(self.resolved.items()):
+            if relation is not None:
+                passed = _passed(relation, query.location, named[query.target].values())
                 query = replace(query, outputs=(*query.outputs, *passed))
             queries[name] = query
             if open_tables.isdisjoint(query.sources) and query.target not in open_tables:
@@ -210,23 +178,13 @@ class QueryResolver:
                     named[table][self._key(column)] = SinkColumn(column, None, at, inferred=True)
         return queries, named
 
-    def _passed(self, reading: Reading, wanted: Iterable[SinkColumn]) -> Iterator[Output]:
-        relation, at = reading.relation, reading.query.location
-        for column in wanted:
-            if relation is None or relation.get(column.name, at) is not None:
-                continue
-            if (value := relation.guess(column.name, column.location)) is not None:
-                uses = tuple(replace(use, starred=not use.conversions) for use in value.uses)
-                yield Output(column.name, at, uses)
-
     def _completed(
         self, definition: SinkTableBuilder, named: dict[str, dict[str, SinkColumn]]
     ) -> SinkTableBuilder:
         name = definition.full_name
         if definition.expressions:
-            definition = replace(
-                definition, computed=read_computed(self._source(definition), definition.expressions)
-            )
+            computed = read_computed(self._source(definition), definition.expressions)
+            definition = replace(definition, computed=computed)
         if name not in self._derived and name not in named:
             return definition
         columns = self._derived[name].columns if name in self._derived else definition.columns
@@ -235,8 +193,27 @@ class QueryResolver:
         return replace(definition, columns=[*columns, *inferred])
 
 
-def _as_column(output: Output) -> SinkColumn:
-    return SinkColumn(output.name, output.type, output.location)
+def _unread(definition: QueryBuilder, reading: Reading, target: str) -> Unknown | None:
+    """Why a query may read more than its reading shows."""
+    if isinstance(why := definition.select, Unknown):
+        table = why.sink_table or target
+        return Unknown(why.location, why.reason, why.fix, "", table, why.unreadable)
+    if definition.gap or not reading.doubt:
+        return definition.gap
+    reason = f"Not all that {'.'.join(definition.name)} reads is checked, because {reading.doubt}."
+    return Unknown(definition.location, reason, sink_table=target)
+
+
+def _passed(relation: Relation, at: Location, wanted: Iterable[SinkColumn]) -> Iterator[Output]:
+    for column in wanted:
+        is_listed = relation.get(column.name, at) is not None
+        if not is_listed and (value := relation.guess(column.name, column.location)):
+            uses = tuple(replace(use, starred=not use.conversions) for use in value.uses)
+            yield Output(column.name, at, uses)
+
+
+def _as_columns(outputs: Iterable[Output]) -> list[SinkColumn]:
+    return [SinkColumn(output.name, output.type, output.location) for output in outputs]
 
 
 def _mentions(query: Query) -> Iterator[tuple[str, str, Location]]:

@@ -11,7 +11,6 @@ from cdclint.sql.statements import Statement, split
 from cdclint.sql.tokens import Kind, Unreadable
 from cdclint.warehouses.ddl import create, jobs, syntax
 from cdclint.warehouses.ddl.alter import alter_table
-from cdclint.warehouses.ddl.unreadable import note_unreadable
 from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 
@@ -65,7 +64,7 @@ class DdlScript:
                 self._statement(Cursor.of(statement))
             except Unreadable as error:
                 reason = f"This statement is not checked, because it could not be read: {error}."
-                note_unreadable(self._builder, statement, reason, syntax.table_name, self._subject)
+                self._builder.salvage(statement, reason, syntax.table_name, self._subject)
 
     def _statement(self, cursor: Cursor) -> None:
         self._enter_blocks(cursor)
@@ -88,9 +87,7 @@ class DdlScript:
     def _enter_blocks(self, cursor: Cursor) -> None:
         """Statements are cut at semicolons, so a block's opening words lead its first statement."""
         while word := cursor.accept_any("BEGIN", *_BLOCKS):
-            if word == "BEGIN" and (
-                cursor.done or cursor.peek() in ("TRANSACTION", "WORK", "NAME")
-            ):
+            if word == "BEGIN" and cursor.peek() in ("", "TRANSACTION", "WORK", "NAME"):
                 cursor.rest()
             elif word == "BEGIN":
                 self._depth += 1
@@ -196,7 +193,7 @@ class DdlScript:
         cursor.until(("AS", "BEGIN"))
         if cursor.accept("AS") and cursor.accept_any("OWNER", "CALLER", "RESTRICTED"):
             cursor.seek("AS")
-        if cursor.token.kind is Kind.STRING:
+        if cursor.kind is Kind.STRING:
             self._quoted(job, cursor)
             return
         self._job, self._depth = job, 0
@@ -204,7 +201,7 @@ class DdlScript:
         self._statement(cursor)
 
     def _quoted(self, job: Name | None, cursor: Cursor) -> None:
-        if cursor.token.kind is not Kind.STRING or cursor.peek(1):
+        if cursor.kind is not Kind.STRING or cursor.peek(1):
             raise Unreadable("it is put together at run time")
         if self._nesting >= _MOST_NESTING:
             raise Unreadable("it is nested too deeply")

@@ -40,7 +40,7 @@ def _dashed_name(cursor: Cursor) -> Name:
     """In BigQuery, backticks may enclose several parts, and a project may have bare dashes."""
     text, end = "", cursor.token.start
     while cursor.token.start == end and (
-        cursor.peek() in (".", "-") or cursor.token.kind in (Kind.WORD, Kind.QUOTED, Kind.NUMBER)
+        cursor.peek() in (".", "-") or cursor.kind in (Kind.WORD, Kind.QUOTED, Kind.NUMBER)
     ):
         token = cursor.take()
         text, end = text + unquote(token, cursor.statement.dialect), token.end
@@ -58,10 +58,10 @@ def mentioned_tables(query: Statement) -> tuple[Name, ...]:
     with suppress(Unreadable):
         cursor = Cursor.of(query)
         while not cursor.done:
-            if cursor.token.kind in (Kind.WORD, Kind.QUOTED):
+            if cursor.at_name:
                 words.append((cursor.copy().name(),))
             leads = cursor.take().key in ("FROM", "JOIN", "USING")
-            if leads and cursor.token.kind in (Kind.WORD, Kind.QUOTED):
+            if leads and cursor.at_name:
                 names.append(table_name(cursor))
     return tuple(dict.fromkeys(names or words))
 
@@ -128,12 +128,11 @@ def partition_field(cursor: Cursor) -> PartitionField:
     if cursor.peek(1) != "(":
         return PartitionField(".".join(column_path(cursor)))
     transform, arguments = cursor.name(), cursor.group().split()
-    named = (each for each in arguments if each.token.kind in (Kind.WORD, Kind.QUOTED))
+    named = (each for each in arguments if each.at_name)
     if arguments[1:] and _constant(arguments[-1]).lower() in _UNITS:
         transform = _constant(arguments[-1])
     return PartitionField(".".join(next(map(column_path, named), ())), transform.lower())
 
 
 def _constant(cursor: Cursor) -> str:
-    tokens = cursor.tokens
-    return unquote(tokens[0], cursor.statement.dialect) if len(tokens) == 1 else cursor.text
+    return unquote(cursor.token, cursor.statement.dialect) if cursor.size == 1 else cursor.text

@@ -1,13 +1,16 @@
 """The state of a warehouse while its DDL is replayed."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import SinkColumn, Warehouse
+from cdclint.model.warehouse import SinkColumn, TableKind, Warehouse
+from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialect import Dialect
 from cdclint.sql.dialects import dialect_named
+from cdclint.sql.headings import seek_subject
 from cdclint.sql.statements import Statement
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.ddl.builders import (
@@ -22,13 +25,13 @@ from cdclint.warehouses.ddl.resolver import QueryResolver
 from cdclint.warehouses.ddl.syntax import mentioned_tables
 from cdclint.warehouses.queries.names import Name
 from cdclint.warehouses.queries.parsing import Parsed, parse, select_all
-from cdclint.warehouses.queries.reading import tables_in
-
-__all__ = ["UNREADABLE_FIX", "QueryBuilder", "SinkTableBuilder", "WarehouseBuilder"]
 
 # Each CREATE TABLE AS reads every view below it anew, since any of them may have changed.
 _MOST_VIEWS_READ = 10_000
-UNREADABLE_FIX = "correct the SQL or, if the database accepts it, waive this finding"
+_UNREADABLE_FIX = "correct the SQL or, if the database accepts it, waive this finding"
+
+Namesakes = tuple[SinkTableBuilder | None, QueryBuilder | None]
+"""The table and the query of one name: a view is both."""
 
 
 class WarehouseBuilder:
@@ -47,8 +50,10 @@ class WarehouseBuilder:
         """A builder that adds to a finished warehouse."""
         builder = cls(dialect_named(warehouse.dialect))
         builder._earlier = warehouse
-        for definition in map(BuiltTable.of, warehouse.tables):
-            builder.tables[definition.name] = definition
+        for table in warehouse.tables:
+            built = BuiltTable(builder.dialect, table.parts, table.location, table=table)
+            built.columns, built.incomplete = list(table.columns), table.incomplete
+            builder.tables[table.parts] = built
         return builder
 
     def qualify(self, name: Name) -> Name:
@@ -75,24 +80,17 @@ class WarehouseBuilder:
             mentions = mentioned_tables(query)
             return Unparsed(query.location, reason, unreadable=True, mentions=mentions)
 
-    def compute(self, table: SinkTableBuilder, column: str, expression: Statement) -> None:
-        """Note the expression that works a column out, if it can be read."""
-        table.expressions.pop(column, None)
-        with suppress(Unreadable):
-            parsed = parse(expression.text, expression.location, expression.dialect)
-            table.expressions[column] = parsed
+    def new_table(
+        self, name: Name, at: Location, kind: TableKind = TableKind.TABLE
+    ) -> SinkTableBuilder:
+        table = SinkTableBuilder(self.dialect, self.qualify(name), at, kind=kind)
+        self.tables[table.name] = table
+        return table
 
-    def create(self, definition: SinkTableBuilder) -> None:
-        definition.name = self.qualify(definition.name)
-        self.tables[definition.name] = definition
-
-    def add_query(self, definition: QueryBuilder) -> None:
-        definition.name, definition.target = (
-            self.qualify(definition.name),
-            self.qualify(definition.target),
-        )
-        definition.namespace = self.namespace
-        self.queries[definition.name] = definition
+    def add_query(self, query: QueryBuilder) -> None:
+        query.name, query.target = self.qualify(query.name), self.qualify(query.target)
+        query.namespace = self.namespace
+        self.queries[query.name] = query
 
     def forward(self, name: Name, source: Name, target: Name, location: Location) -> None:
         """Add a query that passes every row of `source` on to `target`."""
@@ -118,7 +116,8 @@ class WarehouseBuilder:
 
     def undrop(self, name: Name) -> None:
         if (table := self._dropped.find(self.qualify(name))) is not None:
-            self.tables[table.name] = self._dropped.pop(table.name)
+            del self._dropped[table.name]
+            self.tables[table.name] = table
 
     def rename(self, old: Name, new: Name) -> None:
         self._put(self._take(old), self.qualify(new))
@@ -133,8 +132,7 @@ class WarehouseBuilder:
         """The table that an ALTER names. One that no file creates is known only in part."""
         definition = self.find(name)
         if definition is None:
-            definition = SinkTableBuilder(name, location, [])
-            self.create(definition)
+            definition = self.new_table(name, location)
             definition.incomplete = Unknown(
                 location,
                 f"{definition.full_name} is altered here but created in no file that was given,"
@@ -147,60 +145,50 @@ class WarehouseBuilder:
     def unreadable(self, location: Location, reason: str, name: Name | None = None) -> None:
         """Note a statement that could not be read, and the table that it may have changed."""
         definition = self.find(name) if name else None
-        table, fix = (definition.full_name, UNREADABLE_FIX) if definition else ("", "")
+        table, fix = (definition.full_name, _UNREADABLE_FIX) if definition else ("", "")
         unknown = Unknown(location, reason, fix, sink_table=table, unreadable=True)
         self.unknowns.append(unknown)
         if definition is not None:
             definition.incomplete = definition.incomplete or unknown
 
-    def column(self, table: SinkTableBuilder, name: str) -> SinkColumn | None:
-        index = self._index(table, name)
-        return None if index is None else table.columns[index]
-
-    def add_column(
+    def salvage(
         self,
-        table: SinkTableBuilder,
-        column: SinkColumn,
-        after: str | None = None,
-        first: bool = False,
+        statement: Statement,
+        reason: str,
+        table_name: Callable[[Cursor], Name],
+        subject: Name | None = None,
     ) -> None:
-        """Add `column`, unless the table has one of its name."""
-        if self._index(table, column.name) is not None:
-            return
-        previous = None if after is None else self._index(table, after)
-        position = len(table.columns) if previous is None else previous + 1
-        table.columns.insert(0 if first else position, column)
+        """Keep what a statement that cannot be read still shows: its table, and what fills it.
 
-    def drop_column(self, table: SinkTableBuilder, name: str) -> None:
-        if (index := self._index(table, name)) is not None:
-            table.expressions.pop(table.columns.pop(index).name, None)
+        A table that went missing here would take with it the findings of all that lies below.
+        """
+        at = statement.location
+        with suppress(Unreadable):
+            cursor = Cursor.of(statement)
+            if seek_subject(cursor, ("TABLE", "VIEW")):
+                subject = name = table_name(cursor)
+                cursor.until(("TO", "AS", "SELECT", "("))
+                selects = cursor.has("AS") or cursor.has("SELECT")
+                if selects and cursor.accept("TO"):
+                    subject = table_name(cursor)
+                elif (selects or cursor.at("(")) and self.find(name) is None:
+                    self.new_table(name, at)
+                if selects and self.find_query(name) is None:
+                    mentions = mentioned_tables(statement)
+                    query = Unparsed(
+                        at, reason, _UNREADABLE_FIX, unreadable=True, mentions=mentions
+                    )
+                    self.add_query(QueryBuilder(name, at, subject, query))
+        self.unreadable(at, reason, subject)
 
-    def rename_column(
-        self, table: SinkTableBuilder, old: str, new: str, location: Location
-    ) -> None:
-        if (index := self._index(table, old)) is not None:
-            if (expression := table.expressions.pop(table.columns[index].name, None)) is not None:
-                table.expressions[new] = expression
-            table.partition_by = tuple(
-                replace(each, column=new) if each.column.lower() == old.lower() else each
-                for each in table.partition_by
-            )
-            table.columns[index] = replace(table.columns[index], name=new, location=location)
-        elif table.incomplete is not None:
-            self.add_column(table, SinkColumn(new, None, location))
-
-    def replace_column(self, table: SinkTableBuilder, column: SinkColumn) -> None:
-        if (index := self._index(table, column.name)) is not None:
-            table.columns[index] = column
-        elif table.incomplete is not None:
-            table.columns.append(column)
-
-    def columns_of(self, select: Parsed) -> list[SinkColumn] | None:
+    def columns_of(self, select: Parsed | Unknown) -> list[SinkColumn] | None:
         """The columns that a query gives as things stand, or None if they are not all known."""
+        if isinstance(select, Unknown):
+            return None
         definition = QueryBuilder(("",), select.location, ("",), select, namespace=self.namespace)
         resolver = QueryResolver(self.dialect, self.tables, self.queries)
         columns = resolver.columns_of(definition, through_views=self._views_read < _MOST_VIEWS_READ)
-        self._views_read += len(resolver.readings)
+        self._views_read += len(resolver.resolved)
         return columns
 
     def warehouse(self) -> Warehouse:
@@ -220,20 +208,13 @@ class WarehouseBuilder:
         """Each ended with its script, but one that is read is a step in what that script fills."""
         temporaries = [table.name for table in self.tables.values() if table.temporary]
         selects = (query.select for query in self.queries.values() if temporaries)
-        named = (tables_in(select) for select in selects if isinstance(select, Parsed))
+        named = (select.tables() for select in selects if isinstance(select, Parsed))
         read = {name[-1].lower() for tables in named for name, _ in tables}
         for name in temporaries:
             if name[-1].lower() not in read:
                 self.drop(name)
 
-    def _index(self, table: SinkTableBuilder, name: str) -> int | None:
-        names = [column.name for column in table.columns]
-        if name not in names:
-            key = self.dialect.name_key
-            name, names = key(name), [*map(key, names)]
-        return names.index(name) if name in names else None
-
-    def _take(self, name: Name) -> tuple[SinkTableBuilder | None, QueryBuilder | None]:
+    def _take(self, name: Name) -> Namesakes:
         table, query = self.find(name), self.find_query(name)
         if table is not None and query is not None and table.name != query.name:
             # Two objects answer to a partial name; the one that has it exactly is meant.
@@ -244,13 +225,11 @@ class WarehouseBuilder:
             del self.queries[query.name]
         return table, query
 
-    def _name_of(
-        self, taken: tuple[SinkTableBuilder | None, QueryBuilder | None], name: Name
-    ) -> Name:
+    def _name_of(self, taken: Namesakes, name: Name) -> Name:
         found = taken[0] or taken[1]
         return found.name if found else self.qualify(name)
 
-    def _put(self, taken: tuple[SinkTableBuilder | None, QueryBuilder | None], name: Name) -> None:
+    def _put(self, taken: Namesakes, name: Name) -> None:
         table, query = taken
         if table is not None:
             table.name = name

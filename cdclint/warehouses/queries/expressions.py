@@ -1,18 +1,15 @@
 """Works out the lineage of one expression."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from sqlglot import exp
 
 from cdclint.model.warehouse import RANKED, Conversion, QueryKey, SinkType
-from cdclint.warehouses.queries import functions, paths
-from cdclint.warehouses.queries.extractors import Call, along, subscript
-from cdclint.warehouses.queries.facts import NO_FACTS
-from cdclint.warehouses.queries.fallbacks import with_fallback
-from cdclint.warehouses.queries.limits import Depth
+from cdclint.warehouses.queries import functions
+from cdclint.warehouses.queries.extractors import Call, along, operator_path, subscript
 from cdclint.warehouses.queries.names import DATE_PART, TAKES_A_DATE_PART
-from cdclint.warehouses.queries.parsing import Parsed
+from cdclint.warehouses.queries.parsing import Depth, Parsed
 from cdclint.warehouses.queries.relations import Named, Relation
 from cdclint.warehouses.queries.scopes import QueryScope
 from cdclint.warehouses.queries.types import parse_type, read_type
@@ -21,6 +18,7 @@ from cdclint.warehouses.queries.values import (
     Ranking,
     Value,
     any_of,
+    as_fallback,
     converted,
     gather,
     key_part,
@@ -47,6 +45,8 @@ _JSON_OPERATORS: dict[type[exp.Expr], str] = {
     exp.JSONBExtractScalar: "json_extract_scalar",
     exp.JSONValue: "json_value",
 }
+_NULL_TESTS = {"isnull": True, "empty": True, "is_null_value": True}
+_NULL_TESTS |= {"isnotnull": False, "notempty": False, "jsonhas": False, "json_exists": False}
 
 
 class Evaluator:
@@ -69,14 +69,17 @@ class Evaluator:
         with self._depth:
             return _HANDLERS.get(type(node), Evaluator._other)(self, node)
 
+    def values(self, nodes: Iterable[exp.Expr | None]) -> list[Value]:
+        return [self.value(node) for node in nodes]
+
     def _other(self, node: exp.Expr) -> Value:
         if isinstance(node, exp.Query):
             return self._query(node)
         if isinstance(node, exp.Anonymous | exp.AnonymousAggFunc):
             return self._call(node)
-        operands = [self.value(child) for child in node.iter_expressions()]
+        operands = self.values(node.iter_expressions())
         if isinstance(node, exp.Predicate):
-            return predicate(operands, NO_FACTS, NO_FACTS)
+            return predicate(operands)
         return self._apply(node.key, operands, node)
 
     def _arithmetic(self, node: exp.Expr) -> Value:
@@ -87,21 +90,17 @@ class Evaluator:
             node = node.this
         value = self.value(node)
         for step in reversed(run):
-            operands = [value, self.value(step.expression)]
-            value = functions.apply(
-                Call(_OPERATORS[type(step)], operands, self.parsed.location, self.parsed.dialect)
-            )
+            name, operands = _OPERATORS[type(step)], [value, self.value(step.expression)]
+            value = functions.apply(Call(name, operands, self.parsed.location, self.parsed.dialect))
         return value
 
     def parts(self, node: exp.Expr) -> list[str]:
         """The names in `a.b.c`. Only a column's own name is folded: a JSON key keeps its case."""
-        if not node.args.get("table"):
-            return [self.parsed.name(node.this)]
-        return [
-            self.parsed.name(part)
-            for key in ("catalog", "db", "table", "this")
-            if (part := node.args.get(key)) is not None
-        ]
+        args = node.args
+        if not args.get("table"):
+            return [self.parsed.name(args["this"])]
+        parts = map(args.get, ("catalog", "db", "table", "this"))
+        return [self.parsed.name(part) for part in parts if part is not None]
 
     def _apply(self, name: str, operands: list[Value], node: exp.Expr) -> Value:
         return functions.apply(Call(name, operands, self.parsed.at(node), self.parsed.dialect))
@@ -139,7 +138,7 @@ class Evaluator:
             return self._struct(node)
         if TAKES_A_DATE_PART.search(name):
             return self._apply(name, [self._date_argument(each) for each in nodes], node)
-        return self._apply(name, [self.value(each) for each in nodes], node)
+        return self._apply(name, self.values(nodes), node)
 
     def _date_argument(self, node: exp.Expr) -> Value:
         """`day` in `DATEADD(day, 1, x)` is no column, unless a table is known to have it."""
@@ -167,18 +166,22 @@ class Evaluator:
         nodes = [part for each in node.args["ifs"] for part in (each.this, each.args["true"])]
         nodes.append(node.args.get("default") or exp.Null())
         if node.this is not None:
-            return functions.switch([self.value(each) for each in (node.this, *nodes)])
+            return functions.switch(self.values((node.this, *nodes)))
         return self._choice(nodes)
 
     def _choice(self, nodes: list[exp.Expr]) -> Value:
-        values = [self.value(each) for each in nodes]
-        return functions.branches(with_fallback(nodes[0], values))
+        """One that is `coalesce` written out, such as `if(a IS NULL, b, a)`, has a fallback."""
+        values = self.values(nodes)
+        if len(values) == 3 and (absent := _tests_absence(nodes[0])) is not None:
+            usual, spare = (2, 1) if absent else (1, 2)
+            if _looks_at(values[0], values[usual]):
+                values[spare] = as_fallback(values[spare])
+        return functions.branches(values)
 
     def _cast(self, node: exp.Cast | exp.CastToStrType) -> Value:
         target = node.args["to"]
-        sink_type: SinkType | None
         if isinstance(target, exp.DataType):
-            sink_type = read_type(target, self.parsed)
+            sink_type: SinkType | None = read_type(target, self.parsed)
         else:
             sink_type = parse_type(target.name, self.parsed.at(target), self.parsed.dialect)
         name = self.parsed.dialect.try_cast if isinstance(node, exp.TryCast) else "cast"
@@ -186,7 +189,7 @@ class Evaluator:
 
     def _json_operator(self, node: exp.Expr) -> Value:
         name = "get_path" if node.args.get("variant_extract") else _JSON_OPERATORS[type(node)]
-        path = paths.of_operator(node.expression or node.args.get("path"))
+        path = operator_path(node.expression or node.args.get("path"))
         extractor = Conversion(name, transparent=True, extracts=True)
         return along(self.value(node.this), path, self.parsed.at(node), extractor)
 
@@ -204,12 +207,11 @@ class Evaluator:
         if len(listed) == 1 and isinstance(listed[0], exp.Array | exp.Tuple):
             listed = listed[0].expressions
         candidates = listed or [node.args.get("query") or node.args.get("unnest")]
-        return functions.equals([self.value(each) for each in (node.this, *candidates)])
+        return functions.equals(self.values((node.this, *candidates)))
 
     def _connective(self, node: exp.Connector) -> Value:
-        operands = [self.value(each) for each in node.flatten()]
         combine = functions.conjunction if isinstance(node, exp.And) else functions.disjunction
-        return combine(operands)
+        return combine(self.values(node.flatten()))
 
     def _qualified(self, node: exp.Expr) -> Value:
         """A value with clauses that only choose or order its rows: OVER, FILTER, ORDER BY."""
@@ -238,12 +240,31 @@ class Evaluator:
         return self.value(node.this)
 
 
+def _tests_absence(node: exp.Expr) -> bool | None:
+    """True for a test that a value is null or empty, and False for its opposite."""
+    node = node.unnest()
+    if isinstance(node, exp.Not):
+        inner = _tests_absence(node.this)
+        return None if inner is None else not inner
+    if isinstance(node, exp.Is) and isinstance(node.expression, exp.Null):
+        return not node.args.get("negate")
+    if isinstance(node, exp.EQ | exp.NEQ) and isinstance(node.expression, exp.Literal):
+        return isinstance(node, exp.EQ) if node.expression.name in ("", "0", "null") else None
+    return _NULL_TESTS.get(node.name.lower()) if isinstance(node, exp.Anonymous) else None
+
+
+def _looks_at(test: Value, value: Value) -> bool:
+    """Whether `test` is on `value` itself, on the struct around it or on a sibling there."""
+    roots = {(use.table, use.column, use.path[:-1]) for use in test.uses}
+    return any(
+        (use.table, use.column, use.path[:depth]) in roots
+        for use in value.uses
+        for depth in range(len(use.path) + 1)
+    )
+
+
 def _inner(evaluator: Evaluator, node: exp.Expr) -> Value:
     return evaluator.value(node.this)
-
-
-def _all(evaluator: Evaluator, node: exp.Expr) -> Value:
-    return any_of([evaluator.value(each) for each in node.iter_expressions()] or [NOTHING])
 
 
 _HANDLERS: dict[type[exp.Expr], Callable[[Evaluator, Any], Value]] = {
@@ -266,9 +287,9 @@ _HANDLERS: dict[type[exp.Expr], Callable[[Evaluator, Any], Value]] = {
     exp.Comprehension: lambda self, node: self._apply(
         "list_transform", [self.value(node.args.get("iterator"))], node
     ),
-    exp.DecodeCase: lambda self, node: functions.switch(list(map(self.value, node.expressions))),
+    exp.DecodeCase: lambda self, node: functions.switch(self.values(node.expressions)),
     exp.Exists: lambda self, node: Value(tests([self.value(node.this)])),
-    exp.Distinct: _all,
+    exp.Distinct: lambda self, node: any_of(self.values(node.iter_expressions()) or [NOTHING]),
     **dict.fromkeys((exp.Dot, exp.NestedJSONSelect), Evaluator._dot),
     **dict.fromkeys((exp.Cast, exp.TryCast, exp.JSONCast, exp.CastToStrType), Evaluator._cast),
     **dict.fromkeys(_OPERATORS, Evaluator._arithmetic),

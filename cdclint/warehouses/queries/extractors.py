@@ -1,17 +1,19 @@
-"""The functions that dig a value out of JSON, a map or a struct."""
+"""The functions and operators that dig a value out of JSON, a map or a struct, by a path."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice, product
+from typing import NamedTuple
+
+from sqlglot import exp
 
 from cdclint.model.location import Location
 from cdclint.model.record import record
-from cdclint.model.warehouse import Conversion, SinkType
+from cdclint.model.warehouse import Conversion
 from cdclint.sql.dialect import Dialect
 from cdclint.sql.dialects import CLICKHOUSE
-from cdclint.warehouses.queries import paths
-from cdclint.warehouses.queries.facts import NO_FACTS, both
-from cdclint.warehouses.queries.paths import JsonPath
+from cdclint.warehouses.queries.facts import all_of
 from cdclint.warehouses.queries.types import parse_type
 from cdclint.warehouses.queries.values import (
     ELEMENT,
@@ -25,6 +27,58 @@ from cdclint.warehouses.queries.values import (
 )
 
 _MOST_PATHS = 16
+_MODE = re.compile(r"\s*(?:(?:lax|strict)\s+)?\$", re.IGNORECASE)
+_KEY = re.compile(r"""\.?(?:"([^"]*)"|'([^']*)'|\[\s*(?:"([^"]*)"|'([^']*)')\s*\]|([^.\["'*?]+))""")
+
+
+class JsonPath(NamedTuple):
+    keys: tuple[str, ...]
+    whole: bool = True
+    """False if it goes on past `keys`, into an array or by a wildcard."""
+
+
+def _dotted(arguments: list[str]) -> JsonPath:
+    """Read `$.a."b c"[0]`, or Snowflake's `a.b`."""
+    text = "".join(arguments[:1])
+    root = _MODE.match(text)
+    position = root.end() if root else 0
+    keys = []
+    while match := _KEY.match(text, position):
+        keys.append(match[match.lastindex or 0] if match.lastindex != 5 else match[5].strip())
+        position = match.end()
+    return JsonPath(tuple(keys), not text[position:].strip())
+
+
+def _rooted(arguments: list[str]) -> JsonPath:
+    """Read a JSONPath, or what DuckDB also takes: a JSON pointer or a bare key."""
+    if not arguments or _MODE.match(arguments[0]):
+        return _dotted(arguments)
+    text = arguments[0]
+    return _listed(text[1:].split("/") if text.startswith("/") else [text])
+
+
+def _listed(steps: list[str]) -> JsonPath:
+    """Read one key or array index after another."""
+    for count, step in enumerate(steps):
+        if step.lstrip("-").isdecimal():
+            return JsonPath(tuple(steps[:count]), whole=False)
+    return JsonPath(tuple(steps))
+
+
+def operator_path(node: exp.Expr | None) -> JsonPath:
+    """Read the right-hand side of `:`, `->` or `#>`."""
+    if isinstance(node, exp.Literal):
+        text = node.name
+        return _listed(text.strip("{}").split(",")) if text.startswith("{") else _rooted([text])
+    if not isinstance(node, exp.JSONPath):
+        return JsonPath((), whole=False)
+    keys: list[str] = []
+    for step in node.expressions:
+        if isinstance(step, exp.JSONPathKey) and isinstance(step.this, str):
+            keys.append(step.this)
+        elif not isinstance(step, exp.JSONPathRoot):
+            return JsonPath(tuple(keys), whole=False)
+    return JsonPath(tuple(keys))
 
 
 @record
@@ -47,14 +101,6 @@ class _Extractor:
     tests: bool = False
 
 
-def _rooted(arguments: list[str]) -> JsonPath:
-    return paths.rooted(arguments[0]) if arguments else JsonPath(())
-
-
-def _dotted(arguments: list[str]) -> JsonPath:
-    return paths.dotted(arguments[0]) if arguments else JsonPath(())
-
-
 _SCALARS = {
     "string": "String",
     "int": "Int64",
@@ -62,25 +108,25 @@ _SCALARS = {
     "float": "Float64",
     "bool": "Bool",
 }
-_BY_KEYS = _Extractor(paths.listed)
+_BY_KEYS = _Extractor(_listed)
 _BY_JSON_PATH = _Extractor(_rooted)
 _EXTRACTORS = {
     **{
-        prefix + suffix: _Extractor(paths.listed, gives)
+        prefix + suffix: _Extractor(_listed, gives)
         for prefix in ("jsonextract", "simplejsonextract", "visitparamextract")
         for suffix, gives in {**_SCALARS, "raw": "String"}.items()
     },
-    "jsonextract": _Extractor(paths.listed, names_type=True),
+    "jsonextract": _Extractor(_listed, names_type=True),
     "jsonextractkeysandvalues": _Extractor(
-        lambda arguments: paths.listed(arguments[:-1]), transparent=False
+        lambda arguments: _listed(arguments[:-1]), transparent=False
     ),
     **dict.fromkeys(
         ("jsonextractarrayraw", "jsonextractkeys", "jsonextractkeysandvaluesraw"),
-        _Extractor(paths.listed, transparent=False),
+        _Extractor(_listed, transparent=False),
     ),
     **dict.fromkeys(
         ("jsonhas", "jsontype", "jsonlength", "simplejsonhas", "visitparamhas"),
-        _Extractor(paths.listed, transparent=False, tests=True),
+        _Extractor(_listed, transparent=False, tests=True),
     ),
     "json_exists": _Extractor(_rooted, transparent=False, tests=True),
     **dict.fromkeys(
@@ -104,7 +150,7 @@ _OF_ONE_DIALECT = {
     ("duckdb", "json_extract_path"): _BY_JSON_PATH,
     ("duckdb", "json_extract_path_text"): _BY_JSON_PATH,
 }
-_ANY_DIALECT = Dialect("")
+_GET = Conversion("get", transparent=True, extracts=True)
 _MEMBER_FUNCTIONS = frozenset({"tupleelement", "struct_extract", "getsubcolumn"})
 _SUBSCRIPT_FUNCTIONS = frozenset({"arrayelement", "element_at", "try_element_at"})
 
@@ -123,7 +169,8 @@ def extract(call: Call) -> Value | None:
         return None
     type_text = keys.pop().constant if extractor.names_type and keys else extractor.gives
     gives = parse_type(type_text, call.location, CLICKHOUSE) if type_text else None
-    result = _along_keys(call, extractor, subject, keys, gives)
+    conversion = Conversion(call.name, gives, (), extractor.transparent, extracts=True)
+    result = _along_keys(subject, keys, call.location, extractor, conversion)
     return Value(tests([result])) if extractor.tests else result
 
 
@@ -134,7 +181,7 @@ def subscript(subject: Value, key: Value, at: Location) -> Value:
         return subject
     if subject.type is not None and subject.type.members:
         return _member(subject, key, at)
-    return _along_keys(Call("get", (), at, _ANY_DIALECT), _BY_KEYS, subject, [key], None)
+    return _along_keys(subject, [key], at, _BY_KEYS, _GET)
 
 
 def along(subject: Value, path: JsonPath, at: Location, extractor: Conversion) -> Value:
@@ -152,18 +199,15 @@ def _member(subject: Value, key: Value, at: Location) -> Value:
 
 
 def _along_keys(
-    call: Call, extractor: _Extractor, subject: Value, keys: list[Value], gives: SinkType | None
+    subject: Value, keys: list[Value], at: Location, extractor: _Extractor, conversion: Conversion
 ) -> Value:
     """A key may be a choice, as in `JSONExtractInt(raw, if(op = 'd', 'before', 'after'))`."""
-    conversion = Conversion(call.name, gives, transparent=extractor.transparent, extracts=True)
     known = next((count for count, key in enumerate(keys) if not key.cases), len(keys))
     options = []
     for choice in islice(product(*(key.cases or () for key in keys[:known])), _MOST_PATHS):
-        facts = NO_FACTS
-        for _, implied in choice:
-            facts = both(facts, implied)
+        facts = all_of(implied for _, implied in choice)
         path = extractor.read_path([text for text, _ in choice])
         if known < len(keys):
             path = JsonPath(path.keys, whole=False)
-        options.append(taken_if(along(subject, path, call.location, conversion), facts))
+        options.append(taken_if(along(subject, path, at, conversion), facts))
     return any_of(options, [key for key in keys if key.uses])

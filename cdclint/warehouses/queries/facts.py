@@ -4,6 +4,7 @@ Facts are necessary, not sufficient: whatever cannot be put as "is one of" is le
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 
 from cdclint.model.warehouse import Condition
 
@@ -19,6 +20,10 @@ def opposite(condition: Condition) -> Condition:
     return Condition(condition.path, condition.values, not condition.negated)
 
 
+def admits(condition: Condition, text: str) -> bool:
+    return (text in condition.values) != condition.negated
+
+
 def both(first: Facts, second: Facts) -> Facts:
     if not first or not second:
         return first or second
@@ -26,6 +31,10 @@ def both(first: Facts, second: Facts) -> Facts:
     for key, condition in second.items():
         merged[key] = _intersection(merged[key], condition) if key in merged else condition
     return merged
+
+
+def all_of(facts: Iterable[Facts]) -> Facts:
+    return reduce(both, facts, NO_FACTS)
 
 
 def either(options: Sequence[Facts]) -> Facts:
@@ -40,16 +49,11 @@ def either(options: Sequence[Facts]) -> Facts:
 
 def among(cases: Cases, condition: Condition) -> Facts:
     """What follows when a value with these `cases` meets `condition`."""
-    return either(
-        [facts for text, facts in cases if (text in condition.values) != condition.negated]
-    )
+    return either([facts for text, facts in cases if admits(condition, text)])
 
 
 def facts_on(table: str, conditions: Iterable[Condition]) -> Facts:
-    facts = NO_FACTS
-    for condition in conditions:
-        facts = both(facts, {(table, condition.path): condition})
-    return facts
+    return all_of({(table, condition.path): condition} for condition in conditions)
 
 
 def conditions_on(table: str, facts: Facts) -> tuple[Condition, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from cdclint.model.warehouse import FALSE, RANKED, TRUE, Conversion, SinkType, spellings
 from cdclint.warehouses.queries.extractors import Call, extract
-from cdclint.warehouses.queries.facts import NO_FACTS, both, either
+from cdclint.warehouses.queries.facts import NO_FACTS, all_of, both, either
 from cdclint.warehouses.queries.types import parse_type
 from cdclint.warehouses.queries.values import (
     Value,
@@ -66,7 +66,7 @@ def apply(call: Call) -> Value:
     if (result := extract(call)) is not None:
         return result
     if call.name in _PREDICATES:
-        return predicate(call.arguments, NO_FACTS, NO_FACTS)
+        return predicate(call.arguments)
     constants = tuple(each.constant for each in call.arguments if each.constant is not None)
     gives, is_cast = _result_type(call, constants)
     if call.arguments and (is_cast or call.name in _TRANSPARENT):
@@ -84,10 +84,9 @@ def apply(call: Call) -> Value:
 
 def branches(arguments: Sequence[Value]) -> Value:
     """Choose by `test, result, test, result, ..., otherwise`."""
-    options, deciders, earlier_failed = [], [], NO_FACTS
-    for test, result in zip(arguments[::2], arguments[1::2], strict=False):
+    options, deciders, earlier_failed = [], arguments[:-1:2], NO_FACTS
+    for test, result in zip(deciders, arguments[1::2], strict=True):
         if_true, if_false = truth(test)
-        deciders.append(test)
         options.append(taken_if(result, both(earlier_failed, if_true)))
         earlier_failed = both(earlier_failed, if_false)
     if len(arguments) % 2:
@@ -115,7 +114,7 @@ def equals(operands: Sequence[Value]) -> Value:
     if kind.startswith("bool"):
         constants = [text.lower() for text in constants if text.lower() in TRUE | FALSE]
     if len(constants) < len(candidates) or not constants or numbered:
-        return predicate(operands, NO_FACTS, NO_FACTS)
+        return predicate(operands)
     # Text holds a flag as it was sent, so '1' does not equal 'true'.
     as_sent = kind in _TEXT and subject.cases is None
     exact = {text for text in constants if as_sent and text.isdecimal()}
@@ -131,11 +130,8 @@ def negation(value: Value) -> Value:
 
 
 def conjunction(operands: Sequence[Value]) -> Value:
-    outcomes = [truth(operand) for operand in operands]
-    if_true = NO_FACTS
-    for holds, _ in outcomes:
-        if_true = both(if_true, holds)
-    result = predicate(operands, if_true, either([fails for _, fails in outcomes]))
+    holds, fails = zip(*map(truth, operands), strict=True)
+    result = predicate(operands, all_of(holds), either(fails))
     result.keeps = next((operand.keeps for operand in operands if operand.keeps), None)
     return result
 

@@ -8,16 +8,14 @@ from sqlglot import exp
 from sqlglot.errors import ErrorLevel
 
 from cdclint.model.location import Location
-from cdclint.warehouses.queries.aliases import Aliases
 from cdclint.warehouses.queries.expressions import Evaluator
 from cdclint.warehouses.queries.relations import Named, Relation, opaque
 from cdclint.warehouses.queries.values import NOTHING, Value, member
 
 
 class Projection:
-    def __init__(self, evaluator: Evaluator, aliases: Aliases) -> None:
+    def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
-        self._aliases = aliases
         self._parsed = evaluator.parsed
         self._dotted_names = self._parsed.dialect.dotted_output_names
         self._scope = evaluator.scope
@@ -27,7 +25,7 @@ class Projection:
 
     def read(self, select: exp.Select) -> Relation:
         for node in select.expressions:
-            if isinstance(node, exp.Columns | exp.Apply):
+            if isinstance(node, (exp.Columns, exp.Apply)):
                 self._scope.unknowns.reasons.append("it picks its columns with COLUMNS or APPLY")
                 self._open.append(opaque(self._scope.key, NOTHING))
             elif (star := _star_of(node)) is not None:
@@ -47,16 +45,16 @@ class Projection:
         return relation
 
     def _output(self, node: exp.Expr) -> Named:
+        inner = node.unnest() if isinstance(node, exp.Paren) else node
+        if isinstance(inner, exp.Column) and (inner is node or not inner.is_star):
+            return self._column(inner)
         value = self._evaluator.value(node)
         if isinstance(node, exp.Alias):
             alias = node.args["alias"]
             name = self._parsed.name(alias)
             if not self._parsed.dialect.aliases_hide_columns:
-                self._aliases.define(name, value)
+                self._scope.aliases.setdefault(self._scope.key(name), value)
             return Named(name, self._parsed.at(alias), value)
-        inner = node.unnest() if isinstance(node, exp.Paren) else node
-        if isinstance(inner, exp.Column):
-            return self._column(inner, value)
         at = self._parsed.at(node)
         if not self._dotted_names and isinstance(inner, exp.Dot | exp.Cast):
             return Named(inner.output_name, at, value, aliased=isinstance(inner, exp.Dot))
@@ -68,8 +66,9 @@ class Projection:
         )
         return Named(text, at, value, aliased=False)
 
-    def _column(self, node: exp.Column, value: Value) -> Named:
+    def _column(self, node: exp.Column) -> Named:
         parts, at = self._evaluator.parts(node), self._parsed.at(node.this)
+        value = self._scope.resolve(parts, at)
         if len(parts) == 1 or not self._dotted_names:
             return Named(parts[-1], at, value)
         # ClickHouse drops only a table's name: a tuple's member is still called `after.id`.
@@ -125,24 +124,12 @@ class Projection:
             named = [each for each in value.row.star(at) if not each.name.isdecimal()]
             return value.row.with_outputs(named)
         if value.type is None or not value.type.members:
-            return self._members_by_use(value)
-        prefixed = self._dotted_names and bool(name)
-        return Relation(
-            self._scope.key,
-            (
-                Named(
-                    f"{name}.{each.name}" if prefixed else each.name,
-                    at,
-                    member(value, each.name, at),
-                    aliased=not prefixed,
-                )
-                for each in value.type.members
-            ),
-        )
-
-    def _members_by_use(self, value: Value) -> Relation:
-        self._scope.unknowns.reasons.append("a * expands a struct whose members are not known")
-        return opaque(self._scope.key, value)
+            self._scope.unknowns.reasons.append("a * expands a struct whose members are not known")
+            return opaque(self._scope.key, value)
+        prefix = f"{name}." if self._dotted_names and name else ""
+        names = (each.name for each in value.type.members)
+        members = (Named(prefix + each, at, member(value, each, at), not prefix) for each in names)
+        return Relation(self._scope.key, members)
 
     def _modified(self, outputs: list[Named], star: exp.Star) -> list[Named]:
         """Apply EXCEPT, REPLACE, RENAME and ILIKE."""

@@ -1,73 +1,57 @@
-"""Turns a parsed query into the model's `Query`."""
+"""Reads a parsed query into the outputs and filters of the model's `Query`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from cdclint.model.location import Location
-from cdclint.model.record import record
-from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import UNUSED, Output, Query, Use
+from cdclint.model.warehouse import UNUSED, Output, QueryKey, Use
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.queries.facts import conditions_on
-from cdclint.warehouses.queries.limits import TOO_DEEP
-from cdclint.warehouses.queries.names import Name, lowered
 from cdclint.warehouses.queries.ordering import postorder
-from cdclint.warehouses.queries.parsing import Parsed, undisguised
+from cdclint.warehouses.queries.parsing import TOO_DEEP, Parsed, undisguised
 from cdclint.warehouses.queries.relations import Named, Relation, SourceRelation, TableRelation
-from cdclint.warehouses.queries.selects import Context, SelectReader, table_name
+from cdclint.warehouses.queries.selects import TOP_LEVEL, FindTable, SelectReader
 from cdclint.warehouses.queries.writes import read_merge, read_update
 
 
-@record
+@dataclass(slots=True)
 class Reading:
-    query: Query
+    sources: dict[str, None]
+    outputs: tuple[Output, ...] = ()
+    filters: tuple[Use, ...] = ()
+    key: QueryKey | None = None
+    doubt: str = ""
+    """Why the query may read more than this, as a clause."""
     relation: Relation | None = None
     """Set if a star passes on columns that no DDL lists, which later queries may still name."""
 
+    def keep(self, wanted: Callable[[Use], bool]) -> bool:
+        """Leave out the other uses, and say whether there were any."""
+        before = self.outputs, self.filters
+        outputs = (replace(each, uses=tuple(filter(wanted, each.uses))) for each in self.outputs)
+        self.outputs, self.filters = tuple(outputs), tuple(filter(wanted, self.filters))
+        return (self.outputs, self.filters) != before
 
-def read_query(
-    heading: Query,
-    parsed: Parsed,
-    find_table: Callable[[Name, Location], SourceRelation | None],
-    columns: Sequence[str] = (),
-) -> Reading:
-    """Fill in the sources, outputs and filters of `heading` from a SELECT, MERGE or UPDATE.
 
-    `columns` name the outputs by position.
-    """
-    sources: dict[str, None] = {}
-
-    def find(name: Name, node: exp.Table) -> SourceRelation | None:
-        source = find_table(name, parsed.at(node))
-        if source is not None:
-            sources[source.name] = None
-        return source
-
-    reader = SelectReader(parsed, find)
+def read_query(parsed: Parsed, find_table: FindTable, columns: Sequence[str] = ()) -> Reading:
+    """Read a SELECT, MERGE or UPDATE. `columns` name its outputs by position."""
+    reader = SelectReader(parsed, find_table)
     try:
         relation = _relation(reader, columns)
     except (Unreadable, RecursionError):
-        for name, node in tables_in(parsed):
-            find(name, node)
-        unread = _unread(heading, TOO_DEEP)
-        return Reading(replace(heading, sources=tuple(sources), unread=unread))
-    outputs = tuple(map(as_output, relation.outputs))
-    reasons = reader.unknowns.reasons
-    query = replace(
-        heading,
-        sources=tuple(sources),
-        outputs=outputs,
-        key=relation.latest,
-        filters=(*relation.filters, *_idle(reader.unknowns.guessed, outputs, relation.filters)),
-        unread=heading.unread or (_unread(heading, reasons[0]) if reasons else None),
-    )
-    if parsed.has_variables and (certain := keeping(query, _is_spelt_out)) != query:
-        unread = query.unread or _unread(heading, "a variable stands for a name in it")
-        query = replace(certain, unread=unread)
-    return Reading(query, relation if relation.open else None)
+        for name, node in parsed.tables():
+            reader.table(name, node)
+        return Reading(reader.sources, doubt=TOO_DEEP)
+    outputs, reasons = tuple(map(_as_output, relation.outputs)), reader.unknowns.reasons
+    filters = (*relation.filters, *_idle(reader.unknowns.guessed, outputs, relation.filters))
+    reading = Reading(reader.sources, outputs, filters, relation.latest)
+    if parsed.has_variables and reading.keep(_is_spelt_out):
+        reasons.append("a variable stands for a name in it")
+    reading.doubt = reasons[0] if reasons else ""
+    reading.relation = relation if relation.open else None
+    return reading
 
 
 def read_computed(table: SourceRelation, expressions: Mapping[str, Parsed]) -> tuple[Output, ...]:
@@ -76,12 +60,11 @@ def read_computed(table: SourceRelation, expressions: Mapping[str, Parsed]) -> t
     for column in table.columns:
         if (parsed := expressions.get(column.name)) is None:
             continue
-        reader = SelectReader(parsed, lambda _name, _node: None)
-        evaluator = reader.evaluator(Context())
+        evaluator = SelectReader(parsed, lambda _name, _at: None).evaluator(TOP_LEVEL)
         evaluator.scope.add("", TableRelation(parsed.dialect, table))
         with suppress(Unreadable, RecursionError):
             value = evaluator.value(parsed.tree)
-            outputs[column.name] = as_output(Named(column.name, column.location, value))
+            outputs[column.name] = _as_output(Named(column.name, column.location, value))
 
     def needs(name: str) -> list[str]:
         return [use.column for use in outputs[name].uses if use.column in outputs]
@@ -89,34 +72,21 @@ def read_computed(table: SourceRelation, expressions: Mapping[str, Parsed]) -> t
     return tuple(outputs[name] for name in postorder(outputs, needs))
 
 
-def tables_in(parsed: Parsed) -> list[tuple[Name, exp.Table]]:
-    """Every table that a query names, without working out its lineage."""
-    nodes = list(parsed.tree.find_all(exp.Table, exp.CTE))
-    ctes = {(node.alias.lower(),) for node in nodes if isinstance(node, exp.CTE)}
-    named = ((table_name(node, parsed), node) for node in nodes if isinstance(node, exp.Table))
-    return [(name, node) for name, node in named if name and lowered(name) not in ctes]
-
-
-def keeping(query: Query, wanted: Callable[[Use], bool]) -> Query:
-    outputs = (replace(each, uses=tuple(filter(wanted, each.uses))) for each in query.outputs)
-    return replace(query, outputs=tuple(outputs), filters=tuple(filter(wanted, query.filters)))
-
-
 def _is_spelt_out(use: Use) -> bool:
     return not any("${" in undisguised(name) for name in (use.column, *use.path))
 
 
-def as_output(named: Named) -> Output:
-    value = named.value
-    tables = {use.table for use in value.uses} if value.cases else ()
+def _as_output(named: Named) -> Output:
+    name, at, value = named.name, named.location, named.value
+    if not value.cases:
+        return Output(name, at, value.uses, named.aliased, value.type)
+    tables = {use.table for use in value.uses}
     cases = tuple(
         (text, conditions_on(table, facts))
         for table in (tables if len(tables) == 1 else ())
-        for text, facts in value.cases or ()
+        for text, facts in value.cases
     )
-    return Output(
-        named.name, named.location, value.uses, named.aliased, value.type, cases, value.constant
-    )
+    return Output(name, at, value.uses, named.aliased, value.type, cases, value.constant)
 
 
 def _relation(reader: SelectReader, columns: Sequence[str]) -> Relation:
@@ -125,7 +95,7 @@ def _relation(reader: SelectReader, columns: Sequence[str]) -> Relation:
         return read_merge(reader, tree, columns)
     if isinstance(tree, exp.Update):
         return read_update(reader, tree)
-    relation = reader.query(tree, Context())
+    relation = reader.query(tree, TOP_LEVEL)
     if columns and relation.open:
         reader.unknowns.reasons.append("a * of unknown width fills its columns by position")
     return relation.renamed(columns, reader.parsed.location)
@@ -144,8 +114,3 @@ def _idle(guessed: list[Use], outputs: Sequence[Output], filters: Sequence[Use])
         for key, use in idle.items()
         if key not in used
     ]
-
-
-def _unread(heading: Query, why: str) -> Unknown:
-    reason = f"Not all that {heading.name} reads is checked, because {why}."
-    return Unknown(heading.location, reason, sink_table=heading.target)

@@ -9,14 +9,7 @@ from cdclint.model.warehouse import DefaultKind, QueryKey, SinkColumn, Use
 from cdclint.sql.dialect import Dialect
 from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both
 from cdclint.warehouses.queries.names import Key
-from cdclint.warehouses.queries.values import (
-    NOTHING,
-    Value,
-    any_of,
-    gather,
-    restricted,
-    taken_if,
-)
+from cdclint.warehouses.queries.values import NOTHING, Value, any_of, gather, restricted, taken_if
 
 
 @record
@@ -101,17 +94,13 @@ class Relation:
         outputs = self.star(at) if isinstance(self, TableRelation) else self.outputs
         if self.open:
             # A star of unknown width lies among them, so no position can be trusted.
-            return self._all_mixed(names, outputs, at)
+            other = self.with_outputs(Named(name, at, NOTHING) for name in names)
+            tested = [replace(use, tested=True) for each in outputs for use in each.value.uses]
+            other.openings, other.rest, other.filters = (), NOTHING, gather([self.filters, tested])
+            return other
         pairs = zip(names, outputs, strict=False)
         renamed = [Named(name, old.location, old.value) for name, old in pairs]
         return self.with_outputs([*renamed, *outputs[len(names) :]])
-
-    def _all_mixed(self, names: Sequence[str], outputs: list[Named], at: Location) -> "Relation":
-        other = self.with_outputs(Named(name, at, NOTHING) for name in names)
-        tested = [replace(use, tested=True) for each in outputs for use in each.value.uses]
-        other.openings, other.rest = (), NOTHING
-        other.filters = gather([self.filters, tested])
-        return other
 
     def where(self, facts: Facts) -> "Relation":
         """Only the rows for which `facts` hold."""
@@ -131,7 +120,7 @@ class Relation:
 class TableRelation(Relation):
     def __init__(self, dialect: Dialect, source: SourceRelation) -> None:
         super().__init__(dialect.name_key)
-        self._dialect = dialect
+        self._star_includes_computed = dialect.star_includes_computed
         self.source = source
         self._columns = {self.key(column.name): column for column in source.columns}
         self.tables = frozenset({source.name})
@@ -153,7 +142,7 @@ class TableRelation(Relation):
         return [
             Named(each.name, at, Value((Use(table, each.name, (), at, starred=True),), each.type))
             for each in self.source.columns
-            if self._dialect.star_includes_computed
+            if self._star_includes_computed
             or each.default_kind in (DefaultKind.WRITTEN, DefaultKind.DEFAULTED)
         ]
 

@@ -10,6 +10,7 @@ from cdclint.warehouses.queries.relations import Relation, TableRelation
 from cdclint.warehouses.queries.values import NOTHING, Ranking, Value, any_of, gather, member
 
 _MOST_QUALIFIERS = 3
+_MOST_PARTS = 8
 
 
 @dataclass(slots=True)
@@ -37,8 +38,16 @@ class QueryScope:
         """The tables that its subqueries read."""
         self.bound: dict[str, Value] = {}
         """Names that hide columns: those of an ARRAY JOIN."""
-        self.alias: Callable[[str], Value | None] = lambda _name: None
-        """Looks up the SELECT's own aliases."""
+        self.aliases: dict[str, Value] = {}
+        self.unevaluated: dict[str, Callable[[], Value]] = {}
+        """The aliases that may be used before they are defined, as in ClickHouse."""
+
+    def alias(self, name: str) -> Value | None:
+        """One of the SELECT's own aliases. In its own expression, a name means the column."""
+        key = self.key(name)
+        if key in self.unevaluated:
+            self.aliases[key] = self.unevaluated.pop(key)()
+        return self.aliases.get(key)
 
     def add(self, name: str, relation: Relation) -> None:
         self.relations.append(relation)
@@ -57,16 +66,13 @@ class QueryScope:
 
     def known(self, parts: Sequence[str], at: Location) -> tuple[Value, int] | None:
         """The value that the first so many of `parts` certainly name."""
-        for skipped, relation in self.qualified(parts):
-            for name, taken in _column_names(parts, skipped):
-                if (value := relation.get(name, at)) is not None:
-                    return value, taken
-        for name, taken in _column_names(parts, 0):
-            if (value := self._unqualified(name, at)) is not None:
-                return value, taken
-        if len(parts) > 1 and self.key(parts[0]) in self.named:
-            return None
+        if len(parts) > 1 and (found := self._dotted(parts, at)):
+            return found
+        if (value := self._unqualified(parts[0], at)) is not None:
+            return value, 1
         whole = self.named.get(self.key(parts[0]))
+        if whole is not None and len(parts) > 1:
+            return None
         if whole is not None and self.dialect.whole_row_references:
             return self._row(whole, parts[0], at), 1
         return self.outer.known(parts, at) if self.outer else None
@@ -76,6 +82,15 @@ class QueryScope:
         for count in range(1, min(len(parts), _MOST_QUALIFIERS + 1)):
             if (relation := self.named.get(self.key(parts[count - 1]))) is not None:
                 yield count, relation
+
+    def _dotted(self, parts: Sequence[str], at: Location) -> tuple[Value, int] | None:
+        """A column's name may itself hold dots, so try the longest first."""
+        owners = [(skipped, relation.get) for skipped, relation in self.qualified(parts)]
+        for skipped, find in (*owners, (0, self._unqualified)):
+            for end in range(min(len(parts), skipped + _MOST_PARTS), skipped or 1, -1):
+                if (value := find(".".join(parts[skipped:end]), at)) is not None:
+                    return value, end
+        return None
 
     def _unqualified(self, name: str, at: Location) -> Value | None:
         if self.dialect.aliases_hide_columns and (value := self.alias(name)) is not None:
@@ -113,11 +128,3 @@ class QueryScope:
         if relations[0].openings:
             self.unknowns.guessed += value.uses
         return value
-
-
-def _column_names(parts: Sequence[str], start: int) -> list[tuple[str, int]]:
-    """A column's name may itself hold dots, so try the longest first."""
-    if len(parts) == 1:
-        return [(parts[0], 1)]
-    longest = min(len(parts), start + 8)
-    return [(".".join(parts[start:end]), end) for end in range(longest, start, -1)]

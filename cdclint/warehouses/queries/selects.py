@@ -1,18 +1,17 @@
 """Works out the lineage of a query: its CTEs, FROM clause, outputs and filters."""
 
 from collections import ChainMap
-from collections.abc import Callable
-from dataclasses import field
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from sqlglot import exp
 
+from cdclint.model.location import Location
 from cdclint.model.record import record
 from cdclint.model.warehouse import UNUSED
-from cdclint.warehouses.queries.aliases import Aliases
 from cdclint.warehouses.queries.expressions import Evaluator
-from cdclint.warehouses.queries.limits import Depth
 from cdclint.warehouses.queries.names import Name
-from cdclint.warehouses.queries.parsing import Parsed
+from cdclint.warehouses.queries.parsing import Depth, Parsed
 from cdclint.warehouses.queries.projections import Projection
 from cdclint.warehouses.queries.relations import (
     Named,
@@ -34,9 +33,12 @@ from cdclint.warehouses.queries.values import (
     tests,
 )
 
-FindTable = Callable[[Name, exp.Table], SourceRelation | None]
+FindTable = Callable[[Name, Location], SourceRelation | None]
 """Looks up a table in FROM. Gives None for one that no checked topic reaches."""
 
+_SELECT_STAR = exp.Select(expressions=[exp.Star()])
+_MAY_DEFINE_ALIASES = ("prewhere", "where", "group")
+_HOLD_NO_ALIAS = (exp.Column, exp.Identifier, exp.Literal, exp.Query, exp.Star)
 _FLATTEN_COLUMNS = ("SEQ", "KEY", "PATH", "INDEX", "VALUE", "THIS")
 _READS_BY_NAME = frozenset({"merge", "remote", "remotesecure", "cluster", "clusterallreplicas"})
 
@@ -45,10 +47,13 @@ _READS_BY_NAME = frozenset({"merge", "remote", "remotesecure", "cluster", "clust
 class Context:
     """What the queries around a SELECT define for it."""
 
-    ctes: ChainMap[str, Relation] = field(default_factory=ChainMap)
-    expressions: ChainMap[str, exp.Expr] = field(default_factory=ChainMap)
+    ctes: ChainMap[str, Relation]
+    expressions: Mapping[str, exp.Expr]
     """ClickHouse's `WITH expression AS name`."""
     outer: QueryScope | None = None
+
+
+TOP_LEVEL = Context(ChainMap(), {})
 
 
 class SelectReader:
@@ -56,23 +61,23 @@ class SelectReader:
         self.parsed = parsed
         self.key = parsed.dialect.name_key
         self.unknowns = QueryUnknowns()
+        self.sources: dict[str, None] = {}
+        """The tables that it has found, in order."""
         self._find_table = find_table
         self._depth = Depth()
 
     def query(self, node: exp.Expr, context: Context) -> Relation:
         with self._depth:
-            return self._query(node, self.with_ctes(node, context))
-
-    def _query(self, node: exp.Expr, context: Context) -> Relation:
-        if isinstance(node, exp.Select):
-            return self._select(node, context)
-        if isinstance(node, exp.SetOperation):
-            return self._set_operation(node, context)
-        if isinstance(node, exp.Subquery | exp.Paren):
-            return self.query(node.this, context)
-        evaluator = self.evaluator(context)
-        self.join(node, evaluator, context)
-        return Projection(evaluator, Aliases(evaluator, {})).read(_SELECT_STAR)
+            context = self.with_ctes(node, context)
+            if isinstance(node, exp.Select):
+                return self._select(node, context)
+            if isinstance(node, exp.SetOperation):
+                return self._set_operation(node, context)
+            if isinstance(node, exp.Subquery | exp.Paren):
+                return self.query(node.this, context)
+            evaluator = self.evaluator(context)
+            self.join(node, evaluator, context)
+            return Projection(evaluator).read(_SELECT_STAR)
 
     def evaluator(self, context: Context) -> Evaluator:
         scope = QueryScope(self.parsed.dialect, self.unknowns, context.outer)
@@ -83,11 +88,12 @@ class SelectReader:
         clause = node.args.get("with_")
         if clause is None:
             return context
-        context = Context(context.ctes.new_child(), context.expressions.new_child(), context.outer)
+        expressions = dict(context.expressions)
+        context = Context(context.ctes.new_child(), expressions, context.outer)
         for cte in clause.expressions:
             name = self.key(cte.alias)
             if cte.args.get("scalar"):
-                context.expressions[name] = cte.this
+                expressions[name] = cte.this
                 continue
             if clause.args.get("recursive") and isinstance(cte.this, exp.SetOperation):
                 context.ctes[name] = self._renamed(self.query(cte.this.this, context), cte)
@@ -117,16 +123,15 @@ class SelectReader:
     def _select(self, node: exp.Select, context: Context) -> Relation:
         evaluator = self.evaluator(context)
         scope = evaluator.scope
-        scope.alias = aliases = Aliases(evaluator, context.expressions)
         if scope.dialect.aliases_hide_columns:
-            aliases.define_all(node)
+            for name, expression in (*context.expressions.items(), *_aliases(node)):
+                scope.unevaluated[self.key(name)] = partial(evaluator.value, expression)
         deciders = []
         if (source := node.args.get("from_")) is not None:
             deciders += self.join(source.this, evaluator, context)
         for join in (*(node.args.get("joins") or ()), *(node.args.get("laterals") or ())):
             deciders += self.join(join, evaluator, context)
-        result = Projection(evaluator, aliases).read(node)
-        return filtered(result, node, evaluator, deciders)
+        return filtered(Projection(evaluator).read(node), node, evaluator, deciders)
 
     def join(self, node: exp.Expr, evaluator: Evaluator, context: Context) -> list[Value]:
         """Bring a FROM item or a join into scope, and give the values that decide its rows."""
@@ -174,35 +179,37 @@ class SelectReader:
         if isinstance(inner, exp.Query):
             lateral = Context(context.ctes, context.expressions, evaluator.scope)
             return self._renamed(self.query(inner, lateral), node)
-        if isinstance(node, exp.Table) and (name := table_name(node, self.parsed)):
+        if isinstance(node, exp.Table) and (name := self.parsed.table_name(node)):
             cte = context.ctes.get(self.key(name[0])) if len(name) == 1 else None
-            return self._renamed(cte or self._table(name, node), node)
+            return self._renamed(cte or self.table(name, node), node)
         return self._table_function(node, evaluator, context)
 
-    def _table(self, name: Name, node: exp.Table) -> Relation:
-        source = self._find_table(name, node)
-        return TableRelation(self.parsed.dialect, source) if source else opaque(self.key, NOTHING)
+    def table(self, name: Name, node: exp.Table) -> Relation:
+        source = self._find_table(name, self.parsed.at(node))
+        if source is None:
+            return opaque(self.key, NOTHING)
+        self.sources[source.name] = None
+        return TableRelation(self.parsed.dialect, source)
 
     def _table_function(self, node: exp.Expr, evaluator: Evaluator, context: Context) -> Relation:
         """UNNEST, FLATTEN, VALUES and the like: every column comes from the arguments."""
         call = node.this if isinstance(node.this, exp.Expr) else node
         if call.name.lower() == "table" and call.expressions:
             call = call.expressions[0]
-        if call.name.lower() == "view" and call.expressions:
+        function = call.name.lower()
+        if function == "view" and call.expressions:
             return self.query(call.expressions[0], context)
-        if call.name.lower() in _READS_BY_NAME:
+        if function in _READS_BY_NAME:
             self.unknowns.reasons.append(f"it reads tables through {call.name}()")
-        arguments = [] if call.name.lower() in _READS_BY_NAME else call.expressions
-        arrays = Value(gather(evaluator.value(each).uses for each in arguments))
+        arguments = evaluator.values(() if function in _READS_BY_NAME else call.expressions)
+        arrays = Value(gather(each.uses for each in arguments))
         element, at = converted(arrays, ELEMENT), self.parsed.at(node)
-        flattens = call.name.lower() == "flatten"
-        names = node.alias_column_names or list(_FLATTEN_COLUMNS if flattens else ())
+        names = node.alias_column_names or list(_FLATTEN_COLUMNS if function == "flatten" else ())
         if isinstance(offset := node.args.get("offset"), exp.Identifier):
             names.append(offset.name)
         relation = Relation(self.key, (Named(name, at, element) for name in names))
-        if not names or (
-            isinstance(node, exp.Unnest) and self.parsed.dialect.unnest_exposes_members
-        ):
+        has_members = isinstance(node, exp.Unnest) and self.parsed.dialect.unnest_exposes_members
+        if has_members or not names:
             relation.rest = element
         relation.filters = tests([arrays])
         return relation
@@ -215,12 +222,12 @@ class SelectReader:
         return relation.renamed(names, self.parsed.at(alias))
 
 
-def table_name(node: exp.Table, parsed: Parsed) -> Name:
-    """The name of a table in a FROM clause, or none for a table function."""
-    inner = node.this
-    if isinstance(inner, exp.Identifier | exp.Dot):
-        return parsed.table_name(node)
-    return ()
-
-
-_SELECT_STAR = exp.Select(expressions=[exp.Star()])
+def _aliases(select: exp.Select) -> Iterator[tuple[str, exp.Expr]]:
+    """ClickHouse lets any part of a SELECT define an alias, and any other part use it."""
+    stack = [*select.expressions, *filter(None, map(select.args.get, _MAY_DEFINE_ALIASES))]
+    while stack:
+        node = stack.pop()
+        if not isinstance(node, _HOLD_NO_ALIAS):
+            stack.extend(node.iter_expressions())
+            if isinstance(node, exp.Alias):
+                yield node.alias, node.this

@@ -1,4 +1,4 @@
-"""sqlglot's types and column definitions as the model's records."""
+"""sqlglot's types as the model's records."""
 
 import re
 from dataclasses import replace
@@ -9,6 +9,7 @@ from sqlglot.errors import ErrorLevel
 
 from cdclint.model.location import Location
 from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkType
+from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialect import Dialect
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.queries.parsing import Parsed, parse
@@ -29,7 +30,7 @@ _DEFAULT_KINDS: dict[type[exp.Expr], DefaultKind] = {
 }
 
 
-def read_column(node: exp.ColumnDef, parsed: Parsed) -> SinkColumn:
+def _member(node: exp.ColumnDef, parsed: Parsed) -> SinkColumn:
     kind = node.args.get("kind")
     sink_type = read_type(kind, parsed) if isinstance(kind, exp.DataType) else None
     default_kind = DefaultKind.WRITTEN
@@ -52,7 +53,7 @@ def read_type(node: exp.DataType, parsed: Parsed) -> SinkType:
             return replace(outline, element=read_type(element, parsed))
     if inner.this in _STRUCTS or inner.this is exp.DType.NESTED:
         members = tuple(
-            read_column(member, parsed)
+            _member(member, parsed)
             for member in inner.expressions
             if isinstance(member, exp.ColumnDef)
         )
@@ -64,14 +65,22 @@ def read_type(node: exp.DataType, parsed: Parsed) -> SinkType:
 
 def parse_type(text: str, location: Location, dialect: Dialect) -> SinkType | None:
     """The type that `text` spells, or None if it is not one that sqlglot knows."""
-    node, memberless = _type_node(text, dialect)
-    if node is None or memberless is not None:
+    parsed, memberless = _parsed_type(text, dialect)
+    if parsed is None or memberless is not None:
         return memberless
-    return read_type(node, Parsed(node, location, dialect))
+    return read_type(parsed.tree.args["to"], replace(parsed, location=location))
+
+
+def declared_type(written: Cursor) -> SinkType | None:
+    """As `parse_type`, for the tokens of a column's type. Most types need no line."""
+    text, dialect = written.text, written.statement.dialect
+    if not text:
+        return None
+    return _parsed_type(text, dialect)[1] or parse_type(text, written.location, dialect)
 
 
 @lru_cache(maxsize=1024)
-def _type_node(text: str, dialect: Dialect) -> tuple[exp.DataType | None, SinkType | None]:
+def _parsed_type(text: str, dialect: Dialect) -> tuple[Parsed | None, SinkType | None]:
     """Only members have lines, so a type with none is also given whole."""
     try:
         parsed = parse(f"CAST(NULL AS {text})", Location(""), dialect)
@@ -80,7 +89,7 @@ def _type_node(text: str, dialect: Dialect) -> tuple[exp.DataType | None, SinkTy
     node = parsed.tree.args.get("to")
     if not isinstance(node, exp.DataType):
         return None, None
-    return node, None if node.find(exp.ColumnDef) else read_type(node, parsed)
+    return parsed, None if node.find(exp.ColumnDef) else read_type(node, parsed)
 
 
 def _unwrapped(node: exp.DataType) -> exp.DataType:

@@ -76,7 +76,9 @@ def literal(text: str) -> Value:
     return Value(cases=((text, NO_FACTS),))
 
 
-def predicate(operands: Iterable[Value], if_true: Facts, if_false: Facts) -> Value:
+def predicate(
+    operands: Iterable[Value], if_true: Facts = NO_FACTS, if_false: Facts = NO_FACTS
+) -> Value:
     return Value(tests(operands), cases=(("true", if_true), ("false", if_false)))
 
 
@@ -89,8 +91,8 @@ def tests(operands: Iterable[Value]) -> tuple[Use, ...]:
 
 def gather(groups: Iterable[Sequence[Use]]) -> tuple[Use, ...]:
     filled = [group for group in groups if group]
-    if len(filled) == 1:
-        return tuple(filled[0])
+    if len(filled) <= 1:
+        return tuple(*filled)
     uses = tuple(dict.fromkeys(use for group in filled for use in group))
     if len(uses) <= _MOST_USES:
         return uses

@@ -12,13 +12,13 @@ from cdclint.warehouses.queries.parsing import Parsed
 from cdclint.warehouses.queries.relations import Named, Relation, opaque, union
 from cdclint.warehouses.queries.rows import finished
 from cdclint.warehouses.queries.scopes import QueryScope
-from cdclint.warehouses.queries.selects import Context, SelectReader
+from cdclint.warehouses.queries.selects import TOP_LEVEL, SelectReader
 from cdclint.warehouses.queries.values import NOTHING, gather, key_part, truth
 
 
 def read_merge(reader: SelectReader, node: exp.Merge, columns: Sequence[str]) -> Relation:
     """Each WHEN clause is a branch of a union. `columns` are the target's."""
-    context = reader.with_ctes(node, Context())
+    context = reader.with_ctes(node, TOP_LEVEL)
     evaluator = reader.evaluator(context)
     scope = evaluator.scope
     deciders = reader.join(node.args["using"], evaluator, context)
@@ -26,8 +26,8 @@ def read_merge(reader: SelectReader, node: exp.Merge, columns: Sequence[str]) ->
     parts = tuple(_matched_columns(evaluator, node))
     deciders.append(evaluator.value(node.args.get("on")))
     earlier_failed = {True: NO_FACTS, False: NO_FACTS}
-    branches, deletes, whole = [], [], False
-    for clause in node.args["whens"].expressions:
+    branches, deletes, clauses = [], [], node.args["whens"].expressions
+    for clause in clauses:
         matched = bool(clause.args.get("matched"))
         test = evaluator.value(clause.args.get("condition"))
         if_true, if_false = truth(test)
@@ -36,16 +36,13 @@ def read_merge(reader: SelectReader, node: exp.Merge, columns: Sequence[str]) ->
             earlier_failed[matched] = both(earlier_failed[matched], if_false)
         written = Relation(reader.key, _assignments(evaluator, clause.args["then"], columns))
         branches.append(finished(written, scope, [*deciders, test], facts))
-        removes = clause.args["then"].name.upper() == "DELETE"
-        deletes += [branches[-1].filters] * removes
-        whole = whole or bool(clause.args.get("source"))
+        if clause.args["then"].name.upper() == "DELETE":
+            deletes.append(branches[-1].filters)
     result = union(branches or [Relation(reader.key)], by_name=True)
-    if whole:
+    if any(clause.args.get("source") for clause in clauses):
         # WHEN NOT MATCHED BY SOURCE also reaches the rows that its source leaves out.
         result.latest = scope.relations[0].latest
-    elif parts and any(
-        isinstance(c.args["then"], exp.Insert) for c in node.args["whens"].expressions
-    ):
+    elif parts and any(isinstance(clause.args["then"], exp.Insert) for clause in clauses):
         result.latest = QueryKey(parts, "ON", incremental=True, deletes=gather(deletes))
     return result
 
@@ -63,7 +60,7 @@ def _matched_columns(evaluator: Evaluator, node: exp.Merge) -> Iterator[Output]:
 
 
 def read_update(reader: SelectReader, node: exp.Update) -> Relation:
-    context = reader.with_ctes(node, Context())
+    context = reader.with_ctes(node, TOP_LEVEL)
     evaluator = reader.evaluator(context)
     source = node.args.get("from_")
     deciders = reader.join(source.this, evaluator, context) if source else []
@@ -80,27 +77,23 @@ def _add_target(scope: QueryScope, target: exp.Expr) -> None:
     scope.add(target.alias_or_name, Relation(scope.key) if unsure else opaque(scope.key, NOTHING))
 
 
-def _assignments(evaluator: Evaluator, action: exp.Expr, columns: Sequence[str]) -> Iterator[Named]:
+def _assignments(evaluator: Evaluator, action: exp.Expr, columns: Sequence[str]) -> list[Named]:
     parsed, source = evaluator.parsed, evaluator.scope.relations[0]
     if isinstance(action, exp.Update):
-        settings = (each for each in action.expressions or () if isinstance(each, exp.EQ))
-        pairs = [(each.this, each.expression) for each in settings]
-        if not pairs:
-            yield from source.star(parsed.at(action))
-        for column, node in pairs:
-            yield _named(evaluator, _column_name(parsed, column), node)
+        settings = [each for each in action.expressions or () if isinstance(each, exp.EQ)]
+        if not settings:
+            return source.star(parsed.at(action))
+        pairs = [(_column_name(parsed, each.this), each.expression) for each in settings]
     elif isinstance(action, exp.Insert) and not action.expression:
-        yield from source.star(parsed.at(action))
+        return source.star(parsed.at(action))
     elif isinstance(action, exp.Insert):
         listed = action.this.expressions if action.this else []
         names = [_column_name(parsed, each) for each in listed] or columns
-        for name, node in zip(names, action.expression.expressions, strict=False):
-            yield _named(evaluator, name, node)
+        pairs = list(zip(names, action.expression.expressions, strict=False))
+    else:
+        return []
+    return [Named(name, parsed.at(node), evaluator.value(node)) for name, node in pairs]
 
 
 def _column_name(parsed: Parsed, node: exp.Expr) -> str:
     return parsed.name(node.this if isinstance(node, exp.Column) else node)
-
-
-def _named(evaluator: Evaluator, name: str, node: exp.Expr) -> Named:
-    return Named(name, evaluator.parsed.at(node), evaluator.value(node))

@@ -88,7 +88,7 @@ _FILLINGS = {
 
 def read(*scripts, **variables):
     files = [SourceFile(f"{number}.sql", text) for number, text in enumerate(scripts)]
-    return replay(files, variables)
+    return replay(files, variables).builder
 
 
 def tables(store):

@@ -1,6 +1,6 @@
 """A message's field on its way through queries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from cdclint.model.location import Location
@@ -18,6 +18,8 @@ from cdclint.model.warehouse import (
 from cdclint.warehouses.queries.facts import conditions_on, facts_on
 from cdclint.warehouses.queries.values import MOST_CONVERSIONS, is_intact, narrowed, type_at
 
+_DEFAULTED = DefaultKind.DEFAULTED
+
 Path = tuple[str, ...]
 Cases = tuple[tuple[str, tuple[Condition, ...]], ...]
 
@@ -26,23 +28,23 @@ Cases = tuple[tuple[str, tuple[Condition, ...]], ...]
 class Demand:
     """A read that is still gathering its destinations."""
 
-    read: Read
+    path: Path
+    table: str
+    column: str
+    location: Location
+    type: SinkType | None
+    extracted: bool = False
+    defaulted: bool = False
     named: bool = True
     """False while it goes by its path, because no output has taken its value yet."""
     destinations: list[Destination] = field(default_factory=list)
 
     def finished(self) -> Read:
-        read, found = self.read, self.destinations
+        found = self.destinations
         ends = tuple(dict.fromkeys(found) if len(found) > 1 else found)
+        name, at = self.column, self.location
         return Read(
-            read.path,
-            read.table,
-            read.column,
-            read.location,
-            read.type,
-            read.extracted,
-            read.defaulted,
-            ends,
+            self.path, self.table, name, at, self.type, self.extracted, self.defaulted, ends
         )
 
 
@@ -68,9 +70,9 @@ class ValueFlow:
         deletes: bool = False,
         literals: tuple[tuple[str, str], ...] = (),
     ) -> None:
-        name, sink_type = None, None
-        if column is not None:
-            name, sink_type = ".".join((column.name, *self.inner)), type_at(column.type, self.inner)
+        name, sink_type = (column.name, column.type) if column else (None, None)
+        if column and self.inner:
+            name, sink_type = ".".join((column.name, *self.inner)), type_at(sink_type, self.inner)
         self.demand.destinations.append(
             Destination(
                 table,
@@ -91,7 +93,7 @@ class ValueFlow:
     def stored_in(self, column: SinkColumn) -> "ValueFlow":
         """With the cast that the column applies, if that changes its type."""
         wanted = type_at(column.type, self.inner)
-        held = self.conversions[-1].type if self.conversions else self.demand.read.type
+        held = self.conversions[-1].type if self.conversions else self.demand.type
         if self.tested or wanted is None or (held is not None and held.sql == wanted.sql):
             return self
         cast = Conversion("cast", wanted, transparent=True)
@@ -106,21 +108,18 @@ class Demands:
         self._dug: dict[tuple[Path, str, str], Demand] = {}
 
     def reads(self) -> tuple[Read, ...]:
-        return tuple(
-            demand.finished()
-            for demand in (*self._declared, *self._dug.values())
-            # No message lacks its own root.
-            if demand.read.path
-        )
+        demands = (*self._declared, *self._dug.values())
+        # No message lacks its own root.
+        return tuple([demand.finished() for demand in demands if demand.path])
 
     def of_column(self, table: str, column: SinkColumn, path: Path) -> list[ValueFlow]:
-        defaulted = column.default_kind is DefaultKind.DEFAULTED
+        defaulted = column.default_kind is _DEFAULTED
         flows = []
         for inner, sink_type, at in _leaves(column.type, column.location):
-            name = ".".join((column.name, *inner))
-            read = Read((*path, *inner), table, name, at, sink_type, defaulted=defaulted)
-            self._declared.append(Demand(read))
-            flows.append(ValueFlow(self._declared[-1], inner))
+            name = ".".join((column.name, *inner)) if inner else column.name
+            demand = Demand(path + inner, table, name, at, sink_type, False, defaulted)
+            self._declared.append(demand)
+            flows.append(ValueFlow(demand, inner))
         return flows
 
     def through(
@@ -134,8 +133,10 @@ class Demands:
         if flow.tested:
             taken.conversions += tuple(each for each in use.conversions if each in (RANKED, UNUSED))
             return [taken]
+        if not (flow.inner or use.path or use.conversions):
+            return [taken]
         steps = zip(flow.inner, use.path, strict=False)
-        if flow.inner and any(held.lower() != wanted.lower() for held, wanted in steps):
+        if any(held.lower() != wanted.lower() for held, wanted in steps):
             return []
         conversions, rest = use.conversions, flow.inner[len(use.path) :]
         if rest and is_intact(conversions) and not use.tested:
@@ -150,7 +151,7 @@ class Demands:
     def _dig(
         self, outer: ValueFlow, deeper: Path, use: Use, reader: str, output: str
     ) -> list[ValueFlow]:
-        around = outer.demand.read
+        around, at = outer.demand, use.location
         extractor = next((each for each in use.conversions if each.extracts), None)
         parsed_as = extractor.type if extractor else None
         if not deeper and not (parsed_as and parsed_as.members):
@@ -158,32 +159,29 @@ class Demands:
         # With neither a type nor an extractor to say otherwise, `a.b` is a struct's member.
         extracted = bool(extractor or around.type or around.extracted or not around.path)
         flows = []
-        for inner, sink_type, _ in _leaves(parsed_as, use.location):
+        for inner, sink_type, _ in _leaves(parsed_as, at):
             path = (*around.path, *deeper, *inner)
             key = path, reader, sink_type.sql if sink_type else ""
             if key not in self._dug:
-                read = Read(path, reader, ".".join(path), use.location, sink_type, extracted)
-                self._dug[key] = Demand(read, named=False)
+                name = ".".join(path)
+                self._dug[key] = Demand(path, reader, name, at, sink_type, extracted, named=False)
             demand, conversions = self._dug[key], use.conversions
             if output and not demand.named:
-                name = ".".join((output, *inner))
-                demand.read = replace(demand.read, column=name, location=use.location)
-                demand.named = True
+                demand.column, demand.location, demand.named = ".".join((output, *inner)), at, True
             if inner and is_intact(conversions):
                 conversions = narrowed(conversions, inner)
             flows.append(replace(outer, demand=demand, inner=inner, conversions=conversions))
         return flows
 
 
-def _leaves(
-    sink_type: SinkType | None, at: Location
-) -> Iterator[tuple[Path, SinkType | None, Location]]:
-    if sink_type is None or not sink_type.members:
-        yield (), sink_type, at
-        return
-    for member in sink_type.members:
-        for inner, leaf_type, location in _leaves(member.type, member.location):
-            yield (member.name, *inner), leaf_type, location
+def _leaves(whole: SinkType | None, at: Location) -> list[tuple[Path, SinkType | None, Location]]:
+    if whole is None or not whole.members:
+        return [((), whole, at)]
+    return [
+        ((member.name, *inner), leaf_type, location)
+        for member in whole.members
+        for inner, leaf_type, location in _leaves(member.type, member.location)
+    ]
 
 
 def _joined(first: tuple[Conversion, ...], then: tuple[Conversion, ...]) -> tuple[Conversion, ...]:

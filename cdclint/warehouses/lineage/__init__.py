@@ -1,7 +1,7 @@
 """What a sink table asks of its messages, and where each value goes from there."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 
@@ -16,17 +16,16 @@ from cdclint.model.warehouse import (
     TableKind,
     Warehouse,
 )
-from cdclint.warehouses.queries.flows import Demands, Path, ValueFlow
-from cdclint.warehouses.queries.graph import Edge, Graph
-from cdclint.warehouses.queries.implications import Implications, is_plain
+from cdclint.warehouses.lineage.flows import Demands, Path, ValueFlow
+from cdclint.warehouses.lineage.graph import Edge, Graph
+from cdclint.warehouses.lineage.implications import Implications, is_plain
+from cdclint.warehouses.lineage.selectors import Selectors
 from cdclint.warehouses.queries.ordering import postorder
-from cdclint.warehouses.queries.selectors import Selectors
 
 _WRITTEN = (DefaultKind.WRITTEN, DefaultKind.DEFAULTED)
 # Views that part and join again double the ways to a column at each turn.
 _MOST_WAYS = 8
 
-_Roots = tuple[tuple[SinkColumn, Path], ...]
 _Held = dict[str, list[ValueFlow]]
 """The flows in one table, by column."""
 
@@ -57,14 +56,15 @@ class Lineage:
         the message does not fill.
         """
         columns = (*table.columns, *self._graph.undeclared_columns(table))
-        placed = (
-            (column, path_of(column)) for column in columns if column.default_kind in _WRITTEN
-        )
-        roots = tuple((column, path) for column, path in placed if path is not None)
+        roots = [
+            (column, path)
+            for column in columns
+            if column.default_kind in _WRITTEN and (path := path_of(column)) is not None
+        ]
         left_out = self._failed, self._passed_over
-        key = table.name, tuple((column.name, *path) for column, path in roots), left_out
+        key = table.name, left_out, *[(column.name, path) for column, path in roots]
         if key not in self._traced:
-            self._traced[key] = _Trace(self._graph, table, roots, *left_out).reads()
+            self._traced[key] = _Trace(self._graph, table, *left_out).reads(roots)
         return self._traced[key]
 
 
@@ -74,47 +74,39 @@ class _Trace:
     def __init__(
         self,
         graph: Graph,
-        table: SinkTable,
-        roots: _Roots,
+        root: SinkTable,
         failed: frozenset[Condition],
         passed_over: frozenset[str],
     ) -> None:
         self._failed = failed
         self._passed_over = passed_over
         self._graph = graph
-        self._root = table
+        self._key = graph.key
+        self._root = root
         self._demands = Demands()
-        paths = {graph.key(column.name): path for column, path in roots}
-        self._implications = Implications(graph, table.name, paths)
+        self._implications = Implications(graph, root.name)
         self._held: dict[str, _Held] = defaultdict(lambda: defaultdict(list))
-        for column, path in roots:
-            flows = self._demands.of_column(table.name, column, path)
-            self._held[table.name][graph.key(column.name)] = flows
-            for flow in flows if table.kind is not TableKind.QUEUE else ():
-                flow.arrive(table.name, column, flow.demand.read.location)
 
-    def reads(self) -> tuple[Read, ...]:
-        order = postorder([self._root.name], self._graph.targets)
-        for name in reversed(order):
-            held = self._held[name]
-            self._compute(self._graph.tables.get(name, self._root), held)
+    def reads(self, roots: Sequence[tuple[SinkColumn, Path]]) -> tuple[Read, ...]:
+        root, stores = self._root.name, self._root.kind is not TableKind.QUEUE
+        for column, path in roots:
+            key, flows = self._key(column.name), self._demands.of_column(root, column, path)
+            self._held[root][key], self._implications.paths[key] = flows, path
+            for flow in flows if stores else ():
+                flow.arrive(root, column, flow.demand.location)
+        for name in reversed(postorder([root], self._graph.targets)):
+            table, held = self._graph.tables.get(name, self._root), self._held[name]
+            unfilled = (each for each in table.computed if not held.get(self._key(each.name)))
+            self._fill(table, unfilled, name, held)
             for edge in self._graph.edges_from(name):
                 self._follow(edge, name)
                 self._implications.add(edge)
         return self._demands.reads()
 
-    def _compute(self, table: SinkTable, held: _Held) -> None:
-        """Fill the columns that the table works out from its other columns."""
-        for output in table.computed:
-            if not held.get(self._graph.key(output.name)):
-                flows = self._taken(table.name, output, held)
-                self._land(flows, table, output)
-
     def _follow(self, edge: Edge, source: str) -> None:
         held = self._held[source]
         reader, target = edge.query.name, self._graph.tables[edge.query.target]
-        for output in edge.outputs:
-            self._land(self._taken(reader, output, held), target, output)
+        self._fill(target, edge.outputs, reader, held)
         key, outputs = edge.query.key, edge.query.outputs if edge.filters else ()
         literals = tuple((each.name, each.constant) for each in outputs if each.constant)
         deleting = set(key.deletes if key else ())
@@ -122,13 +114,11 @@ class _Trace:
             deciding = Output("", use.location, (use,))
             for flow in self._taken(reader, deciding, held):
                 flow.arrive(target.name, None, use.location, "", use in deleting, literals)
+        if key is None:
+            return
         # What only chose among a column's values, as in `if(op = 'd', …)`, is no part of a key.
-        values = (
-            {name: [f for f in flows if not f.tested] for name, flows in held.items()}
-            if key
-            else {}
-        )
-        for part in key.parts if key else ():
+        values = {name: [f for f in flows if not f.tested] for name, flows in held.items()}
+        for part in key.parts:
             uses = tuple(replace(use, tested=True) for use in part.uses if use.table == source)
             for flow in self._taken(reader, replace(part, uses=uses), values):
                 flow.arrive(target.name, None, part.location, key_part=part.name)
@@ -137,30 +127,34 @@ class _Trace:
         flows: list[ValueFlow] = []
         cases = self._implications.of_cases(output) if output.cases and output.uses else ()
         for use in output.uses:
-            if reader in self._passed_over or not self._failed.isdisjoint(use.when):
+            if reader in self._passed_over or (use.when and not self._failed.isdisjoint(use.when)):
                 continue
             when = self._implications.of(use.table, use.when) if use.when else ()
-            for flow in held.get(self._graph.key(use.column), ()):
+            for flow in held.get(self._key(use.column), ()):
                 for taken in self._demands.through(flow, use, when, reader, output.name):
                     taken.cases = cases or (flow.cases if flow.cases and is_plain(output) else ())
                     flows.append(taken)
         return flows
 
-    def _land(self, flows: Sequence[ValueFlow], target: SinkTable, output: Output) -> None:
-        column = self._graph.column(target.name, output.name)
-        if column is None:
-            return
-        computes = column.default_kind is DefaultKind.COMPUTED or target is self._root
-        stores = target.kind is not TableKind.QUEUE or not computes
-        goes_on = target.computed or self._graph.edges_from(target.name)
-        for flow in flows:
-            if stores:
-                flow.arrive(target.name, column, output.location)
-            if goes_on:
-                self._hold(flow.stored_in(column), target.name, column)
+    def _fill(self, target: SinkTable, outputs: Iterable[Output], reader: str, held: _Held) -> None:
+        """Carry what `reader` takes for each output into the target's column of that name."""
+        name, is_queue = target.name, target.kind is TableKind.QUEUE
+        goes_on = target.computed or self._graph.edges_from(name)
+        for output in outputs:
+            flows = self._taken(reader, output, held)
+            if (column := self._graph.columns(name).get(self._key(output.name))) is None:
+                continue
+            fleeting = is_queue and (
+                column.default_kind is DefaultKind.COMPUTED or target is self._root
+            )
+            for flow in flows:
+                if not fleeting:
+                    flow.arrive(name, column, output.location)
+                if goes_on:
+                    self._hold(flow.stored_in(column), name, column)
 
     def _hold(self, flow: ValueFlow, table: str, column: SinkColumn) -> None:
-        flows = self._held[table][self._graph.key(column.name)]
+        flows = self._held[table][self._key(column.name)]
         alike = [index for index, other in enumerate(flows) if other.demand is flow.demand]
         if any(flows[index] == flow for index in alike):
             return

@@ -1,13 +1,13 @@
 """Puts a test on some table's column as a test on the message that its row came from."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 from cdclint.model.warehouse import Condition, Output
-from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both, conditions_on, either
-from cdclint.warehouses.queries.flows import Cases
-from cdclint.warehouses.queries.graph import Edge, Graph
+from cdclint.warehouses.lineage.flows import Cases
+from cdclint.warehouses.lineage.graph import Edge, Graph
+from cdclint.warehouses.queries.facts import NO_FACTS, Facts, admits, both, conditions_on, either
 from cdclint.warehouses.queries.values import is_intact, without_ranking
 
 _MESSAGE = ""
@@ -21,11 +21,11 @@ def is_plain(output: Output) -> bool:
 
 
 class Implications:
-    def __init__(self, graph: Graph, root: str, paths: Mapping[str, tuple[str, ...]]) -> None:
-        """`paths` say where in the message each column of the table `root` lies."""
+    def __init__(self, graph: Graph, root: str) -> None:
         self._graph = graph
         self._root = root
-        self._paths = paths
+        self.paths: dict[str, tuple[str, ...]] = {}
+        """Where in the message each column of the table `root` lies."""
         self._fillers: dict[str, list[Edge]] = defaultdict(list)
         self._known: dict[tuple[str, Condition], Facts] = {}
 
@@ -49,8 +49,8 @@ class Implications:
 
     def _one(self, table: str, condition: Condition, hops: int) -> Facts:
         column = self._graph.key(condition.path[0])
-        if table == self._root and column in self._paths:
-            path = (*self._paths[column], *condition.path[1:])
+        if table == self._root and column in self.paths:
+            path = (*self.paths[column], *condition.path[1:])
             return {(_MESSAGE, path): replace(condition, path=path)}
         ways = [self._named(edge.outputs, column) for edge in self._fillers.get(table, ())]
         if not any(ways) and table in self._graph.tables:
@@ -65,13 +65,8 @@ class Implications:
             return NO_FACTS
         first = output.uses[0]
         if output.cases:
-            return either(
-                [
-                    self._all(first.table, implied, hops)
-                    for text, implied in output.cases
-                    if (text in condition.values) != condition.negated
-                ]
-            )
+            met = (when for text, when in output.cases if admits(condition, text))
+            return either([self._all(first.table, when, hops) for when in met])
         if not is_plain(output):
             return NO_FACTS
         path = (first.column, *first.path, *condition.path[1:])

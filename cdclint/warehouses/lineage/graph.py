@@ -35,10 +35,11 @@ class Graph:
     def targets(self, table: str) -> Iterator[str]:
         return (edge.query.target for edge in self.edges_from(table))
 
-    def column(self, table: str, name: str) -> SinkColumn | None:
+    def columns(self, table: str) -> dict[str, SinkColumn]:
+        """By the keys of their names."""
         if table not in self._columns:
             self._columns[table] = {self.key(c.name): c for c in self.tables[table].columns}
-        return self._columns[table].get(self.key(name))
+        return self._columns[table]
 
     def undeclared_columns(self, table: SinkTable) -> list[SinkColumn]:
         """Those that queries name and its DDL lacks, as when the connector adds columns itself."""
@@ -47,9 +48,10 @@ class Graph:
             uses = (*(use for each in edge.outputs for use in each.uses), *edge.filters)
             # In a query that is not read in full, such a name may be defined in the rest.
             for use in () if edge.query.unread else uses:
-                if not self.column(table.name, use.column) and not is_pseudo_column(use.column):
+                key = self.key(use.column)
+                if key not in self.columns(table.name) and not is_pseudo_column(use.column):
                     column = SinkColumn(use.column, None, use.location, inferred=True)
-                    found.setdefault(self.key(use.column), column)
+                    found.setdefault(key, column)
         return list(found.values())
 
 

@@ -15,8 +15,8 @@ class Selectors:
         self._by_pattern: list[Query] = []
         """Those that test the topic or table with `LIKE` or a function, which is not followed."""
         for query in queries:
-            uses = (*query.filters, *(use for output in query.outputs for use in output.uses))
-            tests = {condition for use in uses for condition in use.when}
+            uses = (*query.filters, *[use for output in query.outputs for use in output.uses])
+            tests = {condition for use in uses if use.when for condition in use.when}
             found = {each for each in tests if _ORIGIN.fullmatch(each.path[-1])}
             self._conditions |= found
             tested = ((use.column, *use.path)[-1] for use in query.filters)

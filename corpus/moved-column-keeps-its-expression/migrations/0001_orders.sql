@@ -1,0 +1,2 @@
+CREATE TABLE orders (id bigint PRIMARY KEY, email text);
+ALTER TABLE orders REPLICA IDENTITY FULL;

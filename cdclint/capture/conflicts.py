@@ -23,7 +23,5 @@ def conflicts(sources: Sequence[Connector], dialect: str) -> Iterator[ConfigFaul
                     f" {claim.option}={value}.\n{claim.outcome}"
                 )
                 fix = f"give each its own {connector.spelt(claim.option)}"
-                where = connector.where(claim.option)
-                yield ConfigFault(
-                    FaultKind.REFUSED, connector.id, where, message, fix, proven=False
-                )
+                kind, where = FaultKind.REFUSED, connector.where(claim.option)
+                yield ConfigFault(kind, connector.id, where, message, fix, proven=False)

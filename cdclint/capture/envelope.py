@@ -11,15 +11,12 @@ from cdclint.model.record import replace
 
 _FINER_TIMES = since(2, 6)
 _SOURCE = (
-    ("version", STRING, ALWAYS),
-    ("connector", STRING, ALWAYS),
-    ("name", STRING, ALWAYS),
+    ("version connector name", STRING, ALWAYS),
     ("ts_ms", INT64, ALWAYS),
     ("snapshot", ENUM, ALWAYS),
     ("db", STRING, ALWAYS),
     ("sequence", STRING, since(1, 5)),
-    ("ts_us", INT64, _FINER_TIMES),
-    ("ts_ns", INT64, _FINER_TIMES),
+    ("ts_us ts_ns", INT64, _FINER_TIMES),
 )
 _REQUIRED = {"version", "connector", "name", "ts_ms", "db", "schema", "server_id", "file", "pos"}
 _TRANSACTION = Schema(
@@ -34,7 +31,9 @@ _TRANSACTION = Schema(
 
 
 def source_field_names(connector: SourceConnector) -> tuple[str, ...]:
-    return tuple(name for name, _, _ in (*_SOURCE, *connector.source_fields))
+    return tuple(
+        name for names, _, _ in (*_SOURCE, *connector.source_fields) for name in names.split()
+    )
 
 
 class Envelopes:
@@ -50,8 +49,9 @@ class Envelopes:
                 constant=constants.get(name),
                 has_default=name == "snapshot",
             )
-            for name, schema, span in (*_SOURCE, *connector.source_fields)
+            for names, schema, span in (*_SOURCE, *connector.source_fields)
             if span.covers(release)
+            for name in names.split()
         ]
         maker = options.text("sourceinfo.struct.maker")
         self._source_is_custom = maker != "" and not (maker or "").startswith("io.debezium.")

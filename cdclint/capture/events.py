@@ -27,10 +27,8 @@ class Events:
     def lost(self, table: Table) -> dict[Event, Step]:
         lost, listed = dict(self._lost), self._snapshotted
         if listed is not None and listed.matches(table.full_name) is False:
-            step = self._options.step(
-                listed.key, "does not match it", f"add {table.full_name} to it"
-            )
-            lost.setdefault(Event.SNAPSHOT, step)
+            effect, fix = "does not match it", f"add {table.full_name} to it"
+            lost.setdefault(Event.SNAPSHOT, self._options.step(listed.key, effect, fix))
         return lost
 
 

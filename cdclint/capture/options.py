@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from cdclint.capture.modes import Mode
 from cdclint.capture.releases import ALWAYS, FORMER_NAMES, OPTIONS
-from cdclint.model.capture import ConfigFault, FaultKind
+from cdclint.connect.transformed import Transformed
+from cdclint.model.capture import Capture, ConfigFault, FaultKind
 from cdclint.model.config import Connector, ListEdit, Option
 from cdclint.model.location import Location
 from cdclint.model.message import Step
@@ -109,3 +110,9 @@ class SourceOptions:
         connector, where = self.connector.id, self.where(at) if isinstance(at, str) else at
         fault = ConfigFault(kind, connector, where, message, fix, table, column, edit, proven)
         self.faults.append(fault)
+
+    def capture(self, topic_prefix: str | None, sent: Transformed, *faults: ConfigFault) -> Capture:
+        """What was sent, with all that has been reported and noted, each thing once."""
+        found = dict.fromkeys([*self.faults, *sent.faults, *faults])
+        unknowns = dict.fromkeys([*self.unknowns, *sent.unknowns])
+        return Capture(self.connector, topic_prefix, sent.streams, tuple(found), tuple(unknowns))

@@ -1,7 +1,6 @@
 """Predicts what one connector puts on its topics."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.capture.classes import SOURCE_CONNECTORS, refuse_misspelt_class
 from cdclint.capture.envelope import Envelopes, source_field_names
@@ -26,6 +25,7 @@ from cdclint.model.capture import Capture, FaultKind
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.config import Connector
 from cdclint.model.message import Event, Step, Stream
+from cdclint.model.record import replace
 from cdclint.model.version import Version
 
 
@@ -67,17 +67,12 @@ def capture(
     Leaks(source, rows).report(
         [s for s in transformed.streams if s.table.qualified_name in captured]
     )
-    faults = [*options.faults, *transformed.faults, *converter_faults(connector, worker)]
-    faults += store_faults(connector, worker)
-    return Capture(
-        connector,
-        streams.topics.prefix,
-        tuple(transformed.streams),
-        tuple(dict.fromkeys(faults)),
-        tuple(dict.fromkeys([*options.unknowns, *transformed.unknowns])),
-        frozenset(streams.row_filtered),
-        frozenset(map(streams.topics.name, _awaited(source))),
-        source_field_names(source),
+    faults = (*converter_faults(connector, worker), *store_faults(connector, worker))
+    return replace(
+        options.capture(streams.topics.prefix, transformed, *faults),
+        row_filtered=frozenset(streams.row_filtered),
+        awaited=frozenset(map(streams.topics.name, _awaited(source))),
+        source_fields=source_field_names(source),
     )
 
 

@@ -55,6 +55,8 @@ def _connect(kind: ConnectType, name: str, scale: int | None = None) -> Schema:
 _DATE = _debezium(ConnectType.INT32, "Date")
 _MILLI_TIMESTAMP = _debezium(ConnectType.INT64, "Timestamp")
 MICRO_TIME = _debezium(ConnectType.INT64, "MicroTime")
+_NANO_TIME = _debezium(ConnectType.INT64, "NanoTime")
+_NANO_TIMESTAMP = _debezium(ConnectType.INT64, "NanoTimestamp")
 _MICROS = (_DATE, MICRO_TIME, _debezium(ConnectType.INT64, "MicroTimestamp"))
 CONNECT_TEMPORAL = (
     _connect(ConnectType.INT32, "Date"),
@@ -71,11 +73,7 @@ _TEMPORAL: dict[str | None, tuple[Schema, Schema, Schema]] = {
     "adaptive": _MICROS,
     "adaptive_time_microseconds": _MICROS,
     "microseconds": _MICROS,
-    "nanoseconds": (
-        _DATE,
-        _debezium(ConnectType.INT64, "NanoTime"),
-        _debezium(ConnectType.INT64, "NanoTimestamp"),
-    ),
+    "nanoseconds": (_DATE, _NANO_TIME, _NANO_TIMESTAMP),
     "connect": CONNECT_TEMPORAL,
     "isostring": (
         _debezium(ConnectType.STRING, "IsoDate"),
@@ -128,11 +126,11 @@ class ModalTypes:
 
     def time(self, places: int) -> Schema:
         if places > 6 and self._times == "adaptive":
-            return _TEMPORAL["nanoseconds"][1]
+            return _NANO_TIME
         coarse = places <= 3 and self._times == "adaptive"
         return _debezium(ConnectType.INT32, "Time") if coarse else self._time
 
     def timestamp(self, places: int) -> Schema:
         if self._times not in ("adaptive", "adaptive_time_microseconds") or 3 < places <= 6:
             return self._timestamp
-        return _MILLI_TIMESTAMP if places <= 3 else _TEMPORAL["nanoseconds"][2]
+        return _MILLI_TIMESTAMP if places <= 3 else _NANO_TIMESTAMP

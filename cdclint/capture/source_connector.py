@@ -85,7 +85,7 @@ class SourceConnector(ABC):
     choices: ClassVar[Mapping[str, Sequence[str]]]
     """The values that any release accepts for the enumerated options that change no record."""
     source_fields: ClassVar[Sequence[tuple[str, Schema, Span]]]
-    """The name, schema and releases of each field that the connector adds to `source`."""
+    """The names, schema and releases of the fields that the connector adds to `source`."""
 
     def __init__(self, options: SourceOptions, catalog: Catalog, selection: Selection) -> None:
         self.options = options

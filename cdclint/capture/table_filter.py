@@ -1,6 +1,6 @@
 """Applies the database, schema and table include and exclude lists."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -34,44 +34,40 @@ class _ActiveList(NamedTuple):
     names: NameList
     includes: bool
 
+    def subject(self, table: Table) -> str:
+        return table.qualified_name if self.level == "table" else table.schema
+
 
 class TableFilter:
     def __init__(
-        self, options: SourceOptions, catalog: Catalog, connector_type: type[SourceConnector]
+        self, options: SourceOptions, catalog: Catalog, kind: type[SourceConnector]
     ) -> None:
         self._options = options
         self._catalog = catalog
-        self._level = connector_type.level
+        self._level = kind.level
         self._other_level = _OTHER_LEVEL[self._level]
-        self._is_built_in = connector_type.is_built_in
-        self._late_built_ins = connector_type.late_built_ins
-        self._has_databases = (
-            connector_type.topics_name_database or connector_type.schemas_are_users
-        )
-        self._elsewhere = dict(connector_type.exclusions(options, catalog))
+        self._kind = kind
+        self._has_databases = kind.topics_name_database or kind.schemas_are_users
+        self._elsewhere = dict(kind.exclusions(options, catalog))
         self._listed = [g for level in ("database", "schema", "table") for g in self._read(level)]
         # Given database and schema lists and no table list, Debezium forgets the first.
         levels = [active.level for active in self._listed]
         self._applied = self._listed[1:] if levels == ["database", "schema"] else self._listed
         self._signal_table = self._read_signal_table()
-        self._blocks: dict[str, list[_ActiveList]] = {}
         self.undecided: set[str] = set()
-        for name, table in catalog.tables.items():
-            self._blocks[name] = self._blocking(table)
+        self._blocks = {name: self._blocking(table) for name, table in catalog.tables.items()}
         self._namesakes = Counter(name.lower() for name in catalog.tables)
-        self._only_schema_blocks: dict[str, int] = defaultdict(int)
-        for name, lists in self._blocks.items():
-            if [active.level for active in lists] == [self._level]:
-                self._only_schema_blocks[catalog.tables[name].schema.lower()] += 1
+        self._only_schema_blocks = Counter(
+            catalog.tables[name].schema.lower()
+            for name, lists in self._blocks.items()
+            if [active.level for active in lists] == [self._level]
+        )
 
     def exclusion(self, table: Table) -> Step | None:
         """The list that excludes `table`, if any. A second one is named in the fix."""
-        is_known = self._late_built_ins.get(table.name, ALWAYS).covers(self._options.release)
-        if (
-            is_known
-            and self._is_built_in(table)
-            and self._options.mode("table.ignore.builtin") == "true"
-        ):
+        is_known = self._kind.late_built_ins.get(table.name, ALWAYS).covers(self._options.release)
+        is_built_in = is_known and self._kind.is_built_in(table)
+        if is_built_in and self._options.mode("table.ignore.builtin") == "true":
             effect = "leaves out the database's own tables"
             return self._options.step("table.ignore.builtin", effect, "set it to false")
         if table.qualified_name in self._elsewhere:
@@ -88,18 +84,17 @@ class TableFilter:
             fix += ", and add the columns that are read to the column include list"
         edit = None
         if len(lists) == 1 and self._is_safe_to_add(first, table):
-            edit = first.names.edit(entry_for(self._name(first, table)))
+            edit = first.names.edit(entry_for(first.subject(table)))
         where = first.names.option.location
         return Step(where, first.names.key, self._effect(first, table), fix, edit)
 
     def report(self) -> None:
         """Reports entries that match nothing, and lists meant for the other kind of database."""
         for active in self._listed:
-            if active.level == "table":
-                if active.includes:
-                    names = CatalogNames.of_tables(self._catalog)
-                    report_unmatched(self._options, active.names, names, self._level)
-            elif active.level != self._level:
+            if active.level == "table" and active.includes:
+                names = CatalogNames.of_tables(self._catalog)
+                report_unmatched(self._options, active.names, names, self._level)
+            elif active.level == self._other_level:
                 self._report_other_level(active)
 
     @cached_property
@@ -139,11 +134,8 @@ class TableFilter:
     def _passes(self, active: _ActiveList, table: Table) -> bool | None:
         if active.level == self._other_level:
             return not active.includes
-        matches = active.names.matches(self._name(active, table))
+        matches = active.names.matches(active.subject(table))
         return None if matches is None else matches == active.includes
-
-    def _name(self, active: _ActiveList, table: Table) -> str:
-        return table.qualified_name if active.level == "table" else table.schema
 
     def _effect(self, active: _ActiveList, table: Table) -> str:
         subject = "it" if active.level == "table" else f"its {self._level}, {table.schema}"
@@ -155,7 +147,7 @@ class TableFilter:
         return f"has only its old name, {former[-1]}" if former else f"does not match {subject}"
 
     def _fix(self, active: _ActiveList, table: Table) -> str:
-        key, name = active.names.key, self._name(active, table)
+        key, name = active.names.key, active.subject(table)
         if active.level == self._other_level:
             return f"remove {key}"
         return active.names.to_add(name) if active.includes else active.names.to_narrow(name)

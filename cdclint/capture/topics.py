@@ -26,7 +26,6 @@ class TopicNames:
         self.unknown: Unknown | None = None
         self.prefix = options.text("topic.prefix") or None
         delimiter = options.text("topic.delimiter", ".")
-        self._delimiter = "*" if delimiter is None else delimiter
         if delimiter is None:
             self.unknown = options.unknown("topic.delimiter", _UNCHECKED)
 
@@ -39,10 +38,10 @@ class TopicNames:
                 problem = f"{written} is not one of Debezium's naming strategies."
                 options.refuse(_OPTION, problem, f"remove {_OPTION}, or correct the class's name")
         # A Default strategy writes the table's database, and a Schema strategy its schema.
-        self._qualified = strategy is None or (strategy[1] == "Schema") == (
-            connector.level == "schema"
-        )
+        fitting = "Schema" if connector.level == "schema" else "Default"
+        self._qualified = strategy is None or strategy[1] == fitting
         self._flavour = strategy[2] if strategy else ""
+        self._delimiter = "*" if delimiter in (None, "*") else self._legal(delimiter or "")
         self._head = self._read_head()
         self._route = self._read_route() if self._flavour == "Regex" else None
 
@@ -50,12 +49,10 @@ class TopicNames:
         if self._custom:
             return f"*{self._legal(table.name)}*"
         parts = [table.schema, table.name] if self._qualified else [table.name]
-        delimiter = "*" if self._delimiter == "*" else self._legal(self._delimiter)
         head = [self._head]
         if self._names_database:
             head.append(self._legal(table.database) if table.database else "*")
-        topic = delimiter.join([*head, *map(self._legal, parts)])[:_LONGEST]
-        return self._routed(topic)
+        return self._routed(self._delimiter.join([*head, *map(self._legal, parts)])[:_LONGEST])
 
     def key_fields(self) -> tuple[Field, ...]:
         """The field that a regex naming strategy adds to every key, to keep merged tables apart."""
@@ -85,9 +82,8 @@ class TopicNames:
         options = self._options
         regex, replacement = options.text("topic.regex"), options.text("topic.replacement")
         if regex is None or replacement is None:
-            self.unknown = options.unknown(
-                "topic.replacement" if regex else "topic.regex", _UNCHECKED
-            )
+            hidden = "topic.replacement" if regex else "topic.regex"
+            self.unknown = options.unknown(hidden, _UNCHECKED)
             return None
         if not (regex and replacement):
             problem = f"This {_OPTION} needs topic.regex and topic.replacement."

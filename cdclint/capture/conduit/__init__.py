@@ -8,6 +8,7 @@ from cdclint.capture.conduit.postgres import ConduitPostgres
 from cdclint.capture.conduit.processors import processed
 from cdclint.capture.conduit.source import ConduitSource
 from cdclint.capture.options import SourceOptions
+from cdclint.connect.transformed import Transformed
 from cdclint.model import advice
 from cdclint.model.capture import Capture
 from cdclint.model.catalog import Catalog
@@ -56,11 +57,4 @@ def capture(
     options = SourceOptions(connector, version, {})
     source = _SOURCES[source_dialect(connector)](options, catalog, default_database(connector))
     streams = [processed(options, source.stream(table)) for table in catalog.tables.values()]
-    streams = [delivered(options, each) for each in streams]
-    return Capture(
-        connector,
-        "",
-        tuple(streams),
-        tuple(dict.fromkeys(options.faults)),
-        tuple(options.unknowns),
-    )
+    return options.capture("", Transformed(tuple(delivered(options, each) for each in streams)))

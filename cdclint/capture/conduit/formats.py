@@ -12,15 +12,7 @@ from cdclint.capture.events import OPERATIONS
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.schemas import INT64, STRING
 from cdclint.model.capture import FaultKind
-from cdclint.model.message import (
-    UNKNOWN_TYPE,
-    Encoding,
-    Event,
-    Field,
-    Format,
-    Record,
-    Stream,
-)
+from cdclint.model.message import UNKNOWN_TYPE, Encoding, Event, Field, Format, Record, Stream
 from cdclint.model.unknown import Unknown
 
 _FORMAT = "destination.sdk.record.format"

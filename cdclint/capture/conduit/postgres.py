@@ -1,22 +1,14 @@
 """Conduit's Postgres source, as of its release 0.14."""
 
 import re
-from dataclasses import replace
 
 from cdclint.capture.conduit.source import FRACTION, TIMESTAMP, ConduitSource
-from cdclint.capture.postgres.publication import listing
+from cdclint.capture.postgres.routes import listed_in
 from cdclint.capture.schemas import BOOLEAN, BYTES, FLOAT32, FLOAT64, INT16, INT32, INT64, STRING
 from cdclint.capture.source_connector import CHANGES
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.catalog import Column, Identity, Table
-from cdclint.model.message import (
-    UNKNOWN_TYPE,
-    Availability,
-    ConnectType,
-    Event,
-    Schema,
-    Step,
-)
+from cdclint.model.message import UNKNOWN_TYPE, Availability, ConnectType, Event, Schema, Step
 
 AVRO = "logrepl.withAvroSchema"
 _PUBLICATION = "logrepl.publicationName"
@@ -98,10 +90,9 @@ class ConduitPostgres(ConduitSource):
                 f"The Avro schema that Conduit makes of {name} takes no NULL, so"
                 f" {' or '.join(causes)} stops the pipeline."
             )
-            fault = ConfigFault(
-                FaultKind.REFUSED, self.connector.id, self.where, message, fix, name
-            )
-            self.options.faults.append(replace(fault, advisory=True))
+            kind, where = FaultKind.REFUSED, self.where
+            fault = ConfigFault(kind, self.connector.id, where, message, fix, name, advisory=True)
+            self.options.faults.append(fault)
 
     def lost(self, table: Table) -> dict[Event, Step]:
         lost, name = {}, table.qualified_name
@@ -109,7 +100,7 @@ class ConduitPostgres(ConduitSource):
             lost[Event.SNAPSHOT] = self.options.step("snapshotMode", "is never", "")
         # Conduit creates its publication once, and never alters one that exists.
         made = self.catalog.publications.get(self.connector.text(_PUBLICATION, "conduitpub"))
-        if made and not (made.incomplete or listing(made, [table])):
+        if made and not (made.incomplete or listed_in(made, [table])):
             fix = f"run ALTER PUBLICATION {made.name} ADD TABLE {name}"
             step = Step(made.location, f"publication {made.name}", "does not include it", fix)
             lost |= dict.fromkeys(CHANGES, step)

@@ -1,7 +1,6 @@
 """What Conduit's sources share: the OpenCDC record of each change to a table."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.schemas import BYTES, STRING
@@ -27,11 +26,10 @@ _METADATA = (
     "opencdc.readAt",
     "opencdc.createdAt",
     "conduit.source.connector.id",
-    *(
-        f"opencdc.{side}.schema.{each}"
-        for side in ("key", "payload")
-        for each in ("subject", "version")
-    ),
+    "opencdc.key.schema.subject",
+    "opencdc.key.schema.version",
+    "opencdc.payload.schema.subject",
+    "opencdc.payload.schema.version",
 )
 _OPERATIONS = {
     Event.SNAPSHOT: "snapshot",
@@ -121,11 +119,10 @@ class ConduitSource(ABC):
                 for each in table.columns
                 if image is not Image.KEY or each.name in self.key(table)
             )
-            made = Field(
-                image.value, Schema(ConnectType.STRUCT, fields=fields, open=table.incomplete)
-            )
+            schema = Schema(ConnectType.STRUCT, fields=fields, open=table.incomplete)
             is_null = {each.availability for each in fields} == {Availability.NULL}
-            return replace(made, availability=Availability.NULL) if is_null else made
+            state = Availability.NULL if is_null else Availability.REAL
+            return Field(image.value, schema, availability=state)
 
         collection = Field(COLLECTION, STRING, constant=table.name)
         value = struct(

@@ -23,7 +23,7 @@ class FormerName(NamedTuple):
     location: Location
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class CatalogNames:
     catalog: Catalog
     noun: str
@@ -69,8 +69,8 @@ class CatalogNames:
         catalog = self.catalog
         if self.noun == "table":
             return set(entries) if catalog.may_have_other_tables else set()
-        if not catalog.may_have_other_tables and not any(
-            table.incomplete for table in catalog.tables.values()
+        if not (
+            catalog.may_have_other_tables or any(t.incomplete for t in catalog.tables.values())
         ):
             return set()
         owners = {entry: part[1] for entry in entries if (part := _TABLE_PART.fullmatch(entry))}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from cdclint.capture.lists.corrections import Correction, correct, has_alternatives
+from cdclint.capture.lists.corrections import correct, has_alternatives
 from cdclint.capture.lists.name_list import NameList, entry_for
 from cdclint.capture.lists.names import CatalogNames, FormerName
 from cdclint.capture.options import SourceOptions
@@ -64,16 +64,17 @@ def report_unmatched(
     for count, (pattern, entry) in enumerate(idle.items()):
         if pattern in unknowable:
             continue
-        shown = f"The entry {entry}" if pattern == entry else f"{pattern}, in the entry {entry}"
-        problem = (
-            f"{shown} of {listed.key}{'' if pattern == entry else ','} matches no {names.noun}"
-        )
+        shown = f"The entry {entry} of {listed.key}"
+        if pattern != entry:
+            shown = f"{pattern}, in the entry {entry} of {listed.key},"
+        problem = f"{shown} matches no {names.noun}"
         edit, replace_with = None, partial(replacement, listed, pattern, entry)
         if pattern in pasts:
             message, successors = _outdated(problem, pasts[pattern], names)
             fix = replace_with(",".join(map(entry_for, successors)))
         elif correction := corrections.get(pattern):
-            message, fix = _miswritten(problem, correction), replace_with(correction.entry)
+            missed, fix = listing(correction.names), replace_with(correction.entry)
+            message = f"{problem}: {correction.why}.\nIt misses {missed}, with no error."
             edit = listed.edit(correction.entry, entry) if correction.certain else None
         elif moved := names.in_another_schema(pattern):
             schema = pattern.replace("\\", "").partition(".")[0]
@@ -85,11 +86,9 @@ def report_unmatched(
             message = f"{problem}.\nDebezium skips it with no error, and captures nothing for it."
             if names.noun == "table" and not (near or names.catalog.presumed):
                 message += "\nIt may still match a table that is made outside these migrations."
-            fix = (
-                f"{replace_with(entry_for(near))}, if that was meant"
-                if near
-                else "correct or remove it"
-            )
+            fix = "correct or remove it"
+            if near:
+                fix = f"{replace_with(entry_for(near))}, if that was meant"
         subject = pattern.replace("\\", "")
         table, column = (subject, "") if names.noun == "table" else subject.rpartition(".")[::2]
         options.report(
@@ -116,7 +115,3 @@ def _outdated(problem: str, pasts: list[FormerName], names: CatalogNames) -> tup
         return f"{problem}: {pasts[-1].location} drops that {names.noun}.", []
     now = f"that {names.noun} is now {listing(successors)}"
     return f"{problem}: {now}, which it does not capture.", successors
-
-
-def _miswritten(problem: str, correction: Correction) -> str:
-    return f"{problem}: {correction.why}.\nIt misses {listing(correction.names)}, with no error."

@@ -4,13 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from cdclint.capture import schemas
-from cdclint.capture.modes import (
-    SHARED_MODES,
-    SNAPSHOT_MODES,
-    TIME_PRECISIONS,
-    Mode,
-    always,
-)
+from cdclint.capture.modes import SHARED_MODES, SNAPSHOT_MODES, TIME_PRECISIONS, Mode, always
 from cdclint.capture.mysql.types import CHANGED_TYPES, TEXT, MySqlTypes
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import ALWAYS, Span, before, since
@@ -54,8 +48,7 @@ class MySql(SourceConnector):
     source_fields = (
         ("table", schemas.STRING, ALWAYS),
         ("server_id", schemas.INT64, ALWAYS),
-        ("gtid", schemas.STRING, ALWAYS),
-        ("file", schemas.STRING, ALWAYS),
+        ("gtid file", schemas.STRING, ALWAYS),
         ("pos", schemas.INT64, ALWAYS),
         ("row", schemas.INT32, ALWAYS),
         ("thread", schemas.INT64, ALWAYS),

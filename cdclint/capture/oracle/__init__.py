@@ -22,15 +22,12 @@ _SNAPSHOT_MODES = {
 }
 _BUILT_IN = """appqossys audsys ctxsys dvsys dbsfwuser dbsnmp ggsharedcap gsmadmin_internal lbacsys
     mdsys ojvmsys olapsys orddata ordsys outln sys system vecsys wmsys xdb""".split()  # noqa: SIM905
+_STRATEGIES = ("online_catalog", "redo_log_catalog", "hybrid", "dictionary_from_file")
 _NOT_WITH_LOBS = (
     ("log.mining.strategy", "hybrid", since(2, 7)),
     ("log.mining.include.redo.sql", "true", since(2, 7)),
     ("log.mining.buffer.deferred.transaction.start", "true", since(3, 6)),
 )
-
-
-def _source(schema: Schema, names: str, span: Span) -> list[tuple[str, Schema, Span]]:
-    return [(name, schema, span) for name in names.split()]
 
 
 class Oracle(SourceConnector):
@@ -49,16 +46,11 @@ class Oracle(SourceConnector):
     choices: ClassVar = {
         "database.connection.adapter": ("logminer", "logminer_unbuffered", "xstream", "olr"),
         "include.schema.changes": BOOLEAN,
-        "log.mining.strategy": (
-            "online_catalog",
-            "redo_log_catalog",
-            "hybrid",
-            "dictionary_from_file",
-        ),
+        "log.mining.strategy": _STRATEGIES,
         "snapshot.locking.mode": ("shared", "none", "custom"),
     }
     source_fields = (
-        *_source(schemas.STRING, "schema table txId scn commit_scn lcr_position", ALWAYS),
+        ("schema table txId scn commit_scn lcr_position", schemas.STRING, ALWAYS),
         ("rs_id", schemas.STRING, since(2, 0)),
         ("ssn", schemas.INT64, since(2, 0)),
         ("redo_thread", schemas.INT32, since(2, 0)),

@@ -13,7 +13,7 @@ from cdclint.model import advice
 from cdclint.model.capture import Capture
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.config import Connector
-from cdclint.model.message import Event, Field, Record, Schema, Step, Stream
+from cdclint.model.message import Event, Field, Record, Stream
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
@@ -51,8 +51,15 @@ def capture(
 
         found = read_query(options, catalog, types)
         queried, unknown = (None, found) if isinstance(found, Unknown) else (found, None)
+    hidden = options.unknown("topic.prefix", "") if prefix is None else None
 
-    def stream(table: Table, topic: str, row: Schema, excluded: Step | None) -> Stream:
+    def stream(table: Table) -> Stream:
+        topic, row, excluded = start + table.name, types.row(table), tables.exclusion(table)
+        if queried and table is queried[0]:
+            topic, row, excluded = start, queried[1], None
+        elif queried:
+            fix = "poll it with a connector of its own"
+            excluded = options.step(options.query_key, "selects from another table", fix)
         if excluded is None and unknown is None:
             offsets.check(table, tables.names(table), row)
             types.check(row)
@@ -71,27 +78,10 @@ def capture(
             polled=True,
         )
 
-    streams = []
-    for table in catalog.tables.values():
-        excluded = tables.exclusion(table)
-        if queried and table is queried[0]:
-            streams.append(stream(table, start, queried[1], None))
-            continue
-        if queried:
-            fix = "poll it with a connector of its own"
-            excluded = options.step(options.query_key, "selects from another table", fix)
-        streams.append(stream(table, start + table.name, types.row(table), excluded))
-    transformed = apply_transforms(streams, connector, version, catalog.tables if unknown else ())
-    if prefix is None:
-        hidden = options.unknown("topic.prefix", "")
-        named = tuple(replace(each, topic_unknown=hidden) for each in transformed.streams)
-        transformed = replace(transformed, streams=named)
-    faults = [*options.faults, *transformed.faults, *converter_faults(connector, worker)]
-    return Capture(
-        connector,
-        None if prefix is None or tables.has_views else prefix.rstrip(".-_"),
-        tuple(transformed.streams),
-        tuple(dict.fromkeys(faults)),
-        tuple(dict.fromkeys([*options.unknowns, *transformed.unknowns])),
-        awaited=frozenset(start + name for name in tables.awaited),
-    )
+    streams = list(map(stream, catalog.tables.values()))
+    sent = apply_transforms(streams, connector, version, catalog.tables if unknown else ())
+    if hidden:
+        sent = replace(sent, streams=tuple(replace(s, topic_unknown=hidden) for s in sent.streams))
+    shared = None if prefix is None or tables.has_views else prefix.rstrip(".-_")
+    made = options.capture(shared, sent, *converter_faults(connector, worker))
+    return replace(made, awaited=frozenset(start + name for name in tables.awaited))

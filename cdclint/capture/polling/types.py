@@ -4,15 +4,7 @@ from cdclint.capture import schemas
 from cdclint.capture.polling.options import PollingOptions
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Column, ColumnType, Table, TypeKind
-from cdclint.model.message import (
-    UNKNOWN_TYPE,
-    ConnectType,
-    Dropped,
-    Field,
-    Image,
-    Origin,
-    Schema,
-)
+from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Dropped, Field, Image, Origin, Schema
 
 _DATE, _TIME, _TIMESTAMP = schemas.CONNECT_TEMPORAL
 _UNSET_SCALE = 127
@@ -73,10 +65,8 @@ class PolledTypes:
         self._options = options
         self._types = _SHARED | _BY_DIALECT.get(dialect, {})
         self._mapping = options.mode("numeric.mapping")
-        if (
-            not options.get("numeric.mapping")
-            and options.mode("numeric.precision.mapping") == "true"
-        ):
+        unset = options.get("numeric.mapping") is None
+        if unset and options.mode("numeric.precision.mapping") == "true":
             self._mapping = "precision_only"
         self._granularity = options.mode("timestamp.granularity")
 
@@ -103,12 +93,8 @@ class PolledTypes:
         """Postgres's driver gives a bare `numeric` the precision 0, which fits in one byte."""
         for field in row.fields:
             declared = field.origin and field.origin.column.type
-            if (
-                field.origin
-                and declared
-                and declared.sql == "numeric"
-                and field.schema == schemas.INT8
-            ):
+            is_bare = declared is not None and declared.sql == "numeric"
+            if field.origin and is_bare and field.schema == schemas.INT8:
                 table, column = field.origin.table, field.origin.column.name
                 message = (
                     f"{table}.{column} has no precision, so {self._mapping} sends it as an int8.\n"

@@ -5,22 +5,15 @@ from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
 from cdclint.capture import schemas
-from cdclint.capture.modes import (
-    OFF,
-    SHARED_MODES,
-    SNAPSHOT_MODES,
-    TIME_PRECISIONS,
-    Mode,
-    always,
-)
+from cdclint.capture.modes import OFF, SHARED_MODES, SNAPSHOT_MODES, TIME_PRECISIONS, Mode, always
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.names import name_changes
-from cdclint.capture.postgres.nanoseconds import check_required_timestamps
 from cdclint.capture.postgres.types import PostgresTypes, keeps_default, type_changes
 from cdclint.capture.postgres.wal import Wal
 from cdclint.capture.releases import ALWAYS, Span, before, since
 from cdclint.capture.source_connector import Claim, Selection, SourceConnector, TableLog
 from cdclint.capture.tuning import BOOLEAN
+from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Column, ColumnType, Default, Table, TypeKind
 from cdclint.model.config import Connector
 from cdclint.model.message import Field, Schema, Step
@@ -37,6 +30,8 @@ _PLUGINS = always("pgoutput", "decoderbufs") | {
     f"wal2json{variant}": before(2, 0) for variant in ("", "_rds", "_streaming", "_rds_streaming")
 }
 _AUTOCREATE_MODES = always("all_tables", "filtered", "disabled") | {"no_tables": since(3, 0)}
+_HAS_NO_FILLER = since(3, 5)
+"""From 3.5.1, a timestamp that the WAL leaves out stays null, though its field is required."""
 _COPIES_DEFAULTS = since(1, 6)
 _FAILS_ON_ENUM_DOMAINS = Span(Version(1, 2), Version(3, 7))
 
@@ -58,11 +53,8 @@ class Postgres(SourceConnector):
     }
     choices: ClassVar = {"slot.drop.on.stop": BOOLEAN}
     source_fields = (
-        ("schema", schemas.STRING, ALWAYS),
-        ("table", schemas.STRING, ALWAYS),
-        ("txId", schemas.INT64, ALWAYS),
-        ("lsn", schemas.INT64, ALWAYS),
-        ("xmin", schemas.INT64, ALWAYS),
+        ("schema table", schemas.STRING, ALWAYS),
+        ("txId lsn xmin", schemas.INT64, ALWAYS),
         ("origin", schemas.STRING, since(3, 5)),
         ("origin_lsn", schemas.INT64, since(3, 5)),
     )
@@ -86,11 +78,10 @@ class Postgres(SourceConnector):
 
     @staticmethod
     def changes(table: Table) -> Iterable[Span]:
-        yield from (type_changes(column.type) for column in table.columns if column.type)
+        for kind in filter(None, [column.type for column in table.columns]):
+            yield _FAILS_ON_ENUM_DOMAINS if _is_enum_domain(kind) else type_changes(kind)
         yield from name_changes(table)
         yield from filter(None, [Postgres.late_built_ins.get(table.name)])
-        if any(column.type and _is_enum_domain(column.type) for column in table.columns):
-            yield _FAILS_ON_ENUM_DOMAINS
 
     @staticmethod
     def is_built_in(table: Table) -> bool:
@@ -121,7 +112,21 @@ class Postgres(SourceConnector):
         return self._wal.log(table)
 
     def check_deletes(self, log: TableLog, fields: Mapping[str, Field]) -> None:
-        check_required_timestamps(self.options, log, fields)
+        options, mode = self.options, "time.precision.mode"
+        if not (log.old_columns and log.filler and _HAS_NO_FILLER.covers(options.release)):
+            return
+        for column, field in fields.items():
+            is_filled = field.optional or field.has_default or column in log.old_columns
+            if not is_filled and field.schema.logical == "io.debezium.time.NanoTimestamp":
+                message = (
+                    f"{mode} is nanoseconds, and a delete from {log.table.qualified_name} has no"
+                    f" value for {column}, which is NOT NULL.\nFrom Debezium 3.5.1, the connector"
+                    " fails at the first delete."
+                )
+                fix = f"set {mode} to microseconds, or {log.filler.fix}"
+                # The table may never see a delete.
+                options.report(FaultKind.REFUSED, mode, message, fix, proven=False)
+                return
 
 
 def _check_slot_name(options: SourceOptions) -> None:
@@ -146,5 +151,6 @@ def _check_enum_domains(options: SourceOptions, catalog: Catalog) -> None:
 
 def _is_enum_domain(column_type: ColumnType) -> bool:
     """A domain over an array of an enum does not count."""
-    is_over_element = column_type.array_of_domain or not column_type.dimensions
-    return bool(column_type.domain) and column_type.kind is TypeKind.ENUM and is_over_element
+    if not column_type.domain or column_type.kind is not TypeKind.ENUM:
+        return False
+    return column_type.array_of_domain or not column_type.dimensions

@@ -2,37 +2,27 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.partitions import Partitions
+from cdclint.capture.postgres.routes import MODE, VIA_ROOT, LogRoutes, listed_in
 from cdclint.capture.releases import since
 from cdclint.capture.source_connector import Selection
 from cdclint.model.capture import FaultKind
-from cdclint.model.catalog import Catalog, Publication, PublishedTable, Table
-from cdclint.model.record import record
+from cdclint.model.catalog import Catalog, Publication
 from cdclint.model.unknown import Unknown
 from cdclint.sql.quoting import quoted, quoted_table
-
-MODE = "publication.autocreate.mode"
-VIA_ROOT = "publish.via.partition.root"
 
 _REWRITES = since(1, 9)
 _REWRITES_ONLY_IF_NEEDED = since(3, 3)
 
 
-@record
-class ActivePublication:
-    publication: Publication
-    by_connector: bool = False
-    """The connector creates the publication, since no migration does."""
-    follows_lists: bool = False
-    """The publication holds exactly the tables that the connector's lists capture."""
-
-
 def publication_in_force(
     options: SourceOptions, catalog: Catalog, selection: Selection, partitions: Partitions
-) -> ActivePublication | None:
-    """The publication that the connector reads, or None if its tables are not known."""
+) -> LogRoutes | None:
+    """The routes of the publication that the connector reads, or None if they are not known."""
+    routes = partial(LogRoutes, options, selection, partitions)
     name, mode = options.text("publication.name", "dbz_publication"), options.mode(MODE)
     if name is None and mode in ("all_tables", "filtered") and not catalog.publications:
         name = "dbz_publication"
@@ -43,21 +33,22 @@ def publication_in_force(
         options.refuse("publication.name", problem, "give the publication a lower-case name")
     declared = catalog.publications.get(name) or catalog.publications.get(name.lower())
     if declared is None:
-        return _made_at_start(options, catalog, selection, name, mode)
+        made = _made_at_start(options, catalog, selection, name, mode)
+        return routes(made, by_connector=True, follows_lists=mode == "filtered") if made else None
     if declared.incomplete is not None:
         options.note(declared.incomplete)
         return None
     if mode != "filtered" or not _REWRITES.covers(options.release):
-        return ActivePublication(declared)
+        return routes(declared)
     if declared.all_tables:
         problem = f"{MODE} is filtered, and {declared.location} makes {name} FOR ALL TABLES."
         options.refuse(MODE, problem, f"set {MODE} to disabled, or list the publication's tables")
-        return ActivePublication(declared)
+        return routes(declared)
     kept = _REWRITES_ONLY_IF_NEEDED.covers(options.release) and not selection.undecided
     if kept and _tables_of(declared, catalog, partitions) == selection.captured.keys():
-        return ActivePublication(declared, follows_lists=True)
+        return routes(declared, follows_lists=True)
     _refuse_unpublishable(options, selection)
-    return ActivePublication(replace(declared, schemas=(), tables={}), follows_lists=True)
+    return routes(replace(declared, schemas=(), tables={}), follows_lists=True)
 
 
 def report_unread_publication(options: SourceOptions, catalog: Catalog) -> None:
@@ -74,7 +65,7 @@ def report_unread_publication(options: SourceOptions, catalog: Catalog) -> None:
 
 def _made_at_start(
     options: SourceOptions, catalog: Catalog, selection: Selection, name: str, mode: str
-) -> ActivePublication | None:
+) -> Publication | None:
     if mode == "disabled":
         reason = (
             f"{MODE} is disabled, and no migration creates the publication {name}. Debezium does"
@@ -98,10 +89,8 @@ def _made_at_start(
         if not (selection.captured or selection.undecided or catalog.may_have_other_tables):
             problem = f"{MODE} is filtered, and the table lists leave no table to publish."
             options.refuse(MODE, problem, "correct the lists")
-    made = Publication(
-        name, options.where(MODE), mode == "all_tables", via_partition_root=via_root == "true"
-    )
-    return ActivePublication(made, by_connector=True, follows_lists=mode == "filtered")
+    where = options.where(MODE)
+    return Publication(name, where, mode == "all_tables", via_partition_root=via_root == "true")
 
 
 def _refuse_unpublishable(options: SourceOptions, selection: Selection) -> None:
@@ -112,29 +101,11 @@ def _refuse_unpublishable(options: SourceOptions, selection: Selection) -> None:
             options.refuse(MODE, problem, f"stop capturing it, or add a migration: {alter}")
 
 
-def listing(publication: Publication, lineage: list[Table]) -> list[Table]:
-    """Those of a table and its ancestors that the publication names, alone or by schema."""
-    return [
-        table
-        for table in lineage
-        if publication.all_tables
-        or table.schema in publication.schemas
-        or table.qualified_name in publication.tables
-    ]
-
-
-def terms(publication: Publication, table: Table) -> PublishedTable | None:
-    """The column list and row filter under which `table` is published, if any can apply."""
-    if table.schema in publication.schemas:
-        return None
-    return publication.tables.get(table.qualified_name)
-
-
 def _tables_of(publication: Publication, catalog: Catalog, partitions: Partitions) -> set[str]:
     """The publication's tables, as `pg_publication_tables` lists them."""
     names = set()
     for table in catalog.tables.values():
-        listed = listing(publication, partitions.lineage(table))
+        listed = listed_in(publication, partitions.lineage(table))
         if listed and publication.via_partition_root:
             names.add(listed[-1].qualified_name)
         elif listed and not table.partitioned and not table.unlogged:

@@ -3,9 +3,7 @@
 import re
 
 from cdclint.capture.options import SourceOptions
-from cdclint.capture.postgres.publication import MODE
-from cdclint.capture.postgres.routes import LogRoutes
-from cdclint.capture.source_connector import Selection
+from cdclint.capture.postgres.routes import MODE, LogRoutes
 from cdclint.capture.tuning import whole_number
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Table
@@ -29,14 +27,8 @@ def report_idle_heartbeat(options: SourceOptions) -> None:
         options.report(FaultKind.OPTION_IGNORED, _QUERY, message, fix)
 
 
-def report_unpublished_side_tables(
-    options: SourceOptions,
-    catalog: Catalog,
-    selection: Selection,
-    routes: LogRoutes,
-    filtered: bool,
-) -> None:
-    """`filtered` says that the publication has just the tables that the lists let through."""
+def report_unpublished_side_tables(catalog: Catalog, routes: LogRoutes) -> None:
+    options, filtered = routes.options, routes.follows_lists
 
     def report(key: str, table: Table, cause: str, fix: str, outcome: str) -> None:
         message = f"{key} names {table.qualified_name}, but {cause}."
@@ -49,27 +41,18 @@ def report_unpublished_side_tables(
         )
         table = _table(catalog, schema, name)
         if filtered:
-            table = table or Table(
-                schema=schema or "public", name=name, columns=(), location=options.where(_QUERY)
-            )
-            if step := selection.exclusion(table):
+            table = table or Table(schema or "public", name, (), options.where(_QUERY))
+            if step := routes.selection.exclusion(table):
                 report(_QUERY, table, f"{MODE} is filtered, and {step}", step.fix, _HOLDS_WAL)
         elif table and not table.partitioned and (step := routes.blocker(table)):
             report(_QUERY, table, str(step), step.fix, _HOLDS_WAL)
     schema, _, name = (options.stated(_SIGNALS) or "").strip().rpartition(".")
-    if (
-        not filtered
-        and (table := _table(catalog, schema, name))
-        and (step := routes.blocker(table))
-    ):
+    table = _table(catalog, schema, name)
+    if table and not filtered and (step := routes.blocker(table)):
         report(_SIGNALS, table, str(step), step.fix, "no incremental snapshot ever finishes")
 
 
 def _table(catalog: Catalog, schema: str, name: str) -> Table | None:
     """With no schema, the only table of that name, since the search path is not known."""
-    found = [
-        each
-        for each in catalog.tables.values()
-        if each.name == name and schema in ("", each.schema)
-    ]
+    found = [t for t in catalog.tables.values() if t.name == name and schema in ("", t.schema)]
     return found[0] if len(found) == 1 else None

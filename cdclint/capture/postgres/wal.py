@@ -4,12 +4,8 @@ from cdclint.capture.options import SourceOptions
 from cdclint.capture.postgres.identity import Identities, logged_columns
 from cdclint.capture.postgres.names import garbled, refuse_case_twins
 from cdclint.capture.postgres.partitions import Partitions
-from cdclint.capture.postgres.publication import (
-    publication_in_force,
-    report_unread_publication,
-    terms,
-)
-from cdclint.capture.postgres.routes import LogRoutes, under_partitions, unlogged
+from cdclint.capture.postgres.publication import publication_in_force, report_unread_publication
+from cdclint.capture.postgres.routes import under_partitions
 from cdclint.capture.postgres.side_tables import (
     report_idle_heartbeat,
     report_unpublished_side_tables,
@@ -45,17 +41,12 @@ class Wal:
         self._identities = Identities(options, catalog)
         self._partitions = partitions = Partitions(catalog)
         self._plugin = "pgoutput" if options.connector.managed else options.mode("plugin.name")
-        self._publication: Publication | None = None
-        self._routes: LogRoutes | None = None
-        self._publishes_others = False
+        self._routes = None
         if self._plugin != "pgoutput":
             report_unread_publication(options, catalog)
-        elif in_force := publication_in_force(options, catalog, selection, partitions):
-            self._publication = in_force.publication
-            self._publishes_others = not in_force.follows_lists
-            self._routes = LogRoutes(options, in_force, selection, partitions)
-            filtered = in_force.follows_lists
-            report_unpublished_side_tables(options, catalog, selection, self._routes, filtered)
+        elif routes := publication_in_force(options, catalog, selection, partitions):
+            self._routes = routes
+            report_unpublished_side_tables(catalog, routes)
         report_idle_heartbeat(options)
 
     def log(self, declared: Table) -> TableLog:
@@ -67,15 +58,16 @@ class Wal:
         if self._plugin != "pgoutput":
             return log
         log = replace(log, unsent=self._generated(table), nulled=self._nulled(table))
-        if self._publication is not None:
-            log = self._by_publication(log, self._publication, captured)
-        if captured or self._publishes_others:
+        if self._routes:
+            log = self._by_publication(log, self._routes.publication, captured)
+        if captured or (self._routes and not self._routes.follows_lists):
             refuse_case_twins(self._options, log, captured)
         return garbled(self._options, log)
 
     def _blocker(self, table: Table) -> Step | None:
         if table.unlogged:
-            return unlogged(table)
+            fix = f"add a migration: ALTER TABLE {quoted_table(table)} SET LOGGED"
+            return Step(table.location, "UNLOGGED", "keeps its changes out of the log", fix)
         if self._routes is not None:
             return self._routes.blocker(table)
         if table.partitioned and self._plugin not in ("pgoutput", None):
@@ -92,13 +84,11 @@ class Wal:
         if old is None:
             return TableLog(table, toastable=large)
         fix = f"add a migration: ALTER TABLE {quoted_table(table)} REPLICA IDENTITY FULL"
-        if not old:
-            lack = Step(
-                identity.location, "replica identity", "is missing", fix, rejects_writes=True
-            )
-            return TableLog(table, dict.fromkeys((Event.UPDATE, Event.DELETE), lack))
         effect = f"logs only {', '.join(old)} of the old row"
         filler = Step(identity.location, "replica identity", effect, fix)
+        if not old:
+            lack = replace(filler, effect="is missing", rejects_writes=True)
+            return TableLog(table, dict.fromkeys((Event.UPDATE, Event.DELETE), lack))
         return TableLog(table, old_columns=frozenset(old), filler=filler, toastable=large)
 
     def _as_its_partitions(self, table: Table) -> Table:
@@ -111,7 +101,7 @@ class Wal:
         return table
 
     def _generated(self, table: Table) -> dict[str, Step]:
-        stored_too = self._publication is not None and self._publication.generated_columns
+        stored_too = self._routes and self._routes.publication.generated_columns
         effect, unsent = "makes it a column that Postgres does not publish", {}
         for column in table.columns:
             if column.generated and not (stored_too and column.generated is Generated.STORED):
@@ -138,10 +128,12 @@ class Wal:
                 effect = f"does not publish {event}s"
                 lost[event] = Step(publication.location, f"publication {name}", effect, fix)
         log = replace(log, lost=lost)
-        listed = terms(publication, log.table)
-        if listed is not None and listed.columns is not None:
+        listed = publication.tables.get(log.table.qualified_name)
+        if listed is None or log.table.schema in publication.schemas:
+            return log
+        if listed.columns is not None:
             log = self._by_column_list(log, name, listed, captured)
-        if listed is not None and listed.row_filter:
+        if listed.row_filter:
             log, table = replace(log, row_filtered=True), log.table.qualified_name
             if captured:
                 reason = (

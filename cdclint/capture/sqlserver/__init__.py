@@ -46,10 +46,7 @@ class SqlServer(SourceConnector):
         "snapshot.isolation.mode": _ISOLATION_MODES,
     }
     source_fields = (
-        ("schema", schemas.STRING, ALWAYS),
-        ("table", schemas.STRING, ALWAYS),
-        ("change_lsn", schemas.STRING, ALWAYS),
-        ("commit_lsn", schemas.STRING, ALWAYS),
+        ("schema table change_lsn commit_lsn", schemas.STRING, ALWAYS),
         ("event_serial_no", schemas.INT64, ALWAYS),
     )
     exclusions = staticmethod(databases.exclusions)

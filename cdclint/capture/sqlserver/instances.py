@@ -7,6 +7,7 @@ from cdclint.capture.source_connector import CHANGES, Selection, TableLog
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import CaptureInstance, Catalog, Column, Table
 from cdclint.model.message import Step
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.sql.quoting import literal
 
@@ -48,24 +49,17 @@ def omission(table: Table, column: Column) -> Step | None:
         return None
     listed = column.name not in instance.later
     effect = "has it in no @captured_column_list" if listed else "was made before the table had it"
-    fix = _renewal(table, instance, column)
-    return Step(
-        instance.location, f"the capture instance {instance.name}", effect, fix, chosen=listed
-    )
+    return replace(_outdated(table, instance, column, effect), chosen=listed)
 
 
 def change_table(options: SourceOptions, catalog: Catalog, table: Table) -> TableLog:
     if _lacks_instance(catalog, table) and catalog.cdc.disabled_at is None:
-        step = Step(
-            table.cdc_disabled_at or table.location,
-            "the table",
-            "has no capture instance"
-            if table.cdc_disabled_at
-            else "is not among those that the migrations enable CDC on",
-            f"enable CDC on it, and then take a new snapshot of it:\n  {_enable(table, '')};",
-            proven=table.cdc_disabled_at is not None,
-            routine=options.get("table.include.list") is None,
-        )
+        where, effect = table.location, "is not among those that the migrations enable CDC on"
+        if table.cdc_disabled_at:
+            where, effect = table.cdc_disabled_at, "has no capture instance"
+        fix = f"enable CDC on it, and then take a new snapshot of it:\n  {_enable(table, '')};"
+        proven, routine = bool(table.cdc_disabled_at), options.get("table.include.list") is None
+        step = Step(where, "the table", effect, fix, proven=proven, routine=routine)
         return TableLog(table, dict.fromkeys(CHANGES, step))
     nulled, old_lobs = {}, {}
     for column in table.columns:
@@ -76,10 +70,7 @@ def change_table(options: SourceOptions, catalog: Catalog, table: Table) -> Tabl
             nulled[name] = Step(where, "the column", effect, fix, routine=True)
         elif table.capture_instances and name in (instance := table.capture_instances[-1]).dropped:
             effect = "holds NULL for it, since an earlier column of that name was dropped"
-            fix = _renewal(table, instance, column)
-            nulled[name] = Step(
-                instance.location, f"the capture instance {instance.name}", effect, fix
-            )
+            nulled[name] = _outdated(table, instance, column, effect)
         elif type_ and (type_.name in _OLD_LOBS or type_.sql.endswith("(max)")):
             when = "ever" if type_.name in _OLD_LOBS else "unless the update changes it"
             effect = f"is {type_.sql}, of which a change table keeps no old value {when}"
@@ -87,7 +78,7 @@ def change_table(options: SourceOptions, catalog: Catalog, table: Table) -> Tabl
     return TableLog(table, nulled=nulled, old_lobs=old_lobs)
 
 
-def _renewal(table: Table, instance: CaptureInstance, column: Column) -> str:
+def _outdated(table: Table, instance: CaptureInstance, column: Column, effect: str) -> Step:
     """The old instance goes last, or the changes that the connector has yet to read go with it."""
     taken = {each.name.lower() for each in table.capture_instances}
     names = (f"{table.schema}_{table.name}_v{number}" for number in count(2))
@@ -108,7 +99,8 @@ def _renewal(table: Table, instance: CaptureInstance, column: Column) -> str:
         f"take an incremental snapshot of {table.qualified_name}, to fill the older rows",
     ]
     numbered = (f"\n  {number}. {step}" for number, step in enumerate(steps, 1))
-    return f"make a new capture instance, in this order:{''.join(numbered)}"
+    fix = f"make a new capture instance, in this order:{''.join(numbered)}"
+    return Step(instance.location, f"the capture instance {instance.name}", effect, fix)
 
 
 def _enable(table: Table, role: str) -> str:

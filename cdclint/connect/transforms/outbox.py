@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cdclint.connect.transforms.message import Message
-from cdclint.connect.transforms.routers import RegexRoute
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import distinct, member, require_text, required_member
-from cdclint.connect.transforms.topic_pattern import TopicPattern
+from cdclint.connect.transforms.topic_pattern import TopicRoute
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Field, Schema
 from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
@@ -44,10 +43,8 @@ class EventRouter:
         self._fatal = settings.choice(_INVALID, ("warn", "error", "fatal"), "warn") == "fatal"
         self._lenient = settings.text("table.field.additional.missing").lower() == "ignore"
         self._lenient |= not settings.flag("table.field.additional.error.on.missing", True)
-        pattern = TopicPattern(settings, "route.topic.regex", "(?<routedByValue>.*)")
-        self._route = RegexRoute(
-            pattern, "route.topic.replacement", "outbox.event.${routedByValue}"
-        )
+        defaults = "(?<routedByValue>.*)", "outbox.event.${routedByValue}"
+        self._route = TopicRoute(settings, "route.topic.", *defaults)
 
     def __call__(self, message: Message) -> None:
         settings = self._settings
@@ -70,7 +67,7 @@ class EventRouter:
             raise settings.rejected("type", problem, "move it to the source connector")
         value = self._value(row, fields.get(_PAYLOAD) or Field("", UNKNOWN_TYPE))
         message.topic = "*"
-        self._route.apply(message)
+        self._route(message)
         message.key = replace(fields[_KEY], name="") if _KEY in fields else None
         reason = f"The application writes the payloads of {settings.name}, so they are not checked."
         message.value, message.timed = value, True

@@ -11,6 +11,7 @@ from cdclint.connect.transforms.outbox import EventRouter
 from cdclint.connect.transforms.replace_field import replace_field
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.timestamps import TimestampConverter
+from cdclint.connect.transforms.topic_pattern import TopicRoute
 from cdclint.connect.transforms.unwrap import Unwrap
 from cdclint.connect.transforms.values import cast, mask_field
 from cdclint.model.record import record
@@ -29,7 +30,7 @@ class TransformClass:
 _KAFKA = "org.apache.kafka.connect.transforms."
 _DEBEZIUM = "io.debezium.transforms."
 _PASS_THROUGH = TransformClass(filters.pass_through)
-_REGEX_ROUTER = TransformClass(routers.regex_router, routes=True)
+_REGEX_ROUTER = TransformClass(TopicRoute, routes=True)
 _SIDED = {
     "Cast": TransformClass(cast, "casts fields"),
     "ExtractField": TransformClass(structure.extract_field, "keeps one field"),

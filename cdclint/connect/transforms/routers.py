@@ -3,35 +3,14 @@
 from cdclint.connect.transforms.message import Message, Transform
 from cdclint.connect.transforms.settings import TransformOptions
 from cdclint.connect.transforms.structs import STRING, extended, require_struct, required_member
-from cdclint.connect.transforms.topic_pattern import TopicPattern
+from cdclint.connect.transforms.topic_pattern import TopicPattern, TopicRoute
 from cdclint.model.message import Field
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 
 
-class RegexRoute:
-    """A regex that must match all of a topic, and the replacement of its first match."""
-
-    def __init__(self, pattern: TopicPattern, key: str, default: str | None = None) -> None:
-        self.pattern = pattern
-        self._key = key
-        self._replacement = pattern.template(key, default)
-
-    def apply(self, message: Message) -> None:
-        matched = self.pattern.matches(message.topic)
-        if matched is True:
-            message.topic = self.pattern.replaced(message.topic, self._key, self._replacement)
-            message.lose_topic(self.pattern.unknown)
-        elif matched:
-            message.lose_topic(matched)
-
-
-def regex_router(settings: TransformOptions) -> Transform:
-    return RegexRoute(TopicPattern(settings, "regex"), "replacement").apply
-
-
 def logical_table_router(settings: TransformOptions) -> Transform:
-    route = RegexRoute(TopicPattern(settings, "topic.regex"), "topic.replacement")
+    route = TopicRoute(settings, "topic.")
     for key in ("topic.regex", "topic.replacement"):
         if (option := settings.option(key)) and not option.value.strip():
             raise settings.lacking(key)
@@ -45,8 +24,8 @@ def logical_table_router(settings: TransformOptions) -> Transform:
 
     def apply(message: Message) -> None:
         topic = message.topic
-        route.apply(message)
-        if not (route.pattern.matches(topic) and message.topic) or message.blind:
+        route(message)
+        if not (route.matches(topic) and message.topic) or message.blind:
             message.topic = message.topic or topic
             return
         if message.value and message.is_envelope:

@@ -10,12 +10,7 @@ from cdclint.connect.transforms.metadata_records import metadata_records
 from cdclint.connect.transforms.structs import NULL
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
-from cdclint.model.message import (
-    Event,
-    Format,
-    Record,
-    Stream,
-)
+from cdclint.model.message import Event, Format, Record, Stream
 from cdclint.model.record import replace
 from cdclint.model.version import Version
 

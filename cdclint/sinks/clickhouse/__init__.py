@@ -9,12 +9,13 @@ from cdclint.sinks.protocol import Sink, SinkConnector
 
 
 def open_sink(warehouse: Warehouse) -> Sink:
+    server = ClickHouseServer(warehouse)
+
     def sink_connector(connector: Connector, debezium: Version) -> SinkConnector:
         from cdclint.sinks.clickhouse.altinity.connector import AltinitySink, is_altinitys
         from cdclint.sinks.clickhouse.connector import ClickHouseSink
 
-        return (AltinitySink if is_altinitys(connector) else ClickHouseSink)(connector, warehouse)
+        return (AltinitySink if is_altinitys(connector) else ClickHouseSink)(connector, server)
 
-    server = ClickHouseServer(warehouse, streams_views=True)
     tables = (KafkaTable(each, each.kafka, server) for each in warehouse.tables if each.kafka)
     return Sink(sink_connector, tuple(tables), guesses=False)

@@ -6,7 +6,7 @@ from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import ConnectType, Event, Field, Format, Schema, Step, Stream
-from cdclint.model.warehouse import SinkTable, Warehouse
+from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.clickhouse.settings import is_on, name_match
 from cdclint.sinks.clickhouse.types.checker import ClickHouseTypeChecker
@@ -26,10 +26,10 @@ class ClickHouseSink(SinkConnector):
     routing_options = (_MAP, "enableDbTopicSplit", "dbTopicSplitChar")
     behaviour_options = (_UNWRAPS, "bypassRowBinary")
 
-    def __init__(self, connector: Connector, warehouse: Warehouse) -> None:
+    def __init__(self, connector: Connector, server: ClickHouseServer) -> None:
         super().__init__(connector)
         self.fails_on_missing_table = not connector.flag("suppressTableExistenceException")
-        self._server = ClickHouseServer(warehouse)
+        self._server = server
         self._tables = _pairs(options.items(connector, _MAP), "=")
         self._misspelt = _pairs((e for e in options.items(connector, _MAP) if "=" not in e), ":")
         self._settings = _pairs(connector.items("clickhouseSettings"), "=")

@@ -17,7 +17,7 @@ from cdclint.model.message import (
     Stream,
 )
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Merging, SinkTable, Warehouse
+from cdclint.model.warehouse import Merging, SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.clickhouse.altinity.routes import AltinityRoutes
 from cdclint.sinks.clickhouse.altinity.types import AltinityTypes
@@ -50,11 +50,11 @@ def is_altinitys(connector: Connector) -> bool:
 class AltinitySink(AltinityRoutes):
     behaviour_options = (_DELETE_COLUMN, _IGNORE_DELETE, _METADATA, _RAW_DATA)
 
-    def __init__(self, connector: Connector, warehouse: Warehouse) -> None:
+    def __init__(self, connector: Connector, server: ClickHouseServer) -> None:
         super().__init__(connector)
         self.creates_tables = connector.flag(_CREATE)
-        self._server = ClickHouseServer(warehouse)
-        self._declared = {table.bare_name for table in warehouse.tables}
+        self._server = server
+        self._declared = {table.bare_name for table in server.warehouse.tables}
         self._delete_column = connector.text(_DELETE_COLUMN, "sign")
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:

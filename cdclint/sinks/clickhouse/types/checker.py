@@ -135,9 +135,9 @@ class ClickHouseTypeChecker(TypeChecker):
     def _null_fault(self, read: Read, column: SinkType, wire: Wire) -> TypeFault | None:
         """Only an input format turns a NULL into the type's default."""
         some_rows = Certainty.DEPENDS_ON_DATA
-        if self._stage is Stage.ROW_BINARY and not read.extracted:
-            if _takes_null(column) or read.defaulted or family_of(column) is TypeFamily.ARRAY:
-                return None
+        is_binary = self._stage is Stage.ROW_BINARY and not read.extracted
+        is_filled = read.defaulted or family_of(column) is TypeFamily.ARRAY
+        if is_binary and not (is_filled or _takes_null(column)):
             outcome = f"{column.sql} cannot take a NULL, on which the task fails"
             fix = "make the column Nullable, or give it a DEFAULT"
             return TypeFault(read.location, wire, outcome, fix, True, some_rows)
@@ -146,7 +146,7 @@ class ClickHouseTypeChecker(TypeChecker):
             if gets_null and to.type and not _takes_null(to.type):
                 outcome = f"{to.table}.{to.column} cannot take a NULL, on which the insert fails"
                 fix = "make that column Nullable, or use ifNull in the view"
-                return TypeFault(to.location, wire, outcome, fix, False, some_rows)
+                return TypeFault(to.location, wire, outcome, fix, self.skips_view_errors, some_rows)
         return None
 
     def _routes(self, read: Read, parsed_as: SinkType) -> list[list[list[_Step]]]:

@@ -8,12 +8,11 @@ from cdclint.warehouses.clickhouse.releases import candidates
 
 
 class ClickHouseServer:
-    def __init__(self, warehouse: Warehouse, streams_views: bool = False) -> None:
-        """With `streams_views`, a Kafka table feeds the views, whose NULLs are then followed."""
-        self.releases = candidates(warehouse.version)
+    def __init__(self, warehouse: Warehouse) -> None:
+        self.warehouse, self.releases = warehouse, candidates(warehouse.version)
         models = {table.name for table in warehouse.tables if table.kind is TableKind.MODEL}
         views = (query for query in warehouse.queries if query.target not in models)
-        self.nullable_outputs = frozenset(_nullable_outputs(views) if streams_views else ())
+        self.nullable_outputs = frozenset(_nullable_outputs(views))
         self.sound: dict[Hashable, set[Hashable]] = defaultdict(set)
         """For each way of reading messages, the types of the reads that were found faultless."""
 

@@ -1,7 +1,7 @@
 """Takes passwords and keys out of a config file, and keeps all that a lint reads in its place."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 
 from cdclint.connect.config.conduit import pipeline_files
 from cdclint.connect.config.containers import Containers
@@ -13,7 +13,6 @@ from cdclint.connect.config.writing import Splice, quoted, spliced
 from cdclint.connect.secret_options import (
     REMOVED,
     SALT,
-    SECRET_NAME,
     is_secret,
     without_inline_secrets,
 )
@@ -36,21 +35,6 @@ def redact(file: SourceFile) -> SourceFile:
             splices.append(Splice(scalar.start, scalar.end, quoted(text, style) + lines))
     splices += _salts(file.text, tree)
     return SourceFile(file.path, spliced(file.text, splices))
-
-
-def redact_variables(files: Iterable[SourceFile], variables: Mapping[str, str]) -> dict[str, str]:
-    """The variables, less those that fill only secrets, or are named like one and unused."""
-    used: set[str] = set()
-    needed: set[str] = set()
-    for file in files:
-        tree = parse(file.path, file.text)
-        used.update(*(names_in(scalar.text or "") for scalar in tree.scalars))
-        needed.update(*map(names_in, _kept(tree).values()))
-    return {
-        name: without_inline_secrets(value)
-        for name, value in variables.items()
-        if name in needed or not (name in used or SECRET_NAME.search(name))
-    }
 
 
 def _kept(tree: Tree) -> dict[int, str]:

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -32,6 +33,17 @@ def test_holds_no_secret_from_any_file_or_variable(shop):
     shop.run("bundle", "--base=HEAD", "--out=../out", "--worker=worker.properties", *variables)
     assert PASSWORD not in shop.read(BUNDLE)
     assert shop.run("--config", "../out").out.startswith("ok: ")
+
+
+def test_variables_that_fill_only_secrets_are_removed(shop):
+    url = "jdbc:postgresql://${HOST}/shop?password=${WORD}"
+    options = {"database.password": "${LOGIN}", "table.include.list": "${TOKEN_TABLE}"}
+    shop.connector(options | {"connection.url": url, "custom.login": "${PIN}"})
+    shop.append("db/001_orders.sql", "SELECT '${API_SECRET}';")
+    kept = {"HOST": "db", "TOKEN_TABLE": "public.orders"}
+    variables = kept | dict.fromkeys(("LOGIN", "WORD", "PIN", "API_SECRET"), "orders")
+    shop.run("bundle", "--out=../out", *(f"--var={k}={v}" for k, v in variables.items()))
+    assert json.loads(shop.read(BUNDLE))["settings"]["pipelines"][0]["variables"] == kept
 
 
 def test_keeps_the_index_that_orders_migrations(shop):

@@ -52,7 +52,12 @@ def packed(shop, *arguments):
 
 @pytest.mark.parametrize(
     ("place", "secret"),
-    [*((place, "Zq45") for place in PLACES), ("format", "top-secret"), ("crypt", "48151623")],
+    [
+        *((place, "Zq45") for place in PLACES),
+        *((place, "cascade") for place in PLACES if "URL" not in place and place != "tag"),
+        ("format", "top-secret"),
+        ("crypt", "48151623"),
+    ],
 )
 def test_a_secret_is_left_out_wherever_it_stands(shop, place, secret):
     for path, text in PLACES[place].items():
@@ -61,6 +66,14 @@ def test_a_secret_is_left_out_wherever_it_stands(shop, place, secret):
         else:
             shop.write(path, text.replace("SECRET", secret))
     assert secret not in packed(shop)
+
+
+@pytest.mark.parametrize("place", ["comment", "unknown option"])
+def test_a_secret_spelt_like_a_column_is_left_out(shop, place):
+    before = packed(shop).count("quantity")
+    for path, text in PLACES[place].items():
+        shop.write(path, text.replace("SECRET", "quantity"))
+    assert packed(shop).count("quantity") == before
 
 
 @pytest.mark.parametrize("secret", ["Zq45", "changelog"])

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cdclint.connect.config import read_connectors
-from cdclint.connect.secrets import redact, redact_variables
+from cdclint.connect.secrets import redact
 from cdclint.model.files import SourceFile
 from tests.connect.samples import FORMS, PASSWORD
 
@@ -80,14 +80,3 @@ def test_hash_masks_lose_their_salts_and_stay_apart():
     masks = {f"column.mask.hash.SHA-256.with.salt.hunter2{n}": f"public.users.c{n}" for n in (1, 2)}
     after = redacted(masks)
     assert (list(after.values()), PASSWORD in str(after)) == (list(masks.values()), False)
-
-
-def test_variables_that_fill_only_secrets_are_removed():
-    options = {
-        "database.password": "${LOGIN}",
-        "connection.url": "jdbc:postgresql://${HOST}/shop?password=${WORD}",
-        "table.include.list": "${TOKEN_TABLE}",
-    }
-    kept = {"HOST": "db", "TOKEN_TABLE": "public.tokens", "CLUSTER": "main"}
-    variables = kept | dict.fromkeys(("LOGIN", "WORD", "API_SECRET"), PASSWORD)
-    assert redact_variables([SourceFile("a.json", json.dumps(options))], variables) == kept

@@ -1,13 +1,15 @@
 """Packs all that a run reads, without secrets, by watching one run."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
-from cdclint.adoption.needed_words import with_needed_words_only
+from cdclint.adoption.bundling.pruning import pruned
 from cdclint.adoption.sql_secrets import scrub_code, scrub_sql, scrub_text
-from cdclint.adoption.template_secrets import redact_templates
-from cdclint.connect.secrets import redact, redact_variables
+from cdclint.connect.secret_options import without_inline_secrets
+from cdclint.connect.secrets import redact
 from cdclint.inputs.files import FileReader
 from cdclint.lint import lint
 from cdclint.model.errors import InputError
@@ -16,13 +18,15 @@ from cdclint.model.report import Report
 from cdclint.model.settings import Base, Pipeline, Settings, Workspace
 from cdclint.project.bundle import Bundle
 from cdclint.project.stored import Recorder, StoredFiles
+from cdclint.project.template_files import HELM_VALUE, is_terraform, template_files
 from cdclint.sinks.registry import DEFAULT_DIALECT, DIALECT_ALIASES
-from cdclint.sources.layouts import History, read_history, side_files_of
+from cdclint.sources.layouts import read_history, side_files_of
 from cdclint.sources.layouts.plan import is_sql
 from cdclint.sql.dialects import dialect_named
 from cdclint.warehouses.rabbitmq import without_secrets
 
 _BROKER = "rabbitmq"
+_OPENSHIFT = re.compile(r"\bkind\W+Template\b")
 
 
 def pack(workspace: Workspace) -> Bundle:
@@ -33,16 +37,16 @@ def pack(workspace: Workspace) -> Bundle:
     open_base = (lambda: Base(base.commit, then)) if base else None
     report = lint(Workspace(workspace.settings, now, open_base))
     settings, dialects = workspace.settings, dict(_dialects(workspace))
-    files, base_files = (_scrubbed(each.seen, settings, dialects) for each in (now, then))
-    for pipeline in settings.pipelines:
-        files.texts.update(redact_templates(pipeline, now.seen))
-        base_files.texts.update(redact_templates(pipeline, then.seen))
+    (files, spare), (base_files, base_spare) = (
+        _scrubbed(each.seen, settings, dialects) for each in (now, then)
+    )
     texts = [*files.texts.values(), *base_files.texts.values()]
-    pipelines = tuple(_without_secret_variables(p, now.seen, texts) for p in settings.pipelines)
+    pipelines = tuple(replace(p, variables=_named_variables(p, texts)) for p in settings.pipelines)
     commit = base.commit if base else None
     bundle = Bundle(replace(settings, pipelines=pipelines), files, commit, base_files)
     _require_same(report, bundled := lint(bundle.workspace()))
-    return with_needed_words_only(bundle, bundled)
+    configs = _configs(settings) | _templates(settings, now.seen)
+    return pruned(bundle, bundled, configs, spare | base_spare)
 
 
 def _dialects(workspace: Workspace) -> Iterator[tuple[str, str]]:
@@ -59,46 +63,66 @@ def _dialects(workspace: Workspace) -> Iterator[tuple[str, str]]:
             )
 
 
-def _scrubbed(seen: StoredFiles, settings: Settings, dialects: dict[str, str]) -> StoredFiles:
-    pipelines = settings.pipelines
-    configs = {posixpath.normpath(path) for each in pipelines for path in each.configs}
-    named = (settings.baseline, *(each.dbt for each in pipelines))
-    documents = {posixpath.normpath(path) for path in named if path}
+def _configs(settings: Settings) -> set[str]:
+    return {posixpath.normpath(path) for each in settings.pipelines for path in each.configs}
+
+
+def _templates(settings: Settings, seen: StoredFiles) -> set[str]:
+    """With their files of values. What they need of those lies outside any connector."""
+    paths = [path for each in settings.pipelines for path in each.env_files]
+    for path in _configs(settings):
+        with suppress(InputError):  # The base may lack it.
+            text = seen.read(path).text
+            if is_terraform(path) or HELM_VALUE.search(text) or _OPENSHIFT.search(text):
+                paths.append(path)
+                paths += template_files(seen, path)
+    return set(map(posixpath.normpath, paths))
+
+
+def _scrubbed(
+    seen: StoredFiles, settings: Settings, dialects: dict[str, str]
+) -> tuple[StoredFiles, set[str]]:
+    """The files without their plain secrets, and those that may be read only to rule a tool out."""
+    pipelines, configs, templates = (
+        settings.pipelines,
+        _configs(settings),
+        _templates(settings, seen),
+    )
     brokers = [sink.path for each in pipelines for sink in each.sinks if sink.dialect == _BROKER]
-    kept = StoredFiles({}, seen.folders, dict(seen.failures))
-    scripts = {
-        posixpath.normpath(file.path): root
-        for root, dialect in dialects.items()
-        if isinstance(history := _history(seen, root, dialect), History)
-        for file in history.sources
-    }
+    kept, spare = StoredFiles({}, seen.folders, dict(seen.failures)), set()
+    scripts = {}
+    for root, dialect in dialects.items():
+        with suppress(InputError):
+            sources = read_history(seen, root, dialect).sources
+            scripts |= {posixpath.normpath(file.path): root for file in sources}
     side_files = side_files_of(seen, dialects, scrub_sql)
     for path, text in sorted(seen.texts.items()):
-        if path in configs:
+        root = scripts.get(path) or _input_of(path, dialects)
+        if path in templates:
+            kept.texts[path] = text
+        elif path in configs:
             try:
                 kept.texts[path] = redact(SourceFile(path, text)).text
             except InputError as error:
                 kept.failures[path] = str(error)
-        elif (
+        elif path in brokers or (
             path.lower().endswith(".json") and _input_of(path, brokers) in brokers
-        ) or path in brokers:
+        ):
             kept.texts[path] = without_secrets(SourceFile(path, text))
-        elif path in documents:
+        elif path in side_files and not is_sql(path):
+            continue
+        elif path == root or path in scripts or is_sql(path):
+            scrub = scrub_code if path.lower().endswith((".py", ".rb", ".php")) else scrub_sql
+            kept.texts[path] = scrub(text, dialects.get(root, DEFAULT_DIALECT))
+        else:
             kept.texts[path] = scrub_text(text)
-        elif path not in side_files or is_sql(path):
-            root = scripts.get(path) or _input_of(path, dialects)
-            if path == root or path in scripts or is_sql(path):
-                scrub = scrub_code if path.lower().endswith((".py", ".rb", ".php")) else scrub_sql
-                kept.texts[path] = scrub(text, dialects.get(root, DEFAULT_DIALECT))
-            else:
-                kept.texts[path] = scrub_text(text) if _shapes_history(seen, path, root) else ""
+            spare.add(path)
     # A placeholder that only a masked password named is now unused, and so is left out.
-    masked = replace(seen, texts=seen.texts | kept.texts)
-    used = side_files_of(masked, dialects, scrub_sql)
+    used = side_files_of(replace(seen, texts=seen.texts | kept.texts), dialects, scrub_sql)
     # Spring's application.properties, which a runner may read, is also Debezium Server's name.
     used = {path: text for path, text in used.items() if path not in configs}
     kept.texts.update(dict.fromkeys(side_files.keys() - kept.texts.keys(), "") | used)
-    return kept
+    return kept, spare
 
 
 def _input_of(path: str, roots: Iterable[str]) -> str:
@@ -106,27 +130,13 @@ def _input_of(path: str, roots: Iterable[str]) -> str:
     return max(around, key=len, default=".")
 
 
-def _shapes_history(seen: StoredFiles, path: str, folder: str) -> bool:
-    """Most files beside migrations are read only to rule a tool out, and may hold anything."""
-    return _history(seen, folder) != _history(replace(seen, texts=seen.texts | {path: ""}), folder)
-
-
-def _history(files: StoredFiles, folder: str, dialect: str | None = None) -> History | str:
-    try:
-        return read_history(files, folder, dialect)
-    except InputError as error:
-        return str(error)
-
-
-def _without_secret_variables(pipeline: Pipeline, seen: StoredFiles, kept: list[str]) -> Pipeline:
+def _named_variables(pipeline: Pipeline, kept: list[str]) -> dict[str, str]:
     """A variable that no kept text names any more fed nothing but secrets."""
-    variables = redact_variables(map(seen.read, pipeline.configs), pipeline.variables)
-    used = (
-        name
-        for name in variables
+    return {
+        name: without_inline_secrets(value)
+        for name, value in pipeline.variables.items()
         if any(name in text or name.replace("_", " ") in text for text in kept)
-    )
-    return replace(pipeline, variables={name: variables[name] for name in used})
+    }
 
 
 def _require_same(original: Report, bundled: Report) -> None:

@@ -10,12 +10,13 @@ _WITH_FALLBACK = re.compile(r"(?:env:)?([\w.-]+?)(?::-|:=)(.*)|(\w+)-(.*)", re.D
 _REQUIRED = re.compile(r"(\w+):?\?.*", re.DOTALL)
 _QUARKUS_FALLBACK = re.compile(r"([\w.-]+):(.*)", re.DOTALL)
 _QUARKUS_DOLLAR = re.compile(r"[\\$]\$")
+# Each form starts with its own character, so that a search skips plain text quickly.
 _MARKER = re.compile(
     r"\$(?<![\\$].)([A-Z_][A-Z0-9_]+)\b"
     r"|<(?<!\(\?.)(?<!\(\?P.)(?<!\\k.)([A-Za-z][\w .-]*+)>"
     r"|\{\{ *+([A-Za-z_][\w.]*+)[^{}]*+\}\}"
     r"|%([A-Z_][A-Z0-9_]+)%"
-    r"|\A__([A-Z][A-Z0-9_]+)__\Z"
+    r"|__(?<![\s\S]__)([A-Z][A-Z0-9_]+)__\Z"
 )
 
 
@@ -41,7 +42,7 @@ def expand(
     """
     missing: list[str] = []
 
-    def availability(match: re.Match[str]) -> str:
+    def fill(match: re.Match[str]) -> str:
         if match[1] in keep:  # Compose and Quarkus escape it with a second $.
             return f"${{{match[1]}}}"
         name, fallback = _parse(match[1], quarkus)
@@ -55,7 +56,7 @@ def expand(
         missing.extend(inner.missing)
         return inner.text
 
-    filled = _PLACEHOLDER.sub(availability, text) if "${" in text else text
+    filled = _PLACEHOLDER.sub(fill, text) if "${" in text else text
     if quarkus:
         filled = _QUARKUS_DOLLAR.sub("$", filled)
     return Expanded(filled, tuple(dict.fromkeys(missing)))
@@ -65,13 +66,13 @@ def fill_in_markers(text: str, variables: Mapping[str, str]) -> Expanded:
     """Fill what scripts and people replace: `$NAME`, `<name>`, `{{ name }}`, `%NAME%`."""
     missing: list[str] = []
 
-    def availability(match: re.Match[str]) -> str:
+    def fill(match: re.Match[str]) -> str:
         name = match[match.lastindex or 0].replace(" ", "_")
         if name not in variables:
             missing.append(name)
         return variables.get(name, match[0])
 
-    return Expanded(_MARKER.sub(availability, text), tuple(dict.fromkeys(missing)))
+    return Expanded(_MARKER.sub(fill, text), tuple(dict.fromkeys(missing)))
 
 
 def wildcarded(text: str, wildcard: str = "*") -> str:

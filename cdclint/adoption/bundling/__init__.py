@@ -90,7 +90,7 @@ def _scrubbed(
     )
     brokers = [sink.path for each in pipelines for sink in each.sinks if sink.dialect == _BROKER]
     kept, spare = StoredFiles({}, seen.folders, dict(seen.failures)), set()
-    scripts = {}
+    scripts: dict[str, str] = {}
     for root, dialect in dialects.items():
         with suppress(InputError):
             sources = read_history(seen, root, dialect).sources

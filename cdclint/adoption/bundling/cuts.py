@@ -41,7 +41,7 @@ _VALUE = re.compile(
 _NO_SECRET = re.compile(rf"(?i)(?:{REMOVED}|true|false|null|\d{{1,3}})$|\$\{{|\{{\{{|var\.|local\.")
 _OPTION = re.compile(
     r"""(?<![\w.-])([\w.-]++)["']?[ \t]*+[:=][ \t]*+(?:"((?:\\.|[^"\n])++)"|'([^'\n]++)'"""
-    r"|([A-Za-z]\S*+)(?=[ \t]*+(?:$|#)))",
+    r"|([A-Za-z]\S{0,200}+)(?=[ \t]*+(?:$|#)))",
     re.MULTILINE,
 )
 
@@ -113,9 +113,8 @@ def words(
 
 def _unheld_words(text: str, held: Container[str]) -> Iterator[tuple[re.Match[str], bool]]:
     """Each with whether it is part of a value, where even a keyword may be a password."""
-    in_values = {
-        at for each in _VALUE.finditer(text) for at in range(*each.span(2 if each[1] else 3))
-    }
+    values = (each.span(2 if each[1] else 3) for each in _VALUE.finditer(text))
+    in_values = {word.start() for span in values for word in _WORD.finditer(text, *span)}
     for match in _WORD.finditer(text):
         word, is_value = (match[1] or "").lower(), match.start() in in_values
         is_syntax = word in KEYWORDS and not is_value

@@ -4,7 +4,6 @@ The keywords only save time: a bundle finds any other word that it needs by tryi
 """
 
 import keyword
-import re
 
 from sqlglot.expressions import DataType
 from sqlglot.tokens import Tokenizer
@@ -77,14 +76,13 @@ _OPTION_ENDS = """
     timestamppartitionfieldname timezone tolerance tombstones topic topic.transaction
     topic2tablemap topics topicstotables transaction.id transforms type types unknown.datatypes
     uri url validation variablescaledecimalhandlingmode virtual.host virtualhost whitelist zone
+    broken.messages
 """
-_KNOWN_OPTION = re.compile(
-    rf"(?:.*[._])?(?:{'|'.join(map(re.escape, _OPTION_ENDS.split()))})"
-    r"|(?:.*\.)?column\..*|input_format_.*|kafka_.*messages|.*-[^.]*",
-    re.IGNORECASE,
-)
+_KNOWN_ENDS = frozenset(_OPTION_ENDS.split())
 
 
 def is_known_option(key: str) -> bool:
     """By its end, which it shares with others of its kind. A switch is kept without this."""
-    return _KNOWN_OPTION.fullmatch(key) is not None
+    parts = key.lower().replace("_", ".").split(".")
+    is_family = "column" in parts or "-" in parts[-1] or key.startswith("input_format_")
+    return is_family or not _KNOWN_ENDS.isdisjoint((parts[-1], ".".join(parts[-2:])))

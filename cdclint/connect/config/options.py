@@ -48,7 +48,8 @@ def read_options(
     for key, option in written.items():
         text, location = option.value, option.location
         keep = _own_references(text, groups, variables) if key.endswith(_TEMPLATE_KEYS) else ()
-        size += sum(len(variables[n]) * text.count(n) for n in names_in(text) if n in variables)
+        if variables:
+            size += sum(len(variables.get(name, "")) * text.count(name) for name in names_in(text))
         if size > MAX_CHARACTERS:
             raise InputError.at(location, "its placeholders expand to more than any config holds")
         value, missing = expand(text, variables, keep=keep, quarkus=quarkus)

@@ -1,8 +1,10 @@
 """The warehouses whose DDL cdclint reads. A reader is imported only when a pipeline uses it."""
 
+import re
 from collections.abc import Mapping
 from importlib import import_module
 
+from cdclint.connect.variables import expand
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files, SourceFile
 from cdclint.model.record import record
@@ -18,6 +20,8 @@ READERS = {
 }
 """By dialect, the module whose `read_warehouse` takes a `Ddl`."""
 
+_TEMPLATED = re.compile(r"\{\{ *([\w.]+) *\}\}|<% *([\w.]+) *%>")
+
 
 @record
 class Ddl:
@@ -32,7 +36,7 @@ class Ddl:
     """For a reader of something other than SQL."""
 
     def scripts(self) -> tuple[SourceFile, ...]:
-        """Every forward file, once, in the order that it runs."""
+        """Every forward file, once, in the order that it runs, with its variables filled in."""
         histories = {path: self.read_history(path, None) for path in self.paths}
         for path, history in histories.items():
             if history.program:
@@ -40,7 +44,14 @@ class Ddl:
                 cause = f"{tool} migrations are not read for {self.dialect}; pass its DDL as SQL"
                 raise InputError.at(path, cause)
         found = (file for history in histories.values() for file in history.files)
-        return tuple({file.path: file for file in found}.values())
+        return tuple(map(self._filled, {file.path: file for file in found}.values()))
+
+    def _filled(self, file: SourceFile) -> SourceFile:
+        """Variables with no value are left as `${NAME}`."""
+        if not any(mark in file.text for mark in "{$%"):
+            return file
+        text = _TEMPLATED.sub(lambda found: f"${{{found[1] or found[2]}}}", file.text)
+        return SourceFile(file.path, expand(text, self.variables).text)
 
 
 def read_warehouse(ddl: Ddl) -> Warehouse:

@@ -46,12 +46,9 @@ class Creation:
         only_if_new = cursor.accept("IF", "NOT", "EXISTS")
         name = builder.qualify(table_name(cursor))
         table = ClickHouseTableBuilder(CLICKHOUSE, name, location)
-        spellings = (
-            [name[-1:], ("default", name[-1])] if name[:-1] in ((), ("default",)) else [name]
-        )
-        namesakes = [
-            each for each in spellings if each in builder.tables or each in builder.queries
-        ]
+        in_default = name[:-1] in ((), ("default",))
+        spellings = [name[-1:], ("default", name[-1])] if in_default else [name]
+        namesakes = [one for one in spellings if one in builder.tables or one in builder.queries]
         if namesakes and only_if_new:
             return
         try:

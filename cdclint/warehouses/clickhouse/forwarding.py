@@ -1,12 +1,19 @@
-"""Joins the engines that keep no rows of their own to the tables that do."""
+"""Joins the engines and table functions that keep no rows of their own to the tables that do."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder
+from sqlglot import exp
+
+from cdclint.sql.cursor import Cursor
+from cdclint.sql.statements import Statement
+from cdclint.warehouses.clickhouse.builders import ClickHouseTableBuilder, MaterializedView
+from cdclint.warehouses.clickhouse.engines import merged_tables
+from cdclint.warehouses.ddl.builders import QueryBuilder
 from cdclint.warehouses.ddl.warehouse_builder import WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
+from cdclint.warehouses.queries.parsing import Parsed, select_all, undisguised
 
 
 def join_forwarding_tables(builder: WarehouseBuilder) -> None:
@@ -26,6 +33,29 @@ def join_forwarding_tables(builder: WarehouseBuilder) -> None:
         for merged in _merged(builder, front.name, *merges) if merges else ():
             name = (*front.name[:-1], f"{front.name[-1]} (of {'.'.join(merged)})")
             builder.forward(name, merged, front.name, front.location)
+    for query in builder.queries.values():
+        # ClickHouse refuses a table function as the source of a view that runs on each insert.
+        if query.refreshable or not isinstance(query, MaterializedView):
+            _spell_out_merges(builder, query)
+
+
+def _spell_out_merges(builder: WarehouseBuilder, query: QueryBuilder) -> None:
+    """`FROM merge(…)` reads the union, by name, of the tables that it finds."""
+    select = query.select
+    if not isinstance(select, Parsed) or "merge" not in select.text.lower():
+        return
+    for node in list(select.tree.find_all(exp.Table)):
+        if not isinstance(node.this, exp.Anonymous) or node.this.name.lower() != "merge":
+            continue
+        listed = undisguised(", ".join(each.sql("clickhouse") for each in node.this.expressions))
+        patterns = merged_tables(
+            Cursor.of(Statement(listed, query.location, select.dialect)).split()
+        )
+        if patterns and (names := list(_merged(builder, query.name, *patterns))):
+            union: exp.Query = select_all(names[0])
+            for name in names[1:]:
+                union = exp.Union(this=union, expression=select_all(name), by_name=True)
+            node.replace(exp.Subquery(this=union, alias=node.args.get("alias")))
 
 
 def _merged(builder: WarehouseBuilder, front: Name, databases: str, pattern: str) -> Iterator[Name]:

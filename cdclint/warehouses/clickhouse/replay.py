@@ -1,9 +1,7 @@
 """Replays ClickHouse DDL into a warehouse."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from cdclint.model.files import SourceFile
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Setting, ViewFault, Warehouse
 from cdclint.sql.cursor import Cursor
@@ -20,7 +18,6 @@ from cdclint.warehouses.clickhouse.refusals import engine_faults
 from cdclint.warehouses.clickhouse.statements import statements_of
 from cdclint.warehouses.clickhouse.views import view_faults
 from cdclint.warehouses.ddl.builders import NameIndex
-from cdclint.warehouses.ddl.replay import filled
 from cdclint.warehouses.ddl.warehouse_builder import Namesakes, WarehouseBuilder
 from cdclint.warehouses.queries.names import Name
 from cdclint.warehouses.queries.parsing import Parsed
@@ -38,8 +35,14 @@ _CHANGE_NO_TABLE = frozenset(
 
 
 def read_warehouse(ddl: Ddl) -> Warehouse:
-    history = replay(ddl.scripts(), ddl.variables)
+    history = _History()
     builder = history.builder
+    for script in ddl.scripts():
+        for statement in statements_of(script):
+            history.run(statement)
+        # Each file runs in a session of its own.
+        builder.namespace = ()
+    join_forwarding_tables(builder)
     warehouse = builder.warehouse()
     queries = {query.name: query for query in warehouse.queries}
     defined = (each for each in builder.queries.values() if isinstance(each, MaterializedView))
@@ -53,18 +56,7 @@ def read_warehouse(ddl: Ddl) -> Warehouse:
     return replace(warehouse, view_faults=tuple(faults), unknowns=unknowns, version=ddl.version)
 
 
-def replay(scripts: Iterable[SourceFile], variables: Mapping[str, str]) -> "ClickHouseHistory":
-    history = ClickHouseHistory()
-    for script in scripts:
-        for statement in statements_of(filled(script, variables)):
-            history.run(statement)
-        # Each file runs in a session of its own.
-        history.builder.namespace = ()
-    join_forwarding_tables(history.builder)
-    return history
-
-
-class ClickHouseHistory:
+class _History:
     def __init__(self) -> None:
         self.builder = WarehouseBuilder(CLICKHOUSE)
         self.removals = Removals(NameIndex(CLICKHOUSE), NameIndex(CLICKHOUSE))

@@ -94,7 +94,7 @@ class WarehouseBuilder:
 
     def forward(self, name: Name, source: Name, target: Name, location: Location) -> None:
         """Add a query that passes every row of `source` on to `target`."""
-        select = select_all(source, location, self.dialect)
+        select = Parsed(select_all(source), location, self.dialect)
         self.add_query(QueryBuilder(name, location, target, select))
 
     def drop(self, name: Name) -> None:
@@ -174,10 +174,8 @@ class WarehouseBuilder:
                 elif (selects or cursor.at("(")) and self.find(name) is None:
                     self.new_table(name, at)
                 if selects and self.find_query(name) is None:
-                    mentions = mentioned_tables(statement)
-                    query = Unparsed(
-                        at, reason, _UNREADABLE_FIX, unreadable=True, mentions=mentions
-                    )
+                    mentions, fix = mentioned_tables(statement), _UNREADABLE_FIX
+                    query = Unparsed(at, reason, fix, unreadable=True, mentions=mentions)
                     self.add_query(QueryBuilder(name, at, subject, query))
         self.unreadable(at, reason, subject)
 

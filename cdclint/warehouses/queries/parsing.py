@@ -4,12 +4,14 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import field
-from functools import cache
+from functools import cache, lru_cache
+from threading import get_ident
 
 from sqlglot import exp
 from sqlglot.dialects.dialect import Dialect as SqlglotDialect
 from sqlglot.errors import ParseError, TokenError
 from sqlglot.tokenizer_core import Token, TokenType
+from sqlglot.tokens import Tokenizer
 
 from cdclint.model.location import Location
 from cdclint.model.record import record
@@ -30,6 +32,7 @@ _SEPARATORS = frozenset(
     {TokenType.COMMA, TokenType.AND, TokenType.OR, TokenType.WHEN, TokenType.UNION, TokenType.JOIN}
 )
 _NESTED_TYPES = frozenset({"ARRAY", "STRUCT", "MAP", "RANGE", "TUPLE", "LIST", "OBJECT"})
+
 # Some nested calls make sqlglot backtrack exponentially, building nodes all the while.
 _NODES_PER_TOKEN = 20
 _SPARE_NODES = 20_000
@@ -89,19 +92,18 @@ def parse(text: str, location: Location, dialect: Dialect) -> Parsed:
 
     Raises `Unreadable`, whose message quotes none of the text.
     """
-    reader = _sqlglot_dialect(dialect.name)
     # A variable that nothing fills may stand for a name, or for part of one.
     sql, variables = _PLACEHOLDER.subn(lambda found: f"__var_{found[0].encode().hex()}__", text)
     _LOGGER.addFilter(_silence)
     try:
-        tokens = reader.tokenize(sql)
+        tokens = _tokenizer(dialect.name, get_ident()).tokenize(sql)
         _check_depth(tokens)
         for token in tokens:
             # The mark by which sqlglot neither renames a call nor reorders its arguments.
             if token.text == ")" and token.token_type is TokenType.R_PAREN:
                 token.comments = [exp.SQLGLOT_ANONYMOUS]
-        parser = reader.parser(max_nodes=_NODES_PER_TOKEN * len(tokens) + _SPARE_NODES)
-        trees = parser.parse(tokens, sql)
+        most_nodes = _NODES_PER_TOKEN * len(tokens) + _SPARE_NODES
+        trees = _sqlglot_dialect(dialect.name).parser(max_nodes=most_nodes).parse(tokens, sql)
     except ParseError as error:
         line = (location.line or 1) + (error.errors[0].get("line") or 1) - 1 if error.errors else 0
         near = f" near line {line}" if line else ""
@@ -124,12 +126,16 @@ def undisguised(name: str) -> str:
     return _DISGUISED.sub(lambda found: bytes.fromhex(found[1]).decode(errors="replace"), name)
 
 
-def select_all(table: Name, location: Location, dialect: Dialect) -> Parsed:
+def select_all(table: Name) -> exp.Select:
     parts = (exp.to_identifier(part, quoted=True) for part in reversed(table))
     source = exp.Table(**dict(zip(("this", "db", "catalog"), parts, strict=False)))
-    return Parsed(
-        exp.Select(expressions=[exp.Star()], from_=exp.From(this=source)), location, dialect
-    )
+    return exp.Select(expressions=[exp.Star()], from_=exp.From(this=source))
+
+
+@lru_cache(maxsize=16)
+def _tokenizer(dialect: str, _thread: int) -> Tokenizer:
+    """Making one costs as much as reading a short query, and threads cannot share it."""
+    return _sqlglot_dialect(dialect).tokenizer()
 
 
 def _silence(_record: logging.LogRecord) -> bool:

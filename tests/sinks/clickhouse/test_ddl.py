@@ -2,9 +2,8 @@
 
 import pytest
 
-from cdclint.model.files import SourceFile
 from cdclint.model.warehouse import DefaultKind
-from cdclint.warehouses.clickhouse.replay import replay
+from tests.support import warehouses
 
 T = "CREATE TABLE t (a Int8, b String) ENGINE = MergeTree ORDER BY a;"
 U = "CREATE TABLE u (c Date) ENGINE = MergeTree ORDER BY c;"
@@ -87,8 +86,7 @@ _FILLINGS = {
 
 
 def read(*scripts, **variables):
-    files = [SourceFile(f"{number}.sql", text) for number, text in enumerate(scripts)]
-    return replay(files, variables).builder
+    return warehouses.warehouse("clickhouse", *scripts, **variables)
 
 
 def tables(store):
@@ -98,19 +96,19 @@ def tables(store):
             + ("" if column.default_kind is DefaultKind.WRITTEN else f" {column.default_kind}")
             for column in table.columns
         )
-        for table in store.warehouse().tables
+        for table in store.tables
     }
 
 
 def flows(store):
-    return [(*query.sources, query.target) for query in store.warehouse().queries]
+    return [(*query.sources, query.target) for query in store.queries]
 
 
 @pytest.mark.parametrize(("script", "expected"), HISTORIES.values(), ids=HISTORIES)
 def test_a_history_leaves_these_tables(script, expected):
     store = read(script)
     assert tables(store) == expected
-    assert not store.warehouse().unknowns
+    assert not store.unknowns
 
 
 @pytest.mark.parametrize(("script", "expected"), HISTORIES.values(), ids=HISTORIES)
@@ -138,7 +136,7 @@ def test_placeholders_are_names(cluster, database):
         f"CREATE VIEW {database}.v {cluster} AS SELECT * FROM {database}.t"
     )
     assert list(tables(store).values()) == [AB, AB]
-    assert not store.warehouse().unknowns
+    assert not store.unknowns
 
 
 def test_variables_are_filled():
@@ -175,6 +173,26 @@ def test_rows_pass_through_a_forwarding_table(engine, written, forwarded):
 
 
 @pytest.mark.parametrize(
+    ("source", "found"),
+    [
+        ("merge('^[tu]')", ["t", "u"]),
+        ("merge(currentDatabase(), '^t$') AS m", ["t"]),
+        (r"merge('', '^\w$')", ["t", "u"]),
+        ("(SELECT * FROM merge('^u'))", ["u"]),
+    ],
+)
+def test_a_view_reads_the_tables_that_merge_finds(warehouse, source, found):
+    script = f"{T}{U} CREATE VIEW merged AS SELECT * FROM {source}"
+    store = read(script)
+    assert flows(store) == [(*found, "merged")]
+    assert not store.unknowns
+
+    warehouse.migrate(script)
+    columns = [row["name"] for row in warehouse.rows("DESCRIBE merged")]
+    assert [each.name for each in store.tables[-1].columns] == columns
+
+
+@pytest.mark.parametrize(
     "header",
     [
         "TO t (a Int8)",
@@ -186,7 +204,7 @@ def test_rows_pass_through_a_forwarding_table(engine, written, forwarded):
 def test_a_view_finds_its_target(header):
     store = read(f"{T}{U} CREATE MATERIALIZED VIEW v {header} AS SELECT 1 AS a FROM u")
     assert flows(store) == [("u", "t")]
-    assert not store.warehouse().unknowns
+    assert not store.unknowns
 
 
 @pytest.mark.parametrize(
@@ -197,12 +215,13 @@ def test_a_view_finds_its_target(header):
         ("CREATE TABLE u AS s3('x')", "do not list its columns"),
         ("ALTER TABLE t RENAME COLUMN a b", "expected TO"),
         ("ALTER TABLE v MODIFY QUERY SELECT 1", "No file creates the view"),
+        ("CREATE VIEW v AS SELECT a FROM merge('^z')", "through merge()"),
         ("CREATE VIEW v AS SELECT FROM WHERE", "not checked"),
         ("CREATE TABLE k (a Int8) ENGINE = Kafka; ALTER TABLE k DROP COLUMN a", "refuses to alter"),
     ],
 )
 def test_what_cannot_be_followed_is_noted(statement, reason):
-    [unknown] = read(f"{T}\n{statement}").warehouse().unknowns
+    [unknown] = read(f"{T}\n{statement}").unknowns
     assert reason in unknown.reason
     assert unknown.location.line == 2
 
@@ -223,7 +242,7 @@ def test_what_cannot_be_followed_is_noted(statement, reason):
 )
 def test_the_key_that_merges_rows(ending, key):
     store = read(f"CREATE TABLE t (a Int8, b Int8{ending}")
-    found = store.warehouse().tables[0].deduplication
+    found = store.tables[0].deduplication
     assert (found and found.columns) == key
 
 
@@ -237,7 +256,7 @@ def test_the_key_that_merges_rows(ending, key):
 )
 def test_the_version_that_picks_the_row(engine, version):
     store = read(f"CREATE TABLE t (a Int8, b Int8) ENGINE = {engine} ORDER BY a")
-    found = store.warehouse().tables[0].deduplication
+    found = store.tables[0].deduplication
     assert (found.version or None) == version
 
 
@@ -245,4 +264,4 @@ def test_statements_without_semicolons():
     script = f"{T}\nSELECT 'x\nDROP TABLE t'\n{U}\nGRANT\nDROP TABLE ON *.* TO x"
     store = read(script.replace(";", ""))
     assert tables(store) == {"t": AB, "u": "c Date"}
-    assert store.tables["u",].location.line == 4
+    assert store.tables[1].location.line == 4

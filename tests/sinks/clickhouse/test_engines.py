@@ -81,11 +81,12 @@ def test_a_missing_table_is_reported_just_where_no_row_lands(tmp_path, warehouse
         ("default.raw", "ENGINE = Merge(currentDatabase(), '^raw')"),
         ("shard_1.raw", "ENGINE = Merge(REGEXP('^shard_'), '^raw')"),
         ("raw", "AS merge('^raw')"),
+        ("shard_1.raw", "AS SELECT m.quantity FROM merge(REGEXP('^shard_'), '^raw') AS m FINAL"),
     ],
 )
 def test_a_finding_reaches_a_merge_table_over_its_target(tmp_path, target, definition):
     ddl = PIPELINE.replace(" orders (", f" {target} (").replace("TO orders", f"TO {target}")
-    ddl += f"CREATE TABLE orders {definition};"
+    ddl += f"CREATE {'VIEW' if 'SELECT' in definition else 'TABLE'} orders {definition};"
 
     findings = lint(tmp_path, ddl, source={"column.exclude.list": "public.orders.quantity"})
 

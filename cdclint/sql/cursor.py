@@ -176,17 +176,15 @@ class Cursor:
     def name(self) -> str:
         """An identifier without its quotes, as the server stores it."""
         tokenized, index = self._all, self.position if self.position < self._stop else -1
-        kind, name, dialect = (
-            tokenized.kind(index),
-            tokenized.texts[index],
-            tokenized.statement.dialect,
-        )
-        if kind is QUOTED:
+        name, dialect = tokenized.texts[index], tokenized.statement.dialect
+        if name.isidentifier():  # Most are, and so need no closer look.
+            kind = WORD
+        elif (kind := tokenized.kind(index)) is QUOTED:
             name = unquoted_name(name, dialect)
-        elif kind is not WORD:
-            if not (dialect.ansi_quotes and name[:1] == '"'):
-                raise self.unexpected("a name")
+        elif dialect.ansi_quotes and name[:1] == '"':
             name = unquote(self.token, dialect)
+        elif kind is not WORD:
+            raise self.unexpected("a name")
         self.position += 1
         return dialect.fold(name, kind is not WORD)
 

@@ -8,8 +8,6 @@ from enum import Enum, auto
 NEVER = "(?!)"
 """The pattern for syntax that a dialect lacks."""
 
-_COMMENT_EDGE = re.compile(r"/\*|\*/")
-
 
 class NameCase(Enum):
     """What a server does with the letter case of an identifier."""
@@ -150,11 +148,13 @@ class Dialect:
 
     def comment_end(self, text: str, start: int) -> int | None:
         """Where the block comment that opens at `start` ends, if it does."""
-        if not self.nested_comments:
-            close = text.find("*/", start + 2)
-            return close + 2 if close >= 0 else None
+        close = text.find("*/", start + 2)
+        if close < 0:
+            return None
+        if not self.nested_comments or text.find("/*", start + 2, close + 1) < 0:
+            return close + 2
         depth = 0
-        for edge in _COMMENT_EDGE.finditer(text, start):
+        for edge in re.compile(r"/\*|\*/").finditer(text, start):
             depth += 1 if edge[0] == "/*" else -1
             if depth == 0:
                 return edge.end()

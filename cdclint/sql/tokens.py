@@ -61,7 +61,7 @@ class Tokenized:
         self._gaps: list[str] = parts[1::5]
         self._verbatim: list[str | None] = parts[3::5]
         self.keys = [kept or self.texts[n].upper() for n, kept in enumerate(self._verbatim)]
-        self.closers = _closers(self.keys)
+        self.closers = {} if _BRACKETS.isdisjoint(self.keys) else _closers(self.keys)
         self._ends: list[int] = []
         self._breaks: list[int] = []
         self._located = statement.location
@@ -151,7 +151,7 @@ def unquoted_name(text: str, dialect: Dialect) -> str:
     inside, quote = text[1:-1], text[-1]
     if dialect.escapes_in_names and (quote in inside or "\\" in inside):
         return re.sub(rf"\\(.)|{quote}({quote})", r"\1\2", inside, flags=re.DOTALL)
-    return inside.replace(quote * 2, quote)
+    return inside.replace(quote * 2, quote) if quote in inside else inside
 
 
 @cache

@@ -1,6 +1,6 @@
 """Answers a SELECT over the system views and literal lists. Users' own rows are never known."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from cdclint.model.record import replace
 from cdclint.sources.procedural.expressions import evaluate
@@ -10,7 +10,7 @@ from cdclint.sources.procedural.scope import ANY_ROWS, ResultRow, Scope
 from cdclint.sources.state.values import UNKNOWN, Row, Value, as_list, as_text, is_known, truth
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.select import FromItem, Item, Select, is_query, read_select
-from cdclint.sql.tokens import Kind
+from cdclint.sql.tokens import STRING, Kind
 
 _Rows = list[tuple[Scope, bool]]
 _LONGEST_SERIES = 10_000
@@ -127,7 +127,20 @@ def _source_rows(
         return next((v for v in values if isinstance(v, str) and is_known(v)), None)
 
     rows = scope.runtime.database.system_rows(name, wanted) if name else None
-    return ANY_ROWS if rows is None else [ResultRow(row, UNKNOWN not in row) for row in rows]
+    if rows is None:
+        return ANY_ROWS
+    for side, other in equalities if "LEFT" not in source.join else ():
+        column = side.text.lower().removeprefix(f"{source.alias.lower()}.")
+        if other.size == 1 and other.kind is STRING and column not in scope.variables:
+            rows = _holding(
+                rows, column, other.copy().string(), other.statement.dialect.ignores_case
+            )
+    return [ResultRow(row, UNKNOWN not in row) for row in rows]
+
+
+def _holding(rows: Iterable[Row], column: str, text: str, ignore_case: bool) -> list[Row]:
+    """The rows that may meet `column = 'text'`. Most guards rule out the rest by one name."""
+    return [row for row in rows if compare("=", row.get(column, UNKNOWN), text, ignore_case)]
 
 
 def _equalities(condition: Cursor) -> Iterator[tuple[Cursor, Cursor]]:

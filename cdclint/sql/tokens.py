@@ -1,7 +1,7 @@
 """The tokens of one statement."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from enum import Enum
 from functools import cache
 from itertools import accumulate, islice
@@ -51,16 +51,17 @@ class Tokenized:
             text = _without_block_comments(text, dialect)
         parts = _pattern(dialect).split(text, MAX_TOKENS + 1)
         self.statement = statement
-        self.texts: list[str] = parts[2::5]
-        if self.texts[-1]:
+        texts: list[str] = parts[2::5]
+        if texts[-1]:
             raise Unreadable(f"it has more than {MAX_TOKENS:,} tokens")
-        self.size = self.texts.index("", -2)
+        self.texts = texts
+        self.size = texts.index("", -2)
         tag = parts[5 * self.size - 1]
-        if tag and not self.texts[self.size - 1].endswith(tag, len(tag)):
+        if tag and not texts[self.size - 1].endswith(tag, len(tag)):
             raise Unreadable(f"its {tag} block is never closed")
         self._gaps: list[str] = parts[1::5]
         self._verbatim: list[str | None] = parts[3::5]
-        self.keys = [kept or self.texts[n].upper() for n, kept in enumerate(self._verbatim)]
+        self.keys = [kept or own.upper() for kept, own in zip(self._verbatim, texts, strict=True)]
         self.closers = {} if _BRACKETS.isdisjoint(self.keys) else _closers(self.keys)
         self._ends: list[int] = []
         self._breaks: list[int] = []
@@ -77,21 +78,21 @@ class Tokenized:
         return WORD if text else Kind.END
 
     def start(self, index: int) -> int:
-        return self.end(index) - len(self.texts[index])
-
-    def end(self, index: int) -> int:
         if not self._ends:
             self._ends = list(accumulate(map(add, map(len, self._gaps), map(len, self.texts))))
-        return self._ends[index]
+        return self._ends[index] - len(self.texts[index])
+
+    def end(self, index: int) -> int:
+        return self.start(index) + len(self.texts[index])
 
     def location(self, index: int) -> Location:
         text, first = self.statement.text, self.statement.location
         if not self._breaks:
             if self.statement.built or (first.line and "\n" not in text):
                 return first
-            self._breaks = list(accumulate(len(line) + 1 for line in text.split("\n")))
+            self._breaks = list(accumulate([len(line) + 1 for line in text.split("\n")]))
         offset = self.start(index) if index >= 0 else 0
-        line = (first.line or 1) + bisect_left(self._breaks, offset + 1)
+        line = (first.line or 1) + bisect_right(self._breaks, offset)
         if line != self._located.line:
             self._located = Location(first.file, line)
         return self._located

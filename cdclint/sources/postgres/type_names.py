@@ -68,13 +68,19 @@ CORE_TYPES = {
 }
 _KEYWORDS = ("CHARACTER", "CHAR", "NCHAR", "BIT", "FLOAT", "TIME", "TIMESTAMP", "INTERVAL")
 _STANDARD = frozenset({*_KEYWORDS, "DOUBLE", "NATIONAL"})
+_ONE_WORD = {n.upper(): _ALIASES.get(n, n) for n in CORE_TYPES if n.upper() not in _STANDARD}
+"""Most columns have one of these, with nothing after it."""
 _INTERVAL_FIELDS = ("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND", "TO")
 _FLOAT4_BITS = 24
 _MOST_DIGITS = 6
 
 
 def read_type(database: PostgresState, cursor: Cursor) -> DeclaredType:
-    if cursor.peek() in _STANDARD and (standard := _standard_type(cursor)):
+    word = cursor.peek()
+    if word in _ONE_WORD and cursor.peek(1) not in ("(", "[", ".", "ARRAY"):
+        cursor.position += 1
+        return _built_in(_ONE_WORD[word], (), "", 0)
+    if word in _STANDARD and (standard := _standard_type(cursor)):
         return _built_in(*standard, _dimensions(cursor))
     name = cursor.qualified_name()
     modifiers, dimensions = _modifiers(cursor), _dimensions(cursor)

@@ -15,8 +15,9 @@ def read_default(cursor: Cursor, followers: Container[str]) -> Default | None:
     else:
         cursor.skip()
     cursor.until(followers)
-    sql = cursor.since(start).text
-    value = _uncast(cursor.since(start))
+    value = cursor.since(start)
+    sql = value.text
+    value = _uncast(value) if value.size > 1 else value
     return None if value.peek() == "NULL" else Default(sql, _is_literal(value))
 
 

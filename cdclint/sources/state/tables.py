@@ -160,7 +160,7 @@ class TableBuilder:
         return next((key for key in self.named_keys(name) if key.constraint), None)
 
     def columns_named(self, names: Iterable[str]) -> list[ColumnBuilder]:
-        return list(filter(None, map(self.column, names)))
+        return [column for name in names if (column := self.column(name))]
 
     def arrange(self, columns: Iterable[ColumnBuilder]) -> None:
         self.columns = {self.folded(column.name): column for column in columns}

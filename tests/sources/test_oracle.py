@@ -28,6 +28,27 @@ def test_sqlplus_and_plsql_are_followed():
     ]
 
 
+@pytest.mark.parametrize(
+    ("sql", "lines"),
+    [
+        ("alter table t add storage char(1)", ["  STORAGE CHAR(1)"]),
+        ("alter table t add doc clob lob (doc) store as securefile", ["  DOC CLOB"]),
+        ("alter table t modify id drop identity add b date", ["  B DATE"]),
+        ("alter table t modify (id drop identity)", []),
+        ("create unique index a on t (id); alter index a rename to b", ["  unique B (ID)"]),
+        (
+            "begin execute immediate 'begin return; execute immediate ''drop table t''; end;';"
+            " execute immediate 'alter table t add b date'; end;",
+            ["  B DATE"],
+        ),
+    ],
+)
+def test_a_clause_changes_only_what_it_names(sql, lines):
+    table = "create table t (id number(9) generated always as identity not null);\n"
+    found = catalog_lines(replay(table + sql, "oracle"))
+    assert found == ["SHOP.T", "  ID NUMBER(9) not null", *lines]
+
+
 def test_a_unit_with_no_slash_ends_before_the_next_ddl():
     sql = "create trigger g after insert on u begin null; end;\ncreate table t (a date);"
     assert column_names(replay(sql, "oracle"), "SHOP.T") == ["A"]

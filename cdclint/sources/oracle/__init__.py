@@ -35,6 +35,7 @@ _READERS: dict[str, Callable[[OneSchemaBuilder, Cursor], None]] = {
     "DROP TABLE": tables.drop_table,
     "RENAME": tables.rename,
     "CREATE INDEX": tables.create_index,
+    "ALTER INDEX": tables.alter_index,
     "DROP INDEX": tables.drop_index,
     "DROP USER": tables.drop_user,
     "CREATE VIEW": create_view,

@@ -14,7 +14,9 @@ from cdclint.sql.cursor import Cursor
 _KINDS = {kind.name: kind for kind in (KeyKind.PRIMARY, KeyKind.UNIQUE, KeyKind.CHECK)}
 _KINDS |= dict.fromkeys(("FOREIGN", "REFERENCES"), KeyKind.FOREIGN)
 _OPTIONS = frozenset({*_KINDS, "CONSTRAINT", "NOT", "NULL", "DEFAULT", "GENERATED", "AS", "SET"})
+_OPTIONS |= {"DROP"}
 _AFTER_TYPE = _OPTIONS | {"VISIBLE", "INVISIBLE", "ENCRYPT", "DECRYPT", "COLLATE", "ANNOTATIONS"}
+_AFTER_TYPE |= {"SORT", "LOB"}
 _ALIASES = {
     **dict.fromkeys(("int", "integer", "smallint", "decimal", "dec", "numeric"), "number"),
     **dict.fromkeys(("real", "double"), "float"),
@@ -114,7 +116,9 @@ def _read_options(cursor: Cursor, column: ColumnBuilder | None) -> list[Declared
             column.default = read_default(cursor, _AFTER_TYPE)
         elif cursor.seek("AS", "IDENTITY"):
             column.nullable, column.auto_increment = False, AutoIncrement.BY_DEFAULT
-        elif word == "AS":
+        elif word == "DROP" and cursor.accept("IDENTITY"):
+            column.auto_increment = None
+        elif word == "AS" and cursor.peek(-2) != "STORE":
             column.generated = Generated.VIRTUAL
     return keys
 

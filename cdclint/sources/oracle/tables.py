@@ -15,8 +15,9 @@ from cdclint.sql.select import is_query, read_select
 
 _ACTIONS = ("ADD", "MODIFY", "DROP", "UNUSED", "RENAME", "ALTER")
 # After an action, these leave the columns and keys as they are.
-_STORAGE = frozenset({"PARTITION", "PARTITIONS", "SUBPARTITION", "LOB", "OVERFLOW", "UNUSED"})
-_STORAGE |= {"COLUMNS", "INDEX", "STORAGE", "KEEP", "NESTED", ""}
+_SEGMENTS = frozenset({"PARTITION", "PARTITIONS", "SUBPARTITION", "OVERFLOW", "INDEX", ""})
+# So do these, except after ADD, where they are the name of a column.
+_STORAGE = _SEGMENTS | {"LOB", "UNUSED", "COLUMNS", "STORAGE", "KEEP", "NESTED"}
 
 
 def create_table(database: CatalogBuilder, cursor: Cursor) -> None:
@@ -72,8 +73,10 @@ def alter_table(database: CatalogBuilder, cursor: Cursor) -> None:
         action, start = cursor.take().key, cursor.position
         cursor.skip()
         cursor.until(_ACTIONS)
-        clause = cursor.since(start)
-        if clause.peek() not in _STORAGE and (table := database.altered(name, location, optional)):
+        if cursor.accept("DROP", "IDENTITY"):
+            cursor.until(_ACTIONS)
+        clause, ignored = cursor.since(start), _SEGMENTS if action == "ADD" else _STORAGE
+        if clause.peek() not in ignored and (table := database.altered(name, location, optional)):
             with database.reading(table, clause):
                 _alter(database, table, action, clause)
 
@@ -142,6 +145,14 @@ def create_index(database: CatalogBuilder, cursor: Cursor) -> None:
         key.plain = all(each.peek(1) in ("", "ASC") for each in items)
         key.columns = tuple(each.name() for each in items) if key.plain else ()
         declare(database, table, key)
+
+
+def alter_index(database: CatalogBuilder, cursor: Cursor) -> None:
+    cursor.skip_heading("INDEX")
+    name = cursor.qualified_name()[-1]
+    for table in database.key_owners(name) if cursor.accept("RENAME", "TO") else ():
+        if (key := table.index(name)) and not key.constraint:
+            database.name_key(table, key, cursor.copy().name())
 
 
 def drop_index(database: CatalogBuilder, cursor: Cursor) -> None:

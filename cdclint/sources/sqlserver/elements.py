@@ -44,8 +44,10 @@ def declare(database: SqlServerState, table: TableBuilder, declared: DeclaredKey
 
 
 def _read_column(database: SqlServerState, cursor: Cursor) -> ColumnBuilder:
-    location = cursor.location
-    column = ColumnBuilder(cursor.name(), None, location)
+    # A timestamp column needs no name, and then has that of its type.
+    is_unnamed = cursor.peek() == "TIMESTAMP" and cursor.peek(1) in ("", "NOT", "NULL")
+    location, name = cursor.location, (cursor.copy() if is_unnamed else cursor).name()
+    column = ColumnBuilder(name, None, location)
     if cursor.accept("AS"):
         column.generated = Generated.STORED if cursor.has("PERSISTED") else Generated.VIRTUAL
         cursor.until(("PERSISTED", "CONSTRAINT", "PRIMARY", "UNIQUE"))

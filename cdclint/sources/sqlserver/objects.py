@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cdclint.model.location import Location
 from cdclint.sources.sqlserver.state import SqlServerState
-from cdclint.sources.state.namespace import View
+from cdclint.sources.state.namespace import Place, View
 from cdclint.sources.state.tables import Name, resolved
 from cdclint.sources.state.values import Value, as_text
 from cdclint.sql.cursor import Cursor
@@ -47,8 +47,18 @@ def transfer(database: SqlServerState, cursor: Cursor) -> None:
     location, schema = cursor.location, cursor.name()
     cursor.expect("TRANSFER")
     cursor.accept("OBJECT", "::")
-    if table := database.find(cursor.qualified_name()):
+    name = cursor.qualified_name()
+    if table := database.find(name):
         database.move(table, database.home((schema, table.name)), location)
+    else:
+        _move_module(database, database.home(name), database.home((schema, name[-1])))
+
+
+def _move_module(database: SqlServerState, old: Place, new: Place) -> None:
+    if module := database.modules.pop(database.id_of(old), None):
+        database.modules[database.id_of(new)] = module
+    if view := database.views.pop(old, None):
+        database.views[new] = view
 
 
 def create_type(database: SqlServerState, cursor: Cursor) -> None:
@@ -99,8 +109,8 @@ def rename(database: SqlServerState, arguments: Mapping[str, Value], at: Locatio
             database.rename_column(table, column, new, at)
             table.arrange(table.columns.values())
             database.leave_uncaptured(table, new)
-    elif module := database.modules.pop(database.id_of(database.home(name)), None):
-        database.modules[database.id_of((database.home(name)[0], new))] = module
+    elif database.id_of(place := database.home(name)) in database.modules:
+        _move_module(database, place, (place[0], new))
     else:
         for table in [owner] if owner else database.key_owners(name[-1]):
             for key in table.named_keys(name[-1]):

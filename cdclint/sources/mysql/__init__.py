@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from cdclint.model.location import Location
-from cdclint.sources.mysql import keys, relations
+from cdclint.sources.mysql import keys, tables
 from cdclint.sources.mysql.alter_table import alter_table
-from cdclint.sources.mysql.create_table import create_table
 from cdclint.sources.mysql.system_views import system_rows
 from cdclint.sources.mysql.type_names import read_type
 from cdclint.sources.selects import create_view, drop_view
@@ -16,22 +15,22 @@ from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import MYSQL
 
 _READERS: dict[str, Callable[[OneSchemaBuilder, Cursor], None]] = {
-    "CREATE TABLE": create_table,
+    "CREATE TABLE": tables.create_table,
     "ALTER TABLE": alter_table,
-    "DROP TABLE": relations.drop_table,
-    "DROP TABLES": relations.drop_table,
-    "RENAME TABLE": relations.rename_table,
-    "RENAME TABLES": relations.rename_table,
+    "DROP TABLE": tables.drop_table,
+    "DROP TABLES": tables.drop_table,
+    "RENAME TABLE": tables.rename_table,
+    "RENAME TABLES": tables.rename_table,
     "CREATE INDEX": keys.create_index,
     "DROP INDEX": keys.drop_index,
     "CREATE VIEW": create_view,
     "ALTER VIEW": create_view,
     "DROP VIEW": drop_view,
-    "USE": relations.use,
-    "CREATE DATABASE": relations.create_database,
-    "CREATE SCHEMA": relations.create_database,
-    "DROP DATABASE": relations.drop_database,
-    "DROP SCHEMA": relations.drop_database,
+    "USE": tables.use,
+    "CREATE DATABASE": tables.create_database,
+    "CREATE SCHEMA": tables.create_database,
+    "DROP DATABASE": tables.drop_database,
+    "DROP SCHEMA": tables.drop_database,
 }
 
 
@@ -39,9 +38,7 @@ class _Mysql(OneSchemaBuilder):
     dialect = MYSQL
     readers = _READERS
     system_rows = system_rows
-
-    def read_type(self, cursor: Cursor) -> DeclaredType:
-        return read_type(cursor)
+    read_type = staticmethod(read_type)
 
     def call_built_in(self, name: str, arguments: list[Value], location: Location) -> Value:
         return self.current if name in ("database", "schema") else UNKNOWN
@@ -58,5 +55,4 @@ class _Mysql(OneSchemaBuilder):
         return super().altered(name, location, if_exists)
 
 
-def open_database(default_schema: str | None) -> CatalogBuilder:
-    return _Mysql(default_schema)
+open_database = _Mysql

@@ -50,13 +50,11 @@ class _Oracle(OneSchemaBuilder):
     dialect = ORACLE
     readers = _READERS
     system_rows = dictionary_rows
+    read_type = staticmethod(read_type)
 
     def reader(self, command: str) -> Callable[[Cursor], None] | None:
         """RENAME is followed by a name, and not by the kind of its object."""
         return super().reader("RENAME" if command.startswith("RENAME ") else command)
-
-    def read_type(self, cursor: Cursor) -> DeclaredType:
-        return read_type(cursor)
 
     def call_built_in(self, name: str, arguments: list[Value], location: Location) -> Value:
         asked = str(arguments[-1:]).upper()

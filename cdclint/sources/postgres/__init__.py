@@ -55,5 +55,4 @@ class _Postgres(PostgresState):
     call_built_in = built_ins.call
 
 
-def open_database(default_schema: str | None) -> CatalogBuilder:
-    return _Postgres(default_schema)
+open_database = _Postgres

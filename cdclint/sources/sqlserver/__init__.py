@@ -39,5 +39,4 @@ class _SqlServer(SqlServerState):
         return read_type(cursor, self.alias_types)
 
 
-def open_database(default_schema: str | None) -> CatalogBuilder:
-    return _SqlServer(default_schema or "dbo")
+open_database = _SqlServer

@@ -16,11 +16,11 @@ from cdclint.sql.statements import Statement
 class SqlServerState(CatalogBuilder):
     dialect = SQL_SERVER
 
-    def __init__(self, default_schema: str) -> None:
+    def __init__(self, default_schema: str | None) -> None:
         super().__init__()
-        self._default_schema = default_schema
+        self._default_schema = default_schema or "dbo"
         self._spellings: dict[Place, Place] = {}
-        self.schemas = {"dbo": "dbo", default_schema.lower(): default_schema}
+        self.schemas = {"dbo": "dbo", self._default_schema.lower(): self._default_schema}
         self.alias_types: dict[str, ColumnType | None] = {}
         self.required_types = {"sysname", "rowversion"}
         """The types whose columns are NOT NULL unless they say otherwise."""

@@ -137,19 +137,15 @@ class CatalogBuilder(Namespace):
     def drop(self, table: TableBuilder, location: Location) -> None:
         """Its children and partitions go with it."""
         for member in filter(self.holds, list(table.family())):
-            self._drop_alone(member, location)
-
-    def _drop_alone(self, table: TableBuilder, location: Location) -> None:
-        self.touch(table)
-        if self.unknown is not None:
-            table.presumed = True
-            return
-        self.tables.pop((table.schema, table.name), None)
-        if is_real(table):
-            self.dropped_tables[table.qualified_name] = location
-        for parent in table.parents:
-            parent.children.remove(table)
-        table.parents = []
+            self.touch(member)
+            if self.unknown is not None:
+                member.presumed = True
+                continue
+            del self.tables[member.schema, member.name]
+            if is_real(member):
+                self.dropped_tables[member.qualified_name] = location
+            while member.parents:
+                member.parents.pop().children.remove(member)
 
     def drop_table(self, name: Name, location: Location) -> None:
         """A name that is only partly known may be that of any table which it fits."""

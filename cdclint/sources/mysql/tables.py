@@ -1,12 +1,13 @@
-"""CREATE TABLE in all its forms."""
+"""The statements that create, move and drop whole tables and databases."""
 
 from dataclasses import replace
 
+from cdclint.model.catalog import UNNAMED_DATABASE
 from cdclint.sources.mysql.elements import is_key, read_column, read_key, read_options
 from cdclint.sources.mysql.keys import declare
 from cdclint.sources.selects import known_columns, query_columns
 from cdclint.sources.state import unknowns
-from cdclint.sources.state.catalog_builder import CatalogBuilder
+from cdclint.sources.state.catalog_builder import CatalogBuilder, OneSchemaBuilder
 from cdclint.sources.state.keys import DeclaredKey, copied
 from cdclint.sources.state.namespace import TEMPORARY
 from cdclint.sources.state.tables import TableBuilder
@@ -78,3 +79,40 @@ def _add_selected(database: CatalogBuilder, table: TableBuilder, query: Cursor) 
     for column in known_columns(table, selected):
         declared = table.columns.pop(table.folded(column.name), None)
         database.add_column(table, declared or replace(column, generated=None))
+
+
+def drop_table(database: OneSchemaBuilder, cursor: Cursor) -> None:
+    location, temporary = cursor.location, cursor.peek(1) == "TEMPORARY"
+    cursor.skip_heading("TABLE", "TABLES")
+    for name in map(Cursor.qualified_name, cursor.split()):
+        database.drop_table((TEMPORARY, name[-1]) if temporary else name, location)
+
+
+def rename_table(database: OneSchemaBuilder, cursor: Cursor) -> None:
+    optional = cursor.skip_heading("TABLE", "TABLES")
+    for item in cursor.split():
+        location, old = item.location, item.qualified_name()
+        item.expect("TO")
+        new = database.home(item.qualified_name())
+        if table := database.altered(old, location, optional):
+            database.move(table, new, location)
+        elif view := database.find_view(old):
+            database.views[new] = database.views.pop(view)
+
+
+def use(database: OneSchemaBuilder, cursor: Cursor) -> None:
+    cursor.take()
+    database.current = cursor.name()
+
+
+def create_database(database: OneSchemaBuilder, cursor: Cursor) -> None:
+    """Where nothing else names the database, the tables are taken to go in the first one made."""
+    if database.current == UNNAMED_DATABASE and not database.tables:
+        cursor.skip_heading("DATABASE", "SCHEMA")
+        database.current = cursor.name()
+
+
+def drop_database(database: OneSchemaBuilder, cursor: Cursor) -> None:
+    location = cursor.location
+    cursor.skip_heading("DATABASE", "SCHEMA")
+    database.drop_schema(cursor.name(), location)

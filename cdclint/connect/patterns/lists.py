@@ -1,7 +1,7 @@
 """Debezium's lists of patterns, matched without trying every entry on every name."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from cdclint.connect.patterns.characters import fold
@@ -44,7 +44,8 @@ class PatternList:
         self.refused: dict[str, str] = {}
         self.untranslatable: dict[str, str] = {}
         self._exact: dict[str, list[str]] = {}
-        self._dotted = _Trie()
+        self._dotted: dict[int, _DottedNames] = defaultdict(_DottedNames)
+        """By length."""
         self._patterns: dict[str, JavaPattern] = {}
         self._found: dict[str, list[str]] = {}
         budget = Budget()
@@ -54,7 +55,7 @@ class PatternList:
 
     def matching(self, name: str) -> list[str]:
         """The entries that match `name`."""
-        if not (self._patterns or self._dotted.children):
+        if not (self._patterns or self._dotted):
             return self._exact.get(fold(name), [])
         if name not in self._found:
             self._found[name] = self._search(name)
@@ -62,13 +63,15 @@ class PatternList:
 
     def _search(self, name: str) -> list[str]:
         folded = fold(name)
-        found = [*self._exact.get(folded, ())]
-        if self._dotted.children:
-            found += (entry for end, entry in self._dotted.walk(folded, 0) if end == len(folded))
+        found = self._exact.get(folded, [])
+        if len(folded) in self._dotted:
+            found = found + self._dotted[len(folded)].matching(folded)
+        if not self._patterns:
+            return found
         candidates = dict.fromkeys(self._unindexed)
         if self._by_run.children:
             for start in range(len(folded)):
-                candidates.update((entry, None) for _, entry in self._by_run.walk(folded, start))
+                candidates |= dict.fromkeys(self._by_run.starting(folded[start:]))
         return found + [entry for entry in candidates if self._patterns[entry].matches(name)]
 
     def matches(self, name: str) -> bool:
@@ -86,7 +89,7 @@ class PatternList:
 
     def _add_name(self, name: str, entry: str) -> None:
         if ANY in name:
-            self._dotted.add(name, entry)
+            self._dotted[len(name)].add(name, entry)
         else:
             self._exact.setdefault(name, []).append(entry)
 
@@ -97,6 +100,33 @@ class PatternList:
             self.refused[entry] = str(error)
         except PatternUntranslatable as error:
             self.untranslatable[entry] = str(error)
+
+
+class _DottedNames:
+    """Names with unescaped dots, which match any character, filed by the parts between those."""
+
+    def __init__(self) -> None:
+        self.children: dict[int, dict[str, _DottedNames]] = {}
+        """By the length and the text of the next part."""
+        self.entries: list[str] = []
+
+    def add(self, name: str, entry: str) -> None:
+        node = self
+        for part in name[:_LONGEST_NAME].split(ANY):
+            alike = node.children.setdefault(len(part), {})
+            node = alike.get(part) or alike.setdefault(part, _DottedNames())
+        node.entries.append(entry)
+
+    def matching(self, name: str) -> list[str]:
+        found, pending = [], [(self, name)]
+        for node, rest in pending:
+            for length, alike in node.children.items():
+                if child := alike.get(rest[:length]):
+                    if length == len(rest):
+                        found += child.entries
+                    else:
+                        pending.append((child, rest[length + 1 :]))
+        return found
 
 
 class _Trie:
@@ -114,21 +144,18 @@ class _Trie:
             node = node.children.get(character) or node.children.setdefault(character, _Trie())
         node.entries.append(entry)
 
-    def walk(self, text: str, start: int) -> Iterator[tuple[int, str]]:
-        """Each entry whose run begins at `start`, with the index at which it ends."""
-        pending = [(self, start)]
-        while pending:
-            node, index = pending.pop()
-            for character in text[index:]:
-                index += 1
+    def starting(self, text: str) -> Iterator[str]:
+        """Each entry whose run begins `text`."""
+        pending = [(self, text)]
+        for node, rest in pending:
+            for index, character in enumerate(rest, 1):
                 if wild := node.children.get(ANY):
-                    pending.append((wild, index))
-                    yield from ((index, entry) for entry in wild.entries)
-                if (child := node.children.get(character)) is None:
+                    pending.append((wild, rest[index:]))
+                    yield from wild.entries
+                if character not in node.children:
                     break
-                node = child
-                for entry in node.entries:
-                    yield index, entry
+                node = node.children[character]
+                yield from node.entries
 
 
 def _index(patterns: dict[str, JavaPattern]) -> tuple[_Trie, list[str]]:

@@ -93,7 +93,7 @@ def sent(options, version=NEWEST, sql=ORDERS, worker=None, dialect="postgres"):
 def received(stream, options, version=NEWEST):
     """The stream that a sink connector with these options is handed, and its faults."""
     sink = connector(SINK | options, "sink.json")
-    decoded = decode(stream, sink, None)
+    decoded = decode([stream], sink, None)
     transformed = apply_transforms(decoded.streams, sink, version)
     return transformed.streams[0], decoded.faults + transformed.faults
 

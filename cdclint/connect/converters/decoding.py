@@ -1,6 +1,6 @@
 """What the reader of a topic gets: the raw message, or what its own converter makes of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from cdclint.connect.converters.encodings import SIDES, Converter
 from cdclint.connect.converters.faults import converter_faults
@@ -46,11 +46,13 @@ def as_bytes(stream: Stream) -> Stream:
     )
 
 
-def decode(stream: Stream, connector: Connector, worker: Connector | None) -> Transformed:
-    """The stream after a sink connector's converters. One that fails is treated as fixed."""
+def decode(
+    streams: Sequence[Stream], connector: Connector, worker: Connector | None
+) -> Transformed:
+    """The streams after a sink connector's converters. One that fails is treated as fixed."""
     faults = list(converter_faults(connector, worker))
     readers = [Converter(connector, worker, side) for side in SIDES]
-    decoded = (_decoded(stream, readers, faults),)
+    decoded = tuple(_decoded(stream, readers, faults) for stream in streams)
     return Transformed(decoded, tuple(faults))
 
 

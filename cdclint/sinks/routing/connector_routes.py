@@ -102,11 +102,10 @@ class ConnectorRoutes:
     def route(
         self, streams: Sequence[Stream], notes: list[ConfigFault | Unknown] | None = None
     ) -> list[Route]:
-        decoded = [decode(each, self.connector, self.topics.connectors.worker) for each in streams]
-        arriving = [each.streams[0] for each in decoded]
-        transformed = apply_transforms(arriving, self.connector, self._debezium)
+        decoded = decode(streams, self.connector, self.topics.connectors.worker)
+        transformed = apply_transforms(decoded.streams, self.connector, self._debezium)
         if notes is not None:
-            for stage in (*decoded, transformed):
+            for stage in (decoded, transformed):
                 notes += (*stage.faults, *stage.unknowns)
         return list(map(self._route, streams, transformed.streams))
 

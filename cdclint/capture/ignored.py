@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from cdclint.capture.masks import is_mask
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import FORMER_NAMES, OPTIONS, SUCCESSORS
+from cdclint.connect.transforms.metadata_records import KEEPS_A_HISTORY
 from cdclint.model.capture import FaultKind
 from cdclint.model.config import Option
 
@@ -111,9 +112,7 @@ def _check_mask_name(options: SourceOptions, key: str) -> None:
 def _check_history(options: SourceOptions) -> None:
     connector = options.connector
     renamed = any(key.startswith("schema.history.internal") for key in connector.options)
-    keeps_one = connector.class_name.endswith(
-        ("MySqlConnector", "MariaDbConnector", "ServerConnector", "OracleConnector")
-    )
+    keeps_one = connector.class_name.endswith(KEEPS_A_HISTORY)
     if keeps_one and not renamed and not options.knows("database.server.name"):
         problem = f"{_OLD_HISTORY} was removed in Debezium 2.0"
         fix = "write schema.history.internal for database.history in each option's name"

@@ -9,7 +9,8 @@ from cdclint.model.config import Connector
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Field, Schema
 
 _ARRAY = Schema(ConnectType.ARRAY)
-_KEEPS_A_HISTORY = ("MySqlConnector", "MariaDbConnector", "OracleConnector")
+KEEPS_A_HISTORY = ("MySqlConnector", "MariaDbConnector", "SqlServerConnector", "OracleConnector")
+"""The connectors that keep a schema history, and so send schema changes."""
 
 
 def _struct(**schemas: Schema) -> Field:
@@ -35,7 +36,7 @@ def metadata_records(connector: Connector) -> Iterator[Message]:
         return
     prefix = wildcarded(connector.topic_prefix)
     changes = connector.text("include.schema.changes", "true").lower() == "true"
-    if changes and connector.class_name.endswith(_KEEPS_A_HISTORY):
+    if changes and connector.class_name.endswith(KEEPS_A_HISTORY):
         subject = "the schema changes (include.schema.changes=false turns those off)"
         yield Message(prefix, Event.INSERT, _struct(databaseName=STRING), _SCHEMA_CHANGE, subject)
     if connector.text("heartbeat.interval.ms").lstrip("0").isdecimal():

@@ -92,7 +92,7 @@ class PolledTypes:
     def check(self, row: Schema) -> None:
         """Postgres's driver gives a bare `numeric` the precision 0, which fits in one byte."""
         for field in row.fields:
-            declared = field.origin and field.origin.column.type
+            declared = field.origin.column.type if field.origin else None
             is_bare = declared is not None and declared.sql == "numeric"
             if field.origin and is_bare and field.schema == schemas.INT8:
                 table, column = field.origin.table, field.origin.column.name

@@ -8,8 +8,8 @@ from cdclint.sources.mysql.alter_table import alter_table
 from cdclint.sources.mysql.system_views import system_rows
 from cdclint.sources.mysql.type_names import read_type
 from cdclint.sources.selects import create_view, drop_view
-from cdclint.sources.state.catalog_builder import CatalogBuilder, OneSchemaBuilder
-from cdclint.sources.state.tables import DeclaredType, Name, TableBuilder
+from cdclint.sources.state.catalog_builder import OneSchemaBuilder
+from cdclint.sources.state.tables import Name, TableBuilder
 from cdclint.sources.state.values import UNKNOWN, Value
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import MYSQL

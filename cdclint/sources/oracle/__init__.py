@@ -10,7 +10,6 @@ from cdclint.sources.oracle.replay import PlsqlReplay
 from cdclint.sources.procedural.functions import apply
 from cdclint.sources.selects import create_view, drop_view
 from cdclint.sources.state.catalog_builder import CatalogBuilder, OneSchemaBuilder
-from cdclint.sources.state.tables import DeclaredType
 from cdclint.sources.state.values import UNKNOWN, Value
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import ORACLE

@@ -9,7 +9,6 @@ from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.postgres.system_views import system_rows
 from cdclint.sources.postgres.type_names import read_type
 from cdclint.sources.selects import create_view, drop_view
-from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sql.cursor import Cursor
 
 _READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {

@@ -8,7 +8,6 @@ from cdclint.sources.sqlserver.replay import TsqlReplay
 from cdclint.sources.sqlserver.state import SqlServerState
 from cdclint.sources.sqlserver.system_views import system_rows
 from cdclint.sources.sqlserver.type_names import read_type
-from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.tables import DeclaredType
 from cdclint.sql.cursor import Cursor
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from cdclint.connect.converters import Converter
 from cdclint.generate.feeds import Feed
-from cdclint.generate.message_table import SOME_BROKER, MessageTable
+from cdclint.generate.message_table import MessageTable
 from cdclint.generate.rows import RowField, unused
 from cdclint.generate.updates import ByHand, SinkCopy
 from cdclint.generate.writer import Writer, listed
@@ -19,6 +19,7 @@ from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.sql.statements import Statement
 
+_SOME_BROKER = "kafka:9092"
 _VERSION_TYPE = "DateTime64(6, 'UTC')"
 _SKIPS, _ALL = "kafka_skip_broken_messages", "1000000"
 
@@ -45,9 +46,11 @@ class ClickHouseWriter(Writer):
         remarks.append("a query with FINAL leaves these rows out" if key else "")
         names = {name: name for name in (*(each.name for each in row.columns), version, flag)}
         outputs = self._outputs(feed, queue, names, {})
+        settings = {} if target else self._settings(feed)
+        is_guess = settings.get("kafka_broker_list") == _SOME_BROKER
         return [
             f"CREATE TABLE {table} (\n{listed(columns, remarks)}\n)\nENGINE = {engine}",
-            queue.create({}) if target else queue.create(self._settings(feed), is_new=True),
+            queue.create(settings, remark="change this, or pass --kafka-url" if is_guess else ""),
             _view(view, table, outputs, f"FROM {queue.name}"),
         ]
 
@@ -151,7 +154,7 @@ class ClickHouseWriter(Writer):
         brokers = self.brokers or (worker and worker.text("bootstrap.servers")) or history
         pattern = f"^{topic.replace('.', '[.]').replace('*', '.*')}$"
         settings = {
-            "kafka_broker_list": brokers or SOME_BROKER,
+            "kafka_broker_list": brokers or _SOME_BROKER,
             "kafka_topic_list": pattern if "*" in topic else topic,
             "kafka_group_name": f"clickhouse.{topic.replace('*', '_')}",
             "kafka_format": "AvroConfluent" if stream.has_schema else "JSONEachRow",

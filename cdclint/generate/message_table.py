@@ -9,7 +9,6 @@ from cdclint.model.warehouse import SinkColumn
 from cdclint.sql.dialects import CLICKHOUSE
 from cdclint.sql.quoting import backslashed, identifier
 
-SOME_BROKER = "kafka:9092"
 _Columns = dict[str, "str | _Columns"]
 
 
@@ -43,18 +42,14 @@ class MessageTable:
         members[path[-1]] = read_as
         return ".".join([*names, identifier(path[-1], CLICKHOUSE)])
 
-    def create(
-        self, settings: Mapping[str, str], collection: str = "", is_new: bool = False
-    ) -> str:
+    def create(self, settings: Mapping[str, str], collection: str = "", remark: str = "") -> str:
         """With no Kafka settings, a Null table. A secret becomes a variable to be filled."""
         engine = f"Kafka({collection})" if collection else "Kafka" if settings else "Null"
         items = []
         for name, value in settings.items():
             shown = f"${{{name}}}" if is_secret(name, value) else without_inline_secrets(value)
             items.append(f"{name} = {shown if shown.isdecimal() else backslashed(shown)}")
-        is_guess = is_new and settings["kafka_broker_list"] == SOME_BROKER
-        remarks = ["change this, or pass --kafka-url"] if is_guess else []
-        engine += f"\nSETTINGS\n{listed(items, remarks)}" if items else ""
+        engine += f"\nSETTINGS\n{listed(items, [remark])}" if items else ""
         return f"CREATE TABLE {self.name} (\n{_declared(self._columns, 1)}\n)\nENGINE = {engine}"
 
 
@@ -71,10 +66,10 @@ def _members(columns: Iterable[SinkColumn], path: Path, stale: Collection[Path])
 
 def _declared(members: _Columns, depth: int) -> str:
     indent, lines = "    " * depth, []
-    names = list(members)
+    items = list(members.items())
     if "op" in members:  # An envelope reads best in its own order.
-        names.sort(key=lambda name: (not name.startswith("before"), not name.startswith("after")))
-    for name, kind in zip(names, map(members.__getitem__, names), strict=True):
+        items.sort(key=lambda item: [not item[0].startswith(side) for side in ("before", "after")])
+    for name, kind in items:
         sql = kind if isinstance(kind, str) else f"Tuple(\n{_declared(kind, depth + 1)}\n{indent})"
         lines.append(f"{indent}{identifier(name, CLICKHOUSE)} {sql}")
     return ",\n".join(lines)

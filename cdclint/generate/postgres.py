@@ -36,25 +36,21 @@ class PostgresWriter(Writer):
 
     def update(self, feed: Feed, now: SinkCopy, wanted: SinkCopy) -> list[str]:
         table, changes, statements = now.table, [], []
+        keeps_values: dict[str, bool] = {}
         for change in now.outdated(wanted, exactly=True):
             old, new = change.now, change.wanted.type
             if not (old and old.type and new):
                 changes.append(change)
+                keeps_values |= {old.name: False} if old else {}
             elif family_of(old.type) is family_of(new) or now.is_faulty(old.name):
                 nullable = replace(old, type=replace(old.type, nullable=True))
                 changes.append(replace(change, now=nullable))
-        kept = {
-            each.now.name: each.now.type
-            and each.wanted.type
-            and can_cast(each.now.type, each.wanted.type)
-            for each in changes
-            if each.now
-        }
+                keeps_values[old.name] = can_cast(old.type, new)
         nullable_sources = {each.name for each in feed.streams[0].table.columns if each.nullable}
         for column in table.columns:
             name = column.name
             is_required = column.type and not column.type.nullable
-            is_gone = not kept.get(name, not now.is_abandoned(name))
+            is_gone = not keeps_values.get(name, not now.is_abandoned(name))
             is_key = any(name in key for key in table.unique_keys[:1])
             if is_required and not is_key and (is_gone or now.source_of(name) in nullable_sources):
                 action = f"ALTER COLUMN {self.name(name)} DROP NOT NULL"

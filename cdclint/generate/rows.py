@@ -82,9 +82,7 @@ def _layout(stream: Stream, trusts_times: bool) -> RowLayout:
     new = [each for each in fields if each.image is Image.AFTER]
     old = {each.source: each.path for each in reversed(deleted) if each.image is Image.BEFORE}
     live = {each.path: each.field.constant for each in fields if each.field.constant}
-    flags = (
-        each for each in deleted if live.get(each.path, each.field.constant) != each.field.constant
-    )
+    flags = (each for each in deleted if live.get(each.path) not in (None, each.field.constant))
     flag = min(map(_required, flags), key=lambda each: each.field.constant == "d", default=None)
     metadata = [each for each in fields if not each.source and "source" not in each.path]
     times = (each for each in metadata if trusts_times and re.fullmatch(r"_*ts_[mu]s", each.name))

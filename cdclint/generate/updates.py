@@ -88,14 +88,12 @@ class SinkCopy:
 
     def recipe(self, column: str) -> set[object]:
         """How a column is filled, in a form that the server's own spelling of the DDL shares."""
-        return {
-            (
-                each.resolved.read.path,
-                each.resolved.read.type and each.resolved.read.type.sql,
-                tuple((step.function, step.arguments) for step in each.destination.conversions),
-            )
-            for each in self.inputs[column]
-        }
+        found: set[object] = set()
+        for each in self.inputs[column]:
+            read, steps = each.resolved.read, each.destination.conversions
+            calls = tuple((step.function, step.arguments) for step in steps)
+            found.add((read.path, read.type and read.type.sql, calls))
+        return found
 
     def outdated(self, wanted: "SinkCopy", exactly: bool) -> list[ColumnChange]:
         """Unless it is to match `exactly`, a column that the lint has nothing against stays."""

@@ -77,9 +77,8 @@ class LandingWriter(Writer):
             # A tombstone may land as an empty row, which neither condition lets through.
             source, condition = "latest", f"\nWHERE {self._key_part(feed, row.key[0])} IS NOT NULL"
             if flag := row.flag:
-                condition = (
-                    f"\nWHERE {self.value(feed, flag, flag.path)} <> '{flag.field.constant}'"
-                )
+                mark = self.value(feed, flag, flag.path)
+                condition = f"\nWHERE {mark} <> '{flag.field.constant}'"
         heading = f"CREATE OR REPLACE VIEW {self.landing_name(feed, self.suffix)} AS"
         return f"{heading}\n{latest}SELECT\n{listed(outputs)}\nFROM {source}{condition}"
 

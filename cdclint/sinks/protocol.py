@@ -5,7 +5,7 @@ rest: subscription, converters, transforms, finding the table, and saying what m
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
@@ -92,6 +92,8 @@ class SinkConnector(ABC):
 
     def __init__(self, connector: Connector) -> None:
         self.connector = connector
+        self.sound: set[Hashable] = set()
+        """What the type checkers of its tables share."""
 
     @abstractmethod
     def route(self, stream: Stream) -> Sequence[Target] | Unknown:

@@ -81,13 +81,18 @@ def renamed(struct: Field, rename: Callable[[str], str], nested: bool = False) -
     return replace(struct, schema=replace(schema, fields=fields, dropped=dropped))
 
 
-def without(struct: Field, drops: Callable[[Field], bool], cause: Step) -> Field:
-    """Remove some of a struct's fields, and remember why."""
-    schema = struct.schema
-    fields = tuple(each for each in schema.fields if not drops(each))
-    gone = (Dropped(each.name, each.origin, cause) for each in schema.fields if drops(each))
-    dropped = (*schema.dropped, *gone)
-    return replace(struct, schema=replace(schema, fields=fields, dropped=dropped))
+def without(stream: Stream, drops: Callable[[Field], bool], cause: Step) -> Stream:
+    """Remove some fields from each value, and remember why."""
+
+    def kept(event: Event, value: Field) -> Field:
+        schema = value.schema
+        fields = tuple(each for each in schema.fields if not drops(each))
+        gone = tuple(
+            Dropped(each.name, each.origin, cause) for each in filter(drops, schema.fields)
+        )
+        return replace(value, schema=replace(schema, fields=fields, dropped=schema.dropped + gone))
+
+    return map_values(stream, kept)
 
 
 def with_key_fields(stream: Stream) -> Stream:

@@ -85,7 +85,7 @@ class BigQuerySink(SinkConnector):
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         settings, row = self._settings, self._row(stream)
         behaviour = SinkBehaviour(
-            BigQueryTypes(row, self.connector, settings.storage_api),
+            BigQueryTypes(row, self.sound, self.connector, settings.storage_api),
             name_match=NameMatch.IGNORE_CASE,
             requires_fields=True,
             rejects_extra_fields=self._strictness(stream),

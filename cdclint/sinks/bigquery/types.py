@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from cdclint.model.config import Connector
 from cdclint.model.message import ConnectType, Field, Stream
 from cdclint.model.warehouse import SinkType
-from cdclint.sinks.types.checker import TypeChecker
+from cdclint.sinks.types.checker import SoundTypes, TypeChecker
 from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import NESTED, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import (
@@ -79,8 +79,10 @@ _STORAGE_WRITE: MismatchTable = {**_BOTH, (Wire.MILLIS, TypeFamily.TIMESTAMP): _
 class BigQueryTypes(TypeChecker):
     numbers = NumberTypes({"float64": 64})
 
-    def __init__(self, stream: Stream, connector: Connector, storage_api: bool) -> None:
-        super().__init__(stream)
+    def __init__(
+        self, stream: Stream, sound: SoundTypes, connector: Connector, storage_api: bool
+    ) -> None:
+        super().__init__(stream, sound)
         self._table = _STORAGE_WRITE if storage_api else _INSERT_ALL
         self._keeps_millis = connector.flag("convertDebeziumTimestampToInteger")
         self._decimals = connector.text(_DECIMALS, "FLOAT").upper()

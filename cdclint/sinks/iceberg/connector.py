@@ -41,7 +41,7 @@ class IcebergSink(IcebergRoutes):
             stream = reshape.unchecked(stream, table, why)
         evolves = self.connector.flag(_EVOLVE)
         behaviour = SinkBehaviour(
-            IcebergTypes(stream, widens=evolves and stream.has_schema),
+            IcebergTypes(stream, self.sound, widens=evolves and stream.has_schema),
             name_match=NameMatch.IGNORE_CASE if self.connector.flag(_ANY_CASE) else NameMatch.EXACT,
             requires_fields=True,
             adds_columns=evolves,

@@ -2,7 +2,7 @@
 
 from cdclint.model.message import ConnectType, Stream
 from cdclint.model.warehouse import SinkType
-from cdclint.sinks.types.checker import TypeChecker
+from cdclint.sinks.types.checker import SoundTypes, TypeChecker
 from cdclint.sinks.types.families import NESTED, NUMBERS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.mismatches import (
     CONNECT_TIMES,
@@ -63,9 +63,9 @@ _INTS = dict.fromkeys(("tinyint", "smallint", "int", "integer"), 32)
 class IcebergTypes(TypeChecker):
     enforces_lengths = False
 
-    def __init__(self, stream: Stream, widens: bool) -> None:
+    def __init__(self, stream: Stream, sound: SoundTypes, widens: bool) -> None:
         """`widens` is whether schema evolution promotes an int to a long, and a float too."""
-        super().__init__(stream)
+        super().__init__(stream, sound)
         narrow = {} if widens else {**_INTS, "float": 32, "real": 32}
         self.numbers = NumberTypes({"double": 64, **narrow})
 

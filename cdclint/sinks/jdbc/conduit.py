@@ -66,7 +66,8 @@ class ConduitPostgresSink(SinkConnector):
         rows = reshape.with_key_fields(stream)
         fix = "leave it out with field.exclude"
         strict = Step(where, self.connector.name, "adds no column", fix)
-        behaviour = SinkBehaviour(PgxTypes(rows), requires_fields=True, rejects_extra_fields=strict)
+        types = PgxTypes(rows, self.sound)
+        behaviour = SinkBehaviour(types, requires_fields=True, rejects_extra_fields=strict)
         mapping = SinkMapping(table, rows, lineage.reads(table), behaviour, transport="conduit")
         return upserting(mapping, Deduplication(key, where, "record key"), None) if key else mapping
 

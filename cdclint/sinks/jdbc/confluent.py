@@ -92,9 +92,7 @@ class ConfluentJdbcSink(JdbcSink):
             kept = {*listed, *key}
             fix = f"add it to {whitelist}"
             cause = options.step(self.connector, whitelist, "does not list it", fix)
-            stream = reshape.map_values(
-                stream, lambda _, row: reshape.without(row, lambda f: f.name not in kept, cause)
-            )
+            stream = reshape.without(stream, lambda field: field.name not in kept, cause)
         return self.key.added_to(stream, [name for name in key if name in (offered or key)])
 
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:

@@ -78,7 +78,7 @@ class JdbcSink(SinkConnector):
     def mapping(self, stream: Stream, table: SinkTable, lineage: Lineage) -> SinkMapping:
         rows = self.rows(stream)
         behaviour = SinkBehaviour(
-            self.types(rows, self.connector, self.is_mysql),
+            self.types(rows, self.sound, self.connector, self.is_mysql),
             name_match=NameMatch.IGNORE_CASE,
             requires_fields=True,
             rejects_extra_fields=self._strictness(rows, table),
@@ -165,7 +165,7 @@ class JdbcSink(SinkConnector):
         def kept(event: Event, value: Field) -> Field:
             return holding(value, (each for each in value.schema.fields if each.name not in gone))
 
-        return reshape.map_values(rows, kept)
+        return reshape.map_values(rows, kept) if gone else rows
 
     def _column_faults(self, rows: Stream, table: SinkTable) -> Iterator[ConfigFault]:
         exact = {column.name: column for column in table.columns}

@@ -61,7 +61,7 @@ class FieldLists:
         def drops(field: Field) -> bool:
             return field.name not in key and self.drops(rows.topic, field.name)
 
-        return reshape.map_values(rows, lambda _, row: reshape.without(row, drops, self._cause))
+        return reshape.without(rows, drops, self._cause) if self._entries else rows
 
 
 class DebeziumKey(RowKey):

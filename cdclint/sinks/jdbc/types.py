@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from cdclint.model.config import Connector
-from cdclint.model.mapping import Certainty
-from cdclint.model.message import ConnectType, Stream
+from cdclint.model.mapping import Certainty, Read
+from cdclint.model.message import ConnectType, Field, Stream
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks import options
 from cdclint.sinks.types import functions
-from cdclint.sinks.types.checker import TypeChecker
+from cdclint.sinks.types.checker import SoundTypes, TypeChecker
 from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import NUMBERS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.meaning import TIME_KINDS
@@ -90,8 +90,10 @@ _BY_LOGICAL_TYPE = {
 
 
 class JdbcTypes(TypeChecker):
-    def __init__(self, stream: Stream, connector: Connector, is_mysql: bool) -> None:
-        super().__init__(stream)
+    def __init__(
+        self, stream: Stream, sound: SoundTypes, connector: Connector, is_mysql: bool
+    ) -> None:
+        super().__init__(stream, sound)
         url = connector.text(URL)
         self.connector, self.is_mysql = connector, is_mysql
         self.numbers = _MYSQL_NUMBERS if is_mysql else POSTGRES_NUMBERS
@@ -216,6 +218,9 @@ class DebeziumJdbcTypes(JdbcTypes):
 
 class ConfluentJdbcTypes(JdbcTypes):
     """Confluent's sink knows Kafka Connect's logical types, and the fields that it is told of."""
+
+    def particulars(self, read: Read, field: Field) -> bool:
+        return field.name in self.connector.items(_LISTED)
 
     def decodes(self, value: WireValue) -> bool:
         return value.is_connect_type or self._is_listed(value)

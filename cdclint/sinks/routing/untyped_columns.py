@@ -19,10 +19,9 @@ from cdclint.sinks.types.wire import COUNTS, ENCODED_DECIMALS
 
 def untyped_columns(sink: SinkConnector, mapping: SinkMapping) -> Iterator[ConfigFault]:
     """Where a query reads such a column, the query is checked instead."""
-    table, check_type = mapping.table, mapping.behaviour.check_type
-    if mapping.stream.unmodelled or mapping.shape_fault:
+    table, types = mapping.table, mapping.behaviour.check_type
+    if mapping.stream.unmodelled or mapping.shape_fault or not isinstance(types, TypeChecker):
         return
-    types = check_type if isinstance(check_type, TypeChecker) else TypeChecker(mapping.stream)
     queried = {read.path[0].lower() for read in mapping.reads if read.path and _is_queried(read)}
     if not (table.columns and is_declared(table)):
         row = typical_value(types.stream)

@@ -44,10 +44,8 @@ class Publisher:
     @property
     def key_source(self) -> str:
         if self.server.flag(FROM_TOPIC):
-            fixed = self.server.text(ROUTING_KEY) and not SINK_OPTIONS[KEY_SOURCE].covers(
-                self.release
-            )
-            return "static" if fixed else "topic"
+            is_recent = SINK_OPTIONS[KEY_SOURCE].covers(self.release)
+            return "static" if self.server.text(ROUTING_KEY) and not is_recent else "topic"
         return options.text(self.server, KEY_SOURCE) or "static"
 
     def target(self, topic: str) -> str:
@@ -62,22 +60,17 @@ class Publisher:
             return _up_to_wildcard(stream.topic)
         if source == "key" and stream.typical and (key := stream.typical.key):
             is_json = stream.key_encoding.format in (Format.JSON, Format.WRAPPED_JSON)
-            return RoutingKey(
-                "{" if is_json and key.schema.kind is ConnectType.STRUCT else "", False
-            )
+            is_object = is_json and key.schema.kind is ConnectType.STRUCT
+            return RoutingKey("{" if is_object else "", whole=False)
         fixed = options.text(self.server, ROUTING_KEY) if source == "static" else ""
         hidden = options.unresolved(self.server, ROUTING_KEY)
         return _up_to_wildcard(fixed) if hidden else RoutingKey(fixed)
 
     def ignored_options(self) -> Iterator[ConfigFault]:
         for key, span in SINK_OPTIONS.items():
-            value = self.written.text(key).lower()
+            is_set = self.written.text(key).lower() not in ("", "false", "static")
             replaced = key == FROM_TOPIC and self.key_source == "topic"
-            if (
-                value not in ("", "false", "static")
-                and key not in self.server.options
-                and not replaced
-            ):
+            if is_set and key not in self.server.options and not replaced:
                 message = f"{key} {span.lack(self.release)}, and is ignored with no error."
                 fix = f"set {KEY_SOURCE}=topic" if key == FROM_TOPIC else "upgrade Debezium Server"
                 yield options.ignored(self.written, key, message, fix)

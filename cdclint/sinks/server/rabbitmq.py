@@ -34,9 +34,8 @@ def publish(publisher: Publisher, broker: Broker, streams: Sequence[Stream]) -> 
     server, name = publisher.server, publisher.host
     fitting = [each for each in broker.hosts if fits(name, each)] or [""]
     if len(fitting) > 1:
-        yield Unknown(
-            server.location, "A placeholder hides the virtual host, so no queue is checked."
-        )
+        reason = "A placeholder hides the virtual host, so no queue is checked."
+        yield Unknown(server.location, reason)
     elif publisher.to_streams:
         yield from _to_streams(publisher, broker.hosts.get(fitting[0], VirtualHost()), streams)
     elif fitting[0] in broker.hosts:

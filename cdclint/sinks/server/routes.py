@@ -86,8 +86,7 @@ def _starved(consumer: Subscriber, queue: str, broker: Broker | None) -> Misrout
         return Unknown(where, reason, "pass them with --sink rabbitmq:PATH", sink_table=name)
     if queue in broker.queues:
         message = f"{reads}, which gets no change from a given connector."
-        return Misroute(
-            where, message, "bind it to the server's exchange", False, name, topic=queue
-        )
+        fix = "bind it to the server's exchange"
+        return Misroute(where, message, fix, False, name, topic=queue)
     message = f"{reads}, which the definitions lack."
     return Misroute(where, message, "name one of their queues", True, name, topic=queue)

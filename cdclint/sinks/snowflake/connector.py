@@ -27,7 +27,7 @@ class SnowflakeSink(SnowflakeRoutes):
         if settings.v4 and not settings.validates and refusals.has_own_pipe(table):
             why = f"The pipe {table.bare_name} decides what fills the table, so it is not checked."
             stream = reshape.unchecked(stream, table, why)
-        behaviour = SinkBehaviour(SnowflakeTypes(stream, settings))
+        behaviour = SinkBehaviour(SnowflakeTypes(stream, self.sound, settings))
         mapping = SinkMapping(table, stream, lineage.reads(table, _path), behaviour)
         return self._in_columns(mapping) if settings.schematizes else self._in_one_column(mapping)
 

@@ -4,7 +4,7 @@ from cdclint.model.message import Stream
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.snowflake.settings import SnowflakeOptions
 from cdclint.sinks.types import functions
-from cdclint.sinks.types.checker import TypeChecker
+from cdclint.sinks.types.checker import SoundTypes, TypeChecker
 from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import TypeFamily, family_of
 from cdclint.sinks.types.mismatches import (
@@ -72,8 +72,8 @@ class SnowflakeTypes(TypeChecker):
     numbers = NumberTypes(dict.fromkeys(("float", "double"), 64))
     as_number = "value::number"
 
-    def __init__(self, stream: Stream, settings: SnowflakeOptions) -> None:
-        super().__init__(stream)
+    def __init__(self, stream: Stream, sound: SoundTypes, settings: SnowflakeOptions) -> None:
+        super().__init__(stream, sound)
         self._v4 = settings.v4
         self._table = (_V4_CLIENT if settings.validates else _V4_SERVER) if settings.v4 else _V3
 

@@ -1,6 +1,6 @@
 """Follows one field into its first column, and on through the views that read it."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -8,7 +8,7 @@ from cdclint.model.location import Location
 from cdclint.model.mapping import Read, TypeFault
 from cdclint.model.message import Field, Stream
 from cdclint.model.warehouse import Conversion, SinkType
-from cdclint.sinks.types import functions
+from cdclint.sinks.types import functions, ranges
 from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import NESTED, NUMBERS, SCALARS, TEMPORAL, TypeFamily, family_of
 from cdclint.sinks.types.meaning import changed_meaning, more_serious
@@ -20,7 +20,6 @@ from cdclint.sinks.types.mismatches import (
     fails,
     on_some_rows,
 )
-from cdclint.sinks.types.ranges import NumberTypes, missing_labels, refuses_null, too_short
 from cdclint.sinks.types.wire import (
     COUNTS,
     ENCODED_DECIMALS,
@@ -41,17 +40,34 @@ _NEVER_PARSED = {
     *((Wire.ISO_TIME, family) for family in (TypeFamily.DATE, TypeFamily.TIMESTAMP)),
 }
 
+SoundTypes = set[Hashable]
+"""The types of the reads that had no fault, shared by checkers that have the same options."""
+
 
 class TypeChecker:
     """A `SinkMapping.check_type`. Each sink has a subclass."""
 
-    numbers = NumberTypes({})
+    numbers = ranges.NumberTypes({})
     enforces_lengths = True
     as_number = "value"
     """How a fix writes a value that a view has read, where a function needs a number."""
 
-    def __init__(self, stream: Stream) -> None:
-        self.stream = stream
+    def __init__(self, stream: Stream, sound: SoundTypes) -> None:
+        self.stream, self._sound, written = stream, sound, stream.value_encoding
+        self._encoding = stream.has_schema, written.format, written.numeric_decimals
+
+    def __call__(self, read: Read, field: Field) -> TypeFault | None:
+        types = self._encoding, self.particulars(read, field), *_types(read, field)
+        if types in self._sound:
+            return None
+        fault = self.check(read, field)
+        if fault is None:
+            self._sound.add(types)
+        return fault
+
+    def particulars(self, read: Read, field: Field) -> Hashable:
+        """What decides whether this sink finds a fault, besides the types: a field's name, say."""
+        return None
 
     def sends(self, value: WireValue) -> Wire:
         """The encoding that the connector gives a value whose logical type it has been told."""
@@ -87,7 +103,7 @@ class TypeChecker:
             return encoded_as(self.sends(value), field, self.stream)
         return value
 
-    def __call__(self, read: Read, field: Field) -> TypeFault | None:
+    def check(self, read: Read, field: Field) -> TypeFault | None:
         value = self.sent(field)
         column = None if read.extracted else read.type
         in_column = None
@@ -95,9 +111,8 @@ class TypeChecker:
             in_column = self._fault(read, read.location, value, column.sql, mismatch)
         if in_column and in_column.loud:
             return in_column
-        meaning = changed_meaning(
-            read, wire_value(field, self.stream), partial(self._fix, read, value)
-        )
+        fix = partial(self._fix, read, value)
+        meaning = changed_meaning(read, wire_value(field, self.stream), fix)
         return more_serious(self._in_views(read, value, column), in_column, meaning)
 
     def _in_column(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
@@ -113,9 +128,9 @@ class TypeChecker:
                 return on_some_rows("needs every value to spell one", "use a text column")
         if self.numbers.outgrown_by(value, column):
             return fails("refuses a number that large", "make the column a bigint")
-        short = too_short(value, column) if self.enforces_lengths else None
-        loss = short or missing_labels(value, column) or self._out_of_range(value, column)
-        return loss or refuses_null(value, column)
+        short = ranges.too_short(value, column) if self.enforces_lengths else None
+        loss = short or ranges.missing_labels(value, column) or self._out_of_range(value, column)
+        return loss or ranges.refuses_null(value, column)
 
     def _out_of_range(self, value: WireValue, column: SinkType) -> TypeMismatch | None:
         loss = self.numbers.loss(value, column)
@@ -196,3 +211,27 @@ class TypeChecker:
     ) -> TypeFault:
         outcome, fix = f"{subject} {mismatch.effect}", mismatch.fix or self._fix(read, value)
         return TypeFault(at, value.wire, outcome, fix, mismatch.loud, mismatch.certainty)
+
+
+def _types(read: Read, field: Field) -> list[Hashable]:
+    """All that a verdict depends on in every sink, which many columns have in common."""
+    schema, name = field.schema, field.name
+    types: list[Hashable] = [read.type, read.extracted, read.defaulted]
+    types += schema.kind, schema.scale, schema.elements, schema.logical, field.former_logical
+    types += field.constant, field.has_default, not field.history
+    if field.origin:
+        column, is_signless = field.origin.column, bool(ranges.NEVER_NEGATIVE.search(name))
+        types += column.type, column.nullable, not column.retyped_at, is_signless
+        name = column.name.lower()
+    else:
+        types.append(name)
+    # Of the names on the way, it matters only which are the same.
+    tables, columns = [read.table], []
+    for to in read.destinations:
+        tables.append(to.table)
+        columns.append(to.column)
+        types += tables.index(to.table), columns.index(to.column), (to.column or "").lower() == name
+        types += to.type, to.tested
+        for each in to.conversions:
+            types.append((each.function, each.type, each.transparent) if each.extracts else each)
+    return types

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 from cdclint.model.warehouse import Conversion
 from cdclint.sinks.types.families import TypeFamily, family_of
@@ -73,7 +74,8 @@ def calculated(value: WireValue, conversion: Conversion) -> WireValue | None:
         return value
     try:
         (factor,) = map(float, conversion.arguments)
-        return value.rescaled(_SCALINGS[conversion.function] * math.log10(factor))
+        shift = _SCALINGS[conversion.function] * math.log10(factor)
+        return replace(value, digits=value.digits + shift)
     except ValueError:
         return None
 

@@ -74,25 +74,16 @@ _BY_LOGICAL_TYPE = {
     "Uuid": Wire.UUID,
 }
 _BY_CONNECT_TYPE = {
-    **{
-        each: Wire.INTEGER if each.integer_bits else Wire.FLOAT
-        for each in ConnectType
-        if each.is_number
-    },
+    **{each: Wire.INTEGER for each in ConnectType if each.integer_bits},
+    **dict.fromkeys((ConnectType.FLOAT32, ConnectType.FLOAT64), Wire.FLOAT),
     **dict.fromkeys((ConnectType.STRUCT, ConnectType.MAP), Wire.OBJECT),
     ConnectType.BOOLEAN: Wire.BOOLEAN,
     ConnectType.STRING: Wire.TEXT,
     ConnectType.BYTES: Wire.BYTES,
     ConnectType.ARRAY: Wire.ARRAY,
 }
-_STRINGS = (
-    Wire.TEXT,
-    Wire.BYTES,
-    Wire.BASE64_DECIMAL,
-    Wire.DECIMAL_TEXT,
-    Wire.JSON_TEXT,
-    Wire.UUID,
-)
+_STRINGS = {Wire.TEXT, Wire.BYTES, Wire.JSON_TEXT, Wire.UUID, *ISO}
+_STRINGS |= {Wire.BASE64_DECIMAL, Wire.DECIMAL_TEXT}
 _JSON = (Format.JSON, Format.WRAPPED_JSON, Format.UNKNOWN)
 # The envelope's own timestamps are plain int64 fields, whose unit is only in their name.
 _EVENT_TIME = re.compile(r"(?:^|[\W_])ts_([mun])s$")
@@ -165,10 +156,6 @@ class WireValue:
         """Whether the value is a number or a boolean."""
         return not self.in_string and self.wire not in (Wire.ARRAY, *OBJECTS)
 
-    def rescaled(self, digits: float) -> "WireValue":
-        """This count of time once it is multiplied by ten to the power of `digits`."""
-        return replace(self, digits=(self.digits or 0) + digits)
-
     def counts_in(self, digits: float) -> bool:
         return self.digits is not None and math.isclose(self.digits, digits, abs_tol=1e-6)
 
@@ -190,7 +177,7 @@ class WireValue:
 
 def wire_value(field: Field, stream: Stream) -> WireValue:
     """What `field` holds in the records of `stream`, as its converter has written or read them."""
-    return encoded_as(_encoding(WireValue(Wire.UNKNOWN, field), stream), field, stream)
+    return encoded_as(_encoding(field, stream), field, stream)
 
 
 def encoded_as(wire: Wire, field: Field, stream: Stream) -> WireValue:
@@ -198,19 +185,17 @@ def encoded_as(wire: Wire, field: Field, stream: Stream) -> WireValue:
     element = None
     if wire is Wire.ARRAY and field.schema.elements:
         element = wire_value(replace(field, schema=field.schema.elements[0]), stream)
-    in_string = wire in (*_STRINGS, *ISO)
-    return WireValue(wire, field, in_string, DIGITS.get(wire), wire is Wire.FLOAT, element)
+    return WireValue(wire, field, wire in _STRINGS, DIGITS.get(wire), wire is Wire.FLOAT, element)
 
 
-def _encoding(value: WireValue, stream: Stream) -> Wire:
-    field, schema = value.field, value.field.schema
+def _encoding(field: Field, stream: Stream) -> Wire:
     logical = (field.meaning or "").rpartition(".")[2]
     if logical == "Decimal":
         encoding = stream.value_encoding
         as_text = encoding.format in _JSON and not (stream.has_schema or encoding.numeric_decimals)
         return Wire.BASE64_DECIMAL if as_text else Wire.DECIMAL
-    wire = _BY_LOGICAL_TYPE.get(logical) or _BY_CONNECT_TYPE.get(schema.kind, Wire.UNKNOWN)
-    if wire is Wire.TEXT and not logical and value.is_exact:
+    wire = _BY_LOGICAL_TYPE.get(logical) or _BY_CONNECT_TYPE.get(field.schema.kind, Wire.UNKNOWN)
+    if wire is Wire.TEXT and not logical and WireValue(wire, field).is_exact:
         return Wire.DECIMAL_TEXT
     if wire is Wire.INTEGER and field.origin is None and (time := _EVENT_TIME.search(field.name)):
         return _EVENT_TIME_UNITS[time[1]]

@@ -85,12 +85,12 @@ class AltinityTypes(ClickHouseTypeChecker):
     def __init__(self, stream: Stream, server: ClickHouseServer) -> None:
         super().__init__(stream, server, _read, Stage.ROW_BINARY, JsonInput())
 
-    def __call__(self, read: Read, field: Field) -> TypeFault | None:
+    def check(self, read: Read, field: Field) -> TypeFault | None:
         value = wire_value(field, self.stream)
         if read.type and not read.extracted and (found := _unconverted(value, read.type)):
             outcome = f"{read.type.sql} {found.effect}"
             return TypeFault(read.location, value.wire, outcome, found.fix, True, found.certainty)
-        return super().__call__(read, field)
+        return super().check(read, field)
 
     def choice(self, value: WireValue) -> None:
         """The columns that suit ClickHouse's own connector may not suit this one."""

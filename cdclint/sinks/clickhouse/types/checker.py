@@ -13,7 +13,7 @@ from cdclint.model.record import record
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.clickhouse.types import casts
 from cdclint.sinks.clickhouse.types.choice import Stage, column_for, fix_for
-from cdclint.sinks.clickhouse.types.columns import Result, hints_in, partial_loss
+from cdclint.sinks.clickhouse.types.columns import LONG_AGO, Result, partial_loss
 from cdclint.sinks.clickhouse.types.json_input import JsonInput
 from cdclint.sinks.clickhouse.types.row_binary import RowBinary
 from cdclint.sinks.clickhouse.types.server import ClickHouseServer
@@ -71,50 +71,19 @@ class ClickHouseTypeChecker(TypeChecker):
         json: JsonInput,
     ) -> None:
         """`reader` is how a column takes a value, and `json` how a view's JSONExtract does."""
-        super().__init__(stream)
+        super().__init__(stream, server.sound[reader, json])
         self._server, self._reader, self._stage, self._json = server, reader, stage, json
-        self._formatted = reader.formatted if isinstance(reader, RowBinary) else frozenset()
-        encoding = stream.has_schema, stream.value_encoding.format
-        self._sound = server.sound[reader, json, *encoding, stream.value_encoding.numeric_decimals]
-
-    def __call__(self, read: Read, field: Field) -> TypeFault | None:
-        types = self._types(read, field)
-        if types in self._sound:
-            return None
-        fault = self._check(read, field)
-        if fault is None:
-            self._sound.add(types)
-        return fault
 
     def choice(self, value: WireValue) -> ColumnChoice | None:
         return column_for(value.field, self.stream, self._stage)
 
-    def _types(self, read: Read, field: Field) -> Hashable:
-        """All that decides whether `_check` finds a fault, which many columns have in common."""
-        schema, name, nullable = field.schema, field.name, self._server.nullable_outputs
-        types: list[Hashable] = [read.type, read.extracted, read.defaulted, name in self._formatted]
-        types += schema.kind, schema.scale, schema.elements, schema.logical, field.former_logical
-        types += field.constant, not field.history
-        if field.origin:
-            column = field.origin.column
-            types += column.type, column.nullable, not column.retyped_at, hints_in(name)
-            name = column.name.lower()
-        else:
-            types.append(name)
-        # Of the names on the way, it matters only which are the same.
-        tables, columns = [read.table], []
-        for to in read.destinations:
-            tables.append(to.table)
-            columns.append(to.column)
-            types += tables.index(to.table), columns.index(to.column), to.type, to.tested
-            types += (to.column or "").lower() == name, (to.table, to.column) in nullable
-            for each in to.conversions:
-                types.append(
-                    (each.function, each.type, each.transparent) if each.extracts else each
-                )
-        return tuple(types)
+    def particulars(self, read: Read, field: Field) -> Hashable:
+        is_formatted = isinstance(self._reader, RowBinary) and field.name in self._reader.formatted
+        outputs = self._server.nullable_outputs
+        gets_null = [(to.table, to.column) in outputs for to in read.destinations]
+        return is_formatted, not LONG_AGO.search(field.name), *gets_null
 
-    def _check(self, read: Read, field: Field) -> TypeFault | None:
+    def check(self, read: Read, field: Field) -> TypeFault | None:
         value = wire_value(field, self.stream)
         value = replace(value, has_default=True) if read.defaulted else value
         if read.type is None or value.wire is Wire.UNKNOWN:

@@ -14,7 +14,7 @@ from cdclint.sinks.types.families import (
     family_of,
 )
 from cdclint.sinks.types.mismatches import TypeMismatch, on_some_rows
-from cdclint.sinks.types.ranges import NEVER_NEGATIVE, NumberTypes, missing_labels, source_bits
+from cdclint.sinks.types.ranges import NumberTypes, missing_labels, source_bits
 from cdclint.sinks.types.wire import DECIMALS, EPOCHS, ISO, Wire, WireValue
 from cdclint.warehouses.clickhouse.releases import Release
 
@@ -27,7 +27,7 @@ NUMBER_TYPES = NumberTypes(
     rounding="cuts off the digits past {} decimal places, with no error",
 )
 WRAPPED = TypeMismatch("wraps every value around, with no error")
-_LONG_AGO = re.compile(r"birth|born|(^|_)dob$", re.IGNORECASE)
+LONG_AGO = re.compile(r"birth|born|(^|_)dob$", re.IGNORECASE)
 _UUID_LENGTH = 36
 _NEVER_PARSE = frozenset({Wire.BASE64_DECIMAL, Wire.UUID, Wire.VARIABLE_DECIMAL, *ISO})
 _PARSED = SCALARS | NESTED | {TypeFamily.UUID}
@@ -89,7 +89,7 @@ def partial_loss(value: WireValue, column: SinkType) -> TypeMismatch | None:
     family = family_of(column)
     if family is TypeFamily.ENUM:
         return _enum(value, column)
-    if value.wire is Wire.DAYS and column.name == "date" and _LONG_AGO.search(value.field.name):
+    if value.wire is Wire.DAYS and column.name == "date" and LONG_AGO.search(value.field.name):
         effect, fix = "cannot hold a date before 1970", "use Date32"
     elif value.in_string and _may_not_parse(value, family):
         effect, fix = "cannot read text that is not written as that type", "keep it as String"
@@ -98,11 +98,6 @@ def partial_loss(value: WireValue, column: SinkType) -> TypeMismatch | None:
     else:
         return None
     return on_some_rows(effect, f"{fix}, unless the source never holds such a value")
-
-
-def hints_in(name: str) -> tuple[bool, bool]:
-    """All that `partial_loss` makes of a field's name."""
-    return not _LONG_AGO.search(name), not NEVER_NEGATIVE.search(name)
 
 
 def _may_not_parse(value: WireValue, family: TypeFamily) -> bool:

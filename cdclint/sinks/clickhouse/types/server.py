@@ -14,7 +14,7 @@ class ClickHouseServer:
         views = (query for query in warehouse.queries if query.target not in models)
         self.nullable_outputs = frozenset(_nullable_outputs(views))
         self.sound: dict[Hashable, set[Hashable]] = defaultdict(set)
-        """For each way of reading messages, the types of the reads that were found faultless."""
+        """What the type checkers share, for each way of reading messages."""
 
 
 def _nullable_outputs(views: Iterable[Query]) -> Iterator[tuple[str, str]]:

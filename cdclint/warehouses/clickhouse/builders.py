@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from cdclint.model.record import replace
 from cdclint.model.warehouse import Deduplication, DefaultKind, KafkaEngine, Merging, SinkTable
 from cdclint.warehouses.clickhouse.engines import Engine
 from cdclint.warehouses.ddl.builders import QueryBuilder, SinkTableBuilder

@@ -1,7 +1,6 @@
 """Column declarations."""
 
-from dataclasses import replace
-
+from cdclint.model.record import replace
 from cdclint.model.warehouse import DefaultKind, SinkColumn
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import CLICKHOUSE

@@ -1,9 +1,9 @@
 """ALTER TABLE, one action at a time."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.warehouse import DefaultKind, PartitionField, SinkColumn
 from cdclint.sql.cursor import Cursor
 from cdclint.warehouses.ddl import columns, syntax

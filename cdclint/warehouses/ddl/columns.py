@@ -1,7 +1,6 @@
 """Column declarations, and the constraints that are listed among them."""
 
-from dataclasses import replace
-
+from cdclint.model.record import replace
 from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkType
 from cdclint.sql.cursor import Cursor
 from cdclint.warehouses.ddl import syntax

@@ -170,7 +170,8 @@ class Demands:
                 demand.column, demand.location, demand.named = ".".join((output, *inner)), at, True
             if inner and is_intact(conversions):
                 conversions = narrowed(conversions, inner)
-            flows.append(replace(outer, demand=demand, inner=inner, conversions=conversions))
+            tests = outer.when, outer.fallback, outer.tested
+            flows.append(ValueFlow(demand, inner, conversions, *tests))
         return flows
 
 

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from cdclint.model.record import replace
 from cdclint.model.warehouse import Output, Query, SinkColumn, SinkTable, TableKind, Use, Warehouse
 from cdclint.sql.dialects import dialect_named
 from cdclint.warehouses.queries.names import is_pseudo_column

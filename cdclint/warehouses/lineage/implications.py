@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
+from cdclint.model.record import replace
 from cdclint.model.warehouse import Condition, Output
 from cdclint.warehouses.lineage.flows import Cases
 from cdclint.warehouses.lineage.graph import Edge, Graph

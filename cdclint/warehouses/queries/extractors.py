@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from typing import NamedTuple
 
 from sqlglot import exp
 
 from cdclint.model.location import Location
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.warehouse import Conversion
 from cdclint.sql.dialect import Dialect
 from cdclint.sql.dialects import CLICKHOUSE
@@ -202,12 +201,12 @@ def _along_keys(
     subject: Value, keys: list[Value], at: Location, extractor: _Extractor, conversion: Conversion
 ) -> Value:
     """A key may be a choice, as in `JSONExtractInt(raw, if(op = 'd', 'before', 'after'))`."""
-    known = next((count for count, key in enumerate(keys) if not key.cases), len(keys))
+    known = list(takewhile(bool, [key.cases or () for key in keys]))
     options = []
-    for choice in islice(product(*(key.cases or () for key in keys[:known])), _MOST_PATHS):
-        facts = all_of(implied for _, implied in choice)
+    for choice in islice(product(*known), _MOST_PATHS):
         path = extractor.read_path([text for text, _ in choice])
-        if known < len(keys):
+        if len(known) < len(keys):
             path = JsonPath(path.keys, whole=False)
+        facts = all_of([implied for _, implied in choice if implied])
         options.append(taken_if(along(subject, path, at, conversion), facts))
     return any_of(options, [key for key in keys if key.uses])

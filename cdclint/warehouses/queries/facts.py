@@ -57,7 +57,7 @@ def facts_on(table: str, conditions: Iterable[Condition]) -> Facts:
 
 
 def conditions_on(table: str, facts: Facts) -> tuple[Condition, ...]:
-    return tuple(condition for (owner, _), condition in facts.items() if owner == table)
+    return tuple([condition for (owner, _), condition in facts.items() if owner == table])
 
 
 def _intersection(first: Condition, second: Condition) -> Condition:

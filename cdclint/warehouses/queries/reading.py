@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlglot import exp
 
+from cdclint.model.record import replace
 from cdclint.model.warehouse import UNUSED, Output, QueryKey, Use
 from cdclint.sql.tokens import Unreadable
 from cdclint.warehouses.queries.facts import conditions_on

@@ -63,11 +63,10 @@ class Relation:
         found = self._by_name.get(self.key(name))
         if found is None or not any(use.starred for use in found.value.uses):
             return found.value if found else None
-        named = (
+        return found.value.with_uses(
             replace(use, location=at, starred=False) if use.starred else use
             for use in found.value.uses
         )
-        return replace(found.value, uses=tuple(named))
 
     def guess(self, name: str, at: Location) -> Value | None:
         """The value of a column that it may have."""

@@ -1,10 +1,10 @@
 """What decides which rows a SELECT gives, and the key of which it keeps only the latest."""
 
 from collections.abc import Container, Iterator, Mapping
-from dataclasses import replace
 
 from sqlglot import exp
 
+from cdclint.model.record import replace
 from cdclint.model.warehouse import RANKED, UNUSED, QueryKey
 from cdclint.warehouses.queries.expressions import Evaluator
 from cdclint.warehouses.queries.facts import NO_FACTS, Facts, all_of

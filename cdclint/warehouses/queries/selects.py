@@ -227,7 +227,7 @@ def _aliases(select: exp.Select) -> Iterator[tuple[str, exp.Expr]]:
     stack = [*select.expressions, *filter(None, map(select.args.get, _MAY_DEFINE_ALIASES))]
     while stack:
         node = stack.pop()
+        if isinstance(node, exp.Alias):
+            yield node.alias, node.this
         if not isinstance(node, _HOLD_NO_ALIAS):
-            stack.extend(node.iter_expressions())
-            if isinstance(node, exp.Alias):
-                yield node.alias, node.this
+            stack += node.iter_expressions()

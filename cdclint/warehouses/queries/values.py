@@ -1,10 +1,11 @@
 """What an expression's result is made from, and how each kind of operation changes that."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol
 
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.warehouse import (
     FALSE,
     RANKED,
@@ -67,6 +68,9 @@ class Value:
         if self.uses or self.cases is None or len(self.cases) != 1:
             return None
         return self.cases[0][0]
+
+    def with_uses(self, uses: Iterable[Use]) -> "Value":
+        return Value(tuple(uses), self.type, self.cases, self.row, self.ranks, self.keeps)
 
 
 NOTHING = Value()
@@ -139,7 +143,7 @@ def key_part(value: Value, at: Location, name: str = "") -> Output:
 
 
 def as_fallback(value: Value) -> Value:
-    return replace(value, uses=tuple(replace(use, fallback=True) for use in value.uses))
+    return value.with_uses(replace(use, fallback=True) for use in value.uses)
 
 
 def taken_if(value: Value, facts: Facts) -> Value:
@@ -150,10 +154,11 @@ def taken_if(value: Value, facts: Facts) -> Value:
 
 
 def restricted(uses: Iterable[Use], facts: Facts) -> tuple[Use, ...]:
-    return tuple(
-        replace(use, when=conditions_on(use.table, both(facts_on(use.table, use.when), facts)))
-        for use in uses
-    )
+    kept = []
+    for use in uses:
+        holding = both(facts_on(use.table, use.when), facts) if use.when else facts
+        kept.append(replace(use, when=conditions_on(use.table, holding)))
+    return tuple(kept)
 
 
 def comparison(value: Value, constants: frozenset[str]) -> tuple[Facts, Facts]:
@@ -247,5 +252,5 @@ def extracted(value: Value, path: Sequence[str], at: Location, extractor: Conver
 def _changed(
     use: Use, path: tuple[str, ...], at: Location, conversions: tuple[Conversion, ...]
 ) -> Use:
-    """`dataclasses.replace` at a third of the cost, for the operations that most columns see."""
+    """Faster than `replace`, for the operations that most columns see."""
     return Use(use.table, use.column, path, at, conversions, use.when, use.fallback, use.tested)

@@ -177,16 +177,17 @@ class Cursor:
         """An identifier without its quotes, as the server stores it."""
         tokenized, index = self._all, self.position if self.position < self._stop else -1
         name, dialect = tokenized.texts[index], tokenized.statement.dialect
-        if name.isidentifier():  # Most are, and so need no closer look.
-            kind = WORD
-        elif (kind := tokenized.kind(index)) is QUOTED:
-            name = unquoted_name(name, dialect)
+        # Nearly every name is told by its text, which is quicker than asking for its kind.
+        if len(name) > 1 and name[0] in dialect.name_quotes:
+            name, quoted = unquoted_name(name, dialect), True
+        elif name.isidentifier() or self.kind is WORD:
+            quoted = False
         elif dialect.ansi_quotes and name[:1] == '"':
-            name = unquote(self.token, dialect)
-        elif kind is not WORD:
+            name, quoted = unquote(self.token, dialect), True
+        else:
             raise self.unexpected("a name")
         self.position += 1
-        return dialect.fold(name, kind is not WORD)
+        return dialect.fold(name, quoted)
 
     def qualified_name(self) -> tuple[str, ...]:
         first = self.name()

@@ -76,7 +76,7 @@ def _past(pattern: re.Pattern[str], text: str, position: int) -> int:
 class _Patterns:
     def __init__(self, dialect: Dialect, delimiter: str) -> None:
         self.delimiter = delimiter
-        quoted = "|".join((*dialect.strings, *dialect.quoted_names))
+        quoted = "|".join((*dialect.quoted_names, *dialect.strings))
         comment = rf"(?:{dialect.line_comment})[^\n]*+"
         end = f";|{re.escape(delimiter)}"
         bracket = r"\[" if dialect.quotes_names_with("[") else ""

@@ -167,7 +167,8 @@ def _pattern(dialect: Dialect) -> re.Pattern[str]:
         rf"({dialect.dollar_quote})(?:[^$]++|(?!\4)\$)*+\4?",
     )
     tokens = (
-        r"[A-Za-z_]\w*+(?=[\s,()])|[(),]",  # Later branches match these too, but more slowly.
+        # Later branches match these too, but more slowly.
+        r"[A-Za-z_][A-Za-z_0-9]*+(?![^ \n,()])|[(),]",
         f"({'|'.join(verbatim)})",
         rf"(?:{letter})(?:{letter}|\$)*+",
         dialect.block_comment,

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
+from types import MethodType
 from typing import Any, ClassVar
 
 from cdclint.model.catalog import UNNAMED_DATABASE, ChangeDataCapture, Publication
@@ -64,7 +64,7 @@ class CatalogBuilder(Namespace):
         """Set by a statement that the server would refuse, for an error handler to see."""
 
     def reader(self, command: str) -> Callable[[Cursor], None] | None:
-        return partial(self.readers[command], self) if command in self.readers else None
+        return MethodType(self.readers[command], self) if command in self.readers else None
 
     @abstractmethod
     def read_type(self, cursor: Cursor) -> DeclaredType: ...

@@ -54,7 +54,7 @@ def drop_view(database: CatalogBuilder, cursor: Cursor) -> None:
 def known_columns(table: TableBuilder, columns: Columns) -> list[ColumnBuilder]:
     """The columns that `table` is made from. If they are not known, it is incomplete."""
     if columns is None:
-        table.incomplete = table.incomplete or unknowns.unknown_source(table)
+        table.mark_incomplete(unknowns.unknown_source(table))
     return columns or []
 
 

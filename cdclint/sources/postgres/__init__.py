@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from cdclint.sources.postgres import built_ins, drops, keys, publications, schemas, session, types
+from cdclint.sources.postgres import built_ins, keys, publications, schemas, session, tables, types
 from cdclint.sources.postgres.alter_table import alter_table
-from cdclint.sources.postgres.create_table import create_other_relation, create_table, select_into
+from cdclint.sources.postgres.inheritance import drop_function
 from cdclint.sources.postgres.state import PostgresState
 from cdclint.sources.postgres.system_views import system_rows
 from cdclint.sources.postgres.type_names import read_type
@@ -12,26 +12,26 @@ from cdclint.sources.selects import create_view, drop_view
 from cdclint.sql.cursor import Cursor
 
 _READERS: dict[str, Callable[[PostgresState, Cursor], None]] = {
-    "CREATE TABLE": create_table,
-    "SELECT INTO": select_into,
+    "CREATE TABLE": tables.create_table,
+    "SELECT INTO": tables.select_into,
     "ALTER TABLE": alter_table,
-    "DROP TABLE": drops.drop_table,
-    "DROP FUNCTION": drops.drop_function,
+    "DROP TABLE": tables.drop_table,
+    "DROP FUNCTION": drop_function,
     "CREATE INDEX": keys.create_index,
     "ALTER INDEX": keys.alter_index,
     "DROP INDEX": keys.drop_index,
     "CREATE VIEW": create_view,
     "ALTER VIEW": alter_table,
     "DROP VIEW": drop_view,
-    "CREATE SEQUENCE": create_other_relation,
-    "CREATE FOREIGN": create_other_relation,
+    "CREATE SEQUENCE": tables.create_other_relation,
+    "CREATE FOREIGN": tables.create_other_relation,
     "CREATE TYPE": types.create_type,
     "CREATE DOMAIN": types.create_type,
     "ALTER TYPE": types.alter_type,
     "ALTER DOMAIN": types.alter_type,
-    "DROP TYPE": drops.drop_type,
-    "DROP DOMAIN": drops.drop_type,
-    "DROP EXTENSION": drops.drop_extension,
+    "DROP TYPE": types.drop_type,
+    "DROP DOMAIN": types.drop_type,
+    "DROP EXTENSION": types.drop_extension,
     "CREATE SCHEMA": schemas.create_schema,
     "ALTER SCHEMA": schemas.alter_schema,
     "DROP SCHEMA": schemas.drop_schema,

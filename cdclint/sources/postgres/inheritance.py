@@ -1,9 +1,10 @@
-"""Column changes that pass from a table to its children and partitions."""
+"""Column changes that pass on: to children and partitions, and to generated columns."""
 
 from cdclint.model.location import Location
 from cdclint.sources.postgres.keys import drop_key, inherit_key
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.tables import ColumnBuilder, TableBuilder
+from cdclint.sql.cursor import Cursor
 
 
 def adopt(database: CatalogBuilder, parent: TableBuilder, child: TableBuilder) -> None:
@@ -65,3 +66,13 @@ def drop_column(
 
 def _inherits(table: TableBuilder, name: str) -> bool:
     return any(parent.column(name) for parent in table.parents)
+
+
+def drop_function(database: CatalogBuilder, cursor: Cursor) -> None:
+    """With CASCADE, the columns that it computes go too."""
+    cursor.skip_heading("FUNCTION")
+    for item in cursor.split() if cursor.has("CASCADE") else ():
+        call = f"{item.qualified_name()[-1].lower()}()"
+        for table in database.tables.values():
+            for column in [each for each in table.columns.values() if call in each.computed_from]:
+                drop_column(database, table, column.name, item.location)

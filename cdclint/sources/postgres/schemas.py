@@ -1,10 +1,9 @@
 """CREATE, ALTER and DROP SCHEMA."""
 
-from cdclint.sources.postgres.create_table import create_table
-from cdclint.sources.postgres.drops import remove_type
 from cdclint.sources.postgres.keys import create_index
 from cdclint.sources.postgres.state import PostgresState
-from cdclint.sources.postgres.types import move_type
+from cdclint.sources.postgres.tables import create_table
+from cdclint.sources.postgres.types import move_type, remove_type
 from cdclint.sql.cursor import Cursor
 
 

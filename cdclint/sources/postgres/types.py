@@ -1,11 +1,21 @@
-"""Enums, domains, composites and ranges."""
+"""Enums, domains, composites and ranges, and what goes when a type is dropped."""
 
-from cdclint.model.catalog import TypeKind
+from collections.abc import Callable
+
+from cdclint.model.catalog import ColumnType, TypeKind
+from cdclint.model.location import Location
 from cdclint.sources.postgres.alter_table import apply_actions
 from cdclint.sources.postgres.elements import read_column
-from cdclint.sources.postgres.state import PostgresState, TypeBuilder
+from cdclint.sources.postgres.inheritance import drop_column
+from cdclint.sources.postgres.state import PostgresState, TypeBuilder, TypeUse
 from cdclint.sources.state.namespace import Place
+from cdclint.sources.state.tables import DeclaredType
 from cdclint.sql.cursor import Cursor
+
+_EXTENSION_TYPES = {
+    "postgis": ("geometry", "geography", "box2d", "box3d"),
+    "vector": ("vector", "halfvec", "sparsevec"),
+}
 
 
 def create_type(database: PostgresState, cursor: Cursor) -> None:
@@ -61,3 +71,42 @@ def _add_member(members: list[str], cursor: Cursor) -> None:
     if label not in members:
         beside = members.index(neighbour) if neighbour in members else len(members)
         members.insert(beside + (side == "AFTER"), label)
+
+
+def drop_type(database: PostgresState, cursor: Cursor) -> None:
+    location, cascade = cursor.location, cursor.has("CASCADE")
+    cursor.skip_heading("TYPE", "DOMAIN")
+    for item in cursor.split():
+        if builder := database.find_type(item.qualified_name()):
+            remove_type(database, builder, location, cascade)
+
+
+def remove_type(database: PostgresState, builder: TypeBuilder, at: Location, cascade: bool) -> None:
+    database.types.pop((builder.schema, builder.name), None)
+    if cascade:
+        for table in builder.shapes[1:]:
+            database.drop(table, at)
+        _drop_users(
+            database, lambda used: isinstance(used, TypeUse) and used.builder is builder, at
+        )
+
+
+def drop_extension(database: PostgresState, cursor: Cursor) -> None:
+    if not cursor.has("CASCADE"):
+        return
+    cursor.skip_heading("EXTENSION")
+    extensions = [item.name() for item in cursor.split()]
+    names = {name for each in extensions for name in _EXTENSION_TYPES.get(each, (each,))}
+    _drop_users(
+        database, lambda used: isinstance(used, ColumnType) and used.name in names, cursor.location
+    )
+
+
+def _drop_users(
+    database: PostgresState, goes: Callable[[DeclaredType], bool], at: Location
+) -> None:
+    for domain in [each for each in database.types.values() if goes(each.base)]:
+        remove_type(database, domain, at, cascade=True)
+    for table in list(database.tables.values()):
+        for column in [each for each in table.columns.values() if goes(each.type)]:
+            drop_column(database, table, column.name, at)

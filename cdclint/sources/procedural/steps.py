@@ -5,8 +5,7 @@ from functools import partial
 
 from cdclint.sources.commands import ROW_CHANGES
 from cdclint.sources.procedural.expressions import evaluate
-from cdclint.sources.procedural.flow import Jump, RoutineCall
-from cdclint.sources.procedural.loops import built_query
+from cdclint.sources.procedural.flow import Jump, RoutineCall, built_query
 from cdclint.sources.procedural.scope import (
     ANY_ROWS,
     ResultRow,

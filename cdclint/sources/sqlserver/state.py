@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cdclint.model.catalog import ColumnType
 from cdclint.model.location import Location
-from cdclint.sources.state.catalog_builder import CatalogBuilder
+from cdclint.sources.state.catalog_builder import OneSchemaBuilder
 from cdclint.sources.state.namespace import TEMPORARY, Place
 from cdclint.sources.state.tables import ColumnBuilder, Name, TableBuilder
 from cdclint.sources.state.values import is_known
@@ -13,14 +13,13 @@ from cdclint.sql.dialects import SQL_SERVER
 from cdclint.sql.statements import Statement
 
 
-class SqlServerState(CatalogBuilder):
+class SqlServerState(OneSchemaBuilder):
     dialect = SQL_SERVER
 
     def __init__(self, default_schema: str | None) -> None:
-        super().__init__()
-        self._default_schema = default_schema or "dbo"
+        super().__init__(default_schema or "dbo")
         self._spellings: dict[Place, Place] = {}
-        self.schemas = {"dbo": "dbo", self._default_schema.lower(): self._default_schema}
+        self.schemas = {"dbo": "dbo", self.current.lower(): self.current}
         self.alias_types: dict[str, ColumnType | None] = {}
         self.required_types = {"sysname", "rowversion"}
         """The types whose columns are NOT NULL unless they say otherwise."""
@@ -28,9 +27,6 @@ class SqlServerState(CatalogBuilder):
         """Each procedure, view, function and trigger by its id, with its `sys.objects.type`."""
         self.ids: dict[Place, str] = {}
         self.names: dict[str, Place] = {}
-
-    def search_path(self) -> list[str]:
-        return [self._default_schema]
 
     def end_file(self) -> None:
         super().end_file()
@@ -45,7 +41,7 @@ class SqlServerState(CatalogBuilder):
         database = self.database_of(name)
         if name[-1].startswith("#") or (database or "").lower() == "tempdb":
             return TEMPORARY, name[-1].lower()
-        schema = name[-2] if len(name) > 1 else self._default_schema
+        schema = name[-2] if len(name) > 1 else self.current
         place = self._spelt((self.schemas.setdefault(schema.lower(), schema), name[-1]))
         if place in self.tables and not _lies_in(self.tables[place], database):
             return self._spelt((f"{database}.{place[0]}", name[-1]))

@@ -113,7 +113,7 @@ class CatalogBuilder(Namespace):
     def create(self, table: TableBuilder) -> None:
         earlier = self.tables.get((table.schema, table.name))
         if earlier is not None and earlier.columns and earlier.incomplete is not self.unknown:
-            table.incomplete = table.incomplete or unknowns.altered_first(earlier)
+            table.mark_incomplete(unknowns.altered_first(earlier))
         self.tables[table.schema, table.name] = table
         self.dropped_tables.pop(table.qualified_name, None)
         self.awaited.discard((table.schema, table.name))
@@ -183,14 +183,14 @@ class CatalogBuilder(Namespace):
         name = ".".join(place)
         tables = [table for table in self.tables.values() if could_be(name, table.qualified_name)]
         for table in tables:
-            table.incomplete = table.incomplete or unknowns.unknown_target(location)
+            table.mark_incomplete(unknowns.unknown_target(location))
         return tables
 
     def column(self, table: TableBuilder, name: str, location: Location) -> ColumnBuilder | None:
         """The column that a statement names. An incomplete table is presumed to have it."""
         column = table.column(name)
         if column is None and not is_known(name):
-            table.incomplete = table.incomplete or unknowns.unknown_column(table, location)
+            table.mark_incomplete(unknowns.unknown_column(table, location))
         elif column is None and self._may_have(table, name):
             column = table.columns[table.folded(name)] = ColumnBuilder(name, None, location)
         return column
@@ -245,7 +245,7 @@ class CatalogBuilder(Namespace):
     def constraint(self, table: TableBuilder, name: str, location: Location) -> Key | None:
         if not is_known(name):
             self.touch(table, location)
-            table.incomplete = table.incomplete or unknowns.unknown_key(table, location)
+            table.mark_incomplete(unknowns.unknown_key(table, location))
         return table.constraint(name)
 
     def add_key(self, table: TableBuilder, key: Key) -> None:
@@ -274,7 +274,7 @@ class CatalogBuilder(Namespace):
         self.note(unknown, hides_tables=True)
         for written in re.findall(_ALTERED, sql):
             for table in self.tables_named(written.rpartition(".")[2].strip('"`[]')):
-                table.incomplete = table.incomplete or unknown
+                table.mark_incomplete(unknown)
 
     def lose_statement(self, statement: Statement, cause: Unreadable) -> None:
         """The table that it seems to be about stays, so that the sinks behind it hear of this."""
@@ -319,12 +319,12 @@ class _Reading:
     def __enter__(self) -> None:
         pass
 
-    def __exit__(self, kind: object, cause: BaseException | None, traceback: object) -> bool:
+    def __exit__(self, kind: object, cause: BaseException | None, _: object) -> bool:
         if not isinstance(cause, Unreadable):
             return False
         self.clause.position = self.start
         unknown = unknowns.unread_clause(self.table, self.clause, cause)
-        self.table.incomplete = self.table.incomplete or unknown
+        self.table.mark_incomplete(unknown)
         self.database.touch(self.table, self.clause.location)
         if is_real(self.table):
             self.database.note(unknown)

@@ -138,6 +138,10 @@ class TableBuilder:
     def primary_key(self) -> Key | None:
         return next((key for key in self.keys if key.kind is KeyKind.PRIMARY), None)
 
+    def mark_incomplete(self, unknown: Unknown | None) -> None:
+        """The first cause is the one that is kept."""
+        self.incomplete = self.incomplete or unknown
+
     def folded(self, name: str) -> str:
         return name.lower() if self.ignores_case else name
 

@@ -1,4 +1,4 @@
-"""CREATE TABLE in all its forms, SELECT INTO, and the other relations that hold rows."""
+"""CREATE TABLE in all its forms, SELECT INTO, the other relations that hold rows, and DROP."""
 
 from cdclint.sources.postgres.elements import (
     is_constraint,
@@ -109,15 +109,11 @@ class _Creation:
             self._database.may_have_other_tables = True
             raise cursor.unexpected("a semicolon")
 
-    def _mark_source_unknown(self) -> None:
-        table = self._table
-        table.incomplete = table.incomplete or unknowns.unknown_source(table)
-
     def _parents(self, items: list[Cursor]) -> list[TableBuilder]:
         found = [self._database.altered(i.qualified_name(), self._table.location) for i in items]
         parents = [parent for parent in found if parent and parent is not self._table]
         if len(parents) < len(found) or any(parent.incomplete for parent in parents):
-            self._mark_source_unknown()
+            self._table.mark_incomplete(unknowns.unknown_source(self._table))
         for column in [column for parent in parents for column in parent.columns.values()]:
             if own := self._table.column(column.name):
                 own.nullable &= column.nullable
@@ -128,7 +124,7 @@ class _Creation:
     def _take_type(self, cursor: Cursor) -> None:
         builder = self._database.find_type(cursor.qualified_name())
         if builder is None or not builder.shapes:
-            self._mark_source_unknown()
+            self._table.mark_incomplete(unknowns.unknown_source(self._table))
             return
         builder.shapes.append(self._table)
         for column in builder.shapes[0].columns.values():
@@ -174,7 +170,7 @@ class _Creation:
             columns = [column.copy(location) for column in source.columns.values()]
             self._copied += [key for key in source.keys if key.indexed and "INDEXES" in wanted]
             if source.incomplete:
-                self._mark_source_unknown()
+                self._table.mark_incomplete(unknowns.unknown_source(self._table))
         for column in columns:
             if "IDENTITY" not in wanted:
                 column.auto_increment = None
@@ -183,3 +179,10 @@ class _Creation:
             if "DEFAULTS" not in wanted:
                 column.default = None
             self._merged(column)
+
+
+def drop_table(database: CatalogBuilder, cursor: Cursor) -> None:
+    location = cursor.location
+    cursor.skip_heading("TABLE")
+    for item in cursor.split():
+        database.drop_table(item.qualified_name(), location)

@@ -35,9 +35,8 @@ class Sinks:
         of_queues = [each for each in declared if each.is_queue or each.topic in queues]
         self._of_queues = [ConsumerTable(each) for each in of_queues]
         self._consumers = [ConsumerTable(e) for e in declared if e not in of_queues]
-        programs = Warehouse(
-            CONSUMERS, tuple(e.table for e in (*self._consumers, *self._of_queues))
-        )
+        tables = tuple(each.table for each in (*self._consumers, *self._of_queues))
+        programs = Warehouse(CONSUMERS, tables)
         self._programs = IndexedWarehouse(programs)
         self.warehouses = (*warehouses, programs) if declared else tuple(warehouses)
 

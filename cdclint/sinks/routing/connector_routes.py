@@ -73,14 +73,10 @@ class Route:
 
 class ConnectorRoutes:
     def __init__(
-        self,
-        written: Connector,
-        tables: IndexedWarehouse,
-        topics: ProducedTopics,
-        debezium: Version,
+        self, config: Connector, tables: IndexedWarehouse, topics: ProducedTopics, debezium: Version
     ) -> None:
         self.tables, self.topics, self._debezium = tables, topics, debezium
-        self.sink = tables.sink.sink_connector(written, debezium)
+        self.sink = tables.sink.sink_connector(config, debezium)
         self.connector = self.sink.connector
         self.assumed = not self.connector.class_name
         """It names no class, so its behaviour is only taken to be the dialect's usual one."""

@@ -220,7 +220,8 @@ def _types(read: Read, field: Field) -> list[Hashable]:
     types += schema.kind, schema.scale, schema.elements, schema.logical, field.former_logical
     types += field.constant, field.has_default, not field.history
     if field.origin:
-        column, is_signless = field.origin.column, bool(ranges.NEVER_NEGATIVE.search(name))
+        column = field.origin.column
+        is_signless = schema.kind.integer_bits and bool(ranges.NEVER_NEGATIVE.search(name))
         types += column.type, column.nullable, not column.retyped_at, is_signless
         name = column.name.lower()
     else:

@@ -79,9 +79,10 @@ class ClickHouseTypeChecker(TypeChecker):
 
     def particulars(self, read: Read, field: Field) -> Hashable:
         is_formatted = isinstance(self._reader, RowBinary) and field.name in self._reader.formatted
+        is_long_ago = field.meaning and bool(LONG_AGO.search(field.name))
         outputs = self._server.nullable_outputs
-        gets_null = [(to.table, to.column) in outputs for to in read.destinations]
-        return is_formatted, not LONG_AGO.search(field.name), *gets_null
+        gets_null = [(to.table, to.column) in outputs for to in read.destinations if outputs]
+        return is_formatted, is_long_ago, *gets_null
 
     def check(self, read: Read, field: Field) -> TypeFault | None:
         value = wire_value(field, self.stream)

@@ -71,6 +71,10 @@ class RunningSource:
     progress: SourceProgress
     location: Location
 
+    @property
+    def connector(self) -> Connector:
+        return self.progress.connector
+
 
 @record
 class Slot:
@@ -138,7 +142,6 @@ class Account:
 @record
 class MysqlSource(RunningSource):
     variables: Mapping[str, str]
-    mariadb: bool
     rds: bool
     retention: float | None
     """The seconds for which the binlog is kept. None if for ever, or if that is not known."""
@@ -206,9 +209,7 @@ class Health:
     absent_connectors: tuple[Connector, ...] = ()
     """Those in the files that the worker does not have."""
     statuses: tuple[ConnectorStatus, ...] = ()
-    postgres: tuple[PostgresSource, ...] = ()
-    mysql: tuple[MysqlSource, ...] = ()
-    sqlserver: tuple[SqlServerSource, ...] = ()
+    sources: tuple[RunningSource, ...] = ()
     lags: tuple[GroupLag, ...] = ()
     failing_consumers: tuple[FailingConsumer, ...] = ()
     history_topics: tuple[HistoryTopic, ...] = ()

@@ -56,15 +56,13 @@ def check(analysis: Analysis) -> Iterator[Finding]:
 def _deploy(health: Health, connector: Connector) -> str:
     post = f"{curl(health, 'POST')} -H 'Content-Type: application/json' -d"
     file = shlex.quote(f"@{connector.location.file}")
-    if connector.location.file.endswith(".json"):
-        return steps(
-            "deploy it, which for a name and a config with no variables is", f"{post} {file}"
-        )
-    return "deploy it as you do the others, or take it out of the settings"
+    if not connector.location.file.endswith(".json"):
+        return "deploy it as you do the others, or take it out of the settings"
+    return steps("deploy it, which for a name and a config with no variables is", f"{post} {file}")
 
 
 def _stopped(analysis: Analysis, status: ConnectorStatus) -> Finding:
-    health, name = analysis.health, status.connector.name
+    health, connector, name = analysis.health, status.connector, status.connector.name
     idle = [each for each in status.states if each.state != "RUNNING"]
     failed = [each for each in idle if each.state == "FAILED"]
     states = {each.state for each in idle}
@@ -80,12 +78,7 @@ def _stopped(analysis: Analysis, status: ConnectorStatus) -> Finding:
     else:
         restart = curl(health, "POST", name, "restart?includeTasks=true")
         fix = steps("see why in the workers' logs, and restart it", restart)
-    lines = [
-        f"{name} is not running: {listing(parts) or 'it has no tasks'}.",
-        *causes[:3],
-        _RESUMES,
-    ]
+    headline = f"{name} is not running: {listing(parts) or 'it has no tasks'}."
+    message = "\n".join([headline, *causes[:3], _RESUMES])
     severity = Severity.WARNING if states == {"PAUSED"} else Severity.ERROR
-    return RULE.about_connector(
-        analysis, status.connector, status.connector.location, "\n".join(lines), fix, severity
-    )
+    return RULE.about_connector(analysis, connector, connector.location, message, fix, severity)

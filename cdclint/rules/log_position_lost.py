@@ -29,7 +29,7 @@ from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.health import Health, MysqlSource, PostgresSource, RunningSource, SqlServerSource
+from cdclint.model.health import Health, MysqlSource, PostgresSource, SqlServerSource
 from cdclint.rules.connect_commands import new_snapshot
 from cdclint.rules.rule import Rule
 
@@ -44,25 +44,20 @@ _Loss = tuple[str, Severity]
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     health = analysis.health
-    for source in health.postgres:
-        if loss := _slot_loss(source) or _slot_ahead(health, source):
+    for source in health.sources:
+        loss, drop = None, ""
+        if isinstance(source, PostgresSource):
+            loss = _slot_loss(source) or _slot_ahead(health, source)
             name = source.slot_name.replace("'", "''")
             drop = f"SELECT pg_drop_replication_slot('{name}');" if source.slot else ""
-            yield _finding(analysis, source, loss, drop)
-    for each in health.mysql:
-        if each.purged:
-            yield _finding(analysis, each, _purge(each))
-    for server in health.sqlserver:
-        if loss := _cleanup(server):
-            yield _finding(analysis, server, loss)
-
-
-def _finding(analysis: Analysis, source: RunningSource, loss: _Loss, sql: str = "") -> Finding:
-    (cause, severity), progress = loss, source.progress
-    message, fix = f"{cause}\n{_GAP}", new_snapshot(analysis.health, progress, sql)
-    return RULE.about_connector(
-        analysis, progress.connector, source.location, message, fix, severity
-    )
+        elif isinstance(source, MysqlSource) and source.purged:
+            loss = _purge(source)
+        elif isinstance(source, SqlServerSource):
+            loss = _cleanup(source)
+        if loss:
+            (cause, severity), at = loss, source.location
+            message, fix = f"{cause}\n{_GAP}", new_snapshot(health, source.progress, drop)
+            yield RULE.about_connector(analysis, source.connector, at, message, fix, severity)
 
 
 def _slot_loss(source: PostgresSource) -> _Loss | None:
@@ -80,7 +75,7 @@ def _slot_loss(source: PostgresSource) -> _Loss | None:
 
 def _slot_ahead(health: Health, source: PostgresSource) -> _Loss | None:
     """While a slot is read, it may move over WAL that holds no captured change."""
-    slot, offset, connector = source.slot, source.progress.offset, source.progress.connector
+    slot, offset, connector = source.slot, source.progress.offset, source.connector
     trusted = connector.text("offset.mismatch.strategy").lower() in _TRUSTS_THE_SLOT
     if slot is None or slot.active or trusted or not (offset and offset.lsn):
         return None
@@ -93,17 +88,13 @@ def _slot_ahead(health: Health, source: PostgresSource) -> _Loss | None:
     recent = (health.debezium_version or (0, 0)) >= _DRIVER_LEAVES_THE_SLOT
     own = connector.text("lsn.flush.mode", "connector").lower() == "connector"
     if slot.confirmed_flush_lsn > offset.lsn and recent and own:
-        return (
-            f"{message}\nOr the worker died between two commits, and lost nothing.",
-            Severity.WARNING,
-        )
+        message += "\nOr the worker died between two commits, and lost nothing."
+        return message, Severity.WARNING
     return None
 
 
 def _purge(source: MysqlSource) -> _Loss:
-    message = (
-        f"{source.progress.connector.name} needs {source.purged}, which the server has purged."
-    )
+    message = f"{source.connector.name} needs {source.purged}, which the server has purged."
     if source.variables.get("read_only") == "ON":
         return f"{message}\nThis holds only if it reads this read-only server.", Severity.WARNING
     if source.progress.running:
@@ -117,11 +108,8 @@ def _cleanup(source: SqlServerSource) -> _Loss | None:
         return None
     cause = f"The offset of {progress.connector.name} is older than every capture instance."
     if progress.running:  # On a quiet database the offset stands still, and nothing is lost.
-        return (
-            f"{cause}\nIt may have read every change, but its next start fails.",
-            Severity.WARNING,
-        )
-    return cause, Severity.ERROR
+        cause += "\nIt may have read every change, but its next start fails."
+    return cause, Severity.WARNING if progress.running else Severity.ERROR
 
 
 def _lsn(position: int) -> str:

@@ -31,14 +31,7 @@ from collections.abc import Iterator
 from cdclint.model import advice
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.health import (
-    Health,
-    HistoryTopic,
-    MysqlSource,
-    PostgresSource,
-    RunningSource,
-    SqlServerSource,
-)
+from cdclint.model.health import Health, HistoryTopic, MysqlSource, PostgresSource, SqlServerSource
 from cdclint.rules.connect_commands import curl, steps
 from cdclint.rules.rule import Rule
 
@@ -52,21 +45,21 @@ _NO_SNAPSHOT = "No new snapshot is needed yet."
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     health = analysis.health
-    found: list[tuple[RunningSource, tuple[str, str] | None]] = [
-        *((each, _slot(health, each)) for each in health.postgres),
-        *((each, _binlog(health, each)) for each in health.mysql),
-        *((each, _cleanup(health, each)) for each in health.sqlserver),
-    ]
-    for source, fault in found:
+    for source in health.sources:
+        fault = None
+        if isinstance(source, PostgresSource):
+            fault = _slot(health, source)
+        elif isinstance(source, MysqlSource | SqlServerSource):
+            fault = _too_brief(source, health.limits.max_outage)
         if fault:
-            yield RULE.about_connector(analysis, source.progress.connector, source.location, *fault)
+            yield RULE.about_connector(analysis, source.connector, source.location, *fault)
     for topic in health.history_topics:
         if fault := _history(topic):
             yield RULE.about_connector(analysis, topic.connector, topic.location, *fault)
 
 
 def _slot(health: Health, source: PostgresSource) -> tuple[str, str] | None:
-    slot, name, limit = source.slot, source.progress.connector.name, health.limits.max_slot_lag
+    slot, name, limit = source.slot, source.connector.name, health.limits.max_slot_lag
     if slot is None or slot.lost or slot.database != source.database:
         return None
     doomed = slot.wal_status == "unreserved"
@@ -90,36 +83,32 @@ def _slot(health: Health, source: PostgresSource) -> tuple[str, str] | None:
     )
 
 
-def _binlog(health: Health, source: MysqlSource) -> tuple[str, str] | None:
-    kept, wanted = source.retention, health.limits.max_outage
-    logs = source.progress.streams and source.variables.get("log_bin") == "ON"
-    if kept is None or kept >= wanted or not logs:
+def _too_brief(source: MysqlSource | SqlServerSource, wanted: int) -> tuple[str, str] | None:
+    if source.retention is None or source.retention >= wanted:
         return None
-    message = _too_brief("The binlog", kept, wanted, source.progress.connector.name)
-    variable, value = "binlog_expire_logs_seconds", wanted
-    if source.rds:
-        call = f"rds_set_configuration('binlog retention hours', {math.ceil(wanted / 3600)})"
-        return message, steps("keep it longer", f"CALL mysql.{call};")
-    if variable not in source.variables:
-        variable, value = "expire_logs_days", math.ceil(wanted / 86400)
-    return message, steps("keep it longer, here and in my.cnf", f"SET GLOBAL {variable} = {value};")
-
-
-def _cleanup(health: Health, source: SqlServerSource) -> tuple[str, str] | None:
-    kept, wanted = source.retention, health.limits.max_outage
-    if kept is None or kept >= wanted:
+    if isinstance(source, SqlServerSource):
+        call = f"EXEC sys.sp_cdc_change_job N'cleanup', @retention = {math.ceil(wanted / 60)};"
+        log, fix = "A captured change", steps("keep it longer", call)
+    elif source.progress.streams and source.variables.get("log_bin") == "ON":
+        log, fix = "The binlog", _longer_binlog(source, wanted)
+    else:
         return None
-    call = f"EXEC sys.sp_cdc_change_job N'cleanup', @retention = {math.ceil(wanted / 60)};"
-    message = _too_brief("A captured change", kept, wanted, source.progress.connector.name)
-    return message, steps("keep it longer", call)
-
-
-def _too_brief(log: str, kept: float, wanted: float, connector: str) -> str:
-    return (
-        f"{log} is kept for {_amount(kept, _SECONDS)}, and max-outage is"
-        f" {_amount(wanted, _SECONDS)}.\nIf {connector} is away for longer, it"
+    message = (
+        f"{log} is kept for {_amount(source.retention, _SECONDS)}, and max-outage is"
+        f" {_amount(wanted, _SECONDS)}.\nIf {source.connector.name} is away for longer, it"
         f" loses its position. {_NO_SNAPSHOT}"
     )
+    return message, fix
+
+
+def _longer_binlog(source: MysqlSource, seconds: int) -> str:
+    if source.rds:
+        call = f"rds_set_configuration('binlog retention hours', {math.ceil(seconds / 3600)})"
+        return steps("keep it longer", f"CALL mysql.{call};")
+    variable, value = "binlog_expire_logs_seconds", seconds
+    if variable not in source.variables:
+        variable, value = "expire_logs_days", math.ceil(seconds / 86400)
+    return steps("keep it longer, here and in my.cnf", f"SET GLOBAL {variable} = {value};")
 
 
 def _history(topic: HistoryTopic) -> tuple[str, str] | None:
@@ -151,8 +140,7 @@ def _expires(setting: str, value: str) -> bool:
 
 
 def _amount(value: float, units: dict[str, int]) -> str:
-    unit = next(
-        (name for name, size in units.items() if value >= size), min(units, key=units.__getitem__)
-    )
+    """`units` go from the largest to the smallest."""
+    unit = next((name for name, size in units.items() if value >= size), list(units)[-1])
     number = f"{round(value / units[unit], 1):g}"
     return f"{number} {unit.removesuffix('s') if number == '1' else unit}"

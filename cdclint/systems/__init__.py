@@ -1,10 +1,10 @@
 """Read-only sessions with running systems. A driver is imported when its session opens."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from cdclint.model.errors import InputError
 from cdclint.systems.address import Address, Addresses
@@ -31,9 +31,6 @@ class Systems(ExitStack):
         self.addresses = addresses
         self._timeout = timeout
 
-    def __enter__(self) -> Self:
-        return self
-
     @cached_property
     def source(self) -> Session:
         return self._open(_given(self.addresses.source, "source"))
@@ -47,9 +44,7 @@ class Systems(ExitStack):
         address = _given(self.addresses.connect, "connect")
         with driver(address):
             from cdclint.systems.kafka_connect import ConnectApi
-        api = ConnectApi(address)
-        self.callback(api.close)
-        return api
+        return self.enter_context(closing(ConnectApi(address)))
 
     def kafka(self, properties: Mapping[str, str]) -> "Kafka":
         """`properties` are a client's, of which the security settings are used."""
@@ -59,9 +54,7 @@ class Systems(ExitStack):
         return Kafka(address, properties, self._timeout)
 
     def _open(self, address: Address) -> Session:
-        session = open_session(address, self._timeout)
-        self.callback(session.close)
-        return session
+        return self.enter_context(closing(open_session(address, self._timeout)))
 
 
 def _given(address: Address | None, part: str) -> Address:

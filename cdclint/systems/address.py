@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, field, replace
 from ipaddress import ip_address
+from typing import NamedTuple
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from cdclint.model.errors import InputError, UnreachableError
@@ -119,8 +120,7 @@ class Address:
         return f"{_PARTS.get(self.part, self.part)} at {self}: {cause}"
 
 
-@record
-class Addresses:
+class Addresses(NamedTuple):
     source: Address | None = None
     connect: Address | None = None
     warehouse: Address | None = None
@@ -136,9 +136,8 @@ class Addresses:
 
 
 def _with_password(address: Address) -> Address:
-    return replace(
-        address, password=address.password or os.environ.get(address.password_variable, "")
-    )
+    password = address.password or os.environ.get(address.password_variable, "")
+    return replace(address, password=password)
 
 
 def without_secrets(text: str, secrets: Iterable[str]) -> str:

@@ -26,9 +26,6 @@ _TYPES = {
 class BigQuerySession(Session):
     """BigQuery has no read-only session, so only the account's roles rule out a write."""
 
-    def close(self) -> None:
-        self._client.close()
-
     def _connect(self) -> None:
         address, options = self.address, self.address.options
         if not address.database:
@@ -36,7 +33,7 @@ class BigQuerySession(Session):
         make: Any = bigquery.Client
         if key_file := options.get("credentials_path"):
             make = partial(bigquery.Client.from_service_account_json, key_file)
-        self._client = make(project=address.host, location=options.get("location"))
+        self._connection = make(project=address.host, location=options.get("location"))
 
     def _rows(self, sql: str, parameters: Sequence[object]) -> Iterator[Row]:
         config = bigquery.QueryJobConfig(
@@ -48,7 +45,7 @@ class BigQuerySession(Session):
             ],
         )
         limit = self._timeout + self._connect_timeout
-        found = self._client.query_and_wait(
+        found = self._connection.query_and_wait(
             sql % (("?",) * len(parameters)) if parameters else sql,
             job_config=config,
             api_timeout=limit,

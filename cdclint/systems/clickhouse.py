@@ -24,17 +24,16 @@ _STATUS = re.compile(r"(?:HTTP status|response code) (\d+)")
 
 
 class ClickHouseSession(Session):
-    def close(self) -> None:
-        self._client.close()
+    _connection: Client
 
     def _connect(self) -> None:
-        self._client = self._embedded() if self.address.scheme == "chdb" else self._remote()
+        self._connection = self._embedded() if self.address.scheme == "chdb" else self._remote()
         # A user whose profile is read-only already may change no setting, not even these.
         wanted = {"max_execution_time": math.ceil(self._timeout), "readonly": 2}
-        known = self._client.server_settings
+        known = self._connection.server_settings
         for name, value in wanted.items():
             if name in known and not known[name].readonly and known["readonly"].value != str(value):
-                self._client.set_client_setting(name, value)
+                self._connection.set_client_setting(name, value)
 
     def _embedded(self) -> Client:
         address = self.address
@@ -71,7 +70,7 @@ class ClickHouseSession(Session):
         )
 
     def _rows(self, sql: str, parameters: Sequence[object]) -> Iterator[Row]:
-        with self._client.query_row_block_stream(sql, tuple(parameters) or None) as blocks:
+        with self._connection.query_row_block_stream(sql, tuple(parameters) or None) as blocks:
             for block in blocks:
                 yield from block
 

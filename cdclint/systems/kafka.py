@@ -74,9 +74,7 @@ class Kafka:
     def committed(self, groups: Mapping[str, Collection[str]]) -> dict[str, dict[Partition, int]]:
         """Each group's offsets in the given topics, negative where it has committed none."""
         with ThreadPoolExecutor(_GROUPS_AT_ONCE) as pool:
-            futures = {
-                group: pool.submit(self._committed, group, groups[group]) for group in groups
-            }
+            futures = {name: pool.submit(self._committed, name, groups[name]) for name in groups}
         return {
             group: {(at.topic, at.partition): at.offset for at in partitions}
             for group, partitions in _answers(futures).items()
@@ -90,10 +88,10 @@ class Kafka:
             return consumer.committed(self._partitions(topics), _REFUSAL_SECONDS)
 
     def settings(self, topics: Collection[str]) -> dict[str, dict[str, str]]:
+        if not topics:
+            return {}
         asked = [ConfigResource("topic", name) for name in topics]
-        futures = (
-            self._admin.describe_configs(asked, request_timeout=_REFUSAL_SECONDS) if asked else {}
-        )
+        futures = self._admin.describe_configs(asked, request_timeout=_REFUSAL_SECONDS)
         return {
             topic.name: {name: entry.value for name, entry in entries.items() if entry.value}
             for topic, entries in _answers(futures).items()

@@ -36,8 +36,16 @@ class ConnectApi:
         self._client.close()
 
     @cached_property
-    def connectors(self) -> dict[str, dict[str, Any]]:
-        """Each connector's `info` and `status`, by name. Both may hold passwords."""
+    def configs(self) -> dict[str, dict[str, Any]]:
+        """By the connector's name. They may hold passwords."""
+        return {name: each["info"]["config"] for name, each in self._expanded.items()}
+
+    def status(self, name: str) -> object:
+        """As it was when the configs were read. A trace may hold a password."""
+        return self._expanded.get(name, {}).get("status")
+
+    @cached_property
+    def _expanded(self) -> dict[str, dict[str, Any]]:
         found = self.get("connectors", query="expand=info&expand=status")
         if isinstance(found, list) and all(isinstance(name, str) for name in found):
             found = {name: self._unexpanded(name) for name in found}  # Before Kafka 2.3.

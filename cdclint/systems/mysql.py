@@ -1,29 +1,19 @@
 """MySQL and MariaDB, through PyMySQL."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import Any
 
 import pymysql
 from pymysql.constants import CR
 
-from cdclint.systems.session import Row, Session
+from cdclint.systems.session import NO_TLS, ROWS_AT_ONCE, Row, Session
 from cdclint.systems.tls import database_tls_mode, tls_context
 
-_ROWS_AT_ONCE = 1000
 # The server shuts down, a lock is not had, or a statement is stopped or runs out of time.
 _OUTAGES = (1053, 1205, 1317, 1927, 1969, 3024)
 _CLIENT_ERRORS = range(2000, 3000)
 
 
 class MysqlSession(Session):
-    mariadb: bool
-    _connection: Any
-
-    def close(self) -> None:
-        with suppress(pymysql.Error):
-            self._connection.close()
-
     def _connect(self) -> None:
         address, mode = self.address, database_tls_mode(self.address)
         self._connection = pymysql.connect(
@@ -42,12 +32,9 @@ class MysqlSession(Session):
             charset="utf8mb4",
             program_name="cdclint",
         )
-        self.mariadb = "MariaDB" in self._connection.get_server_info()
-        limit = (
-            f"max_statement_time = {self._timeout}"
-            if self.mariadb
-            else f"max_execution_time = {int(self._timeout * 1000)}"
-        )
+        limit = f"max_execution_time = {int(self._timeout * 1000)}"
+        if "MariaDB" in self._connection.get_server_info():
+            limit = f"max_statement_time = {self._timeout}"
         with self._connection.cursor() as cursor:
             cursor.execute("SET SESSION TRANSACTION READ ONLY")
             cursor.execute(f"SET SESSION {limit}, lock_wait_timeout = {int(self._timeout) or 1}")
@@ -58,7 +45,7 @@ class MysqlSession(Session):
         cursor = self._connection.cursor(pymysql.cursors.SSCursor)
         try:
             cursor.execute(sql, tuple(parameters) or None)
-            while rows := cursor.fetchmany(_ROWS_AT_ONCE):
+            while rows := cursor.fetchmany(ROWS_AT_ONCE):
                 yield from rows
         finally:
             if self._connection.open:
@@ -72,7 +59,7 @@ class MysqlSession(Session):
 
     def _cause(self, error: Exception) -> str:
         if error.args[:1] == (CR.CR_SSL_CONNECTION_ERROR,):
-            return "the server offers no TLS; to go without, add ?sslmode=disable"
+            return NO_TLS
         return str(error.args[-1]) if error.args else ""
 
 

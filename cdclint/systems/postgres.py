@@ -12,18 +12,16 @@ from typing import Any
 
 import psycopg
 
-from cdclint.systems.session import Row, Session
+from cdclint.systems.session import NO_TLS, ROWS_AT_ONCE, Row, Session
 from cdclint.systems.tls import database_tls_mode
 
 # Set for each transaction, since a pooler would hand a session's settings to its next client.
 _LIMITS = "SET LOCAL statement_timeout = {0}; SET LOCAL lock_timeout = {0}"
-_ROWS_AT_ONCE = 1000
 _PREAMBLE = re.compile(r"connection (?:to server .*? )?failed: |FATAL: +")
 
 
 class PostgresSession(Session):
-    def close(self) -> None:
-        self._connection.close()
+    _connection: psycopg.Connection[Any]
 
     def _connect(self) -> None:
         address = self.address
@@ -49,7 +47,7 @@ class PostgresSession(Session):
         self._connection.read_only = True
 
     def _rows(self, sql: str, parameters: Sequence[object]) -> Iterator[Row]:
-        size = _ROWS_AT_ONCE if psycopg.capabilities.has_stream_chunked() else 1
+        size = ROWS_AT_ONCE if psycopg.capabilities.has_stream_chunked() else 1
         with self._watched(), self._connection.transaction(), self._connection.cursor() as cursor:
             cursor.execute(_LIMITS.format(math.ceil(self._timeout * 1000)))
             with closing(cursor.stream(sql, parameters or None, size=size)) as rows:  # type: ignore[type-var]
@@ -78,9 +76,7 @@ class PostgresSession(Session):
 
     def _cause(self, error: Exception) -> str:
         cause = _PREAMBLE.sub("", str(error).partition("\n")[0])
-        if "does not support SSL" in cause:
-            return "the server offers no TLS; to go without, add ?sslmode=disable"
-        return cause
+        return NO_TLS if "does not support SSL" in cause else cause
 
 
 open_session = PostgresSession

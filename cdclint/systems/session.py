@@ -3,21 +3,25 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from cdclint.model.errors import InputError
+from cdclint.model.errors import InputError, UnreachableError
 from cdclint.systems.address import Address
 
 CONNECT_SECONDS = 10
 STATEMENT_SECONDS = 30
+ROWS_AT_ONCE = 1000
+NO_TLS = "the server offers no TLS; to go without, add ?sslmode=disable"
 
 Row = Sequence[Any]
-Rows = Generator[Row, None, None]
 
 
 class Session(ABC):
     """A read-only connection, for one thread and one query at a time."""
+
+    _connection: Any
+    """The driver's, which `_connect` sets."""
 
     def __init__(self, address: Address, timeout: float) -> None:
         self.address = address
@@ -27,7 +31,7 @@ class Session(ABC):
         with self._worded(connecting=True):
             self._connect()
 
-    def rows(self, sql: str, parameters: Sequence[object] = ()) -> Rows:
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> Generator[Row, None, None]:
         """Streams the result. With parameters, `%s` stands for each and `%%` for a percent sign.
 
         Each query sees the latest commits. Read it to its end, or close it, before the next.
@@ -40,14 +44,26 @@ class Session(ABC):
         (row,) = self.rows(sql, parameters)
         return row[0]
 
-    @abstractmethod
-    def close(self) -> None: ...
+    def rows_if_allowed(self, sql: str, parameters: Sequence[object] = ()) -> list[Row] | None:
+        """None if the server refuses the query."""
+        try:
+            return list(self.rows(sql, parameters))
+        except UnreachableError:
+            raise
+        except InputError:
+            return None
+
+    def close(self) -> None:
+        with suppress(Exception):  # The server may have hung up already.
+            self._connection.close()
 
     @abstractmethod
     def _connect(self) -> None: ...
 
-    @abstractmethod
-    def _rows(self, sql: str, parameters: Sequence[object]) -> Iterator[Row]: ...
+    def _rows(self, sql: str, parameters: Sequence[object]) -> Iterator[Row]:
+        with self._connection.cursor() as cursor:
+            cursor.execute(sql, tuple(parameters) or None)
+            yield from cursor
 
     @abstractmethod
     def _is_outage(self, error: Exception) -> bool:

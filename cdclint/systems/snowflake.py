@@ -1,25 +1,18 @@
 """Snowflake, through its own connector."""
 
 import math
-from collections.abc import Iterator, Sequence
 
 import snowflake.connector
 from snowflake.connector.errors import ProgrammingError
 
-from cdclint.systems.session import Row, Session
+from cdclint.systems.session import Session
 
-_OPTIONS = (
-    *("warehouse", "role", "authenticator", "token"),
-    *("private_key_file", "private_key_file_pwd"),
-)
+_OPTIONS = "warehouse", "role", "authenticator", "token", "private_key_file", "private_key_file_pwd"
 _TIMED_OUT = (604, 630)
 
 
 class SnowflakeSession(Session):
     """Snowflake has no read-only session, so only the role's grants rule out a write."""
-
-    def close(self) -> None:
-        self._connection.close()
 
     def _connect(self) -> None:
         address = self.address
@@ -44,11 +37,6 @@ class SnowflakeSession(Session):
             },
             **{name: address.options[name] for name in _OPTIONS if name in address.options},
         )
-
-    def _rows(self, sql: str, parameters: Sequence[object]) -> Iterator[Row]:
-        with self._connection.cursor() as cursor:
-            cursor.execute(sql, tuple(parameters) or None)
-            yield from cursor
 
     def _is_outage(self, error: Exception) -> bool:
         return not isinstance(error, ProgrammingError) or error.errno in _TIMED_OUT

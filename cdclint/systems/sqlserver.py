@@ -2,15 +2,13 @@
 
 import re
 import ssl
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 import certifi
 import pytds  # type: ignore[import-untyped]
 from service_identity.cryptography import verify_certificate_hostname, verify_certificate_ip_address
 
-from cdclint.systems.session import Row, Session
+from cdclint.systems.session import Session
 from cdclint.systems.tls import database_tls_mode, tls_option
 
 
@@ -27,12 +25,6 @@ pytds.tls.validate_host = _has_name
 
 class SqlServerSession(Session):
     """The server has no read-only session, so only fixed queries of its catalog are sent."""
-
-    _connection: Any
-
-    def close(self) -> None:
-        with suppress(pytds.Error, OSError):
-            self._connection.close()
 
     def _connect(self) -> None:
         address, mode = self.address, database_tls_mode(self.address)
@@ -53,11 +45,6 @@ class SqlServerSession(Session):
             autocommit=True,
             appname="cdclint",
         )
-
-    def _rows(self, sql: str, parameters: Sequence[object]) -> Iterator[Row]:
-        with self._connection.cursor() as cursor:
-            cursor.execute(sql, tuple(parameters) or None)
-            yield from cursor
 
     def _is_outage(self, error: Exception) -> bool:
         return not isinstance(error, pytds.DatabaseError)

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from cdclint.capture.kinds import source_dialect
 from cdclint.inputs.files import FileReader, presumed_catalog
-from cdclint.inputs.live.catalogs import read_catalog
+from cdclint.inputs.live.catalogs import read_catalog, with_history
 from cdclint.inputs.live.health import read_health
-from cdclint.inputs.live.history import with_history
+from cdclint.inputs.live.health.inquiry import Inquiry
 from cdclint.inputs.live.ownership import by_database
 from cdclint.inputs.live.warehouses import read_running_warehouse
 from cdclint.inputs.live.worker import Worker
@@ -62,8 +62,8 @@ class LiveReader(FileReader):
 
     def health(self, state: PipelineState) -> Health:
         """What the systems say of their own condition."""
-        absent = self._worker.absent if self._addresses.connect else ()
-        return read_health(state, self.systems, self.pipeline, self._files, absent)
+        health = read_health(Inquiry(state, self.systems), self.pipeline, self._files)
+        return replace(health, absent_connectors=self._worker.absent) if health.worker else health
 
     def connectors(self) -> Connectors:
         return self._connectors
@@ -81,18 +81,12 @@ class LiveReader(FileReader):
                 f"Nothing shows that the connector {each.name} reads this source database,"
                 " so its topics are not checked."
             )
-            yield Unknown(
-                each.location, reason, "give it a run or a [[pipeline]] with its --source-url"
-            )
+            fix = "give it a run or a [[pipeline]] with its --source-url"
+            yield Unknown(each.location, reason, fix)
         if not (found.sources or found.others):
+            at = next((each.at() for each in self._addresses if each), Location(""))
             reason = "No connector was given, so no topic is checked."
-            addresses = self._addresses
-            address = addresses.source or addresses.warehouse or addresses.kafka
-            yield Unknown(
-                address.at() if address else Location(""),
-                reason,
-                "give --connect-url or --connector",
-            )
+            yield Unknown(at, reason, "give --connect-url or --connector")
 
     def _no_tables(self) -> Unknown:
         if not self._addresses.source:
@@ -106,7 +100,7 @@ class LiveReader(FileReader):
 
     @cached_property
     def _worker(self) -> Worker:
-        return Worker(self.systems.connect, self._declared_connectors, self.pipeline.variables)
+        return Worker(self.systems, self._declared_connectors, self.pipeline.variables)
 
     @cached_property
     def _connectors(self) -> Connectors:
@@ -127,9 +121,8 @@ class LiveReader(FileReader):
         sources = self._declared_connectors.sources or self.connectors().sources
         if source is None:
             return self._replay(pipeline.migrations, sources)
-        migrations = replace(
-            pipeline.migrations, dialect=pipeline.migrations.dialect or source.system
-        )
+        dialect = pipeline.migrations.dialect or source.system
+        migrations = replace(pipeline.migrations, dialect=dialect)
         qualifies = dialect_named(source.system).schemas_are_databases
         return self._replay(migrations, sources, (qualifies and source.database) or None)
 
@@ -160,7 +153,6 @@ class LiveReader(FileReader):
             return self._declared_warehouses
         session = self.systems.warehouse
         by_dialect = {each.dialect: each for each in self._declared_warehouses}
-        running = read_running_warehouse(
-            session, by_dialect.get(session.dialect), self.connectors().sinks
-        )
+        declared = by_dialect.get(session.dialect)
+        running = read_running_warehouse(session, declared, self.connectors().sinks)
         return tuple((by_dialect | {session.dialect: running}).values())

@@ -30,10 +30,7 @@ _COLUMNS = (
     "ORDINAL_POSITION, COLUMN_NAME, COLUMN_TYPE, IS_NULLABLE, COLUMN_DEFAULT, EXTRA",
     "COLUMNS WHERE TRUE",
 )
-_UNIQUE_INDEXES = (
-    "INDEX_NAME, SEQ_IN_INDEX, COLUMN_NAME, SUB_PART",
-    "STATISTICS WHERE NON_UNIQUE = 0",
-)
+_INDEXES = "INDEX_NAME, SEQ_IN_INDEX, COLUMN_NAME, SUB_PART", "STATISTICS WHERE NON_UNIQUE = 0"
 _GENERATED = {"STORED GENERATED": Generated.STORED, "VIRTUAL GENERATED": Generated.VIRTUAL}
 
 
@@ -52,7 +49,7 @@ def read_catalog(session: Session, databases: Sequence[str] = ()) -> Catalog:
         return groups
 
     mariadb = "MariaDB" in session.value("SELECT VERSION()")
-    places, columns, indexes = map(by_table, (_TABLES, _COLUMNS, _UNIQUE_INDEXES))
+    places, columns, indexes = map(by_table, (_TABLES, _COLUMNS, _INDEXES))
     tables = {}
     for place in sorted(places.keys() & columns.keys()):
         at = session.address.at(".".join(place))

@@ -1,7 +1,6 @@
 """A running Postgres database's catalog, from `pg_catalog`, which every role may read."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 
 from cdclint.inputs.live.fragments import cursor_over, default_of
@@ -68,6 +67,7 @@ _PUBLISHED_SCHEMAS = """
     JOIN pg_catalog.pg_namespace n ON n.oid = p.pnnspid ORDER BY p.oid"""
 
 _FILTERS_SINCE = 150000
+_OPERATIONS = ("insert", "update", "delete", "truncate")
 _IDENTITIES = dict(zip("dfni", Identity, strict=True))
 _GENERATED = {"s": Generated.STORED, "v": Generated.VIRTUAL}
 _NUMBERED = {"a": AutoIncrement.ALWAYS, "d": AutoIncrement.BY_DEFAULT}
@@ -99,23 +99,33 @@ class _Reader:
         return tuple(names[number] for number in numbers if number in names)
 
     def _table(self, oid: int) -> Table:
-        schema, name, identity, partitioned, is_partition, unlogged, parents = self._tables[oid]
+        schema, name, mode, partitioned, is_partition, unlogged, parents = self._tables[oid]
         at = self._session.address.at(self._names[oid])
         parents = tuple(self._names[each] for each in parents if each in self._names)
-        table = Table(
+        identity, unique_keys = ReplicaIdentity(_IDENTITIES[mode], at), []
+        primary_key, deferrable = tuple[str, ...](), False
+        for index, numbers, count, primary, immediate, partial, identifies in self._indexes[oid]:
+            key, included = self._named(oid, numbers[:count]), self._named(oid, numbers[count:])
+            if identifies:
+                identity = ReplicaIdentity(Identity.INDEX, at, key)
+            if primary:
+                primary_key, deferrable = key, not immediate
+            else:
+                unique_keys.append(UniqueKey(index, key, at, partial, included))
+        return Table(
             schema,
             name,
             tuple(self._column(row, at) for row in self._columns[oid]),
             at,
-            replica_identity=ReplicaIdentity(_IDENTITIES[identity], at),
+            primary_key,
+            deferrable_key=deferrable,
+            unique_keys=tuple(unique_keys),
+            replica_identity=identity,
             partitioned=partitioned,
             partition_of=parents[0] if is_partition and parents else None,
             inherits=() if is_partition else parents,
             unlogged=unlogged,
         )
-        for index in self._indexes[oid]:
-            table = self._with_index(table, oid, index)
-        return table
 
     def _column(self, row: Row, at: Location) -> Column:
         _, name, type_oid, sql, dimensions, required, generated, identity, default = row
@@ -129,17 +139,6 @@ class _Reader:
             auto_increment=_NUMBERED.get(identity),
         )
 
-    def _with_index(self, table: Table, oid: int, index: Row) -> Table:
-        name, numbers, count, primary, immediate, partial, identifies = index
-        key, included = self._named(oid, numbers[:count]), self._named(oid, numbers[count:])
-        if identifies:
-            identity = ReplicaIdentity(Identity.INDEX, table.location, key)
-            table = replace(table, replica_identity=identity)
-        if primary:
-            return replace(table, primary_key=key, deferrable_key=not immediate)
-        unique = UniqueKey(name, key, table.location, partial, included)
-        return replace(table, unique_keys=(*table.unique_keys, unique))
-
     def _publications(self) -> Iterator[Publication]:
         filters = int(self._session.value("SHOW server_version_num")) >= _FILTERS_SINCE
         details = "prattrs::int2[], prqual IS NOT NULL" if filters else "NULL, false"
@@ -147,21 +146,18 @@ class _Reader:
         schemas = self._grouped(_PUBLISHED_SCHEMAS) if filters else {}
         for oid, row in list(self._session.rows(_PUBLICATIONS)):
             at = self._session.address.at(row["pubname"])
+            tables = {
+                self._names[table]: PublishedTable(at, kept and self._named(table, kept), filtered)
+                for table, kept, filtered in members[oid]
+                if table in self._names
+            }
             yield Publication(
                 row["pubname"],
                 at,
                 row["puballtables"],
                 tuple(name for (name,) in schemas.get(oid, ())),
-                {
-                    self._names[table]: PublishedTable(
-                        at, numbers and self._named(table, numbers), filtered
-                    )
-                    for table, numbers, filtered in members[oid]
-                    if table in self._names
-                },
-                frozenset(
-                    each for each in ("insert", "update", "delete", "truncate") if row[f"pub{each}"]
-                ),
+                tables,
+                frozenset(each for each in _OPERATIONS if row[f"pub{each}"]),
                 row.get("pubviaroot", False),
                 row.get("pubgencols") == "s",
             )

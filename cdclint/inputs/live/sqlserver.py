@@ -1,10 +1,8 @@
 """A running SQL Server database's catalog and capture instances, from `sys` and `cdc`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.inputs.live.fragments import cursor_over, default_of
-from cdclint.inputs.live.health.queries import rows_if_allowed
 from cdclint.model.catalog import (
     AutoIncrement,
     CaptureInstance,
@@ -51,7 +49,7 @@ _INSTANCES = """
 def read_catalog(session: Session) -> Catalog:
     ((database, enabled),) = session.rows(_DATABASE)
     columns, keys = by_first_column(session.rows(_COLUMNS)), by_first_column(session.rows(_KEYS))
-    captured = rows_if_allowed(session, _INSTANCES) if enabled else []
+    captured = session.rows_if_allowed(_INSTANCES) if enabled else []
     instances, tables = by_first_column(captured or ()), {}
     for number, schema, name, tracked in list(session.rows(_TABLES)):
         at = session.address.at(f"{schema}.{name}")
@@ -90,16 +88,16 @@ def _column(row: Row, at: Location) -> Column:
         type_ += f"({scale})"
     elif type_ and type_.endswith(("char", "binary")):
         type_ += f"({'max' if size < 0 else size // 2 if type_.startswith('n') else size})"
-    column = Column(
+    computed = Generated.STORED if persisted else Generated.VIRTUAL
+    return Column(
         name,
         read_type(cursor_over(type_, SQL_SERVER), {}) if type_ else None,
         bool(nullable),
         at,
         default and default_of(default, SQL_SERVER),
+        None if persisted is None else computed,
         auto_increment=AutoIncrement.ALWAYS if identity else None,
     )
-    kind = Generated.STORED if persisted else Generated.VIRTUAL
-    return column if persisted is None else replace(column, generated=kind)
 
 
 def _instances(rows: list[Row], columns: list[Row], at: Location) -> Iterator[CaptureInstance]:

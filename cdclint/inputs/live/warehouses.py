@@ -1,7 +1,7 @@
 """A running warehouse's tables and views, through the readers of its DDL."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from cdclint.inputs.live.catalogs import read_catalog
 from cdclint.model.config import Connector
@@ -37,9 +37,8 @@ def read_running_warehouse(
     """The database that the address names, with those of the files and sinks; or else every one."""
     address = session.address
     own = address.options.get("database") if address.scheme == "chdb" else address.database
-    named = (
-        each.qualifiers[-1] for each in (declared.tables if declared else ()) if each.qualifiers
-    )
+    tables = declared.tables if declared else ()
+    named = (each.qualifiers[-1] for each in tables if each.qualifiers)
     databases = sorted({own, *named}) if own else []
     readers: dict[str, Callable[[], Warehouse]] = {
         "clickhouse": lambda: _clickhouse(session, databases, sinks),
@@ -61,9 +60,9 @@ def _clickhouse(session: Session, databases: list[str], sinks: Sequence[Connecto
 
 def _clickhouse_objects(session: Session, databases: Collection[str]) -> dict[str, str]:
     rows = list(session.rows(_CLICKHOUSE))
-    wanted = set(databases) or {database for database, _, _ in rows}
-    # A view ties together the databases that it reads and fills, wherever it lies itself.
     known = {database for database, _, _ in rows}
+    wanted = set(databases) or known
+    # A view ties together the databases that it reads and fills, wherever it lies itself.
     ties = {
         frozenset(known & {quoted or plain for quoted, plain in _QUALIFIER.findall(ddl)})
         for _, _, ddl in (rows if known - wanted else ())
@@ -101,8 +100,6 @@ def _bigquery(session: Session) -> dict[str, str]:
 def _replayed(
     session: Session, statements: Mapping[str, str], version: Version | None = None
 ) -> Warehouse:
-    scripts: Iterable[SourceFile] = (
-        SourceFile(str(session.address.at(name)), ddl) for name, ddl in statements.items()
-    )
+    scripts = (SourceFile(str(session.address.at(name)), ddl) for name, ddl in statements.items())
     history = History(tuple(scripts))
     return read_warehouse(Ddl(session.dialect, ("",), lambda *_: history, {}, version))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cdclint.capture.kinds import source_dialect
 from cdclint.connect.config import read_connectors
@@ -14,9 +14,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.version import Version
 from cdclint.sinks.registry import ENTRIES
-
-if TYPE_CHECKING:
-    from cdclint.systems.kafka_connect import ConnectApi
+from cdclint.systems import Systems
 
 _MASKED = re.compile(r"[*•]{3,}|\[hidden\]|<redacted>", re.IGNORECASE)
 _DEBEZIUM = re.compile(r"io\.debezium\.connector\..*|\w+CdcSource\w*|(Postgres|MySql|MariaDb)\w*")
@@ -27,13 +25,11 @@ class Worker:
     """Where files name the connectors of a role, only those are taken: a worker is often shared."""
 
     def __init__(
-        self, api: "ConnectApi", declared: Connectors, variables: Mapping[str, str]
+        self, systems: Systems, declared: Connectors, variables: Mapping[str, str]
     ) -> None:
-        self._api = api
-        self._declared = declared
-        self._variables = variables
+        self._api, self._declared, self._variables = systems.connect, declared, variables
         files = (*declared.sources, *declared.sinks)
-        self._unclaimed = dict(sorted(api.connectors.items()))
+        self._unclaimed = dict(sorted(self._api.configs.items()))
         self._running = {each.id: self._claim(each.name) for each in files}
         for each in files:
             self._running[each.id] = self._running[each.id] or self._claim(self._name_of(each))
@@ -44,10 +40,10 @@ class Worker:
         declared, rest = self._declared, self._unclaimed.items()
         sources, sinks = self._in_place_of(declared.sources), self._in_place_of(declared.sinks)
         debezium = []
-        for name, expanded in rest:
+        for name, config in rest:
             # Another team's connector must not end the run.
             with suppress(InputError) if sources else nullcontext():
-                debezium += [self._read(name, expanded)] if _is_debezium(expanded) else []
+                debezium += [self._read(name, config)] if _is_debezium(config) else []
         if not sources:
             if not debezium:
                 raise self._api.address.error("it runs no Debezium source connector")
@@ -66,23 +62,22 @@ class Worker:
 
     def _name_of(self, declared: Connector) -> str | None:
         """A file that holds only the config, as `PUT` takes it, leaves the name to a script."""
-        if declared.embedded or not (
-            declared.location.file.endswith(declared.name) or "${" in declared.name
-        ):
+        unnamed = declared.location.file.endswith(declared.name) or "${" in declared.name
+        if declared.embedded or not unnamed:
             return None
         alike = {
             name: sum(config.get(key) == declared.text(key) for key in _IDENTIFYING)
-            for name, each in self._unclaimed.items()
-            if (config := each["info"]["config"]).get("connector.class") == declared.class_name
+            for name, config in self._unclaimed.items()
+            if config.get("connector.class") == declared.class_name
         }
         best = [name for name, count in alike.items() if count == max(alike.values())]
         return best[0] if len(best) == 1 else None
 
-    def _read(self, name: str, expanded: Mapping[str, Any]) -> Connector:
+    def _read(self, name: str, config: Mapping[str, Any]) -> Connector:
         """A masked value becomes a placeholder, which is unknown unless `--var` fills it."""
         config = {
             key: f"${{{key}}}" if _MASKED.fullmatch(str(value)) else value
-            for key, value in expanded["info"]["config"].items()
+            for key, value in config.items()
         }
         text = json.dumps({"name": name, "config": config}, indent=0)
         file = SourceFile(str(self._api.address.at(name)), text)
@@ -90,7 +85,7 @@ class Worker:
 
     def _version(self, sources: Sequence[Connector]) -> Version | None:
         """A status names the version where a worker has several of one plugin."""
-        statuses = (self._api.connectors.get(each.name, {}).get("status") for each in sources)
+        statuses = (self._api.status(each.name) for each in sources)
         stated = [_member(_member(each, "connector"), "version") for each in statuses]
         plugins = self._api.get("connector-plugins", optional=True)
         for plugin in plugins if isinstance(plugins, list) else ():
@@ -107,18 +102,18 @@ def _member(document: object, key: str) -> object:
     return document.get(key) if isinstance(document, dict) else None
 
 
-def _class_of(expanded: Mapping[str, Any]) -> str:
-    return str(expanded["info"]["config"].get("connector.class", "")).strip()
+def _class_of(config: Mapping[str, Any]) -> str:
+    return str(config.get("connector.class", "")).strip()
 
 
-def _is_debezium(expanded: Mapping[str, Any]) -> bool:
-    name = _class_of(expanded)
+def _is_debezium(config: Mapping[str, Any]) -> bool:
+    name = _class_of(config)
     return "Sink" not in name and _DEBEZIUM.fullmatch(name) is not None
 
 
-def _is_sink(expanded: Mapping[str, Any]) -> bool:
+def _is_sink(config: Mapping[str, Any]) -> bool:
     """Whether it loads a warehouse that cdclint models."""
-    return any(entry.runs(_class_of(expanded)) for entry in ENTRIES)
+    return any(entry.runs(_class_of(config)) for entry in ENTRIES)
 
 
 def _is_supported(connector: Connector) -> bool:

@@ -33,7 +33,7 @@ from collections.abc import Iterator
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
 from cdclint.model.finding import Finding, Severity
-from cdclint.model.health import RunningSource
+from cdclint.model.health import MysqlSource, PostgresSource, RunningSource, SqlServerSource
 from cdclint.rules.rule import Rule
 from cdclint.rules.source_not_ready import mysql, postgres, sqlserver
 from cdclint.rules.source_not_ready.requirements import Unmet
@@ -43,22 +43,22 @@ RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
 
 def check(analysis: Analysis) -> Iterator[Finding]:
     yield from RULE.relay(analysis, FaultKind.SOURCE_NOT_READY)
-    health = analysis.health
-    found: list[tuple[RunningSource, Unmet]] = [
-        *((each, unmet) for each in health.postgres for unmet in postgres.unmet(analysis, each)),
-        *((each, unmet) for each in health.mysql for unmet in mysql.unmet(analysis, each)),
-        *((each, unmet) for each in health.sqlserver for unmet in sqlserver.unmet(each)),
-    ]
-    for source, unmet in found:
-        snapshot = "No new snapshot is needed."
-        if unmet.loses_changes:
-            snapshot = "If the connector has run before, a new snapshot is needed."
-        yield RULE.about_connector(
-            analysis,
-            source.progress.connector,
-            source.location,
-            f"{unmet.message}\n{snapshot}",
-            unmet.fix,
-            Severity.ERROR if unmet.proven else Severity.WARNING,
-            unmet.tables,
-        )
+    for source in analysis.health.sources:
+        for unmet in _unmet(analysis, source):
+            snapshot = "No new snapshot is needed."
+            if unmet.loses_changes:
+                snapshot = "If the connector has run before, a new snapshot is needed."
+            message, at = f"{unmet.message}\n{snapshot}", source.location
+            severity = Severity.ERROR if unmet.proven else Severity.WARNING
+            yield RULE.about_connector(
+                analysis, source.connector, at, message, unmet.fix, severity, unmet.tables
+            )
+
+
+def _unmet(analysis: Analysis, source: RunningSource) -> Iterator[Unmet]:
+    if isinstance(source, PostgresSource):
+        yield from postgres.unmet(analysis, source)
+    elif isinstance(source, MysqlSource):
+        yield from mysql.unmet(analysis, source)
+    elif isinstance(source, SqlServerSource):
+        yield from sqlserver.unmet(source)

@@ -3,17 +3,11 @@
 from collections.abc import Iterator
 
 from cdclint.model.analysis import Analysis
-from cdclint.model.health import Account, MysqlSource
-from cdclint.model.message import Stream
+from cdclint.model.catalog import Table
+from cdclint.model.health import Account, MysqlSource, SourceProgress
 from cdclint.model.wording import listing
 from cdclint.rules.connect_commands import steps
-from cdclint.rules.source_not_ready.requirements import (
-    Unmet,
-    captured,
-    no_user,
-    snapshotted,
-    unreadable,
-)
+from cdclint.rules.source_not_ready.requirements import Unmet, captured, no_user, unreadable
 
 _NEEDED = {"binlog_format": "ROW", "binlog_row_image": "FULL", "log_bin_compress": "OFF"}
 _TAKES_NOBLOB = (3, 7)
@@ -24,18 +18,19 @@ def unmet(analysis: Analysis, source: MysqlSource) -> Iterator[Unmet]:
     if progress.streams:
         yield from _binlog(analysis, source)
     if account is not None:
-        yield from _privileges(source, account)
-        streams = snapshotted(analysis, progress, account.unreadable)
-        tables = (account.unreadable[each.table.qualified_name] for each in streams)
-        grants = [f"GRANT SELECT ON {each} TO {account.sql};" for each in tables]
-        streaming = bool(progress.offset and progress.running)
-        yield from unreadable(streams, progress, source.user, grants, streaming)
+        who = f"{source.user}, the user of {source.connector.name},"
+        yield from _privileges(who, progress, account)
+        read = captured(analysis, source, in_snapshot=True)
+        tables = [each for each in read if each.qualified_name in account.unreadable]
+        names = (account.unreadable[each.qualified_name] for each in tables)
+        grants = [f"GRANT SELECT ON {each} TO {account.sql};" for each in names]
+        yield from unreadable(who, tables, grants, bool(progress.offset and progress.running))
     elif source.user:
-        yield no_user(progress, source.user, f"CREATE USER {source.user_sql} IDENTIFIED BY '...';")
+        yield no_user(source, source.user, f"CREATE USER {source.user_sql} IDENTIFIED BY '...';")
 
 
 def _binlog(analysis: Analysis, source: MysqlSource) -> Iterator[Unmet]:
-    variables, name = source.variables, source.progress.connector.name
+    variables, name = source.variables, source.connector.name
     if variables.get("log_bin") == "OFF":
         fix = "set log_bin and server_id in my.cnf, and restart the server"
         fix = "turn on automated backups" if source.rds else fix
@@ -48,8 +43,9 @@ def _binlog(analysis: Analysis, source: MysqlSource) -> Iterator[Unmet]:
                 proven = False
             yield Unmet(message, _set(source, variable, needed), proven, loses_changes=True)
     if value := variables.get("binlog_row_value_options", ""):
-        streams = filter(_has_json, captured(analysis, source.progress))
-        tables = tuple(each.table.qualified_name for each in streams)
+        tables = tuple(
+            each.qualified_name for each in captured(analysis, source) if _has_json(each)
+        )
         message = (
             f"binlog_row_value_options is {value}, so {name} drops an update that changes part of"
             f" a JSON column{f' in {listing(tables)}' if tables else ', once a table has one'}."
@@ -58,8 +54,8 @@ def _binlog(analysis: Analysis, source: MysqlSource) -> Iterator[Unmet]:
         yield Unmet(message, fix, bool(tables), bool(tables), tables)
 
 
-def _has_json(stream: Stream) -> bool:
-    return any(column.type and column.type.name == "json" for column in stream.table.columns)
+def _has_json(table: Table) -> bool:
+    return any(column.type and column.type.name == "json" for column in table.columns)
 
 
 def _set(source: MysqlSource, variable: str, value: str) -> str:
@@ -69,16 +65,14 @@ def _set(source: MysqlSource, variable: str, value: str) -> str:
     return steps(purpose, f"SET GLOBAL {variable} = '{value}';")
 
 
-def _privileges(source: MysqlSource, account: Account) -> Iterator[Unmet]:
-    progress, held = source.progress, account.privileges
+def _privileges(who: str, progress: SourceProgress, account: Account) -> Iterator[Unmet]:
     needed = ["REPLICATION CLIENT", *["REPLICATION SLAVE"] * progress.streams]
     locks = progress.connector.text("snapshot.locking.mode", "minimal").lower()
     will_lock = locks in ("minimal", "extended") and progress.snapshot_mode != "never"
     if will_lock and not progress.offset:  # Locking single tables takes it too.
         needed.append("RELOAD")
-    if lacking := [each for each in needed if each not in held]:
-        message = f"{source.user}, the user of {progress.connector.name}, lacks {listing(lacking)}."
+    if lacking := [each for each in needed if each not in account.privileges]:
         # Only a snapshot takes the lock, and that may be over.
         proven = lacking != ["RELOAD"] or progress.offset is not None
         grant = f"GRANT {', '.join(lacking)} ON *.* TO {account.sql};"
-        yield Unmet(message, steps("grant it", grant), proven)
+        yield Unmet(f"{who} lacks {listing(lacking)}.", steps("grant it", grant), proven)

@@ -8,13 +8,7 @@ from cdclint.model.catalog import Publication, Table
 from cdclint.model.health import PostgresSource, Role
 from cdclint.model.wording import listing
 from cdclint.rules.connect_commands import steps
-from cdclint.rules.source_not_ready.requirements import (
-    Unmet,
-    captured,
-    no_user,
-    snapshotted,
-    unreadable,
-)
+from cdclint.rules.source_not_ready.requirements import Unmet, captured, no_user, unreadable
 
 _MODE = "publication.autocreate.mode"
 
@@ -26,21 +20,23 @@ def unmet(analysis: Analysis, source: PostgresSource) -> Iterator[Unmet]:
         yield from _slot(source)
     if role is None:
         if source.user:
-            yield no_user(progress, source.user, f"CREATE ROLE {user} LOGIN REPLICATION;")
+            yield no_user(source, source.user, f"CREATE ROLE {user} LOGIN REPLICATION;")
         return
-    yield from _login(source, role)
-    streams = snapshotted(analysis, progress, role.unreadable)
-    schemas = sorted(role.unusable_schemas & {each.table.schema for each in streams})
+    who = f"{source.user}, the user of {source.connector.name},"
+    yield from _login(who, source, role)
+    read = captured(analysis, source, in_snapshot=True)
+    tables = [each for each in read if each.qualified_name in role.unreadable]
+    schemas = sorted(role.unusable_schemas & {each.schema for each in tables})
     grants = [f"GRANT USAGE ON SCHEMA {source.sql[each]} TO {user};" for each in schemas]
-    grants.append(f"GRANT SELECT ON {_sql(source, (each.table for each in streams))} TO {user};")
+    grants.append(f"GRANT SELECT ON {_sql(source, tables)} TO {user};")
     streaming = bool(progress.offset and source.slot and source.slot.active)
-    yield from unreadable(streams, progress, source.user, grants, streaming)
+    yield from unreadable(who, tables, grants, streaming)
     if progress.streams and progress.connector.text("plugin.name").lower() == "pgoutput":
         yield from _publication(analysis, source, role)
 
 
 def _server(source: PostgresSource) -> Iterator[Unmet]:
-    name = source.progress.connector.name
+    name = source.connector.name
     if source.wal_level != "logical":
         fix = steps("set it, and restart Postgres", "ALTER SYSTEM SET wal_level = logical;")
         if source.rds:
@@ -55,7 +51,7 @@ def _server(source: PostgresSource) -> Iterator[Unmet]:
 
 
 def _slot(source: PostgresSource) -> Iterator[Unmet]:
-    slot, connector = source.slot, source.progress.connector
+    slot, connector = source.slot, source.connector
     if slot is None:
         return
     plugin = connector.text("plugin.name", "decoderbufs").lower()
@@ -73,7 +69,7 @@ def _slot(source: PostgresSource) -> Iterator[Unmet]:
         yield Unmet(message, advice.OR_THE_PLUGIN + fix, proven, loses_changes=True)
 
 
-def _login(source: PostgresSource, role: Role) -> Iterator[Unmet]:
+def _login(who: str, source: PostgresSource, role: Role) -> Iterator[Unmet]:
     user = source.sql[source.user]
     replicate = f"ALTER ROLE {user} REPLICATION;"
     if source.rds:
@@ -85,18 +81,16 @@ def _login(source: PostgresSource, role: Role) -> Iterator[Unmet]:
         "REPLICATION": (role.replicates or not source.progress.streams, replicate),
     }
     if lacking := {name: statement for name, (held, statement) in needs.items() if not held}:
-        name = source.progress.connector.name
-        message = f"{source.user}, the user of {name}, lacks {listing(lacking)}."
-        yield Unmet(message, steps("grant it", *lacking.values()))
+        yield Unmet(f"{who} lacks {listing(lacking)}.", steps("grant it", *lacking.values()))
 
 
 def _publication(analysis: Analysis, source: PostgresSource, role: Role) -> Iterator[Unmet]:
-    connector = source.progress.connector
+    connector = source.connector
     name = connector.text("publication.name", "dbz_publication")
     mode = connector.text(_MODE, "all_tables").lower()
     if not name.isidentifier() or name != name.lower():  # Hidden, or refused by another rule.
         return
-    tables = [each.table for each in captured(analysis, source.progress)]
+    tables = captured(analysis, source)
     unowned = listing(each.qualified_name for each in tables if each.qualified_name in role.unowned)
     disable = f", and set {_MODE} to disabled" if mode == "filtered" else ""
     publication = analysis.catalog.publications.get(name)
@@ -104,11 +98,9 @@ def _publication(analysis: Analysis, source: PostgresSource, role: Role) -> Iter
         if obstacle := _obstacle(mode, source.user, role, unowned):
             listed = tables and mode != "all_tables"
             scope = f"TABLE {_sql(source, tables)}" if listed else "ALL TABLES"
-            message = (
-                f"The publication {name} does not exist, and {connector.name} cannot create it"
-            )
+            message = f"The publication {name} does not exist, and {connector.name} cannot"
             fix = steps(f"create it{disable}", f'CREATE PUBLICATION "{name}" FOR {scope};')
-            yield Unmet(f"{message}: {obstacle}.", fix)
+            yield Unmet(f"{message} create it: {obstacle}.", fix)
     elif mode == "filtered" and not role.superuser:
         new = [each for each in tables if _lacks(publication, each)]
         if new and (unowned or name in role.unowned_publications):

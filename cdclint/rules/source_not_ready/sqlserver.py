@@ -8,7 +8,7 @@ from cdclint.rules.source_not_ready.requirements import Unmet
 
 
 def unmet(source: SqlServerSource) -> Iterator[Unmet]:
-    outcome = f"so {source.progress.connector.name} gets no changes and the transaction log grows"
+    outcome = f"so {source.connector.name} gets no changes and the transaction log grows"
     if source.agent_stopped:
         fix = "start the service; in a container, set MSSQL_AGENT_ENABLED=true"
         yield Unmet(f"SQL Server Agent is stopped, {outcome}.", fix)

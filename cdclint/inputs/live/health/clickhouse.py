@@ -1,15 +1,10 @@
 """The Kafka tables of a ClickHouse server whose consumers keep failing."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
-from cdclint.inputs.live.health.passwords import Passwords
-from cdclint.inputs.live.health.queries import rows_if_allowed
-from cdclint.model.health import FailingConsumer, Health
-from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Warehouse
-from cdclint.systems.session import Session
+from cdclint.inputs.live.health.inquiry import Inquiry
+from cdclint.model.health import FailingConsumer
 
 # Exceptions stay listed after a consumer recovers, which shows in a later commit or in silence.
 _FAILING = """
@@ -21,23 +16,15 @@ _FAILING = """
     GROUP BY database, table"""
 
 
-def read(
-    health: Health,
-    session: Session,
-    warehouses: Sequence[Warehouse],
-    passwords: Passwords,
-    notes: list[Unknown],
-) -> Health:
+def read(inquiry: Inquiry) -> Iterator[FailingConsumer]:
+    session, warehouses = inquiry.systems.warehouse, inquiry.state.warehouses
     names = {table.name for each in warehouses for table in each.tables if table.kafka}
-    rows = rows_if_allowed(session, _FAILING) if names else []
+    rows = session.rows_if_allowed(_FAILING) if names else []
     if rows is None:
         reason = "system.kafka_consumers cannot be read, so failing consumers are not checked."
         user = re.sub(r"[\\`]", r"\\\g<0>", session.value("SELECT currentUser()"))
         fix = f"on ClickHouse 23.8 or later: GRANT SELECT ON system.kafka_consumers TO `{user}`;"
-        notes.append(Unknown(session.address.at(), reason, fix))
-    failing = (
-        FailingConsumer(name, session.address.at(name), passwords.root_cause(text))
-        for name, text in rows or ()
-        if name in names
-    )
-    return replace(health, failing_consumers=tuple(failing))
+        inquiry.note(session.address.at(), reason, fix)
+    for name, text in rows or ():
+        if name in names:
+            yield FailingConsumer(name, session.address.at(name), inquiry.root_cause(text))

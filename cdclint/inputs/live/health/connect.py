@@ -3,69 +3,43 @@
 import re
 import time
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from cdclint.inputs.live.health.passwords import Passwords
+from cdclint.inputs.live.health.inquiry import Inquiry
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
-from cdclint.model.health import ConnectorStatus, Offset, RunState, SourceProgress
-from cdclint.model.unknown import Unknown
-
-if TYPE_CHECKING:
-    from cdclint.systems.kafka_connect import ConnectApi
+from cdclint.model.health import ConnectorStatus, Offset, RunState
 
 _SETTLING_WAITS = (1, 2)
 _TRANSIENT = {"UNASSIGNED", "RESTARTING"}
 _SETTLED = {"FAILED", "PAUSED", "STOPPED"}
 
 
-def read_statuses(
-    api: "ConnectApi", connectors: Sequence[Connector], passwords: Passwords, notes: list[Unknown]
-) -> tuple[ConnectorStatus, ...]:
+def read_statuses(inquiry: Inquiry, connectors: Sequence[Connector]) -> tuple[ConnectorStatus, ...]:
     """A connector that is starting or moving between workers is given a moment to settle."""
-
-    def status(connector: Connector, reply: object) -> ConnectorStatus:
-        return ConnectorStatus(connector, _states(_object(reply), passwords))
-
-    running = (each for each in connectors if each.location.running)
-    found = [status(each, api.connectors[each.name].get("status")) for each in running]
+    api, running = inquiry.systems.connect, (each for each in connectors if each.location.running)
+    found = [_status(inquiry, each, api.status(each.name)) for each in running]
     for wait in _SETTLING_WAITS:
-        if any(map(_is_unsettled, found)):
+        if unsettled := {at: e.connector for at, e in enumerate(found) if _is_unsettled(e)}:
             time.sleep(wait)
-            for index, each in enumerate(found):
-                if _is_unsettled(each):
-                    reply = api.get("connectors", each.connector.name, "status", optional=True)
-                    found[index] = status(each.connector, reply) if reply else each
+        for at, connector in unsettled.items():
+            if reply := api.get("connectors", connector.name, "status", optional=True):
+                found[at] = _status(inquiry, connector, reply)
     for each in found:
         if not each.states:
             reason = f"The worker gives no status for {each.connector.name}, so it may not run."
-            notes.append(Unknown(each.connector.location, reason))
+            inquiry.note(each.connector.location, reason)
     return tuple(each for each in found if each.states)
 
 
-def read_progress(
-    api: "ConnectApi",
-    sources: Sequence[Connector],
-    database: str,
-    statuses: Sequence[ConnectorStatus],
-    notes: list[Unknown],
-) -> list[SourceProgress]:
-    running = {each.connector.id for each in statuses if each.running}
-    return [
-        SourceProgress(each, _offset(api, each, database, notes), each.id in running)
-        if each.location.running
-        else SourceProgress(each)
-        for each in sources
-    ]
-
-
-def _states(status: Mapping[str, Any], passwords: Passwords) -> tuple[RunState, ...]:
-    own, tasks = _object(status.get("connector")), _objects(status.get("tasks"))
+def _status(inquiry: Inquiry, connector: Connector, reply: object) -> ConnectorStatus:
+    own, tasks = _object(_object(reply).get("connector")), _objects(_object(reply).get("tasks"))
     parts = [(None, own), *((task.get("id", index), task) for index, task in enumerate(tasks))]
-    return tuple(
-        RunState(task, str(part.get("state")), passwords.root_cause(str(part.get("trace") or "")))
-        for task, part in (parts if "state" in own else ())
+    states = (
+        RunState(task, str(part.get("state")), inquiry.root_cause(str(part.get("trace") or "")))
+        for task, part in parts
     )
+    return ConnectorStatus(connector, tuple(states) if "state" in own else ())
 
 
 def _is_unsettled(status: ConnectorStatus) -> bool:
@@ -73,9 +47,10 @@ def _is_unsettled(status: ConnectorStatus) -> bool:
     return not states & _SETTLED and (len(status.states) == 1 or bool(states & _TRANSIENT))
 
 
-def _offset(
-    api: "ConnectApi", connector: Connector, database: str, notes: list[Unknown]
-) -> Offset | None:
+def read_offset(inquiry: Inquiry, connector: Connector) -> Offset | None:
+    if not connector.location.running:
+        return None
+    api, database = inquiry.systems.connect, inquiry.systems.source.address.database
     cause, fix = "the worker does not serve it", "upgrade the workers to Kafka 3.5 or later"
     try:
         reply = _object(api.get("connectors", connector.name, "offsets", optional=True))
@@ -83,7 +58,7 @@ def _offset(
         reply, cause, fix = {}, str(error), "let this user GET /connectors/NAME/offsets"
     if "offsets" not in reply:
         reason = f"The offset of {connector.name} is not checked against the source's log: {cause}."
-        notes.append(Unknown(connector.location, reason, fix))
+        inquiry.note(connector.location, reason, fix)
         return None
     # Offsets that were stored under an earlier prefix stay, and the connector ignores them.
     prefix = connector.topic_prefix

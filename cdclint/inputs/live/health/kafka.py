@@ -2,19 +2,19 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cdclint.connect.config import read_properties
 from cdclint.connect.patterns import JavaPattern, PatternError
+from cdclint.inputs.live.health.inquiry import Inquiry
 from cdclint.model.config import ConnectorId
-from cdclint.model.files import SourceFile
-from cdclint.model.health import GroupLag, Health, HistoryTopic
+from cdclint.model.files import Files
+from cdclint.model.health import GroupLag, HistoryTopic
 from cdclint.model.record import record
+from cdclint.model.settings import Pipeline
 from cdclint.model.state import PipelineState
-from cdclint.model.unknown import Unknown
 from cdclint.model.wording import listing
 from cdclint.sinks.clickhouse.kafka.topics import consumer_group, subscription
 from cdclint.sinks.protocol import Subscription
@@ -36,24 +36,19 @@ class _Member:
     subscription: Subscription
 
 
-def client_properties(file: SourceFile | None, variables: Mapping[str, str]) -> dict[str, str]:
-    options = read_properties(file, {**os.environ, **variables}) if file else {}
+def client_properties(pipeline: Pipeline, files: Files) -> dict[str, str]:
+    path, variables = pipeline.kafka_properties, {**os.environ, **pipeline.variables}
+    options = read_properties(files.read(path), variables) if path else {}
     return {name: option.value for name, option in options.items()}
 
 
-def read(health: Health, kafka: "Kafka", state: PipelineState, notes: list[Unknown]) -> Health:
-    lags, histories = _lags(kafka, state, notes), _histories(kafka, state, notes)
-    return replace(health, lags=tuple(lags), history_topics=tuple(histories))
-
-
-def _lags(kafka: "Kafka", state: PipelineState, notes: list[Unknown]) -> Iterator[GroupLag]:
+def read_lags(inquiry: Inquiry, kafka: "Kafka") -> Iterator[GroupLag]:
     unchecked: dict[tuple[str, str], list[str]] = defaultdict(list)
     members, groups = {}, defaultdict[str, set[str]](set)
-    for member in _members(state):
+    for member in _members(inquiry.state):
         if not member.group or "{" in member.group:
-            unchecked["the group's name is not known", "state it, or pass --var"].append(
-                member.name
-            )
+            fix = "state it, or pass --var"
+            unchecked["the group's name is not known", fix].append(member.name)
         elif topics := _subscribed(member.subscription, kafka.topics):
             members[member] = topics
             groups[member.group] |= topics
@@ -79,8 +74,7 @@ def _lags(kafka: "Kafka", state: PipelineState, notes: list[Unknown]) -> Iterato
         place = kafka.address.at(member.group)
         yield GroupLag(member.group, place, member.sink, records, bool(read), expired)
     for (why, fix), names in unchecked.items():
-        reason = f"The lag of {listing(names)} is not checked: {why}."
-        notes.append(Unknown(kafka.address.at(), reason, fix))
+        inquiry.note(kafka.address.at(), f"The lag of {listing(names)} is not checked: {why}.", fix)
 
 
 def _members(state: PipelineState) -> Iterator[_Member]:
@@ -105,21 +99,18 @@ def _subscribed(wanted: Subscription, topics: Collection[str]) -> set[str]:
     return found
 
 
-def _histories(
-    kafka: "Kafka", state: PipelineState, notes: list[Unknown]
-) -> Iterator[HistoryTopic]:
-    named = {each.text(key): each for each in state.connectors.sources for key in _HISTORY_OPTIONS}
+def read_histories(inquiry: Inquiry, kafka: "Kafka") -> Iterator[HistoryTopic]:
+    sources = inquiry.state.connectors.sources
+    named = {each.text(key): each for each in sources for key in _HISTORY_OPTIONS}
     named.pop("", None)
     present = [name for name in named if name in kafka.topics]
     settings, firsts = kafka.settings(present), kafka.offsets(present, first=True)
     for name, connector in named.items():
         place = kafka.address.at(name)
         if name not in settings:
-            hidden = "the settings of " if name in present else ""
-            reason = (
-                f"Kafka does not show {hidden}{name}, so it is not known whether it can expire."
-            )
+            hidden = f"the settings of {name}" if name in present else name
+            reason = f"Kafka does not show {hidden}, so it is not known whether it can expire."
             fix = "once it exists, allow this user Describe and DescribeConfigs on that topic"
-            notes.append(Unknown(place, reason, fix))
+            inquiry.note(place, reason, fix)
         truncated = firsts.get((name, 0), 0) > 0
         yield HistoryTopic(connector, name, place, settings.get(name, {}), truncated)

@@ -1,15 +1,11 @@
 """A MySQL or MariaDB server's binlog, and whether it still has what each connector needs."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from cdclint.inputs.live.health.mysql_grants import Grants
-from cdclint.inputs.live.health.queries import rows_if_allowed, stated
-from cdclint.model.catalog import Catalog
-from cdclint.model.health import Health, MysqlSource, SourceProgress
-from cdclint.model.unknown import Unknown
-from cdclint.systems.session import Session
+from cdclint.inputs.live.health.inquiry import Inquiry
+from cdclint.inputs.live.health.mysql_grants import Grants, quoted
+from cdclint.model.health import MysqlSource, SourceProgress
 
 _VARIABLES = """
     SHOW GLOBAL VARIABLES WHERE variable_name IN ('version', 'basedir', 'read_only', 'gtid_mode',
@@ -20,52 +16,38 @@ _RDS_HOURS = "SELECT value FROM mysql.rds_configuration WHERE name = 'binlog ret
 _MARIADB_GTID = re.compile(r"\b([0-9]+)-[0-9]+-([0-9]+)\b")
 
 
-def read(
-    health: Health,
-    session: Session,
-    sources: Sequence[SourceProgress],
-    catalog: Catalog,
-    notes: list[Unknown],
-) -> Health:
-    variables = {name.lower(): str(value) for name, value in session.rows(_VARIABLES)}
-    grants = Grants(session, variables.get("mandatory_roles", ""), notes)
-    binlog = _Binlog(session, variables, grants, notes)
-    retention, found = binlog.retention(), []
+def read(inquiry: Inquiry, sources: Sequence[SourceProgress]) -> Iterator[MysqlSource]:
+    server = _Server(inquiry)
+    retention = server.retention()
     for progress in sources:
-        user = stated(progress.connector, "database.user", "", notes)
-        known, account = grants.account(user, catalog) if user else (False, None)
-        source = MysqlSource(
+        user = inquiry.stated(progress.connector, "database.user")
+        known, account = server.grants.account(user) if user else (False, None)
+        yield MysqlSource(
             progress=progress,
-            location=session.address.at(),
-            variables=variables,
-            mariadb=binlog.mariadb,
-            rds=binlog.rds,
+            location=inquiry.systems.source.address.at(),
+            variables=server.variables,
+            rds=server.rds,
             retention=retention,
-            purged=binlog.purged(progress),
+            purged=server.purged(progress),
             user=user if known else "",
-            user_sql=grants.quoted(user),
+            user_sql=quoted(user),
             account=account,
         )
-        found.append(source)
-    return replace(health, mysql=tuple(found))
 
 
-class _Binlog:
-    def __init__(
-        self, session: Session, variables: Mapping[str, str], grants: Grants, notes: list[Unknown]
-    ) -> None:
-        self._session, self._variables, self._grants, self._notes = (
-            session, variables, grants, notes,
-        )  # fmt: skip
-        self.mariadb = "MariaDB" in variables.get("version", "")
-        self.rds = variables.get("basedir", "").startswith("/rdsdbbin/")
+class _Server:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry, self._session = inquiry, inquiry.systems.source
+        self.variables = {key.lower(): str(value) for key, value in self._session.rows(_VARIABLES)}
+        self.grants = Grants(inquiry, self.variables.get("mandatory_roles", ""))
+        self.rds = self.variables.get("basedir", "").startswith("/rdsdbbin/")
 
     def retention(self) -> float | None:
-        variables = self._variables
+        variables = self.variables
         if self.rds:
-            if rows := rows_if_allowed(self._session, _RDS_HOURS):
+            if rows := self._session.rows_if_allowed(_RDS_HOURS):
                 return float(rows[0][0] or 0) * 3600
-            self._grants.note("how long RDS keeps the binlog", "SELECT ON mysql.rds_configuration")
+            self.grants.note("how long RDS keeps the binlog", "SELECT ON mysql.rds_configuration")
             return None
         if variables.get("binlog_expire_logs_auto_purge") == "OFF":
             return None
@@ -74,18 +56,19 @@ class _Binlog:
 
     def purged(self, progress: SourceProgress) -> str:
         offset, connector, session = progress.offset, progress.connector, self._session
-        if not offset or not progress.streams or self._variables.get("log_bin") != "ON":
+        if not offset or not progress.streams or self.variables.get("log_bin") != "ON":
             return ""
         gtids = "" if connector.flag("gtid.ignore.on.recovery") else offset.gtids
-        if gtids and self._variables.get("gtid_mode") == "ON":
+        if gtids and self.variables.get("gtid_mode") == "ON":
             return self._purged_gtids(progress, gtids)
-        logs = rows_if_allowed(session, "SHOW BINARY LOGS")
+        logs = session.rows_if_allowed("SHOW BINARY LOGS")
         if not logs:
-            self._grants.note("which binlog files are left", "REPLICATION CLIENT ON *.*")
+            self.grants.note("which binlog files are left", "REPLICATION CLIENT ON *.*")
             return ""
         if not offset.binlog or offset.binlog in (row[0] for row in logs):
             return ""
-        if gtids and self.mariadb:  # It resumes by GTID, so the file itself may have gone.
+        # MariaDB resumes by GTID, so the file itself may have gone.
+        if gtids and "MariaDB" in self.variables.get("version", ""):
             start = session.value("SELECT BINLOG_GTID_POS(%s, 4)", [logs[0][0]]) or ""
             read = dict(_MARIADB_GTID.findall(gtids))
             needed = _MARIADB_GTID.findall(start)
@@ -95,12 +78,12 @@ class _Binlog:
 
     def _purged_gtids(self, progress: SourceProgress, gtids: str) -> str:
         connector, query = progress.connector, "SELECT GTID_SUBTRACT(@@GLOBAL.gtid_purged, %s)"
-        rows = rows_if_allowed(self._session, query, [gtids])
+        rows = self._session.rows_if_allowed(query, [gtids])
         filtered = connector.text("gtid.source.includes") or connector.text("gtid.source.excludes")
         missing = "".join(rows[0][0].split()) if rows else ""
         if rows is None or (missing and filtered):
             why = "it filters GTIDs by source" if rows else "the server cannot read its GTID set"
             reason = f"The offset of {connector.name} is not checked against the binlog: {why}."
-            self._notes.append(Unknown(connector.location, reason))
+            self._inquiry.note(connector.location, reason)
             return ""
         return missing and f"the transactions {missing}"

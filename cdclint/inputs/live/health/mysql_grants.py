@@ -3,11 +3,8 @@
 import re
 from fnmatch import fnmatchcase
 
-from cdclint.inputs.live.health.queries import rows_if_allowed
-from cdclint.model.catalog import Catalog
+from cdclint.inputs.live.health.inquiry import Inquiry
 from cdclint.model.health import Account
-from cdclint.model.unknown import Unknown
-from cdclint.systems.session import Session
 
 _NAME = r"`(?:[^`]|``)*`|\"(?:[^\"]|\"\")*\""
 _GRANT = re.compile(rf"GRANT ((?:{_NAME}|[^`\"])+?) ON (\*|{_NAME})\.(\*|{_NAME}) TO ")
@@ -26,42 +23,39 @@ _ALSO = {
 class Grants:
     """A user's accounts count together, since the host that a connector has is not known."""
 
-    def __init__(self, session: Session, mandatory_roles: str, notes: list[Unknown]) -> None:
-        self._session, self._notes = session, notes
-        self._user, _, self._host = str(session.value("SELECT CURRENT_USER()")).rpartition("@")
+    def __init__(self, inquiry: Inquiry, mandatory_roles: str) -> None:
+        self._inquiry, self._session = inquiry, inquiry.systems.source
+        current = str(self._session.value("SELECT CURRENT_USER()"))
+        self._user, _, self._host = current.rpartition("@")
         self._mandatory = [
-            "@".join(self.quoted(part.strip(" `'\"")) for part in role.split("@"))
+            quoted(*(part.strip(" `'\"") for part in role.split("@")))
             for role in filter(None, mandatory_roles.split(","))
         ]
 
-    @staticmethod
-    def quoted(*names: str, by: str = "@") -> str:
-        return by.join("`" + name.replace("`", "``") + "`" for name in names)
-
     def note(self, hidden: str, privilege: str) -> None:
         reason = f"This user cannot see {hidden}, so that is not checked."
-        fix = f"GRANT {privilege} TO {self.quoted(self._user, self._host)};"
-        self._notes.append(Unknown(self._session.address.at(), reason, fix))
+        fix = f"GRANT {privilege} TO {quoted(self._user, self._host)};"
+        self._inquiry.note(self._session.address.at(), reason, fix)
 
-    def account(self, user: str, catalog: Catalog) -> tuple[bool, Account | None]:
+    def account(self, user: str) -> tuple[bool, Account | None]:
         """Whether the user's grants can be read, and its account if it has one."""
         query = "SELECT host FROM mysql.user WHERE user = %s ORDER BY host"
-        hosts = rows_if_allowed(self._session, query, [user])
+        hosts = self._session.rows_if_allowed(query, [user])
         if hosts == []:
             return True, None
-        accounts = [self.quoted(user, host) for (host,) in hosts or [(self._host,)]]
+        accounts = [quoted(user, host) for (host,) in hosts or [(self._host,)]]
         lines = self._lines([*accounts, *self._mandatory]) if hosts else None
         if lines is None and user == self._user:
             lines = [line for (line,) in self._session.rows("SHOW GRANTS")]
         if lines is None:
             self.note(f"the privileges of {user}", "SELECT ON mysql.*")
             return False, None
-        return True, self._account(accounts[0], lines, catalog)
+        return True, self._account(accounts[0], lines)
 
     def _lines(self, grantees: list[str]) -> list[str] | None:
         lines = []
         for grantee in grantees:  # The list grows by each role that is met.
-            rows = rows_if_allowed(self._session, f"SHOW GRANTS FOR {grantee}")
+            rows = self._session.rows_if_allowed(f"SHOW GRANTS FOR {grantee}")
             if rows is None:
                 return None
             for (line,) in rows:
@@ -70,7 +64,7 @@ class Grants:
                     grantees += (each for each in _ROLE.findall(roles[1]) if each not in grantees)
         return lines
 
-    def _account(self, sql: str, lines: list[str], catalog: Catalog) -> Account:
+    def _account(self, sql: str, lines: list[str]) -> Account:
         held: set[str] = set()
         databases, tables = [], set()
         for grant in filter(None, map(_GRANT.match, lines)):
@@ -83,12 +77,16 @@ class Grants:
             elif "SELECT" in names:
                 databases.append("*" if database == "*" else _glob(_unquoted(database)))
         unreadable = {
-            name: self.quoted(each.schema, each.name, by=".")
-            for name, each in catalog.tables.items()
+            name: quoted(each.schema, each.name, by=".")
+            for name, each in self._inquiry.state.catalog.tables.items()
             if (each.schema.lower(), each.name.lower()) not in tables
             and not any(fnmatchcase(each.schema.lower(), pattern) for pattern in databases)
         }
         return Account(sql, frozenset(held), unreadable)
+
+
+def quoted(*names: str, by: str = "@") -> str:
+    return by.join("`" + name.replace("`", "``") + "`" for name in names)
 
 
 def _unquoted(name: str) -> str:

@@ -1,13 +1,10 @@
 """A Postgres server's WAL settings and slots, and the privileges of each connector's role."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from cdclint.inputs.live.health.queries import rows_if_allowed, stated
-from cdclint.model.catalog import Catalog
-from cdclint.model.health import Health, PostgresSource, Role, Slot, SourceProgress
-from cdclint.model.unknown import Unknown
-from cdclint.systems.session import Row, Session
+from cdclint.inputs.live.health.inquiry import Inquiry
+from cdclint.model.health import PostgresSource, Role, Slot, SourceProgress
+from cdclint.systems.session import Row
 
 _SERVER = """
     SELECT current_database(), current_setting('wal_level'),
@@ -52,42 +49,35 @@ _ROLES = """
     WHERE rolname = ANY(%s)"""
 
 
-def read(
-    health: Health,
-    session: Session,
-    sources: Sequence[SourceProgress],
-    catalog: Catalog,
-    notes: list[Unknown],
-) -> Health:
-    address = session.address
+def read(inquiry: Inquiry, sources: Sequence[SourceProgress]) -> Iterator[PostgresSource]:
+    session, tables = inquiry.systems.source, inquiry.state.catalog.tables.values()
     ((database, wal_level, rds, standby, max_slots, max_senders),) = session.rows(_SERVER)
-    users = [stated(each.connector, "database.user", "", notes) for each in sources]
+    users = [inquiry.stated(each.connector, "database.user") for each in sources]
     views = {
-        "pg_replication_slots": rows_if_allowed(session, _SLOTS),
-        "pg_stat_replication": rows_if_allowed(session, _SENDERS),
-        "pg_roles": rows_if_allowed(session, _ROLES, [users]),
+        "pg_replication_slots": session.rows_if_allowed(_SLOTS),
+        "pg_stat_replication": session.rows_if_allowed(_SENDERS),
+        "pg_roles": session.rows_if_allowed(_ROLES, [users]),
     }
     if hidden := ", ".join(name for name, rows in views.items() if rows is None):
         reason = f"This user cannot read {hidden}, so what that shows is not checked."
         reader = session.value("SELECT quote_ident(current_user)")
-        notes.append(Unknown(address.at(), reason, f"GRANT SELECT ON {hidden} TO {reader};"))
+        inquiry.note(session.address.at(), reason, f"GRANT SELECT ON {hidden} TO {reader};")
     slot_rows, senders, role_rows = views.values()
     slots = {row[0]: Slot(*row[1:]) for row in slot_rows or ()}
     roles = {row[0]: _role(row[1:]) for row in role_rows or ()}
-    names = {name for each in catalog.tables.values() for name in (each.schema, each.name)}
+    names = {name for each in tables for name in (each.schema, each.name)}
     sql = {row[0]: row[1] for row in session.rows(_QUOTED, [[database, *users, *names]])}
     use = {
         "max_replication_slots": (len(slots), max_slots),
         "max_wal_senders": (senders[0][0] if senders else 0, max_senders),
     }
     exhausted = {name: most for name, (used, most) in use.items() if used >= most}
-    found = []
     for progress, user in zip(sources, users, strict=True):
         checked = progress.streams and slot_rows is not None
-        name = stated(progress.connector, "slot.name", "debezium", notes) if checked else ""
+        name = inquiry.stated(progress.connector, "slot.name", "debezium") if checked else ""
         source = PostgresSource(
             progress=progress,
-            location=address.at(),
+            location=session.address.at(),
             database=database,
             wal_level=wal_level,
             rds=rds,
@@ -99,9 +89,9 @@ def read(
             sql=sql,
             role=roles.get(user),
         )
-        notes += _unexplained_absence(source)
-        found.append(source)
-    return replace(health, postgres=tuple(found))
+        if name and not source.slot:
+            _note_absence(inquiry, source)
+        yield source
 
 
 def _role(row: Row) -> Role:
@@ -109,18 +99,16 @@ def _role(row: Row) -> Role:
     return Role(*values)
 
 
-def _unexplained_absence(source: PostgresSource) -> list[Unknown]:
+def _note_absence(inquiry: Inquiry, source: PostgresSource) -> None:
+    """Where nothing tells why the slot is not there."""
     progress, name = source.progress, source.slot_name
-    if not name or source.slot:
-        return []
     if source.standby:
         reason = f"This server is a standby and has no slot {name}, so the slot is not checked."
-        return [Unknown(source.location, reason, "point --source-url at the slot's server")]
-    if progress.offset is not None or progress.running:
-        return []
-    reason = (
-        f"There is no slot {name}. Only the offset of {progress.connector.name} would tell whether"
-        " it is gone or not created yet."
-    )
-    fix = "give --connect-url, of Kafka 3.5 or later, once the connector is deployed"
-    return [Unknown(source.location, reason, "" if progress.connector.embedded else fix)]
+        inquiry.note(source.location, reason, "point --source-url at the slot's server")
+    elif progress.offset is None and not progress.running:
+        reason = (
+            f"There is no slot {name}. Only the offset of {progress.connector.name} would tell"
+            " whether it is gone or not created yet."
+        )
+        fix = "give --connect-url, of Kafka 3.5 or later, once the connector is deployed"
+        inquiry.note(source.location, reason, "" if progress.connector.embedded else fix)

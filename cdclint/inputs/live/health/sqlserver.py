@@ -1,13 +1,10 @@
 """SQL Server's Agent and CDC jobs, and the oldest change that it still has."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from cdclint.inputs.live.health.queries import rows_if_allowed
-from cdclint.model.catalog import Catalog
-from cdclint.model.health import Health, SourceProgress, SqlServerSource
-from cdclint.model.unknown import Unknown
-from cdclint.systems.session import Row, Session
+from cdclint.inputs.live.health.inquiry import Inquiry
+from cdclint.model.health import SourceProgress, SqlServerSource
+from cdclint.systems.session import Row
 
 _EDITION = "SELECT CAST(SERVERPROPERTY('EngineEdition') AS int)"
 _AZURE_SQL_DATABASE = 5  # It has a scheduler of its own, and no Agent.
@@ -17,30 +14,22 @@ _JOBS = "EXEC sys.sp_cdc_help_jobs"
 _OLDEST = "SELECT MIN(start_lsn) FROM cdc.change_tables"
 
 
-def read(
-    health: Health,
-    session: Session,
-    sources: Sequence[SourceProgress],
-    catalog: Catalog,
-    notes: list[Unknown],
-) -> Health:
-    at = session.address.at()
+def read(inquiry: Inquiry, sources: Sequence[SourceProgress]) -> Iterator[SqlServerSource]:
+    if inquiry.state.catalog.cdc.disabled_at is not None:
+        return
+    session, at = inquiry.systems.source, inquiry.systems.source.address.at()
 
     def ask(sql: str, what: str, grant: str) -> list[Row]:
-        if not (rows := rows_if_allowed(session, sql)):
-            notes.append(
-                Unknown(at, f"The server does not tell {what}.", f"give this user {grant}")
-            )
+        if not (rows := session.rows_if_allowed(sql)):
+            inquiry.note(at, f"The server does not tell {what}.", f"give this user {grant}")
         return rows or []
 
-    if catalog.cdc.disabled_at is not None:
-        return health
     has_agent = session.value(_EDITION) != _AZURE_SQL_DATABASE
     agent = ask(_AGENT, "whether its Agent runs", "VIEW SERVER STATE") if has_agent else []
     jobs = {row[1]: row for row in ask(_JOBS, "of its CDC jobs", "the role db_owner")}
     oldest = ask(_OLDEST, "which changes it still has", "SELECT ON SCHEMA::cdc")
-    found = (
-        SqlServerSource(
+    for progress in (each for each in sources if each.streams):
+        yield SqlServerSource(
             progress,
             at,
             agent_stopped=any(status == _STOPPED for (status,) in agent),
@@ -48,7 +37,3 @@ def read(
             retention=jobs["cleanup"][7] * 60 if "cleanup" in jobs else None,
             oldest_lsn=int.from_bytes(oldest[0][0] or b"") if oldest else 0,
         )
-        for progress in sources
-        if progress.streams
-    )
-    return replace(health, sqlserver=tuple(found))

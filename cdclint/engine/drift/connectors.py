@@ -43,12 +43,8 @@ def _options(declared: Connector, running: Connector) -> Iterator[Drift]:
         if _BESIDE_THE_STREAM.fullmatch(key) or any(each and each.unresolved for each in options):
             continue
         values = declared.text(key), running.text(key)
-        is_packed = _PACKED.search(values[0])
-        if (
-            values[0] == values[1]
-            or is_packed
-            or any(is_secret(key, each) for each in values if each)
-        ):
+        hidden = _PACKED.search(values[0]) or any(is_secret(key, each) for each in values if each)
+        if hidden or values[0] == values[1]:
             continue
         in_file, on_worker = (without_inline_secrets(each) or "not set" for each in values)
         if _meaning(key, in_file) != _meaning(key, on_worker):

@@ -30,19 +30,16 @@ def built_alike(first: Output, second: Output) -> bool:
     return ours == theirs and first.cases == second.cases
 
 
-def has_respelt_function(output: Output) -> bool:
-    return any(each.function in _RESPELT for use in output.uses for each in use.conversions)
-
-
-def output_text(output: Output, shared: Iterable[Condition] = (), functions: bool = True) -> str:
-    """`shared` are the conditions to leave out."""
+def output_text(output: Output, shared: Iterable[Condition], like: Output) -> str:
+    """Leaves out the `shared` conditions, and the functions if `like` has one that is respelt."""
+    respelt = any(each.function in _RESPELT for use in like.uses for each in use.conversions)
 
     def where(conditions: Iterable[Condition]) -> str:
         own = sorted(map(_condition, set(conditions).difference(shared)))
         return f" if {' and '.join(own)}" if own else ""
 
     cases = (value + where(when) for value, when in output.cases)
-    uses = {(_calls(use) if functions else _path(use)) + where(use.when) for use in output.uses}
+    uses = {(_path(use) if respelt else _calls(use)) + where(use.when) for use in output.uses}
     return "; ".join(sorted(cases)) or ", ".join(sorted(uses)) or "a constant"
 
 

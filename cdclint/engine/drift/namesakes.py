@@ -1,7 +1,7 @@
 """Tells which object of a running warehouse is the one that the DDL files declare."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from cdclint.model.warehouse import Query, SinkTable
@@ -26,10 +26,7 @@ def namesakes(declared: _Objects, running: _Objects, key: Callable[[str], str]) 
         if each.name not in taken
     }
     # Of several databases that have the name, the one that has most of the others.
-    shares: dict[str, int] = defaultdict(int)
-    for names in candidates.values():
-        for name in names:
-            shares[_home(name)] += 1
+    shares = Counter(_home(name) for names in candidates.values() for name in names)
     for name, names in candidates.items():
         if names:
             found[name] = max(names, key=lambda each: shares[_home(each)])

@@ -30,7 +30,7 @@ _TIME_ZONE = re.compile(r"'([^']*)'")
 
 
 def same_type(dialect: str, declared: SinkType | None, running: SinkType | None) -> bool:
-    if declared is None or running is None:
+    if declared is None or running is None or declared == running:
         return True
     members = zip(declared.members, running.members, strict=False)
     return (

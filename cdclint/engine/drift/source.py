@@ -18,19 +18,12 @@ _RUNNERS_OWN = re.compile(
     re.IGNORECASE,
 )
 _LITERAL = re.compile(r"\(*(?:'((?:[^'\\]|'')*)'|([-+]?[\w.]+))\)*(?:::[\w .\"(),]+)?")
-_TRUTH = {
-    "true": "1",
-    "t": "1",
-    "yes": "1",
-    "on": "1",
-    "false": "0",
-    "f": "0",
-    "no": "0",
-    "off": "0",
-}
+_TRUTH = dict.fromkeys(("true", "t", "yes", "on"), "1")
+_TRUTH |= dict.fromkeys(("false", "f", "no", "off"), "0")
 _NUMBERS = re.compile(r"(tiny|small|medium|big)?int\d?|numeric|decimal|bool")
 # MariaDB keeps JSON as an alias.
 _SAME_TYPES = {("json", "longtext")}
+_drift = partial(Drift, DriftSide.SOURCE)
 
 
 def source_drifts(
@@ -76,19 +69,17 @@ def _tables(declared: Catalog, running: Catalog) -> Iterator[Drift]:
         if live is not None:
             yield from _table(table, live, fold)
         elif not table.incomplete:
-            yield Drift(
-                DriftSide.SOURCE, table.location, f"table {name}", PRESENT, ABSENT, table=name
-            )
+            yield _drift(table.location, f"table {name}", PRESENT, ABSENT, table=name)
     for name, table in () if declared.may_have_other_tables else unmatched.items():
         # Partitions are made on a schedule, and a runner makes its own table.
         if not (table.partition_of or _RUNNERS_OWN.fullmatch(table.name)):
             at = declared.dropped_tables.get(name, table.location)
-            yield Drift(DriftSide.SOURCE, at, f"table {name}", ABSENT, PRESENT, table=name)
+            yield _drift(at, f"table {name}", ABSENT, PRESENT, table=name)
 
 
 def _table(declared: Table, running: Table, fold: Callable[[str], str]) -> Iterator[Drift]:
     name = running.qualified_name
-    drift = partial(Drift, DriftSide.SOURCE, table=name)
+    drift = partial(_drift, table=name)
     unmatched = {fold(each.name): each for each in running.columns}
     for column in declared.columns:
         live = unmatched.pop(fold(column.name), None)
@@ -166,15 +157,14 @@ def _default_value(column: Column) -> Decimal | str | None:
         folded = text.lower() if type_.name == "enum" else text
         return f"'{folded}'" if literal[1] is not None else None
     try:
-        is_number = _NUMBERS.fullmatch(type_.name)
-        number = Decimal(_TRUTH.get(text.lower(), text)) if is_number else None
+        number = Decimal(_TRUTH.get(text.lower(), text))
     except InvalidOperation:
         return None
-    # MySQL rounds it to the column's scale.
-    scale = type_.arguments[1] if type_.name == "decimal" else None
-    if number is None or not number.is_finite():
+    if not (_NUMBERS.fullmatch(type_.name) and number.is_finite()):
         return None
-    return number if scale is None or -int(number.as_tuple().exponent) <= scale else None
+    # MySQL rounds it to the column's scale.
+    rounded = type_.name == "decimal" and -int(number.as_tuple().exponent) > type_.arguments[1]
+    return None if rounded else number
 
 
 def _definition(column: Column) -> str:
@@ -190,20 +180,20 @@ def _definition(column: Column) -> str:
 
 
 def _publication(declared: Publication, running: Publication | None) -> Iterator[Drift]:
-    name, drift = declared.name, partial(Drift, DriftSide.SOURCE)
+    name = declared.name
     if declared.incomplete:
         return
     if running is None:
-        yield drift(declared.location, f"publication {name}", PRESENT, ABSENT)
+        yield _drift(declared.location, f"publication {name}", PRESENT, ABSENT)
         return
     theirs = _terms(running)
     for what, value in _terms(declared).items():
         if value != theirs[what]:
-            yield drift(declared.location, f"{what} of publication {name}", value, theirs[what])
+            yield _drift(declared.location, f"{what} of publication {name}", value, theirs[what])
     for table in {**declared.tables, **running.tables}:
         if (value := _membership(declared, table)) != (live := _membership(running, table)):
             at = declared.tables.get(table, declared).location
-            yield drift(at, f"table {table} in publication {name}", value, live, table=table)
+            yield _drift(at, f"table {table} in publication {name}", value, live, table=table)
 
 
 def _terms(publication: Publication) -> dict[str, str]:
@@ -221,7 +211,7 @@ def _membership(publication: Publication, table: str) -> str:
     member = publication.tables.get(table)
     if member is None:
         return "not listed"
-    columns = (
-        "" if member.columns is None else f" with the columns {listed(sorted(member.columns))}"
-    )
-    return f"listed{columns}{', under a row filter' * member.row_filter}"
+    text = "listed"
+    if member.columns is not None:
+        text += f" with the columns {listed(sorted(member.columns))}"
+    return f"{text}, under a row filter" if member.row_filter else text

@@ -1,19 +1,13 @@
 """How the sink DDL and the warehouse differ."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from cdclint.engine.drift.expressions import (
-    built_alike,
-    filter_text,
-    has_respelt_function,
-    output_text,
-    row_tests,
-)
+from cdclint.engine.drift.expressions import built_alike, filter_text, output_text, row_tests
 from cdclint.engine.drift.namesakes import namesakes
 from cdclint.engine.drift.sink_types import same_type
+from cdclint.engine.impacts import Downstream
 from cdclint.model.analysis import Analysis
 from cdclint.model.drift import ABSENT, PRESENT, Drift, DriftSide, listed
 from cdclint.model.location import Location
@@ -36,24 +30,11 @@ def warehouse_drifts(
 ) -> Iterator[Drift]:
     comparison = _Comparison(declared, running)
     if found := [*comparison.tables(), *comparison.views()]:
-        fed = _fed(analyses()) | {table.name for table in declared.tables if table.kafka}
+        fed = {table.name for table in declared.tables if table.kafka}
+        for analysis in analyses():  # The tables that a topic reaches, on either side.
+            fed.update(Downstream(analysis).tables(each.sink for each in analysis.contracts))
         fed = set(map(comparison.running_name, fed))
         yield from (each for each in found if each.sink_table in fed)
-
-
-def _fed(analyses: Sequence[Analysis]) -> set[str]:
-    """The tables that a topic reaches, on either side."""
-    fed = set()
-    for analysis in analyses:
-        targets = defaultdict(list)
-        for query in (query for each in analysis.warehouses for query in each.queries):
-            for source in query.sources:
-                targets[source].append(query.target)
-        queue = [contract.sink for contract in analysis.contracts]
-        for name in queue:
-            queue += targets.pop(name, ())
-        fed.update(queue)
-    return fed
 
 
 class _Comparison:
@@ -77,10 +58,7 @@ class _Comparison:
             elif live and not (table.incomplete or live.incomplete):
                 yield from self._columns(table, live)
                 yield from self._storage(table, live)
-                computed = (
-                    Query(e.name, e.location, e.name, (), e.computed) for e in (table, live)
-                )
-                yield from self._outputs("column", *computed)
+                yield from self._outputs("column", _computed(table), _computed(live))
         for live in unmatched.values():
             if live.kafka:
                 yield _existence(live, live.name, ABSENT, PRESENT)
@@ -111,30 +89,19 @@ class _Comparison:
             return
         ours, theirs = ({self._key(c.name): c for c in t.columns} for t in (declared, running))
         # ClickHouse keeps a Nested column as one array for each member.
-        nested = tuple(
-            name for name, each in ours.items() if each.type and each.type.name == "nested"
-        )
+        nested = {name for name, each in ours.items() if each.type and each.type.name == "nested"}
         for name, column in {**theirs, **ours}.items():
-            pair = ours.get(name), theirs.get(name)
-            if name.partition(".")[0] not in nested and not self._same_column(*pair):
-                yield _drift(
-                    (pair[0] or declared).location,
-                    f"column {running.name}.{column.name}",
-                    _definition(pair[0]),
-                    _definition(pair[1]),
-                    column=column.name,
-                    sink_table=running.name,
-                )
+            own, live = ours.get(name), theirs.get(name)
+            if name.partition(".")[0] in nested or (own and live and self._same_column(own, live)):
+                continue
+            at, subject = (own or declared).location, f"column {running.name}.{column.name}"
+            values = _definition(own), _definition(live)
+            yield _drift(at, subject, *values, column=column.name, sink_table=running.name)
 
-    def _same_column(self, declared: SinkColumn | None, running: SinkColumn | None) -> bool:
-        if declared is None or running is None:
-            return False
+    def _same_column(self, declared: SinkColumn, running: SinkColumn) -> bool:
         kinds = {declared.default_kind, running.default_kind}
         return (
-            (
-                declared.type == running.type
-                or same_type(self._dialect.name, declared.type, running.type)
-            )
+            same_type(self._dialect.name, declared.type, running.type)
             and declared.identity_always == running.identity_always
             and (len(kinds) == 1 or not kinds & _UNWRITTEN)
         )
@@ -153,17 +120,15 @@ class _Comparison:
 
     def _view(self, declared: Query, running: Query) -> Iterator[Drift]:
         sources = listed(sorted(map(self.running_name, declared.sources)))
+        target = self.running_name(declared.target)
         for what, value, other in (
-            ("target", self.running_name(declared.target), running.target),
+            ("target", target, running.target),
             ("source", sources, listed(sorted(running.sources))),
             ("filter", filter_text(declared), filter_text(running)),
         ):
             if self._key(value) != self._key(other) and "{" not in value:
-                subject, table = (
-                    f"{what} of view {running.name}",
-                    self.running_name(declared.target),
-                )
-                yield _drift(declared.location, subject, value, other, sink_table=table)
+                subject = f"{what} of view {running.name}"
+                yield _drift(declared.location, subject, value, other, sink_table=target)
         yield from self._outputs("output", declared, running)
 
     def _outputs(self, noun: str, declared: Query, running: Query) -> Iterator[Drift]:
@@ -172,21 +137,20 @@ class _Comparison:
         for name, output in {**theirs, **ours}.items():
             if name in ours and name in theirs and built_alike(output, theirs[name]):
                 continue
-            functions = not has_respelt_function(output)
             value, other = (
-                output_text(side[name], shared, functions) if name in side else ABSENT
+                output_text(side[name], shared, like=output) if name in side else ABSENT
                 for side, shared in zip((ours, theirs), tests, strict=True)
             )
             # An expression with no alias is named by its text, and a column is compared as one.
             comparable = ABSENT not in (value, other) or (output.aliased and noun == "output")
             if comparable and self._key(value) != self._key(other):
-                at, subject = (
-                    ours.get(name, declared).location,
-                    f"{noun} {running.name}.{output.name}",
-                )
-                yield _drift(
-                    at, subject, value, other, column=output.name, sink_table=running.target
-                )
+                at, table = ours.get(name, declared).location, running.target
+                subject = f"{noun} {running.name}.{output.name}"
+                yield _drift(at, subject, value, other, column=output.name, sink_table=table)
+
+
+def _computed(table: SinkTable) -> Query:
+    return Query(table.name, table.location, table.name, (), table.computed)
 
 
 def _existence(found: SinkTable | Query, table: str, declared: str, running: str) -> Drift:

@@ -82,17 +82,6 @@ class ValueRoute:
         )
 
 
-def pair_columns(
-    source: Column,
-    sink: SinkColumn,
-    lineages: Sequence[ColumnLineage],
-    route: ValueRoute,
-    faulty: bool,
-) -> ColumnPair:
-    """A column that the lint calls `faulty` is compared as it was meant, to size the damage."""
-    return _Pairing(source, sink, lineages, route, faulty).pair()
-
-
 def _source_form(column: ColumnType | None) -> tuple[ValueKind, str]:
     if column is None:
         raise NotComparableError("its source column's type is not known")
@@ -117,19 +106,17 @@ def _passed_on(lineages: Sequence[ColumnLineage]) -> SinkType | None:
     return None
 
 
-class _Pairing:
+class Pairing:
+    """A column in which the lint finds a fault is compared as it was meant, to size the damage."""
+
     def __init__(
-        self,
-        source: Column,
-        sink: SinkColumn,
-        lineages: Sequence[ColumnLineage],
-        route: ValueRoute,
-        faulty: bool,
+        self, source: Column, sink: SinkColumn, lineages: Sequence[ColumnLineage], route: ValueRoute
     ) -> None:
         self._kind, self._step = _source_form(source.type)
         if (held := sink.type or _passed_on(lineages)) is None:
             raise NotComparableError("its type is not known")
-        self._source, self._sink, self._route, self._faulty = source, sink, route, faulty
+        self._source, self._sink, self._route = source, sink, route
+        self._faulty = any(each.resolved.type_fault for each in lineages)
         self._type, self._family, self._lineages = held, family_of(held), lineages
         fields = [each.resolved.field for each in lineages if each.resolved.field]
         self._history = [step for field in fields for step in field.history]
@@ -141,7 +128,6 @@ class _Pairing:
         stored = (each.resolved.read.type for each in lineages)
         self._stored = [*filter(None, stored), held]
         self._types = [*self._stored, *filter(None, (each.type for each in self._conversions))]
-        self._rounds = route.sink.rounds
 
     def pair(self) -> ColumnPair:
         for step in self._history:
@@ -172,11 +158,8 @@ class _Pairing:
             return self._bytes()
         if kind is ValueKind.ARRAY and family is TypeFamily.ARRAY:
             return self._pair(["array"], ["array"])
-        if (
-            kind is ValueKind.JSON
-            and family is TypeFamily.JSON
-            and not self._route.sink.rewrites_json
-        ):
+        keeps_json = family is TypeFamily.JSON and not self._route.sink.rewrites_json
+        if kind is ValueKind.JSON and keeps_json:
             return self._pair(["label"], ["label"])
         return self._text()
 
@@ -232,7 +215,7 @@ class _Pairing:
         if self._family not in _STRINGS or mode not in ("bytes", "base64", "hex"):
             return None
         if decoded or (mode == "bytes" and as_bytes):
-            return None if self._rounds else self._pair(["hex"], ["hex"])
+            return None if self._route.sink.rounds else self._pair(["hex"], ["hex"])
         return self._pair(["hex" if mode == "hex" else "base64"], ["text"])
 
     def _temporal(self) -> ColumnPair | None:
@@ -251,7 +234,7 @@ class _Pairing:
         places = None if kind is ValueKind.DATE or min(digits) == 6 else min(digits) - 6
         if family in _TEMPORAL:
             return self._native_time(places)
-        if self._conversions_to_time or family not in (*NUMBERS, *_STRINGS):
+        if self._is_made_a_time() or family not in (*NUMBERS, *_STRINGS):
             return None
         if wire in ISO:
             parsed = self._pair([self._step], ["text", f"iso_{kind}"], places=places)
@@ -280,8 +263,7 @@ class _Pairing:
             return (*held.arguments, 6)[0]
         return 3 if held.name.endswith("64") else self._route.sink.time_digits
 
-    @property
-    def _conversions_to_time(self) -> bool:
+    def _is_made_a_time(self) -> bool:
         names = (each.function for each in self._conversions)
         made = any(family_of(each) in _TEMPORAL for each in self._types)
         return made or any(name in _SCALES or _MAKES_A_TIME.fullmatch(name) for name in names)
@@ -319,16 +301,15 @@ class _Pairing:
         )
         if not (strict or any(_LOSES_NULL.fullmatch(each.function) for each in steps)):
             # Debezium sends the epoch for one of MySQL's zero dates that cannot be NULL.
-            return pair if self._source.nullable else replace(pair, null_as=self._zero_date())
+            zeroed = self._kind.is_temporal and self._route.source.has_zero_dates
+            return replace(pair, null_as="0") if zeroed and not self._source.nullable else pair
         zero = _ZEROS.get(pair.kind, "0")
         if any(family_of(each) is TypeFamily.UUID for each in self._types):
             zero = "00000000-0000-0000-0000-000000000000"
         return replace(pair, null_as=zero, null_is_filled=filled and self._source.nullable)
 
-    def _zero_date(self) -> str | None:
-        return "0" if self._kind.is_temporal and self._route.source.has_zero_dates else None
-
     def _pair(self, source: Sequence[str], sink: Sequence[str], **how: object) -> ColumnPair:
         operands = Operand(self._source.name, tuple(source)), Operand(self._sink.name, tuple(sink))
-        pair = ColumnPair(self._kind, *operands, self._sink.location, rounds=self._rounds)
+        at, rounds = self._sink.location, self._route.sink.rounds
+        pair = ColumnPair(self._kind, *operands, at, rounds=rounds)
         return replace(pair, **how)  # type: ignore[arg-type]

@@ -90,8 +90,8 @@ class Comparison:
     """What a sink row passes unless it is flagged as deleted."""
     selector: tuple[RowTest, ...] = ()
     """What picks this source's rows, where a column of the sink's key names the source."""
-    row_filter: str = ""
-    """The publication's WHERE."""
+    row_filtered: bool = False
+    """The publication has a WHERE for the source table."""
     filtered_by: frozenset[str] | None = None
     """Set if a query or a script keeps some rows out: the source columns that it tests."""
     may_hold_others: str = ""

@@ -57,7 +57,7 @@ def columns_in(condition: exp.Expr) -> set[str]:
     return {column.name.lower() for column in condition.find_all(exp.Column)}
 
 
-def write_condition(condition: exp.Expr, comparison: Comparison, side: Side, is_sink: bool) -> str:
+def write_condition(condition: exp.Expr, comparison: Comparison, side: Side) -> str:
     """In the side's own names and types. A time with no zone is in UTC."""
     pairs = (*comparison.columns, *comparison.key)
     by_name = {pair.source.name.lower(): pair for pair in pairs}
@@ -70,18 +70,19 @@ def write_condition(condition: exp.Expr, comparison: Comparison, side: Side, is_
         test = column.parent
         if pair.kind in _DAYS and isinstance(test, exp.Predicate):
             for other in list(test.iter_expressions()):
-                _pin_time(other, pair, side, is_sink)
-        if is_sink and pair.null_as is not None and _is_null_test(test):
+                _pin_time(other, pair, side)
+        if side.is_sink and pair.null_as is not None and _is_null_test(test):
             equals = "<>" if test.args.get("negate") else "="
             test.replace(_sql(f"{side.text(pair)} {equals} {side.sql.string(pair.null_as)}"))
+        elif side.is_sink:
+            column.replace(_sql(_typed(pair, side)))
         else:
-            column.replace(_sql(_typed(pair, side)) if is_sink else exp.Var(this=side.column(pair)))
+            column.replace(exp.Var(this=side.column(pair)))
+    dialect = side.sql.dialect
     try:
-        return tree.unnest().sql(
-            side.sql.dialect, comments=False, unsupported_level=ErrorLevel.RAISE
-        )
+        return tree.unnest().sql(dialect, comments=False, unsupported_level=ErrorLevel.RAISE)
     except SqlglotError:
-        raise NotComparableError(f"the condition has no form in {side.sql.dialect}") from None
+        raise NotComparableError(f"the condition has no form in {dialect}") from None
 
 
 def _sql(text: str) -> exp.Expr:
@@ -92,7 +93,7 @@ def _is_null_test(node: exp.Expr | None) -> TypeGuard[exp.Is]:
     return isinstance(node, exp.Is) and isinstance(node.expression, exp.Null)
 
 
-def _pin_time(node: exp.Expr, pair: ColumnPair, side: Side, is_sink: bool) -> None:
+def _pin_time(node: exp.Expr, pair: ColumnPair, side: Side) -> None:
     """Each database would read a literal in the zone of its own session or column."""
     literal = node.this if isinstance(node, exp.Cast) else node
     try:
@@ -100,7 +101,7 @@ def _pin_time(node: exp.Expr, pair: ColumnPair, side: Side, is_sink: bool) -> No
     except ValueError:
         return
     moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    steps = (pair.sink if is_sink else pair.source).steps
+    steps = side.operand(pair).steps
     written = moment.replace(tzinfo=None).isoformat(" ")
     micros = (moment - _EPOCH) // timedelta(microseconds=1)
     if steps == ("date",):

@@ -4,7 +4,7 @@ Equal texts must mean equal values. The converse is only wanted: a value that tw
 differently makes its row travel, and is then found equal.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from sqlglot import exp
 
@@ -221,17 +221,13 @@ class SqlWriter:
             return self.escaped_string(text)
         return exp.Literal.string(text).sql(self.dialect)
 
-    def among(self, sql: str, literals: Iterable[str]) -> str:
-        return f"{sql} IN ({', '.join(literals)})"
-
     def joined(self, texts: Sequence[str]) -> str:
         """Postgres takes at most 100 arguments."""
         if len(texts) > _MOST_JOINED:
             starts = range(0, len(texts), _MOST_JOINED)
             return self.joined([self.joined(texts[at : at + _MOST_JOINED]) for at in starts])
-        separator = self.string(_SEPARATOR)
         listed = ", ".join(texts)
-        return self.apply("join", listed, separator) if texts[1:] else listed
+        return self.apply("join", listed, self.string(_SEPARATOR)) if texts[1:] else listed
 
 
 @record

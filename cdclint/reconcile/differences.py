@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, islice, takewhile
 from operator import itemgetter
@@ -23,6 +23,9 @@ _IN_RANGE, _STAMP, _VALUES = 0, 1, 2
 _Rows = list[list[Any]]
 _Look = tuple[_Rows, _Rows]
 """The source's rows of one key, and the sink's."""
+_Columns = dict[int, tuple[str | None, str | None]]
+"""The source's value and the sink's, by the place of each column that differs."""
+_dump = json.JSONEncoder(separators=(",", ":"), default=repr).encode
 
 
 @dataclass(slots=True)
@@ -62,7 +65,7 @@ class Differences:
 class _Verdict(NamedTuple):
     surplus: int
     """How many more rows the sink has than the source."""
-    columns: dict[int, tuple[str | None, str | None]]
+    columns: _Columns
 
 
 class Looks:
@@ -145,22 +148,13 @@ class Looks:
         verdict = _Verdict(len(sink) - len(source), min(pairings, key=len, default={}))
         return verdict if any(verdict) else None
 
-    def _columns(
-        self, source: list[Any], sink: list[Any]
-    ) -> dict[int, tuple[str | None, str | None]]:
+    def _columns(self, source: list[Any], sink: list[Any]) -> _Columns:
         values = zip(self._comparison.columns, source[_VALUES:], sink[_VALUES:], strict=True)
         return {
             place: (one, other)
             for place, (pair, one, other) in enumerate(values)
             if not agree(pair, one, other)
         }
-
-
-def _dump(values: Iterable[Any]) -> str:
-    return _ENCODER.encode(values)
-
-
-_ENCODER = json.JSONEncoder(separators=(",", ":"), default=repr)
 
 
 def _moved(before: _Look, after: _Look, side: int) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cdclint.model.finding import Finding, Impact
+from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.model.wording import listing
 from cdclint.reconcile.comparison import ColumnPair, Comparison, ValueKind
 from cdclint.reconcile.differences import SAMPLES, Differences, Tally
-from cdclint.reconcile.plan import Omission
 from cdclint.reconcile.repair import Repair
 from cdclint.reconcile.sides import Key
 from cdclint.reconcile.values import shown
@@ -19,18 +19,22 @@ _LONGEST_VALUE = 200
 _MOST_CAUSES = 3
 
 
-def note(omission: Omission) -> Finding:
-    sink, column = omission.sink, omission.column
-    subject = f"The {omission.what} of {sink.name} are"
-    subject = f"{sink.name}.{column.name} is" if column else subject
-    source = ".".join(filter(None, (omission.source, omission.source_column)))
+def table_omitted(sink: SinkTable, source: str, reason: object, what: str = "rows") -> Finding:
+    message = f"The {what} of {sink.name} are not checked against {source}: {reason}."
+    return not_checked.RULE.finding(sink.location, message, table=source, sink_table=sink.name)
+
+
+def column_omitted(
+    sink: SinkTable, column: SinkColumn, source: str, copied: str, reason: object
+) -> Finding:
+    """`copied` is the column of the `source` table."""
     return not_checked.RULE.finding(
-        column.location if column else sink.location,
-        f"{subject} not checked against {source}: {omission.reason}.",
-        table=omission.source,
-        column=omission.source_column,
+        column.location,
+        f"{sink.name}.{column.name} is not checked against {source}.{copied}: {reason}.",
+        table=source,
+        column=copied,
         sink_table=sink.name,
-        impacts=(Impact(table=sink.name, columns=(column.name,) if column else None),),
+        impacts=(Impact(table=sink.name, columns=(column.name,)),),
     )
 
 
@@ -96,7 +100,8 @@ class Wording:
             sink_table=self._sink,
             impacts=(Impact(table=self._sink, columns=(pair.sink.name,) if pair else None),),
         )
-        return replace(finding, count=rows.count, keys=tuple(map(self._key, samples)))
+        keys = tuple(tuple(map(shown, comparison.key, key)) for key in samples)
+        return replace(finding, count=rows.count, keys=keys)
 
     def _concerns(self, finding: Finding) -> bool:
         reached = {finding.sink_table, *(impact.table for impact in finding.impacts)} - {""}
@@ -114,14 +119,9 @@ class Wording:
         columns = next(own, None)
         if not (finding.column or columns):
             return True
-        stops = pair is None and any(word in finding.message for word in ("refuse", "fails"))
-        named = any(
-            e.source.name == finding.column or e.sink.name in (columns or ()) for e in pairs
-        )
-        return stops or named
-
-    def _key(self, key: Key) -> tuple[object, ...]:
-        return tuple(map(shown, self._comparison.key, key))
+        if pair is None and any(word in finding.message for word in ("refuse", "fails")):
+            return True
+        return any(e.source.name == finding.column or e.sink.name in (columns or ()) for e in pairs)
 
     def _key_text(self, key: Key) -> str:
         text = ", ".join(map(_text, self._comparison.key, key))

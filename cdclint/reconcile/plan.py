@@ -7,63 +7,31 @@ from dataclasses import dataclass, field, replace
 from cdclint.capture.postgres.partitions import Partitions
 from cdclint.model.analysis import Analysis
 from cdclint.model.config import Connectors
-from cdclint.model.contract import ColumnLineage, Contract, UpsertTable, blocker
+from cdclint.model.contract import Contract, UpsertTable, blocker
 from cdclint.model.finding import Finding
 from cdclint.model.mapping import MappingEvidence
-from cdclint.model.record import record
-from cdclint.model.warehouse import (
-    Deduplication,
-    SinkColumn,
-    SinkTable,
-    TableKind,
-    Warehouse,
-)
-from cdclint.reconcile.columns import ValueRoute, pair_columns
-from cdclint.reconcile.comparison import (
-    ColumnPair,
-    Comparison,
-    NotComparableError,
-    RowTest,
-)
-from cdclint.reconcile.current_state import (
-    column_inputs,
-    delete_flags,
-    filtering_columns,
-    is_chosen,
-    is_copy,
-    matching_key,
-    source_selector,
-    unread_flag,
-)
+from cdclint.model.warehouse import Deduplication, SinkTable, TableKind
+from cdclint.reconcile.columns import ValueRoute
+from cdclint.reconcile.comparison import Comparison, NotComparableError, RowTest
+from cdclint.reconcile.current_state import TableCopy
 from cdclint.reconcile.dialects import WRITERS
+from cdclint.reconcile.findings import table_omitted
 
 _UNFILLED_RULES = ("mv-column-match", "sink-column-unknown")
-
-
-@record
-class Omission:
-    """A sink table, or one of its columns, that is not compared."""
-
-    sink: SinkTable
-    source: str
-    reason: str
-    column: SinkColumn | None = None
-    source_column: str = ""
-    what: str = "rows"
 
 
 @dataclass(slots=True)
 class Plan:
     comparisons: list[Comparison] = field(default_factory=list)
-    omissions: list[Omission] = field(default_factory=list)
+    omissions: list[Finding] = field(default_factory=list)
+    """A note on each sink table or column that is not compared."""
 
 
 def make_plan(
     analysis: Analysis, connectors: Connectors, dialect: str, findings: Sequence[Finding]
 ) -> Plan:
     """`findings` are the lint's, and `dialect` is that of the warehouse that is running."""
-    warehouse = next(each for each in analysis.warehouses if each.dialect == dialect)
-    planner, plan = _Planner(analysis, connectors, warehouse, findings), Plan()
+    planner, plan = _Planner(analysis, connectors, dialect, findings), Plan()
     feeds: dict[str, list[tuple[Contract, UpsertTable | None]]] = defaultdict(list)
     for contract in analysis.contracts:
         table = contract.mapping.table
@@ -76,11 +44,11 @@ def make_plan(
         try:
             parts = [planner.compare(contract, name, key) for contract, key in found]
             plan.comparisons += _merged([each for each, _ in parts], Partitions(analysis.catalog))
-            plan.omissions += {each.column: each for _, left in parts for each in left}.values()
+            plan.omissions += {each.impacts: each for _, left in parts for each in left}.values()
         except NotComparableError as reason:
             first = found[0][0]
             table = planner.tables.get(name, first.mapping.table)
-            plan.omissions.append(Omission(table, first.source, str(reason)))
+            plan.omissions.append(table_omitted(table, first.source, reason))
     return plan
 
 
@@ -98,7 +66,7 @@ def _merged(parts: Sequence[Comparison], partitions: Partitions) -> list[Compari
     for first, *others in groups.values():
         sources = {each.qualified_name: each for one in (first, *others) for each in one.sources}
         alike = all((each.key, each.columns) == (first.key, first.columns) for each in others)
-        if not alike or (len(sources) > 1 and any(each.row_filter for each in (first, *others))):
+        if not alike or (len(sources) > 1 and any(each.row_filtered for each in (first, *others))):
             raise NotComparableError("several source tables fill it in different ways")
         roots = tuple(
             each
@@ -111,13 +79,10 @@ def _merged(parts: Sequence[Comparison], partitions: Partitions) -> list[Compari
 
 class _Planner:
     def __init__(
-        self,
-        analysis: Analysis,
-        connectors: Connectors,
-        warehouse: Warehouse,
-        findings: Sequence[Finding],
+        self, analysis: Analysis, connectors: Connectors, dialect: str, findings: Sequence[Finding]
     ) -> None:
-        self._analysis, self._warehouse = analysis, warehouse
+        warehouse = next(each for each in analysis.warehouses if each.dialect == dialect)
+        self._analysis, self._writer = analysis, WRITERS[dialect]
         self._connectors = {each.id: each for each in (*connectors.sources, *connectors.sinks)}
         self.tables = {table.name: table for table in warehouse.tables}
         self._filling = defaultdict(list)
@@ -126,12 +91,11 @@ class _Planner:
             self._filling[query.target].append(query)
             for source in query.sources:
                 self._reading[source].append(query.target)
-        self._unfilled = {
-            (impact.table, column)
-            for finding in findings
-            for impact in finding.impacts
-            for column in (impact.columns or () if finding.rule in _UNFILLED_RULES else ())
-        } | {(fault.target, fault.column) for fault in warehouse.view_faults}
+        self._unfilled: dict[str, set[str]] = defaultdict(set)
+        for impact in (i for f in findings if f.rule in _UNFILLED_RULES for i in f.impacts):
+            self._unfilled[impact.table].update(impact.columns or ())
+        for fault in warehouse.view_faults:
+            self._unfilled[fault.target].add(fault.column)
 
     def targets(self, contract: Contract) -> list[tuple[str, UpsertTable | None]]:
         """The tables that keep current state, or else the first that keeps rows at all."""
@@ -140,7 +104,7 @@ class _Planner:
             return [(table.name, None)]
         keys = {each.table: each for each in contract.upsert_tables}
         guessed = contract.mapping.evidence is MappingEvidence.GUESSED
-        if not keys and guessed and table.unique_keys and WRITERS[table.dialect].enforces_keys:
+        if not keys and guessed and table.unique_keys and self._writer.enforces_keys:
             key = Deduplication(table.unique_keys[0], table.location, "primary key")
             keys[table.name] = UpsertTable(table.name, key, (), None)
         reached = (table.name, *(each.destination.table for each in contract.lineages))
@@ -149,7 +113,7 @@ class _Planner:
 
     def compare(
         self, contract: Contract, name: str, state: UpsertTable | None
-    ) -> tuple[Comparison, list[Omission]]:
+    ) -> tuple[Comparison, list[Finding]]:
         table, stream = self.tables.get(name), contract.mapping.stream
         if table is None:
             raise NotComparableError("the warehouse has no such table")
@@ -158,73 +122,37 @@ class _Planner:
         if stream.unmodelled or stream.topic_unknown or table.kind is TableKind.MODEL:
             why = "a dbt model's relation" if table.kind is TableKind.MODEL else "what reaches it"
             raise NotComparableError(f"{why} is not known")
-        inputs, key = column_inputs(contract, table), state.key
-        pairs, omissions = self._pairs(contract, table, inputs)
-        key_pairs = matching_key(contract, key, pairs)
-        metadata = [
-            column
-            for column in table.columns
-            if not any(each.carries_value and each.resolved.origin for each in inputs[column.name])
-        ]
-        flags = delete_flags(state, metadata)
-        upstream = self._upstream(name)
-        route = self._route(contract)
+        copy, upstream = self._copy(contract, table), self._upstream(name)
+        key = copy.key(state.key)
         capture = next(c for c in self._analysis.captures if c.connector.id == stream.connector)
         comparison = Comparison(
             (stream.table,),
-            route.connector,
+            self._connectors[stream.connector],
             table,
-            key_pairs,
-            tuple(pair for pair in pairs if pair not in key_pairs),
+            key,
+            tuple(pair for pair in copy.pairs if pair not in key),
             self._gathering(table),
             upstream=upstream,
             is_materialized_view=self._is_own_target(table),
-            version=key.version,
-            shown=flags,
-            selector=source_selector(key, metadata, inputs)
-            if table.kind is TableKind.TABLE
-            else (),
-            row_filter=contract.source * (contract.source in capture.row_filtered),
-            filtered_by=filtering_columns(contract, route, upstream, inputs, flags, state),
-            may_hold_others="" if flags else unread_flag(contract, state),
+            version=state.key.version,
+            shown=copy.delete_flags(state),
+            selector=copy.selector(state.key) if table.kind is TableKind.TABLE else (),
+            row_filtered=contract.source in capture.row_filtered,
+            filtered_by=copy.filtered_by(state, upstream),
+            may_hold_others=copy.unread_flag(state),
         )
-        return replace(comparison, stored_as=self._stored_as(contract, comparison)), omissions
+        return replace(comparison, stored_as=self._stored_as(contract, comparison)), copy.omissions
 
-    def _pairs(
-        self,
-        contract: Contract,
-        table: SinkTable,
-        inputs: dict[str, list[ColumnLineage]],
-    ) -> tuple[list[ColumnPair], list[Omission]]:
-        pairs, omissions, route = [], [], self._route(contract)
-        by_name = {each.name.lower(): each for each in contract.mapping.stream.table.columns}
-        for column in table.columns:
-            copies = [each for each in inputs[column.name] if is_copy(each)]
-            origins = {o.column.name: o.column for each in copies if (o := each.resolved.origin)}
-            unfilled = not origins and (table.name, column.name) in self._unfilled
-            formers = (each.resolved.former for each in inputs[column.name])
-            meant = next((former.renamed_to for former in formers if former), column.name)
-            source = by_name.get(meant.lower()) if unfilled else None
-            if (source := next(iter(origins.values()), source)) is None:
-                continue
-            faulty = any(each.resolved.type_fault for each in copies)
-            try:
-                if len(origins) > 1 or is_chosen(inputs[column.name]):
-                    raise NotComparableError("a query computes it")
-                pairs.append(pair_columns(source, column, copies, route, faulty))
-            except NotComparableError as why:
-                omissions.append(Omission(table, contract.source, str(why), column, source.name))
-        return pairs, omissions
-
-    def _route(self, contract: Contract) -> ValueRoute:
+    def _copy(self, contract: Contract, table: SinkTable) -> TableCopy:
         source, sink = contract.connectors
-        return ValueRoute(
+        route = ValueRoute(
             contract.mapping.stream,
             WRITERS[self._analysis.catalog.dialect],
-            WRITERS[self._warehouse.dialect],
+            self._writer,
             self._connectors[source],
             self._connectors.get(sink) if sink else None,
         )
+        return TableCopy(contract, table, route, self._unfilled[table.name])
 
     def _upstream(self, name: str) -> frozenset[str]:
         found = [name]
@@ -240,21 +168,16 @@ class _Planner:
         return next((each for each in near if each.engine == "Distributed"), table)
 
     def _stored_as(self, contract: Contract, view: Comparison) -> Comparison | None:
-        if view.sink.kind is TableKind.TABLE:
-            return None
-        stored = (self.tables[name] for name in sorted(view.upstream) if name in self.tables)
+        stored = (self.tables[name] for name in view.upstream if name in self.tables)
         tables = [each for each in stored if each.kind is TableKind.TABLE]
-        if len(tables) != 1:
+        if view.sink.kind is TableKind.TABLE or len(tables) != 1:
             return None
-        pairs, _ = self._pairs(contract, tables[0], column_inputs(contract, tables[0]))
-        by_source = {pair.source: pair for pair in pairs}
-        key = tuple(by_source[pair.source] for pair in view.key if pair.source in by_source)
-        same = len(key) == len(view.key) and all(
-            (one.unit, one.places) == (other.unit, other.places)
-            for one, other in zip(key, view.key, strict=True)
-        )
+        held = {pair.source: pair for pair in self._copy(contract, tables[0]).pairs}
+        key = tuple(held[pair.source] for pair in view.key if pair.source in held)
+        if [(e.unit, e.places) for e in key] != [(e.unit, e.places) for e in view.key]:
+            return None
         under = replace(view, sink=tables[0], read_through=self._gathering(tables[0]), key=key)
-        return replace(under, is_materialized_view=self._is_own_target(tables[0])) if same else None
+        return replace(under, is_materialized_view=self._is_own_target(tables[0]))
 
     def _is_own_target(self, table: SinkTable) -> bool:
         return bool(table.engine) and any(q.name == table.name for q in self._filling[table.name])

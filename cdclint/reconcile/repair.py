@@ -34,20 +34,16 @@ class Repair:
         if not version or self._comparison.sink.kind is not TableKind.TABLE:
             return self.snapshot(rows)
         if not rows.complete:
-            caveat = (
-                f"A stored row with a higher {version} outlives the snapshot; run again to see."
-            )
-            return f"{self.snapshot(rows)}\n{caveat}"
+            caveat = f"A stored row with a higher {version} outlives the snapshot"
+            return f"{self.snapshot(rows)}\n{caveat}; run again to see."
         cleared = f"remove what is stored of those keys, whose {version} could outrank a snapshot:"
         return f"{cleared}\n{self._delete(rows.keys)}\nthen {self.snapshot(rows)}"
 
     def remove(self, extra: Tally, repeated: Tally) -> str:
         if not (statement := self._delete(extra.keys)):
             return "delete those keys' rows from the tables that the view reads"
-        which = (
-            "them" if extra.complete else f"the first {len(extra.keys):,}, and run again for more"
-        )
-        text = f"remove {which}:\n{statement}"
+        first = f"the first {len(extra.keys):,}, and run again for more"
+        text = f"remove {'them' if extra.complete else first}:\n{statement}"
         if repeated.count:
             text += f"\nthat removes every copy of a key, so then {self.snapshot(repeated)}"
         return text
@@ -66,8 +62,7 @@ class Repair:
         return f"DELETE FROM {table} WHERE {tests};{sharded}"
 
     def snapshot(self, rows: Tally) -> str:
-        """Of just those keys if they are all known and fit in a signal, and else of the range."""
-        connector, source = self._connector, self._source
+        connector = self._connector
         if not is_debezium(connector):  # It takes no signal.
             how = "to the same values" if connector.is_conduit else "with a new timestamp"
             return f"have {connector.name} send those rows again: update them at the source, {how}"
@@ -75,19 +70,7 @@ class Repair:
         channel = next((c for c in ("source", "kafka", "file", "jmx") if c in channels), "source")
         if channel == "source" and "kafka" in channels and not connector.text(_SIGNAL_TABLE):
             channel = "kafka"
-        choices = [
-            ("those keys", source.with_keys(rows.keys) if rows.complete else ""),
-            ("the range", source.condition),
-        ]
-        what, data = next(
-            (
-                (what, data)
-                for what, condition in choices
-                if condition and self._filters
-                if len(data := self._data(condition)) <= self._room(channel)
-            ),
-            ("the whole table", self._data("")),
-        )
+        what, data = self._narrowest(rows, self._room(channel))
         how = self._by_table(data) if channel == "source" else self._by_channel(channel, data)
         if not (connector.text(_SIGNAL_TABLE) or connector.flag("read.only")):
             how += (
@@ -95,6 +78,14 @@ class Repair:
                 f" KEY, type varchar(32), data text), capture it, and name it in {_SIGNAL_TABLE}."
             )
         return f"ask {connector.name} for an incremental snapshot of {what}, {how}"
+
+    def _narrowest(self, rows: Tally, room: int) -> tuple[str, str]:
+        """Just those keys if they are all known and fit in a signal, and else the range."""
+        keys = self._source.with_keys(rows.keys) if rows.complete else ""
+        for what, condition in (("those keys", keys), ("the range", self._source.condition)):
+            if condition and self._filters and len(data := self._data(condition)) <= room:
+                return what, data
+        return "the whole table", self._data("")
 
     def _data(self, condition: str) -> str:
         names = list(map(_pattern, self._comparison.sources))

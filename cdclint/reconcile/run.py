@@ -25,8 +25,8 @@ from cdclint.reconcile.comparison import Comparison, NotComparableError
 from cdclint.reconcile.condition import columns_in, parse_condition, write_condition
 from cdclint.reconcile.dialects import WRITERS
 from cdclint.reconcile.differences import Differences, Tally
-from cdclint.reconcile.findings import Wording, note
-from cdclint.reconcile.plan import Omission, make_plan
+from cdclint.reconcile.findings import Wording, table_omitted
+from cdclint.reconcile.plan import make_plan
 from cdclint.reconcile.repair import Repair
 from cdclint.reconcile.search import Search
 from cdclint.reconcile.sides import Side
@@ -59,8 +59,8 @@ def reconcile(workspace: Workspace, request: RowRequest) -> Report:
         _require_tables(runs, request.tables)
         _mark_shared_tables(runs)
         searches = [[stack.enter_context(closing(s)) for s in run.searches()] for run in runs]
-        if request.where and not any(searches) and (refusals := [r.refusal for r in runs])[0]:
-            raise InputError.at("--where", refusals[0])
+        if request.where and not any(searches) and runs[0].refusal:
+            raise InputError.at("--where", runs[0].refusal)
         # Every first look comes before any second one, so that the tables settle together.
         for search in (search for own in searches for search in own):
             search.begin()
@@ -84,10 +84,8 @@ class _Run:
             raise InputError.at("--where", str(error)) from None
         request.progress("reading the catalogs")
         self._state = state = reader.state()
-        self._lint = check(state)
-        self.plan = make_plan(
-            self._lint.analysis, state.connectors, warehouse.dialect, self._lint.findings
-        )
+        self._lint = lint = check(state)
+        self.plan = make_plan(lint.analysis, state.connectors, warehouse.dialect, lint.findings)
         self._declared = replace(state, warehouses=reader.declared_warehouses())
         self._names = declared_names(state, self._declared)
         if self._declared.warehouses != state.warehouses:
@@ -98,7 +96,7 @@ class _Run:
     def _no_longer_fed(self, dialect: str) -> list[Comparison]:
         """The tables that only the files tie to a source, as when a view has been dropped."""
         planned = {each.sink.name for each in self.plan.comparisons}
-        planned |= {each.sink.name for each in self.plan.omissions}
+        planned |= {each.sink_table for each in self.plan.omissions}
         tables = (table for each in self._state.warehouses for table in each.tables)
         running = {self._names[each.name]: each for each in tables if each.name in self._names}
         meant = make_plan(analyse(self._declared), self._state.connectors, dialect, ())
@@ -116,8 +114,8 @@ class _Run:
             sink = Side(comparison, dialects[1], dialects[0], is_sink=True)
             try:
                 if (condition := self._condition(whole)) is not None:
-                    source.condition = write_condition(condition, whole, source, is_sink=False)
-                    sink.condition = write_condition(condition, whole, sink, is_sink=True)
+                    source.condition = write_condition(condition, whole, source)
+                    sink.condition = write_condition(condition, whole, sink)
             except NotComparableError as reason:
                 self.refusal = f"{whole.sink.name} cannot be limited by it: {reason}"
                 self._omit(whole, str(reason))
@@ -131,7 +129,7 @@ class _Run:
     def _condition(self, comparison: Comparison) -> exp.Expr | None:
         """The user's range, and the rows that the publication streams."""
         conditions, table = [self._where], comparison.sources[0]
-        if comparison.row_filter:
+        if comparison.row_filtered:
             publication = comparison.connector.text("publication.name", "dbz_publication")
             rows = list(self.sessions[0].rows(_ROW_FILTER, (publication, table.schema, table.name)))
             try:
@@ -143,7 +141,7 @@ class _Run:
 
     def _omit(self, comparison: Comparison, reason: str, what: str = "rows") -> None:
         source = comparison.sources[0].qualified_name
-        self.plan.omissions.append(Omission(comparison.sink, source, reason, what=what))
+        self.plan.omissions.append(table_omitted(comparison.sink, source, reason, what))
 
     def result(self, searches: Sequence[Search]) -> CheckResult:
         findings: list[Finding] = []
@@ -157,7 +155,7 @@ class _Run:
             name = comparison.sink.name
             self.counts.append(_counts(self._names.get(name, name), search, found))
         keys_only = self._request.keys_only
-        findings += (note(each) for each in self.plan.omissions if not (keys_only and each.column))
+        findings += (each for each in self.plan.omissions if not (keys_only and each.column))
         extended = map(Downstream(self._lint.analysis).extend, findings)
         result = replace(self._lint, findings=tuple(extended))
         return as_declared(result, self._state, self._declared)
@@ -208,7 +206,7 @@ def _require_tables(runs: Sequence[_Run], tables: Sequence[str]) -> None:
             for each in plan.comparisons
             if is_wanted(each.sink.name, *(table.qualified_name for table in each.sources))
         ]
-        plan.omissions = [each for each in plan.omissions if is_wanted(each.sink.name, each.source)]
+        plan.omissions = [e for e in plan.omissions if is_wanted(e.sink_table, e.table)]
     if not known:
         raise InputError("no table of the warehouse is tied to a source table; see `cdclint live`")
     require_named(tables, known, "source or sink table of a pipeline")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from threading import Thread
 from time import monotonic, sleep
 from typing import TypeVar
@@ -63,7 +64,7 @@ class Search:
         modulus, buckets = _FIRST_BUCKETS, None
         while True:
             self._progress("summing all rows" if buckets is None else "narrowing down")
-            source, sink = self._totals(modulus, buckets)
+            source, sink = _on_both_sides(partial(self._totals, modulus, buckets))
             if buckets is None:
                 self.row_counts = _count(source), _count(sink)
             differing = {
@@ -79,26 +80,23 @@ class Search:
                 return buckets
             modulus *= split
 
-    def _totals(self, modulus: int, within: Buckets | None) -> tuple[_Totals, _Totals]:
-        def totals(place: int) -> _Totals:
-            rows = self._sessions[place].rows(self.sides[place].totals(modulus, within))
-            return {int(bucket): (int(count), int(total)) for bucket, count, total in rows}
+    def _totals(self, modulus: int, within: Buckets | None, place: int) -> _Totals:
+        rows = self._sessions[place].rows(self.sides[place].totals(modulus, within))
+        return {int(bucket): (int(count), int(total)) for bucket, count, total in rows}
 
-        return _on_both_sides(totals)
+    def _fetch(self, limited: bool, place: int) -> None:
+        side = self.sides[place]
+        if self._buckets and not (self._suspects.count and self._suspects.complete):
+            selection = side.in_buckets(self._buckets)
+        else:
+            selection = side.with_keys(self._suspects.keys)
+        rows = self._sessions[place].rows(side.rows(selection, limited))
+        for count in self._looks.add(place, rows):
+            self._progress(f"reading the rows that may differ: {count:,}")
 
     def _look(self, limited: bool) -> None:
-        def fetch(place: int) -> None:
-            side = self.sides[place]
-            if self._buckets and not (self._suspects.count and self._suspects.complete):
-                selection = side.in_buckets(self._buckets)
-            else:
-                selection = side.with_keys(self._suspects.keys)
-            rows = self._sessions[place].rows(side.rows(selection, limited))
-            for count in self._looks.add(place, rows):
-                self._progress(f"reading the rows that may differ: {count:,}")
-
         self._looks.begin()
-        _on_both_sides(fetch)
+        _on_both_sides(partial(self._fetch, limited))
         self._looked_at = monotonic()
         self._suspects = self._looks.suspects()
 

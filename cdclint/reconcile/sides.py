@@ -34,7 +34,7 @@ class Side:
     """The source tables, or the sink's current state, as a relation of texts."""
 
     def __init__(self, comparison: Comparison, dialect: str, other: str, is_sink: bool) -> None:
-        self.sql, self._comparison, self._is_sink = WRITERS[dialect], comparison, is_sink
+        self.sql, self._comparison, self.is_sink = WRITERS[dialect], comparison, is_sink
         # Postgres's own hash costs a fraction of MD5.
         own = dialect == other and "own_hash" in self.sql.templates
         self._hash = "own_hash" if own else "hash"
@@ -60,13 +60,12 @@ class Side:
         return f"SELECT {listed} {self._from(selection, self.condition * limited)}"
 
     def in_buckets(self, buckets: Buckets) -> str:
-        remainders = list(map(str, sorted(buckets.remainders)))
-        return self.sql.among(self._bucket(buckets.modulus), remainders)
+        return _among(self._bucket(buckets.modulus), map(str, sorted(buckets.remainders)))
 
     def with_keys(self, keys: Collection[Key]) -> str:
         """A test for those keys, which an index can serve where a column is held as it is."""
         pairs, whole = self._comparison.key, [key for key in keys if None not in key]
-        tests = [self._among(list(zip(*whole, strict=True)))] if whole else []
+        tests = [self._with_whole_keys(list(zip(*whole, strict=True)))] if whole else []
         for key in (key for key in keys if None in key):
             parts = zip(map(self.text, pairs), key, strict=True)
             equals = (
@@ -75,10 +74,10 @@ class Side:
             tests.append(" AND ".join(equals))
         return tests[0] if len(tests) == 1 else f"({' OR '.join(tests)})"
 
-    def _among(self, columns: Sequence[Sequence[str]]) -> str:
+    def _with_whole_keys(self, columns: Sequence[Sequence[str]]) -> str:
         subjects, literals = [], []
         for pair, texts in zip(self._comparison.key, columns, strict=True):
-            steps, strings = self._operand(pair).steps, list(map(self.sql.string, texts))
+            steps, strings = self.operand(pair).steps, list(map(self.sql.string, texts))
             is_same = pair.kind in (ValueKind.NUMBER, ValueKind.TEXT) and pair.places is None
             form = _AS_HELD.get(steps) if is_same else None
             plain = form and pair.null_as not in texts and all(map(form.fullmatch, texts))
@@ -86,25 +85,25 @@ class Side:
                 subjects.append(self.column(pair))
                 literals.append(texts if steps == ("integer",) else strings)
             # A collation may take other keys for the same, and a DELETE must leave those alone.
-            collates = self._is_sink and "exactly" in self.sql.templates and steps == ("text",)
+            collates = self.is_sink and "exactly" in self.sql.templates and steps == ("text",)
             if collates or not plain:
                 subjects.append(self.sql.apply("exactly", self.text(pair)))
                 literals.append(strings)
-        return self.sql.among(_row(subjects), map(_row, zip(*literals, strict=True)))
+        return _among(_row(subjects), map(_row, zip(*literals, strict=True)))
 
     def column(self, pair: ColumnPair) -> str:
-        return self.sql.name(self._operand(pair).name)
+        return self.sql.name(self.operand(pair).name)
 
     def text(self, pair: ColumnPair, exact: bool = False) -> str:
         """The source's is what the sink should hold, or with `exact` what the source holds."""
-        sql, steps = self.column(pair), self._operand(pair).steps
-        as_it_is = self._is_sink or exact
+        sql, steps = self.column(pair), self.operand(pair).steps
+        as_it_is = self.is_sink or exact
         if pair.kind is ValueKind.NUMBER and pair.places is not None and not as_it_is:
             sql = self.sql.apply("round" if pair.rounds else "cut", sql, pair.places)
         sql = self.sql.through(steps, sql)
         if pair.kind.is_temporal and steps[-1] not in ("text", "integer"):
             sql = self.sql.apply("text", sql if as_it_is else self._counted(pair, sql))
-        if pair.null_as is None or (exact and not self._is_sink):
+        if pair.null_as is None or (exact and not self.is_sink):
             return sql
         if pair.null_as and steps[0] == "text":
             sql = f"NULLIF({sql}, '')"
@@ -117,8 +116,8 @@ class Side:
         nearest = f"{micros} + {step // 2}" if pair.rounds else micros
         return self.sql.apply("floor", nearest, step, step / pair.unit)
 
-    def _operand(self, pair: ColumnPair) -> Operand:
-        return pair.sink if self._is_sink else pair.source
+    def operand(self, pair: ColumnPair) -> Operand:
+        return pair.sink if self.is_sink else pair.source
 
     def _hashed(self, pairs: Sequence[ColumnPair]) -> str:
         texts = [f"COALESCE({self.text(pair)}, {self.sql.string(_NULL)})" for pair in pairs]
@@ -134,16 +133,16 @@ class Side:
     def _stamp(self) -> str:
         """What tells a row that was written again, even if its values came back."""
         comparison = self._comparison
-        is_stored = not self._is_sink or comparison.sink.kind is TableKind.TABLE
+        is_stored = not self.is_sink or comparison.sink.kind is TableKind.TABLE
         if self.sql.row_stamp and is_stored:
             return self.sql.apply("text", self.sql.row_stamp)
-        if self._is_sink and comparison.version:
+        if self.is_sink and comparison.version:
             return self.sql.apply("text", self.sql.name(comparison.version))
         return "''"
 
     def _from(self, *conditions: str) -> str:
         comparison = self._comparison
-        if self._is_sink:
+        if self.is_sink:
             merges = comparison.sink.deduplication is not None
             table = self.sql.table(comparison.read_through)
             table += " FINAL" * (comparison.sink.engine.endswith("MergeTree") and merges)
@@ -156,7 +155,7 @@ class Side:
     def tests(self, tests: Iterable[RowTest]) -> Iterable[str]:
         for test in tests:
             text = self.sql.through(("text", "lower"), self.sql.name(test.column))
-            among = self.sql.among(f"COALESCE({text}, '')", list(map(self.sql.string, test.values)))
+            among = _among(f"COALESCE({text}, '')", map(self.sql.string, test.values))
             yield f"NOT ({among})" if test.negated else among
 
     def _sources(self, tables: Sequence[Table]) -> str:
@@ -168,10 +167,12 @@ class Side:
         if len(names) == 1:
             return names[0]
         shared = set.intersection(*({column.name for column in each.columns} for each in tables))
-        columns = ", ".join(
-            [*map(self.sql.name, sorted(shared)), *filter(None, [self.sql.row_stamp])]
-        )
+        columns = ", ".join(filter(None, [*map(self.sql.name, sorted(shared)), self.sql.row_stamp]))
         return f"({' UNION ALL '.join(f'SELECT {columns} FROM {name}' for name in names)}) AS t"
+
+
+def _among(sql: str, literals: Iterable[str]) -> str:
+    return f"{sql} IN ({', '.join(literals)})"
 
 
 def _row(values: Sequence[str]) -> str:

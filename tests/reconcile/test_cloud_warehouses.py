@@ -37,7 +37,7 @@ def test_a_latest_row_view_gets_queries_in_its_dialect(tmp_path, dialect):
     (comparison,) = plan.comparisons
     assert plan.omissions == []
     side = Side(comparison, dialect, "postgres", is_sink=True)
-    side.condition = write_condition(parse_condition("id > 5", "postgres"), comparison, side, True)
+    side.condition = write_condition(parse_condition("id > 5", "postgres"), comparison, side)
     for query in (side.totals(7, Buckets(3, [1])), side.rows(side.with_keys([("1",)]), True)):
         tree = sqlglot.parse_one(query, dialect)
         assert tree.find(exp.Table).name.lower() == "latest"

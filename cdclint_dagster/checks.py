@@ -1,6 +1,7 @@
 """The one step that evaluates every check, the jobs that run it, and a sensor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 
 import dagster as dg
 
@@ -8,7 +9,7 @@ from cdclint import Project
 from cdclint_dagster import private_api
 from cdclint_dagster.comparisons import last_comparison
 from cdclint_dagster.contracts import Contracts
-from cdclint_dagster.questions import Question
+from cdclint_dagster.questions import CONTRACT, Question
 from cdclint_dagster.resource import CdcLintResource, project_arguments
 from cdclint_dagster.retries import signal_lifted
 from cdclint_dagster.verdicts import PIPELINE_KEY, Verdict, failure, is_blocking
@@ -17,11 +18,28 @@ _IO_MANAGER = "cdclint_io_manager"
 """The checks store nothing, and must not need the credentials of the user's IO manager."""
 
 
-def build_checks(contracts: Contracts, retries: bool) -> dg.AssetChecksDefinition:
-    """An op with no inputs, so that it neither waits for an asset nor is skipped with one.
+def check_definitions(
+    contracts: Contracts, schedules: Mapping[Question, str | None], sensor: bool, retries: bool
+) -> dg.Definitions:
+    """With `retries`, some asset's condition waits to hear that a block is lifted."""
+    checks, jobs = _build_checks(contracts, retries), {}
+    for each in contracts.questions:
+        keys = sorted(key for key in checks.check_keys if key.name == each.check)
+        selection = dg.AssetSelection.checks(*keys)
+        jobs[each] = dg.define_asset_job(each.job, selection, description=each.job_description)
+    scheduled = partial(dg.ScheduleDefinition, default_status=dg.DefaultScheduleStatus.RUNNING)
+    description = "Its check holds the findings that concern no other asset."
+    return dg.Definitions(
+        assets=[dg.AssetSpec(PIPELINE_KEY, group_name="cdc_pipeline", description=description)],
+        asset_checks=[checks],
+        jobs=jobs.values(),
+        schedules=[scheduled(job=jobs[q], cron_schedule=at) for q, at in schedules.items() if at],
+        sensors=[_build_sensor(jobs[CONTRACT], contracts.cdc)] if sensor else [],
+    )
 
-    With `retries`, some asset's condition waits to hear that a block is lifted.
-    """
+
+def _build_checks(contracts: Contracts, retries: bool) -> dg.AssetChecksDefinition:
+    """An op with no inputs, so that it neither waits for an asset nor is skipped with one."""
     keys = [PIPELINE_KEY, *contracts.feeds.gated]
     specs = [_check_spec(question, key) for question in contracts.questions for key in keys]
     outputs = {spec.key: f"check_{number}" for number, spec in enumerate(specs)}
@@ -56,11 +74,9 @@ def build_checks(contracts: Contracts, retries: bool) -> dg.AssetChecksDefinitio
         if enforced := [each for each in failed if each.key not in spared]:
             raise failure(enforced)
 
-    return private_api.checks_without_inputs(
-        evaluate,
-        {outputs[spec.key]: spec for spec in specs},
-        {_IO_MANAGER: dg.FilesystemIOManager()},
-    )
+    by_output = {outputs[spec.key]: spec for spec in specs}
+    resources = {_IO_MANAGER: dg.FilesystemIOManager()}
+    return private_api.checks_without_inputs(evaluate, by_output, resources)
 
 
 def _evaluate(
@@ -92,26 +108,7 @@ def _check_spec(question: Question, key: dg.AssetKey) -> dg.AssetCheckSpec:
     )
 
 
-def pipeline_spec() -> dg.AssetSpec:
-    return dg.AssetSpec(
-        PIPELINE_KEY,
-        group_name="cdc_pipeline",
-        description="Its check holds the findings that concern no other asset.",
-    )
-
-
-def build_job(question: Question, checks: dg.AssetChecksDefinition) -> private_api.AssetJob:
-    keys = sorted(key for key in checks.check_keys if key.name == question.check)
-    selection = dg.AssetSelection.checks(*keys)
-    return dg.define_asset_job(question.job, selection, description=question.job_description)
-
-
-def build_schedule(job: private_api.AssetJob, cron: str) -> dg.ScheduleDefinition:
-    running = dg.DefaultScheduleStatus.RUNNING
-    return dg.ScheduleDefinition(job=job, cron_schedule=cron, default_status=running)
-
-
-def build_sensor(job: private_api.AssetJob, cdc: CdcLintResource) -> dg.SensorDefinition:
+def _build_sensor(job: private_api.AssetJob, cdc: CdcLintResource) -> dg.SensorDefinition:
     @dg.sensor(
         name="cdclint_files_changed",
         job=job,

@@ -20,15 +20,12 @@ def last_comparison(
         return dg.AssetCheckEvaluation(check.asset_key, check.name, True, description=_NONE_YET)
     # An attempt that reached no database, which has no metadata, does not clear a difference.
     error = dg.AssetCheckSeverity.ERROR
-    decided = next(
-        (each for each in results if each[1].metadata or each[1].severity is error), None
-    )
-    timestamp, last = decided if decided and not decided[1].passed else results[0]
+    decided = [each for each in results if each[1].metadata or each[1].severity is error]
+    timestamp, last = decided[0] if decided and not decided[0][1].passed else results[0]
     description = last.description or ""
     if not description.rpartition("\n")[2].startswith(_REPEATED):
-        description += (
-            f"\n\n{_REPEATED} {datetime.fromtimestamp(timestamp, UTC):%Y-%m-%d %H:%M} UTC."
-        )
+        compared = datetime.fromtimestamp(timestamp, UTC)
+        description += f"\n\n{_REPEATED} {compared:%Y-%m-%d %H:%M} UTC."
     return dg.AssetCheckEvaluation(
         check.asset_key,
         check.name,

@@ -4,9 +4,10 @@ import dagster as dg
 from pydantic import Field
 
 from cdclint_dagster import private_api
-from cdclint_dagster.definitions import RESOURCE_KEY, extend
+from cdclint_dagster.definitions import RESOURCE_KEY, Extension
+from cdclint_dagster.options import CdcLintOptions
 from cdclint_dagster.questions import LIVE, ROWS
-from cdclint_dagster.resource import CdcLintOptions, CdcLintResource
+from cdclint_dagster.resource import CdcLintResource
 
 
 class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
@@ -37,21 +38,16 @@ class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
         )
         others = _other_definitions(context)
         project = private_api.adopt_targets(dg.Definitions.merge(*others))
-        only = (
-            {key for folder in self.gate for key in _keys_in(context, folder)}
-            if self.gate
-            else None
-        )
-        extension = extend(
+        chosen = {key for folder in self.gate for key in _keys_in(context, folder)}
+        extension = Extension(
             project,
             cdc,
             None,
             self.feeds,
-            None,
             lineage=self.lineage,
             sensor=self.sensor,
             schedules={LIVE: self.live_schedule, ROWS: self.rows_schedule},
-            only=only,
+            only=chosen if self.gate else None,
         )
         # Those components also hand their definitions to Dagster, so copies would be duplicates.
         for asset in project.assets or ():
@@ -60,7 +56,7 @@ class CdcLintComponent(dg.Component, CdcLintOptions, dg.Model, dg.Resolvable):
         # A condition that is added later would wait for ever on a linked node.
         for defs in () if private_api.post_processed_later(context) else others:
             if isinstance(defs.assets, list):
-                defs.assets[:] = map(extension.link, defs.assets)
+                defs.assets[:] = map(extension.links.applied_to, defs.assets)
         taken = RESOURCE_KEY in (project.resources or {})
         return extension.added.with_resources({} if taken else {RESOURCE_KEY: cdc})
 

@@ -9,7 +9,7 @@ from cdclint_dagster import private_api
 from cdclint_dagster.comparisons import last_comparison
 from cdclint_dagster.feeds import Feeds
 from cdclint_dagster.questions import CONTRACT, LIVE, Question
-from cdclint_dagster.resource import CdcLintResource, ask, blocking
+from cdclint_dagster.resource import CdcLintResource, ask
 from cdclint_dagster.verdicts import PIPELINE_KEY, Verdict, Verdicts
 
 
@@ -26,16 +26,13 @@ class Contracts:
 
         The `remarks` are about the load, and end each `cdc_contract` check.
         """
-        self.feeds = feeds
-        self.questions = questions
+        self.feeds, self.questions, self.cdc = feeds, questions, cdc
         self.resource_keys = {resource_key} if resource_key else set()
-        self._remarks = remarks
-        self._cdc = cdc
-        self._resource_key = resource_key
+        self._resource_key, self._remarks = resource_key, remarks
         self._latest: dict[Question, tuple[str, Verdicts]] = {}
 
     def resource(self, context: dg.OpExecutionContext) -> CdcLintResource:
-        return getattr(context.resources, self._resource_key) if self._resource_key else self._cdc
+        return getattr(context.resources, self._resource_key) if self._resource_key else self.cdc
 
     def judge(
         self, context: dg.OpExecutionContext, question: Question, keys: Iterable[dg.AssetKey]
@@ -46,10 +43,8 @@ class Contracts:
         self, context: dg.OpExecutionContext, keys: Set[dg.AssetKey], own: bool = False
     ) -> list[Verdict]:
         """What holds these assets back. A step records only the checks of its `own` assets."""
-        gated, on_rows = (
-            sorted(self.feeds.gated.keys() & keys),
-            self.resource(context).block_on_rows,
-        )
+        gated = sorted(self.feeds.gated.keys() & keys)
+        on_rows = self.resource(context).block_on_rows
         holding = (question for question in self.questions if question.holds(on_rows))
         verdicts = (self._at_gate(context, each, key, own) for each in holding for key in gated)
         return [verdict for verdict in verdicts if verdict.broken]
@@ -87,7 +82,7 @@ class Contracts:
         latest = self._latest.get(question)
         if latest is None or latest[0] != context.run_id:
             cdc = self.resource(context)
-            verdicts = Verdicts(question, ask(cdc, question), self.feeds.gated, blocking(cdc))
+            verdicts = Verdicts(question, ask(cdc, question), self.feeds.gated, cdc)
             latest = self._latest[question] = context.run_id, verdicts
         return latest[1]
 

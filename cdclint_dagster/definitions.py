@@ -2,23 +2,15 @@
 
 import gc
 import warnings
-from collections.abc import Callable, Container, Iterator, Mapping, Set
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import dagster as dg
 
-from cdclint import InputError
+from cdclint import InputError, Report, WarehouseTable
 from cdclint_dagster import private_api
-from cdclint_dagster.checks import (
-    build_checks,
-    build_job,
-    build_schedule,
-    build_sensor,
-    pipeline_spec,
-)
+from cdclint_dagster.checks import check_definitions
 from cdclint_dagster.contracts import Contracts
 from cdclint_dagster.feeds import Feeds, Overrides, plan_feeds
 from cdclint_dagster.gate import gate
@@ -30,7 +22,6 @@ from cdclint_dagster.resource import CdcLintResource, ask, declared_tables, ques
 from cdclint_dagster.retries import asks_once
 from cdclint_dagster.translator import CdcLintTranslator
 from cdclint_dagster.verdicts import listed
-from cdclint_dagster.wrapping import Gate
 
 RESOURCE_KEY = "cdc"
 _RELOAD = (
@@ -85,7 +76,7 @@ def with_cdc_contracts(
     defs = private_api.adopt_targets(defs)
     key = next((key for key, each in (defs.resources or {}).items() if each is cdc), RESOURCE_KEY)
     schedules = {LIVE: live_schedule, ROWS: rows_schedule}
-    extension = extend(
+    extension = Extension(
         defs, cdc, key, feeds or {}, translator, lineage=lineage, sensor=sensor, schedules=schedules
     )
     if (defs.resources or {}).get(key, cdc) is not cdc:
@@ -94,83 +85,75 @@ def with_cdc_contracts(
             "with_cdc_contracts to the definitions' resources, under any free name."
         )
     copies = private_api.GatedCopies(extension.gate, {key})
-    assets = [extension.link(asset) for asset in defs.assets or ()]
+    assets = [extension.links.applied_to(asset) for asset in defs.assets or ()]
     assets = [copies.of(asset) if extension.gates(asset) else asset for asset in assets]
-    return dg.Definitions.merge(
-        private_api.replaced(defs, assets=assets),
-        extension.added,
-        dg.Definitions(resources={key: cdc}),
-    )
+    gated = private_api.replaced(defs, assets=assets)
+    return dg.Definitions.merge(gated, extension.added, dg.Definitions(resources={key: cdc}))
 
 
-@dataclass(frozen=True, slots=True)
 class Extension:
     """All that is needed beside the gating itself, which a component has to do in place."""
 
-    gate: Gate
-    guarded: Set[dg.AssetKey]
-    added: dg.Definitions
-    link: Callable[[Any], Any]
+    @_collector_paused()
+    def __init__(
+        self,
+        defs: dg.Definitions,
+        cdc: CdcLintResource,
+        resource_key: str | None,
+        overrides: Overrides,
+        translator: CdcLintTranslator | None = None,
+        *,
+        lineage: bool,
+        sensor: bool | None,
+        schedules: Mapping[Question, str | None],
+        only: Container[dg.AssetKey] | None = None,
+    ) -> None:
+        """With `only`, no other asset is checked or gated."""
+        private_api.verify()
+        _refuse_unknowable(defs)
+        asked = questions(cdc)
+        _refuse_unanswerable(asked, sensor, schedules)
+        report = ask(cdc, CONTRACT) if lineage and CONTRACT in asked else None
+        translator = translator or CdcLintTranslator()
+        linted = report.tables if isinstance(report, Report) else ()
+        tables = WarehouseTables(linted or _tables_to_gate(cdc, asked, overrides))
+        assets = private_api.resolve_assets([*(defs.assets or ()), *(defs.asset_checks or ())])
+        feeds = plan_feeds(tables, assets, overrides, translator, only)
+        _refuse_built_jobs(defs, feeds)
+        drawing = draw(report, tables, feeds, translator)
+        remarks = [] if drawing.whole else [_RELOAD]
+        for warning in (*_unprotected(feeds), *remarks):
+            warnings.warn(warning, stacklevel=5)
+
+        contracts = Contracts(feeds, asked, cdc, resource_key, remarks)
+        retries = any(asks_once(assets[key].spec) for key in feeds.guarded)
+        sensor = retries and CONTRACT in asked if sensor is None else sensor
+        self.gate = partial(gate, contracts)
+        self.links = Links(drawing, feeds, defs)
+        nodes = dg.Definitions(assets=[*drawing.nodes, *self.links.stubs()])
+        checks = check_definitions(contracts, schedules, sensor, retries)
+        self.added = dg.Definitions.merge(checks, nodes)
+        # A gated copy would clash with the op of the same name that a finished job holds.
+        taken = private_api.ops_in_built_jobs(defs)
+        shared = {key for key in feeds.guarded if assets[key].definition.node_def.name in taken}
+        self._guarded = feeds.gated.keys() | (feeds.guarded - shared)
 
     def gates(self, asset: object) -> bool:
-        return isinstance(asset, dg.AssetsDefinition) and not self.guarded.isdisjoint(asset.keys)
+        return isinstance(asset, dg.AssetsDefinition) and not self._guarded.isdisjoint(asset.keys)
 
 
-@_collector_paused()
-def extend(
-    defs: dg.Definitions,
-    cdc: CdcLintResource,
-    resource_key: str | None,
-    overrides: Overrides,
-    translator: CdcLintTranslator | None,
-    *,
-    lineage: bool,
-    sensor: bool | None,
-    schedules: Mapping[Question, str | None],
-    only: Container[dg.AssetKey] | None = None,
-) -> Extension:
-    """With `only`, no other asset is checked or gated."""
-    private_api.verify()
-    _refuse_unknowable(defs)
-    translator = translator or CdcLintTranslator()
-    asked = questions(cdc)
-    _refuse_unanswerable(asked, sensor, schedules)
-    report = ask(cdc, CONTRACT) if lineage and CONTRACT in asked else None
+def _tables_to_gate(
+    cdc: CdcLintResource, asked: Container[Question], overrides: Overrides
+) -> Sequence[WarehouseTable]:
     try:
-        tables = WarehouseTables(declared_tables(cdc, asked, overrides))
-    except InputError as error:
-        message = f"cdclint cannot tell which assets to gate: {error}"
-        raise dg.DagsterInvalidDefinitionError(message) from None
-    if not tables.by_name:
-        message = "cdclint cannot tell which assets to gate: no sink DDL declares a table."
+        if tables := declared_tables(cdc, asked, overrides):
+            return tables
+        cause = "no sink DDL declares a table."
         if LIVE in asked:
-            message += " Loading connects to nothing, so name the tables in `feeds`."
-        raise dg.DagsterInvalidDefinitionError(message)
-    assets = private_api.resolve_assets([*(defs.assets or ()), *(defs.asset_checks or ())])
-    feeds = plan_feeds(tables, assets, overrides, translator, only)
-    _refuse_built_jobs(defs, feeds)
-    drawing = draw(report, tables, feeds, translator)
-    remarks = [] if drawing.whole else [_RELOAD]
-    for warning in (*_unprotected(feeds), *remarks):
-        warnings.warn(warning, stacklevel=5)
-    links = Links(drawing, feeds, defs)
-    contracts = Contracts(feeds, asked, cdc, resource_key, remarks)
-    retries = any(asks_once(assets[key].spec) for key in feeds.guarded)
-    sensor = retries and CONTRACT in asked if sensor is None else sensor
-    checks = build_checks(contracts, retries)
-    jobs = {question: build_job(question, checks) for question in asked}
-    added = dg.Definitions(
-        assets=[pipeline_spec(), *drawing.nodes, *links.stubs()],
-        asset_checks=[checks],
-        jobs=jobs.values(),
-        schedules=[build_schedule(jobs[each], cron) for each, cron in schedules.items() if cron],
-        sensors=[build_sensor(jobs[CONTRACT], cdc)] if sensor else [],
-    )
-    # A gated copy would clash with the op of the same name that a finished job holds.
-    taken = private_api.ops_in_built_jobs(defs)
-    shared = {key for key in feeds.guarded if assets[key].definition.node_def.name in taken}
-    guarded = feeds.gated.keys() | (feeds.guarded - shared)
-    return Extension(partial(gate, contracts), guarded, added, links.applied_to)
+            cause += " Loading connects to nothing, so name the tables in `feeds`."
+    except InputError as error:
+        cause = str(error)
+    raise dg.DagsterInvalidDefinitionError(f"cdclint cannot tell which assets to gate: {cause}")
 
 
 def _refuse_unknowable(defs: dg.Definitions) -> None:

@@ -67,11 +67,8 @@ def plan_feeds(
     gated = _gated(tables, assets, fed)
     gated = {key: names for key, names in gated.items() if only is None or key in only}
     covered = {name for names in gated.values() for name in names}
-    guarded = {
-        key
-        for key in _at_or_below(gated, assets)
-        if assets[key].materializable and (only is None or key in only)
-    }
+    below = (key for key in _at_or_below(gated, assets) if only is None or key in only)
+    guarded = {key for key in below if assets[key].materializable}
     return Feeds(named, fed, gated, _unfed(tables, covered | stated.keys()), guarded, assets)
 
 
@@ -81,9 +78,8 @@ def _at_or_below(keys: Iterable[dg.AssetKey], assets: Assets) -> set[dg.AssetKey
 
 def _known(keys: Iterable[_Key], assets: Assets) -> list[dg.AssetKey]:
     keys = [keys] if isinstance(keys, str | dg.AssetKey) else keys
-    found = [
-        dg.AssetKey.from_coercible(key.split("/") if isinstance(key, str) else key) for key in keys
-    ]
+    paths = (key.split("/") if isinstance(key, str) else key for key in keys)
+    found = list(map(dg.AssetKey.from_coercible, paths))
     for key in found:
         if key not in assets:
             raise no_such("asset", key.to_user_string(), (each.to_user_string() for each in assets))
@@ -121,8 +117,4 @@ def _unfed(tables: WarehouseTables, covered: set[str]) -> list[str]:
     protected = set(reach(covered, tables.filled_from))
     landing = [name for name in tables.landing if name not in protected]
     stores = [name for name in tables.with_stores(landing) if name not in protected]
-    return sorted(name for name in stores if not _forwards(tables, name))
-
-
-def _forwards(tables: WarehouseTables, name: str) -> bool:
-    return tables.by_name[name].kind == "queue" and bool(tables.fills(name))
+    return sorted(name for name in stores if not tables.forwards_to(name))

@@ -9,7 +9,7 @@ from graphlib import CycleError, TopologicalSorter
 import dagster as dg
 
 from cdclint import Node, Report, Severity
-from cdclint_dagster.feeds import Assets, Feeds
+from cdclint_dagster.feeds import Feeds
 from cdclint_dagster.matching import WarehouseTables, reach
 from cdclint_dagster.snapshot import NoReport
 from cdclint_dagster.translator import CdcLintTranslator
@@ -85,7 +85,7 @@ def draw(
         looks.update(dict.fromkeys(standing_in(name), spec))
         if not standing_in(name):
             parents[add(spec)] |= above[name]
-        for key in _topmost(feeds.fed.get(name, ()), feeds.assets):
+        for key in _topmost(feeds.fed.get(name, ()), feeds):
             parents[key] |= above[name] if standing_in(name) else {spec.key}
     _break_cycles(parents)
     linked = [
@@ -134,12 +134,11 @@ def _spec(
     return translator.get_asset_spec(node, default)
 
 
-def _topmost(keys: Sequence[dg.AssetKey], assets: Assets) -> list[dg.AssetKey]:
+def _topmost(keys: Sequence[dg.AssetKey], feeds: Feeds) -> list[dg.AssetKey]:
     """A dbt source and a model far below it may both be named after one table."""
     if len(keys) < 2:
         return list(keys)
-    children = [child for key in keys for child in assets[key].children if child != key]
-    below = set(reach(children, lambda key: assets[key].children))
+    below = feeds.below(child for key in keys for child in feeds.assets[key].children - {key})
     return [key for key in keys if key not in below]
 
 

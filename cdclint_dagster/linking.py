@@ -19,9 +19,7 @@ _STUB_MARK = "dagster/auto_created_stub_asset"
 
 class Links:
     def __init__(self, lineage: UpstreamSpecs, feeds: Feeds, defs: dg.Definitions) -> None:
-        self._lineage = lineage
-        self._assets = feeds.assets
-        self._guarded = feeds.guarded
+        self._lineage, self._assets, self._guarded = lineage, feeds.assets, feeds.guarded
         self._defaults = private_api.default_conditions(defs)
         self._watched = _watched(feeds.assets, defs, self._defaults)
 
@@ -37,7 +35,7 @@ class Links:
             specs = list(definition.specs)
             linked = [self._retried(self._linked(spec)) for spec in specs]
             if any(new is not old for new, old in zip(linked, specs, strict=True)):
-                return private_api.with_specs(definition, linked)
+                return private_api.rebuilt(definition, specs=linked)
         return definition
 
     def _retried(self, spec: dg.AssetSpec) -> dg.AssetSpec:

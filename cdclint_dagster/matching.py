@@ -56,13 +56,12 @@ class WarehouseTables:
     def filled_from(self, name: str) -> Sequence[str]:
         return self.by_name[name].filled_from if name in self.by_name else ()
 
-    def with_stores(self, names: Iterable[str]) -> set[str]:
+    def forwards_to(self, name: str) -> Sequence[str]:
         """A queue keeps no rows, so whatever it feeds reads the tables that its views fill."""
-        return set(
-            reach(
-                names, lambda name: self.fills(name) if self.by_name[name].kind == "queue" else ()
-            )
-        )
+        return self.fills(name) if self.by_name[name].kind == "queue" else ()
+
+    def with_stores(self, names: Iterable[str]) -> set[str]:
+        return set(reach(names, self.forwards_to))
 
     def spelt(self, name: str) -> list[str]:
         """The tables that a user's name means. It must mean one."""

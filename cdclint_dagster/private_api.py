@@ -6,7 +6,7 @@ Private modules are imported where they are used, so that the package and
 
 import copy
 import pkgutil
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -145,9 +145,7 @@ def assets_in_job(job: dg.JobDefinition) -> set[dg.AssetKey]:
 
 @_as_known()
 def checks_without_inputs(
-    op: dg.OpDefinition,
-    specs: Mapping[str, dg.AssetCheckSpec],
-    resources: Mapping[str, Any],
+    op: dg.OpDefinition, specs: Mapping[str, dg.AssetCheckSpec], resources: Mapping[str, Any]
 ) -> dg.AssetChecksDefinition:
     checks: dg.AssetChecksDefinition = dg.AssetChecksDefinition.create(
         keys_by_input_name={},
@@ -160,9 +158,9 @@ def checks_without_inputs(
 
 
 @_as_known()
-def with_specs(asset: dg.AssetsDefinition, specs: Sequence[dg.AssetSpec]) -> dg.AssetsDefinition:
-    """Unlike `map_asset_specs`, this adds no input to the op for a new dependency."""
-    return type(asset).dagster_internal_init(**{**asset.get_attributes_dict(), "specs": specs})
+def rebuilt(asset: dg.AssetsDefinition, **changes: Any) -> dg.AssetsDefinition:
+    """Unlike `map_asset_specs`, this adds no input to the op for a new dependency in `specs`."""
+    return type(asset).dagster_internal_init(**{**asset.get_attributes_dict(), **changes})
 
 
 @_as_known()
@@ -193,10 +191,7 @@ class GatedCopies:
 
     @_as_known()
     def of(self, asset: dg.AssetsDefinition) -> dg.AssetsDefinition:
-        node = self._node(asset.node_def, asset.node_def.name)
-        return type(asset).dagster_internal_init(
-            **{**asset.get_attributes_dict(), "node_def": node}
-        )
+        return rebuilt(asset, node_def=self._node(asset.node_def, asset.node_def.name))
 
     def _node(self, node: Any, name: str) -> Any:
         if (id(node), name) not in self._copies:
@@ -362,8 +357,7 @@ def looks_past_parents(condition: Any) -> bool:
 
 @_as_known()
 def default_conditions(defs: dg.Definitions) -> list[Any]:
-    sensors = defs.sensors or ()
-    found = [getattr(sensor, "default_condition", None) for sensor in sensors]
+    found = [getattr(sensor, "default_condition", None) for sensor in defs.sensors or ()]
     return [condition for condition in found if condition is not None]
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Container, Sequence
+from functools import partial
 from typing import Any
 
 import dagster as dg
@@ -9,61 +10,16 @@ from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from cdclint import InputError, Location, Project, Report, WarehouseTable
 from cdclint_dagster.matching import WarehouseTables
+from cdclint_dagster.options import CdcLintOptions
 from cdclint_dagster.questions import CONTRACT, LIVE, QUESTIONS, Question
 from cdclint_dagster.snapshot import NoReport, Snapshot, attempt, current_snapshot
-from cdclint_dagster.verdicts import Blocking, Verdicts, failure
+from cdclint_dagster.verdicts import Verdicts, failure
 from cdclint_dagster.wrapping import running_context
 
 _ADDRESSES = ("source_url", "connect_url", "warehouse_url", "kafka_url")
 _BLOCKING = ("block_by_column", "block_unreachable", "block_on_rows", "block_downstream")
 _OWN = ("connector", "branch_fail_on", *_BLOCKING)
 """The options that `Project` does not take."""
-
-
-def _address(description: str) -> Any:
-    secret = {"dagster__is_secret": True}
-    return Field(None, description=description, repr=False, json_schema_extra={**secret})
-
-
-class CdcLintOptions(dg.Config):
-    """The options that the resource and the component share."""
-
-    migrations: str | None = Field(None, description="The source's migrations: [dialect:]PATH.")
-    connector: str | None = Field(None, description="The Debezium connector's config file.")
-    connectors: list[str] = Field([], description="Further Debezium connectors.")
-    sinks: list[str] = Field([], description="The warehouse's DDL: [dialect:]PATH each.")
-    sink_connectors: list[str] = Field([], description="The sink connectors' config files.")
-    worker: str | None = Field(None, description="The Connect worker's properties file.")
-    dbt: str | None = Field(None, description="A dbt manifest, whose models count as reads.")
-    default_schema: str | None = Field(None, description="The schema of unqualified tables.")
-    debezium_version: str | None = Field(None, description="Such as 3.6.")
-    clickhouse_version: str | None = Field(None, description="Such as 26.11.")
-    variables: dict[str, str] = Field({}, description="Values for ${NAME} in the files.")
-    env_files: list[str] = Field([], description="Files of NAME=VALUE lines, for ${NAME}.")
-    base: str | None = Field(None, description="The git ref that the diff rules compare with.")
-    baseline: str | None = Field(None, description="A file of accepted findings.")
-    disable: list[str] = Field([], description="Rules to turn off.")
-    fail_on: str | None = Field(None, description="What blocks: error, warning or info.")
-    branch_fail_on: str | None = Field(None, description="fail_on in a branch deployment.")
-    block_by_column: bool = Field(
-        False, description="Build a model or view that provably reads no broken column."
-    )
-    source_url: str | None = _address("The source database's address.")
-    connect_url: str | None = _address("The root of Kafka Connect's REST API.")
-    warehouse_url: str | None = _address("The warehouse's address.")
-    kafka_url: str | None = _address("A Kafka broker, as host:port, for consumer lag.")
-    kafka_properties: str | None = Field(None, description="A Kafka client's properties file.")
-    max_slot_lag: str | None = Field(None, description="The WAL that a slot may hold, such as 1GB.")
-    max_outage: str | None = Field(
-        None, description="The stop that a log must outlast, such as 3d."
-    )
-    max_lag: int | None = Field(None, description="The records that a sink may be behind.")
-    settle: str | None = Field(None, description="The wait before rows are compared again.")
-    block_unreachable: bool = Field(False, description="Block while a system cannot be reached.")
-    block_on_rows: bool = Field(False, description="Block while the last cdc_rows check is red.")
-    block_downstream: bool = Field(
-        False, description="Block all below a blocked asset, even in a run that leaves it out."
-    )
 
 
 class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions):
@@ -108,7 +64,7 @@ class CdcLintResource(dg.ConfigurableResource["CdcLintResource"], CdcLintOptions
             raise dg.Failure(message, allow_retries=False) from None
         broken = []
         for question, outcome in outcomes.items():
-            verdicts = Verdicts(question, outcome, reads, blocking(self))
+            verdicts = Verdicts(question, outcome, reads, self)
             judged = {key: verdicts.of(key) for key in reads}
             # The context of a unit test, which calls the asset directly, can record no check.
             for spec in selected if running_context() else ():
@@ -150,10 +106,8 @@ def project_arguments(cdc: CdcLintResource) -> dict[str, Any]:
     arguments["directory"] = cdc.project_dir
     if cdc.connector is not None:
         arguments["connectors"] = [cdc.connector, *cdc.connectors]
-    if (
-        cdc.branch_fail_on is not None
-        and os.environ.get("DAGSTER_CLOUD_IS_BRANCH_DEPLOYMENT") == "1"
-    ):
+    in_branch = os.environ.get("DAGSTER_CLOUD_IS_BRANCH_DEPLOYMENT") == "1"
+    if in_branch and cdc.branch_fail_on is not None:
         arguments["fail_on"] = cdc.branch_fail_on
     return {name: _resolved(value) for name, value in arguments.items()}
 
@@ -161,22 +115,16 @@ def project_arguments(cdc: CdcLintResource) -> dict[str, Any]:
 def _resolved(value: Any) -> Any:
     """Dagster reads an EnvVar only in a run, but the sink DDL is needed at load."""
     if isinstance(value, dg.EnvVar):
-        if value.env_var_name not in os.environ:
-            raise dg.DagsterInvalidDefinitionError(
-                f"cdclint needs ${value.env_var_name} to be set."
-            )
+        if (name := value.env_var_name) not in os.environ:
+            raise dg.DagsterInvalidDefinitionError(f"cdclint needs ${name} to be set.")
         return value.get_value()
     if isinstance(value, dict):
-        return {name: _resolved(each) for name, each in value.items()}
+        return {key: _resolved(each) for key, each in value.items()}
     return [*map(_resolved, value)] if isinstance(value, list) else value
 
 
-def take_snapshot(cdc: CdcLintResource) -> Snapshot:
+def _snapshot(cdc: CdcLintResource) -> Snapshot:
     return current_snapshot(project_arguments(cdc))
-
-
-def blocking(cdc: CdcLintResource) -> Blocking:
-    return Blocking(cdc.block_by_column, cdc.block_unreachable, cdc.block_on_rows)
 
 
 def _unconnected(cdc: CdcLintResource) -> Project:
@@ -189,7 +137,7 @@ def questions(cdc: CdcLintResource) -> list[Question]:
     """Those that the inputs can answer. Nothing is connected to."""
     try:
         methods = _unconnected(cdc).can_run()
-        if methods >= {"lint", "live"} and not take_snapshot(cdc).tables:
+        if methods >= {"lint", "live"} and not _snapshot(cdc).tables:
             methods -= {"lint"}  # Only the running warehouse has the sink tables.
     except InputError:  # The checks will say why.
         return [CONTRACT]
@@ -200,27 +148,18 @@ def declared_tables(
     cdc: CdcLintResource, asked: Container[Question], named: Collection[str]
 ) -> Sequence[WarehouseTable]:
     """The tables of the sink DDL or, where only a running warehouse has them, those `named`."""
-    tables = take_snapshot(cdc).tables if CONTRACT in asked else _unconnected(cdc).warehouse()
+    tables = _snapshot(cdc).tables if CONTRACT in asked else _unconnected(cdc).warehouse()
     if tables or LIVE not in asked:
         return tables
     where = Location("feeds")
-    return [
-        WarehouseTable(
-            name=name,
-            bare_name=name.rpartition(".")[2],
-            dialect="",
-            kind="table",
-            columns={},
-            location=where,
-        )
-        for name in named
-    ]
+    table = partial(WarehouseTable, dialect="", kind="table", columns={}, location=where)
+    return [table(name=name, bare_name=name.rpartition(".")[2]) for name in named]
 
 
 def ask(cdc: CdcLintResource, question: Question) -> Report | NoReport:
     """Only the files' report is kept, since a running system changes with no file to show it."""
     if question is CONTRACT:
-        return take_snapshot(cdc).lint()
+        return _snapshot(cdc).lint()
     try:
         addresses = {name: _resolved(getattr(cdc, name)) for name in _ADDRESSES}
     except dg.DagsterInvalidDefinitionError as error:

@@ -33,9 +33,8 @@ def signal_lifted(context: dg.OpExecutionContext, verdicts: Iterable[Verdict]) -
     """Call it before the verdicts are logged, while the last results are those of earlier runs."""
     lifted = [each.key for each in verdicts if not each.broken and _was_broken(context, each)]
     if lifted:
-        context.log_event(
-            dg.AssetMaterialization(PIPELINE_KEY, f"No longer blocked: {listed(lifted)}.")
-        )
+        description = f"No longer blocked: {listed(lifted)}."
+        context.log_event(dg.AssetMaterialization(PIPELINE_KEY, description))
 
 
 def _was_broken(context: dg.OpExecutionContext, now: Verdict) -> bool:

@@ -1,15 +1,15 @@
 """Turns a report into a verdict for each asset, worded for Dagster's pages."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import dagster as dg
 
 from cdclint import Finding, Report, Severity
-from cdclint_dagster.figures import SOURCE_ROWS, figures
 from cdclint_dagster.markdown import as_code, code_in
-from cdclint_dagster.matching import WarehouseTables
+from cdclint_dagster.matching import WarehouseTables, reach
+from cdclint_dagster.options import CdcLintOptions
 from cdclint_dagster.questions import CONTRACT, Question
 from cdclint_dagster.snapshot import NoReport
 
@@ -18,15 +18,7 @@ PIPELINE_KEY = dg.AssetKey(["cdc", "pipeline"])
 
 _NOT_CHECKED = "not-checked"
 _MOST_SHOWN = 10
-
-
-@dataclass(frozen=True, slots=True)
-class Blocking:
-    """The user's choices of what holds an asset back."""
-
-    by_column: bool
-    when_unreachable: bool
-    on_rows: bool
+_Metadata = dict[str, int | str | dg.MarkdownMetadataValue]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +60,7 @@ class Verdict:
     details: Sequence[str]
     """Plain text, a finding each."""
     remarks: Sequence[str] = ()
-    metadata: Mapping[str, int | str | dg.MarkdownMetadataValue] | None = None
+    metadata: _Metadata | None = None
 
     @classmethod
     def recorded(cls, question: Question, evaluation: dg.AssetCheckEvaluation) -> "Verdict":
@@ -107,24 +99,17 @@ class Verdicts:
         question: Question,
         outcome: Report | NoReport,
         gated: Mapping[dg.AssetKey, Collection[str]],
-        blocking: Blocking,
+        options: CdcLintOptions,
     ) -> None:
-        self._question = question
-        self._outcome = outcome
-        self._blocking = blocking
-        self._entries: dict[dg.AssetKey, list[_Entry]] = defaultdict(list)
+        self._question, self._outcome, self._options = question, outcome, options
         self._tables = WarehouseTables(outcome.tables if isinstance(outcome, Report) else ())
-        # A server gives every table its database, which the DDL may leave off.
-        self._gated = (
-            gated
-            if question is CONTRACT
-            else {key: self._tables.as_served(names) for key, names in gated.items()}
-        )
-        if isinstance(outcome, Report):
-            holds = question.holds(blocking.on_rows)
-            for entry in _entries(outcome, self._gated, blocking.by_column, holds):
-                for key in entry.assets or [PIPELINE_KEY]:
-                    self._entries[key].append(entry)
+        if question is not CONTRACT:  # A server gives each table its database, unlike some DDL.
+            gated = {key: self._tables.as_served(names) for key, names in gated.items()}
+        self._gated = gated
+        self._entries: dict[dg.AssetKey, list[_Entry]] = defaultdict(list)
+        for entry in self._entries_of(outcome) if isinstance(outcome, Report) else ():
+            for key in entry.assets or [PIPELINE_KEY]:
+                self._entries[key].append(entry)
         # A blind spot that names no table may hide a fault in any, so none is called whole.
         blind = [replace(each, fails=False) for each in self._entries[PIPELINE_KEY] if each.blind]
         for key in gated:
@@ -133,7 +118,7 @@ class Verdicts:
     def of(self, key: dg.AssetKey) -> Verdict:
         question, report = self._question, self._outcome
         if isinstance(report, NoReport):
-            blocks = self._blocking.when_unreachable or not report.unreachable
+            blocks = self._options.block_unreachable or not report.unreachable
             return self._unchecked(key, f"{question.command} cannot run: {report.reason}", blocks)
         tables = sorted(self._gated.get(key, ()))
         if tables and self._tables.by_name.keys().isdisjoint(tables):
@@ -144,66 +129,67 @@ class Verdicts:
         shown = [entry for entry in entries if entry.prominent]
         broken = any(entry.fails for entry in shown)
         warned = any(entry.finding.severity is not Severity.INFO for entry in shown)
-        measured = figures(report, self._tables, tables)
-        uncompared = not question.in_every_run and bool(tables) and SOURCE_ROWS not in measured
-        partial = bool(shown) or uncompared
-        headline = self._headline(key, broken=broken, warned=warned, partial=partial)
-        metadata = _metadata(report, entries, question) | measured
-        details = _texts(shown, question)
-        return Verdict(question, key, broken, warned, headline, details, metadata=metadata)
+        metadata = self._metadata(report, entries) | self._figures(report, tables)
+        uncompared = not question.in_every_run and tables and "source_rows" not in metadata
+        if broken:
+            headline = question.broken
+        elif warned:
+            headline = f"{question.subject} has warnings, which block nothing."
+        elif shown or uncompared:
+            headline = "No fault was found, but not everything could be checked."
+        elif key == PIPELINE_KEY:
+            headline = "No fault was found outside the assets' own contracts."
+        else:
+            headline = question.sound
+        return Verdict(question, key, broken, warned, headline, self._texts(shown), (), metadata)
 
     def _unchecked(self, key: dg.AssetKey, reason: str, blocks: bool) -> Verdict:
         headline = f"{self._question.subject} could not be checked."
         return Verdict(self._question, key, blocks, True, headline, [reason])
 
-    def _headline(self, key: dg.AssetKey, *, broken: bool, warned: bool, partial: bool) -> str:
-        if broken:
-            return self._question.broken
-        if warned:
-            return f"{self._question.subject} has warnings, which block nothing."
-        if partial:
-            return "No fault was found, but not everything could be checked."
-        if key == PIPELINE_KEY:
-            return "No fault was found outside the assets' own contracts."
-        return self._question.sound
+    def _entries_of(self, report: Report) -> list[_Entry]:
+        """Blocking findings first, so that they are never among those left unshown."""
+        readers: dict[str, list[dg.AssetKey]] = defaultdict(list)
+        for key, tables in self._gated.items():
+            for table in tables:
+                readers[table].append(key)
+        holds = self._question.holds(self._options.block_on_rows)
+        entries, by_column = [], self._options.block_by_column
+        for finding in report.findings:
+            hit = [each.table for each in finding.impacts if each.columns != () or not by_column]
+            assets = sorted({key for table in hit for key in readers.get(table, ())})
+            entries.append(_Entry(finding, finding.severity.reaches(report.fail_on), holds, assets))
+        return sorted(entries, key=lambda entry: not entry.fails)
 
+    def _metadata(self, report: Report, entries: Sequence[_Entry]) -> _Metadata:
+        count = Counter(entry.finding.severity for entry in entries)
+        metadata: _Metadata = {"errors": count[Severity.ERROR], "warnings": count[Severity.WARNING]}
+        if notes := [entry for entry in entries if not entry.prominent]:
+            metadata["notes"] = dg.MetadataValue.md(as_code(self._texts(notes)))
+        if report.base:
+            metadata["base"] = report.base
+        return metadata
 
-def _entries(
-    report: Report, gated: Mapping[dg.AssetKey, Collection[str]], by_column: bool, holds: bool
-) -> list[_Entry]:
-    """Blocking findings first, so that they are never among those left unshown."""
-    readers: dict[str, list[dg.AssetKey]] = defaultdict(list)
-    for key, tables in gated.items():
-        for table in tables:
-            readers[table].append(key)
-    entries = []
-    for finding in report.findings:
-        hit = [each.table for each in finding.impacts if each.columns != () or not by_column]
-        assets = sorted({key for table in hit for key in readers.get(table, ())})
-        entries.append(_Entry(finding, finding.severity.reaches(report.fail_on), holds, assets))
-    return sorted(entries, key=lambda entry: not entry.fails)
+    def _figures(self, report: Report, names: Collection[str]) -> dict[str, int]:
+        """For Dagster to plot: these tables' worst lag, and the rows in them or their sources."""
+        found: dict[str, int] = {}
+        for each in report.measurements:
+            if each.sink_table in names:
+                found[each.name] = max(each.value, found.get(each.name, 0))
+        upstream = set(reach(names, self._tables.filled_from))
+        if counted := [each for each in report.rows if each.sink_table in upstream]:
+            found["source_rows"] = sum(each.source_rows for each in counted)
+            found["sink_rows"] = sum(each.sink_rows for each in counted)
+            found["rows_missing"] = sum(each.missing for each in counted)
+            found["rows_extra"] = sum(each.extra for each in counted)
+            found["rows_differing"] = sum(each.differing for each in counted)
+        return found
 
-
-def _metadata(
-    report: Report, entries: Sequence[_Entry], question: Question
-) -> dict[str, int | str | dg.MarkdownMetadataValue]:
-    severities = [entry.finding.severity for entry in entries]
-    metadata: dict[str, int | str | dg.MarkdownMetadataValue] = {
-        "errors": severities.count(Severity.ERROR),
-        "warnings": severities.count(Severity.WARNING),
-    }
-    if notes := [entry for entry in entries if not entry.prominent]:
-        metadata["notes"] = dg.MetadataValue.md(as_code(_texts(notes, question)))
-    if report.base:
-        metadata["base"] = report.base
-    return metadata
-
-
-def _texts(entries: Sequence[_Entry], question: Question) -> list[str]:
-    texts = [str(entry) for entry in entries[:_MOST_SHOWN]]
-    if hidden := len(entries) - len(texts):
-        texts.append(f"and {hidden} more: run {question.command} to see them all")
-    return texts
+    def _texts(self, entries: Sequence[_Entry]) -> list[str]:
+        texts = [str(entry) for entry in entries[:_MOST_SHOWN]]
+        if hidden := len(entries) - len(texts):
+            texts.append(f"and {hidden} more: run {self._question.command} to see them all")
+        return texts
 
 
 def listed(keys: Sequence[dg.AssetKey]) -> str:

@@ -38,12 +38,13 @@ def make_plan(
         if table.dialect == dialect and table.kind is not TableKind.CONSUMER:
             for name, key in planner.targets(contract):
                 feeds[name].append((contract, key))
+    partitions = Partitions(analysis.catalog)
     for name, found in feeds.items():
         # A table that gets no rows at all is still held against the one that it is meant for.
         found = [each for each in found if _carries_rows(each[0])] or found
         try:
             parts = [planner.compare(contract, name, key) for contract, key in found]
-            plan.comparisons += _merged([each for each, _ in parts], Partitions(analysis.catalog))
+            plan.comparisons += _merged([each for each, _ in parts], partitions)
             plan.omissions += {each.impacts: each for _, left in parts for each in left}.values()
         except NotComparableError as reason:
             first = found[0][0]

@@ -35,7 +35,6 @@ from cdclint.model.capture import FaultKind
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.health import MysqlSource, PostgresSource, RunningSource, SqlServerSource
 from cdclint.rules.rule import Rule
-from cdclint.rules.source_not_ready import mysql, postgres, sqlserver
 from cdclint.rules.source_not_ready.requirements import Unmet
 
 RULE = Rule.of_module(__name__, __doc__, Severity.ERROR)
@@ -56,6 +55,8 @@ def check(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _unmet(analysis: Analysis, source: RunningSource) -> Iterator[Unmet]:
+    from cdclint.rules.source_not_ready import mysql, postgres, sqlserver  # No lint needs them.
+
     if isinstance(source, PostgresSource):
         yield from postgres.unmet(analysis, source)
     elif isinstance(source, MysqlSource):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cdclint.model.report import Report, WarehouseTable
-from cdclint.model.settings import Urls, Workspace
+from cdclint.model.settings import Workspace
 from cdclint.project.options import Options
 from cdclint.project.workspace import open_workspace, require_connectors
 from cdclint.rule_names import rule_names
@@ -52,29 +52,33 @@ class Project:
         settle: str | int | None = None,
     ) -> None:
         self._directory = Path(directory).absolute()
-        self._options = Options(
-            migrations=_optional(migrations),
-            connectors=_several(connectors),
-            sinks=_several(sinks),
-            sink_connectors=_several(sink_connectors),
-            base=base,
-            fail_on=fail_on,
-            disable=_several(disable),
-            debezium_version=debezium_version,
-            clickhouse_version=clickhouse_version,
-            default_schema=default_schema,
-            worker=_optional(worker),
-            dbt=_optional(dbt),
-            variables=dict(variables or {}),
-            env_files=_several(env_files),
-            baseline=_optional(baseline),
-            urls=Urls(source_url, connect_url, warehouse_url, kafka_url),
-            kafka_properties=_optional(kafka_properties),
-            max_slot_lag=_written(max_slot_lag),
-            max_outage=_written(max_outage),
-            max_lag=_written(max_lag),
-            settle=_written(settle),
-        )
+        flags = {
+            "migrations": migrations,
+            "connector": connectors,
+            "sink": sinks,
+            "sink-connector": sink_connectors,
+            "base": base,
+            "fail-on": fail_on,
+            "disable": disable,
+            "debezium-version": debezium_version,
+            "clickhouse-version": clickhouse_version,
+            "default-schema": default_schema,
+            "worker": worker,
+            "dbt": dbt,
+            "env-file": env_files,
+            "baseline": baseline,
+            "source-url": source_url,
+            "connect-url": connect_url,
+            "warehouse-url": warehouse_url,
+            "kafka-url": kafka_url,
+            "kafka-properties": kafka_properties,
+            "max-slot-lag": max_slot_lag,
+            "max-outage": max_outage,
+            "max-lag": max_lag,
+            "settle": settle,
+        }
+        given = {name: _texts(value) for name, value in flags.items() if value is not None}
+        self._options = Options(given, dict(variables or {}))
 
     def lint(self) -> Report:
         """Run every rule. Raises `InputError` if the run cannot be made."""
@@ -107,7 +111,7 @@ class Project:
         """
         from cdclint.reconcile.run import RowRequest, reconcile
 
-        request = RowRequest(_several(tables), where, keys_only, show_values)
+        request = RowRequest(_texts(tables), where, keys_only, show_values)
         return reconcile(self._open(connects=True), request)
 
     def warehouse(self) -> tuple[WarehouseTable, ...]:
@@ -137,15 +141,7 @@ class Project:
         return open_workspace(self._directory, options, rule_names)
 
 
-def _written(quantity: str | int | None) -> str | None:
-    return None if quantity is None else str(quantity)
-
-
-def _optional(path: _Path | None) -> str | None:
-    return None if path is None else os.fspath(path)
-
-
-def _several(paths: _Path | Iterable[_Path]) -> tuple[str, ...]:
-    if isinstance(paths, str | os.PathLike):
-        return (os.fspath(paths),)
-    return tuple(os.fspath(path) for path in paths)
+def _texts(value: object) -> tuple[str, ...]:
+    """An argument as a command line would give it."""
+    items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return tuple(os.fspath(each) if isinstance(each, os.PathLike) else str(each) for each in items)

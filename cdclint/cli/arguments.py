@@ -9,8 +9,7 @@ from collections.abc import Mapping, Sequence
 from cdclint.cli.flags import ADDRESSES, CHECK, COMMANDS, Command
 from cdclint.model.errors import InputError
 from cdclint.model.record import record
-from cdclint.model.settings import Urls
-from cdclint.project.options import Options, one_of, parse_variables, suggestion
+from cdclint.project.options import Options, parse_choice, parse_flag, parse_variables, suggestion
 
 _ALWAYS = ("help", "version")
 _TAKES_VALUE = {
@@ -35,48 +34,18 @@ class Arguments:
     def last(self, flag: str) -> str | None:
         return self.values[flag][-1] if flag in self.values else None
 
-    def every(self, flag: str) -> tuple[str, ...]:
-        return tuple(self.values.get(flag, ()))
-
     @property
     def format(self) -> str:
-        try:
-            return one_of((self.last("format") or "text").lower(), self.command.formats, "a format")
-        except ValueError as error:
-            raise InputError.at("--format", str(error)) from None
+        asked = (self.last("format") or "text").lower()
+        return parse_choice("format", asked, self.command.formats, "a format")
 
     @property
     def options(self) -> Options:
-        try:
-            variables = parse_variables(self.every("var"))
-        except ValueError as error:
-            raise InputError.at("--var", str(error)) from None
         return Options(
-            migrations=self.last("migrations"),
-            connectors=self.every("connector"),
-            sinks=self.every("sink"),
-            sink_connectors=self.every("sink-connector"),
-            base=self.last("base"),
-            fail_on=self.last("fail-on"),
-            disable=self.every("disable"),
-            debezium_version=self.last("debezium-version"),
-            clickhouse_version=self.last("clickhouse-version"),
-            default_schema=self.last("default-schema"),
-            worker=self.last("worker"),
-            dbt=self.last("dbt"),
-            variables=variables,
-            env_files=self.every("env-file"),
-            baseline=self.last("baseline"),
-            config=self.last("config"),
-            pipeline=self.last("pipeline"),
+            self.values,
+            parse_flag("var", parse_variables, self.values.get("var", [])),
             finds_bundles=self.command.name != "bundle",
             needs_connector=self.command.name != "schema",
-            urls=Urls(*(self.last(flag.name) for flag in ADDRESSES)),
-            kafka_properties=self.last("kafka-properties"),
-            max_slot_lag=self.last("max-slot-lag"),
-            max_outage=self.last("max-outage"),
-            max_lag=self.last("max-lag"),
-            settle=self.last("settle"),
             connects=ADDRESSES[0] in self.command.flags,
         )
 

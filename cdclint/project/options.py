@@ -3,13 +3,17 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import field, fields
+from typing import TypeVar
 
+from cdclint.model.errors import InputError
 from cdclint.model.finding import Severity
 from cdclint.model.record import record
 from cdclint.model.settings import SqlInput, Urls
 
+_Written = TypeVar("_Written")
+_Value = TypeVar("_Value")
 RuleNames = Callable[[], Collection[str]]
 """Called only if a rule is named, since loading the rules takes time."""
 
@@ -30,41 +34,45 @@ _SECONDS = {"": 1} | {
 
 @record
 class Options:
-    """From the command line or the Python API. None leaves the choice to the settings file."""
+    """From the command line or the Python API. What is left out is the settings file's choice."""
 
-    migrations: str | None = None
-    connectors: tuple[str, ...] = ()
-    sinks: tuple[str, ...] = ()
-    sink_connectors: tuple[str, ...] = ()
-    base: str | None = None
-    fail_on: str | None = None
-    disable: tuple[str, ...] = ()
-    debezium_version: str | None = None
-    clickhouse_version: str | None = None
-    default_schema: str | None = None
-    worker: str | None = None
-    dbt: str | None = None
+    flags: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
+    """By each flag's name, its values."""
     variables: Mapping[str, str] = field(default_factory=dict, repr=False)
-    env_files: tuple[str, ...] = ()
-    baseline: str | None = None
-    config: str | None = None
-    pipeline: str | None = None
     finds_bundles: bool = True
     needs_connector: bool = True
     """False where any named input is all that is needed, so that no settings are read."""
-    urls: Urls = field(default_factory=Urls)
-    kafka_properties: str | None = None
-    max_slot_lag: str | None = None
-    max_outage: str | None = None
-    max_lag: str | None = None
-    settle: str | None = None
     connects: bool = False
     """Whether the command reads running systems, so that the environment's addresses count."""
 
     @property
     def names_inputs(self) -> bool:
-        lists = (self.connectors, self.sinks, self.sink_connectors)
-        return self.migrations is not None or any(lists)
+        return any(map(self.flags.get, ("migrations", "connector", "sink", "sink-connector")))
+
+    @property
+    def urls(self) -> Urls:
+        return Urls(*(self.last(f"{part.name}-url") for part in fields(Urls)))
+
+    def last(self, flag: str) -> str | None:
+        return values[-1] if (values := self.flags.get(flag)) else None
+
+    def one(self, flag: str, parse: Callable[[str], _Value], default: _Value) -> _Value:
+        """What the flag's last value means. An empty one counts as none."""
+        return parse_flag(flag, parse, written) if (written := self.last(flag)) else default
+
+    def every(self, flag: str, parse: Callable[[str], _Value]) -> tuple[_Value, ...]:
+        return tuple(parse_flag(flag, parse, each) for each in self.flags.get(flag, ()))
+
+
+def parse_flag(flag: str, parse: Callable[[_Written], _Value], written: _Written) -> _Value:
+    try:
+        return parse(written)
+    except ValueError as error:
+        raise InputError.at(f"--{flag}", str(error)) from None
+
+
+def parse_choice(flag: str, text: str, choices: Collection[str], what: str) -> str:
+    return parse_flag(flag, lambda written: one_of(written, choices, what), text)
 
 
 def parse_path(text: str) -> str:
@@ -108,9 +116,8 @@ def parse_rule(text: str, rules: RuleNames) -> str:
     return one_of(text.strip().lower(), rules(), "a rule")
 
 
-def parse_rules(lists: Iterable[str], rules: RuleNames) -> frozenset[str]:
-    names = (name for text in lists for name in text.replace(",", " ").split())
-    return frozenset(parse_rule(name, rules) for name in names)
+def split_rules(text: str) -> list[str]:
+    return text.replace(",", " ").split()
 
 
 def parse_variables(assignments: Iterable[str]) -> dict[str, str]:

@@ -33,7 +33,7 @@ def _rule(value: str, info: ValidationInfo) -> str:
 
 
 def _rules(value: object) -> object:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
+    return options.split_rules(value) if isinstance(value, str) else value
 
 
 def _variables(value: object) -> object:

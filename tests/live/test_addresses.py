@@ -61,9 +61,8 @@ def test_an_address_in_the_wrong_place_is_not_repeated(empty, before):
 
 
 def pipelines(shop, **options):
-    return open_workspace(
-        shop.root, Options(connects=True, **options), rule_names
-    ).settings.pipelines
+    flags = {name.replace("_", "-"): [value] for name, value in options.items()}
+    return open_workspace(shop.root, Options(flags, connects=True), rule_names).settings.pipelines
 
 
 def test_an_option_wins_over_the_environment_and_that_over_the_setting(shop, worker, monkeypatch):

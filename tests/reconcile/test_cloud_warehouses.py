@@ -30,8 +30,10 @@ def test_a_latest_row_view_gets_queries_in_its_dialect(tmp_path, dialect):
     (tmp_path / "source.sql").write_text(SOURCE)
     (tmp_path / "sink.sql").write_text(LATEST.format(*TYPES[dialect]))
     (tmp_path / "source.json").write_text(json.dumps(source_connector("postgres", "clickhouse")))
-    inputs = {"connectors": ("source.json",), "sinks": (f"{dialect}:sink.sql",)}
-    workspace = open_workspace(tmp_path, Options(migrations="source.sql", **inputs), rule_names)
+    inputs = {"connector": ["source.json"], "sink": [f"{dialect}:sink.sql"]}
+    workspace = open_workspace(
+        tmp_path, Options({"migrations": ["source.sql"], **inputs}), rule_names
+    )
     state = FileReader(workspace.settings.pipelines[0], workspace.files).state()
     plan = make_plan(analyse(state), state.connectors, dialect, ())
     (comparison,) = plan.comparisons

@@ -9,7 +9,7 @@ from cdclint.generate import WRITERS, generate
 from cdclint.inputs.readers import reader_of
 from cdclint.model.errors import InputError
 from cdclint.output.printable import one_line
-from cdclint.project.options import one_of
+from cdclint.project.options import parse_choice
 from cdclint.sinks.registry import DIALECT_ALIASES
 
 _COMMENT = TextWrapper(100, "-- ", "-- ", break_long_words=False, break_on_hyphens=False)
@@ -19,10 +19,7 @@ def run(arguments: Arguments) -> int:
     asked = (arguments.last("for") or "").strip().lower()
     if not asked:
         raise InputError(f"name the warehouse: --for {'|'.join(WRITERS)}")
-    try:
-        dialect = one_of(DIALECT_ALIASES.get(asked, asked), tuple(WRITERS), "a warehouse")
-    except ValueError as error:
-        raise InputError.at("--for", str(error)) from None
+    dialect = parse_choice("for", DIALECT_ALIASES.get(asked, asked), WRITERS, "a warehouse")
     workspace = open_whole_pipelines(arguments)
     if workspace.bundle and not arguments.last("from-scratch"):
         cause = "a bundle lacks parts of the sink's DDL; use the repository, or --from-scratch"

@@ -1,49 +1,31 @@
 """Prints a report in the format that was asked for."""
 
-import os
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
+from importlib import import_module
 
 from cdclint.cli.console import on_terminal, paint, remark, show
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
 from cdclint.model.report import Report
 from cdclint.model.settings import Workspace
-from cdclint.output.github import render_github
-from cdclint.output.json_array import render_json
-from cdclint.output.markdown import render_markdown
-from cdclint.output.sarif import render_sarif
 from cdclint.output.summary import notes
-from cdclint.output.terminal import render_terminal
-from cdclint.output.text import render_text
 
-_RENDERERS: dict[str, Callable[[Report], str]] = {
-    "text": render_text,
-    "json": render_json,
-    "sarif": lambda report: render_sarif(report, _from_checkout),
-    "github": lambda report: render_github(report, _from_checkout),
-    "markdown": render_markdown,
-}
+_MODULES = {"json": "json_array"}
+"""Any other format has its `render` in the module of its own name."""
 _WITHOUT_NOTES = ("json", "sarif")
 
 
 def show_report(report: Report, format_name: str, workspace: Workspace) -> None:
     if format_name == "text" and on_terminal():
-        show(render_terminal(report, _excerpts(workspace), paint))
+        from cdclint.output.terminal import render
+
+        show(render(report, _excerpts(workspace), paint))
     else:
-        show(_RENDERERS[format_name](report))
+        module = import_module(f"cdclint.output.{_MODULES.get(format_name, format_name)}")
+        show(module.render(report))
     for note in notes(report) if format_name in _WITHOUT_NOTES else ():
         remark(note)
-
-
-def _from_checkout(path: str) -> str:
-    """GitHub finds a file from the root of its checkout, wherever the step ran."""
-    checkout = os.environ.get("GITHUB_WORKSPACE")
-    place = Path(path).resolve()
-    if checkout and place.is_relative_to(root := Path(checkout).resolve()):
-        return place.relative_to(root).as_posix()
-    return path
 
 
 def _excerpts(workspace: Workspace) -> Callable[[Location], str]:

@@ -1,6 +1,7 @@
 """Findings as GitHub Actions' workflow commands, which annotate a pull request's lines."""
 
-from collections.abc import Callable
+import os
+from pathlib import Path
 
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.report import Report
@@ -13,16 +14,24 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def render_github(report: Report, rebase: Callable[[str], str]) -> str:
-    """`rebase` gives a file's path from the root of the repository."""
-    annotations = (_annotation(finding, rebase) for finding in report.findings)
+def render(report: Report) -> str:
+    annotations = map(_annotation, report.findings)
     # The runner obeys its older form of command anywhere in a line.
     closing = (line.replace("##[", "## [") for line in closing_lines(report))
     return "\n".join((*annotations, *closing)) + "\n"
 
 
-def _annotation(finding: Finding, rebase: Callable[[str], str]) -> str:
-    file = finding.file if finding.location.running else rebase(finding.file).removeprefix("./")
+def from_checkout(path: str) -> str:
+    """GitHub finds a file from the root of its checkout, wherever the step ran."""
+    checkout = os.environ.get("GITHUB_WORKSPACE")
+    place = Path(path).resolve()
+    if checkout and place.is_relative_to(root := Path(checkout).resolve()):
+        return place.relative_to(root).as_posix()
+    return path.removeprefix("./")
+
+
+def _annotation(finding: Finding) -> str:
+    file = finding.file if finding.location.running else from_checkout(finding.file)
     properties = {"file": file, "line": finding.line, "title": finding.rule}
     written = ",".join(
         f"{name}={printable(str(value)).translate(_IN_PROPERTY)}"

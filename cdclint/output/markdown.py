@@ -20,7 +20,7 @@ _WIDTH = 100
 _MOST_IMPACTS = 10
 
 
-def render_markdown(report: Report) -> str:
+def render(report: Report) -> str:
     ranked = [each for level in Severity for each in report.findings if each.severity is level]
     sections = _fitting([_section(finding) for finding in ranked], _FINDINGS_ROOM)
     prominent = sum(

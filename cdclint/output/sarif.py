@@ -1,12 +1,13 @@
 """Findings as SARIF 2.1.0, for code scanning."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from cdclint._version import __version__
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.report import Report
+from cdclint.output.github import from_checkout
 from cdclint.output.printable import as_json
 from cdclint.output.text import body
 from cdclint.rules import RULES
@@ -15,8 +16,7 @@ _IN_URL = ":/,[]%+"
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
 
 
-def render_sarif(report: Report, rebase: Callable[[str], str]) -> str:
-    """`rebase` gives a file's path from the root of the repository."""
+def render(report: Report) -> str:
     rules = [
         {
             "id": rule.name,
@@ -30,19 +30,14 @@ def render_sarif(report: Report, rebase: Callable[[str], str]) -> str:
     names = [rule.name for rule in RULES]
     run = {
         "tool": {"driver": {"name": "cdclint", "version": __version__, "rules": rules}},
-        "results": [_result(finding, names, rebase) for finding in report.findings],
+        "results": [_result(finding, names) for finding in report.findings],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return as_json({"$schema": schema, "version": "2.1.0", "runs": [run]})
 
 
-def _result(finding: Finding, rules: Sequence[str], rebase: Callable[[str], str]) -> object:
-    uri = (
-        quote(finding.file, safe=_IN_URL)
-        if finding.location.running
-        else _uri(rebase(finding.file))
-    )
-    place = {"artifactLocation": {"uri": uri}, "region": {"startLine": finding.line or 1}}
+def _result(finding: Finding, rules: Sequence[str]) -> object:
+    place = {"artifactLocation": {"uri": _uri(finding)}, "region": {"startLine": finding.line or 1}}
     return {
         "ruleId": finding.rule,
         "ruleIndex": rules.index(finding.rule),
@@ -58,7 +53,10 @@ def _message(text: str, forms: Sequence[str] = ("text",)) -> dict[str, str]:
     return dict.fromkeys(forms, text.replace("{", "{{").replace("}", "}}"))
 
 
-def _uri(path: str) -> str:
-    if Path(path).is_absolute():
-        return Path(path).as_uri()
-    return quote(path.removeprefix("./"), errors="surrogateescape")
+def _uri(finding: Finding) -> str:
+    if finding.location.running:
+        return quote(finding.file, safe=_IN_URL)
+    path = from_checkout(finding.file)
+    return (
+        Path(path).as_uri() if Path(path).is_absolute() else quote(path, errors="surrogateescape")
+    )

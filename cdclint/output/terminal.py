@@ -14,7 +14,7 @@ _STYLES = {Severity.ERROR: Style.RED, Severity.WARNING: Style.YELLOW, Severity.I
 _LONGEST_EXCERPT = 160
 
 
-def render_terminal(report: Report, line_at: Callable[[Location], str], paint: Paint) -> str:
+def render(report: Report, line_at: Callable[[Location], str], paint: Paint) -> str:
     lines: list[str] = []
     for finding in for_reading(report):
         lines += (*_finding(finding, line_at(finding.location), paint), "")

@@ -7,7 +7,7 @@ from cdclint.output.printable import one_line, printable
 from cdclint.output.summary import closing_lines
 
 
-def render_text(report: Report) -> str:
+def render(report: Report) -> str:
     lines = [*map(_finding, for_reading(report)), *closing_lines(report)]
     return "\n".join(lines) + "\n"
 

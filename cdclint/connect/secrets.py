@@ -7,7 +7,7 @@ from cdclint.connect.config.conduit import pipeline_files
 from cdclint.connect.config.containers import Containers
 from cdclint.connect.config.environment import PROPERTIES_FILE
 from cdclint.connect.config.layouts import declarations
-from cdclint.connect.config.nodes import Member, Members, Node, Scalar, Tree
+from cdclint.connect.config.nodes import Member, Node, Scalar, Tree, mappings
 from cdclint.connect.config.syntax import parse
 from cdclint.connect.config.writing import Splice, quoted, spliced
 from cdclint.connect.secret_options import (
@@ -78,10 +78,7 @@ def _salts(text: str, tree: Tree) -> set[Splice]:
 
 
 def _members(node: Node) -> Iterator[Member]:
-    if isinstance(node, list):
-        for item in node:
-            yield from _members(item)
-    elif isinstance(node, Members):
-        for member in node.members:
+    for mapping in mappings(node):
+        for member in mapping.members:
             yield member
             yield from _members(member.value)

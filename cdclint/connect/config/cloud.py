@@ -1,21 +1,13 @@
 """Confluent Cloud's managed connectors, as the self-hosted ones that they run."""
 
-from collections.abc import Mapping
-from dataclasses import field, replace
+from dataclasses import replace
 
 from cdclint.connect.converters.classes import AVRO, BYTES, JSON, JSON_SCHEMA, PROTOBUF, STRING
 from cdclint.model.config import AFTER_STATE_ONLY, Connector, Option
-from cdclint.model.record import record
-
-
-@record
-class _Source:
-    class_name: str
-    defaults: Mapping[str, str] = field(default_factory=dict)
-
 
 _POSTGRES = "io.debezium.connector.postgresql.PostgresConnector"
 _MYSQL = "io.debezium.connector.mysql.MySqlConnector"
+_MARIADB = "io.debezium.connector.mariadb.MariaDbConnector"
 _SQL_SERVER = "io.debezium.connector.sqlserver.SqlServerConnector"
 _JDBC = "io.confluent.connect.jdbc.JdbcSourceConnector"
 _POLLED = {
@@ -24,19 +16,20 @@ _POLLED = {
     "MicrosoftSqlServerSource": "SqlServer",
     "OracleDatabaseSource": "Oracle",
 }
-_SOURCES = {
-    **{name: _Source(_JDBC, {"dialect.name": dialect}) for name, dialect in _POLLED.items()},
-    "PostgresCdcSource": _Source(_POSTGRES, {AFTER_STATE_ONLY: "true", "plugin.name": "pgoutput"}),
-    "PostgresCdcSourceV2": _Source(_POSTGRES, {"plugin.name": "pgoutput"}),
-    "MySqlCdcSource": _Source(_MYSQL, {AFTER_STATE_ONLY: "true", "time.precision.mode": "connect"}),
-    "MySqlCdcSourceV2": _Source(_MYSQL, {"include.schema.changes": "false"}),
-    "MariaDbCdcSource": _Source(
-        "io.debezium.connector.mariadb.MariaDbConnector",
+_SOURCES: dict[str, tuple[str, dict[str, str]]] = {
+    **{name: (_JDBC, {"dialect.name": dialect}) for name, dialect in _POLLED.items()},
+    "PostgresCdcSource": (_POSTGRES, {AFTER_STATE_ONLY: "true", "plugin.name": "pgoutput"}),
+    "PostgresCdcSourceV2": (_POSTGRES, {"plugin.name": "pgoutput"}),
+    "MySqlCdcSource": (_MYSQL, {AFTER_STATE_ONLY: "true", "time.precision.mode": "connect"}),
+    "MySqlCdcSourceV2": (_MYSQL, {"include.schema.changes": "false"}),
+    "MariaDbCdcSource": (
+        _MARIADB,
         {"include.schema.changes": "false", "output.data.format": "AVRO"},
     ),
-    "SqlServerCdcSource": _Source(_SQL_SERVER),
-    "SqlServerCdcSourceV2": _Source(_SQL_SERVER),
+    "SqlServerCdcSource": (_SQL_SERVER, {}),
+    "SqlServerCdcSourceV2": (_SQL_SERVER, {}),
 }
+"""By its name in Confluent Cloud, each one's class and defaults."""
 _SINKS = {
     "BigQuerySink",
     "BigQueryStorageSink",
@@ -66,9 +59,10 @@ _UNWRAP = {
 def self_hosted(connector: Connector) -> Connector:
     """The self-hosted equivalent of a managed connector, or any other connector unchanged."""
     options = dict(connector.options)
-    if source := _SOURCES.get(connector.class_name):
-        options["connector.class"] = replace(options["connector.class"], value=source.class_name)
-        defaults = {"output.data.format": "JSON", "output.key.format": "JSON", **source.defaults}
+    if connector.class_name in _SOURCES:
+        class_name, own = _SOURCES[connector.class_name]
+        options["connector.class"] = replace(options["connector.class"], value=class_name)
+        defaults = {"output.data.format": "JSON", "output.key.format": "JSON", **own}
         for key, value in defaults.items():
             options.setdefault(key, Option(value, connector.location, key))
         _name_topics(options)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cdclint.connect.config.nodes import Member, Members, Node, Scalar, Tree
+from cdclint.connect.config.nodes import Member, Members, Node, Scalar, Tree, mappings
 from cdclint.model.config import Container
 from cdclint.model.location import Location
 
@@ -27,11 +27,8 @@ class Containers:
         merged = dict(sorted(mounts, key=lambda mount: mount[1]))
         return replace(self._found[0], mounts=merged) if self._found else None
 
-    def _within(self, node: Node) -> Iterator[Container]:
-        if isinstance(node, list):
-            for item in node:
-                yield from self._within(item)
-        elif isinstance(node, Members):
+    def _within(self, root: Node) -> Iterator[Container]:
+        for node in mappings(root):
             if node.text("kind") == "DebeziumServer":
                 yield self._operated(node)
             elif node.member("image") or node.member("build"):
@@ -56,12 +53,12 @@ class Containers:
 
     def _pod(self, pod: Members) -> Iterator[Container]:
         """A volume that the pod does not declare is a StatefulSet's claim."""
-        volumes = _mappings(pod, "volumes")
+        volumes = mappings(pod.items("volumes"))
         passing = {self._text(each, "name") for each in volumes if any(map(each.member, _PASSING))}
-        for container in _mappings(pod, "containers"):
+        for container in mappings(pod.items("containers")):
             mounts = {
                 self._text(each, "mountPath"): self._text(each, "name") not in passing
-                for each in _mappings(container, "volumeMounts")
+                for each in mappings(container.items("volumeMounts"))
             }
             yield from self._if_server(container, "workingDir", mounts)
 
@@ -84,7 +81,3 @@ class Containers:
     def _text(self, node: Members, key: str) -> str:
         self.read += filter(None, [node.member(key)])
         return node.text(key)
-
-
-def _mappings(node: Members, key: str) -> list[Members]:
-    return [each for each in node.items(key) if isinstance(each, Members)]

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cdclint.connect.config.nodes import Member, Members, Node, Scalar, reading
-from cdclint.connect.secret_options import SALT
+from cdclint.connect.config.nodes import Member, Members, Node, Scalar, mappings, reading
 
 PROPERTIES_FILE = "application.properties"
 _SECTIONS = ("source", "sink", "format", "transforms", "predicates")
@@ -23,22 +22,20 @@ def _as_properties(variables: list[Member]) -> list[Member]:
     return found
 
 
-def environments(node: Node) -> Iterator[tuple[list[Member], list[Member]]]:
+def environments(root: Node) -> Iterator[tuple[list[Member], list[Member]]]:
     """The options of each container or ConfigMap, and the other values that spell them."""
-    if isinstance(node, list):
-        for item in node:
-            yield from environments(item)
-    elif isinstance(node, Members):
+    for node in mappings(root):
         mapping = node.child("data" if node.text("kind") == "ConfigMap" else "environment")
         options, spelling = _as_properties(mapping.members if mapping else []), []
         for item in (*node.items("environment"), *node.items("env")):
             for variable, written in _listed(item):
                 for option in _as_properties([variable]):
                     options.append(option)
-                    if not SALT.search(option.key):
-                        spelling.append(replace(written, key=written.key or option.key))
+                    spelling.append((option.key, replace(written, key=written.key or option.key)))
         if options:
-            yield options, spelling
+            from cdclint.connect.secret_options import SALT  # Most lints never need that module.
+
+            yield options, [written for key, written in spelling if not SALT.search(key)]
         else:
             yield from environments([member.value for member in node.members])
 
@@ -58,8 +55,7 @@ def properties_in(file: Member) -> list[Member]:
         roots = parse_properties(text or "").documents
     return [
         Member(each.key, file.line + each.line, replace(each.value, start=-1), 0)
-        for root in roots
-        if isinstance(root, Members)
+        for root in mappings(roots)
         for each in root.members
         if isinstance(each.value, Scalar)
     ]

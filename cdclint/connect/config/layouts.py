@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import field, replace
 
 from cdclint.connect.config.environment import environments, properties_file, properties_in
-from cdclint.connect.config.nodes import Member, Members, Node, Tree
-from cdclint.connect.config.operator import server_members
+from cdclint.connect.config.nodes import Member, Members, Node, Tree, mappings
 from cdclint.model.record import record
 
 _OPTIONS_BY_KIND = {"KafkaConnector": "config", "Connector": "configs", "KafkaConnect": "config"}
@@ -35,22 +34,19 @@ def declarations(tree: Tree) -> list[Declaration]:
     ]
 
 
-def _find(node: Node) -> Iterator[Declaration]:
-    if isinstance(node, list):
-        for item in node:
-            yield from _find(item)
-    elif not isinstance(node, Members):
-        return
-    elif node.member("kind") and (node.member("apiVersion") or node.member("spec")):
-        yield from _resource(node)
-    elif config := node.child("config"):
-        yield Declaration(node.line, config.members, node.member("name"), outside=_options(node))
-    elif _options(node) and not all(isinstance(m.value, Members) for m in node.members):
-        yield Declaration(node.line, node.members)
-    else:  # As `GET /connectors?expand=info` answers.
-        for member in node.members:
-            if isinstance(member.value, Members) and (info := member.value.child("info")):
-                yield from _find(info)
+def _find(root: Node) -> Iterator[Declaration]:
+    for node in mappings(root):
+        if node.member("kind") and (node.member("apiVersion") or node.member("spec")):
+            yield from _resource(node)
+        elif config := node.child("config"):
+            name = node.member("name")
+            yield Declaration(node.line, config.members, name, outside=_options(node))
+        elif _options(node) and not all(isinstance(m.value, Members) for m in node.members):
+            yield Declaration(node.line, node.members)
+        else:  # As `GET /connectors?expand=info` answers.
+            for member in node.members:
+                if isinstance(member.value, Members) and (info := member.value.child("info")):
+                    yield from _find(info)
 
 
 def _resource(node: Members) -> Iterator[Declaration]:
@@ -60,6 +56,8 @@ def _resource(node: Members) -> Iterator[Declaration]:
     if file := properties_file(node):
         yield Declaration(file.line, properties_in(file), _name(node), outside=[file])
     if kind == "DebeziumServer" and spec is not None:
+        from cdclint.connect.config.operator import server_members
+
         yield Declaration(node.line, list(server_members(spec)), _name(node), node.member("kind"))
     if kind not in _OPTIONS_BY_KIND or spec is None:
         return

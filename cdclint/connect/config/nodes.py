@@ -70,6 +70,15 @@ class Members:
 Node = Scalar | Members | list["Node"]
 
 
+def mappings(node: Node) -> Iterator[Members]:
+    """`node` if it is a mapping, or those in it if it is a list."""
+    if isinstance(node, list):
+        for item in node:
+            yield from mappings(item)
+    elif isinstance(node, Members):
+        yield node
+
+
 class Syntax(Enum):
     JSON = auto()
     YAML = auto()

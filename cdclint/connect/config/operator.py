@@ -10,10 +10,9 @@ _STORES = {"offset": "offset.storage", "schemaHistory": "schema.history.internal
 
 
 def server_members(spec: Members) -> Iterator[Member]:
+    sink = spec.child("sink")
     yield from _section("source", spec.child("source"))
-    yield from _section(
-        "sink", spec.child("sink"), f"sink.{(spec.child('sink') or spec).text('type')}"
-    )
+    yield from _section("sink", sink, f"sink.{(sink or spec).text('type')}")
     yield from _stores(spec.child("source") or spec)
     for side, section in _children(spec, "format").items():
         yield from _section(f"format.{side}", section)

@@ -4,14 +4,7 @@ import re
 
 import javaproperties
 
-from cdclint.connect.config.nodes import (
-    Malformed,
-    Member,
-    Members,
-    Scalar,
-    Syntax,
-    Tree,
-)
+from cdclint.connect.config.nodes import Malformed, Member, Members, Scalar, Syntax, Tree
 from cdclint.model.config import Quoting
 
 _LOGICAL_LINE = re.compile(

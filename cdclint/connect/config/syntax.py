@@ -5,11 +5,16 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import PurePosixPath
 
-from cdclint.connect.config.filling import in_file
 from cdclint.connect.config.json_syntax import parse_json
-from cdclint.connect.config.nodes import MAX_CHARACTERS, MAX_LINES, Malformed, Node, Tree, reading
-from cdclint.connect.config.openshift import with_parameters
-from cdclint.connect.config.scripts import holds_json, parse_script
+from cdclint.connect.config.nodes import (
+    MAX_CHARACTERS,
+    MAX_LINES,
+    Malformed,
+    Node,
+    Tree,
+    mappings,
+    reading,
+)
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
@@ -72,12 +77,15 @@ def _parse_template(path: str, text: str, values: TemplateValues | None) -> Tree
         template = HelmTemplate(given, values.variables if values else {})
         return template.tree(path, text, partial(_parse, path))
     tree = _parse(path, text)
-    if values:
+    if values and any(each.text("kind") == "Template" for each in mappings(tree.documents)):
+        from cdclint.connect.config.openshift import with_parameters
+
         tree.documents[:] = (with_parameters(path, d, values.variables) for d in tree.documents)
     return tree
 
 
 def _values(file: SourceFile) -> list[Node]:
+    from cdclint.connect.config.filling import in_file
     from cdclint.connect.config.yaml_syntax import parse_yaml
 
     with reading(file.path):
@@ -107,6 +115,8 @@ def _parse(path: str, text: str) -> Tree:
     is_yaml = named_yaml or (".properties" not in suffixes and _YAML.search(text))
     if not is_yaml and ".json" in suffixes:
         return parse_json(text)
+    from cdclint.connect.config.scripts import holds_json, parse_script
+
     if holds_json(text) and not _RESOURCE.search(text):
         return parse_script(text)
     if is_yaml:

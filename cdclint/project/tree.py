@@ -5,6 +5,8 @@ import os
 import posixpath
 import stat
 import sys
+from copy import copy
+from dataclasses import replace
 from io import BufferedReader, FileIO
 from pathlib import Path
 
@@ -57,6 +59,12 @@ class WorkingTree:
         if path not in self._saved:
             self._saved[path] = as_saved(self.read_bytes(path))
         return self._saved[path]
+
+    def with_text(self, path: str, text: str) -> "WorkingTree":
+        """The tree as it would be if that file were saved anew."""
+        tree = copy(self)
+        tree._saved = self._saved | {path: replace(self.saved(path), text=text)}
+        return tree
 
     def read_bytes(self, path: str) -> bytes:
         try:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cdclint.adoption.fixes.edited_files import EditedFiles
+from cdclint.adoption.fixes.edited_files import edited, unmade
 from cdclint.adoption.fixes.exposure import Exposure, Sent, blame, exclusions
 from cdclint.lint import lint
 from cdclint.model.config import ListEdit
@@ -23,9 +23,8 @@ _Offers = dict[ListEdit, list[Finding]]
 
 @record
 class FixPlan:
-    originals: dict[str, str]
-    edited: dict[str, SavedText]
-    """Of the files that change."""
+    changes: dict[str, tuple[SavedText, SavedText]]
+    """By path, each file that changes, before and after."""
     workspace: Workspace
     """As it is once they are written."""
     done: list[str]
@@ -35,47 +34,29 @@ class FixPlan:
     """Whether the check fails as the files are now."""
 
 
-@record
-class _Trial:
-    edits: list[ListEdit]
-    shields: list[ListEdit]
-    """The exclusions that keep out what `edits` would otherwise expose."""
-    files: EditedFiles
-    exposed: list[Sent]
-    keys: list[Sent]
-    """The unread columns that the keys of added tables carry."""
-
-
 def plan_fixes(workspace: Workspace) -> FixPlan:
     if not isinstance(tree := workspace.files, WorkingTree):
         raise InputError.at(str(workspace.bundle), "a bundle cannot be edited; fix the repository")
     report = lint(workspace)
     offers = _offered(report)
-    paths = {path for each in workspace.settings.pipelines for path in each.configs}
-    originals = {
-        path: tree.saved(path).text for path in sorted(paths) if (tree.root / path).is_file()
-    }
-    files = EditedFiles(workspace.files, originals)
     # An entry that Debezium refuses leaves every name in doubt, though it sends none.
     refused = (
         edit for edit, (first, *_) in offers.items() if first.rule == connector_invalid.RULE.name
     )
     blanks = [replace(edit, entry=_MATCHES_NOTHING) for edit in refused]
-    planner = _EditPlanner(files, Exposure(workspace.settings, files.edited(blanks)))
+    planner = _EditPlanner(tree, Exposure(workspace.settings, edited(tree, blanks)))
     while planner.take(offers):  # A table that one round adds may need its columns in the next.
         offers = _offered(lint(replace(workspace, files=planner.files)))
-    edited = {
-        path: replace(tree.saved(path), text=text)
-        for path, text in planner.files.texts.items()
-        if text != originals[path]
-    }
+    paths = sorted({path for each in workspace.settings.pipelines for path in each.configs})
+    states = {path: (tree.saved(path), planner.files.saved(path)) for path in paths}
+    changes = {path: (before, after) for path, (before, after) in states.items() if before != after}
     mended = replace(workspace, files=planner.files)
     keys = [
         f"{each.connector.location}: note: {each.topic} now carries {each} in each record's key,"
         " though nothing reads it; no list hides a key, but message.key.columns can name another"
         for each in planner.keys
     ]
-    return FixPlan(originals, edited, mended, planner.done, keys + planner.refusals, report.failed)
+    return FixPlan(changes, mended, planner.done, keys + planner.refusals, report.failed)
 
 
 def _offered(report: Report) -> _Offers:
@@ -87,13 +68,14 @@ def _offered(report: Report) -> _Offers:
 
 
 class _EditPlanner:
-    def __init__(self, files: EditedFiles, exposure: Exposure) -> None:
+    def __init__(self, files: WorkingTree, exposure: Exposure) -> None:
         self._exposure = exposure
         self._tried: set[tuple[str, int, str]] = set()
         self.files = files
         self.done: list[str] = []
         self.refusals: list[str] = []
         self.keys: list[Sent] = []
+        """The unread columns that the keys of added tables carry."""
 
     def take(self, offers: _Offers) -> bool:
         """Make the safe corrections, or failing those the safe additions. False if none is."""
@@ -102,15 +84,7 @@ class _EditPlanner:
         for adds in (False, True):  # A correction may make an addition needless.
             group = [edit for edit in edits if (edit.replaces is None) == adds]
             group = [edit for edit in group if self._spares_reads(edit, offers[edit])]
-            if safe := self._safe(self._applicable(group)):
-                self.files = safe.files
-                self._tried.update(map(_identity, safe.edits))
-                self.done += (f"{edit.option}: done: {_describe(edit)}" for edit in safe.edits)
-                self.done += (
-                    f"{edit.option}: done: {_describe(edit)}, so that it stays out"
-                    for edit in safe.shields
-                )
-                self.keys = safe.keys
+            if self._make_safe(self._applicable(group)):
                 return True
         return False
 
@@ -123,33 +97,39 @@ class _EditPlanner:
         return not read
 
     def _applicable(self, edits: list[ListEdit]) -> list[ListEdit]:
-        missed = dict.fromkeys(self.files.unmade(edits))
+        missed = dict.fromkeys(unmade(self.files, edits))
         for edit in missed:
             nowhere = "the list is not written out in a file that can be edited"
             self._refuse(edit, f"the list comes from {edit.origin}" if edit.origin else nowhere)
         return [edit for edit in edits if edit not in missed]
 
-    def _safe(self, edits: list[ListEdit]) -> _Trial | None:
+    def _make_safe(self, edits: list[ListEdit]) -> bool:
+        """Make those that expose nothing but keys, with the exclusions that this takes."""
         while edits:
-            trial = self._trial(edits)
-            if not trial.exposed:
-                return trial
-            blamed = blame(edits, trial.exposed)
-            for edit, columns in blamed.items():
-                why = columns[0].why
-                names = listing(str(each) for each in columns if each.why == why)
-                self._refuse(edit, f"it exposes {names}, which {why}")
-            edits = [edit for edit in edits if edit not in blamed]
-        return None
+            files = edited(self.files, edits)
+            sent = self._exposure.added_by(files)
+            if shields := list(exclusions([each for each in sent if not each.is_key])):
+                files = edited(files, shields)
+                sent = self._exposure.added_by(files)
+            if exposed := [each for each in sent if not each.is_key]:
+                edits = self._blameless(edits, exposed)
+                continue
+            self.files, self.keys = files, sent
+            self._tried.update(map(_identity, edits))
+            self.done += (f"{edit.option}: done: {_describe(edit)}" for edit in edits)
+            self.done += (
+                f"{e.option}: done: {_describe(e)}, so that it stays out" for e in shields
+            )
+            return True
+        return False
 
-    def _trial(self, edits: list[ListEdit]) -> _Trial:
-        files = self.files.edited(edits)
-        exposed = self._exposure.added_by(files)
-        if shields := list(exclusions([each for each in exposed if not each.is_key])):
-            files = files.edited(shields)
-            exposed = self._exposure.added_by(files)
-        keys = [each for each in exposed if each.is_key]
-        return _Trial(edits, shields, files, [e for e in exposed if not e.is_key], keys)
+    def _blameless(self, edits: list[ListEdit], exposed: list[Sent]) -> list[ListEdit]:
+        blamed = blame(edits, exposed)
+        for edit, columns in blamed.items():
+            why = columns[0].why
+            names = listing(str(each) for each in columns if each.why == why)
+            self._refuse(edit, f"it exposes {names}, which {why}")
+        return [edit for edit in edits if edit not in blamed]
 
     def _refuse(self, edit: ListEdit, reason: str) -> None:
         self.refusals.append(f"{edit.option}: left for you: {_describe(edit)}; {reason}")

@@ -17,6 +17,7 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
+from cdclint.model.record import record
 from cdclint.model.settings import Pipeline, SqlInput
 from cdclint.model.warehouse import SinkTable, TableKind
 from cdclint.sinks.registry import ENTRIES, dialect_named_by
@@ -30,20 +31,13 @@ _PRODUCES = re.compile(
 _LARGEST = 200_000
 
 
+@record
 class SinkSearch:
-    def __init__(
-        self,
-        survey: Survey,
-        configs: Configs,
-        pairs: Sequence[Pair],
-        is_near: Callable[[str], bool],
-        running: Catalog | None,
-    ) -> None:
-        self._survey = survey
-        self._configs = configs
-        self._pairs = pairs
-        self._is_near = is_near
-        self._running = running
+    survey: Survey
+    configs: Configs
+    pairs: Sequence[Pair]
+    is_near: Callable[[str], bool]
+    running: Catalog | None
 
     def extended(self, pipeline: Pipeline, scripts: Sequence[Script]) -> Pipeline:
         pipeline = self._with_ddl(self._with_connectors(pipeline), scripts)
@@ -52,30 +46,31 @@ class SinkSearch:
 
     def _with_broker(self, pipeline: Pipeline) -> Pipeline:
         """Definitions are kept even if they route nothing, since that is the fault to show."""
-        servers = (each for path in pipeline.connectors for each in self._configs.sources[path])
+        servers = (each for path in pipeline.connectors for each in self.configs.sources[path])
         if any(each.text(SINK_TYPE).startswith("rabbitmq") for each in servers):
-            for path in filter(self._is_near, self._configs.brokers):
+            for path in filter(self.is_near, self.configs.brokers):
                 extended = replace(pipeline, sinks=(*pipeline.sinks, SqlInput(path, "rabbitmq")))
                 if self._tried(extended, path):
                     return extended
         return pipeline
 
     def _with_connectors(self, pipeline: Pipeline) -> Pipeline:
-        for path in filter(self._is_near, self._configs.sinks):
+        for path in filter(self.is_near, self.configs.sinks):
             extended = replace(pipeline, sink_connectors=(*pipeline.sink_connectors, path))
             if found := self._tried(extended, path):
                 reads_others = any(each.location.file == path for each in found.misroutes)
-                if not reads_others or self._names_a_table(self._survey.files.read(path).text):
+                text = self.survey.files.read(path).text
+                if not reads_others or any(each.is_named_in(text) for each in self.pairs):
                     pipeline = extended
         return pipeline
 
     def _with_ddl(self, pipeline: Pipeline, scripts: Sequence[Script]) -> Pipeline:
-        loaders = self._survey.reader(pipeline).connectors().sinks
+        loaders = self.survey.reader(pipeline).connectors().sinks
         written = [dialect for each in loaders for dialect in _written_by(each)]
         found: list[tuple[bool, Script]] = []
         for script in (replace(each, dialect=_sink_dialect(each, written)) for each in scripts):
             is_source = pipeline.migrations and pipeline.migrations.path == script.path
-            if script.dialect and self._is_near(script.path) and not is_source:
+            if script.dialect and self.is_near(script.path) and not is_source:
                 alone = replace(pipeline, sinks=(SqlInput(script.path, script.dialect),))
                 if analysis := self._tried(alone, script.path):
                     found.append((not _fed(analysis), script))
@@ -83,25 +78,25 @@ class SinkSearch:
         # Of two alternatives, the one that a topic reaches is taken.
         for _, script in sorted(found, key=lambda each: each[0]):
             if twin := next(filter(script.repeats, taken), None):
-                self._survey.left[script.path] = f"it looks like an alternative to {twin.path}"
+                self.survey.left[script.path] = f"it looks like an alternative to {twin.path}"
             else:
                 taken.append(script)
         sinks = (SqlInput(each.path, each.dialect) for _, each in found if each in taken)
         return replace(pipeline, sinks=tuple(sinks))
 
     def _with_dbt(self, pipeline: Pipeline) -> Pipeline:
-        for path in filter(self._is_near, self._survey.named("dbt_project.yml")):
+        for path in filter(self.is_near, self.survey.named("dbt_project.yml")):
             manifest = posixpath.join(posixpath.dirname(path), "target/manifest.json")
-            self._survey.left[path] = (
+            self.survey.left[path] = (
                 f'to check its models, run `dbt parse` there and set dbt = "{manifest}"'
             )
-            if self._survey.files.is_file(manifest):
+            if self.survey.files.is_file(manifest):
                 found = self._tried(extended := replace(pipeline, dbt=manifest), path)
                 if found and any(each.kind is TableKind.MODEL for each in _fed(found)):
-                    del self._survey.left[path]
+                    del self.survey.left[path]
                     return extended
                 if found:
-                    self._survey.left[path] = "none of its models reads a table that a topic feeds"
+                    self.survey.left[path] = "none of its models reads a table that a topic feeds"
         return pipeline
 
     def _only_what_is_fed(self, pipeline: Pipeline) -> Pipeline:
@@ -113,14 +108,14 @@ class SinkSearch:
     def _with_other_producers(self, pipeline: Pipeline) -> Pipeline:
         """Connectors that are not modelled and stream processors, where a sink reads them."""
         unproduced = self._unproduced(pipeline)
-        programs = self._survey.matching(_PROGRAM, _LARGEST) if unproduced else ()
-        texts = (text for path, text in programs if self._is_near(path) and _PRODUCES.search(text))
+        programs = self.survey.matching(_PROGRAM, _LARGEST) if unproduced else ()
+        texts = (text for path, text in programs if self.is_near(path) and _PRODUCES.search(text))
         words = {word for text in texts for word in re.findall(r"[\w.-]+", text.lower())}
         # A processor names the topics that it reads too, and those have a connector's dots.
         external = {each for each in unproduced if each.lower() in words and each.count(".") < 2}
         pipeline = replace(pipeline, external_topics=tuple(sorted(external)))
         unproduced -= external
-        for path in filter(self._is_near, self._configs.unmodelled if unproduced else ()):
+        for path in filter(self.is_near, self.configs.unmodelled if unproduced else ()):
             extended = replace(pipeline, connectors=(*pipeline.connectors, path))
             if (fewer := self._unproduced(extended)) < unproduced:
                 pipeline, unproduced = extended, fewer
@@ -131,18 +126,15 @@ class SinkSearch:
         found = self._tried(pipeline, pipeline.connectors[-1]) if has_sink else None
         return {each.topic for each in found.misroutes} if found else set()
 
-    def _names_a_table(self, text: str) -> bool:
-        return any(each.is_named_in(text) for each in self._pairs)
-
     def _tried(self, pipeline: Pipeline, path: str) -> Analysis | None:
         """The settings must run, so a file that stops them is left out."""
         try:
-            state = self._survey.reader(pipeline).state()
-            if self._running and self._pairs[0].is_running:
-                state = replace(state, catalog=self._running)
+            state = self.survey.reader(pipeline).state()
+            if self.running and self.pairs[0].is_running:
+                state = replace(state, catalog=self.running)
             return analyse(state)
         except InputError as error:
-            self._survey.refuse(path, error)
+            self.survey.refuse(path, error)
             return None
 
 

@@ -13,20 +13,11 @@ from cdclint.model.message import Field, Step, Stream
 
 def ways_into_sinks(analysis: Analysis, sent: Stream, column: Column, lost: bool) -> list[Way]:
     """`lost` says that the value was gone before it reached the topic."""
-    ways: list[Way] = [
-        (
-            Hop(
-                "exchange",
-                each.topic.partition(" ")[0],
-                each.location,
-                note="reaches no queue",
-                lost=True,
-                fix=each.fix,
-            ),
-        )
-        for each in analysis.misroutes
-        if each.connector == sent.connector and sent.table.qualified_name in each.unrouted
-    ]
+    ways: list[Way] = []
+    for each in analysis.misroutes:
+        if each.connector == sent.connector and sent.table.qualified_name in each.unrouted:
+            exchange = Hop("exchange", each.topic.partition(" ")[0], each.location)
+            ways.append((replace(exchange, note="reaches no queue", lost=True, fix=each.fix),))
     for contract in analysis.contracts:
         feeder = contract.source, contract.mapping.stream.connector
         if feeder == (sent.table.qualified_name, sent.connector):

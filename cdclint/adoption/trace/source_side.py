@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from cdclint.adoption.trace.places import Place, locate
 from cdclint.capture.kinds import capture
 from cdclint.capture.releases import LISTS, spellings
+from cdclint.contracts.layout import FieldNode, lay_out
 from cdclint.engine.analysis import debezium_releases
 from cdclint.model.catalog import Column, Table
 from cdclint.model.config import Connector
 from cdclint.model.contract import blocker
 from cdclint.model.hop import Hop, Way
-from cdclint.model.message import Event, Step, Stream
+from cdclint.model.location import Location
+from cdclint.model.message import Availability, Event, Image, Step, Stream
 from cdclint.model.state import PipelineState
 
 _LISTS = tuple(key for name in LISTS for key in spellings(name))
@@ -50,7 +51,7 @@ class Stages:
 
     def way(self, table: Table, column: Column) -> tuple[Stream, Way]:
         streams = [each[table.qualified_name] for each in self._streams]
-        places = [locate(stream, column) for stream in streams]
+        places = [_locate(stream, column) for stream in streams]
         cause = _loss(streams[0], places[0])
         hops = [*self._lists(cause, source_hop(table, column))]
         if cause is not None:
@@ -58,8 +59,8 @@ class Stages:
             hops.append(_lost(stage, cause.name, cause))
         else:
             connector = self._connector
-            notes = _effects(places[0].history + streams[0].history)
-            hops.append(places[0].hop("connector", connector.name, connector.location, notes))
+            notes = _effects(_history(streams[0], places[0]))
+            hops.append(_hop(places[0], "connector", connector.name, connector.location, notes))
         for index, alias in enumerate(self._aliases, 1):
             if cause is not None:
                 break
@@ -67,12 +68,12 @@ class Stages:
             if cause := _loss(stream, place):
                 hops.append(_lost("transform", name, cause))
                 continue
-            earlier = {*places[index - 1].history, *streams[index - 1].history}
-            steps = tuple(step for step in place.history + stream.history if step not in earlier)
+            earlier = set(_history(streams[index - 1], places[index - 1]))
+            steps = tuple(step for step in _history(stream, place) if step not in earlier)
             unmodelled = stream.unmodelled and not streams[index - 1].unmodelled
             note = "not checked from here on" if unmodelled else _effects(steps)
             where = self._connector.where(f"transforms.{alias}.type")
-            hops.append(place.hop("transform", name, where, note))
+            hops.append(_hop(place, "transform", name, where, note))
         return streams[-1], (*hops, self._topic(streams[-1], places[-1], cause))
 
     def _lists(self, cause: Step | None, source: Hop) -> Iterator[Hop]:
@@ -88,16 +89,44 @@ class Stages:
         kind = self._connector.text(f"transforms.{alias}.type").rpartition(".")[2]
         return f"{alias} ({kind})" if kind else alias
 
-    def _topic(self, stream: Stream, place: Place, cause: Step | None) -> Hop:
+    def _topic(self, stream: Stream, place: FieldNode | None, cause: Step | None) -> Hop:
         prefix = self._connector.where("topic.prefix")
         if cause is not None:
             return Hop("topic", stream.topic, prefix, note="does not stream it")
-        return place.hop("topic", stream.topic, prefix, "")
+        return _hop(place, "topic", stream.topic, prefix, "")
 
 
-def _loss(stream: Stream, place: Place) -> Step | None:
+def _locate(stream: Stream, column: Column) -> FieldNode | None:
+    """The field with the column's new value, or failing that the place where it would have been."""
+    root = lay_out(stream)
+    nodes = (
+        node
+        for node in (root, *root.descendants())
+        if node.origin and node.origin.column.name == column.name
+        if node.origin.image is not Image.BEFORE
+    )
+    return min(nodes, key=lambda node: node.field is None, default=None)
+
+
+def _history(stream: Stream, place: FieldNode | None) -> tuple[Step, ...]:
+    return (place.field.history if place and place.field else ()) + stream.history
+
+
+def _loss(stream: Stream, place: FieldNode | None) -> Step | None:
     """What keeps streamed records from carrying the column's value, if anything does."""
-    return blocker(stream) or place.cause or stream.lost.get(Event.INSERT)
+    cause = None
+    if place and place.field is None and place.dropped:
+        cause = place.dropped.cause
+    elif place and place.field and place.field.availability is Availability.NULL:
+        cause = next(reversed(place.field.history), None)
+    return blocker(stream) or cause or stream.lost.get(Event.INSERT)
+
+
+def _hop(place: FieldNode | None, stage: str, name: str, location: Location, note: str) -> Hop:
+    if place is None or place.field is None:
+        return Hop(stage, name, location, note=note or "no field of the value holds it")
+    path = ".".join(place.path) or "the whole value"
+    return Hop(stage, name, location, path, place.field.schema, note)
 
 
 def _lost(stage: str, name: str, cause: Step) -> Hop:

@@ -9,7 +9,6 @@ from cdclint.cli.verdict import baseline_to_write, give_verdict
 from cdclint.lint import lint
 from cdclint.model.errors import InputError
 from cdclint.model.settings import Workspace
-from cdclint.project.writing import rewrite
 
 
 def run(arguments: Arguments) -> int:
@@ -25,12 +24,12 @@ def run(arguments: Arguments) -> int:
 
 
 def _show_diff(workspace: Workspace) -> int:
-    from cdclint.adoption.fixes import plan_fixes
+    from cdclint.adoption.fixes.plan import plan_fixes
     from cdclint.output.patch import render_patch
 
     plan = plan_fixes(workspace)
-    for path, file in plan.edited.items():
-        show(render_patch(path, plan.originals[path], file.text))
+    for path, (before, after) in plan.changes.items():
+        show(render_patch(path, before.text, after.text))
     for line in plan.remarks:
         remark(line)
     remark(f"--fix would make {len(plan.done)} edit(s)")
@@ -38,10 +37,11 @@ def _show_diff(workspace: Workspace) -> int:
 
 
 def _fix(workspace: Workspace) -> Workspace:
-    from cdclint.adoption.fixes import plan_fixes
+    from cdclint.adoption.fixes.plan import plan_fixes
+    from cdclint.project.writing import rewrite
 
     plan = plan_fixes(workspace)
-    rewrite(Path(), plan.edited)
+    rewrite(Path(), {path: after for path, (_, after) in plan.changes.items()})
     for line in [*plan.done, *plan.remarks] or ["there is no safe edit to make"]:
         remark(line)
     return plan.workspace

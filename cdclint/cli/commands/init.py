@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from cdclint.adoption.init import choose, settings_text
+from cdclint.adoption.init.choice import choose
+from cdclint.adoption.init.settings_text import settings_text
 from cdclint.cli.arguments import Arguments
 from cdclint.cli.console import show_lines
 from cdclint.model.errors import InputError

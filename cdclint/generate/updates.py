@@ -51,12 +51,7 @@ class SinkCopy:
 
     @cached_property
     def inputs(self) -> dict[str, list[ColumnLineage]]:
-        """What reaches each column."""
-        found = defaultdict(list)
-        for each in self.contract.lineages:
-            if each.destination.table == self.table.name and each.destination.column:
-                found[each.destination.column].append(each)
-        return found
+        return self.contract.inputs_of(self.table)
 
     @property
     def source_key(self) -> set[str]:

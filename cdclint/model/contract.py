@@ -1,5 +1,6 @@
 """Each sink read set against the message: what the rules and `trace` work from."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import field
 from enum import StrEnum
@@ -11,7 +12,7 @@ from cdclint.model.mapping import Destination, Read, SinkBehaviour, SinkMapping,
 from cdclint.model.message import Availability, Dropped, Event, Field, Origin, Step, Stream
 from cdclint.model.record import record
 from cdclint.model.unknown import Unknown
-from cdclint.model.warehouse import Deduplication
+from cdclint.model.warehouse import Deduplication, SinkTable
 
 Path = tuple[str, ...]
 
@@ -214,6 +215,16 @@ class Contract:
     def reads_of(self, column: str) -> list[ResolvedField]:
         """The reads of one source column."""
         return [each for each in self.resolved_fields if column and each.source_column == column]
+
+    def inputs_of(self, table: SinkTable) -> defaultdict[str, list[ColumnLineage]]:
+        """What reaches each column of a table, under the name that the table gives it."""
+        names = {column.name.lower(): column.name for column in table.columns}
+        names |= {column.name: column.name for column in table.columns}
+        inputs = defaultdict(list)
+        for lineage in self.lineages:
+            if lineage.destination.table == table.name and (name := lineage.destination.column):
+                inputs[names.get(name, name)].append(lineage)
+        return inputs
 
     @property
     def misshapen(self) -> bool:

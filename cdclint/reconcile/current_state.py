@@ -1,6 +1,5 @@
 """Reads from the lineage what a sink table's columns copy, its key, and which rows count."""
 
-from collections import defaultdict
 from collections.abc import Container, Sequence
 
 from cdclint.contracts.flags import meaning
@@ -24,12 +23,7 @@ class TableCopy:
     ) -> None:
         """An `unfilled` column gets no value, and is held against the one that it is meant for."""
         self._contract, self._route, self._source = contract, route, contract.mapping.stream.table
-        names = {column.name.lower(): column.name for column in table.columns}
-        names |= {column.name: column.name for column in table.columns}
-        self._inputs: dict[str, list[ColumnLineage]] = defaultdict(list)
-        for lineage in contract.lineages:
-            if lineage.destination.table == table.name and (name := lineage.destination.column):
-                self._inputs[names.get(name, name)].append(lineage)
+        self._inputs = contract.inputs_of(table)
         self._metadata = [
             column.name
             for column in table.columns

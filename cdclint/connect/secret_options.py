@@ -6,6 +6,7 @@ from collections.abc import Mapping
 REMOVED = "removed"
 REMOVED_NUMBER = "7070"
 """What a bundle has for a word, and for a number, is one of these and a count."""
+STAND_IN = re.compile(rf"\b(?:{REMOVED}|{REMOVED_NUMBER})\d+\b", re.IGNORECASE)
 
 SECRET_NAME = re.compile(
     r"pass|pwd|secret|token|credential|jaas|private|auth|user.?info|connection.?string|license"

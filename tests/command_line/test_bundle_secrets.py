@@ -24,6 +24,7 @@ PLACES = {
     "psql variable": {SQL: "\\set login SECRET\nSELECT 1;"},
     "crypt": {SQL: "UPDATE orders SET note = crypt('SECRET', gen_salt('bf'));"},
     "default": {SQL: "ALTER TABLE orders ADD hash text DEFAULT crypt('SECRET', 'x');"},
+    "constant default": {SQL: "ALTER TABLE orders ADD pin text DEFAULT 'SECRET';"},
     "comment": {SQL: "-- log in with SECRET\n/* or SECRET */ SELECT 1;"},
     "view": {
         "warehouse/002.sql": "CREATE VIEW v AS SELECT encrypt('a', id, 'SECRET') e FROM orders"

@@ -1,6 +1,7 @@
 """What is changed by hand on a real server is named with both values and the file's line."""
 
 import json
+import re
 
 import pytest
 
@@ -110,6 +111,15 @@ def test_what_no_topic_carries_is_no_drift(shop, running, postgres, house, worke
         "max.batch.size": "9",
         "value.converter.schemas.enable": "FALSE",
     }
+    assert drift(shop) == []
+
+
+def test_the_defaults_that_a_bundle_left_out_are_no_drift(shop, running):
+    added = "ADD pin text DEFAULT 'swordfish', ADD code integer DEFAULT 48151623"
+    shop.append("db/001_orders.sql", f"ALTER TABLE orders {added};\n")
+    running(postgres="postgres")
+    shop.run("bundle", "--out", ".")
+    assert not re.search("swordfish|48151623", shop.read("cdclint-bundle.json"))
     assert drift(shop) == []
 
 

@@ -32,14 +32,14 @@ def facts_of(workspace: Workspace) -> tuple[list[object], list[object]]:
 
 
 def _facts(record: object, key: str = "") -> Iterator[object]:
-    """What a record holds, less the values of options and calls that are not known."""
+    """What a record holds, less defaults and the values of options and calls that are not known."""
     match record:
         case Option(value, location, written_key):
             yield from _facts((location, written_key, _known_part(key, value)))
         case Setting(value):
             yield _known_part(key, value)
-        case Default(constant=False):
-            yield False
+        case Default(constant=constant):
+            yield constant
         case Conversion(function) if not record.type or _KEYED.search(function):
             yield from (function, record.transparent, record.extracts)
         case Mapping():

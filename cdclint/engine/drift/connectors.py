@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from cdclint.connect.secret_options import (
     REMOVED,
-    REMOVED_NUMBER,
     SALT,
+    STAND_IN,
     is_secret,
     without_inline_secrets,
 )
@@ -24,8 +24,6 @@ _BESIDE_THE_STREAM = re.compile(
     r"|.*\.(url|uri|servers|replication\.factor|timeout(\.ms)?|backoff\.ms|retries|threads)"
     r"|(.*\.)?((batch|queue|fetch|chunk)\.size(\.in\.bytes)?|poll\.interval\.ms)|buffer\..*"
 )
-_PACKED = re.compile(rf"(?i)\b(?:{REMOVED}|{REMOVED_NUMBER})\d+\b")
-"""A bundle keeps the values only of the options that cdclint knows."""
 _SPACES_IN_LIST = re.compile(r"\s*,\s*")
 
 
@@ -43,7 +41,8 @@ def _options(declared: Connector, running: Connector) -> Iterator[Drift]:
         if _BESIDE_THE_STREAM.fullmatch(key) or any(each and each.unresolved for each in options):
             continue
         values = declared.text(key), running.text(key)
-        hidden = _PACKED.search(values[0]) or any(is_secret(key, each) for each in values if each)
+        # A bundle keeps the values only of the options that cdclint knows.
+        hidden = STAND_IN.search(values[0]) or any(is_secret(key, each) for each in values if each)
         if hidden or values[0] == values[1]:
             continue
         in_file, on_worker = (without_inline_secrets(each) or "not set" for each in values)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 from functools import partial
 
+from cdclint.connect.secret_options import STAND_IN
 from cdclint.model.analysis import Analysis
 from cdclint.model.catalog import Catalog, Column, ColumnType, Identity, Publication, Table
 from cdclint.model.drift import ABSENT, PRESENT, Drift, DriftSide, listed
@@ -145,12 +146,12 @@ def _same_type(declared: ColumnType, running: ColumnType) -> bool:
 def _default_value(column: Column) -> Decimal | str | None:
     """Empty with no constant default, the one kind that reaches the message's schema.
 
-    None for a constant that servers respell, such as a date.
+    None for a constant that servers respell, such as a date, or that a bundle left out.
     """
     if not (column.default and column.default.constant):
         return ""
     literal, type_ = _LITERAL.fullmatch(column.default.sql), column.type
-    if literal is None or type_ is None or type_.dimensions:
+    if literal is None or type_ is None or type_.dimensions or STAND_IN.search(literal[0]):
         return None
     text = literal[2] or literal[1]
     if type_.name.endswith(("text", "varchar")) or (type_.members and type_.name != "set"):

@@ -19,7 +19,7 @@ from cdclint.sinks.routing.connector_routes import (
     subscription_of,
 )
 from cdclint.sinks.routing.declared_tables import declared_tables, silent_streams, unmatched_topics
-from cdclint.sinks.routing.subscribers import CONSUMERS, ConsumerTable, map_subscribers
+from cdclint.sinks.routing.subscribers import CONSUMERS, DeclaredConsumer, map_subscribers
 from cdclint.sinks.routing.subscriptions import Subscribed
 from cdclint.sinks.routing.tables import IndexedWarehouse, is_declared
 from cdclint.sinks.routing.topics import ProducedTopics
@@ -33,8 +33,8 @@ class Sinks:
         self._broker = next((each.broker for each in warehouses if each.broker), None)
         queues = self._broker.queues if self._broker else {}
         of_queues = [each for each in declared if each.is_queue or each.topic in queues]
-        self._of_queues = [ConsumerTable(each) for each in of_queues]
-        self._consumers = [ConsumerTable(e) for e in declared if e not in of_queues]
+        self._of_queues = [DeclaredConsumer(each) for each in of_queues]
+        self._consumers = [DeclaredConsumer(e) for e in declared if e not in of_queues]
         tables = tuple(each.table for each in (*self._consumers, *self._of_queues))
         programs = Warehouse(CONSUMERS, tables)
         self._programs = IndexedWarehouse(programs)

@@ -52,7 +52,7 @@ def _consumed(
             yield replace(mapping, evidence=evidence)
 
 
-class ConsumerTable(Subscriber):
+class DeclaredConsumer(Subscriber):
     """Application code that the settings declare as reading a topic."""
 
     def __init__(self, consumer: Consumer) -> None:

@@ -218,7 +218,7 @@ def _types(read: Read, field: Field) -> list[Hashable]:
     schema, name = field.schema, field.name
     types: list[Hashable] = [read.type, read.extracted, read.defaulted]
     types += schema.kind, schema.scale, schema.elements, schema.logical, field.former_logical
-    types += field.constant, field.has_default, not field.history
+    types += field.constant, field.has_default, *[step.masks for step in field.history]
     if field.origin:
         column = field.origin.column
         is_signless = schema.kind.integer_bits and bool(ranges.NEVER_NEGATIVE.search(name))

@@ -25,9 +25,13 @@ def read_query(
     try:
         cursor = Cursor.of(query)
         clause = next(filter(cursor.has, _TAIL_CLAUSES), None)
-        if clause and {"timestamp", "incrementing"}.intersection(options.offset_kinds):
+        appends = {"timestamp", "incrementing"}.intersection(options.offset_kinds)
+        if appends and clause:
             problem = f"{key} has a {clause} clause, and the connector appends a WHERE."
             options.refuse(key, problem, "wrap it: SELECT * FROM (...) t")
+        elif appends and cursor.has(";"):
+            problem = f"{key} has a semicolon, and the connector appends a WHERE."
+            options.refuse(key, problem, "remove the semicolon")
         table, members = _rows(read_select(cursor), catalog, types)
     except (Unreadable, RecursionError):
         return options.unknown(key, "its topic is not checked")

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 
+from cdclint.model.record import replace
 from cdclint.model.report import Report, WarehouseTable
 from cdclint.model.settings import Workspace
 from cdclint.project.options import Options

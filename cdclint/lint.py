@@ -1,12 +1,11 @@
 """Reads files or running systems and checks them, for the command line and the Python API."""
 
-from dataclasses import replace
-
 from cdclint.engine.check import ADDITIONS_RULE, DIFF_RULES, check
 from cdclint.engine.outline import tables_of
 from cdclint.engine.report import make_report
 from cdclint.inputs.files import FileReader, read_base
 from cdclint.model.errors import InputError
+from cdclint.model.record import replace
 from cdclint.model.report import Report, WarehouseTable
 from cdclint.model.settings import Base, Workspace
 from cdclint.model.state import PipelineState

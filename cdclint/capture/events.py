@@ -1,13 +1,12 @@
 """The events that a connector's options suppress, as `skipped.operations` does."""
 
-from dataclasses import replace
-
 from cdclint.capture.lists.name_list import NameList
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.source_connector import CHANGES
 from cdclint.model.catalog import Table
 from cdclint.model.config import SNAPSHOTS_WITHOUT_ROWS
 from cdclint.model.message import Event, Step
+from cdclint.model.record import replace
 
 OPERATIONS = {Event.SNAPSHOT: "r", Event.INSERT: "c", Event.UPDATE: "u", Event.DELETE: "d"}
 

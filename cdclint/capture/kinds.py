@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from importlib import import_module
 from typing import Protocol, cast
 
@@ -10,6 +9,7 @@ from cdclint.capture import candidates, classes, prediction
 from cdclint.model.capture import Capture, VersionRange
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector, Connectors
+from cdclint.model.record import replace
 from cdclint.model.version import Version
 
 _MODULES = {

@@ -1,13 +1,13 @@
 """Ends a command that has findings: prints them or accepts them all, and gives the exit code."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from cdclint.cli.arguments import Arguments
 from cdclint.cli.console import remark
 from cdclint.cli.reporting import show_report
 from cdclint.model.errors import InputError
+from cdclint.model.record import replace
 from cdclint.model.report import Report
 from cdclint.model.settings import Workspace
 from cdclint.project.baseline import write_baseline

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from cdclint.connect.config.layouts import declarations
 from cdclint.connect.config.nodes import Member, Scalar, Syntax
@@ -12,7 +11,7 @@ from cdclint.connect.config.writing import Splice, quoted, spliced
 from cdclint.connect.patterns import split_list
 from cdclint.model.config import ListEdit, Quoting
 from cdclint.model.errors import InputError
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 
 _BOM = "\ufeff"
 _LINE_END = re.compile(r"\r\n?|\n|\Z")

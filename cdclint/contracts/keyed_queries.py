@@ -1,13 +1,13 @@
 """Finds the queries that turn a changelog into current state, by ranking or by merging it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from cdclint.contracts.deletes import empty_key, lost_delete, removes_rows
 from cdclint.contracts.flags import delete_flag, keeps_deletes, signals
 from cdclint.model.contract import ColumnLineage, LostDelete, Obstacle, UpsertTable
 from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Availability, Event
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import RANKED, UNUSED, Deduplication, QueryKey
 

@@ -1,12 +1,13 @@
 """A stream's value, indexed by path, with every kind of record laid over the others."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from cdclint.model.catalog import Column
 from cdclint.model.contract import FormerColumn, Path
 from cdclint.model.message import Availability, ConnectType, Dropped, Event, Field, Origin, Stream
+from cdclint.model.record import replace
 from cdclint.model.spelling import Spellings
 
 # A node is described by the first record that has it, so streamed records come first.

@@ -1,7 +1,5 @@
 """Resolves each read of a sink table to the field that it gets."""
 
-from dataclasses import replace
-
 from cdclint.contracts.layout import FieldNode
 from cdclint.contracts.shapes import (
     Shape,
@@ -15,6 +13,7 @@ from cdclint.model.catalog import Table
 from cdclint.model.contract import FormerColumn, Outcome, Path, ResolvedField
 from cdclint.model.mapping import NameMatch, Read, SinkMapping, TypeFault
 from cdclint.model.message import Availability, ConnectType, Dropped, Field, Image, Origin
+from cdclint.model.record import replace
 
 _JSON_TEXT = "io.debezium.data.Json"
 

@@ -1,7 +1,6 @@
 """Takes one pipeline through every stage before the rules."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.capture.conflicts import conflicts
 from cdclint.capture.kinds import capture, version_ranges
@@ -12,6 +11,7 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.capture import Capture, VersionRange
 from cdclint.model.contract import Contract
 from cdclint.model.message import Stream
+from cdclint.model.record import replace
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version

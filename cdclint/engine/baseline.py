@@ -4,12 +4,12 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.model.baseline import BaselineEntry
 from cdclint.model.config import Connectors
 from cdclint.model.finding import Finding, Severity
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 
 # Lines move, paths follow the current folder, and each change has another base commit.
 _UNSTABLE = re.compile(r"\([^()]*:[0-9]+\)|(?<!\S)\S*/|:[0-9]+\b|\b[0-9a-f]{12}\b")

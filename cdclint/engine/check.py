@@ -1,7 +1,6 @@
 """Runs every rule on one pipeline."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from functools import partial
 
 from cdclint.contracts.changes import additions, breaks
@@ -15,7 +14,7 @@ from cdclint.engine.outline import flows, tables_of
 from cdclint.engine.version_ranges import merge_version_ranges
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.report import Flow, Measurement, WarehouseTable
 from cdclint.model.state import BaseState, Marker, PipelineState
 from cdclint.model.unknown import Unknown

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Impact, Severity
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.warehouse import Query
 
 _Columns = tuple[str, ...] | None

@@ -1,11 +1,11 @@
 """Spells the options that a fix says to set as the source connector's file does."""
 
 import re
-from dataclasses import replace
 
 from cdclint.capture.kinds import is_debezium, own_advice
 from cdclint.model.config import Connectors
 from cdclint.model.finding import Finding
+from cdclint.model.record import replace
 
 _SET = re.compile(
     r"(on the source connector, )?\bset (?!debezium\.)([a-z]+(?:\.[\w-]+)+)"

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 
 from cdclint.capture.kinds import capture, default_database, is_debezium, source_dialect
@@ -14,6 +13,7 @@ from cdclint.model.catalog import Catalog, Column, Table
 from cdclint.model.config import Connector, Connectors
 from cdclint.model.contract import Contract, Outcome
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.version import Version
 from cdclint.sql.dialects import dialect_named
 

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.engine.acceptance import accept
 from cdclint.engine.baseline import not_in_baseline
 from cdclint.engine.check import DIFF_RULES, CheckResult
 from cdclint.model.baseline import BaselineEntry
 from cdclint.model.finding import Finding
+from cdclint.model.record import replace
 from cdclint.model.report import Report
 from cdclint.model.settings import Settings
 from cdclint.rules import ROW_RULES, RULES, not_checked

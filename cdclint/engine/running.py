@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from cdclint.engine.check import CheckResult, check
 from cdclint.engine.drift.namesakes import namesakes
 from cdclint.model.finding import Finding
+from cdclint.model.record import replace
 from cdclint.model.state import Marker, PipelineState
 from cdclint.sql.dialects import dialect_named
 

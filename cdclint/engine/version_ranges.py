@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from cdclint.model.capture import VersionRange
 from cdclint.model.finding import Finding, Severity
+from cdclint.model.record import replace
 
 
 def merge_version_ranges(found: Mapping[VersionRange, Sequence[Finding]]) -> Iterator[Finding]:

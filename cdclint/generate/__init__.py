@@ -4,7 +4,7 @@ The DDL is read back and linted, so the rules themselves say what a config still
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from cdclint.engine.analysis import analyse
 from cdclint.engine.check import check
@@ -17,6 +17,7 @@ from cdclint.generate.updates import ByHand, SinkCopy
 from cdclint.generate.writer import Writer
 from cdclint.model.files import SourceFile
 from cdclint.model.finding import Severity
+from cdclint.model.record import replace
 from cdclint.model.state import PipelineState
 from cdclint.model.warehouse import Warehouse
 from cdclint.project.table_names import is_named, require_named

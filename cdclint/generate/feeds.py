@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from cdclint.capture.server import SINK_TYPE
@@ -13,6 +13,7 @@ from cdclint.model.config import Connector, Option
 from cdclint.model.location import Location
 from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Field, Format, Stream
+from cdclint.model.record import replace
 from cdclint.model.state import PipelineState
 from cdclint.model.warehouse import KafkaEngine, Setting, SinkTable, Warehouse
 from cdclint.sinks.jdbc.connector import JdbcSink

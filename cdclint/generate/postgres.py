@@ -1,10 +1,9 @@
 """The table that a JDBC sink upserts into."""
 
-from dataclasses import replace
-
 from cdclint.generate.feeds import Feed
 from cdclint.generate.updates import SinkCopy, can_cast
 from cdclint.generate.writer import Writer, listed
+from cdclint.model.record import replace
 from cdclint.sinks.jdbc.connector import JdbcSink
 from cdclint.sinks.types.families import family_of
 from cdclint.sql.dialects import POSTGRES

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.capture.schemas import precise_decimal
 from cdclint.model.contract import Path
 from cdclint.model.message import ConnectType, Event, Field, Image, Record, Stream
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 
 
 @record

@@ -1,7 +1,6 @@
 """A pipeline's connector files, read and sorted by role."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.capture.kinds import source_dialect
 from cdclint.connect.config import read_connectors, read_worker
@@ -10,6 +9,7 @@ from cdclint.connect.roles import is_source
 from cdclint.model.config import Connector, ConnectorId, Connectors
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
+from cdclint.model.record import replace
 from cdclint.model.settings import Pipeline
 from cdclint.model.unknown import Unknown
 

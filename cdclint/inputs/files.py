@@ -1,7 +1,6 @@
 """Reads a pipeline from its files."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from cdclint.capture.kinds import default_database, source_dialect
 from cdclint.inputs.connectors import read_pipeline_connectors
@@ -12,6 +11,7 @@ from cdclint.model.config import Connector, Connectors
 from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, Files
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.settings import Base, Pipeline, SqlInput
 from cdclint.model.state import BaseState, Marker, PipelineState
 from cdclint.model.unknown import Unknown

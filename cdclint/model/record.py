@@ -1,5 +1,6 @@
 """The decorator of cdclint's internal records."""
 
+import dataclasses
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
 else:
 
     def replace(original, /, **changes):
-        """`dataclasses.replace` for a `record` alone, in under half the time."""
+        """`dataclasses.replace`, in under half the time for a `record`."""
+        if not hasattr(original, "_arguments"):
+            return dataclasses.replace(original, **changes)
         values = original._arguments(original)
         copy = values[0](*values[1:])
         for name, value in changes.items():
@@ -36,7 +39,8 @@ def record(declared: type[_T]) -> type[_T]:
     made.__eq__ = lambda self, other: type(other) is type(self) and values(self) == values(other)
     made.__hash__ = lambda self: hash(hashed(self))
     made.__repr__ = _repr
-    made._arguments = attrgetter("__class__", *(each.name for each in fields(made)))
+    if all(each.init for each in fields(made)):
+        made._arguments = attrgetter("__class__", *(each.name for each in fields(made)))
     return cast(type[_T], made)
 
 

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.model.finding import Finding, Severity
+from cdclint.model.record import replace
 from cdclint.model.report import Report
 from cdclint.model.wording import listing
 from cdclint.rules import not_checked

@@ -1,12 +1,12 @@
 """`--env-file`: variables from files of `NAME=VALUE` lines."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from io import StringIO
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.settings import Pipeline
 
 _FOR_TEMPLATES = (".tfvars", ".yaml", ".yml")

@@ -3,10 +3,10 @@
 import hashlib
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, Files
+from cdclint.model.record import replace
 from cdclint.model.settings import Settings, Workspace
 from cdclint.project import runner_files
 from cdclint.project.template_files import template_files

@@ -5,7 +5,6 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -14,6 +13,7 @@ from pydantic_core import ErrorDetails
 from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.settings import (
     Consumer,
     HealthLimits,

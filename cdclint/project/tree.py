@@ -6,12 +6,12 @@ import posixpath
 import stat
 import sys
 from copy import copy
-from dataclasses import replace
 from io import BufferedReader, FileIO
 from pathlib import Path
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import STANDARD_INPUT, SourceFile
+from cdclint.model.record import replace
 from cdclint.project.text import SIZE_LIMIT, SavedText, as_saved, check_size, source_file
 
 FILE_COUNT_LIMIT = 200_000

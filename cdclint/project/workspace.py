@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import cache, partial
 from pathlib import Path
 
 from cdclint.model.errors import InputError
+from cdclint.model.record import replace
 from cdclint.model.settings import Base, HealthLimits, Pipeline, Settings, SqlInput, Urls, Workspace
 from cdclint.model.version import Version
 from cdclint.project.discovery import BUNDLE_NAME, SETTINGS_NAMES, find_settings, settings_in

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from cdclint.model.catalog import Column, ColumnType, TypeKind
 from cdclint.model.config import Connector
 from cdclint.model.contract import ColumnLineage
 from cdclint.model.message import Stream
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.warehouse import Conversion, DefaultKind, SinkColumn, SinkType
 from cdclint.reconcile.comparison import ColumnPair, NotComparableError, Operand, ValueKind
 from cdclint.reconcile.dialects import SqlWriter

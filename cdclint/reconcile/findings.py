@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.model.finding import Finding, Impact
+from cdclint.model.record import replace
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.model.wording import listing
 from cdclint.reconcile.comparison import ColumnPair, Comparison, ValueKind

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from cdclint.capture.postgres.partitions import Partitions
 from cdclint.model.analysis import Analysis
@@ -10,6 +10,7 @@ from cdclint.model.config import Connectors
 from cdclint.model.contract import Contract, UpsertTable, blocker
 from cdclint.model.finding import Finding
 from cdclint.model.mapping import MappingEvidence
+from cdclint.model.record import replace
 from cdclint.model.warehouse import Deduplication, SinkTable, TableKind
 from cdclint.reconcile.columns import ValueRoute
 from cdclint.reconcile.comparison import Comparison, NotComparableError, RowTest

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from functools import partial, reduce
 
 from sqlglot import exp
@@ -16,7 +15,7 @@ from cdclint.engine.running import as_declared, declared_names
 from cdclint.inputs.live import LiveReader, open_reader
 from cdclint.model.errors import InputError
 from cdclint.model.finding import Finding
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.report import Report, RowCounts
 from cdclint.model.settings import Workspace
 from cdclint.project.baseline import baseline_of

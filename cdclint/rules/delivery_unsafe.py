@@ -26,11 +26,11 @@ The broker no longer has what it dropped. Send the rows again with an incrementa
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.capture import FaultKind
 from cdclint.model.finding import Finding, Impact, Severity
+from cdclint.model.record import replace
 from cdclint.rules.rule import Rule
 
 RULE = Rule.of_module(__name__, __doc__, Severity.WARNING)

@@ -1,7 +1,6 @@
 """What sinks themselves do to a message, as changes to its stream."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from cdclint.connect.transforms.structs import holding
 from cdclint.model.config import Connector
@@ -16,6 +15,7 @@ from cdclint.model.message import (
     Step,
     Stream,
 )
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable
 

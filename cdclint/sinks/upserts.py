@@ -1,10 +1,9 @@
 """Connectors that keep a table as current state, and delete a row on a null value."""
 
-from dataclasses import replace
-
 from cdclint.model.config import Connector
 from cdclint.model.mapping import SinkMapping, Upsert
 from cdclint.model.message import Event, Step, Stream
+from cdclint.model.record import replace
 from cdclint.model.warehouse import Deduplication
 from cdclint.sinks import options
 

@@ -1,9 +1,9 @@
 """The columns that a SELECT gives a new table, or a view that a table may be made from."""
 
 import re
-from dataclasses import replace
 
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.catalog_builder import MOST_COLUMNS, CatalogBuilder
 from cdclint.sources.state.namespace import View

@@ -1,9 +1,9 @@
 """The SQL dialects that cdclint reads."""
 
 import re
-from dataclasses import replace
 from functools import cache
 
+from cdclint.model.record import replace
 from cdclint.sql.dialect import Dialect, NameCase
 
 POSTGRES_NAME_BYTES = 63

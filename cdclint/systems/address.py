@@ -3,14 +3,14 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, field, replace
+from dataclasses import asdict, field
 from ipaddress import ip_address
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from cdclint.model.errors import InputError, UnreachableError
 from cdclint.model.location import RunningLocation
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.settings import Pipeline
 
 _RELATIONAL = {

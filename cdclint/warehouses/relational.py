@@ -1,9 +1,9 @@
 """Postgres or MySQL as a warehouse, whose DDL is replayed as source migrations are."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from cdclint.model.catalog import UNNAMED_DATABASE, AutoIncrement, Catalog, Column, Table
+from cdclint.model.record import replace
 from cdclint.model.settings import SqlInput
 from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkTable, SinkType, Warehouse
 from cdclint.sources import read_catalog

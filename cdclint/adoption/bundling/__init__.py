@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from cdclint.adoption.bundling.pruning import pruned
 from cdclint.adoption.sql_secrets import scrub_code, scrub_sql, scrub_text
@@ -14,6 +13,7 @@ from cdclint.inputs.files import FileReader
 from cdclint.lint import lint
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
+from cdclint.model.record import replace
 from cdclint.model.report import Report
 from cdclint.model.settings import Base, Pipeline, Settings, Workspace
 from cdclint.project.bundle import Bundle

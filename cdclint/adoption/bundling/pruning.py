@@ -5,13 +5,13 @@ A cut is made only if the records that are read, and the report, come out the sa
 
 from collections import defaultdict
 from collections.abc import Container, Mapping
-from dataclasses import replace
 
 from cdclint.adoption.bundling.cuts import Cut, TextId, comments, option_values, words, words_of
 from cdclint.adoption.bundling.facts import facts_of
 from cdclint.connect.config.writing import Splice, spliced
 from cdclint.lint import lint
 from cdclint.model.errors import InputError
+from cdclint.model.record import replace
 from cdclint.model.report import Report
 from cdclint.project.bundle import Bundle
 

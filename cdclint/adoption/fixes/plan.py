@@ -1,14 +1,12 @@
 """Tries the edits that findings offer, and keeps those that expose nothing."""
 
-from dataclasses import replace
-
 from cdclint.adoption.fixes.edited_files import edited, unmade
 from cdclint.adoption.fixes.exposure import Exposure, Sent, blame, exclusions
 from cdclint.lint import lint
 from cdclint.model.config import ListEdit
 from cdclint.model.errors import InputError
 from cdclint.model.finding import Finding
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.report import Report
 from cdclint.model.settings import Workspace
 from cdclint.model.wording import listing

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -18,7 +17,7 @@ from cdclint.adoption.init.survey import Survey, is_for_tests
 from cdclint.adoption.init.versions import find_tags
 from cdclint.model.catalog import Catalog
 from cdclint.model.location import Location
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.settings import Pipeline
 from cdclint.model.version import Version
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.adoption.init.proximity import nearness
 from cdclint.adoption.init.scripts import Script
@@ -15,7 +14,7 @@ from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
 from cdclint.model.message import Stream
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 
 _FOR_A_SINK = re.compile(
     r"(?<![a-z])(?:sink|target|dest(?:ination)?|warehouse|dwh|replica)(?![a-z])"

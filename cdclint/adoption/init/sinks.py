@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from cdclint.adoption.init.configs import Configs
@@ -17,7 +16,7 @@ from cdclint.model.analysis import Analysis
 from cdclint.model.catalog import Catalog
 from cdclint.model.config import Connector
 from cdclint.model.errors import InputError
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.settings import Pipeline, SqlInput
 from cdclint.model.warehouse import SinkTable, TableKind
 from cdclint.sinks.registry import ENTRIES, dialect_named_by

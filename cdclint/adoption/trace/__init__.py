@@ -1,7 +1,6 @@
 """Follows one column from its migration to the warehouse, or back."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from difflib import get_close_matches
 
 from cdclint.adoption.trace.sink_side import noted, ways_into_sinks, ways_without_source
@@ -13,6 +12,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.files import Files
 from cdclint.model.hop import Hop, Way
 from cdclint.model.mapping import Read
+from cdclint.model.record import replace
 from cdclint.model.settings import Pipeline, Workspace
 from cdclint.project.options import suggestion
 

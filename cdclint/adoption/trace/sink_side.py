@@ -1,7 +1,6 @@
 """A field's hops from its topic to each warehouse column."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.catalog import Column
@@ -9,6 +8,7 @@ from cdclint.model.contract import Contract, Outcome, ResolvedField, blocker
 from cdclint.model.hop import Hop, Way
 from cdclint.model.mapping import Certainty, Destination, MappingEvidence
 from cdclint.model.message import Field, Step, Stream
+from cdclint.model.record import replace
 
 
 def ways_into_sinks(analysis: Analysis, sent: Stream, column: Column, lost: bool) -> list[Way]:

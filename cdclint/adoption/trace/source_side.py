@@ -1,7 +1,6 @@
 """A column's hops from its table, through a connector's lists and transforms, to its topic."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 from cdclint.capture.kinds import capture
@@ -14,6 +13,7 @@ from cdclint.model.contract import blocker
 from cdclint.model.hop import Hop, Way
 from cdclint.model.location import Location
 from cdclint.model.message import Availability, Event, Image, Step, Stream
+from cdclint.model.record import replace
 from cdclint.model.state import PipelineState
 
 _LISTS = tuple(key for name in LISTS for key in spellings(name))

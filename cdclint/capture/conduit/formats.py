@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from cdclint.capture.conduit.postgres import AVRO
@@ -13,6 +12,7 @@ from cdclint.capture.options import SourceOptions
 from cdclint.capture.schemas import INT64, STRING
 from cdclint.model.capture import FaultKind
 from cdclint.model.message import UNKNOWN_TYPE, Encoding, Event, Field, Format, Record, Stream
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 
 _FORMAT = "destination.sdk.record.format"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 
 from cdclint.capture.conduit.source import TIMESTAMP
@@ -10,6 +9,7 @@ from cdclint.capture.conduit.templates import holds, rendered
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.schemas import BOOLEAN, FLOAT64, INT64, STRING
 from cdclint.model.message import UNKNOWN_TYPE, Dropped, Field, Record, Step, Stream
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 
 _PART = r"""\.([^.\[\s]+)|\[["`']([^"`']*)["`']\]"""

@@ -1,7 +1,6 @@
 """Debezium's Oracle connector, which reads the redo log."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import ClassVar
 
 from cdclint.capture import schemas
@@ -13,6 +12,7 @@ from cdclint.capture.source_connector import Selection, SourceConnector, TableLo
 from cdclint.capture.tuning import BOOLEAN
 from cdclint.model.catalog import Catalog, Column, ColumnType, Default, Table
 from cdclint.model.message import Schema, Step
+from cdclint.model.record import replace
 
 _SNAPSHOT_MODES = {
     **SNAPSHOT_MODES,

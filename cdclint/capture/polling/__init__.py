@@ -1,7 +1,5 @@
 """Confluent's JDBC source connector and Aiven's fork, which poll tables with SELECT."""
 
-from dataclasses import replace
-
 from cdclint.capture.polling.offsets import OffsetColumns, lost_events
 from cdclint.capture.polling.options import PollingOptions, database_name, source_dialect
 from cdclint.capture.polling.tables import PolledTables
@@ -14,6 +12,7 @@ from cdclint.model.capture import Capture
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.config import Connector
 from cdclint.model.message import Event, Field, Record, Stream
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 

@@ -1,7 +1,6 @@
 """The columns by which the JDBC source finds new rows, and the changes that they cannot show."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 
 from cdclint.capture.polling.options import PollingOptions
@@ -10,6 +9,7 @@ from cdclint.capture.polling.types import is_timestamp
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Table
 from cdclint.model.message import UNKNOWN_TYPE, Event, Field, Schema, Step
+from cdclint.model.record import replace
 from cdclint.sql.dialects import dialect_named
 
 _MAPPINGS = {

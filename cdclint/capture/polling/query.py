@@ -1,11 +1,10 @@
 """The rows of the JDBC source's `query`, which count as those of the first table in its FROM."""
 
-from dataclasses import replace
-
 from cdclint.capture.polling.options import PollingOptions
 from cdclint.capture.polling.types import PolledTypes
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Dropped, Field, Schema
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import dialect_named

@@ -1,7 +1,6 @@
 """Each table's replica identity, after `replica.identity.autoset.values` is applied."""
 
 import re
-from dataclasses import replace
 
 from cdclint.capture.lists.name_list import NameList
 from cdclint.capture.lists.names import CatalogNames
@@ -9,6 +8,7 @@ from cdclint.capture.lists.unmatched import unmatched_entries
 from cdclint.capture.options import SourceOptions
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Identity, ReplicaIdentity, Table
+from cdclint.model.record import replace
 
 _OPTION = "replica.identity.autoset.values"
 _CLAUSE = re.compile(r"\s*([^\s:]+):(DEFAULT|FULL|NOTHING|INDEX (.\w*))\s*", re.IGNORECASE)

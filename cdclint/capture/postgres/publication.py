@@ -1,7 +1,6 @@
 """The publication that the connector reads, after `publication.autocreate.mode` is applied."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
 from cdclint.capture.options import SourceOptions
@@ -11,6 +10,7 @@ from cdclint.capture.releases import since
 from cdclint.capture.source_connector import Selection
 from cdclint.model.capture import FaultKind
 from cdclint.model.catalog import Catalog, Publication
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.sql.quoting import quoted, quoted_table
 

@@ -1,13 +1,13 @@
 """The Connect type of each Postgres type, and the types that Debezium leaves out."""
 
 import re
-from dataclasses import replace
 
 from cdclint.capture import schemas
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import ALWAYS, Span, since
 from cdclint.model.catalog import Column, ColumnType, Default, TypeKind
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Field, Schema, Step
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 
 _SHAPES = {

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.capture.lists.name_list import NameList
 from cdclint.capture.options import SourceOptions
 from cdclint.capture.releases import since
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.message import Step
+from cdclint.model.record import replace
 
 MULTI_PARTITION_ONLY = since(2, 0)
 _NAMES, _DBNAME = "database.names", "database.dbname"

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from cdclint.adoption.init.choice import choose
@@ -10,6 +9,7 @@ from cdclint.adoption.init.settings_text import settings_text
 from cdclint.cli.arguments import Arguments
 from cdclint.cli.console import show_lines
 from cdclint.model.errors import InputError
+from cdclint.model.record import replace
 from cdclint.project.discovery import SETTINGS_NAME, SETTINGS_NAMES, settings_in
 from cdclint.project.tree import WorkingTree
 from cdclint.project.workspace import given_urls

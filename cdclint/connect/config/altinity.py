@@ -1,9 +1,8 @@
 """Altinity's lightweight connector: Debezium and a ClickHouse sink in one process."""
 
-from dataclasses import replace
-
 from cdclint.connect.converters.classes import JSON
 from cdclint.model.config import Connector, Option
+from cdclint.model.record import replace
 
 _SINK = "com.altinity.clickhouse.sink.connector.ClickHouseSinkConnector"
 _DEFAULTS = {

@@ -1,9 +1,8 @@
 """Confluent Cloud's managed connectors, as the self-hosted ones that they run."""
 
-from dataclasses import replace
-
 from cdclint.connect.converters.classes import AVRO, BYTES, JSON, JSON_SCHEMA, PROTOBUF, STRING
 from cdclint.model.config import AFTER_STATE_ONLY, Connector, Option
+from cdclint.model.record import replace
 
 _POSTGRES = "io.debezium.connector.postgresql.PostgresConnector"
 _MYSQL = "io.debezium.connector.mysql.MySqlConnector"

@@ -6,7 +6,6 @@ format differ by destination. A Postgres destination is a sink connector as well
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from cdclint.connect.config.altinity import UNCONVERTED
 from cdclint.connect.config.nodes import MAX_VALUES, Members, Scalar, Tree
@@ -14,6 +13,7 @@ from cdclint.connect.config.options import read_options
 from cdclint.model.config import Connector, Option
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 
 _PLUGIN = re.compile(r"(?:\w+:)?(?:.*/)?(?:conduit-connector-)?([^@]*)(?:@.*)?", re.DOTALL)
 

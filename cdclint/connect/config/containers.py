@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.connect.config.nodes import Member, Members, Node, Scalar, Tree, mappings
 from cdclint.model.config import Container
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 
 _HOME = "/debezium"
 _IMAGE = re.compile(r"debezium[/-]server")

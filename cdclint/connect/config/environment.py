@@ -1,9 +1,9 @@
 """Debezium Server's options in a container's environment, or in a ConfigMap."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.connect.config.nodes import Member, Members, Node, Scalar, mappings, reading
+from cdclint.model.record import replace
 
 PROPERTIES_FILE = "application.properties"
 _SECTIONS = ("source", "sink", "format", "transforms", "predicates")

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from cdclint.connect.config.nodes import MAX_CHARACTERS, Malformed, Member, Members, Node, Scalar
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 
 
 def mapped(node: Node, change: Callable[[Member], list[Member]]) -> Node:

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import TypeAlias
 
 import hcl2
@@ -12,6 +11,7 @@ import lark
 from cdclint.connect.config.filling import borrowed, joined
 from cdclint.connect.config.nodes import UNREAD, Malformed, Member, Members, Node, Scalar
 from cdclint.model.config import Quoting
+from cdclint.model.record import replace
 
 Expression: TypeAlias = "lark.Tree[lark.Token]"
 Resolver = Callable[[str], Node]

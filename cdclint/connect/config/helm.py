@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 
 from cdclint.connect.config.filling import borrowed, filled, in_file, joined, mapped
 from cdclint.connect.config.nodes import Malformed, Member, Members, Node, Scalar, Tree
 from cdclint.model.config import Quoting
+from cdclint.model.record import replace
 
 _ACTION = re.compile(r"(^[ \t]*+)?(\{\{(?:-\s)?\s*+((?:(?!\{\{).)*?)(?:\s-)?\}\})", re.M | re.S)
 _LOGIC = re.compile(r"(?:if|range|with|define|block)\b|\$\w+\s*:?=")

@@ -1,11 +1,11 @@
 """Finds the connectors in a parsed file: REST, bare, in a list, or as Kubernetes resources."""
 
 from collections.abc import Iterator
-from dataclasses import field, replace
+from dataclasses import field
 
 from cdclint.connect.config.environment import environments, properties_file, properties_in
 from cdclint.connect.config.nodes import Member, Members, Node, Tree, mappings
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 
 _OPTIONS_BY_KIND = {"KafkaConnector": "config", "Connector": "configs", "KafkaConnect": "config"}
 _UNDOTTED_OPTIONS = ("topics", "transforms", "topic2TableMap")

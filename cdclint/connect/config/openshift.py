@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from cdclint.connect.config.filling import borrowed, filled, mapped
 from cdclint.connect.config.nodes import Member, Members, Node, Scalar
+from cdclint.model.record import replace
 
 _PARAMETER = re.compile(r"\$\{\{(\w+)\}\}|\$\{(\w+)\}")
 

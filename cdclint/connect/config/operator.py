@@ -1,10 +1,10 @@
 """The Debezium Operator's resource, as the properties that it gives Debezium Server."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.connect.config.nodes import Member, Members, Scalar
 from cdclint.model.config import Quoting
+from cdclint.model.record import replace
 
 _STORES = {"offset": "offset.storage", "schemaHistory": "schema.history.internal"}
 

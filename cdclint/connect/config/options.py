@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from cdclint.connect.config.nodes import MAX_CHARACTERS, UNREAD, Member, Node, Scalar
 from cdclint.connect.config.syntax import GO_TEMPLATE, unrendered
@@ -10,6 +9,7 @@ from cdclint.connect.variables import expand, fill_in_markers, names_in
 from cdclint.model.config import Option
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 
 _REFERENCE = re.compile(r"\$\{([\w.]+)\}")

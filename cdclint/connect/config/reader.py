@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from cdclint.connect.config.cloud import self_hosted
@@ -16,6 +15,7 @@ from cdclint.model.config import Connector, Container, Option
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files, SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 
 _CONVERTERS = ("key.converter", "value.converter")
 _TELLING = re.compile(

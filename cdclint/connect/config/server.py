@@ -2,12 +2,12 @@
 
 from collections import ChainMap
 from collections.abc import Mapping
-from dataclasses import replace
 
 from cdclint.connect.config.nodes import Member, Scalar
 from cdclint.connect.config.options import read_options
 from cdclint.connect.converters.classes import AVRO, BYTES, JSON, PROTOBUF, STRING
 from cdclint.model.config import Option
+from cdclint.model.record import replace
 
 _SOURCE = "debezium.source."
 _FORMAT = "debezium.format."

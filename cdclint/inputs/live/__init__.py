@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property
 
 from cdclint.capture.kinds import source_dialect
@@ -19,6 +18,7 @@ from cdclint.model.errors import InputError
 from cdclint.model.files import Files
 from cdclint.model.health import Health
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.settings import Pipeline
 from cdclint.model.state import PipelineState
 from cdclint.model.unknown import Unknown

@@ -1,12 +1,12 @@
 """A running relational database's catalog, and the past that only its migrations know."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib import import_module
 
 from cdclint.inputs.live import mysql
 from cdclint.model.catalog import Catalog, Table
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.sql.dialects import dialect_named
 from cdclint.systems.session import Session
 

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 from typing import Any
 
 from cdclint.capture.kinds import source_dialect
@@ -12,6 +11,7 @@ from cdclint.connect.config import read_connectors
 from cdclint.model.config import Connector, Connectors
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
+from cdclint.model.record import replace
 from cdclint.model.version import Version
 from cdclint.sinks.registry import ENTRIES
 from cdclint.systems import Systems

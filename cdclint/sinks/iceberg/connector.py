@@ -1,13 +1,13 @@
 """How the Iceberg connector fills a table. Only Tabular's can update or delete a row."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping, Upsert
 from cdclint.model.message import Event, Step, Stream
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks import options, reshape

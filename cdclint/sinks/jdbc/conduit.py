@@ -1,12 +1,12 @@
 """Conduit's Postgres destination, which upserts each record by its key and changes no table."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import Misroute, SinkBehaviour, SinkMapping
 from cdclint.model.message import Step, Stream
+from cdclint.model.record import replace
 from cdclint.model.warehouse import Deduplication, DefaultKind, SinkTable, SinkType, Warehouse
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.statements import generated_fault

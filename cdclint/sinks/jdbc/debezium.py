@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.capture import jdbc_sink as releases
 from cdclint.capture.releases import ALWAYS, RELEASES
@@ -10,6 +9,7 @@ from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Event, Format, Step, Stream
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable, Warehouse

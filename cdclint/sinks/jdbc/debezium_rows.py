@@ -1,12 +1,12 @@
 """The row and the key that Debezium's JDBC sink makes of a record."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.capture import jdbc_sink as releases
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.message import Dropped, Event, Field, Step, Stream
+from cdclint.model.record import replace
 from cdclint.model.version import Version
 from cdclint.sinks import options, reshape
 from cdclint.sinks.jdbc.keys import KAFKA_KEY, RowKey

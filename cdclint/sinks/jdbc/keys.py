@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Field, Schema, Stream
+from cdclint.model.record import replace
 from cdclint.sinks import reshape
 from cdclint.sinks.jdbc.settings import JdbcOptionNames
 

@@ -1,10 +1,9 @@
 """What Postgres and MySQL make of the parameters that each JDBC sink binds."""
 
-from dataclasses import replace
-
 from cdclint.model.config import Connector
 from cdclint.model.mapping import Certainty, Read
 from cdclint.model.message import ConnectType, Field, Stream
+from cdclint.model.record import replace
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks import options
 from cdclint.sinks.types import functions

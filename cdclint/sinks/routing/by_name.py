@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.model.config import Connector
 from cdclint.model.contract import Path
 from cdclint.model.location import Location
 from cdclint.model.mapping import MappingEvidence, NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import Format, Stream
+from cdclint.model.record import replace
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.sinks.routing.tables import IndexedWarehouse

@@ -1,7 +1,6 @@
 """The streams that one sink connector consumes, and the tables that it takes them to."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from cdclint.connect.converters import decode
 from cdclint.connect.transforms import apply_transforms
@@ -9,7 +8,7 @@ from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.mapping import MappingEvidence, NameMatch, SinkMapping
 from cdclint.model.message import Format, Stream
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.model.warehouse import SinkTable

@@ -1,10 +1,10 @@
 """The declared tables that a sink connector writes to, or would if a topic were produced."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.mapping import Misroute
+from cdclint.model.record import replace
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks.protocol import SinkConnector, Target
 from cdclint.sinks.routing.builder import Routed, RoutingBuilder

@@ -1,10 +1,10 @@
 """Maps streams to what reads Kafka without a connector: an engine's table, or application code."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.model.mapping import MappingEvidence, SinkMapping
 from cdclint.model.message import Field, Stream
+from cdclint.model.record import replace
 from cdclint.model.settings import Consumer
 from cdclint.model.warehouse import SinkColumn, SinkTable, TableKind
 from cdclint.sinks.protocol import Subscriber, Subscription

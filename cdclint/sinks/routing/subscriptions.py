@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from cdclint.connect.patterns import JavaPattern, PatternRefused, PatternUntranslatable
 from cdclint.model.mapping import Misroute
 from cdclint.model.message import Stream
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.unknown import Unknown
 from cdclint.sinks.protocol import Subscription
 from cdclint.sinks.routing.topics import ProducedTopics

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property
 
 from cdclint.model.capture import Capture
 from cdclint.model.config import Connector
 from cdclint.model.message import Stream
+from cdclint.model.record import replace
 from cdclint.model.spelling import Spellings
 from cdclint.model.state import PipelineState
 

@@ -1,10 +1,10 @@
 """The tables that a sink connector writes to and no DDL declares."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.model.config import Connector
 from cdclint.model.mapping import Misroute, SinkMapping, no_type_fault
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.model.wording import listing

@@ -1,13 +1,13 @@
 """The exchange and routing key that Debezium Server's RabbitMQ sinks give each change."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from urllib.parse import unquote
 
 from cdclint.capture.server import EXCHANGE, FROM_TOPIC, KEY_SOURCE, RABBITMQ, SINK_OPTIONS
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
 from cdclint.model.message import ConnectType, Format, Stream
+from cdclint.model.record import replace
 from cdclint.model.version import Version
 from cdclint.sinks import options
 from cdclint.sinks.server.exchanges import RoutingKey

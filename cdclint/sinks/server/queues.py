@@ -1,11 +1,11 @@
 """The ways in which a RabbitMQ queue drops or reorders the changes that it has taken."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.model.broker import Queue, VirtualHost
 from cdclint.model.capture import ConfigFault, FaultKind
 from cdclint.model.config import Connector
+from cdclint.model.record import replace
 from cdclint.model.version import Version
 from cdclint.sinks.server.exchanges import RoutingKey, deliver
 

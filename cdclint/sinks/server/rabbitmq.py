@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.capture.server import EXCHANGE, KEY_SOURCE, RABBITMQ
 from cdclint.model.broker import Broker, Queue, VirtualHost
@@ -11,6 +10,7 @@ from cdclint.model.hop import Hop
 from cdclint.model.location import Location
 from cdclint.model.mapping import Misroute, SinkMapping
 from cdclint.model.message import Stream
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkTable, TableKind
 from cdclint.model.wording import listing

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.capture.server import SINK_TYPE
 from cdclint.model.broker import Broker
 from cdclint.model.config import Connector
 from cdclint.model.hop import Hop
 from cdclint.model.mapping import Misroute, SinkMapping
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.version import Version
 from cdclint.sinks import options

@@ -1,11 +1,11 @@
 """The row that Snowflake's connector makes of a record."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.mapping import NameMatch, SinkBehaviour, SinkMapping
 from cdclint.model.message import ConnectType, Event, Field, Schema, Step, Stream
+from cdclint.model.record import replace
 from cdclint.model.warehouse import SinkColumn, SinkTable
 from cdclint.sinks import options, reshape
 from cdclint.sinks.snowflake import refusals

@@ -1,11 +1,11 @@
 """Options and tables with which Snowflake's connector does not start."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
+from cdclint.model.record import replace
 from cdclint.model.warehouse import DefaultKind, SinkTable
 from cdclint.sinks import options
 from cdclint.sinks.snowflake import settings as keys

@@ -1,12 +1,12 @@
 """Follows one field into its first column, and on through the views that read it."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
 from functools import partial
 
 from cdclint.model.location import Location
 from cdclint.model.mapping import Read, TypeFault
 from cdclint.model.message import Field, Stream
+from cdclint.model.record import replace
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.types import functions, ranges
 from cdclint.sinks.types.choice import ColumnChoice

@@ -2,8 +2,8 @@
 
 import math
 import re
-from dataclasses import replace
 
+from cdclint.model.record import replace
 from cdclint.model.warehouse import Conversion
 from cdclint.sinks.types.families import TypeFamily, family_of
 from cdclint.sinks.types.wire import DIGITS, Wire, WireValue

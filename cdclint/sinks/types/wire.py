@@ -2,12 +2,11 @@
 
 import math
 import re
-from dataclasses import replace
 from enum import StrEnum
 
 from cdclint.model.catalog import ColumnType
 from cdclint.model.message import EPOCH_SECONDS, ConnectType, Field, Format, Stream
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 
 
 class Wire(StrEnum):

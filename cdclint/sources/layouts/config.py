@@ -5,12 +5,12 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import field, replace
+from dataclasses import field
 from itertools import islice
 
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.unknown import Unknown
 from cdclint.project.runner_files import APPLICATION, SQITCH_CONFIG
 from cdclint.sources.layouts.plan import Folder

@@ -3,10 +3,10 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.model.errors import InputError
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.project.runner_files import CHANGELOGS
 from cdclint.sources.layouts.changelogs import Element, as_xml, read_changelog
 from cdclint.sources.layouts.changesets import Changesets

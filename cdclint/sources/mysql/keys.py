@@ -1,9 +1,9 @@
 """Adds and drops constraints and indexes."""
 
 from collections.abc import Container, Iterable
-from dataclasses import replace
 from itertools import count
 
+from cdclint.model.record import replace
 from cdclint.sources.mysql.elements import read_key_parts
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.keys import DeclaredKey

@@ -1,8 +1,7 @@
 """The statements that create, move and drop whole tables and databases."""
 
-from dataclasses import replace
-
 from cdclint.model.catalog import UNNAMED_DATABASE
+from cdclint.model.record import replace
 from cdclint.sources.mysql.elements import is_key, read_column, read_key, read_options
 from cdclint.sources.mysql.keys import declare
 from cdclint.sources.selects import known_columns, query_columns

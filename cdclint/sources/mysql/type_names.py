@@ -1,9 +1,9 @@
 """Reads the name of a type, and spells it as MySQL 8 does."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 from cdclint.model.catalog import ColumnType, TypeKind
+from cdclint.model.record import replace
 from cdclint.sources.state.values import is_known
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.quoting import literal

@@ -1,9 +1,9 @@
 """Reads the columns, constraints and supplemental logging that a table declares."""
 
 import re
-from dataclasses import replace
 
 from cdclint.model.catalog import AutoIncrement, ColumnType, Generated
+from cdclint.model.record import replace
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.defaults import read_default
 from cdclint.sources.state.keys import DeclaredKey

@@ -1,8 +1,7 @@
 """The statements that create, alter and drop tables and their indexes."""
 
-from dataclasses import replace
-
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.sources.oracle.elements import add_elements, declare, set_logging
 from cdclint.sources.selects import query_columns, renamed
 from cdclint.sources.state import unknowns

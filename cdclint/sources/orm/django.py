@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.sources.orm.django_models import Model, ModelField, ProjectState, change_tables
 from cdclint.sources.orm.graph import in_running_order
 from cdclint.sources.orm.interpreter import Interpreter

@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.sources.orm.editor import ColumnSpec, SchemaEditor
 from cdclint.sources.orm.values import Symbol, items, names, sized, text
 from cdclint.sources.state.tables import Name

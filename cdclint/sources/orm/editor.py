@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.sources.orm.values import Written
 from cdclint.sources.procedural.flow import Jump
 from cdclint.sources.replay import Replay

@@ -9,13 +9,14 @@ import warnings
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from cdclint.model.errors import InputError
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.sources.layouts.programs import Program, module_path
 from cdclint.sources.orm.built_ins import FUNCTIONS, METHODS, OPERATORS, or_unknown
 from cdclint.sources.orm.editor import SchemaEditor

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
+from cdclint.model.record import replace
 from cdclint.sources.orm.editor import ColumnSpec, SchemaEditor
 from cdclint.sources.orm.values import Symbol, names, sized, text
 from cdclint.sources.state.values import UNKNOWN

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.model.files import SourceFile
+from cdclint.model.record import replace
 from cdclint.sources.layouts.changelogs import Element
 from cdclint.sources.layouts.programs import Program
 from cdclint.sources.orm.editor import ColumnSpec, SchemaEditor, type_of

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from cdclint.model.catalog import Publication
+from cdclint.model.record import replace
 from cdclint.sources.postgres.state import PostgresState, PublicationBuilder, PublicationMember
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.tables import TableBuilder

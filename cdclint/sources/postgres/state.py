@@ -1,11 +1,11 @@
 """What Postgres holds besides tables: types, schemas, publications and the search path."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from cdclint.model.catalog import ColumnType, Identity, Publication, PublishedTable, TypeKind
 from cdclint.model.location import Location
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.namespace import Place, is_real
 from cdclint.sources.state.tables import ColumnBuilder, DeclaredType, Name, TableBuilder, resolved

@@ -1,10 +1,10 @@
 """The procedures that turn change data capture on and off."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from cdclint.model.catalog import CaptureInstance
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.sources.sqlserver.objects import name_in
 from cdclint.sources.sqlserver.state import SqlServerState

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.sources.sqlserver.state import SqlServerState
 from cdclint.sources.state.namespace import Place, View
 from cdclint.sources.state.tables import Name, resolved

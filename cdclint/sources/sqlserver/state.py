@@ -1,10 +1,10 @@
 """How SQL Server finds a table: in any letter case, and in one of several databases."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from cdclint.model.catalog import ColumnType
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.sources.state.catalog_builder import OneSchemaBuilder
 from cdclint.sources.state.namespace import TEMPORARY, Place
 from cdclint.sources.state.tables import ColumnBuilder, Name, TableBuilder

@@ -1,7 +1,6 @@
 """The statements that create, alter and drop tables and their indexes."""
 
-from dataclasses import replace
-
+from cdclint.model.record import replace
 from cdclint.sources.selects import known_columns, query_columns
 from cdclint.sources.sqlserver.elements import add_elements, declare
 from cdclint.sources.sqlserver.state import SqlServerState

@@ -4,13 +4,12 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from types import MethodType
 from typing import Any, ClassVar
 
 from cdclint.model.catalog import UNNAMED_DATABASE, ChangeDataCapture, Publication
 from cdclint.model.location import Location
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.unknown import Unknown
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.namespace import TEMPORARY, Namespace, Place, is_real

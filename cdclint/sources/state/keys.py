@@ -1,8 +1,9 @@
 """A constraint or index as a statement declares it, before its columns are looked up."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.sources.state.catalog_builder import CatalogBuilder
 from cdclint.sources.state.tables import Key, KeyKind, Name, TableBuilder
 from cdclint.sql.cursor import Cursor

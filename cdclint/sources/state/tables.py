@@ -4,7 +4,7 @@ Keys and publications refer to the builders of their columns and tables, so they
 """
 
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Protocol
 
@@ -17,6 +17,7 @@ from cdclint.model.catalog import (
     Identity,
 )
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 
 Name = tuple[str, ...]

@@ -1,9 +1,9 @@
 """The wording of everything that a replay cannot know."""
 
 import re
-from dataclasses import replace
 
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.sources.state.tables import TableBuilder
 from cdclint.sources.state.values import is_known, shown

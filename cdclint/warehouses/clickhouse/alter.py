@@ -1,7 +1,6 @@
 """ALTER TABLE."""
 
-from dataclasses import replace
-
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import DefaultKind, SinkColumn
 from cdclint.sql.cursor import Cursor

@@ -1,7 +1,6 @@
 """Replays ClickHouse DDL into a warehouse."""
 
-from dataclasses import replace
-
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Setting, ViewFault, Warehouse
 from cdclint.sql.cursor import Cursor

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from sqlglot.dialects import DIALECT_MODULE_NAMES
@@ -11,6 +11,7 @@ from sqlglot.dialects import DIALECT_MODULE_NAMES
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import TableKind, Warehouse
 from cdclint.sql.dialect import Dialect

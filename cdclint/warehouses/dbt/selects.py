@@ -1,6 +1,5 @@
 """A model's query, with the lines that it has in the model's own file."""
 
-from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from sqlglot import exp
 from cdclint.model.errors import InputError
 from cdclint.model.files import Files
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.sql.dialect import Dialect
 from cdclint.sql.tokens import Unreadable

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from cdclint.model.location import Location
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Output, PartitionField, SinkColumn, SinkTable, TableKind
 from cdclint.sql.dialect import Dialect

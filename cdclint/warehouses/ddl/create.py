@@ -1,8 +1,7 @@
 """CREATE TABLE, VIEW and their kin."""
 
-from dataclasses import replace
-
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import TableKind
 from cdclint.sql.cursor import Cursor

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.warehouse import Warehouse
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialects import dialect_named

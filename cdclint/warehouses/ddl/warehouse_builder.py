@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import SinkColumn, TableKind, Warehouse
 from cdclint.sql.cursor import Cursor

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from copy import copy
-from dataclasses import replace
 
 from cdclint.model.mapping import Read
 from cdclint.model.message import Stream
+from cdclint.model.record import replace
 from cdclint.model.warehouse import (
     Condition,
     DefaultKind,

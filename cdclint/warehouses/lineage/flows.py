@@ -1,10 +1,11 @@
 """A message's field on its way through queries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from cdclint.model.location import Location
 from cdclint.model.mapping import Destination, Read
+from cdclint.model.record import replace
 from cdclint.model.warehouse import (
     RANKED,
     UNUSED,

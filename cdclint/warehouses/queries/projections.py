@@ -1,13 +1,13 @@
 """The outputs of a SELECT list, with each star expanded."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from sqlglot import exp
 from sqlglot.errors import ErrorLevel
 
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.warehouses.queries.expressions import Evaluator
 from cdclint.warehouses.queries.relations import Named, Relation, opaque
 from cdclint.warehouses.queries.values import NOTHING, Value, member

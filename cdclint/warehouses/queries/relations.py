@@ -1,10 +1,10 @@
 """What a FROM clause offers: a table's columns, or the outputs of another query."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cdclint.model.location import Location
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.warehouse import DefaultKind, QueryKey, SinkColumn, Use
 from cdclint.sql.dialect import Dialect
 from cdclint.warehouses.queries.facts import NO_FACTS, Facts, both

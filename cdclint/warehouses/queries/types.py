@@ -1,13 +1,13 @@
 """sqlglot's types as the model's records."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 
 from sqlglot import exp
 from sqlglot.errors import ErrorLevel
 
 from cdclint.model.location import Location
+from cdclint.model.record import replace
 from cdclint.model.warehouse import DefaultKind, SinkColumn, SinkType
 from cdclint.sql.cursor import Cursor
 from cdclint.sql.dialect import Dialect

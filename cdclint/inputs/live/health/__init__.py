@@ -1,7 +1,6 @@
 """Reads the condition of each running system. What a user may not see becomes an `Unknown`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from cdclint.capture.kinds import is_debezium
 from cdclint.inputs.live.health import (
@@ -18,6 +17,7 @@ from cdclint.inputs.live.ownership import by_database
 from cdclint.model.config import Connector
 from cdclint.model.files import Files
 from cdclint.model.health import Health, RunningSource, SourceProgress
+from cdclint.model.record import replace
 from cdclint.model.settings import Pipeline
 
 _SourceReader = Callable[[Inquiry, Sequence[SourceProgress]], Iterable[RunningSource]]

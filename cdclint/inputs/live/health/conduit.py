@@ -1,12 +1,12 @@
 """What can be asked of a database on behalf of Conduit's sources."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cdclint.capture.kinds import source_dialect
 from cdclint.inputs.live.health.inquiry import Inquiry
 from cdclint.model.config import Option
 from cdclint.model.health import SourceProgress
+from cdclint.model.record import replace
 
 
 def slot_readers(inquiry: Inquiry) -> Iterator[SourceProgress]:

@@ -1,7 +1,6 @@
 """How Altinity's sink fills a table. It takes only envelopes, and flags a deleted row."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from cdclint.model.capture import ConfigFault
 from cdclint.model.config import Connector
@@ -16,6 +15,7 @@ from cdclint.model.message import (
     Step,
     Stream,
 )
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import Merging, SinkTable
 from cdclint.sinks import options, reshape

@@ -1,10 +1,9 @@
 """Columns such as `after.id`, which some formats look for inside an object."""
 
-from dataclasses import replace
-
 from cdclint.model.location import Location
 from cdclint.model.mapping import SinkMapping
 from cdclint.model.message import Availability, ConnectType, Event, Schema, Step, Stream
+from cdclint.model.record import replace
 from cdclint.model.warehouse import SinkTable
 from cdclint.sinks.reshape import typical_value, without_event
 

@@ -1,12 +1,12 @@
 """How a Kafka table takes the messages of a stream."""
 
-from dataclasses import replace
 from functools import partial
 
 from cdclint.connect.converters import as_bytes
 from cdclint.model.location import Location
 from cdclint.model.mapping import NameMatch, Read, SinkBehaviour, SinkMapping
 from cdclint.model.message import Availability, Event, Format, Step, Stream
+from cdclint.model.record import replace
 from cdclint.model.unknown import Unknown
 from cdclint.model.warehouse import KafkaEngine, SinkColumn, SinkTable
 from cdclint.sinks.clickhouse.kafka import nesting

@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from cdclint.model.location import Location
 from cdclint.model.mapping import Certainty, Destination, Read, TypeFault
 from cdclint.model.message import Field, Stream
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.warehouse import Conversion, SinkType
 from cdclint.sinks.clickhouse.types import casts
 from cdclint.sinks.clickhouse.types.choice import Stage, column_for, fix_for

@@ -1,11 +1,11 @@
 """How ClickHouse should read each encoding so as to lose nothing, on every release."""
 
 import re
-from dataclasses import replace
 from enum import Enum, auto
 
 from cdclint.model.mapping import Read
 from cdclint.model.message import Availability, ConnectType, Event, Field, Image, Schema, Stream
+from cdclint.model.record import replace
 from cdclint.sinks.types.choice import ColumnChoice
 from cdclint.sinks.types.families import TypeFamily, family_of
 from cdclint.sinks.types.mismatches import DECIMALS_AS_STRINGS

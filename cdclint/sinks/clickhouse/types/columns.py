@@ -1,8 +1,8 @@
 """What a ClickHouse column makes of a value: which text it parses, and how much it then holds."""
 
 import re
-from dataclasses import replace
 
+from cdclint.model.record import replace
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.types.families import (
     CONTAINERS,

@@ -4,10 +4,8 @@ The connector casts each Java object to the class that the column's type calls f
 in width fails where ClickHouse itself would convert.
 """
 
-from dataclasses import replace
-
 from cdclint.model.message import ConnectType
-from cdclint.model.record import record
+from cdclint.model.record import record, replace
 from cdclint.model.warehouse import SinkType
 from cdclint.sinks.clickhouse.types import time_units
 from cdclint.sinks.clickhouse.types.columns import NUMBER_TYPES, Result, first_mismatch, held_as

@@ -15,9 +15,9 @@ else:
 
     def replace(original, /, **changes):
         """`dataclasses.replace`, in under half the time for a `record`."""
-        if not hasattr(original, "_arguments"):
+        if not hasattr(original, "_init_arguments"):
             return dataclasses.replace(original, **changes)
-        values = original._arguments(original)
+        values = original._init_arguments(original)
         copy = values[0](*values[1:])
         for name, value in changes.items():
             setattr(copy, name, value)
@@ -40,7 +40,7 @@ def record(declared: type[_T]) -> type[_T]:
     made.__hash__ = lambda self: hash(hashed(self))
     made.__repr__ = _repr
     if all(each.init for each in fields(made)):
-        made._arguments = attrgetter("__class__", *(each.name for each in fields(made)))
+        made._init_arguments = attrgetter("__class__", *(each.name for each in fields(made)))
     return cast(type[_T], made)
 
 

@@ -23,7 +23,7 @@ _LOOK_BACK = 120
 _IN_TEXT = re.compile(
     r"(://[^\s:/@'\"]*+:)[^\s/'\"\\]+(?=@)"
     rf"|((?:{_SECRET}\\?['\"]?[ \t]*+(?:=>|[=:])|password[ \t]|{_IDENTIFIED})[ \t]*+"
-    r"(?:\\?['\"]){1,2}+)[^'\"\\\n]+(?=\\?['\"])"
+    r"(?>\\?['\"]){1,2}+)[^'\"\\\n]+(?=\\?['\"])"
     rf"|((?:{_PASSWORD})(?:=|:[ \t]++)|[?&](?:token|sig|signature|key)=)[^\s'\"\\;&$*%]+",
     re.IGNORECASE,
 )
@@ -35,7 +35,7 @@ _REMOTE = (
 _SECRET_DEFAULT = re.compile(rf"(?:get|env|fetch)\(\s*['\"]\w*{_SECRET}['\"],\Z", re.IGNORECASE)
 _CODE = re.compile(
     r"(?:#|(?<!:)//)[^\n]*+|/\*.*?\*/"
-    r"|(?P<quote>'{3}|\"{3}|['\"])(?P<body>(?:\\.|(?!(?P=quote))[^\\])*+)(?P=quote)",
+    r"|(?P<quote>'{3}|\"{3}|['\"])(?P<body>(?>\\.|(?!(?P=quote))[^\\])*+)(?P=quote)",
     re.DOTALL,
 )
 
@@ -110,7 +110,7 @@ def _tokens(dialect: str) -> re.Pattern[str]:
         r"(?P<copy>(?P<head>\bFROM\s++STDIN\b[^;]*+;)(?P<data>.*?\n)(?=\\\.))",
         # Plain rows are taken in one piece, since a seed may hold a million.
         r"(?P<rows>(?P<into>\b(?:INSERT|REPLACE)\s++(?:IGNORE\s++)?INTO\s(?:(?!SELECT\b)[^;'])*?"
-        rf"\bVALUES\b)(?P<values>(?:[\d\s(),.]++|{strings}|\w|-(?!-))*+;?))",
+        rf"\bVALUES\b)(?P<values>(?>[\d\s(),.]++|{strings}|\w|-(?!-))*+;?))",
         rf"(?P<remote>\b(?:{_REMOTE if syntax.positional_credentials else NEVER})\s*+\()",
         rf"(?P<login>(?P<command>{_LOGIN if syntax.plsql else NEVER})(?:\"[^\"]*\"|[^\s;@'\"]+))",
         "[;)]",

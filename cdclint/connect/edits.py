@@ -19,8 +19,8 @@ _LONE_RETURN = re.compile(r"\r(?!\n)")
 _BARE_COMMA = re.compile(r"(?<!\\),")
 _ESCAPED_PADDING = r"\s|\\[\snrt]"
 _PIECE = {
-    True: re.compile(rf"(?:{_ESCAPED_PADDING})*+((?:(?:{_ESCAPED_PADDING})*+(?:\\.|\S))*+)", re.S),
-    False: re.compile(r"\s*+((?:\s*+\S)*+)"),
+    True: re.compile(rf"(?>{_ESCAPED_PADDING})*+((?>(?>{_ESCAPED_PADDING})*+(?:\\.|\S))*+)", re.S),
+    False: re.compile(r"\s*+((?>\s*+\S)*+)"),
 }
 """What lies between two commas, with the entry as a group; by whether backslashes escape."""
 

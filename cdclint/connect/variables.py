@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 # One placeholder may lie inside another's fallback, as in ${A:-${B}}.
-_PLACEHOLDER = re.compile(r"\$?\$\{((?:[^${}]|\$(?!\{)|\$\{[^{}]*+\})++)\}")
+_PLACEHOLDER = re.compile(r"\$?\$\{((?>[^${}]|\$(?!\{)|\$\{[^{}]*+\})++)\}")
 _WITH_FALLBACK = re.compile(r"(?:env:)?([\w.-]+?)(?::-|:=)(.*)|(\w+)-(.*)", re.DOTALL)
 _REQUIRED = re.compile(r"(\w+):?\?.*", re.DOTALL)
 _QUARKUS_FALLBACK = re.compile(r"([\w.-]+):(.*)", re.DOTALL)

@@ -2,7 +2,7 @@
 
 import re
 
-_GAP = r"(?:\s++|(?:--|#)[^\n]*+|/\*!\d*+|/\*.*?\*/|\*/)*+"
+_GAP = r"(?>\s++|(?:--|#)[^\n]*+|/\*!\d*+|/\*.*?\*/|\*/)*+"
 _MODIFIER = (
     r"(?:OR\s+REPLACE|UNIQUE|TEMP|TEMPORARY|GLOBAL|LOCAL|UNLOGGED|MATERIALIZED|RECURSIVE|FULLTEXT"
     r"|OR\s+ALTER|(?:NON)?CLUSTERED|COLUMNSTORE"
@@ -11,7 +11,7 @@ _MODIFIER = (
     r"|DEFINER\s*=\s*[^\s@*]+(?:\s*@\s*[^\s*]+)?"
 )
 _COMMAND = re.compile(
-    rf"(CREATE|ALTER|DROP|RENAME)\b{_GAP}(?:(?:{_MODIFIER}){_GAP})*+(\w*)|[\s(]*+(\\?\w*)",
+    rf"(CREATE|ALTER|DROP|RENAME)\b{_GAP}(?>(?:{_MODIFIER}){_GAP})*+(\w*)|[\s(]*+(\\?\w*)",
     re.IGNORECASE | re.DOTALL,
 )
 _OTHER_VERBS = frozenset(

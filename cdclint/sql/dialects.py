@@ -10,12 +10,12 @@ POSTGRES_NAME_BYTES = 63
 
 
 def _doubled(quote: str) -> str:
-    return f"{quote}[^{quote}]*+(?:{quote}{quote}[^{quote}]*+)*+{quote}"
+    return f"{quote}[^{quote}]*+(?>{quote}{quote}[^{quote}]*+)*+{quote}"
 
 
 def _escaped(quote: str) -> str:
     plain = rf"[^{quote}\\]*+"
-    return rf"{quote}{plain}(?:(?:\\.|{quote}{quote}){plain})*+{quote}"
+    return rf"{quote}{plain}(?>(?:\\.|{quote}{quote}){plain})*+{quote}"
 
 
 def _tripled(quote: str) -> str:
@@ -57,7 +57,7 @@ MYSQL = Dialect(
     block_comment=rf"/\*(?!{_VERSIONED})",
     filler=rf"/\*{_VERSIONED}\d*|\*/(?!\*)",
     client_command=r"(?:\\|source[ \t])[^\n]*",
-    routine=r"BEGIN\s+NOT\s+ATOMIC\b|CREATE\b(?:\s|\*/|/\*!\d*|OR\s+REPLACE\b"
+    routine=r"BEGIN\s+NOT\s+ATOMIC\b|CREATE\b(?>\s|\*/|/\*!\d*|OR\s+REPLACE\b"
     r"|DEFINER\s*=\s*[^\s@]+(?:\s*@\s*\S+)?)*+(?:PROCEDURE|FUNCTION|TRIGGER|EVENT)\b",
     delimiter_command=True,
     liquibase_names=frozenset({"mysql", "mariadb"}),
@@ -71,7 +71,7 @@ MYSQL = Dialect(
 SQL_SERVER = Dialect(
     "sqlserver",
     strings=(_doubled("'"),),
-    quoted_names=(r"\[[^\]]*+(?:\]\][^\]]*+)*+\]", _doubled('"')),
+    quoted_names=(r"\[[^\]]*+(?>\]\][^\]]*+)*+\]", _doubled('"')),
     string_prefixes="nN",
     name_letters="@#",
     backslash_escapes=False,

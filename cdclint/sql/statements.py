@@ -17,7 +17,7 @@ _DELIMITER = r"DELIMITER[ \t]+(\S+)[^\n]*"
 _END_OF_DATA = r"\n\\\.[ \t]*(?=\n|\Z)"
 # `begin` is a legal column name, so it opens a block only before a label or a statement.
 _BEGINS = (
-    r"(?<![\w$@.])BEGIN\b(?=(?:\s|(?:--|#)[^\n]*+|/\*(?!!).*?\*/|/\*!\d*+)*+(?:\(|[\w`]++\s*+:|(?:"
+    r"(?<![\w$@.])BEGIN\b(?=(?>\s|(?:--|#)[^\n]*+|/\*(?!!).*?\*/|/\*!\d*+)*+(?:\(|[\w`]++\s*+:|(?:"
     r"ALTER|ANALYZE|ATOMIC|BEGIN|CALL|CASE|CLOSE|COMMIT|CREATE|DEALLOCATE|DECLARE|DELETE|DO|DROP"
     r"|EXECUTE|FETCH|FLUSH|FOR|GET|GRANT|IF|INSERT|ITERATE|KILL|LEAVE|LOOP|NOT\s+ATOMIC|OPEN"
     r"|OPTIMIZE|PREPARE|RENAME|REPEAT|REPLACE|RESIGNAL|RETURN|REVOKE|ROLLBACK|SAVEPOINT|SELECT|SET"
@@ -30,7 +30,7 @@ _PLSQL = (
 )
 # By now a separator is a second semicolon. Where a runner needs none, DDL shows the unit's end.
 _AFTER_PLSQL = r"[;/]|(?:CREATE|ALTER|DROP|RENAME|GRANT)\s|\Z"
-_BLANKS = r"(?:\s++|--[^\n]*+|/\*.*?\*/)*+"
+_BLANKS = r"(?>\s++|--[^\n]*+|/\*.*?\*/)*+"
 
 
 @record
@@ -84,19 +84,19 @@ class _Patterns:
         stops = f"{end}|{dialect.send_command}|{dialect.block_comment}|{dialect.dollar_quote}"
         other = rf"(?!{stops})[^'\"]"
         unclosed = "(?!`)" if "`" in quoted else ""
-        self.gap = re.compile(rf"(?:[\s{INVISIBLE}]++|{end}|{comment}|{dialect.filler})*+")
+        self.gap = re.compile(rf"(?>[\s{INVISIBLE}]++|{end}|{comment}|{dialect.filler})*+")
         self.run = re.compile(
-            rf"(?:{plain}|{quoted}|(?!{end}){comment}|{unclosed}{other})*+", re.DOTALL
+            rf"(?>{plain}|{quoted}|(?!{end}){comment}|{unclosed}{other})*+", re.DOTALL
         )
         self.client_command = _compiled(dialect.client_command)
         self.unusual = _compiled(f"{dialect.routine}|{dialect.inline_data}")
         self.begins = rf"{quoted}|{comment}|/\*(?!!).*?\*/|({_BEGINS})"
-        self._row = rf"(?:INSERT|insert)\s(?:{plain}|{quoted}|-(?!-))*+;\s*+"
+        self._row = rf"(?:INSERT|insert)\s(?>{plain}|{quoted}|-(?!-))*+;\s*+"
 
     @cached_property
     def rows(self) -> re.Pattern[str]:
         """Plain INSERT statements, alone or as the whole of a transaction."""
-        return re.compile(rf"(?:{self._row}|BEGIN;\s*+(?:{self._row})++COMMIT;\s*+)*+", re.DOTALL)
+        return re.compile(rf"(?>{self._row}|BEGIN;\s*+(?>{self._row})++COMMIT;\s*+)*+", re.DOTALL)
 
 
 _patterns = lru_cache(maxsize=64)(_Patterns)

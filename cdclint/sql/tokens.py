@@ -164,18 +164,18 @@ def _pattern(dialect: Dialect) -> re.Pattern[str]:
         *dialect.quoted_names,
         f"{prefix}(?:{'|'.join(dialect.strings)})",
         r"(?:\d++(?:\.(?!\.)\d*+)?|(?<![\w`\")\].])\.\d++)(?:[eE][-+]?\d++)?(?!\w)",
-        rf"({dialect.dollar_quote})(?:[^$]++|(?!\4)\$)*+\4?",
+        rf"({dialect.dollar_quote})(?>[^$]++|(?!\4)\$)*+\4?",
     )
     tokens = (
         # Later branches match these too, but more slowly.
         r"[A-Za-z_][A-Za-z_0-9]*+(?![^ \n,()])|[(),]",
         f"({'|'.join(verbatim)})",
-        rf"(?:{letter})(?:{letter}|\$)*+",
+        rf"(?:{letter})(?>{letter}|\$)*+",
         dialect.block_comment,
         *map(re.escape, _OPERATORS),
         r"\S|\Z",
     )
-    gap = rf"\s*+(?:(?:(?:{dialect.line_comment})[^\n]*+|{dialect.filler})\s*+)*+"
+    gap = rf"\s*+(?>(?:(?:{dialect.line_comment})[^\n]*+|{dialect.filler})\s*+)*+"
     return re.compile(f"({gap})({'|'.join(tokens)})", re.DOTALL)
 
 

@@ -8,11 +8,11 @@ from cdclint.connect.config.nodes import Malformed, Member, Members, Scalar, Syn
 from cdclint.model.config import Quoting
 
 _LOGICAL_LINE = re.compile(
-    r"(?:[ \t\f]*+[#!][^\r\n]*+|(?:[^\\\r\n]++|\\(?:\r\n|.|\Z))*+)(?:\r\n?|\n|\Z)", re.DOTALL
+    r"(?:[ \t\f]*+[#!][^\r\n]*+|(?>[^\\\r\n]++|\\(?:\r\n|.|\Z))*+)(?:\r\n?|\n|\Z)", re.DOTALL
 )
 _CONTINUATION = re.compile(r"\\(?:\r\n?|\n)[ \t\f]*+|(\\.)")
-_GAP = r"(?:[ \t\f]|\\\r?\n)*+"
-_KEY = re.compile(rf"{_GAP}(?:\\\r?\n[ \t\f]*+|\\.|[^\\=: \t\f\r\n])*+{_GAP}[=:]?{_GAP}")
+_GAP = r"(?>[ \t\f]|\\\r?\n)*+"
+_KEY = re.compile(rf"{_GAP}(?>\\\r?\n[ \t\f]*+|\\.|[^\\=: \t\f\r\n])*+{_GAP}[=:]?{_GAP}")
 
 
 def parse_properties(text: str) -> Tree:

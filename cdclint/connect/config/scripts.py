@@ -6,13 +6,13 @@ from cdclint.connect.config.json_syntax import parse_json_at
 from cdclint.connect.config.nodes import Malformed, Syntax, Tree
 
 _CLASS_KEY = re.compile(r"""["']connector\.class\\?["']""")
-_START = re.compile(r'\{\s*+"(?:name|config|\w++(?:\.[\w-]++)++)"\s*+:')
+_START = re.compile(r'\{\s*+"(?:name|config|\w++(?>\.[\w-]++)++)"\s*+:')
 _COMMENTED = re.compile(r"\s*+#(?!\{)")
 """A redacted file has `#{` where a command stood before the JSON."""
 _UNCHANGED = re.compile(r"(?:'|<<-? ?['\"].*\n|: \|-?\s|#)\s*\Z")
 """What comes before JSON whose backslashes no shell takes away."""
 _OPEN_QUOTE = re.compile(r"(?:[\s=]|-d)'\s*\Z")
-_BRACE = re.compile(r"""\{(?:\s|\\n)*+\\?["']""")
+_BRACE = re.compile(r"""\{(?>\s|\\n)*+\\?["']""")
 _LINE = re.compile(r"[^\r\n]+")
 _LEAD = 200
 _MOST_OBJECTS = 1000

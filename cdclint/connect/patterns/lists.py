@@ -10,7 +10,7 @@ from cdclint.connect.patterns.pattern import Budget, JavaPattern
 from cdclint.connect.patterns.translation import ANY
 from cdclint.model.location import Location
 
-ENTRY = re.compile(r"(?:[^\\,]++|\\.?)++", re.DOTALL)
+ENTRY = re.compile(r"(?>[^\\,]++|\\.?)++", re.DOTALL)
 """One entry of a list, with its padding."""
 
 _LONGEST_NAME = 1000
@@ -19,10 +19,10 @@ _FEW = 8
 
 _JAVA_SPACE = "".join(map(chr, range(33)))
 _PLAIN = re.compile(
-    r"\^?((?:[^\\^$|?*+()\[{\n]++|\\[^A-Za-z0-9\n])*+)(?:\((?:\?:)?([\w|]++)\))?\$?"
+    r"\^?((?>[^\\^$|?*+()\[{\n]++|\\[^A-Za-z0-9\n])*+)(?:\((?:\?:)?([\w|]++)\))?\$?"
 )
 """A name, perhaps with a choice of endings as in `public.orders.(id|total)`."""
-_WORDS = re.compile(r"\w++(?:\\?\.\w++)*+")
+_WORDS = re.compile(r"\w++(?>\\?\.\w++)*+")
 """The usual entry, which needs no parsing."""
 _DOT_OR_ESCAPE = re.compile(r"\.|\\(.)")
 

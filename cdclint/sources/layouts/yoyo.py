@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from cdclint.model.errors import InputError
 from cdclint.sources.layouts.plan import Folder, PlannedMigration, is_sql
 
-_HEADER = re.compile(r"(?:\s*+--.*+)*+")
+_HEADER = re.compile(r"(?>\s*+--.*+)*+")
 _DEPENDS = re.compile(r"^[ \t]*--[ \t]*depends[ \t]*:(.*)", re.MULTILINE)
 _PYTHON_DEPENDS = re.compile(r"^__depends__\s*=\s*[\[{(]([^\]})]*)", re.MULTILINE)
 _HOOK = "post-apply"

@@ -34,7 +34,7 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "%": operator.mod,
 }
 _GLOB = {"%": "*", "_": "?", "*": "[*]", "?": "[?]", "[": "[[]"}
-_SIMPLE_PATTERN = re.compile(r"(\^?)((?:\w|\.\*)++)(\$?)")
+_SIMPLE_PATTERN = re.compile(r"(\^?)((?>\w|\.\*)++)(\$?)")
 _LARGEST = 2**63
 
 

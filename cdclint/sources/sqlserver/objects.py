@@ -14,9 +14,9 @@ from cdclint.sql.statements import Statement
 
 MODULES = {"PROC": "P", "PROCEDURE": "P", "VIEW": "V", "FUNCTION": "FN", "TRIGGER": "TR"}
 """The objects whose definition is a whole batch, with their `sys.objects.type`."""
-_PART = re.compile(r'\[((?:[^]]|\]\])*+)\]|"([^"]*+)"|([^.]++)|(?<=\.)(?=\.)')
+_PART = re.compile(r'\[((?>[^]]|\]\])*+)\]|"([^"]*+)"|([^.]++)|(?<=\.)(?=\.)')
 _MODULE_NAME = re.compile(
-    rf'\b(?:{"|".join(MODULES)})\b\s*+((?:\[[^]]*+\]|"[^"]*+"|[\w.#\ufdd0])++)', re.IGNORECASE
+    rf'\b(?:{"|".join(MODULES)})\b\s*+((?>\[[^]]*+\]|"[^"]*+"|[\w.#\ufdd0])++)', re.IGNORECASE
 )
 
 

@@ -14,7 +14,7 @@ _HOLE += r"|\$[A-Z_][A-Z0-9_]++(?!\$)"
 _COMMENT = rf"(?:{CLICKHOUSE.line_comment})[^\n]*+|/\*.*?\*/"
 _QUOTED_OR_COMMENT = "|".join((*CLICKHOUSE.strings, *CLICKHOUSE.quoted_names, _COMMENT))
 _BARE = re.compile(
-    rf"{_QUOTED_OR_COMMENT}|\b(\w++(?:(?:{_HOLE})\w*+)++)|((?:(?:{_HOLE})\w*+)++)", re.S
+    rf"{_QUOTED_OR_COMMENT}|\b(\w++(?>(?:{_HOLE})\w*+)++)|((?>(?:{_HOLE})\w*+)++)", re.S
 )
 _QUOTED = re.compile(rf"`(?:{_HOLE})`")
 _NEXT_STATEMENT = re.compile(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cdclint.warehouses.dbt.manifest import DbtNode
 
 _OPENING = re.compile(r"\{[{%#]")
-_STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_STRING = r"""'(?>[^'\\]|\\.)*+'|"(?>[^"\\]|\\.)*+\""""
 _IN_TAG = re.compile(rf"{_STRING}|%\}}|[{{}}]", re.DOTALL)
 _CALL = re.compile(r"(\w+)\s*\((.*)\)", re.DOTALL)
 _ARGUMENT = re.compile(rf"\s*(?:(\w+)\s*=\s*)?({_STRING}|[\d.]+)\s*(?:,|$)")

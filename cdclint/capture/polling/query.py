@@ -28,8 +28,8 @@ def read_query(
         if appends and clause:
             problem = f"{key} has a {clause} clause, and the connector appends a WHERE."
             options.refuse(key, problem, "wrap it: SELECT * FROM (...) t")
-        elif appends and cursor.has(";"):
-            problem = f"{key} has a semicolon, and the connector appends a WHERE."
+        elif appends and cursor.keys[-1:] == [";"]:
+            problem = f"{key} ends in a semicolon, and the connector appends a WHERE."
             options.refuse(key, problem, "remove the semicolon")
         table, members = _rows(read_select(cursor), catalog, types)
     except (Unreadable, RecursionError):

@@ -1,0 +1,4 @@
+CREATE TABLE dbo.Claims (
+    Id BIGINT NOT NULL PRIMARY KEY,
+    Holder NVARCHAR(100) NOT NULL
+)

@@ -51,6 +51,8 @@ def decode(
 ) -> Transformed:
     """The streams after a sink connector's converters. One that fails is treated as fixed."""
     faults = list(converter_faults(connector, worker))
+    if not streams:  # An error would block every table, though none that is checked is its own.
+        faults = [replace(fault, proven=False) for fault in faults]
     readers = [Converter(connector, worker, side) for side in SIDES]
     decoded = tuple(_decoded(stream, readers, faults) for stream in streams)
     return Transformed(decoded, tuple(faults))

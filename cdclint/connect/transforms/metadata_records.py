@@ -7,10 +7,11 @@ from cdclint.connect.transforms.structs import INT64, STRING
 from cdclint.connect.variables import wildcarded
 from cdclint.model.config import Connector
 from cdclint.model.message import UNKNOWN_TYPE, ConnectType, Event, Field, Schema
+from cdclint.model.version import Version
 
 _ARRAY = Schema(ConnectType.ARRAY)
 KEEPS_A_HISTORY = ("MySqlConnector", "MariaDbConnector", "SqlServerConnector", "OracleConnector")
-"""The connectors that keep a schema history, and so send schema changes."""
+"""The connectors that keep a schema history, and from Debezium 1.2 all send schema changes."""
 
 
 def _struct(**schemas: Schema) -> Field:
@@ -31,12 +32,13 @@ _TRANSACTION = _struct(
 )
 
 
-def metadata_records(connector: Connector) -> Iterator[Message]:
+def metadata_records(connector: Connector, version: Version) -> Iterator[Message]:
     if connector.managed:
         return
     prefix = wildcarded(connector.topic_prefix)
     changes = connector.text("include.schema.changes", "true").lower() == "true"
-    if changes and connector.class_name.endswith(KEEPS_A_HISTORY):
+    senders = KEEPS_A_HISTORY if version >= Version(1, 2) else "MySqlConnector"
+    if changes and connector.class_name.endswith(senders):
         subject = "the schema changes (include.schema.changes=false turns those off)"
         yield Message(prefix, Event.INSERT, _struct(databaseName=STRING), _SCHEMA_CHANGE, subject)
     if connector.text("heartbeat.interval.ms").lstrip("0").isdecimal():

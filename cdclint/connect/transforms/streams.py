@@ -31,7 +31,7 @@ def apply_transforms(
     results = [_messages(stream, on_sink, undecided) for stream in streams]
     messages = [message for result in results for message in result]
     if not on_sink:
-        messages += metadata_records(connector)
+        messages += metadata_records(connector, version)
     for message in messages:
         chain.run(message)
     return Transformed(
@@ -45,21 +45,20 @@ def _messages(stream: Stream, on_sink: bool, undecided: Collection[str]) -> list
     table, blind = stream.table.qualified_name, stream.unmodelled is not None
     sides = ("key", "value") if stream.key_encoding.format is Format.JSON else ("value",)
     certain = not (blind or stream.excluded or table in undecided)
-    topic, unknown = stream.topic, stream.topic_unknown
     return [
         Message(
-            topic,
+            stream.topic,
             event,
             record.key,
             record.value,
             table,
-            () if stream.has_schema else sides,
-            on_sink,
-            certain,
-            stream.lost.get(event),
-            stream.unmodelled,
-            unknown,
-            blind,
+            schemaless=() if stream.has_schema else sides,
+            timed=on_sink,
+            certain=certain,
+            lost=stream.lost.get(event),
+            unmodelled=stream.unmodelled,
+            topic_unknown=stream.topic_unknown,
+            blind=blind,
         )
         for event in _MOST_TYPICAL_FIRST
         if (record := stream.records.get(event))

@@ -1,0 +1,5 @@
+CREATE TABLE [dbo].[Orders] (
+    [Id] INT IDENTITY(1, 1) PRIMARY KEY,
+    [Stamp] TIMESTAMP NOT NULL
+)
+GO

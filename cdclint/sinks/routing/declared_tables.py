@@ -32,9 +32,10 @@ def _declared_tables(consumed: ConnectorRoutes) -> Iterator[Routed]:
     yield from [unsettled] if unsettled else sink.faults(known)
     collisions, intruding = {}, set()
     for intruder, target, owner in _collisions(consumed.routes):
-        collisions[str(target)] = _mixed(sink, intruder, target, owner)
+        collisions[str(target)] = intruder, target, owner
         intruding.add((id(intruder), target.name.lower()))
-    yield from collisions.values()
+    # Every stream may collide in every table, so only one collision for each table is worded.
+    yield from (_mixed(sink, *each) for each in collisions.values())
     for route in consumed.routes:
         for table in route.tables:
             if (id(route), table.bare_name.lower()) not in intruding:

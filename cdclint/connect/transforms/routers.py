@@ -25,8 +25,10 @@ def logical_table_router(settings: TransformOptions) -> Transform:
     def apply(message: Message) -> None:
         topic = message.topic
         route(message)
-        if not (route.matches(topic) and message.topic) or message.blind:
-            message.topic = message.topic or topic
+        if not message.topic:  # Debezium takes an empty name for no match.
+            message.topic = topic
+            return
+        if message.blind or not route.matches(topic):
             return
         if message.value and message.is_envelope:
             required_member(settings, "type", message.value, "before")

@@ -32,14 +32,9 @@ class BigQuerySink(SinkConnector):
         self.creates_tables = settings.creates
         self.routing_options = (settings.map_key, settings.topics_key)
         self.behaviour_options = (
-            *(
-                settings.fields_key,
-                settings.evolve_key,
-                KEY_FIELD,
-                DATA_FIELD,
-                "ignoreUnknownFields",
-            ),
-            *("upsertEnabled", "deleteEnabled", STORAGE_API, "ingestion.mode"),
+            *(settings.fields_key, settings.evolve_key, KEY_FIELD, DATA_FIELD),
+            *("ignoreUnknownFields", "upsertEnabled", "deleteEnabled"),
+            *(STORAGE_API, "ingestion.mode"),
         )
 
     def route(self, stream: Stream) -> Sequence[Target] | Unknown:

@@ -80,10 +80,8 @@ class ClickHouseSink(SinkConnector):
         if unwraps:
             stream = unwrap(stream, connector, _UNWRAPS, _added)
         is_binary = stream.has_schema and not connector.flag("bypassRowBinary")
-        types, names = (
-            ClickHouseTypeChecker(stream, server, json, Stage.JSON, json),
-            NameMatch.EXACT,
-        )
+        types = ClickHouseTypeChecker(stream, server, json, Stage.JSON, json)
+        names = NameMatch.EXACT
         if is_binary:
             binary = RowBinary(
                 unwraps=unwraps,

@@ -195,13 +195,10 @@ class JdbcSink(SinkConnector):
             cause = f"lower-cases the field {name} while {names.quote} is not {names.quote_on}"
             fix = f"set {names.quote}={names.quote_on}"
         else:
-            cause, fix = (
-                f"has the field {name}",
-                f"rename the column to {name}, in that letter case",
-            )
-            fix += (
-                f", or set {names.quote}={names.quote_off}" if column.name == name.lower() else ""
-            )
+            cause = f"has the field {name}"
+            fix = f"rename the column to {name}, in that letter case"
+            if column.name == name.lower():
+                fix += f", or set {names.quote}={names.quote_off}"
         message = f"{self.connector.name} {cause}, and the column of {table.name} is {column.name}."
         if self._is_added(field, table):
             message += f"\nIt adds a column {self._spelt(field)}, and {column.name} stays empty."

@@ -80,7 +80,7 @@ class ClickHouseTypeChecker(TypeChecker):
         is_formatted = isinstance(self._reader, RowBinary) and field.name in self._reader.formatted
         is_long_ago = field.meaning and bool(LONG_AGO.search(field.name))
         outputs = self._server.nullable_outputs
-        gets_null = [(to.table, to.column) in outputs for to in read.destinations if outputs]
+        gets_null = [(to.table, to.column) in outputs for to in read.destinations]
         return is_formatted, is_long_ago, *gets_null
 
     def check(self, read: Read, field: Field) -> TypeFault | None:
@@ -171,14 +171,14 @@ def _view_steps(
 def _walk(value: WireValue, steps: Sequence[_Step], release: Release) -> _Failure | None:
     """The first step that fails on every row, or else the first that fails on some."""
     partial_failure: _Failure | None = None
+    is_converted = not all(each.implicit for each in steps[1:])
     for step in steps:
         result = step.apply(value, release)
         if isinstance(result, TypeMismatch):
             failure = _Failure(result, step)
             return failure if result.on_every_row else partial_failure or failure
         # A view that converts text means to, so only an Enum's labels are held against it.
-        is_meant = value.wire is Wire.TEXT and step is not steps[0]
-        is_meant &= not all(each.implicit for each in steps[1:])
+        is_meant = is_converted and value.wire is Wire.TEXT and step is not steps[0]
         if step.type and (family_of(step.type) is TypeFamily.ENUM or not is_meant):
             loss = None if partial_failure else partial_loss(value, step.type)
             partial_failure = _Failure(loss, step) if loss else partial_failure

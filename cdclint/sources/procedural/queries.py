@@ -60,7 +60,7 @@ def selected_rows(select: Select, scope: Scope) -> _Rows:
     """The rows or groups for which the SELECT list is worked out, and whether each is sure."""
     rows: _Rows = [(scope, True)]
     for source in select.sources:
-        rows = [row for left in rows for row in _joined(left, source, select.clauses.get("WHERE"))]
+        rows = [row for left in rows for row in _joined(left, source, select)]
     rows = _filtered(rows, select.clauses.get("WHERE"))
     if "GROUP" in select.clauses or any(_has_aggregate(item.expression) for item in select.items):
         rows = _filtered(_grouped(rows, select, scope), select.clauses.get("HAVING"))
@@ -84,10 +84,10 @@ def _filtered(rows: _Rows, condition: Cursor | None) -> _Rows:
     return [(row, sure and bool(holds)) for row, sure, holds in tested if holds is not False]
 
 
-def _joined(left: tuple[Scope, bool], source: FromItem, where: Cursor | None) -> _Rows:
+def _joined(left: tuple[Scope, bool], source: FromItem, select: Select) -> _Rows:
     scope, sure = left
     alias, outer = source.alias.lower(), "LEFT" in source.join
-    found = _source_rows(source, scope, [source.on] if outer else [source.on, where])
+    found = _source_rows(source, scope, select)
     exact = not source.join & {"RIGHT", "FULL", "NATURAL"}
     rows: _Rows = []
     for each in _renamed(found, source.column_names):
@@ -104,9 +104,7 @@ def _joined(left: tuple[Scope, bool], source: FromItem, where: Cursor | None) ->
     return rows
 
 
-def _source_rows(
-    source: FromItem, scope: Scope, conditions: list[Cursor | None]
-) -> list[ResultRow]:
+def _source_rows(source: FromItem, scope: Scope, select: Select) -> list[ResultRow]:
     if source.query is not None:
         return result_rows(source.query, scope)
     if source.arguments is not None:
@@ -118,6 +116,8 @@ def _source_rows(
         return [ResultRow({})]
     if len(name) == 1 and name[0] in scope.common:
         return scope.common[name[0]]
+    outer = "LEFT" in source.join
+    conditions = [source.on] if outer else [source.on, select.clauses.get("WHERE")]
     equalities = [pair for each in conditions if each for pair in _equalities(each.copy())]
 
     def wanted(column: str) -> str | None:
@@ -129,25 +129,27 @@ def _source_rows(
     rows = scope.runtime.database.system_rows(name, wanted) if name else None
     if rows is None:
         return ANY_ROWS
-    for side, other in equalities if "LEFT" not in source.join else ():
+    for side, other in () if outer else equalities:
         column = side.text.lower().removeprefix(f"{source.alias.lower()}.")
-        if other.size == 1 and other.kind is STRING and column not in scope.variables:
-            rows = _holding(
-                rows, column, other.copy().string(), other.statement.dialect.ignores_case
-            )
+        # A bare name may be that of a variable, or of a later source's column.
+        is_own = side.size > 1 or (source is select.sources[-1] and column not in scope.variables)
+        if is_own and other.size == 1 and other.kind is STRING:
+            rows = _holding(rows, column, other)
     return [ResultRow(row, UNKNOWN not in row) for row in rows]
 
 
-def _holding(rows: Iterable[Row], column: str, text: str, ignore_case: bool) -> list[Row]:
+def _holding(rows: Iterable[Row], column: str, string: Cursor) -> list[Row]:
     """The rows that may meet `column = 'text'`. Most guards rule out the rest by one name."""
+    text, ignore_case = string.copy().string(), string.statement.dialect.ignores_case
     return [row for row in rows if compare("=", row.get(column, UNKNOWN), text, ignore_case)]
 
 
 def _equalities(condition: Cursor) -> Iterator[tuple[Cursor, Cursor]]:
     """Each `a = b` that all rows must meet, both ways round."""
-    for part in [] if condition.has("OR") else condition.split("AND"):
+    for part in [] if any(map(condition.has, ("OR", "XOR", "CASE"))) else condition.split("AND"):
         if part.peek() == "(" and not part.has("="):
-            yield from _equalities(part.group()) if not part.has("IS") else ()
+            inside = part.group()
+            yield from _equalities(inside) if part.done else ()
         elif len(sides := part.split("=")) == 2:
             yield from ((sides[0], sides[1]), (sides[1], sides[0]))
 

@@ -71,3 +71,18 @@ BEGIN
         EXECUTE 'ALTER TABLE ' || r.name || ' ADD texts_' || n || ' int';
     END LOOP;
 END $$;
+
+-- None of these equalities holds of every row that is found.
+DO $$ BEGIN
+    IF EXISTS (SELECT FROM pg_constraint c, pg_tables
+               WHERE tablename = 'customers' AND c.conname = 'orders_pkey') THEN
+        ALTER TABLE orders ADD of_later_source int;
+    END IF;
+    IF EXISTS (SELECT FROM pg_constraint WHERE (conname = 'other') <> true) THEN
+        ALTER TABLE orders ADD compared int;
+    END IF;
+    IF EXISTS (SELECT FROM pg_constraint
+               WHERE CASE WHEN true AND conname = 'other' AND true THEN false ELSE true END) THEN
+        ALTER TABLE orders ADD in_case int;
+    END IF;
+END $$;

@@ -62,7 +62,7 @@ def _merged(builder: WarehouseBuilder, front: Name, databases: str, pattern: str
     """A Merge shows the rows of each table whose name its pattern finds."""
     databases = databases or f"^{re.escape(_database(front))}$"
     for name in builder.tables:
-        with suppress(re.error):
+        with suppress(re.error, OverflowError):
             # A table with no qualifier may be in whichever database the script is run in.
             is_near = len(name) == 1 or re.search(databases, _database(name))
             if name != front and is_near and re.search(pattern, name[-1]):

@@ -92,3 +92,13 @@ def test_a_finding_reaches_a_merge_table_over_its_target(tmp_path, target, defin
 
     [finding] = [each for each in findings if each.rule == "sink-column-not-captured"]
     assert {each.table: each.columns for each in finding.impacts}["orders"] == ("quantity",)
+
+
+@pytest.mark.parametrize("pattern", ["(", "r{99999999999999999999}"])
+def test_a_merge_whose_pattern_is_invalid_is_not_followed(tmp_path, pattern):
+    ddl = f"{PIPELINE}CREATE VIEW everything AS SELECT quantity FROM merge('{pattern}');"
+
+    findings = lint(tmp_path, ddl, source={"column.exclude.list": "public.orders.quantity"})
+
+    [finding] = [each for each in findings if each.rule == "sink-column-not-captured"]
+    assert "everything" not in {each.table for each in finding.impacts}

@@ -90,6 +90,7 @@ class Replay:
             return "@" in text or not self.effects.is_idle_call(text)
         if command == "DO":
             return self.effects.might_shape(text)
+        # Asking the runtime imports it, which the commonest statements can do without.
         is_plain = " " in command or command in (*ROW_CHANGES, "COMMENT", "GRANT")
         return not is_plain and command in self.runtime.steps
 

@@ -74,6 +74,8 @@ def _past(pattern: re.Pattern[str], text: str, position: int) -> int:
 
 
 class _Patterns:
+    """A group that repeats is atomic: Python before 3.11.5 misreads the plain possessive form."""
+
     def __init__(self, dialect: Dialect, delimiter: str) -> None:
         self.delimiter = delimiter
         quoted = "|".join((*dialect.quoted_names, *dialect.strings))
@@ -182,7 +184,7 @@ class _Splitter:
         text, dialect = self._text, self._dialect
         while True:
             position = _past(self._patterns.run, text, position)
-            if text[position : position + 1] in ";" or self._at_custom_delimiter(position):
+            if text[position : position + 1] in ("", ";") or self._at_custom_delimiter(position):
                 return position
             if text.startswith("/*", position):
                 position = self._comment_end(position)

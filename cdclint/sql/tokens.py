@@ -51,6 +51,7 @@ class Tokenized:
             text = _without_block_comments(text, dialect)
         parts = _pattern(dialect).split(text, MAX_TOKENS + 1)
         self.statement = statement
+        # Each match adds five parts: the pattern's four groups, and the empty text between matches.
         texts: list[str] = parts[2::5]
         if texts[-1]:
             raise Unreadable(f"it has more than {MAX_TOKENS:,} tokens")

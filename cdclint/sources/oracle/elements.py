@@ -14,7 +14,7 @@ from cdclint.sql.cursor import Cursor
 _KINDS = {kind.name: kind for kind in (KeyKind.PRIMARY, KeyKind.UNIQUE, KeyKind.CHECK)}
 _KINDS |= dict.fromkeys(("FOREIGN", "REFERENCES"), KeyKind.FOREIGN)
 _OPTIONS = frozenset({*_KINDS, "CONSTRAINT", "NOT", "NULL", "DEFAULT", "GENERATED", "AS", "SET"})
-_OPTIONS |= {"DROP"}
+_OPTIONS |= {"DROP"}  # As in DROP IDENTITY.
 _AFTER_TYPE = _OPTIONS | {"VISIBLE", "INVISIBLE", "ENCRYPT", "DECRYPT", "COLLATE", "ANNOTATIONS"}
 _AFTER_TYPE |= {"SORT", "LOB"}
 _ALIASES = {

@@ -9,7 +9,6 @@ from cdclint.model.files import SourceFile
 from cdclint.model.location import Location
 from cdclint.model.record import record, replace
 from cdclint.sources.orm.values import Written
-from cdclint.sources.procedural.flow import Jump
 from cdclint.sources.replay import Replay
 from cdclint.sources.state import unknowns
 from cdclint.sources.state.tables import ColumnBuilder, Name, resolved
@@ -134,7 +133,7 @@ class SchemaEditor:
             else:
                 self.replay.origin = self.location
                 self.replay.run_built(sql, self.location)
-        except (InputError, Jump):
+        except InputError:
             self.database.lose(unknowns.built_at_run_time(self.location), sql)
 
     def start(self, location: Location) -> None:
@@ -194,7 +193,8 @@ class SchemaEditor:
 
     def create_table(self, table: Name, columns: Sequence[ColumnSpec], suffix: str = "") -> None:
         """The `suffix` is for Postgres alone."""
-        earlier, suffix = self.database.find(table), suffix if self.spelling.has_serials else ""
+        suffix = suffix if self.spelling.has_serials else ""
+        earlier = self.database.find(table)
         definitions = ", ".join(self._definition(each, placed=False) for each in columns)
         self.execute(f"CREATE TABLE {self.quoted(*table)} ({definitions}) {suffix}")
         made = self.database.find(table)

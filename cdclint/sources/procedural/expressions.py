@@ -143,7 +143,8 @@ class _Evaluation:
     def _term(self) -> Value:
         value = self._product()
         while symbol := self._cursor.accept_any("+", "-"):
-            joins, right = symbol == "+" and self._dialect.plus_concatenates, self._product()
+            joins = symbol == "+" and self._dialect.plus_concatenates
+            right = self._product()
             value = functions.added(value, right) if joins else arithmetic(symbol, value, right)
         return value
 

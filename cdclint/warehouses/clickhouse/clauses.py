@@ -68,7 +68,8 @@ def names_in(expression: Cursor) -> tuple[str, ...]:
 def final_query(cursor: Cursor) -> Statement:
     """Takes the SELECT that ends a statement, without the view's COMMENT."""
     start, size = cursor.position, cursor.size
-    commented = size > 2 and cursor.peek(size - 2) == "COMMENT"
-    cursor.position += size - 1
-    cursor.position += -1 if commented and cursor.kind is Kind.STRING else 1
+    last = cursor.copy()
+    last.position += size - 1
+    commented = size > 2 and last.peek(-1) == "COMMENT" and last.kind is Kind.STRING
+    cursor.position += size - 2 if commented else size
     return cursor.since(start).as_statement()

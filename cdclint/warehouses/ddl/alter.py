@@ -111,10 +111,8 @@ def _change_path(table: SinkTableBuilder, path: Name, verb: str, item: Cursor) -
     if len(path) == 1:
         _change_column(table, path[0], verb, item)
         return
-    struct, inside = (
-        table.column(path[0]),
-        SinkTableBuilder(table.dialect, table.name, table.location),
-    )
+    struct = table.column(path[0])
+    inside = SinkTableBuilder(table.dialect, table.name, table.location)
     if not (struct and struct.type and struct.type.members):
         _change_column(inside, path[-1], verb, item)
         return

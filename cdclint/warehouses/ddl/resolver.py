@@ -99,9 +99,18 @@ class QueryResolver:
                 " that no DDL lists."
             )
             unread = Unknown(at, reason, sink_table=target)
-        sources, outputs, filters = tuple(reading.sources), reading.outputs, reading.filters
-        sql, refreshable = select.text if isinstance(select, Parsed) else "", definition.refreshable
-        query = Query(name, at, target, sources, outputs, filters, refreshable, unread, key, sql)
+        query = Query(
+            name,
+            at,
+            target,
+            tuple(reading.sources),
+            reading.outputs,
+            reading.filters,
+            definition.refreshable,
+            unread,
+            key,
+            sql=select.text if isinstance(select, Parsed) else "",
+        )
         self.resolved[definition.name] = query, reading.relation
 
     def _key_of(self, definition: QueryBuilder, reading: Reading) -> QueryKey | None:

@@ -90,8 +90,9 @@ class _Trace:
     def reads(self, roots: Sequence[tuple[SinkColumn, Path]]) -> tuple[Read, ...]:
         root, stores = self._root.name, self._root.kind is not TableKind.QUEUE
         for column, path in roots:
-            key, flows = self._key(column.name), self._demands.of_column(root, column, path)
-            self._held[root][key], self._implications.paths[key] = flows, path
+            key = self._key(column.name)
+            self._implications.paths[key] = path
+            flows = self._held[root][key] = self._demands.of_column(root, column, path)
             for flow in flows if stores else ():
                 flow.arrive(root, column, flow.demand.location)
         for name in reversed(postorder([root], self._graph.targets)):

@@ -168,7 +168,8 @@ class Demands:
                 self._dug[key] = Demand(path, reader, name, at, sink_type, extracted, named=False)
             demand, conversions = self._dug[key], use.conversions
             if output and not demand.named:
-                demand.column, demand.location, demand.named = ".".join((output, *inner)), at, True
+                demand.column = ".".join((output, *inner))
+                demand.location, demand.named = at, True
             if inner and is_intact(conversions):
                 conversions = narrowed(conversions, inner)
             tests = outer.when, outer.fallback, outer.tested

@@ -38,7 +38,7 @@ class JsonPath(NamedTuple):
 
 def _dotted(arguments: list[str]) -> JsonPath:
     """Read `$.a."b c"[0]`, or Snowflake's `a.b`."""
-    text = "".join(arguments[:1])
+    text = arguments[0] if arguments else ""
     root = _MODE.match(text)
     position = root.end() if root else 0
     keys = []

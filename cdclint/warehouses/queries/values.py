@@ -96,7 +96,7 @@ def tests(operands: Iterable[Value]) -> tuple[Use, ...]:
 def gather(groups: Iterable[Sequence[Use]]) -> tuple[Use, ...]:
     filled = [group for group in groups if group]
     if len(filled) <= 1:
-        return tuple(*filled)
+        return tuple(filled[0]) if filled else ()
     uses = tuple(dict.fromkeys(use for group in filled for use in group))
     if len(uses) <= _MOST_USES:
         return uses

@@ -257,6 +257,17 @@ def test_a_list_that_is_written_out_in_a_template_is_edited(shop, case, path, fi
     assert shop.read(path) == before.replace('_id)"', r'_id),public\\.orders\\.quantity"')
 
 
+def test_leaves_a_table_whose_exclude_list_lies_in_a_charts_values(with_customers):
+    shop, template = with_customers, "chart/templates/c.yaml"
+    values = "config:\n  plugin.name: pgoutput\n  column.exclude.list: public.orders.note\n"
+    shop.write("chart/values.yaml", values)
+    before = as_strimzi(OPTIONS) + "    {{- toYaml .Values.config | nindent 4 }}\n"
+    shop.write(template, before)
+    outcome = shop.run("--fix", "--connector", template)
+    assert (outcome.status, shop.read(template)) == (1, before)
+    assert "exposes public.customers.pin" in outcome.err
+
+
 @pytest.mark.parametrize("sign", "!&")
 def test_diff_shows_no_password_that_yaml_takes_for_a_tag_or_an_anchor(shop, sign):
     shop.write("c.yaml", as_strimzi(LISTED) + f"    database.sslpassword: {sign}{PASSWORD}\n")

@@ -1,7 +1,7 @@
 """A repository's files with some connectors edited, in memory."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from cdclint.connect.edits import apply_edits, lists_in
 from cdclint.connect.patterns import split_list
@@ -9,17 +9,19 @@ from cdclint.model.config import ListEdit
 from cdclint.project.tree import WorkingTree
 
 
-def edited(tree: WorkingTree, edits: Sequence[ListEdit]) -> WorkingTree:
-    for path in _paths(edits):
+def edited(tree: WorkingTree, configs: Set[str], edits: Sequence[ListEdit]) -> WorkingTree:
+    """Only `configs` are ever written, and not the files from which a template takes values."""
+    for path in _paths(edits) & configs:
         if (tree.root / path).is_file():  # A pipe cannot be written back.
             own = [edit for edit in edits if edit.option.file == path and not edit.origin]
             tree = tree.with_text(path, apply_edits(path, tree.saved(path).text, own))
     return tree
 
 
-def unmade(tree: WorkingTree, edits: Sequence[ListEdit]) -> list[ListEdit]:
+def unmade(tree: WorkingTree, configs: Set[str], edits: Sequence[ListEdit]) -> list[ListEdit]:
     """Those that `edited` leaves out."""
-    before, after = (_entries(each, _paths(edits)) for each in (tree, edited(tree, edits)))
+    paths = _paths(edits)
+    before, after = _entries(tree, paths), _entries(edited(tree, configs, edits), paths)
 
     def is_made(edit: ListEdit) -> bool:
         own = edit.option.file, edit.position, edit.written_key

@@ -42,11 +42,12 @@ def plan_fixes(workspace: Workspace) -> FixPlan:
         edit for edit, (first, *_) in offers.items() if first.rule == connector_invalid.RULE.name
     )
     blanks = [replace(edit, entry=_MATCHES_NOTHING) for edit in refused]
-    planner = _EditPlanner(tree, Exposure(workspace.settings, edited(tree, blanks)))
+    configs = {path for each in workspace.settings.pipelines for path in each.configs}
+    exposure = Exposure(workspace.settings, edited(tree, configs, blanks))
+    planner = _EditPlanner(tree, configs, exposure)
     while planner.take(offers):  # A table that one round adds may need its columns in the next.
         offers = _offered(lint(replace(workspace, files=planner.files)))
-    paths = sorted({path for each in workspace.settings.pipelines for path in each.configs})
-    states = {path: (tree.saved(path), planner.files.saved(path)) for path in paths}
+    states = {path: (tree.saved(path), planner.files.saved(path)) for path in sorted(configs)}
     changes = {path: (before, after) for path, (before, after) in states.items() if before != after}
     mended = replace(workspace, files=planner.files)
     keys = [
@@ -66,8 +67,8 @@ def _offered(report: Report) -> _Offers:
 
 
 class _EditPlanner:
-    def __init__(self, files: WorkingTree, exposure: Exposure) -> None:
-        self._exposure = exposure
+    def __init__(self, files: WorkingTree, configs: set[str], exposure: Exposure) -> None:
+        self._configs, self._exposure = configs, exposure
         self._tried: set[tuple[str, int, str]] = set()
         self.files = files
         self.done: list[str] = []
@@ -95,7 +96,7 @@ class _EditPlanner:
         return not read
 
     def _applicable(self, edits: list[ListEdit]) -> list[ListEdit]:
-        missed = dict.fromkeys(unmade(self.files, edits))
+        missed = dict.fromkeys(unmade(self.files, self._configs, edits))
         for edit in missed:
             nowhere = "the list is not written out in a file that can be edited"
             self._refuse(edit, f"the list comes from {edit.origin}" if edit.origin else nowhere)
@@ -104,10 +105,10 @@ class _EditPlanner:
     def _make_safe(self, edits: list[ListEdit]) -> bool:
         """Make those that expose nothing but keys, with the exclusions that this takes."""
         while edits:
-            files = edited(self.files, edits)
+            files = edited(self.files, self._configs, edits)
             sent = self._exposure.added_by(files)
             if shields := list(exclusions([each for each in sent if not each.is_key])):
-                files = edited(files, shields)
+                files = edited(files, self._configs, shields)
                 sent = self._exposure.added_by(files)
             if exposed := [each for each in sent if not each.is_key]:
                 edits = self._blameless(edits, exposed)

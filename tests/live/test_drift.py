@@ -123,6 +123,14 @@ def test_the_defaults_that_a_bundle_left_out_are_no_drift(shop, running):
     assert drift(shop) == []
 
 
+def test_the_arguments_that_a_bundle_left_out_are_no_drift(shop, running):
+    shop.write("warehouse/001_orders.sql", WAREHOUSE.replace("quantity AS", "quantity + 4815 AS"))
+    running(clickhouse="house")
+    shop.run("bundle", "--out", ".")
+    assert "4815" not in shop.read("cdclint-bundle.json")
+    assert drift(shop) == []
+
+
 def test_a_mysql_table(shop, running, mysql):
     shop.write("db/001_orders.sql", MIGRATION.replace("note integer", "note enum('a', 'b')"))
     shop.connector(

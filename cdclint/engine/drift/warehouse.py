@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from cdclint.connect.secret_options import STAND_IN
 from cdclint.engine.drift.expressions import built_alike, filter_text, output_text, row_tests
 from cdclint.engine.drift.namesakes import namesakes
 from cdclint.engine.drift.sink_types import same_type
@@ -141,6 +142,8 @@ class _Comparison:
                 output_text(side[name], shared, like=output) if name in side else ABSENT
                 for side, shared in zip((ours, theirs), tests, strict=True)
             )
+            if other != ABSENT and STAND_IN.search(value):  # A bundle left an argument out.
+                continue
             # An expression with no alias is named by its text, and a column is compared as one.
             comparable = ABSENT not in (value, other) or (output.aliased and noun == "output")
             if comparable and self._key(value) != self._key(other):

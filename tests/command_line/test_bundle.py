@@ -46,6 +46,14 @@ def test_variables_that_fill_only_secrets_are_removed(shop):
     assert json.loads(shop.read(BUNDLE))["settings"]["pipelines"][0]["variables"] == kept
 
 
+def test_keeps_a_switch_on_which_no_finding_depends_yet(shop):
+    shop.connector({"skip.messages.without.change": "${SKIP}"})
+    shop.run("bundle", "--out=../out", "--var=SKIP=true")
+    assert json.loads(shop.read(BUNDLE))["settings"]["pipelines"][0]["variables"] == {
+        "SKIP": "true"
+    }
+
+
 def test_keeps_the_index_that_orders_migrations(shop):
     shop.write("db/000_later.sql", "ALTER TABLE orders DROP quantity;")
     entries = '{"idx": 0, "tag": "001_orders"}, {"idx": 1, "tag": "000_later"}'

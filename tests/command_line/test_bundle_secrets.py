@@ -95,6 +95,31 @@ def test_a_template_keeps_only_the_values_that_reach_its_options(shop, case, pat
     assert secret not in packed(shop, "--base", "HEAD")
 
 
+@pytest.mark.parametrize("secret", ["grant all tables", "739", "customer_id"])
+@pytest.mark.parametrize(
+    ("case", "path", "more"),
+    [
+        ("helm", "chart/values.yaml", "password: SECRET"),
+        ("helm", "chart/values.yaml", "secrets:\n  db: |\n    SECRET"),
+        ("helm", "chart/values.yaml", "env:\n- name: DB_PASSWORD\n  value: SECRET"),
+        ("helm", "chart/values.yaml", "#- SECRET"),
+        (
+            "helm",
+            "chart/templates/connector.yaml",
+            '    a.token: {{ .Values.a | default "SECRET" }}',
+        ),
+        ("terraform", "infra/terraform.tfvars", "password = <<EOT\nSECRET\nEOT"),
+        ("terraform", "infra/variables.tf", 'variable "token" {\n  default = "SECRET"\n}'),
+        ("openshift", "template.yaml", "      database.password: !SECRET"),
+    ],
+)
+def test_a_template_loses_a_secret_that_is_spelt_like_syntax(shop, case, path, more, secret):
+    lay_out(next(CORPUS.glob(f"{case}-*-lack*-a-column")), shop.root)
+    before = packed(shop).count(secret)
+    shop.append(path, more.replace("SECRET", secret) + "\n")
+    assert packed(shop).count(secret) == before
+
+
 def one_case_for_each_set_of_inputs():
     def inputs(case):
         settings = (case / "cdclint.toml").read_text("utf-8")

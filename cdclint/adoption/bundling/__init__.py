@@ -45,8 +45,8 @@ def pack(workspace: Workspace) -> Bundle:
     commit = base.commit if base else None
     bundle = Bundle(replace(settings, pipelines=pipelines), files, commit, base_files)
     _require_same(report, bundled := lint(bundle.workspace()))
-    configs = _configs(settings) | _templates(settings, now.seen)
-    return pruned(bundle, bundled, configs, spare | base_spare)
+    templates = _templates(settings, now.seen) | _templates(settings, then.seen)
+    return pruned(bundle, bundled, _configs(settings) | templates, templates, spare | base_spare)
 
 
 def _dialects(workspace: Workspace) -> Iterator[tuple[str, str]]:
@@ -83,12 +83,9 @@ def _scrubbed(
     seen: StoredFiles, settings: Settings, dialects: dict[str, str]
 ) -> tuple[StoredFiles, set[str]]:
     """The files without their plain secrets, and those that may be read only to rule a tool out."""
-    pipelines, configs, templates = (
-        settings.pipelines,
-        _configs(settings),
-        _templates(settings, seen),
-    )
-    brokers = [sink.path for each in pipelines for sink in each.sinks if sink.dialect == _BROKER]
+    configs, templates = _configs(settings), _templates(settings, seen)
+    sinks = (sink for each in settings.pipelines for sink in each.sinks)
+    brokers = [sink.path for sink in sinks if sink.dialect == _BROKER]
     kept, spare = StoredFiles({}, seen.folders, dict(seen.failures)), set()
     scripts: dict[str, str] = {}
     for root, dialect in dialects.items():

@@ -1,17 +1,20 @@
-"""What a bundle may do without: comments, the values of options, and words.
+"""What a bundle may do without: comments, the values of templates and options, and words.
 
-It is found in plain text, and so in every language and format alike. A wrong guess costs only time,
-since each cut is tried before it is made.
+Most is found in plain text, and so in every language and format alike. A wrong guess costs only
+time, since each cut is tried before it is made.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from cdclint.adoption.bundling.vocabulary import KEYWORD_VALUES, KEYWORDS, is_known_option
+from cdclint.connect.config.syntax import parse
 from cdclint.connect.config.writing import Splice
-from cdclint.connect.secret_options import REMOVED, REMOVED_NUMBER, is_secret
+from cdclint.connect.secret_options import REMOVED, REMOVED_NUMBER, SECRET_NAME, is_secret
+from cdclint.model.errors import InputError
 
 # Punctuation binds a word as it does a password. An escape is no part of one.
 _WORD = re.compile(r"\\(?:[nrt]|u[0-9a-fA-F]{4})|(\w++(?:[-@!#$%^&*+/?~]++\w++)*+)")
@@ -44,6 +47,9 @@ _OPTION = re.compile(
     r"|([A-Za-z]\S{0,200}+)(?=[ \t]*+(?:$|#)))",
     re.MULTILINE,
 )
+_FILLED_IN = re.compile(r"\$\{|\{\{")
+_NAME_REACH = 80
+"""How far before a value its name may stand, as a Terraform variable's does before its default."""
 
 
 class TextId(NamedTuple):
@@ -65,6 +71,23 @@ def comments(texts: Mapping[TextId, str]) -> list[Cut]:
                 span = match.span(match.lastindex or 0)
                 cuts[said].append((at, Splice(*span, "\n" * said.count("\n"))))
     return list(cuts.values())
+
+
+def template_values(templates: Mapping[TextId, str], held: set[str]) -> list[Cut]:
+    """Each comment, and each whole value that follows a secret's name or that no option holds."""
+    cuts: list[Cut] = []
+    for at, text in templates.items():
+        with suppress(InputError):  # The base may have one that is broken.
+            tree = parse(at.name.replace(".tfvars", ".tf"), text)
+            spans = [(start, end, "") for start, end in tree.comments]
+            for start, end in ((each.start, each.end) for each in tree.scalars):
+                before, value = text[max(start - _NAME_REACH, 0) : start], text[start:end].lower()
+                is_used = _FILLED_IN.search(value) or held.issuperset(_PART.findall(value))
+                if value and (SECRET_NAME.search(before.rstrip("\"':= ")) or not is_used):
+                    spans.append((start, end, f'"{REMOVED}0"'))
+            for start, end, new in spans:
+                cuts.append([(at, Splice(start, end, new + "\n" * text.count("\n", start, end)))])
+    return cuts
 
 
 def option_values(configs: Mapping[TextId, str]) -> list[Cut]:

@@ -59,6 +59,8 @@ def _facts(record: object, key: str = "") -> Iterator[object]:
 
 
 def _known_part(key: str, value: str) -> str:
+    if value.strip().lower() in ("true", "false"):  # It may count only under another version.
+        return value
     if is_secret(key, value) or not is_known_option(key):
         return ""
     is_address = "://" in value or value.startswith("jdbc:")

@@ -6,7 +6,15 @@ A cut is made only if the records that are read, and the report, come out the sa
 from collections import defaultdict
 from collections.abc import Container, Mapping
 
-from cdclint.adoption.bundling.cuts import Cut, TextId, comments, option_values, words, words_of
+from cdclint.adoption.bundling.cuts import (
+    Cut,
+    TextId,
+    comments,
+    option_values,
+    template_values,
+    words,
+    words_of,
+)
 from cdclint.adoption.bundling.facts import facts_of
 from cdclint.connect.config.writing import Splice, spliced
 from cdclint.lint import lint
@@ -19,7 +27,11 @@ _FIRST_VARIABLES = 2
 
 
 def pruned(
-    bundle: Bundle, report: Report, configs: Container[str], spare: Container[str]
+    bundle: Bundle,
+    report: Report,
+    configs: Container[str],
+    templates: Container[str],
+    spare: Container[str],
 ) -> Bundle:
     """`report` is what the bundle gives, and must still give. A `spare` file may be unneeded."""
     pruner = _Pruner(bundle, report)
@@ -30,10 +42,11 @@ def pruned(
             if text and (at.holder >= _FIRST_VARIABLES or at.name in spare)
         ]
     )
-    pruner.cut(comments(pruner.texts))
-    pruner.cut(option_values({at: text for at, text in pruner.texts.items() if at.name in configs}))
     names = [at.name for at in pruner.texts]
     in_configs, in_all = (words_of([*facts, *names]) for facts in pruner.facts)
+    pruner.cut(template_values(pruner.texts_of(templates), in_configs))
+    pruner.cut(comments(pruner.texts))
+    pruner.cut(option_values(pruner.texts_of(configs)))
     held = {at: in_configs if at.name in configs else in_all for at in pruner.texts}
     every, unlike_names = words(pruner.texts, held)
     if not pruner.cut_all(every):
@@ -53,6 +66,9 @@ class _Pruner:
             for number, holder in enumerate(self._holders)
             for name, text in holder.items()
         }
+
+    def texts_of(self, paths: Container[str]) -> dict[TextId, str]:
+        return {at: text for at, text in self.texts.items() if at.name in paths}
 
     def cut_all(self, cuts: list[Cut]) -> bool:
         if is_harmless := self._is_harmless(cuts):

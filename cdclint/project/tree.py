@@ -75,7 +75,11 @@ class WorkingTree:
                 with FileIO(os.path.join(self.root, path)) as stream:  # noqa: PTH118
                     size = os.fstat(stream.fileno()).st_size  # A pipe has none.
                     check_size(path, size)
-                    raw = stream.readall() if size else BufferedReader(stream).read(SIZE_LIMIT + 1)
+                    if size:
+                        raw = stream.readall()
+                    else:
+                        with BufferedReader(stream) as pipe:
+                            raw = pipe.read(SIZE_LIMIT + 1)
         except (OSError, ValueError) as error:
             raise failure(path, error) from None
         check_size(path, len(raw))
@@ -91,8 +95,9 @@ class WorkingTree:
         """A broken link counts as a file, so that whoever needs it is told."""
         files: list[str] = []
         # Each folder to list, with its real path and those of the folders that led to it.
-        pending: list[tuple[str, str, tuple[str, ...]]]
-        pending, folders = [("", os.path.realpath(self.root / folder), ())], 0
+        top = os.path.realpath(self.root / folder)
+        pending: list[tuple[str, str, tuple[str, ...]]] = [("", top, ())]
+        folders = 0
         while pending:
             prefix, real, ancestors = pending.pop()
             try:

@@ -159,3 +159,9 @@ def test_light_commands_import_nothing_heavy(shop, line):
     assert (process.returncode, bool(out)) == (0, True)
     assert "cdclint.cli.main" in imported
     assert imported.isdisjoint({"sqlglot", "pydantic", "git", "dagster", "yaml", "regex"})
+
+
+def test_an_empty_migration_leaves_no_file_open(shop):
+    shop.write("db/002_empty.sql", "")
+    process = shop.start(python=("-W", "always::ResourceWarning"))
+    assert (process.communicate()[1], process.returncode) == ("", 0)

@@ -22,7 +22,8 @@ def check_definitions(
     contracts: Contracts, schedules: Mapping[Question, str | None], sensor: bool, retries: bool
 ) -> dg.Definitions:
     """With `retries`, some asset's condition waits to hear that a block is lifted."""
-    checks, jobs = _build_checks(contracts, retries), {}
+    checks = _build_checks(contracts, retries)
+    jobs = {}
     for each in contracts.questions:
         keys = sorted(key for key in checks.check_keys if key.name == each.check)
         selection = dg.AssetSelection.checks(*keys)

@@ -94,8 +94,9 @@ class _Planner:
             for source in query.sources:
                 self._reading[source].append(query.target)
         self._unfilled: dict[str, set[str]] = defaultdict(set)
-        for impact in (i for f in findings if f.rule in _UNFILLED_RULES for i in f.impacts):
-            self._unfilled[impact.table].update(impact.columns or ())
+        for finding in (each for each in findings if each.rule in _UNFILLED_RULES):
+            for impact in finding.impacts:
+                self._unfilled[impact.table].update(impact.columns or ())
         for fault in warehouse.view_faults:
             self._unfilled[fault.target].add(fault.column)
 

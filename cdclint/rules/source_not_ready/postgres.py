@@ -55,10 +55,8 @@ def _slot(source: PostgresSource) -> Iterator[Unmet]:
     if slot is None:
         return
     plugin = connector.text("plugin.name", "decoderbufs").lower()
-    subject, fix = (
-        f"The slot {source.slot_name}",
-        f"give {connector.name} another {advice.SLOT_NAME}",
-    )
+    subject = f"The slot {source.slot_name}"
+    fix = f"give {connector.name} another {advice.SLOT_NAME}"
     if slot.database != source.database:
         kind = f"belongs to the database {slot.database}" if slot.database else "is physical"
         message = f"{subject} {kind}, so {connector.name} cannot read {source.database} from it."

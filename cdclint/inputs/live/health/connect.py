@@ -20,11 +20,13 @@ def read_statuses(inquiry: Inquiry, connectors: Sequence[Connector]) -> tuple[Co
     api, running = inquiry.systems.connect, (each for each in connectors if each.location.running)
     found = [_status(inquiry, each, api.status(each.name)) for each in running]
     for wait in _SETTLING_WAITS:
-        if unsettled := {at: e.connector for at, e in enumerate(found) if _is_unsettled(e)}:
+        unsettled = [index for index, each in enumerate(found) if _is_unsettled(each)]
+        if unsettled:
             time.sleep(wait)
-        for at, connector in unsettled.items():
+        for index in unsettled:
+            connector = found[index].connector
             if reply := api.get("connectors", connector.name, "status", optional=True):
-                found[at] = _status(inquiry, connector, reply)
+                found[index] = _status(inquiry, connector, reply)
     for each in found:
         if not each.states:
             reason = f"The worker gives no status for {each.connector.name}, so it may not run."

@@ -16,7 +16,7 @@ from cdclint.model.warehouse import (
     TableKind,
     Warehouse,
 )
-from cdclint.warehouses.lineage.flows import Demands, Path, ValueFlow
+from cdclint.warehouses.lineage.flows import Demands, Path, TableFlows, ValueFlow
 from cdclint.warehouses.lineage.graph import Edge, Graph
 from cdclint.warehouses.lineage.implications import Implications, is_plain
 from cdclint.warehouses.lineage.selectors import Selectors
@@ -25,9 +25,6 @@ from cdclint.warehouses.queries.ordering import postorder
 _WRITTEN = (DefaultKind.WRITTEN, DefaultKind.DEFAULTED)
 # Views that part and join again double the ways to a column at each turn.
 _MOST_WAYS = 8
-
-_Held = dict[str, list[ValueFlow]]
-"""The flows in one table, by column."""
 
 
 class Lineage:
@@ -85,19 +82,19 @@ class _Trace:
         self._root = root
         self._demands = Demands()
         self._implications = Implications(graph, root.name)
-        self._held: dict[str, _Held] = defaultdict(lambda: defaultdict(list))
+        self._held: dict[str, TableFlows] = defaultdict(TableFlows)
 
     def reads(self, roots: Sequence[tuple[SinkColumn, Path]]) -> tuple[Read, ...]:
         root, stores = self._root.name, self._root.kind is not TableKind.QUEUE
         for column, path in roots:
             key = self._key(column.name)
             self._implications.paths[key] = path
-            flows = self._held[root][key] = self._demands.of_column(root, column, path)
+            flows = self._held[root].columns[key] = self._demands.of_column(root, column, path)
             for flow in flows if stores else ():
                 flow.arrive(root, column, flow.demand.location)
         for name in reversed(postorder([root], self._graph.targets)):
             table, held = self._graph.tables.get(name, self._root), self._held[name]
-            unfilled = (each for each in table.computed if not held.get(self._key(each.name)))
+            unfilled = (each for each in table.computed if not held.at(self._key(each.name), ()))
             self._fill(table, unfilled, name, held)
             for edge in self._graph.edges_from(name):
                 self._follow(edge, name)
@@ -118,26 +115,30 @@ class _Trace:
         if key is None:
             return
         # What only chose among a column's values, as in `if(op = 'd', …)`, is no part of a key.
-        values = {name: [f for f in flows if not f.tested] for name, flows in held.items()}
+        values = TableFlows()
+        for name, flows in held.columns.items():
+            values.columns[name] = [flow for flow in flows if not flow.tested]
         for part in key.parts:
             uses = tuple(replace(use, tested=True) for use in part.uses if use.table == source)
             for flow in self._taken(reader, replace(part, uses=uses), values):
                 flow.arrive(target.name, None, part.location, key_part=part.name)
 
-    def _taken(self, reader: str, output: Output, held: _Held) -> list[ValueFlow]:
+    def _taken(self, reader: str, output: Output, held: TableFlows) -> list[ValueFlow]:
         flows: list[ValueFlow] = []
         cases = self._implications.of_cases(output) if output.cases and output.uses else ()
         for use in output.uses:
             if reader in self._passed_over or (use.when and not self._failed.isdisjoint(use.when)):
                 continue
             when = self._implications.of(use.table, use.when) if use.when else ()
-            for flow in held.get(self._key(use.column), ()):
+            for flow in held.at(self._key(use.column), use.path):
                 for taken in self._demands.through(flow, use, when, reader, output.name):
                     taken.cases = cases or (flow.cases if flow.cases and is_plain(output) else ())
                     flows.append(taken)
         return flows
 
-    def _fill(self, target: SinkTable, outputs: Iterable[Output], reader: str, held: _Held) -> None:
+    def _fill(
+        self, target: SinkTable, outputs: Iterable[Output], reader: str, held: TableFlows
+    ) -> None:
         """Carry what `reader` takes for each output into the target's column of that name."""
         name, is_queue = target.name, target.kind is TableKind.QUEUE
         goes_on = target.computed or self._graph.edges_from(name)
@@ -155,7 +156,7 @@ class _Trace:
                     self._hold(flow.stored_in(column), name, column)
 
     def _hold(self, flow: ValueFlow, table: str, column: SinkColumn) -> None:
-        flows = self._held[table][self._key(column.name)]
+        flows = self._held[table].columns[self._key(column.name)]
         alike = [index for index, other in enumerate(flows) if other.demand is flow.demand]
         if any(flows[index] == flow for index in alike):
             return

@@ -1,5 +1,6 @@
 """A message's field on its way through queries."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -99,6 +100,28 @@ class ValueFlow:
             return self
         cast = Conversion("cast", wanted, transparent=True)
         return replace(self, conversions=_joined(self.conversions, (cast,)))
+
+
+class TableFlows:
+    """The flows in one table. A wide struct's are indexed, so that each use tries only its own."""
+
+    def __init__(self) -> None:
+        self.columns: dict[str, list[ValueFlow]] = defaultdict(list)
+        self._members: dict[tuple[str, int], dict[str | None, list[int]]] = {}
+
+    def at(self, column: str, path: Path) -> Sequence[ValueFlow]:
+        """Those in a column that a path into it may reach."""
+        flows = self.columns.get(column, ())
+        if not path or len(flows) < 2:
+            return flows
+        key = column, len(flows)  # A column may gain flows after it is first read.
+        if key not in self._members:
+            places = self._members[key] = defaultdict(list)
+            for index, flow in enumerate(flows):
+                is_member = flow.inner and not flow.tested
+                places[flow.inner[0].lower() if is_member else None].append(index)
+        members = self._members[key]
+        return [flows[index] for index in sorted(members[None] + members[path[0].lower()])]
 
 
 class Demands:

@@ -17,7 +17,7 @@ from cdclint.connect.secret_options import REMOVED, REMOVED_NUMBER, SECRET_NAME,
 from cdclint.model.errors import InputError
 
 # Punctuation binds a word as it does a password. An escape is no part of one.
-_WORD = re.compile(r"\\(?:[nrt]|u[0-9a-fA-F]{4})|(\w++(?:[-@!#$%^&*+/?~]++\w++)*+)")
+_WORD = re.compile(r"\\(?:[nrt]|u[0-9a-fA-F]{4})|(\w++(?>[-@!#$%^&*+/?~]++\w++)*+)")
 _PART = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _TOO_SHORT = re.compile(r"\d{1,3}|\w")
@@ -28,7 +28,7 @@ _DECLARED = re.compile(
 # In SQL that lies in a string, a comment ends at an escaped line end or with the string.
 _COMMENT = re.compile(
     r"""(?:(?<!\S)|(?<=[;"]|(?<=\\)n))(?:--++|//|#(?![>{-])|<!--)"""
-    r"""((?:(?!\\n|"\s*[,}\]]|-->).)++)|(?<!\S)/\*(?![!+])((?s:(?!\*/).)++)"""
+    r"""((?>(?!\\n|"\s*[,}\]]|-->).)++)|(?<!\S)/\*(?![!+])((?>(?!\*/)[\s\S])++)"""
 )
 _DIRECTIVE = re.compile(
     r"(?i)\W*(?:cdclint:|goose|migrate\b|atlas:|liquibase|changeset|property|precondition|depends"
@@ -43,7 +43,7 @@ _VALUE = re.compile(
 """What stands alone between quotes or is assigned, as a password is."""
 _NO_SECRET = re.compile(rf"(?i)(?:{REMOVED}|true|false|null|\d{{1,3}})$|\$\{{|\{{\{{|var\.|local\.")
 _OPTION = re.compile(
-    r"""(?<![\w.-])([\w.-]++)["']?[ \t]*+[:=][ \t]*+(?:"((?:\\.|[^"\n])++)"|'([^'\n]++)'"""
+    r"""(?<![\w.-])([\w.-]++)["']?[ \t]*+[:=][ \t]*+(?:"((?>\\.|[^"\n])++)"|'([^'\n]++)'"""
     r"|([A-Za-z]\S{0,200}+)(?=[ \t]*+(?:$|#)))",
     re.MULTILINE,
 )

@@ -77,7 +77,12 @@ class Project:
             "max-lag": max_lag,
             "settle": settle,
         }
-        given = {name: _texts(value) for name, value in flags.items() if value is not None}
+        # False comes of `base=in_ci and "main"`. It is told from 0, which `settle` may be.
+        given = {
+            name: _texts(value)
+            for name, value in flags.items()
+            if value is not None and value is not False
+        }
         self._options = Options(given, dict(variables or {}))
 
     def lint(self) -> Report:

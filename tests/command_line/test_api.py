@@ -33,3 +33,7 @@ def test_the_warehouse_is_known_even_if_the_lint_cannot_run(shop):
     assert project.fingerprint() != before
     tables = {table.name: table.filled_from for table in project.warehouse()}
     assert tables == {"kafka_orders": (), "orders": ("kafka_orders",)}
+
+
+def test_false_is_an_argument_that_was_not_given(broken):
+    assert Project(broken.root, base=False, fail_on=False).lint() == Project(broken.root).lint()

@@ -20,6 +20,8 @@ class Downstream:
             for query in warehouse.queries:
                 for source in query.sources:
                     self._readers[source].append(query)
+        self._contracts = analysis.contracts
+        self._streams = [stream for each in analysis.captures for stream in each.streams]
         self._fed_by: dict[Location | str | None, list[str]] = defaultdict(list)
         for contract in analysis.contracts:
             for feeder in (contract.source, *contract.connectors):
@@ -35,10 +37,23 @@ class Downstream:
 
     def _fed(self, finding: Finding) -> list[str]:
         if finding.connector is not None:
-            # A connector too broken to be followed to any table may be meant for them all.
-            unfollowed = self._tables if finding.severity is Severity.ERROR else []
-            return self._fed_by.get(finding.connector, unfollowed)
+            if finding.connector in self._fed_by or finding.severity is not Severity.ERROR:
+                return self._fed_by.get(finding.connector, [])
+            return self._meant_for(finding.connector)
         return self._fed_by.get(finding.table, [])
+
+    def _meant_for(self, connector: Location) -> list[str]:
+        """A broken connector that reaches no table may be meant for any.
+
+        If its topics are known, a table that others feed from other source tables is spared.
+        """
+        own = [each for each in self._streams if each.connector == connector and not each.excluded]
+        if not own or any(each.unmodelled for each in own):
+            return self._tables
+        captured = {each.table.qualified_name for each in own}
+        spared = set(self.tables(each.sink for each in self._contracts))
+        spared -= {each.sink for each in self._contracts if each.source in captured}
+        return [table for table in self._tables if table not in spared]
 
     def _spread(self, seeds: Iterable[Impact]) -> tuple[Impact, ...]:
         """Seeds that name columns already list every column that those reach."""

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from cdclint import Project
 from tests.command_line.shop import OPTIONS
 from tests.support.corpus import CORPUS
@@ -15,6 +17,26 @@ def test_an_error_in_one_connector_spares_the_tables_of_another():
         ("shop.public.orders", "kafka_orders"),
         ("audit.public.orders", "kafka_audit"),
     }
+
+
+REFUSED = {"snapshot.mode": "sometimes"}
+MISROUTED = {"transforms": "route", "transforms.route.type": "com.example.Route"}
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "blocks"),
+    [("audit", REFUSED, False), ("orders", REFUSED, True), ("audit", REFUSED | MISROUTED, True)],
+)
+def test_a_broken_connector_that_feeds_nothing_blocks_what_it_may_be_meant_for(
+    shop, table, options, blocks
+):
+    other = {"topic.prefix": "b", "slot.name": "b", "table.include.list": f"public.{table}"}
+    configs = [OPTIONS, OPTIONS | other | options]
+    shop.write("connector.json", json.dumps([{"config": each} for each in configs]))
+    shop.write("db/0002_audit.sql", "CREATE TABLE audit (id bigint PRIMARY KEY);")
+    findings = Project(shop.root).lint().findings
+    (error,) = (each for each in findings if each.rule == "connector-invalid")
+    assert ("orders" in {impact.table for impact in error.impacts}) == blocks
 
 
 def test_a_fix_edits_only_its_own_connector(shop):

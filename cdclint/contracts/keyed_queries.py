@@ -21,7 +21,9 @@ def keyed_queries(
     keys: Mapping[str, QueryKey],
     upstream: Sequence[UpsertTable],
 ) -> tuple[UpsertTable, ...]:
-    """Only a query whose key is the source's very key. Others are reports.
+    """Only a query whose key is the source's very key. Others are reports, or keep history.
+
+    A MERGE that applies deletes keeps no history, so its key may be wider.
 
     `upstream` are the tables that already keep current state. One cause is reported once.
     """
@@ -30,7 +32,7 @@ def keyed_queries(
     ranked, merged = [], []
     for table, lineages in by_table.items():
         parts = [each for each in lineages if each.destination.key_part]
-        if table not in keys or not is_source_key(mapping, parts):
+        if table not in keys or not is_source_key(mapping, parts, any(map(_deletes, lineages))):
             continue
         if keys[table].incremental:
             merged.append(_merged(mapping, keys[table], parts, lineages))
@@ -54,9 +56,17 @@ def _picks_deletes(lineage: ColumnLineage) -> bool:
     return to.column is None and not to.key_part and lineage.events == {Event.DELETE}
 
 
-def is_source_key(mapping: SinkMapping, parts: Iterable[ColumnLineage]) -> bool:
+def _deletes(lineage: ColumnLineage) -> bool:
+    to = lineage.destination
+    return to.deletes and lineage.events == {Event.DELETE} and signals(lineage.resolved)
+
+
+def is_source_key(
+    mapping: SinkMapping, parts: Iterable[ColumnLineage], or_wider: bool = False
+) -> bool:
     columns = {part.resolved.source_column for part in parts}
-    return bool(columns) and columns == set(mapping.stream.table.likely_key)
+    key = set(mapping.stream.table.likely_key)
+    return bool(key) and (columns == key or (or_wider and columns > key and "" not in columns))
 
 
 def _ranked(

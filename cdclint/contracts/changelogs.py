@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from cdclint.contracts.deletes import removes_rows, sends_deletes
-from cdclint.contracts.flags import faulty_flag, keeps_deletes, signals
+from cdclint.contracts.flags import faulty_flag, may_filter_deletes, signals
 from cdclint.contracts.resolution import searches_every_depth
 from cdclint.model.contract import ColumnLineage, LostDelete, Obstacle, Outcome, UpsertTable
 from cdclint.model.mapping import SinkMapping
@@ -33,7 +33,7 @@ def misread_delete(
     keys = {name: stored[name].deduplication for name in by_table if name in stored}
     rollups = {name for name, key in keys.items() if key and key.aggregates}
     everywhere = [each for name in by_table.keys() - rollups for each in by_table[name]]
-    if any(map(_may_filter_deletes, everywhere)):
+    if any(map(may_filter_deletes, everywhere)):
         return None
     tables = (lineages for lineages in logs if lineages[0].destination.table in stored)
     # A flag that is read and goes nowhere shows that deletes were meant to be told apart.
@@ -41,12 +41,6 @@ def misread_delete(
         read.path[-1] == "__deleted" and not read.destinations for read in mapping.reads
     )
     return next(filter(None, (_empty_row(each, drops_flag) for each in tables)), None)
-
-
-def _may_filter_deletes(lineage: ColumnLineage) -> bool:
-    """A test that is not followed, such as `id != 0`, may keep the row from its readers."""
-    is_filter = lineage.destination.column is None and Event.DELETE in lineage.events
-    return is_filter and signals(lineage.resolved, True) and not keeps_deletes(lineage)
 
 
 def _empty_row(lineages: Sequence[ColumnLineage], drops_flag: bool) -> LostDelete | None:

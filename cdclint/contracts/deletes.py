@@ -1,8 +1,9 @@
 """Follows a delete into a table that keeps current state."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from cdclint.contracts.flags import faulty_flag, flagging, is_stuck, signals
+from cdclint.contracts.flags import faulty_flag, flagging, is_stuck, may_filter_deletes, signals
 from cdclint.model.contract import (
     ColumnLineage,
     LostDelete,
@@ -48,6 +49,29 @@ def lost_delete(
     if lineage := _emptied(lineages, key.version, fillers=True):
         return LostDelete(Obstacle.VERSION_EMPTY, lineage)
     return None
+
+
+def also_live(
+    mapping: SinkMapping, key: Deduplication, lineages: Sequence[ColumnLineage]
+) -> LostDelete | None:
+    """Where deletes have a view of their own, the view for live rows must leave them out."""
+    views: dict[str, list[ColumnLineage]] = defaultdict(list)
+    for each in lineages:
+        if each.destination.query != each.destination.table:
+            views[each.destination.query].append(each)
+    for own in views.values() if len(views) > 1 else ():
+        live = next((each for each in own if each.events >= {Event.INSERT, Event.DELETE}), None)
+        if live is None or any(flagging(own)) or any(map(may_filter_deletes, own)):
+            continue
+        # A version that is worked out another way may let the other view's row win.
+        if empty_key(key, own) or _versions(key, own) == _versions(key, lineages):
+            return LostDelete(Obstacle.ALSO_LIVE, live)
+    return None
+
+
+def _versions(key: Deduplication, lineages: Sequence[ColumnLineage]) -> set[object]:
+    ranking = (each for each in lineages if each.destination.column == key.version)
+    return {(each.resolved.path, each.destination.conversions) for each in ranking}
 
 
 def empty_key(key: Deduplication, lineages: Sequence[ColumnLineage]) -> LostDelete | None:

@@ -49,6 +49,12 @@ def keeps_deletes(lineage: ColumnLineage) -> bool:
     return compared and signals(lineage.resolved) and Event.DELETE in lineage.events
 
 
+def may_filter_deletes(lineage: ColumnLineage) -> bool:
+    """A test that is not followed, such as `id != 0`, may keep the row from its readers."""
+    is_filter = lineage.destination.column is None and Event.DELETE in lineage.events
+    return is_filter and signals(lineage.resolved, True) and not keeps_deletes(lineage)
+
+
 def flagging(lineages: Sequence[ColumnLineage]) -> Iterator[ColumnLineage]:
     """Those of a table's columns that differ for a delete, and hold no source value."""
     copies = {_column(each) for each in lineages if each.carries_value and each.resolved.origin}

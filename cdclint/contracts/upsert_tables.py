@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from cdclint.contracts.deletes import lost_delete, removes_rows
+from cdclint.contracts.deletes import also_live, lost_delete, removes_rows
 from cdclint.contracts.flags import delete_flag
 from cdclint.contracts.keyed_queries import is_source_key, keyed_queries
 from cdclint.contracts.updates import lost_update
@@ -86,7 +86,8 @@ def _upsert_table(
     mapping: SinkMapping, table: str, key: Deduplication, lineages: Sequence[ColumnLineage]
 ) -> UpsertTable:
     flag = None if removes_rows(mapping) else delete_flag(lineages, key)
-    return UpsertTable(table, key, tuple(lineages), lost_delete(mapping, key, lineages), flag)
+    lost = lost_delete(mapping, key, lineages) or also_live(mapping, key, lineages)
+    return UpsertTable(table, key, tuple(lineages), lost, flag)
 
 
 def _mirrors(mapping: SinkMapping, upsert_table: UpsertTable) -> bool:

@@ -126,6 +126,8 @@ class Obstacle(StrEnum):
     """An incremental query does not see a delete, or sees it and writes nothing."""
     EMPTY_ROW = "empty-row"
     VERSION_EMPTY = "version-empty"
+    ALSO_LIVE = "also-live"
+    """One view writes the delete, and another writes it too, as a live row."""
 
 
 @record

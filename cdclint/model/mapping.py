@@ -22,6 +22,8 @@ class Destination:
     """The column, or None where the value only decides which rows the table gets."""
     type: SinkType | None
     location: Location
+    query: str = ""
+    """The view or model that writes it there, or the table itself for a computed column."""
     conversions: tuple[Conversion, ...] = ()
     """Every function and cast applied since the read, in order, inserts on the way included."""
     when: tuple[Condition, ...] = ()

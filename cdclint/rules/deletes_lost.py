@@ -9,9 +9,10 @@ Rows that were deleted at the source live on in the warehouse, and counts drift 
 The delete is skipped by the connector, dropped or turned into a tombstone by the unwrap, filtered
 out by a view, or arrives with nothing to tell it from an update. Or it arrives flagged and misses
 its row: the key is read from `after`, which a delete lacks, or its version is empty and so the
-lowest. Or the flag is the same for every row, or the wrong way round. A `MERGE` or an incremental
-dbt model that filters deletes out keeps the row that an earlier run wrote. A table that keeps
-every change is reported only if its flag is wrong, or if a delete lands there as a row of zeros.
+lowest. Or the flag is the same for every row, or the wrong way round. Where deletes have a view of
+their own, the view for live rows may take them too. A `MERGE` or an incremental dbt model that
+filters deletes out keeps the row that an earlier run wrote. A table that keeps every change is
+reported only if its flag is wrong, or if a delete lands there as a row of zeros.
 
 The JDBC source connector polls with `SELECT`, so it never sends a delete. That is only information
 where the sink stores a source column such as `deleted_at`, by which the application marks them.
@@ -106,7 +107,13 @@ def _stop(contract: Contract) -> Finding:
 def _in_current_state(contract: Contract, lost: LostDelete, target: UpsertTable) -> Finding:
     problem, fix = _explain(lost, contract, target.key)
     severity, outcome = Severity.WARNING, f"Rows deleted at the source stay in {target.table}."
-    if lost.lineage and (harm := _harm_to_live_rows(lost.lineage, target.key)):
+    where = target.key.location
+    if lost.lineage and lost.obstacle is Obstacle.ALSO_LIVE:
+        where, view = lost.lineage.destination.location, lost.lineage.destination.query
+        problem = f"{view} also writes a live row for each delete"
+        fix = f"filter deletes out of {view}, since another view writes them"
+        outcome = "That row is one of zeros or NULLs, or may win over the one that is flagged."
+    elif lost.lineage and (harm := _harm_to_live_rows(lost.lineage, target.key)):
         severity, why = severity_cap(contract)
         outcome = harm + why
     if contract.stream.polled and (mark := _soft_delete(contract, target)):
@@ -115,7 +122,7 @@ def _in_current_state(contract: Contract, lost: LostDelete, target: UpsertTable)
     message = (
         f"{target.table} keeps the current rows of {contract.source}, but {problem}.\n{outcome}"
     )
-    return RULE.about_table(contract, target.table, target.key.location, message, fix, severity)
+    return RULE.about_table(contract, target.table, where, message, fix, severity)
 
 
 def _soft_delete(contract: Contract, target: UpsertTable) -> str | None:

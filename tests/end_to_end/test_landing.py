@@ -35,6 +35,7 @@ FAULTY = [
     "table-missing-from-the-publication",
     "target-column-renamed-under-a-view",
     "topic-misspelt",
+    "two-views-write-a-delete",
     "unwrap-discards-deletes",
     "version-empty-in-a-delete",
     "view-output-has-no-alias",

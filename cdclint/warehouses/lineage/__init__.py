@@ -91,7 +91,7 @@ class _Trace:
             self._implications.paths[key] = path
             flows = self._held[root].columns[key] = self._demands.of_column(root, column, path)
             for flow in flows if stores else ():
-                flow.arrive(root, column, flow.demand.location)
+                flow.arrive(root, column, flow.demand.location, root)
         for name in reversed(postorder([root], self._graph.targets)):
             table, held = self._graph.tables.get(name, self._root), self._held[name]
             unfilled = (each for each in table.computed if not held.at(self._key(each.name), ()))
@@ -111,7 +111,7 @@ class _Trace:
         for use in edge.filters:
             deciding = Output("", use.location, (use,))
             for flow in self._taken(reader, deciding, held):
-                flow.arrive(target.name, None, use.location, "", use in deleting, literals)
+                flow.arrive(target.name, None, use.location, reader, "", use in deleting, literals)
         if key is None:
             return
         # What only chose among a column's values, as in `if(op = 'd', …)`, is no part of a key.
@@ -121,7 +121,7 @@ class _Trace:
         for part in key.parts:
             uses = tuple(replace(use, tested=True) for use in part.uses if use.table == source)
             for flow in self._taken(reader, replace(part, uses=uses), values):
-                flow.arrive(target.name, None, part.location, key_part=part.name)
+                flow.arrive(target.name, None, part.location, reader, key_part=part.name)
 
     def _taken(self, reader: str, output: Output, held: TableFlows) -> list[ValueFlow]:
         flows: list[ValueFlow] = []
@@ -151,7 +151,7 @@ class _Trace:
             )
             for flow in flows:
                 if not fleeting:
-                    flow.arrive(name, column, output.location)
+                    flow.arrive(name, column, output.location, reader)
                 if goes_on:
                     self._hold(flow.stored_in(column), name, column)
 

@@ -1,0 +1,4 @@
+CREATE TABLE holders (
+    name text PRIMARY KEY,
+    updated_at timestamp NOT NULL
+);

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from cdclint.contracts.flags import faulty_flag, flagging, is_stuck, may_filter_deletes, signals
+from cdclint.contracts.flags import faulty_flag, flagging, is_stuck, signals
 from cdclint.model.contract import (
     ColumnLineage,
     LostDelete,
@@ -51,9 +51,7 @@ def lost_delete(
     return None
 
 
-def also_live(
-    mapping: SinkMapping, key: Deduplication, lineages: Sequence[ColumnLineage]
-) -> LostDelete | None:
+def also_live(key: Deduplication, lineages: Sequence[ColumnLineage]) -> LostDelete | None:
     """Where deletes have a view of their own, the view for live rows must leave them out."""
     views: dict[str, list[ColumnLineage]] = defaultdict(list)
     for each in lineages:
@@ -61,7 +59,7 @@ def also_live(
             views[each.destination.query].append(each)
     for own in views.values() if len(views) > 1 else ():
         live = next((each for each in own if each.events >= {Event.INSERT, Event.DELETE}), None)
-        if live is None or any(flagging(own)) or any(map(may_filter_deletes, own)):
+        if live is None or any(flagging(own)):
             continue
         # A version that is worked out another way may let the other view's row win.
         if empty_key(key, own) or _versions(key, own) == _versions(key, lineages):

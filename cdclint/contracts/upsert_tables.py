@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from cdclint.contracts.deletes import also_live, lost_delete, removes_rows
-from cdclint.contracts.flags import delete_flag
+from cdclint.contracts.flags import delete_flag, may_filter_deletes
 from cdclint.contracts.keyed_queries import is_source_key, keyed_queries
 from cdclint.contracts.updates import lost_update
 from cdclint.model.contract import ColumnLineage, LostUpdate, Outcome, UpsertTable
@@ -41,7 +41,7 @@ class UpsertTables:
         name = mapping.table.name
         keys = [(name, mapping.upsert.key)] if mapping.upsert else list(self._first_keyed(name))
         found = [
-            _upsert_table(mapping, table, key, by_table.get(table, ()))
+            _upsert_table(mapping, table, key, by_table)
             for table, key in keys
             # Nothing arrives where the view takes the rows of another source table.
             if table in by_table or table == name
@@ -51,7 +51,7 @@ class UpsertTables:
         for table in filter(self._aggregating.__contains__, by_table) if not found else ():
             key, lineages = self._aggregating[table], by_table[table]
             # Such as one that keeps an `argMaxState` of each column.
-            latest = _upsert_table(mapping, table, key, lineages)
+            latest = _upsert_table(mapping, table, key, by_table)
             if (
                 is_source_key(mapping, latest.key_lineages())
                 and not key.summed
@@ -83,10 +83,17 @@ class UpsertTables:
 
 
 def _upsert_table(
-    mapping: SinkMapping, table: str, key: Deduplication, lineages: Sequence[ColumnLineage]
+    mapping: SinkMapping,
+    table: str,
+    key: Deduplication,
+    by_table: Mapping[str, Sequence[ColumnLineage]],
 ) -> UpsertTable:
+    lineages = by_table.get(table, ())
     flag = None if removes_rows(mapping) else delete_flag(lineages, key)
-    lost = lost_delete(mapping, key, lineages) or also_live(mapping, key, lineages)
+    lost = lost_delete(mapping, key, lineages)
+    if not lost and (stray := also_live(key, lineages)):
+        everywhere = (each for own in by_table.values() for each in own)
+        lost = None if any(map(may_filter_deletes, everywhere)) else stray
     return UpsertTable(table, key, tuple(lineages), lost, flag)
 
 

@@ -1,9 +1,9 @@
 """Follows a delete into a table that keeps current state."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from cdclint.contracts.flags import faulty_flag, flagging, is_stuck, signals
+from cdclint.contracts.flags import faulty_flag, flagging, is_stuck, may_filter_deletes, signals
 from cdclint.model.contract import (
     ColumnLineage,
     LostDelete,
@@ -51,8 +51,13 @@ def lost_delete(
     return None
 
 
-def also_live(key: Deduplication, lineages: Sequence[ColumnLineage]) -> LostDelete | None:
-    """Where deletes have a view of their own, the view for live rows must leave them out."""
+def also_live(
+    key: Deduplication, lineages: Sequence[ColumnLineage], everywhere: Iterable[ColumnLineage]
+) -> LostDelete | None:
+    """Where deletes have a view of their own, the view for live rows must leave them out.
+
+    `everywhere` are the lineages into every table, since a view further up may do so for it.
+    """
     views: dict[str, list[ColumnLineage]] = defaultdict(list)
     for each in lineages:
         if each.destination.query != each.destination.table:
@@ -63,7 +68,8 @@ def also_live(key: Deduplication, lineages: Sequence[ColumnLineage]) -> LostDele
             continue
         # A version that is worked out another way may let the other view's row win.
         if empty_key(key, own) or _versions(key, own) == _versions(key, lineages):
-            return LostDelete(Obstacle.ALSO_LIVE, live)
+            filtered = any(map(may_filter_deletes, everywhere))
+            return None if filtered else LostDelete(Obstacle.ALSO_LIVE, live)
     return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from cdclint.contracts.deletes import also_live, lost_delete, removes_rows
-from cdclint.contracts.flags import delete_flag, may_filter_deletes
+from cdclint.contracts.flags import delete_flag
 from cdclint.contracts.keyed_queries import is_source_key, keyed_queries
 from cdclint.contracts.updates import lost_update
 from cdclint.model.contract import ColumnLineage, LostUpdate, Outcome, UpsertTable
@@ -90,10 +90,8 @@ def _upsert_table(
 ) -> UpsertTable:
     lineages = by_table.get(table, ())
     flag = None if removes_rows(mapping) else delete_flag(lineages, key)
-    lost = lost_delete(mapping, key, lineages)
-    if not lost and (stray := also_live(key, lineages)):
-        everywhere = (each for own in by_table.values() for each in own)
-        lost = None if any(map(may_filter_deletes, everywhere)) else stray
+    everywhere = (each for own in by_table.values() for each in own)
+    lost = lost_delete(mapping, key, lineages) or also_live(key, lineages, everywhere)
     return UpsertTable(table, key, tuple(lineages), lost, flag)
 
 

@@ -109,9 +109,7 @@ def _in_current_state(contract: Contract, lost: LostDelete, target: UpsertTable)
     severity, outcome = Severity.WARNING, f"Rows deleted at the source stay in {target.table}."
     where = target.key.location
     if lost.lineage and lost.obstacle is Obstacle.ALSO_LIVE:
-        where, view = lost.lineage.destination.location, lost.lineage.destination.query
-        problem = f"{view} also writes a live row for each delete"
-        fix = f"filter deletes out of {view}, since another view writes them"
+        where = lost.lineage.destination.location
         outcome = "That row is one of zeros or NULLs, or may win over the one that is flagged."
     elif lost.lineage and (harm := _harm_to_live_rows(lost.lineage, target.key)):
         severity, why = severity_cap(contract)
@@ -164,6 +162,10 @@ def _explain(lost: LostDelete, contract: Contract, key: Deduplication | None) ->
         case Obstacle.FILTERED:
             fix = f"let deletes through the view, and {_STORE_A_FLAG}"
             return "its view filters deletes out", fix
+        case Obstacle.ALSO_LIVE if lost.lineage:
+            view = lost.lineage.destination.query
+            fix = f"filter deletes out of {view}, since another view writes them"
+            return f"{view} also writes a live row for each delete", fix
         case Obstacle.NEVER_REMOVED if key:
             return _never_removed(contract, key)
         case Obstacle.KEY_EMPTY:
@@ -181,14 +183,16 @@ def _explain(lost: LostDelete, contract: Contract, key: Deduplication | None) ->
             fix = f"set {key.flag} to {-1 if key.collapses else 1} where the record is a delete"
             return f"nothing sets {key.flag}, by which its engine hides a deleted row", fix
         case Obstacle.VERSION_EMPTY if key:
-            version = f"its version {key.version}" if key.version else "the order of its rows"
-            problem = (
-                f"{version} comes from {field}, which is empty in a delete, so the old row wins"
-            )
-            if contract.stream.table.replica_identity is None:
-                return problem, "take the version from the change's time, source.ts_ms"
-            return problem, "take the version from the change's log position, such as source.lsn"
+            return _empty_version(contract, key, field)
     return _not_sent(contract)
+
+
+def _empty_version(contract: Contract, key: Deduplication, field: str) -> tuple[str, str]:
+    version = f"its version {key.version}" if key.version else "the order of its rows"
+    problem = f"{version} comes from {field}, which is empty in a delete, so the old row wins"
+    if contract.stream.table.replica_identity is None:
+        return problem, "take the version from the change's time, source.ts_ms"
+    return problem, "take the version from the change's log position, such as source.lsn"
 
 
 def _misread_flag(

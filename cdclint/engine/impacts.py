@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from cdclint.model.analysis import Analysis
 from cdclint.model.finding import Finding, Impact, Severity
@@ -14,14 +15,13 @@ _Columns = tuple[str, ...] | None
 
 class Downstream:
     def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
         self._tables = [table.name for each in analysis.warehouses for table in each.tables]
         self._readers: dict[str, list[Query]] = defaultdict(list)
         for warehouse in analysis.warehouses:
             for query in warehouse.queries:
                 for source in query.sources:
                     self._readers[source].append(query)
-        self._contracts = analysis.contracts
-        self._streams = [stream for each in analysis.captures for stream in each.streams]
         self._fed_by: dict[Location | str | None, list[str]] = defaultdict(list)
         for contract in analysis.contracts:
             for feeder in (contract.source, *contract.connectors):
@@ -47,13 +47,18 @@ class Downstream:
 
         If its topics are known, a table that others feed from other source tables is spared.
         """
-        own = [each for each in self._streams if each.connector == connector and not each.excluded]
+        streams = (stream for each in self._analysis.captures for stream in each.streams)
+        own = [each for each in streams if each.connector == connector and not each.excluded]
         if not own or any(each.unmodelled for each in own):
             return self._tables
         captured = {each.table.qualified_name for each in own}
-        spared = set(self.tables(each.sink for each in self._contracts))
-        spared -= {each.sink for each in self._contracts if each.source in captured}
-        return [table for table in self._tables if table not in spared]
+        shared = {each.sink for each in self._analysis.contracts if each.source in captured}
+        return [table for table in self._tables if table in shared or table not in self._filled]
+
+    @cached_property
+    def _filled(self) -> set[str]:
+        """The tables that some connector reaches."""
+        return set(self.tables(each.sink for each in self._analysis.contracts))
 
     def _spread(self, seeds: Iterable[Impact]) -> tuple[Impact, ...]:
         """Seeds that name columns already list every column that those reach."""
